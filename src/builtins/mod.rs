@@ -1,0 +1,1 @@
+//! Every builtin, declared once beside its behaviour.

@@ -1,0 +1,1 @@
+//! Carts and their files.

@@ -1,0 +1,4 @@
+//! The hardware: pictures, sound and controls. Nothing here knows of BASIC.
+
+pub mod input;
+pub mod page;

@@ -1,0 +1,16 @@
+//! egao, a fantasy console that runs SmileBASIC 3. `docs/architecture.md` is the map.
+
+pub mod basic;
+pub mod builtins;
+pub mod cart;
+pub mod chips;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod cli;
+pub mod footprint;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod host;
+pub mod live;
+pub mod machine;
+pub mod replay;
+pub mod rom;
+pub mod studio;

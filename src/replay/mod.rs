@@ -1,0 +1,1 @@
+//! Replays: the file format, the test runner and the timeline.

@@ -1,0 +1,1 @@
+//! What the console ships with: font, sheets, templates, sounds and tunes.
