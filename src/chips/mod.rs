@@ -2,3 +2,5 @@
 
 pub mod input;
 pub mod page;
+pub mod picture;
+pub mod sprites;
