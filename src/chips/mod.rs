@@ -1,6 +1,11 @@
 //! The hardware: pictures, sound and controls. Nothing here knows of BASIC.
 
+pub mod color;
+pub mod console;
+pub mod font;
+pub mod graphics;
 pub mod input;
 pub mod page;
 pub mod picture;
+pub mod rect;
 pub mod sprites;
