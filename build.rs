@@ -1,0 +1,52 @@
+//! Compiles the text sources under `src/rom` into the binary data that `rom` includes.
+
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::{env, fs, process};
+
+#[path = "src/rom/art/mod.rs"]
+mod art;
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+const ROM: &str = "src/rom";
+const SHEETS: [&str; 2] = ["sprites", "tiles"];
+
+fn main() {
+    if let Err(error) = sheets() {
+        eprintln!("{error}");
+        process::exit(1);
+    }
+}
+
+fn sheets() -> Result<()> {
+    let mut files = Vec::new();
+    for folder in SHEETS {
+        for entry in fs::read_dir(watched(folder))? {
+            let name = entry?.file_name().display().to_string();
+            if name.ends_with(".art") {
+                files.push(read(&format!("{folder}/{name}"))?);
+            }
+        }
+    }
+    let mut library = art::Library::new(&read("palette.txt")?, &files)?;
+    for folder in SHEETS {
+        write_words(folder, &library.sheet(folder)?)?;
+    }
+    Ok(())
+}
+
+/// The path of a source, whose changes will run this script again.
+fn watched(path: &str) -> PathBuf {
+    println!("cargo::rerun-if-changed={ROM}/{path}");
+    Path::new(ROM).join(path)
+}
+
+fn read(path: &str) -> Result<art::File> {
+    Ok(art::File { path: path.to_owned(), text: fs::read_to_string(watched(path))? })
+}
+
+fn write_words(name: &str, words: &[u16]) -> Result<()> {
+    let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
+    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join(format!("{name}.bin")), bytes)?)
+}
