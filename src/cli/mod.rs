@@ -1,1 +1,44 @@
-//! The command line.
+//! The command line. Each command has a file, with its `Args` and a `run` that takes them.
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::host::terminal;
+
+/// A fantasy console that runs SmileBASIC 3, with live editing and replays as tests.
+#[derive(Parser)]
+#[command(name = "egao", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+/// How a command that could be carried out went. One that could not returns an error instead.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Outcome {
+    Success,
+    /// A BASIC error, or a failed test.
+    Failure,
+}
+
+pub fn main() -> ExitCode {
+    match dispatch(Cli::parse().command) {
+        Ok(Outcome::Success) => ExitCode::SUCCESS,
+        Ok(Outcome::Failure) => ExitCode::from(1),
+        Err(error) => {
+            terminal::notice(format_args!("egao: {error:#}"));
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn dispatch(command: Option<Command>) -> anyhow::Result<Outcome> {
+    match command {
+        Some(command) => match command {},
+        None => anyhow::bail!("name a command; `egao --help` lists them"),
+    }
+}

@@ -1,1 +1,3 @@
 //! The operating system's side: devices and folders.
+
+pub mod terminal;
