@@ -6,6 +6,8 @@ use std::{env, fs, process};
 
 #[path = "src/rom/art/mod.rs"]
 mod art;
+#[path = "src/rom/glyphs/mod.rs"]
+mod glyphs;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -13,7 +15,7 @@ const ROM: &str = "src/rom";
 const SHEETS: [&str; 2] = ["sprites", "tiles"];
 
 fn main() {
-    if let Err(error) = sheets() {
+    if let Err(error) = sheets().and_then(|()| font()) {
         eprintln!("{error}");
         process::exit(1);
     }
@@ -34,6 +36,12 @@ fn sheets() -> Result<()> {
         write_words(folder, &library.sheet(folder)?)?;
     }
     Ok(())
+}
+
+fn font() -> Result<()> {
+    let (page, cells) = glyphs::build();
+    write_words("font_page", &page)?;
+    write_words("font_cells", &cells)
 }
 
 /// The path of a source, whose changes will run this script again.

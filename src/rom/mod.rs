@@ -1,7 +1,9 @@
 //! What the console ships with: font, sheets, templates, sounds and tunes.
 
+mod font;
 mod sheets;
 
+pub use font::font;
 pub use sheets::{bg_sheet, sprite_sheet};
 
 /// The 16-bit words of a file that `build.rs` wrote.
