@@ -31,6 +31,7 @@ fn sheets() -> Result<()> {
             }
         }
     }
+    write_words("templates", art::templates::compile(&read("templates.txt")?)?.as_flattened())?;
     let mut library = art::Library::new(&read("palette.txt")?, &files)?;
     for folder in SHEETS {
         write_words(folder, &library.sheet(folder)?)?;

@@ -4,7 +4,7 @@ mod font;
 mod sheets;
 
 pub use font::font;
-pub use sheets::{bg_sheet, sprite_sheet};
+pub use sheets::{bg_sheet, sprite_sheet, templates};
 
 /// The 16-bit words of a file that `build.rs` wrote.
 fn words(bytes: &[u8]) -> impl Iterator<Item = u16> {

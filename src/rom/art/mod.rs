@@ -6,6 +6,7 @@ mod light;
 mod palette;
 mod shape;
 mod source;
+pub mod templates;
 mod texture;
 mod words;
 
