@@ -1,1 +1,25 @@
 //! The SmileBASIC language: text, tokens, tree, typed code and the VM that runs it.
+#![allow(dead_code)]
+
+mod buffer;
+mod call;
+mod error;
+mod forms;
+mod heap;
+mod names;
+pub mod number;
+mod source;
+mod table;
+pub mod tree;
+mod value;
+pub mod work;
+
+pub use call::Call;
+pub use error::{Error, ErrorKind, Fault, Outcome};
+pub use forms::Layout;
+pub use heap::{Array, Heap, MEMORY};
+pub use names::{DataCursor, SLOTS};
+pub use source::{CR, LF, Location, Source, SourceFile, units};
+pub use table::{Behaviour, Builtin, Catalog, Declaration, Entry, Instruction, Role, Table};
+pub use tree::{CallbackGroup, Datum};
+pub use value::{Type, Value};

@@ -1,0 +1,136 @@
+//! Finds labels, DEFs and variables by the names that a running program computes.
+
+use super::error::{ErrorKind, Outcome};
+use super::table::Catalog;
+use super::tree::{Datum, Label, MAIN, Program, VariableId};
+
+pub const SLOTS: usize = 4;
+
+/// A place in a slot's DATA.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct DataCursor {
+    pub(super) slot: usize,
+    pub(super) index: usize,
+}
+
+/// A name of the form `[slot:]NAME`, in upper case.
+pub(super) struct Symbol {
+    pub slot: Option<usize>,
+    pub name: String,
+}
+
+impl Symbol {
+    pub fn new(text: &[u16]) -> Symbol {
+        Symbol::from(String::from_utf16_lossy(text))
+    }
+}
+
+impl From<String> for Symbol {
+    fn from(mut name: String) -> Symbol {
+        name.make_ascii_uppercase();
+        match *name.as_bytes() {
+            [digit @ b'0'..=b'9', b':', ..] => {
+                name.drain(..2);
+                Symbol { slot: Some(usize::from(digit - b'0')), name }
+            }
+            _ => Symbol { slot: None, name },
+        }
+    }
+}
+
+/// A routine of a compiled slot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct RoutineId {
+    pub slot: usize,
+    pub index: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Found {
+    Def(RoutineId),
+    Builtin(usize),
+}
+
+/// The compiled programs, as seen from one routine.
+#[derive(Clone, Copy)]
+pub(super) struct Names<'a> {
+    pub programs: &'a [Option<Program>; SLOTS],
+    pub catalog: &'a Catalog,
+    pub from: RoutineId,
+}
+
+impl<'a> Names<'a> {
+    fn program(&self, slot: usize) -> Option<&'a Program> {
+        self.programs.get(slot)?.as_ref()
+    }
+
+    /// A label of the running routine or, with `or_main` or a slot prefix, one outside every DEF.
+    pub fn label(&self, symbol: &Symbol, or_main: bool) -> Outcome<(RoutineId, Label)> {
+        let name = symbol.name.as_str();
+        let is_word = |word: &str| {
+            !word.is_empty() && word.bytes().all(|c| c.is_ascii_alphanumeric() || c == b'_')
+        };
+        if !name.strip_prefix('@').is_some_and(is_word) {
+            return Err(ErrorKind::IllegalSymbolString
+                .because(format!("\"{name:.40}\" is not of the form @LABEL")));
+        }
+        let find = |id: RoutineId| {
+            Some((id, *self.program(id.slot)?.routines[id.index].labels.get(name)?))
+        };
+        let main = || find(RoutineId { slot: symbol.slot.unwrap_or(self.from.slot), index: MAIN });
+        let found = match symbol.slot {
+            Some(_) => main(),
+            None => find(self.from).or_else(|| main().filter(|_| or_main)),
+        };
+        found.ok_or_else(|| {
+            ErrorKind::UndefinedLabel.because(match symbol.slot {
+                Some(slot) if self.program(slot).is_none() => {
+                    format!("slot {slot} has not been compiled by USE or EXEC")
+                }
+                None if main().is_some() => format!("{name} is outside this DEF"),
+                _ => format!("there is no label {name}"),
+            })
+        })
+    }
+
+    pub fn data_at(&self, symbol: &Symbol) -> Outcome<DataCursor> {
+        self.label(symbol, true)
+            .map(|(routine, label)| DataCursor { slot: routine.slot, index: label.datum })
+    }
+
+    pub fn read(&self, cursor: &mut DataCursor) -> Outcome<&'a Datum> {
+        let datum = self.program(cursor.slot).and_then(|program| program.data.get(cursor.index));
+        let datum =
+            datum.ok_or_else(|| ErrorKind::OutOfData.because("there is no more DATA to read"))?;
+        cursor.index += 1;
+        Ok(datum)
+    }
+
+    /// Looks among the slot's own DEFs, then the builtins, then every COMMON DEF.
+    pub fn routine(&self, slot: Option<usize>, name: &str) -> Option<Found> {
+        let def =
+            |slot| Some(RoutineId { slot, index: *self.program(slot)?.routine_by_name.get(name)? });
+        let is_common = |id: &RoutineId| {
+            self.program(id.slot).is_some_and(|p| p.routines[id.index].header.is_common)
+        };
+        let home = slot.unwrap_or(self.from.slot);
+        self.program(home)?;
+        (def(home).map(Found::Def))
+            .or_else(|| self.catalog.routine(name).map(Found::Builtin))
+            .or_else(|| (0..SLOTS).filter_map(def).find(is_common).map(Found::Def))
+    }
+
+    /// A local of the running DEF or else a global, with its slot.
+    pub fn variable(&self, symbol: &Symbol) -> Option<(usize, VariableId)> {
+        let slot = symbol.slot.unwrap_or(self.from.slot);
+        let program = self.program(slot)?;
+        let name = symbol.name.as_str();
+        let local = if symbol.slot.is_none() {
+            program.routines[self.from.index].locals.by_name.get(name)
+        } else {
+            None
+        };
+        let global = || program.globals.by_name.get(name).map(|&index| VariableId::Global(index));
+        Some((slot, local.map(|&index| VariableId::Local(index)).or_else(global)?))
+    }
+}

@@ -1,0 +1,159 @@
+//! A program's text, and the way back from a place in it to a file and line.
+
+use std::fmt;
+use std::ops::Range;
+use std::rc::Rc;
+
+pub const LF: u16 = b'\n' as u16;
+pub const CR: u16 = b'\r' as u16;
+
+/// Rust text as BASIC's 16-bit units.
+pub fn units(text: &str) -> Vec<u16> {
+    text.encode_utf16().collect()
+}
+
+pub struct SourceFile {
+    pub name: String,
+    pub text: Rc<[u16]>,
+    line_starts: Vec<usize>,
+}
+
+impl SourceFile {
+    /// Lines end in LF, CRLF or CR.
+    pub fn new(name: &str, text: Rc<[u16]>) -> SourceFile {
+        let ends_line =
+            |&at: &usize| text[at] == LF || text[at] == CR && text.get(at + 1) != Some(&LF);
+        let line_starts =
+            std::iter::once(0).chain((0..text.len()).filter(ends_line).map(|at| at + 1)).collect();
+        SourceFile { name: name.into(), text, line_starts }
+    }
+
+    /// The line that holds an offset, counted from 1.
+    pub fn line_at(&self, offset: usize) -> usize {
+        self.line_starts.partition_point(|&start| start <= offset)
+    }
+
+    /// Where a line lies in the text, without its line end.
+    pub fn line_range(&self, line: usize) -> Range<usize> {
+        let start = self.line_starts[line - 1];
+        start
+            ..start
+                + self.text[start..].iter().take_while(|&&unit| unit != LF && unit != CR).count()
+    }
+
+    pub fn line_count(&self) -> usize {
+        self.line_starts.len()
+    }
+}
+
+/// The text that is compiled: pieces of a slot's own file and of those that it includes.
+pub struct Source {
+    text: Vec<u16>,
+    files: Vec<SourceFile>,
+    pieces: Vec<Piece>,
+}
+
+struct Piece {
+    start: usize,
+    file: usize,
+    start_in_file: usize,
+}
+
+impl Source {
+    /// A text that includes nothing.
+    pub fn plain(name: &str, text: &[u16]) -> Source {
+        Source::assemble(vec![SourceFile::new(name, text.into())], [(0, 0..text.len())])
+    }
+
+    /// Joins ranges of `files`, each given with its file's index. File 0 is the slot's own text.
+    /// A piece that does not end a line gets a line end, unless it is the last.
+    pub fn assemble(
+        files: Vec<SourceFile>,
+        ranges: impl IntoIterator<Item = (usize, Range<usize>)>,
+    ) -> Source {
+        let (mut text, mut pieces) =
+            (Vec::new(), vec![Piece { start: 0, file: 0, start_in_file: 0 }]);
+        for (file, range) in ranges {
+            if text.last().is_some_and(|&last| last != LF) {
+                text.push(LF);
+            }
+            pieces.push(Piece { start: text.len(), file, start_in_file: range.start });
+            text.extend_from_slice(&files[file].text[range]);
+        }
+        Source { text, files, pieces }
+    }
+
+    pub fn text(&self) -> &[u16] {
+        &self.text
+    }
+
+    pub fn files(&self) -> &[SourceFile] {
+        &self.files
+    }
+
+    fn piece_at(&self, offset: usize) -> usize {
+        self.pieces.partition_point(|piece| piece.start <= offset) - 1
+    }
+
+    /// The index of the file that an offset came from, and the offset within that file.
+    pub fn origin(&self, offset: usize) -> (usize, usize) {
+        let piece = &self.pieces[self.piece_at(offset)];
+        (
+            piece.file,
+            (piece.start_in_file + offset - piece.start).min(self.files[piece.file].text.len()),
+        )
+    }
+}
+
+/// A place in a compiled text.
+#[derive(Clone)]
+pub struct Location {
+    pub source: Rc<Source>,
+    pub offset: usize,
+    pub slot: usize,
+    /// The DEF that it lies in.
+    pub routine: Option<Rc<str>>,
+}
+
+impl Location {
+    pub fn file(&self) -> &SourceFile {
+        &self.source.files[self.source.origin(self.offset).0]
+    }
+
+    /// The line within [`file`](Self::file), counted from 1.
+    pub fn line(&self) -> usize {
+        self.file().line_at(self.source.origin(self.offset).1)
+    }
+
+    /// The text of that line, and how many of its units come before this place.
+    pub fn line_text(&self) -> (&[u16], usize) {
+        let range = self.file().line_range(self.line());
+        let column = (self.source.origin(self.offset).1 - range.start).min(range.len());
+        (&self.file().text[range], column)
+    }
+
+    /// The line of the slot's own text, as ERRLINE gives it: in an included file, that of its include.
+    pub fn slot_line(&self) -> usize {
+        let pieces = &self.source.pieces;
+        let index = self.source.piece_at(self.offset);
+        let offset = match pieces[..=index].iter().rposition(|piece| piece.file == 0) {
+            Some(own) if own < index => {
+                pieces[own].start_in_file + pieces[own + 1].start - pieces[own].start
+            }
+            _ => self.source.origin(self.offset).1,
+        };
+        self.source.files[0].line_at(offset)
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}:{}", self.file().name, self.line())
+    }
+}
+
+impl fmt::Debug for Location {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

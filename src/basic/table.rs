@@ -1,0 +1,234 @@
+//! How builtins are declared, and the table that the language is handed.
+
+use foldhash::HashMap;
+
+use super::call::Call;
+use super::error::{ErrorKind, Fault, Outcome};
+use super::forms::{self, Layout};
+use super::value::Type;
+
+/// One builtin: its forms, its help line and its behaviour. `H` is the hardware that it acts on.
+///
+/// Forms are separated by ` | ` and look like `GCLS [color]`, `RND([series,]n)` or
+/// `SPOFS n OUT x,y[,z]`. Brackets enclose what may be left off, `x?` may be an empty argument,
+/// and `...` stands for any number more. The counts of arguments and results are checked against the
+/// forms before the builtin runs, and error messages take their names for arguments from them.
+///
+/// The statements PRINT, INPUT, LINPUT, XON and XOFF call the entries of those names:
+/// - PRINT gets its items in order, an Empty for each comma and, last, whether to break the line.
+/// - INPUT and LINPUT get the prompt (or `""`), whether it ended in a comma, and then the present
+///   value of each receiver. They give one new value for each.
+/// - XON and XOFF get their word as a string in upper case.
+pub struct Builtin<H> {
+    pub(super) declaration: Declaration,
+    pub(super) run: Behaviour<H>,
+}
+
+pub type Behaviour<H> = fn(&mut H, &mut Call) -> Outcome;
+
+#[derive(Clone, Copy)]
+pub struct Declaration {
+    forms: &'static str,
+    pub help: &'static str,
+    pub role: Role,
+    pub(super) result: Type,
+    pub(super) instruction: Option<Instruction>,
+    pub(super) changes_arguments: bool,
+    count_error: Option<ErrorKind>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Routine,
+    /// A system variable. Reading calls it for one result.
+    Variable,
+    /// Assigning calls it with one argument and no result.
+    WritableVariable,
+}
+
+/// A VM instruction that does the work of a builtin's one-argument form.
+#[derive(Clone, Copy)]
+pub enum Instruction {
+    Abs,
+    Floor,
+    Length,
+    FirstCode,
+    SquareRoot,
+    /// A function from any Real to a Real, which cannot fail.
+    Real(fn(f64) -> f64),
+}
+
+impl<H> Builtin<H> {
+    pub const fn new(forms: &'static str, help: &'static str, run: Behaviour<H>) -> Self {
+        let declaration = Declaration {
+            forms,
+            help,
+            role: Role::Routine,
+            result: Type::Unknown,
+            instruction: None,
+            changes_arguments: false,
+            count_error: Some(ErrorKind::IllegalFunctionCall),
+        };
+        Builtin { declaration, run }
+    }
+
+    /// A system variable: an Integer, or a string if its name ends in `$`.
+    pub const fn variable(name: &'static str, help: &'static str, run: Behaviour<H>) -> Self {
+        let is_text = matches!(name.as_bytes().last(), Some(b'$'));
+        let mut builtin =
+            Self::new(name, help, run).returns(if is_text { Type::Text } else { Type::Int });
+        builtin.declaration.role = Role::Variable;
+        builtin.any_counts()
+    }
+
+    pub const fn writable(mut self) -> Self {
+        self.declaration.role = Role::WritableVariable;
+        self
+    }
+
+    /// Promises the type of the result of every one-result form, which makes the code around it faster.
+    pub const fn returns(mut self, ty: Type) -> Self {
+        self.declaration.result = ty;
+        self
+    }
+
+    /// Makes a wrong count of arguments or results this error instead of error 4.
+    pub const fn count_error(mut self, kind: ErrorKind) -> Self {
+        self.declaration.count_error = Some(kind);
+        self
+    }
+
+    /// Runs the builtin whatever the counts; it may then use [`Call::check_counts`].
+    pub const fn any_counts(mut self) -> Self {
+        self.declaration.count_error = None;
+        self
+    }
+
+    pub const fn instruction(mut self, instruction: Instruction) -> Self {
+        self.declaration.instruction = Some(instruction);
+        self
+    }
+
+    /// Marks a function that changes a string which it is given.
+    pub const fn changes_arguments(mut self) -> Self {
+        self.declaration.changes_arguments = true;
+        self
+    }
+}
+
+/// A builtin as the compiler and the help see it.
+pub struct Entry {
+    pub name: &'static str,
+    pub group: &'static str,
+    pub declaration: Declaration,
+    layouts: std::sync::OnceLock<Vec<Layout>>,
+}
+
+impl Entry {
+    pub fn forms(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.declaration.forms.split(" | ")
+    }
+
+    /// The counts of arguments and results that the forms allow.
+    pub fn layouts(&self) -> &[Layout] {
+        self.layouts.get_or_init(|| self.forms().flat_map(forms::layouts).collect())
+    }
+
+    pub(super) fn layout(&self, arguments: usize, results: usize) -> Option<&Layout> {
+        self.layouts().iter().find(|layout| layout.takes(arguments, results))
+    }
+
+    pub(super) fn check_counts(&self, arguments: usize, results: usize) -> Outcome {
+        match self.declaration.count_error {
+            Some(kind) if self.layout(arguments, results).is_none() => {
+                Err(self.count_fault(kind, arguments, results))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn count_fault(&self, kind: ErrorKind, arguments: usize, results: usize) -> Fault {
+        let forms = self.forms().collect::<Vec<_>>().join(", or ");
+        kind.because(format!(
+            "no form has {}; use {forms}",
+            forms::describe_counts(arguments, results)
+        ))
+    }
+}
+
+/// The names that a program can use without defining them.
+#[derive(Default)]
+pub struct Catalog {
+    entries: Vec<Entry>,
+    by_name: HashMap<&'static str, usize>,
+    constants: Vec<(&'static str, i32)>,
+}
+
+impl Catalog {
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// `name` is in upper case.
+    pub fn entry(&self, name: &str) -> Option<&Entry> {
+        self.by_name.get(name).map(|&id| &self.entries[id])
+    }
+
+    pub(super) fn routine(&self, name: &str) -> Option<usize> {
+        self.by_name
+            .get(name)
+            .copied()
+            .filter(|&id| self.entries[id].declaration.role == Role::Routine)
+    }
+
+    pub(super) fn variable(&self, name: &str) -> Option<usize> {
+        self.by_name
+            .get(name)
+            .copied()
+            .filter(|&id| self.entries[id].declaration.role != Role::Routine)
+    }
+
+    /// Each constant's name, without its `#`, and its value, in order of name.
+    pub fn constants(&self) -> &[(&'static str, i32)] {
+        &self.constants
+    }
+
+    pub fn constant(&self, name: &str) -> Option<i32> {
+        self.constants
+            .binary_search_by_key(&name, |&(name, _)| name)
+            .ok()
+            .map(|at| self.constants[at].1)
+    }
+}
+
+pub struct Table<H> {
+    pub catalog: Catalog,
+    pub(super) behaviours: Vec<Behaviour<H>>,
+}
+
+impl<H> Table<H> {
+    /// `groups` are the builtins under each heading of the reference.
+    pub fn new(
+        groups: &[(&'static str, &[Builtin<H>])],
+        constants: Vec<(&'static str, i32)>,
+    ) -> Self {
+        let mut table =
+            Table { catalog: Catalog { constants, ..Catalog::default() }, behaviours: Vec::new() };
+        table.catalog.constants.sort_unstable();
+        for &(group, builtins) in groups {
+            for &Builtin { declaration, run } in builtins {
+                let name = forms::name(declaration.forms);
+                let earlier = table.catalog.by_name.insert(name, table.behaviours.len());
+                assert!(earlier.is_none(), "{name} is declared twice");
+                table.catalog.entries.push(Entry {
+                    name,
+                    group,
+                    declaration,
+                    layouts: Default::default(),
+                });
+                table.behaviours.push(run);
+            }
+        }
+        table
+    }
+}

@@ -1,0 +1,258 @@
+//! A parsed program. Statements form a flat list, since SmileBASIC pairs loops and IFs by
+//! their place in the text and lets GOTO enter or leave them freely.
+
+use std::rc::Rc;
+
+use foldhash::HashMap;
+
+use super::source::Source;
+use super::value::{Type, Value};
+
+/// An upper-case name.
+pub type Name = Rc<str>;
+
+/// The index in [`Program::routines`] of the code outside every DEF.
+pub const MAIN: usize = 0;
+
+#[derive(Clone)]
+pub struct Program {
+    pub source: Rc<Source>,
+    pub globals: Rc<Scope>,
+    pub routines: Vec<Rc<Routine>>,
+    pub routine_by_name: Rc<HashMap<Name, usize>>,
+    pub data: Rc<[Datum]>,
+    /// Whether OPTION DEFINT holds at the end of the text, and so at the prompt.
+    pub defint: bool,
+}
+
+/// The main code, a DEF, or a line typed at the prompt.
+pub struct Routine {
+    pub name: Option<Name>,
+    pub source: Rc<Source>,
+    pub at: u32,
+    pub header: Header,
+    /// The parameters, then the OUT variables, then the rest.
+    pub locals: Scope,
+    pub body: Vec<Statement>,
+    pub labels: HashMap<Name, Label>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Header {
+    pub parameters: usize,
+    pub outs: usize,
+    pub is_function: bool,
+    pub is_common: bool,
+}
+
+impl Header {
+    pub fn results(&self) -> usize {
+        self.outs + usize::from(self.is_function)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Label {
+    pub statement: usize,
+    /// The first DATA item after it.
+    pub datum: usize,
+}
+
+#[derive(Clone, Default)]
+pub struct Scope {
+    pub variables: Vec<Variable>,
+    pub by_name: HashMap<Name, usize>,
+}
+
+#[derive(Clone)]
+pub struct Variable {
+    pub name: Name,
+    /// What it is declared to hold; unknown for a parameter or an OUT variable.
+    pub ty: Type,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Datum {
+    Number(Value),
+    Text(Rc<[u16]>),
+}
+
+pub struct Statement {
+    pub kind: Action,
+    /// Offset of its first token.
+    pub at: u32,
+    /// The work that running it costs, apart from what builtins and strings add.
+    pub weight: u32,
+    /// A hash of its tokens, by which an edited program is matched with the old one.
+    pub fingerprint: u64,
+}
+
+/// What a statement does. Each `usize` is the index of a statement in the same routine.
+pub enum Action {
+    /// A label, REPEAT or ENDIF: a place that something jumps to.
+    Mark,
+    Assign(Target, Expr),
+    /// The items of a VAR or DIM that have an initialiser or sizes.
+    Declare(Vec<(Target, Expr)>),
+    /// INC with `Add`, DEC with `Subtract`.
+    Step(Operator, Target, Expr),
+    Swap(Target, Target),
+    Call(Invocation, Vec<Option<Target>>),
+    Read(Vec<Target>),
+    Restore(Expr),
+    /// Goes on if the condition holds, else to the statement.
+    If(Expr, usize),
+    /// ELSE, BREAK or CONTINUE.
+    Jump(usize),
+    /// The loop, and its NEXT.
+    For(Rc<ForLoop>, Expr, usize),
+    /// The loop, and its FOR.
+    Next(Rc<ForLoop>, usize),
+    /// The condition, and its WEND.
+    While(Rc<Expr>, usize),
+    /// The condition, and its WHILE.
+    Wend(Rc<Expr>, usize),
+    /// The condition, and its REPEAT.
+    Until(Expr, usize),
+    Goto(Expr),
+    Gosub(Expr),
+    On {
+        selector: Expr,
+        labels: Vec<Expr>,
+        is_gosub: bool,
+    },
+    Return(Option<Expr>),
+    /// The end of the routine's text.
+    Leave,
+    End,
+    Stop,
+    Callbacks(CallbackGroup),
+    /// USE, or EXEC if it `runs`.
+    Compile {
+        what: Expr,
+        runs: bool,
+    },
+}
+
+pub struct ForLoop {
+    pub counter: Target,
+    pub limit: Expr,
+    pub step: Expr,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CallbackGroup {
+    Sprites,
+    Layers,
+}
+
+/// An expression that is a variable, `VAR()`, a writable system variable or an element.
+pub type Target = Expr;
+
+#[derive(Clone)]
+pub struct Expr {
+    pub kind: Term,
+    pub at: u32,
+}
+
+#[derive(Clone)]
+pub enum Term {
+    /// A number or Empty.
+    Constant(Value),
+    Text(Rc<[u16]>),
+    Variable(VariableId),
+    /// A system variable, by its index in the catalog.
+    System(usize),
+    /// `VAR(name)`.
+    Named(Box<Expr>),
+    /// What is indexed, then the subscripts.
+    Index(Vec<Expr>),
+    Call(Box<Invocation>),
+    /// What DIM makes: an array of this type and these sizes.
+    NewArray(Type, Vec<Expr>),
+    Unary(Unary, Box<Expr>),
+    /// Operators applied left to right. A chain keeps a long sum from being a deep tree.
+    Chain(Box<Expr>, Vec<(Operator, Expr)>),
+    /// `&&` if true, `||` if false.
+    Logic(bool, Vec<Expr>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum VariableId {
+    Global(usize),
+    Local(usize),
+}
+
+#[derive(Clone)]
+pub struct Invocation {
+    pub callee: Callee,
+    pub arguments: Vec<Expr>,
+}
+
+#[derive(Clone)]
+pub enum Callee {
+    Named(Name),
+    /// The catalog's entry for a statement such as PRINT, which no DEF can replace.
+    Statement(&'static str),
+    /// CALL, whose first argument is the name.
+    Computed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unary {
+    Negate,
+    Complement,
+    Not,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Div,
+    Mod,
+    And,
+    Or,
+    Xor,
+    ShiftLeft,
+    ShiftRight,
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+}
+
+impl Operator {
+    pub fn compares(self) -> bool {
+        self as u8 >= Operator::Equal as u8
+    }
+}
+
+impl Expr {
+    /// The expressions directly inside this one.
+    pub fn children(&self) -> impl Iterator<Item = &Expr> {
+        let (first, list, chain): (Option<&Expr>, &[Expr], &[(Operator, Expr)]) = match &self.kind {
+            Term::Constant(_) | Term::Text(_) | Term::Variable(_) | Term::System(_) => {
+                (None, &[], &[])
+            }
+            Term::Named(inner) | Term::Unary(_, inner) => (Some(inner), &[], &[]),
+            Term::Index(list) | Term::NewArray(_, list) | Term::Logic(_, list) => (None, list, &[]),
+            Term::Call(invocation) => (None, &invocation.arguments, &[]),
+            Term::Chain(first, rest) => (Some(first), &[], rest),
+        };
+        first.into_iter().chain(list).chain(chain.iter().map(|(_, operand)| operand))
+    }
+
+    /// Whether `test` holds for this expression or any inside it.
+    pub fn contains(&self, test: &impl Fn(&Term) -> bool) -> bool {
+        test(&self.kind) || self.children().any(|child| child.contains(test))
+    }
+
+    pub fn variable(&self) -> Option<VariableId> {
+        if let Term::Variable(id) = self.kind { Some(id) } else { None }
+    }
+}

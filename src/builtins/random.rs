@@ -1,0 +1,96 @@
+//! Random numbers: eight series of TinyMT32, as on the 3DS.
+
+use super::Builtin;
+use crate::basic::{Call, Outcome, Type};
+
+const SERIES: usize = 8;
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::new(
+        "RND([series,]n)",
+        "A random Integer from 0 to n-1, from series 0-7.",
+        |hw, call| {
+            let series = series(call, call.count() == 2)?;
+            let limit = call.size(call.count() - 1)? as u32;
+            call.give(hw.random.series[series].draw().checked_rem(limit).unwrap_or(0) as i32)
+        },
+    )
+    .returns(Type::Int),
+    Builtin::new("RNDF([series])", "A random Real, at least 0 and below 1.", |hw, call| {
+        let series = &mut hw.random.series[series(call, call.has(0))?];
+        let (high, low) = (series.draw() >> 5, series.draw() >> 6);
+        call.give((u64::from(high) << 26 | u64::from(low)) as f64 / (1u64 << 53) as f64)
+    })
+    .returns(Type::Real),
+    Builtin::new(
+        "RANDOMIZE series[,seed]",
+        "Restarts a series from a seed; from a fresh one if it is 0 or left off.",
+        |hw, call| {
+            let series = series(call, true)?;
+            let seed = match call.int_or(1, 0)? {
+                0 => hw.random.fresh_seeds.draw(),
+                seed => seed as u32,
+            };
+            hw.random.series[series] = TinyMt::new(seed);
+            call.charge(32);
+            Ok(())
+        },
+    ),
+];
+
+fn series(call: &Call, is_given: bool) -> Outcome<usize> {
+    if is_given { call.index_below(0, SERIES) } else { Ok(0) }
+}
+
+#[derive(Clone)]
+pub struct Random {
+    series: [TinyMt; SERIES],
+    /// Stands in for the entropy of the 3DS, so that the run's seed decides everything.
+    fresh_seeds: TinyMt,
+}
+
+impl Random {
+    pub fn new(seed: u32) -> Random {
+        let mut fresh_seeds = TinyMt::new(seed);
+        Random { series: std::array::from_fn(|_| TinyMt::new(fresh_seeds.draw())), fresh_seeds }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct TinyMt([u32; 4]);
+
+const MAT1: u32 = 0x8F70_11EE;
+const MAT2: u32 = 0xFC78_FF1F;
+const TMAT: u32 = 0x3793_FDFF;
+
+impl TinyMt {
+    fn new(seed: u32) -> TinyMt {
+        let mut words = [seed, MAT1, MAT2, TMAT];
+        for i in 1..8 {
+            let previous = words[(i - 1) % 4];
+            words[i % 4] ^=
+                (previous ^ previous >> 30).wrapping_mul(1_812_433_253).wrapping_add(i as u32);
+        }
+        let mut generator = TinyMt(words);
+        (0..8).for_each(|_| generator.step());
+        generator
+    }
+
+    fn step(&mut self) {
+        let [s0, s1, s2, s3] = self.0;
+        let x = (s0 & 0x7FFF_FFFF) ^ s1 ^ s2;
+        let x = x ^ x << 1;
+        let y = s3 ^ s3 >> 1 ^ x;
+        self.0 = [s1, s2 ^ if_odd(y, MAT1), x ^ y << 10 ^ if_odd(y, MAT2), y];
+    }
+
+    fn draw(&mut self) -> u32 {
+        self.step();
+        let t = self.0[0].wrapping_add(self.0[2] >> 8);
+        self.0[3] ^ t ^ if_odd(t, TMAT)
+    }
+}
+
+fn if_odd(test: u32, bits: u32) -> u32 {
+    bits * (test & 1)
+}
