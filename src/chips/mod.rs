@@ -9,3 +9,8 @@ pub mod page;
 pub mod picture;
 pub mod rect;
 pub mod sprites;
+pub mod actor;
+pub mod animation;
+pub mod bg;
+pub mod screen;
+pub mod video;

@@ -1,5 +1,204 @@
 //! Sprites: rectangles of a graphic page, moved, turned and tinted.
 
+mod collision;
+mod slot_set;
+mod sprite;
 mod template;
 
-pub use template::{TEMPLATE_COUNT, Template};
+use std::ops::RangeInclusive;
+use std::rc::Rc;
+
+pub use collision::{Body, Found, Hit, HitBox, Searcher};
+use slot_set::SlotSet;
+pub use sprite::Sprite;
+pub use template::{TEMPLATE_COUNT, Template, Templates};
+
+use super::actor::{Actor, Animated, Rotation, clamp_depth};
+use super::animation::Pair;
+use super::rect::Rect;
+use crate::footprint::Footprint;
+
+/// Both screens together have this many.
+pub const SPRITE_COUNT: usize = 512;
+
+/// Where a sprite's home is on screen, after its links.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Place {
+    pub position: Pair,
+    pub z: f32,
+}
+
+impl Place {
+    /// `parent_place` is asked only for a linked sprite.
+    #[inline]
+    fn of(slots: &[Sprite], number: usize, parent_place: impl Fn(usize) -> Self) -> Self {
+        let Actor { position, z, .. } = *slots[number];
+        let Some(parent) = slots[number].parent() else { return Self { position, z } };
+        let (base, parent) = (parent_place(parent), &slots[parent]);
+        let scaled = [0, 1].map(|axis| position[axis] * f64::from(parent.scale[axis]));
+        let offset = Rotation::new(parent.angle).apply(scaled);
+        let position = [0, 1].map(|axis| Sprite::coordinate(base.position[axis] + offset[axis]));
+        Self { position, z: clamp_depth(base.z + z) }
+    }
+}
+
+/// One screen's sprites. Every number passed in must be below [`Sprites::count`].
+#[derive(Clone)]
+pub struct Sprites {
+    pub page: usize,
+    pub clip: Rect,
+    count: usize,
+    /// Only as far as the highest number touched, so that a snapshot copies little.
+    slots: Rc<Vec<Sprite>>,
+    used: SlotSet,
+    /// Those with a parent.
+    linked: SlotSet,
+    /// Those changed since `index` last saw them.
+    stale: SlotSet,
+    index: Rc<collision::Index>,
+    searches: [Option<collision::Search>; 2],
+    last_hit: Hit,
+}
+
+impl Sprites {
+    pub fn new(count: usize, page: usize) -> Self {
+        Self {
+            page,
+            clip: Rect::EVERYWHERE,
+            count,
+            slots: Rc::default(),
+            used: SlotSet::default(),
+            linked: SlotSet::default(),
+            stale: SlotSet::default(),
+            index: Rc::default(),
+            searches: [None, None],
+            last_hit: Hit::default(),
+        }
+    }
+
+    /// How many slots this screen has.
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    /// How many sprites have a parent: the measure of work for whatever must follow links.
+    pub fn link_count(&self) -> usize {
+        self.linked.count()
+    }
+
+    #[inline]
+    pub fn is_used(&self, number: usize) -> bool {
+        self.used.contains(number)
+    }
+
+    /// The sprites in use, in the order of their numbers.
+    pub fn iter(&self) -> impl Iterator<Item = (usize, &Sprite)> {
+        self.used.iter().map(|number| (number, &self.slots[number]))
+    }
+
+    /// A slot, in use or free: a free one still has variables and a callback. `None` if untouched.
+    #[inline]
+    pub fn slot(&self, number: usize) -> Option<&Sprite> {
+        self.slots.get(number)
+    }
+
+    #[inline]
+    pub fn slot_mut(&mut self, number: usize) -> &mut Sprite {
+        self.stale.insert(number);
+        let slots = Rc::make_mut(&mut self.slots);
+        if number >= slots.len() {
+            grow(slots, number + 1);
+        }
+        &mut slots[number]
+    }
+
+    pub fn first_free(&self, range: RangeInclusive<usize>) -> Option<usize> {
+        self.used.complement().starting_at(*range.start()).next().filter(|n| range.contains(n))
+    }
+
+    pub fn create(&mut self, number: usize, sprite: Sprite) {
+        self.cut_links(number);
+        *self.slot_mut(number) = sprite;
+        self.used.insert(number);
+    }
+
+    /// Drops everything but the variables.
+    pub fn free(&mut self, number: usize) {
+        let Some(variables) = self.slot(number).map(|sprite| sprite.variables) else { return };
+        self.create(number, Sprite::default());
+        self.slot_mut(number).variables = variables;
+        self.used.remove(number);
+    }
+
+    /// Returns how many slots that touched.
+    pub fn free_all(&mut self) -> usize {
+        self.linked = SlotSet::default();
+        (0..self.slots.len()).for_each(|number| self.free(number));
+        self.slots.len()
+    }
+
+    /// Both must be in use, and the parent's number lower.
+    pub fn link(&mut self, child: usize, parent: usize) {
+        self.slot_mut(child).parent = Some(parent as u16);
+        self.linked.insert(child);
+    }
+
+    /// Cuts a sprite from its parent. It stays where it shows.
+    pub fn unlink(&mut self, child: usize) {
+        if self.linked.contains(child) {
+            self.release([child]);
+        }
+    }
+
+    fn cut_links(&mut self, number: usize) {
+        let is_child = |&child: &usize| self.slots[child].parent() == Some(number);
+        let children: Vec<_> = self.linked.starting_at(number + 1).filter(is_child).collect();
+        if !children.is_empty() {
+            self.release(children);
+        }
+        self.linked.remove(number);
+    }
+
+    fn release(&mut self, children: impl IntoIterator<Item = usize>) {
+        self.refresh_index();
+        for child in children {
+            let Place { position, z } = self.index.place(child);
+            self.linked.remove(child);
+            let sprite = self.slot_mut(child);
+            (sprite.parent, sprite.position, sprite.z) = (None, position, z);
+        }
+    }
+
+    /// Calls `visit` for each sprite in use, in the order of their numbers.
+    #[inline]
+    pub fn for_each_placed<'a>(&'a self, mut visit: impl FnMut(&'a Sprite, Place)) {
+        let mut places = vec![Place::default(); self.slots.len()];
+        for (number, sprite) in self.iter() {
+            places[number] = Place::of(&self.slots, number, |parent| places[parent]);
+            visit(sprite, places[number]);
+        }
+    }
+
+    pub fn tick(&mut self, templates: &Templates) {
+        let slots = Rc::make_mut(&mut self.slots);
+        for number in self.used.iter() {
+            let sprite = &mut slots[number];
+            if sprite.animator.moving() != 0 || sprite.drift != [0.0; 2] {
+                sprite.drift = [0.0; 2];
+                sprite.tick(templates);
+                self.stale.insert(number);
+            }
+        }
+    }
+
+    pub fn measure(&self, footprint: &mut Footprint) {
+        let animations: usize = self.slots.iter().map(|sprite| sprite.animator.bytes()).sum();
+        footprint.shared(&self.slots, size_of_val(self.slots.as_slice()) + animations);
+        footprint.shared(&self.index, self.index.bytes());
+    }
+}
+
+#[cold]
+fn grow(slots: &mut Vec<Sprite>, length: usize) {
+    slots.resize_with(length, Sprite::default);
+}

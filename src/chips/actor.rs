@@ -1,0 +1,150 @@
+//! What a sprite and a BG layer have in common.
+
+use std::ops::{Deref, DerefMut, RangeInclusive};
+use std::rc::Rc;
+
+use super::animation::{Animation, Animator, Channel, Pair, Step};
+use super::sprites::Templates;
+
+/// From the nearest depth to the farthest.
+pub const DEPTHS: RangeInclusive<i32> = -256..=1024;
+/// The variable that a "V" animation changes.
+pub const ANIMATED_VARIABLE: usize = 7;
+
+/// The routine that SPFUNC or BGFUNC named. It is kept by name, so that it outlives a live edit.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Callback {
+    pub slot: usize,
+    /// A label with its `@`, or the name of a DEF.
+    pub name: Rc<str>,
+}
+
+#[derive(Clone)]
+pub struct Actor {
+    pub position: Pair,
+    pub home: Pair,
+    pub scale: [f32; 2],
+    pub z: f32,
+    pub color: i32,
+    /// Degrees clockwise.
+    pub angle: i16,
+    pub visible: bool,
+    pub animator: Animator,
+    pub variables: [f64; 8],
+    pub callback: Option<Callback>,
+}
+
+impl Default for Actor {
+    fn default() -> Self {
+        Self {
+            position: [0.0; 2],
+            home: [0.0; 2],
+            scale: [1.0; 2],
+            z: 0.0,
+            color: -1,
+            angle: 0,
+            visible: true,
+            animator: Animator::default(),
+            variables: [0.0; 8],
+            callback: None,
+        }
+    }
+}
+
+impl Actor {
+    /// The value of a channel that both kinds have.
+    #[inline]
+    pub fn shared_value(&self, channel: Channel) -> Pair {
+        match channel {
+            Channel::Position => self.position,
+            Channel::Depth => [self.z.into(), 0.0],
+            Channel::Angle => [self.angle.into(), 0.0],
+            Channel::Scale => self.scale.map(f64::from),
+            Channel::Color => [self.color.into(), 0.0],
+            Channel::Variable => [self.variables[ANIMATED_VARIABLE], 0.0],
+            Channel::ImageOrigin | Channel::Template => [0.0; 2],
+        }
+    }
+
+    #[inline]
+    pub fn set_shared_value(&mut self, channel: Channel, value: Pair) {
+        match channel {
+            Channel::Position => self.position = value,
+            Channel::Depth => self.z = clamp_depth(value[0] as f32),
+            Channel::Angle => self.angle = value[0] as i32 as i16,
+            Channel::Scale => self.scale = value.map(|factor| factor as f32),
+            Channel::Color => self.color = value[0] as i32,
+            Channel::Variable => self.variables[ANIMATED_VARIABLE] = value[0],
+            Channel::ImageOrigin | Channel::Template => {}
+        }
+    }
+}
+
+pub fn clamp_depth(z: f32) -> f32 {
+    z.clamp(*DEPTHS.start() as f32, *DEPTHS.end() as f32)
+}
+
+/// A sprite or a BG layer.
+pub trait Animated: Deref<Target = Actor> + DerefMut {
+    /// Rounds a position or home to what this kind can hold.
+    fn coordinate(value: f64) -> f64;
+
+    /// Sets a channel, leaving its animation running.
+    fn set_value(&mut self, channel: Channel, value: Pair);
+
+    fn value(&self, channel: Channel) -> Pair {
+        self.shared_value(channel)
+    }
+
+    fn apply(&mut self, step: Step, _: &Templates) {
+        self.set_value(step.channel, step.value);
+    }
+
+    /// Sets a channel as a program does, which cancels its animation.
+    #[inline]
+    fn assign(&mut self, channel: Channel, value: Pair) {
+        self.animator.cancel(channel);
+        self.set_value(channel, value);
+    }
+
+    fn animate(&mut self, animation: Animation) {
+        let base = self.value(animation.channel);
+        self.animator.start(animation, base);
+    }
+
+    #[inline]
+    fn tick(&mut self, templates: &Templates) {
+        if self.animator.moving() != 0 {
+            let mut animator = std::mem::take(&mut self.animator);
+            animator.step(|step| self.apply(step, templates));
+            self.animator = animator;
+        }
+    }
+}
+
+/// A turn by whole degrees, clockwise on screen. Quarter turns are exact.
+#[derive(Clone, Copy)]
+pub struct Rotation {
+    pub sin: f64,
+    pub cos: f64,
+}
+
+impl Rotation {
+    pub fn new(degrees: i16) -> Self {
+        let degrees = degrees.rem_euclid(360);
+        let (sin, cos) = match degrees % 90 {
+            0 => (0.0, 1.0),
+            rest => libm::sincos(f64::from(rest).to_radians()),
+        };
+        let (sin, cos) = [(sin, cos), (cos, -sin), (-sin, -cos), (-cos, sin)][degrees as usize / 90];
+        Self { sin, cos }
+    }
+
+    pub fn apply(self, [x, y]: Pair) -> Pair {
+        [x * self.cos - y * self.sin, x * self.sin + y * self.cos]
+    }
+
+    pub fn undo(self, point: Pair) -> Pair {
+        Self { sin: -self.sin, ..self }.apply(point)
+    }
+}

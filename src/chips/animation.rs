@@ -1,0 +1,200 @@
+//! Key-frame animation, as SPANIM and BGANIM run it.
+
+use std::rc::Rc;
+
+pub const MAX_KEYS: usize = 32;
+
+/// A channel's value. Channels with one item use the first alone.
+pub type Pair = [f64; 2];
+
+/// What an animation changes, in the order of the target numbers, which is the order of stepping.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Channel {
+    Position,
+    Depth,
+    ImageOrigin,
+    Template,
+    Angle,
+    Scale,
+    Color,
+    Variable,
+}
+
+impl Channel {
+    pub const NAMED: [(&str, Self); 8] = [
+        ("XY", Self::Position),
+        ("Z", Self::Depth),
+        ("UV", Self::ImageOrigin),
+        ("I", Self::Template),
+        ("R", Self::Angle),
+        ("S", Self::Scale),
+        ("C", Self::Color),
+        ("V", Self::Variable),
+    ];
+
+    /// How many numbers a key has besides its time.
+    pub fn items(self) -> usize {
+        if matches!(self, Self::Position | Self::ImageOrigin | Self::Scale) { 2 } else { 1 }
+    }
+
+    /// Whether its keys and steps are truncated to whole numbers.
+    pub fn is_whole(self) -> bool {
+        self <= Self::Angle
+    }
+
+    fn bit(self) -> u8 {
+        1 << self as u8
+    }
+
+    fn truncate(self, value: Pair) -> Pair {
+        if self.is_whole() { value.map(|item| item as i64 as f64) } else { value }
+    }
+
+    /// A relative key's value. Colours multiply where all else adds.
+    fn offset(self, base: Pair, by: Pair) -> Pair {
+        match self {
+            Self::Color => [mix_bytes(base[0] as i32, by[0] as i32, |a, b| a * b / 256).into(), 0.0],
+            _ => [base[0] + by[0], base[1] + by[1]],
+        }
+    }
+
+    fn slide(self, from: Pair, to: Pair, step: u16, steps: u16) -> Pair {
+        if self == Self::Color {
+            let color = slide_color(from[0] as i32, to[0] as i32, step.into(), steps.into());
+            return [color.into(), 0.0];
+        }
+        let (done, left) = (f64::from(step), f64::from(steps - step));
+        self.truncate([0, 1].map(|i| (from[i] * left + to[i] * done) / f64::from(steps)))
+    }
+}
+
+/// The colour code after `step` of `steps`. Each byte slides alone.
+pub fn slide_color(from: i32, to: i32, step: u32, steps: u32) -> i32 {
+    let (done, left) = (u64::from(step), u64::from(steps - step));
+    mix_bytes(from, to, |from, to| (from * left + to * done) / u64::from(steps))
+}
+
+fn mix_bytes(a: i32, b: i32, mix: impl Fn(u64, u64) -> u64) -> i32 {
+    let (a, b) = (a.to_le_bytes(), b.to_le_bytes());
+    i32::from_le_bytes(std::array::from_fn(|i| mix(a[i].into(), b[i].into()) as u8))
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Key {
+    /// Frames, never 0. A positive time jumps to the value and holds it; a negative one slides.
+    pub time: i16,
+    pub value: Pair,
+}
+
+/// An animation as a program asks for it.
+pub struct Animation {
+    pub channel: Channel,
+    /// Whether each key is an offset from the value at the start.
+    pub relative: bool,
+    /// From 1 to [`MAX_KEYS`].
+    pub keys: Vec<Key>,
+    /// 0 repeats for ever.
+    pub loops: u32,
+}
+
+/// One step of one channel.
+pub struct Step {
+    pub channel: Channel,
+    pub value: Pair,
+    pub sliding: bool,
+}
+
+#[derive(Clone)]
+struct Track {
+    channel: Channel,
+    keys: Rc<[Key]>,
+    /// Where every loop starts from.
+    base: Pair,
+    key: u8,
+    /// The steps made in this key.
+    step: u16,
+    /// Counting the one under way; 0 for ever.
+    loops: u32,
+}
+
+impl Track {
+    /// Makes a step, and tells whether more follow.
+    #[inline]
+    fn advance(&mut self) -> (Step, bool) {
+        let index = usize::from(self.key);
+        let Key { time, mut value } = self.keys[index];
+        self.step += 1;
+        let mut more = true;
+        if self.step == time.unsigned_abs() {
+            (self.key, self.step) = (self.key + 1, 0);
+            if index + 1 == self.keys.len() {
+                more = self.loops != 1;
+                (self.key, self.loops) = (0, self.loops.saturating_sub(1));
+            }
+        } else if time < 0 {
+            let from = if index == 0 { self.base } else { self.keys[index - 1].value };
+            value = self.channel.slide(from, value, self.step, time.unsigned_abs());
+        }
+        (Step { channel: self.channel, value, sliding: time < 0 }, more)
+    }
+}
+
+/// The running animations of one sprite or layer.
+#[derive(Clone, Default)]
+pub struct Animator {
+    /// In the order of their channels.
+    tracks: Vec<Track>,
+    /// A bit for each track's channel.
+    running: u8,
+    pub paused: bool,
+}
+
+impl Animator {
+    /// Replaces whatever ran on the channel, whose value now is `base`.
+    pub fn start(&mut self, animation: Animation, base: Pair) {
+        let Animation { channel, relative, keys, loops } = animation;
+        let base = channel.truncate(base);
+        let absolute = |Key { time, value }| {
+            let value = channel.truncate(value);
+            Key { time, value: if relative { channel.offset(base, value) } else { value } }
+        };
+        let keys = keys.into_iter().map(absolute).collect();
+        self.cancel(channel);
+        let place = self.tracks.partition_point(|track| track.channel < channel);
+        self.tracks.insert(place, Track { channel, keys, base, key: 0, step: 0, loops });
+        self.running |= channel.bit();
+    }
+
+    #[inline]
+    pub fn cancel(&mut self, channel: Channel) {
+        if self.running & channel.bit() != 0 {
+            self.running &= !channel.bit();
+            self.tracks.retain(|track| track.channel != channel);
+        }
+    }
+
+    /// Bit n is set if target n is running and not paused.
+    pub fn moving(&self) -> u8 {
+        if self.paused { 0 } else { self.running }
+    }
+
+    /// Steps every channel once.
+    #[inline]
+    pub fn step(&mut self, mut apply: impl FnMut(Step)) {
+        let before = self.running;
+        for track in &mut self.tracks {
+            let (step, more) = track.advance();
+            if !more {
+                self.running &= !step.channel.bit();
+            }
+            apply(step);
+        }
+        if self.running != before {
+            self.tracks.retain(|track| self.running & track.channel.bit() != 0);
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.tracks.iter().map(|track| size_of::<Track>() + size_of_val(&*track.keys)).sum()
+    }
+}

@@ -1,0 +1,104 @@
+//! Everything that one screen shows.
+
+use super::actor::Animated;
+use super::animation::slide_color;
+use super::bg::Layer;
+use super::console::Console;
+use super::graphics::Graphics;
+use super::sprites::{Sprites, Templates};
+use crate::footprint::Footprint;
+
+pub const SPRITE_PAGE: usize = 4;
+pub const BG_PAGE: usize = 5;
+
+/// VISIBLE's flags.
+#[derive(Clone, Copy)]
+pub struct Visible {
+    pub text: bool,
+    pub graphics: bool,
+    pub bg: bool,
+    pub sprites: bool,
+}
+
+/// The colour laid over a screen, which may be on its way to another.
+#[derive(Clone, Default)]
+pub struct Fade {
+    from: i32,
+    to: i32,
+    frames: u32,
+    frames_left: u32,
+}
+
+impl Fade {
+    pub fn start(&mut self, color: i32, frames: u32) {
+        *self = Self { from: self.color(), to: color, frames, frames_left: frames };
+    }
+
+    pub fn color(&self) -> i32 {
+        match self.frames_left {
+            0 => self.to,
+            left => slide_color(self.from, self.to, self.frames - left, self.frames),
+        }
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.frames_left > 0
+    }
+}
+
+#[derive(Clone)]
+pub struct Screen {
+    pub width: usize,
+    pub height: usize,
+    pub console: Console,
+    pub graphics: Graphics,
+    pub sprites: Sprites,
+    pub layers: Vec<Layer>,
+    pub bg_page: usize,
+    pub visible: Visible,
+    /// 0x00RRGGBB.
+    pub back_color: u32,
+    pub fade: Fade,
+}
+
+impl Screen {
+    /// A screen with no size, sprites or layers as yet, whose graphics use `page`.
+    pub(super) fn new(page: usize) -> Self {
+        Self {
+            width: 0,
+            height: 0,
+            console: Console::new(0, 0),
+            graphics: Graphics::new(page),
+            sprites: Sprites::new(0, SPRITE_PAGE),
+            layers: Vec::new(),
+            bg_page: BG_PAGE,
+            visible: Visible { text: true, graphics: true, bg: true, sprites: true },
+            back_color: 0,
+            fade: Fade::default(),
+        }
+    }
+
+    /// What XSCREEN does to a screen.
+    pub(super) fn arrange(&mut self, (width, height): (usize, usize), sprites: usize, layers: usize) {
+        (self.width, self.height) = (width, height);
+        self.console.resize(width, height);
+        self.graphics.reset_clips();
+        self.sprites = Sprites::new(sprites, self.sprites.page);
+        self.layers = vec![Layer::default(); layers];
+    }
+
+    pub(super) fn tick(&mut self, templates: &Templates) {
+        self.sprites.tick(templates);
+        self.layers.iter_mut().for_each(|layer| layer.tick(templates));
+        self.fade.frames_left = self.fade.frames_left.saturating_sub(1);
+    }
+
+    pub(super) fn measure(&self, footprint: &mut Footprint) {
+        self.console.measure(footprint);
+        self.sprites.measure(footprint);
+        for layer in &self.layers {
+            footprint.own(size_of::<Layer>() + layer.animator.bytes());
+            layer.map.measure(footprint);
+        }
+    }
+}

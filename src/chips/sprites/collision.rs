@@ -1,0 +1,230 @@
+//! Collision between moving boxes, and the index that makes a search through 512 of them quick.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::{Place, Sprite, Sprites};
+
+/// How many sprites one step of a search rules out.
+const GROUP: usize = 16;
+
+/// What SPCOL sets.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct HitBox {
+    /// The top left, from the sprite's home.
+    pub corner: [i16; 2],
+    pub size: [u16; 2],
+    pub mask: i32,
+    /// Whether changes of the sprite's scale are copied to `scale`.
+    pub follows_scale: bool,
+    pub scale: [f32; 2],
+}
+
+/// One party to a collision, on screen. With a mask of 0 it hits nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Body {
+    /// The point that SPHITINFO reports.
+    pub position: [f32; 2],
+    pub velocity: [f32; 2],
+    low: [f32; 2],
+    high: [f32; 2],
+    mask: i32,
+}
+
+impl Body {
+    pub fn rectangle(corner: [f32; 2], size: [f32; 2], mask: i32, velocity: [f32; 2]) -> Self {
+        let high = [corner[0] + size[0], corner[1] + size[1]];
+        Self { position: corner, velocity, low: corner, high, mask }
+    }
+
+    fn of(sprite: &Sprite, place: Place) -> Self {
+        let Some(hit_box) = sprite.hit_box.filter(|_| sprite.visible) else {
+            return Self::default();
+        };
+        let position = place.position.map(|at| at as f32);
+        let corner = [0, 1].map(|i| position[i] + f32::from(hit_box.corner[i]) * hit_box.scale[i]);
+        let size = [0, 1].map(|i| f32::from(hit_box.size[i]) * hit_box.scale[i]);
+        let velocity = sprite.fixed_velocity.unwrap_or(sprite.drift);
+        Self { position, ..Self::rectangle(corner, size, hit_box.mask, velocity) }
+    }
+
+    /// When, from 0 to 1, the two first overlap. Edges that only touch do not.
+    fn hit_time(&self, other: &Self) -> Option<f32> {
+        let (mut enter, mut leave) = (0f32, 1f32);
+        for axis in 0..2 {
+            let speed = self.velocity[axis] - other.velocity[axis];
+            let near = other.low[axis] - self.high[axis];
+            let far = other.high[axis] - self.low[axis];
+            let (first, last) = if speed > 0.0 { (near, far) } else { (far, near) };
+            if speed != 0.0 && first / speed < last / speed {
+                (enter, leave) = (enter.max(first / speed), leave.min(last / speed));
+            } else if !(speed == 0.0 && near < 0.0 && far > 0.0) {
+                return None;
+            }
+        }
+        (enter < leave && self.mask & other.mask != 0).then_some(enter.abs())
+    }
+
+    /// The least and greatest coordinate that it reaches within the frame, with room for rounding.
+    fn reach(&self, axis: usize) -> (f32, f32) {
+        let (low, high, speed) = (self.low[axis], self.high[axis], self.velocity[axis]);
+        let slack = (low.abs() + high.abs() + speed.abs()) / 65536.0;
+        (low + speed.min(0.0) - slack, high + speed.max(0.0) + slack)
+    }
+}
+
+/// What SPHITINFO reports: the asking party, and the sprite that it hit.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Hit {
+    pub time: f32,
+    pub bodies: [Body; 2],
+}
+
+/// SPHITSP and SPHITRC each remember a search of their own.
+#[derive(Clone, Copy)]
+pub enum Searcher {
+    Sprite,
+    Rectangle,
+}
+
+#[derive(Clone)]
+pub(super) struct Search {
+    body: Body,
+    /// The asking sprite, which never hits itself.
+    except: Option<usize>,
+    left: Range<usize>,
+}
+
+/// The reaches and masks of neighbouring sprites, laid out to be compared all at once.
+#[derive(Clone, Default)]
+struct Group {
+    low: [[f32; GROUP]; 2],
+    high: [[f32; GROUP]; 2],
+    masks: [i32; GROUP],
+}
+
+impl Group {
+    /// A bit for each member that may hit a body of this reach and mask.
+    #[inline]
+    fn candidates(&self, [x, y]: [(f32, f32); 2], mask: i32) -> u32 {
+        let mut bits = 0;
+        for i in 0..GROUP {
+            let across = (self.low[0][i] <= x.1) & (self.high[0][i] >= x.0);
+            let down = (self.low[1][i] <= y.1) & (self.high[1][i] >= y.0);
+            bits |= if across & down & (self.masks[i] & mask != 0) { 1 << i } else { 0 };
+        }
+        bits
+    }
+}
+
+/// Every sprite's place and body. It is only a cache: nothing that a program sees depends on it.
+#[derive(Clone, Default)]
+pub(super) struct Index {
+    entries: Vec<(Place, Body)>,
+    groups: Vec<Group>,
+}
+
+impl Index {
+    pub fn place(&self, number: usize) -> Place {
+        self.entries[number].0
+    }
+
+    fn update(&mut self, slots: &[Sprite], number: usize) {
+        let place = Place::of(slots, number, |parent| self.place(parent));
+        let body = Body::of(&slots[number], place);
+        self.entries[number] = (place, body);
+        let (group, i) = (&mut self.groups[number / GROUP], number % GROUP);
+        for axis in 0..2 {
+            (group.low[axis][i], group.high[axis][i]) = body.reach(axis);
+        }
+        group.masks[i] = body.mask;
+    }
+
+    /// The lowest-numbered sprite that is hit, and the hit. Counts the close looks in `tests`.
+    fn first_hit(&self, search: &Search, tests: &mut usize) -> Option<(usize, Hit)> {
+        let Search { body, except, left } = search;
+        let reach = [body.reach(0), body.reach(1)];
+        let groups = self.groups.iter().enumerate().take(left.end.div_ceil(GROUP));
+        for (index, group) in groups.skip(left.start / GROUP) {
+            let mut candidates = group.candidates(reach, body.mask);
+            while candidates != 0 {
+                let number = index * GROUP + candidates.trailing_zeros() as usize;
+                candidates &= candidates - 1;
+                if left.contains(&number) && *except != Some(number) {
+                    *tests += 1;
+                    let other = self.entries[number].1;
+                    if let Some(time) = body.hit_time(&other) {
+                        return Some((number, Hit { time, bodies: [*body, other] }));
+                    }
+                }
+            }
+        }
+        None
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(self.entries.as_slice()) + size_of_val(self.groups.as_slice())
+    }
+}
+
+/// A search's answer, and how many steps of a few nanoseconds it may have taken.
+pub type Found = (Option<usize>, usize);
+
+impl Sprites {
+    pub(super) fn refresh_index(&mut self) {
+        let Some(first) = self.stale.iter().next() else { return };
+        let index = Rc::make_mut(&mut self.index);
+        index.entries.resize(self.slots.len(), Default::default());
+        index.groups.resize_with(self.slots.len().div_ceil(GROUP), Group::default);
+        for child in self.linked.starting_at(first) {
+            if self.slots[child].parent().is_some_and(|parent| self.stale.contains(parent)) {
+                self.stale.insert(child);
+            }
+        }
+        for number in std::mem::take(&mut self.stale).starting_at(first) {
+            index.update(&self.slots, number);
+        }
+    }
+
+    pub fn body(&mut self, number: usize) -> Body {
+        self.refresh_index();
+        self.index.entries.get(number).map_or_else(Body::default, |entry| entry.1)
+    }
+
+    /// Finds the lowest-numbered sprite in `range` that `body` hits, never `except`.
+    /// With a `searcher`, [`Sprites::resume`] can go on from there.
+    pub fn search(
+        &mut self,
+        body: Body,
+        except: Option<usize>,
+        range: Range<usize>,
+        searcher: Option<Searcher>,
+    ) -> Found {
+        self.refresh_index();
+        let mut search = Search { body, except, left: range };
+        let mut steps = self.link_count();
+        let found = self.index.first_hit(&search, &mut steps);
+        let end = found.map_or(search.left.end, |(number, _)| number + 1);
+        steps += end.saturating_sub(search.left.start) / GROUP;
+        search.left.start = end;
+        if let Some(searcher) = searcher {
+            self.searches[searcher as usize] = Some(search);
+        }
+        if let Some((_, hit)) = found {
+            self.last_hit = hit;
+        }
+        (found.map(|(number, _)| number), steps)
+    }
+
+    /// The next hit of the searcher's latest search.
+    pub fn resume(&mut self, searcher: Searcher) -> Found {
+        let Some(Search { body, except, left }) = self.searches[searcher as usize].take() else {
+            return (None, 0);
+        };
+        self.search(body, except, left, Some(searcher))
+    }
+
+    pub fn last_hit(&self) -> Hit {
+        self.last_hit
+    }
+}
