@@ -136,7 +136,8 @@ impl Rotation {
             0 => (0.0, 1.0),
             rest => libm::sincos(f64::from(rest).to_radians()),
         };
-        let (sin, cos) = [(sin, cos), (cos, -sin), (-sin, -cos), (-cos, sin)][degrees as usize / 90];
+        let (sin, cos) =
+            [(sin, cos), (cos, -sin), (-sin, -cos), (-cos, sin)][degrees as usize / 90];
         Self { sin, cos }
     }
 

@@ -53,7 +53,9 @@ impl Channel {
     /// A relative key's value. Colours multiply where all else adds.
     fn offset(self, base: Pair, by: Pair) -> Pair {
         match self {
-            Self::Color => [mix_bytes(base[0] as i32, by[0] as i32, |a, b| a * b / 256).into(), 0.0],
+            Self::Color => {
+                [mix_bytes(base[0] as i32, by[0] as i32, |a, b| a * b / 256).into(), 0.0]
+            }
             _ => [base[0] + by[0], base[1] + by[1]],
         }
     }

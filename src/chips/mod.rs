@@ -1,5 +1,8 @@
 //! The hardware: pictures, sound and controls. Nothing here knows of BASIC.
 
+pub mod actor;
+pub mod animation;
+pub mod bg;
 pub mod color;
 pub mod console;
 pub mod font;
@@ -8,9 +11,6 @@ pub mod input;
 pub mod page;
 pub mod picture;
 pub mod rect;
-pub mod sprites;
-pub mod actor;
-pub mod animation;
-pub mod bg;
 pub mod screen;
+pub mod sprites;
 pub mod video;

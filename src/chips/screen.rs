@@ -79,7 +79,12 @@ impl Screen {
     }
 
     /// What XSCREEN does to a screen.
-    pub(super) fn arrange(&mut self, (width, height): (usize, usize), sprites: usize, layers: usize) {
+    pub(super) fn arrange(
+        &mut self,
+        (width, height): (usize, usize),
+        sprites: usize,
+        layers: usize,
+    ) {
         (self.width, self.height) = (width, height);
         self.console.resize(width, height);
         self.graphics.reset_clips();
