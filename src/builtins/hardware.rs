@@ -2,10 +2,13 @@
 
 use super::random::Random;
 use super::time::Clock;
+use crate::chips::video::Video;
+use crate::rom;
 
 #[derive(Clone)]
 pub struct Hardware {
     pub clock: Clock,
+    pub video: Video,
     pub(super) random: Random,
     /// RESULT: the outcome of the last dialog or file command.
     pub result: i32,
@@ -20,6 +23,7 @@ impl Hardware {
         Hardware {
             // One line a field.
             clock,
+            video: Video::new(rom::video()),
             random: Random::new(seed),
             result: 1,
             callback_index: 0,
