@@ -1,0 +1,276 @@
+//! What the keys do to a buffer: first in any field, then in one of many lines.
+
+use std::ops::RangeInclusive;
+
+use super::buffer::{Buffer, Change};
+use crate::studio::event::{Chord, Key};
+
+const INDENT: &str = "  ";
+
+pub trait Clipboard {
+    fn copy(&mut self, text: String);
+    fn paste(&mut self) -> String;
+}
+
+impl Buffer {
+    /// The keys of a field of one line.
+    pub fn field_key(&mut self, chord: Chord, clipboard: &mut dyn Clipboard) {
+        let Chord { key, ctrl, shift } = chord;
+        let forward = matches!(key, Key::Right | Key::Delete);
+        let selection = self.selection();
+        let step = |buffer: &Self| match ctrl {
+            true => buffer.next_word_edge(forward),
+            false => buffer.next_place(buffer.cursor(), forward),
+        };
+        match (key, ctrl) {
+            (Key::Left | Key::Right, false) if !shift && !selection.is_empty() => {
+                self.move_to(if forward { selection.end } else { selection.start }, false);
+            }
+            (Key::Left | Key::Right, _) => self.move_to(step(self), shift),
+            (Key::Home, false) => self.move_to(self.home(), shift),
+            (Key::End, false) => self.move_to(self.line_range(self.cursor_line()).end, shift),
+            (Key::Home, true) => self.move_to(0, shift),
+            (Key::End, true) => self.move_to(usize::MAX, shift),
+            (Key::Backspace | Key::Delete, _) if !selection.is_empty() => self.insert(""),
+            (Key::Backspace, _) => self.replace(step(self)..self.cursor(), "", Change::Erasing),
+            (Key::Delete, _) => self.replace(self.cursor()..step(self), "", Change::Erasing),
+            (Key::A, true) => self.select(0..usize::MAX),
+            (Key::C | Key::X, true) if !selection.is_empty() => {
+                clipboard.copy(self.selected_text());
+                if key == Key::X {
+                    self.insert("");
+                }
+            }
+            (Key::V, true) => {
+                self.insert(clipboard.paste().split(['\r', '\n']).next().unwrap_or(""))
+            }
+            (Key::Z, true) if !shift => self.undo(),
+            (Key::Z | Key::Y, true) => self.redo(),
+            _ => {}
+        }
+    }
+
+    /// The keys of a whole program's text, of which `page` lines show at once.
+    pub fn program_key(&mut self, chord: Chord, page: usize, clipboard: &mut dyn Clipboard) {
+        let Chord { key, ctrl, shift } = chord;
+        match (key, ctrl) {
+            (Key::Up, true) if shift => self.move_lines(false),
+            (Key::Down, true) if shift => self.move_lines(true),
+            (Key::Up, _) => self.move_by_lines(-1, shift),
+            (Key::Down, _) => self.move_by_lines(1, shift),
+            (Key::PageUp, _) => self.move_by_lines(-(page as isize), shift),
+            (Key::PageDown, _) => self.move_by_lines(page as isize, shift),
+            (Key::Enter, false) => self.break_line(),
+            (Key::Tab, false) if shift => self.rewrite_lines(outdented),
+            (Key::Tab, false) if self.selection().is_empty() => self.insert(INDENT),
+            (Key::Tab, false) => self.rewrite_lines(|line| format!("{INDENT}{line}")),
+            (Key::Slash | Key::K, true) => self.toggle_comment(),
+            (Key::D, true) => self.duplicate_lines(),
+            (Key::C | Key::X, true) if self.selection().is_empty() => {
+                let (cursor, line) = (self.cursor(), self.cursor_line());
+                self.select(self.line_range(line).start..self.text().line_to_char(line + 1));
+                self.field_key(chord, clipboard);
+                if key == Key::C {
+                    self.move_to(cursor, false);
+                }
+            }
+            (Key::V, true) => {
+                let text = clipboard.paste().replace("\r\n", "\n").replace('\r', "\n");
+                self.insert(&text.replace('\n', &self.line_end()));
+            }
+            _ => self.field_key(chord, clipboard),
+        }
+    }
+
+    fn indent_end(&self, line: usize) -> usize {
+        self.skip(self.line_range(line).start, true, |character| matches!(character, ' ' | '\t'))
+    }
+
+    /// The start of the line's words, or from there the start of the line.
+    fn home(&self) -> usize {
+        let line = self.cursor_line();
+        let words = self.indent_end(line);
+        if self.cursor() == words { self.line_range(line).start } else { words }
+    }
+
+    fn break_line(&mut self) {
+        let start = self.selection().start;
+        let line = self.text().char_to_line(start);
+        let indent = self.line_range(line).start..self.indent_end(line).min(start);
+        self.insert(&format!("{}{}", self.line_end(), self.text().slice(indent)));
+    }
+
+    /// A selection that stops at the very start of a line does not take that line in.
+    fn selected_lines(&self) -> RangeInclusive<usize> {
+        let selection = self.selection();
+        let last = selection.end.saturating_sub(1).max(selection.start);
+        self.text().char_to_line(selection.start)..=self.text().char_to_line(last)
+    }
+
+    /// Replaces each selected line, keeping its line end. Empty lines are left alone.
+    fn rewrite_lines(&mut self, rewrite: impl Fn(&str) -> String) {
+        let (first, last) = self.selected_lines().into_inner();
+        let range = self.line_range(first).start..self.line_range(last).end;
+        let (had_selection, from_end) =
+            (!self.selection().is_empty(), range.end.saturating_sub(self.cursor()));
+        let old = String::from(self.text().slice(range.clone()));
+        let mut new = String::new();
+        for piece in old.split_inclusive(['\r', '\n']) {
+            let line = piece.trim_end_matches(['\r', '\n']);
+            if !line.is_empty() {
+                new += &rewrite(line);
+            }
+            new += &piece[line.len()..];
+        }
+        self.replace(range.clone(), &new, Change::Single);
+        if had_selection {
+            self.select(range.start..self.cursor());
+        } else {
+            self.move_to(self.cursor().saturating_sub(from_end).max(range.start), false);
+        }
+    }
+
+    fn toggle_comment(&mut self) {
+        let mut starts =
+            self.selected_lines().filter_map(|line| self.line(line).chars().find(|&c| c > ' '));
+        if starts.all(|start| start == '\'') {
+            self.rewrite_lines(|line| line.replacen('\'', "", 1));
+        } else {
+            self.rewrite_lines(|line| {
+                let (indent, code) = line.split_at(line.len() - line.trim_start().len());
+                format!("{indent}'{code}")
+            });
+        }
+    }
+
+    fn duplicate_lines(&mut self) {
+        let (first, last) = self.selected_lines().into_inner();
+        let (lines, selection) =
+            (self.line_range(first).start..self.line_range(last).end, self.selection());
+        let copy = format!("{}{}", self.line_end(), self.text().slice(lines.clone()));
+        self.replace(lines.end..lines.end, &copy, Change::Single);
+        let shift = copy.chars().count();
+        self.select(selection.start + shift..selection.end + shift);
+    }
+
+    /// Swaps the selected lines with the line below or above them.
+    fn move_lines(&mut self, down: bool) {
+        let (first, last) = self.selected_lines().into_inner();
+        let (top, middle, bottom) = match down {
+            true if last + 1 < self.line_count() => (first, last + 1, last + 1),
+            false if first > 0 => (first - 1, first, last),
+            _ => return,
+        };
+        let upper = self.line_range(top).start..self.line_range(middle - 1).end;
+        let lower = self.line_range(middle).start..self.line_range(bottom).end;
+        let parts = [lower.clone(), upper.end..lower.start, upper.clone()];
+        let swapped: String = parts.map(|part| self.text().slice(part).to_string()).concat();
+        let selection = self.selection();
+        self.replace(upper.start..lower.end, &swapped, Change::Single);
+        let moved =
+            |at| if down { at + lower.end - upper.end } else { at + upper.start - lower.start };
+        self.select(moved(selection.start)..moved(selection.end));
+    }
+}
+
+fn outdented(line: &str) -> String {
+    let rest = line.strip_prefix(INDENT).or_else(|| line.strip_prefix([' ', '\t']));
+    rest.unwrap_or(line).to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    impl Clipboard for String {
+        fn copy(&mut self, text: String) {
+            *self = text;
+        }
+
+        fn paste(&mut self) -> String {
+            self.clone()
+        }
+    }
+
+    /// `|` marks the cursor. A word of `keys` that names no key is typed.
+    fn edit(text: &str, keys: &str) -> String {
+        let mut buffer = Buffer::new(&text.replace('|', ""));
+        buffer.move_to(text.chars().position(|c| c == '|').unwrap(), false);
+        let mut clipboard = "1\n2".to_owned();
+        for word in keys.split(' ') {
+            match word.parse() {
+                Ok(chord) => buffer.program_key(chord, 10, &mut clipboard),
+                Err(_) => word.chars().for_each(|character| buffer.type_char(character)),
+            }
+        }
+        buffer.replace(buffer.cursor()..buffer.cursor(), "|", Change::Single);
+        buffer.text().to_string()
+    }
+
+    #[test]
+    fn keys_edit_as_in_other_editors() {
+        for (before, keys, after) in [
+            ("  IF A|", "Enter 12", "  IF A\n  12|"),
+            ("  AB|", "Home", "  |AB"),
+            ("  AB|", "Home Home", "|  AB"),
+            ("ABC|D\nA\nプチコン", "Down Down", "ABCD\nA\nプ|チコン"),
+            ("PRINT NAME$|", "Ctrl+Backspace", "PRINT |"),
+            ("|A=1\nB=2", "Shift+End Ctrl+X Down End Ctrl+V", "\nB=2A=1|"),
+            ("A|\nB\n", "Ctrl+X Down Ctrl+V", "B\nA\n|"),
+            ("|A\n\n B\nC", "Shift+Down Shift+Down Shift+Down Tab", "  A\n\n   B|\nC"),
+            ("   A|", "Shift+Tab", " A|"),
+            (" A|=1", "Ctrl+Slash", " 'A|=1"),
+            (" 'A|=1", "Ctrl+Slash", " A|=1"),
+            ("A|B\nC", "Ctrl+D", "AB\nA|B\nC"),
+            ("A|B\nC", "Ctrl+Shift+Down", "C\nA|B"),
+            ("AB\n|C", "Ctrl+Shift+Up", "|C\nAB"),
+            ("|", "12 Enter 34 Ctrl+Z Ctrl+Z", "12|"),
+            ("|", "12 Enter 34 Ctrl+Z Ctrl+Z Ctrl+Y", "12\n|"),
+        ] {
+            assert_eq!(edit(before, keys), after, "{keys}");
+        }
+    }
+
+    #[test]
+    fn line_ends_are_kept_and_new_ones_match() {
+        assert_eq!(edit("A\nB|\r\nC", "Enter"), "A\nB\r\n|\r\nC");
+        assert_eq!(edit("A\r\nB|", "Ctrl+V"), "A\r\nB1\r\n2|");
+        assert_eq!(edit("A\r\n|B", "Backspace"), "A|B");
+        assert_eq!(edit("A|\r\nB", "Right"), "A\r\n|B");
+        assert_eq!(edit("|A\r\nB\nC", "Ctrl+A Tab"), "  A\r\n  B\n  C|");
+    }
+
+    #[test]
+    fn any_keys_can_be_undone() {
+        const KEYS: [&str; 16] = [
+            "Left",
+            "Right",
+            "Up",
+            "Down",
+            "Home",
+            "End",
+            "Enter",
+            "Tab",
+            "Backspace",
+            "Delete",
+            "X",
+            "V",
+            "D",
+            "K",
+            "Z",
+            "PageUp",
+        ];
+        let original = "A=1\r\n\r\n  ?\"プチ\"\n\r\tEND";
+        for seed in 0..200 {
+            let (mut buffer, mut clipboard) = (Buffer::new(original), String::new());
+            for step in 0..60u64 {
+                let bits = xxhash_rust::xxh3::xxh3_64_with_seed(&step.to_le_bytes(), seed);
+                let key = KEYS[bits as usize % KEYS.len()].parse().unwrap();
+                let chord = Chord { key, ctrl: bits & 256 != 0, shift: bits & 512 != 0 };
+                buffer.program_key(chord, 3, &mut clipboard);
+            }
+            (0..60).for_each(|_| buffer.undo());
+            assert_eq!(buffer.text(), original);
+        }
+    }
+}
