@@ -89,7 +89,7 @@ pub struct Statement {
 
 /// What a statement does. Each `usize` is the index of a statement in the same routine.
 pub enum Action {
-    /// A label, REPEAT or ENDIF: a place that something jumps to.
+    /// A label or REPEAT: a place that something jumps to.
     Mark,
     Assign(Target, Expr),
     /// The items of a VAR or DIM that have an initialiser or sizes.

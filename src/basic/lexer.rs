@@ -1,0 +1,148 @@
+//! Splits text into tokens. It never fails, so the editor can colour half-typed code with it.
+
+use super::number::{self, upper_at};
+use super::source::{CR, LF};
+use super::tree::Operator;
+use super::value::Value;
+
+macro_rules! keywords {
+    ($($keyword:ident $spelling:literal)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Keyword {
+            $($keyword,)*
+        }
+
+        /// The reserved words.
+        pub const KEYWORDS: &[&str] = &[$($spelling,)*];
+
+        fn keyword(word: &str) -> Option<Keyword> {
+            match word {
+                $($spelling => Some(Keyword::$keyword),)*
+                _ => None,
+            }
+        }
+    };
+}
+
+keywords! {
+    And "AND" Break "BREAK" Call "CALL" Common "COMMON" Continue "CONTINUE" Data "DATA" Dec "DEC" Def "DEF"
+    Dim "DIM" Div "DIV" Else "ELSE" ElseIf "ELSEIF" End "END" EndIf "ENDIF" Exec "EXEC" False "FALSE" For "FOR"
+    Gosub "GOSUB" Goto "GOTO" If "IF" Inc "INC" Input "INPUT" Linput "LINPUT" Mod "MOD" Next "NEXT" Not "NOT"
+    On "ON" Or "OR" Out "OUT" Print "PRINT" Read "READ" Rem "REM" Repeat "REPEAT" Restore "RESTORE"
+    Return "RETURN" Stop "STOP" Swap "SWAP" Then "THEN" True "TRUE" Until "UNTIL" Use "USE" Var "VAR"
+    Wend "WEND" While "WHILE" Xor "XOR"
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum TokenKind {
+    Name,
+    /// A reserved word, or `?` for PRINT.
+    Keyword(Keyword),
+    Label,
+    /// `#NAME`.
+    Constant,
+    /// `None` if it does not fit in 32 bits.
+    Number(Option<Value>),
+    /// With its quotes; the closing one may be missing.
+    Text,
+    Comment,
+    Operator(Operator),
+    /// `&&` if true, `||` if false.
+    Logic(bool),
+    /// One of `! = ( ) [ ] , ; :`.
+    Mark(u8),
+    /// A character that has no meaning here.
+    Stray,
+    LineEnd,
+    EndOfText,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Token {
+    pub kind: TokenKind,
+    pub start: usize,
+    pub end: usize,
+}
+
+/// Every token of `text`, comments and line ends included.
+pub fn tokens(text: &[u16]) -> impl Iterator<Item = Token> + '_ {
+    std::iter::successors(Some(token_from(text, 0)), |token| Some(token_from(text, token.end)))
+        .take_while(|token| token.kind != TokenKind::EndOfText)
+}
+
+/// The first token at or after `start`.
+pub(super) fn token_from(text: &[u16], start: usize) -> Token {
+    let start = start + text[start..].iter().take_while(|&&unit| matches!(unit, 9 | 32)).count();
+    let (kind, len) = scan(&text[start..]);
+    Token { kind, start, end: start + len }
+}
+
+fn is_word_start(byte: u8) -> bool {
+    byte.is_ascii_uppercase() || byte == b'_'
+}
+
+fn word_end(text: &[u16], start: usize) -> usize {
+    (start..)
+        .find(|&at| !matches!(upper_at(text, at), b'A'..=b'Z' | b'0'..=b'9' | b'_'))
+        .unwrap_or(start)
+}
+
+fn line_len(text: &[u16]) -> usize {
+    text.iter().position(|&unit| unit == LF || unit == CR).unwrap_or(text.len())
+}
+
+fn scan(text: &[u16]) -> (TokenKind, usize) {
+    let operator = |operator, len| (TokenKind::Operator(operator), len);
+    match (upper_at(text, 0), upper_at(text, 1)) {
+        _ if text.is_empty() => (TokenKind::EndOfText, 0),
+        (first, _) if is_word_start(first) => word(text),
+        (b'\r', b'\n') => (TokenKind::LineEnd, 2),
+        (b'\r' | b'\n', _) => (TokenKind::LineEnd, 1),
+        (b'\'', _) => (TokenKind::Comment, line_len(text)),
+        (b'"', _) => {
+            let inside =
+                text[1..].iter().take_while(|&&unit| !matches!(unit, 34 | LF | CR)).count();
+            (TokenKind::Text, 1 + inside + usize::from(upper_at(text, 1 + inside) == b'"'))
+        }
+        (b'@', _) if word_end(text, 1) > 1 => (TokenKind::Label, word_end(text, 1)),
+        (b'#', _) => (TokenKind::Constant, word_end(text, 1)),
+        (b'?', _) => (TokenKind::Keyword(Keyword::Print), 1),
+        (b'&', b'&') => (TokenKind::Logic(true), 2),
+        (b'|', b'|') => (TokenKind::Logic(false), 2),
+        (b'<', b'<') => operator(Operator::ShiftLeft, 2),
+        (b'>', b'>') => operator(Operator::ShiftRight, 2),
+        (b'=', b'=') => operator(Operator::Equal, 2),
+        (b'!', b'=') => operator(Operator::NotEqual, 2),
+        (b'<', b'=') => operator(Operator::LessOrEqual, 2),
+        (b'>', b'=') => operator(Operator::GreaterOrEqual, 2),
+        (b'<', _) => operator(Operator::Less, 1),
+        (b'>', _) => operator(Operator::Greater, 1),
+        (b'+', _) => operator(Operator::Add, 1),
+        (b'-', _) => operator(Operator::Subtract, 1),
+        (b'*', _) => operator(Operator::Multiply, 1),
+        (b'/', _) => operator(Operator::Divide, 1),
+        (mark @ (b'!' | b'=' | b'(' | b')' | b'[' | b']' | b',' | b';' | b':'), _) => {
+            (TokenKind::Mark(mark), 1)
+        }
+        _ => number::scan(text)
+            .map_or((TokenKind::Stray, 1), |(value, len)| (TokenKind::Number(value), len)),
+    }
+}
+
+fn word(text: &[u16]) -> (TokenKind, usize) {
+    let len = word_end(text, 0);
+    let letters: [u8; 8] = std::array::from_fn(|at| upper_at(text, at));
+    let keyword =
+        letters.get(..len).and_then(|letters| keyword(std::str::from_utf8(letters).ok()?));
+    let has_suffix = match upper_at(text, len) {
+        // `B AND#A` is a reserved word and a constant.
+        b'#' => keyword.is_none() || !is_word_start(upper_at(text, len + 1)),
+        next => matches!(next, b'%' | b'$'),
+    };
+    match keyword {
+        _ if has_suffix => (TokenKind::Name, len + 1),
+        Some(Keyword::Rem) => (TokenKind::Comment, line_len(text)),
+        Some(keyword) => (TokenKind::Keyword(keyword), len),
+        None => (TokenKind::Name, len),
+    }
+}

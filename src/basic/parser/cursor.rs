@@ -1,0 +1,169 @@
+//! The parser's place among the tokens.
+
+use std::rc::Rc;
+
+use foldhash::HashSet;
+
+use super::{Mistake, Parsed};
+use crate::basic::error::ErrorKind;
+use crate::basic::lexer::{Keyword, Token, TokenKind, token_from};
+use crate::basic::number::upper_at;
+use crate::basic::tree::Name;
+
+pub(super) struct Cursor<'a> {
+    text: &'a [u16],
+    /// The next token. Comments are skipped.
+    pub token: Token,
+    fingerprint: u64,
+    names: HashSet<Name>,
+    spelling: String,
+}
+
+fn significant_from(text: &[u16], start: usize) -> Token {
+    let token = token_from(text, start);
+    if token.kind == TokenKind::Comment { token_from(text, token.end) } else { token }
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(text: &'a [u16]) -> Cursor<'a> {
+        let token = significant_from(text, 0);
+        Cursor { text, token, fingerprint: 0, names: HashSet::default(), spelling: String::new() }
+    }
+
+    pub fn advance(&mut self) -> Token {
+        let token = self.token;
+        let units = if token.kind == TokenKind::Text {
+            self.string(token)
+        } else {
+            &self.text[token.start..token.end]
+        };
+        let folds_case = token.kind != TokenKind::Text;
+        for at in 0..=units.len() {
+            let unit = if folds_case {
+                upper_at(units, at).into()
+            } else {
+                units.get(at).map_or(1 << 16, |&u| u64::from(u))
+            };
+            self.fingerprint =
+                (self.fingerprint.rotate_left(5) ^ (unit + 1)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        }
+        self.token = self.following();
+        token
+    }
+
+    /// A hash of the tokens passed since it was last taken.
+    pub fn take_fingerprint(&mut self) -> u64 {
+        std::mem::take(&mut self.fingerprint)
+    }
+
+    /// The token after the next.
+    pub fn following(&self) -> Token {
+        significant_from(self.text, self.token.end)
+    }
+
+    pub fn at_mark(&self, mark: u8) -> bool {
+        self.token.kind == TokenKind::Mark(mark)
+    }
+
+    pub fn at_line_end(&self) -> bool {
+        matches!(self.token.kind, TokenKind::LineEnd | TokenKind::EndOfText)
+    }
+
+    pub fn eat(&mut self, kind: TokenKind) -> bool {
+        let is_there = self.token.kind == kind;
+        if is_there {
+            self.advance();
+        }
+        is_there
+    }
+
+    pub fn eat_mark(&mut self, mark: u8) -> bool {
+        self.eat(TokenKind::Mark(mark))
+    }
+
+    pub fn eat_keyword(&mut self, keyword: Keyword) -> bool {
+        self.eat(TokenKind::Keyword(keyword))
+    }
+
+    /// Passes a word such as TO, which is special only where it is expected.
+    pub fn eat_word(&mut self, word: &str) -> bool {
+        self.token.kind == TokenKind::Name
+            && self.spell(self.token) == word
+            && self.eat(TokenKind::Name)
+    }
+
+    pub fn expect_mark(&mut self, mark: u8) -> Parsed {
+        if self.eat_mark(mark) {
+            Ok(())
+        } else {
+            Err(self.expected(&format!("`{}`", char::from(mark))))
+        }
+    }
+
+    pub fn expect_name(&mut self, what: &str) -> Parsed<Name> {
+        if self.token.kind == TokenKind::Name {
+            Ok(self.take_name())
+        } else {
+            Err(self.expected(what))
+        }
+    }
+
+    /// Passes the next token, and gives it in upper case.
+    pub fn take_name(&mut self) -> Name {
+        let token = self.advance();
+        self.spell(token);
+        self.names.get(self.spelling.as_str()).cloned().unwrap_or_else(|| {
+            let name: Name = Rc::from(self.spelling.as_str());
+            self.names.insert(name.clone());
+            name
+        })
+    }
+
+    fn spell(&mut self, token: Token) -> &str {
+        self.spelling.clear();
+        self.spelling
+            .extend((token.start..token.end).map(|at| char::from(upper_at(self.text, at))));
+        &self.spelling
+    }
+
+    /// What a string token holds.
+    pub fn string(&self, token: Token) -> &'a [u16] {
+        let inside = &self.text[token.start + 1..token.end];
+        inside.strip_suffix(&[b'"'.into()]).unwrap_or(inside)
+    }
+
+    pub fn expected(&self, what: &str) -> Mistake {
+        let Token { kind, start, end } = self.token;
+        let spelling = String::from_utf16_lossy(&self.text[start..end.min(start + 24)]);
+        let cause = match kind {
+            TokenKind::Stray => stray(self.text[start]),
+            TokenKind::LineEnd | TokenKind::EndOfText => {
+                format!("expected {what} before the end of the line")
+            }
+            TokenKind::Mark(b'=') if what.contains("THEN") => {
+                format!("expected {what}, not `=`; to compare, write `==`")
+            }
+            _ => format!("expected {what}, not `{spelling}`"),
+        };
+        Mistake(ErrorKind::Syntax.because(cause), start)
+    }
+}
+
+fn stray(unit: u16) -> String {
+    let character = char::from_u32(unit.into())
+        .filter(|c| !c.is_control())
+        .unwrap_or(char::REPLACEMENT_CHARACTER);
+    // Listings copied from web pages often have wide or typographic forms of ASCII.
+    let advice = match unit {
+        0xFF01..=0xFF5E => {
+            format!("; type the plain `{}` instead", char::from((unit - 0xFEE0) as u8))
+        }
+        0x201C | 0x201D => "; type the plain `\"` instead".into(),
+        0x2018 | 0x2019 => "; type the plain `'` instead".into(),
+        0x2212 | 0x2013 => "; type the plain `-` instead".into(),
+        0x3000 | 0xA0 => "; type a plain space instead".into(),
+        0x5E => "; for a power, use POW(x,y)".into(),
+        _ => String::new(),
+    };
+    format!("`{character}` (U+{unit:04X}) has no meaning outside a string or comment{advice}")
+}
