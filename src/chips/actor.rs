@@ -11,14 +11,6 @@ pub const DEPTHS: RangeInclusive<i32> = -256..=1024;
 /// The variable that a "V" animation changes.
 pub const ANIMATED_VARIABLE: usize = 7;
 
-/// The routine that SPFUNC or BGFUNC named. It is kept by name, so that it outlives a live edit.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Callback {
-    pub slot: usize,
-    /// A label with its `@`, or the name of a DEF.
-    pub name: Rc<str>,
-}
-
 #[derive(Clone)]
 pub struct Actor {
     pub position: Pair,
@@ -31,7 +23,8 @@ pub struct Actor {
     pub visible: bool,
     pub animator: Animator,
     pub variables: [f64; 8],
-    pub callback: Option<Callback>,
+    /// The routine that SPFUNC or BGFUNC bound. It is kept by name, so that it outlives a live edit.
+    pub callback: Option<Rc<str>>,
 }
 
 impl Default for Actor {

@@ -4,6 +4,7 @@ pub mod actor;
 pub mod animation;
 pub mod bg;
 pub mod color;
+mod compositor;
 pub mod console;
 pub mod font;
 pub mod graphics;

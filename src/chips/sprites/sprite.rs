@@ -5,6 +5,7 @@ use std::ops::{Deref, DerefMut};
 use super::{HitBox, TEMPLATE_COUNT, Template, Templates};
 use crate::chips::actor::{Actor, Animated};
 use crate::chips::animation::{Channel, Pair, Step};
+use crate::chips::page::PAGE_SIDE;
 
 #[derive(Clone, Default)]
 pub struct Sprite {
@@ -63,8 +64,11 @@ impl Animated for Sprite {
     fn set_value(&mut self, channel: Channel, value: Pair) {
         match channel {
             Channel::Position => self.position = value.map(Self::coordinate),
-            // A slide may carry the image off the page, where there is nothing to show.
-            Channel::ImageOrigin => [self.image.u, self.image.v] = value.map(|at| at as u16),
+            Channel::ImageOrigin => {
+                let on_page = |at: f64, size: u16| (at as u16).min(PAGE_SIDE as u16 - size);
+                self.image.u = on_page(value[0], self.image.w);
+                self.image.v = on_page(value[1], self.image.h);
+            }
             Channel::Scale => {
                 let scale = value.map(|factor| (factor as f32).max(0.0));
                 if let Some(hit_box) = &mut self.hit_box

@@ -1,0 +1,118 @@
+//! The surface that one screen is painted on. It clips, and picks the quickest loop for each image.
+
+use fearless_simd::{Level, dispatch};
+
+use super::image::{Image, Mapping, ONE};
+use super::ink::Ink;
+use super::loops::{self, Target};
+use super::turned;
+use crate::chips::bg::Layer;
+use crate::chips::page::Page;
+use crate::chips::rect::Rect;
+
+pub struct Canvas<'a> {
+    /// From the screen's top left, with room for one vector after its last pixel.
+    pixels: &'a mut [u32],
+    /// Never larger than the screen.
+    pub clip: Rect,
+    level: Level,
+}
+
+impl<'a> Canvas<'a> {
+    pub fn new(pixels: &'a mut [u32], width: usize, height: usize, level: Level) -> Self {
+        let clip = Rect::from_corners(0, 0, width as i32 - 1, height as i32 - 1);
+        Self { pixels, clip, level }
+    }
+
+    /// The same surface with a tighter clip, unless nothing is left of it.
+    #[inline]
+    pub fn clipped(&mut self, clip: Rect) -> Option<Canvas<'_>> {
+        Some(Canvas { clip: self.clip.intersect(clip)?, pixels: self.pixels, level: self.level })
+    }
+
+    #[inline]
+    fn target(&mut self, area: Rect) -> Target<'_> {
+        Target { pixels: self.pixels, area }
+    }
+
+    /// Covers an area with the ink's colour.
+    pub fn fill(&mut self, area: Rect, ink: Ink) {
+        if let Some(area) = self.clip.intersect(area) {
+            dispatch!(self.level, simd => loops::fill(simd, self.target(area), ink));
+        }
+    }
+
+    /// Whether any of these texels is opaque.
+    pub fn has_opaque(&self, texels: &[u16]) -> bool {
+        dispatch!(self.level, _ => loops::has_opaque(texels))
+    }
+
+    /// Draws an image at its own size, with its top left at `x,y`.
+    #[inline]
+    pub fn stamp(&mut self, image: Image, x: i32, y: i32, ink: Ink) {
+        let (right, bottom) =
+            (x.saturating_add(image.size[0] - 1), y.saturating_add(image.size[1] - 1));
+        if image.size[0] > 0
+            && image.size[1] > 0
+            && let Some(area) = self.clip.intersect(Rect { left: x, top: y, right, bottom })
+        {
+            self.copy(
+                Image { origin: image.index(area.left - x, area.top - y), ..image },
+                area,
+                ink,
+            );
+        }
+    }
+
+    #[inline]
+    fn copy(&mut self, image: Image, area: Rect, ink: Ink) {
+        if image.step[0].abs() != 1 {
+            dispatch!(self.level, simd => loops::copy_columns(simd, self.target(area), &image, ink));
+        } else if area.right - area.left < 8 {
+            dispatch!(self.level, simd => loops::copy_narrow(simd, self.target(area), &image, ink));
+        } else {
+            dispatch!(self.level, simd => loops::copy_rows(simd, self.target(area), &image, ink));
+        }
+    }
+
+    /// Draws an image through any mapping.
+    pub fn draw(&mut self, image: Image, mapping: Mapping, ink: Ink) {
+        if mapping.is_upright() {
+            self.draw_upright(image, mapping, ink);
+        } else if mapping.transposed().is_upright() {
+            self.draw_upright(image.transposed(), mapping.transposed(), ink);
+        } else {
+            let area = self.clip;
+            dispatch!(self.level, simd => turned::image(simd, self.target(area), &image, &mapping, ink));
+        }
+    }
+
+    fn draw_upright(&mut self, image: Image, mapping: Mapping, ink: Ink) {
+        let steps = [mapping.across[0], mapping.down[1]];
+        let [(left, right), (top, bottom)] =
+            [0, 1].map(|i| covered(mapping.origin[i], steps[i], image.size[i]));
+        let Some(area) = self.clip.intersect(Rect { left, top, right, bottom }) else { return };
+        if steps.map(i64::abs) == [ONE; 2] {
+            let [x, y] = mapping.texel(area.left, area.top);
+            let step = [0, 1].map(|i| image.step[i] * steps[i].signum() as i32);
+            self.copy(Image { origin: image.index(x, y), step, ..image }, area, ink);
+        } else {
+            dispatch!(self.level, simd => loops::stretch(simd, self.target(area), &image, &mapping, ink));
+        }
+    }
+
+    /// Draws a whole layer pixel by pixel, at a cost that does not depend on how many tiles show.
+    pub fn draw_map(&mut self, layer: &Layer, page: &Page, mapping: Mapping, ink: Ink) {
+        let area = self.clip;
+        dispatch!(self.level, simd => turned::map(simd, self.target(area), layer, page.pixels(), &mapping, ink));
+    }
+}
+
+/// The first and last pixel `p` for which `origin + p*step` lies within `size` texels.
+fn covered(origin: i64, step: i64, size: i32) -> (i32, i32) {
+    let last = i64::from(size) * ONE - 1;
+    let (origin, step) = if step < 0 { (last - origin, -step) } else { (origin, step) };
+    let step = step.max(1);
+    let pixel = |p: i64| p.clamp(i32::MIN.into(), i32::MAX.into()) as i32;
+    (pixel(-origin.div_euclid(step)), pixel((last - origin).div_euclid(step)))
+}

@@ -1,0 +1,137 @@
+//! Paints the screens into a picture. It changes nothing that a program can see.
+
+mod canvas;
+mod image;
+mod ink;
+mod layers;
+mod loops;
+mod turned;
+
+use canvas::Canvas;
+use fearless_simd::Level;
+use ink::{Ink, LANES};
+
+use super::animation::Pair;
+use super::bg::Layer;
+use super::console::Cell;
+use super::picture::Picture;
+use super::rect::Rect;
+use super::screen::Screen;
+use super::sprites::Sprite;
+use super::video::{Layout, SCREEN_HEIGHT, TOUCH_WIDTH, UPPER_WIDTH, Video};
+
+/// The width of every picture. Narrower screens are centred between black bars.
+const STRIDE: usize = UPPER_WIDTH;
+const BAR: usize = (UPPER_WIDTH - TOUCH_WIDTH) / 2;
+
+enum Item<'a> {
+    Graphics,
+    Bg(&'a Layer),
+    /// Cells of one depth, and the column and row of the first.
+    Text(&'a [Cell], [i32; 2]),
+    Sprite(&'a Sprite, Pair),
+}
+
+impl Video {
+    /// Makes `picture` 400x240, or 400x480 when the touch screen shows. A `cover` of 320x240, such
+    /// as a dialog, takes the touch screen's place.
+    pub fn compose(&self, cover: Option<&Picture>, picture: &mut Picture) {
+        self.compose_with(Level::new(), cover, picture);
+    }
+
+    /// [`Video::compose`] with a chosen set of vector instructions. All give the same pixels.
+    pub fn compose_with(&self, level: Level, cover: Option<&Picture>, picture: &mut Picture) {
+        let screens = if self.layout() == Layout::Upper && cover.is_none() { 1 } else { 2 };
+        (picture.width, picture.height) = (STRIDE, screens * SCREEN_HEIGHT);
+        let length = picture.width * picture.height;
+        picture.pixels.resize(length + LANES, 0);
+        let wide_rows = if self.layout() == Layout::Tall { 0 } else { SCREEN_HEIGHT };
+        for row in picture.pixels.chunks_exact_mut(STRIDE).skip(wide_rows) {
+            row[..BAR].fill(0);
+            row[STRIDE - BAR..].fill(0);
+        }
+        for (index, screen) in self.shown_screens().iter().enumerate() {
+            let corner = index * SCREEN_HEIGHT * STRIDE + (STRIDE - screen.width) / 2;
+            let pixels = &mut picture.pixels[corner..];
+            self.paint(screen, &mut Canvas::new(pixels, screen.width, screen.height, level));
+        }
+        picture.pixels.truncate(length);
+        if let Some(cover) = cover {
+            let rows = picture.pixels.chunks_exact_mut(STRIDE).skip(SCREEN_HEIGHT);
+            for (row, pixels) in rows.zip(cover.pixels.chunks_exact(TOUCH_WIDTH)) {
+                row[BAR..STRIDE - BAR].copy_from_slice(pixels);
+            }
+        }
+    }
+
+    fn paint(&self, screen: &Screen, canvas: &mut Canvas) {
+        canvas.fill(Rect::EVERYWHERE, Ink::opaque(screen.back_color));
+        for (_, item) in far_to_near(screen) {
+            let clip = match item {
+                Item::Graphics => screen.graphics.display_clip,
+                Item::Bg(layer) => layer.clip,
+                Item::Text(..) => Rect::EVERYWHERE,
+                Item::Sprite(..) => screen.sprites.clip,
+            };
+            let Some(canvas) = &mut canvas.clipped(clip) else { continue };
+            match item {
+                Item::Graphics => {
+                    let page = &self.pages[screen.graphics.shown_page];
+                    layers::graphics(canvas, page, screen.graphics.offset);
+                }
+                Item::Bg(layer) => layers::bg(canvas, layer, &self.pages[screen.bg_page]),
+                Item::Text(cells, first) => {
+                    layers::text(
+                        canvas,
+                        &self.font,
+                        cells,
+                        first,
+                        screen.console.cell_size() as i32,
+                    );
+                }
+                Item::Sprite(sprite, position) => {
+                    layers::sprite(canvas, sprite, position, &self.pages[screen.sprites.page]);
+                }
+            }
+        }
+        let fade = Ink { color: screen.fade.color() as u32, additive: false };
+        if fade.alpha() != 0 {
+            canvas.fill(Rect::EVERYWHERE, fade);
+        }
+    }
+}
+
+/// Everything that shows, with its depth, in the order of painting.
+fn far_to_near(screen: &Screen) -> Vec<(f32, Item<'_>)> {
+    // Listed front to back as they lie at equal depth.
+    let mut items = Vec::with_capacity(screen.sprites.count() + 64);
+    if screen.visible.sprites {
+        screen.sprites.for_each_placed(|sprite, place| {
+            if sprite.visible && sprite.color as u32 >> 24 != 0 {
+                items.push((place.z, Item::Sprite(sprite, place.position)));
+            }
+        });
+    }
+    if screen.visible.text {
+        for row in 0..screen.console.rows() {
+            let mut column = 0;
+            for run in screen.console.row(row).chunk_by(|a, b| a.z == b.z) {
+                if run.iter().any(|cell| cell.color | cell.back != 0) {
+                    items.push((run[0].z.into(), Item::Text(run, [column, row as i32])));
+                }
+                column += run.len() as i32;
+            }
+        }
+    }
+    if screen.visible.bg {
+        let layers = screen.layers.iter().filter(|layer| layer.visible);
+        items.extend(layers.map(|layer| (layer.z, Item::Bg(layer))));
+    }
+    if screen.visible.graphics {
+        items.push((screen.graphics.z as f32, Item::Graphics));
+    }
+    // Adding 0 turns -0 into 0.
+    items.sort_by(|a, b| (a.0 + 0.0).total_cmp(&(b.0 + 0.0)));
+    items.reverse();
+    items
+}
