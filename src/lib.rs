@@ -6,6 +6,7 @@ pub mod cart;
 pub mod chips;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod cli;
+pub mod diagnostic;
 pub mod footprint;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod host;
@@ -13,4 +14,5 @@ pub mod live;
 pub mod machine;
 pub mod replay;
 pub mod rom;
+pub mod spelling;
 pub mod studio;

@@ -4,6 +4,7 @@ mod constants;
 mod hardware;
 mod maths;
 mod random;
+pub mod reference;
 mod time;
 
 use std::sync::LazyLock;

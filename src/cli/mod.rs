@@ -1,5 +1,7 @@
 //! The command line. Each command has a file, with its `Args` and a `run` that takes them.
 
+mod doc;
+
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -15,7 +17,9 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    Doc(doc::Args),
+}
 
 /// How a command that could be carried out went. One that could not returns an error instead.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,7 +42,7 @@ pub fn main() -> ExitCode {
 
 fn dispatch(command: Option<Command>) -> anyhow::Result<Outcome> {
     match command {
-        Some(command) => match command {},
+        Some(Command::Doc(args)) => doc::run(args),
         None => anyhow::bail!("name a command; `egao --help` lists them"),
     }
 }

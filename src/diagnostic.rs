@@ -1,0 +1,74 @@
+//! BASIC errors as people read them on a terminal.
+
+use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
+
+use crate::basic::{Error, Location};
+
+/// How much of a long line is shown on each side of the caret.
+const CONTEXT: usize = 60;
+const MOST_CALLERS: usize = 12;
+
+/// SmileBASIC's number and name, the file and line, the source with a caret, the cause and the callers.
+pub fn error(error: &Error) -> String {
+    render(Level::ERROR, "error", error)
+}
+
+/// The same, for an error that will come only if its line runs.
+pub fn warning(error: &Error) -> String {
+    render(Level::WARNING, "warning", error)
+}
+
+fn render(level: Level, severity: &str, error: &Error) -> String {
+    let Error { kind, cause, location, callers } = error;
+    let (before, after) = excerpt(location);
+    let word = after.find(|c: char| !c.is_ascii_alphanumeric() && !"_$%#@".contains(c));
+    let marked = before.len()..before.len() + word.unwrap_or(after.len());
+    let origin = Origin::path(location.file().name.as_str())
+        .line(location.line())
+        .char_column(location.line_text().1 + 1);
+    let source = Snippet::source(before + &after + " ")
+        .line_start(location.line())
+        .annotation(AnnotationKind::Primary.span(marked).label(cause.as_str()));
+    let within = location.routine.iter().map(|name| format!("in DEF {name}"));
+    let notes = within.chain(self::callers(callers));
+    let report = level
+        .with_name(format!("{severity} {}", kind.number()))
+        .primary_title(kind.message())
+        .element(origin)
+        .element(source)
+        .elements(notes.map(|note| Level::NOTE.no_name().message(note)));
+    Renderer::plain().term_width(usize::from(u16::MAX)).render(&[report])
+}
+
+/// The line before and after a place, each cut short if it is long.
+fn excerpt(location: &Location) -> (String, String) {
+    let (line, column) = location.line_text();
+    let (start, end) = (column.saturating_sub(CONTEXT), line.len().min(column + CONTEXT));
+    let dots = |is_cut: bool| if is_cut { "..." } else { "" };
+    let text = |range| String::from_utf16_lossy(&line[range]);
+    (dots(start > 0).to_owned() + &text(start..column), text(column..end) + dots(end < line.len()))
+}
+
+/// Such as `game.prg:12 in DEF MOVE: X=X+1`.
+pub fn place(location: &Location) -> String {
+    let (before, after) = excerpt(location);
+    let within = location.routine.as_ref().map_or(String::new(), |name| format!(" in DEF {name}"));
+    format!("{location}{within}: {}", (before + &after).trim())
+}
+
+/// A line for each caller, innermost first. Recursion is folded, and a long list is cut short.
+pub fn callers(callers: &[Location]) -> Vec<String> {
+    let runs: Vec<_> = callers.chunk_by(|a, b| (a.slot, a.offset) == (b.slot, b.offset)).collect();
+    let describe = |run: &&[Location]| match run.len() {
+        1 => format!("called from {}", place(&run[0])),
+        times => format!("called {times} times from {}", place(&run[0])),
+    };
+    if runs.len() <= MOST_CALLERS {
+        return runs.iter().map(describe).collect();
+    }
+    let (inner, rest) = runs.split_at(MOST_CALLERS / 2);
+    let (hidden, outer) = rest.split_at(rest.len() - MOST_CALLERS / 2);
+    let hidden: usize = hidden.iter().map(|run| run.len()).sum();
+    let gap = [format!("... and {hidden} more")];
+    inner.iter().map(describe).chain(gap).chain(outer.iter().map(describe)).collect()
+}
