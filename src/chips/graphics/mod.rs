@@ -1,5 +1,18 @@
 //! The graphics layer: one screen's drawing state, and drawing on a page.
 
+mod blocks;
+mod canvas;
+mod circle;
+mod flood;
+mod slope;
+#[cfg(test)]
+mod tests;
+mod text;
+mod triangle;
+
+pub use blocks::{Block, pixel_at};
+pub use canvas::{Canvas, STEP};
+
 use super::page::PAGE_SIDE;
 use super::rect::Rect;
 

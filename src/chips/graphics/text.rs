@@ -1,0 +1,53 @@
+//! Text drawn on a page.
+
+use super::canvas::{Canvas, STEP};
+use crate::chips::color::{is_opaque, multiply_pixels};
+use crate::chips::font::{Font, GLYPH_SIDE, Glyph};
+use crate::chips::page::PAGE_SIDE;
+use crate::chips::rect::Rect;
+
+const WHITE: u16 = 0xFFFF;
+const SIDE: i64 = GLYPH_SIDE as i64;
+
+impl Canvas<'_> {
+    /// Draws one line of glyphs multiplied by `tint`, each pixel as a block of `scale`.
+    pub fn text(&mut self, font: &Font, at: (i32, i32), codes: &[u16], scale: (i32, i32), tint: u16) {
+        let (x, y) = (i64::from(at.0), i64::from(at.1));
+        let scale = (i64::from(scale.0), i64::from(scale.1));
+        let Rect { left, top, right, bottom } = self.clip;
+        if scale.0 <= 0 || scale.1 <= 0 || y > bottom.into() || y + SIDE * scale.1 <= top.into() {
+            return;
+        }
+        let advance = SIDE * scale.0;
+        let first = ((i64::from(left) - x) / advance).max(0);
+        let end = ((i64::from(right) - x).div_euclid(advance) + 1).min(codes.len() as i64);
+        for index in first..end {
+            self.glyph(&font.glyph(codes[index as usize]), (x + index * advance, y), scale, tint);
+            self.effort += 48 * STEP;
+        }
+    }
+
+    fn glyph(&mut self, glyph: &Glyph, (x, y): (i64, i64), scale: (i64, i64), tint: u16) {
+        let ink = |pixel| if pixel == WHITE { tint } else { multiply_pixels(pixel, tint) };
+        for (row, pixels) in (0..).zip(glyph) {
+            let mut column = 0;
+            for run in pixels.chunk_by(u16::eq) {
+                let end = column + run.len() as i64;
+                if is_opaque(run[0]) {
+                    let block = Rect {
+                        left: near_page(x + column * scale.0),
+                        top: near_page(y + row * scale.1),
+                        right: near_page(x + end * scale.0 - 1),
+                        bottom: near_page(y + (row + 1) * scale.1 - 1),
+                    };
+                    self.fill(block, ink(run[0]));
+                }
+                column = end;
+            }
+        }
+    }
+}
+
+fn near_page(coordinate: i64) -> i32 {
+    coordinate.clamp(-1, PAGE_SIDE as i64) as i32
+}
