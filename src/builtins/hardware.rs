@@ -1,7 +1,15 @@
 //! Everything that builtins act on: the machine apart from its VM.
 
+use super::console::Printer;
+use super::prompts::Prompts;
 use super::random::Random;
+use super::sensors::Sensors;
 use super::time::Clock;
+use super::wireless::Wireless;
+use crate::chips::controls::Controls;
+use crate::chips::dialog::Dialog;
+use crate::chips::input::Input;
+use crate::chips::picture::Picture;
 use crate::chips::video::Video;
 use crate::rom;
 
@@ -9,6 +17,13 @@ use crate::rom;
 pub struct Hardware {
     pub clock: Clock,
     pub video: Video,
+    pub controls: Controls,
+    /// The dialog that the program is waiting on.
+    pub dialog: Option<Dialog>,
+    pub(super) printer: Printer,
+    pub(super) prompts: Prompts,
+    pub(super) sensors: Sensors,
+    pub(super) wireless: Wireless,
     pub(super) random: Random,
     /// RESULT: the outcome of the last dialog or file command.
     pub result: i32,
@@ -24,10 +39,29 @@ impl Hardware {
             // One line a field.
             clock,
             video: Video::new(rom::video()),
+            controls: Controls::default(),
+            dialog: None,
+            printer: Printer::default(),
+            prompts: Prompts::default(),
+            sensors: Sensors::default(),
+            wireless: Wireless::default(),
             random: Random::new(seed),
             result: 1,
             callback_index: 0,
             dialogs_answer_yes,
         }
+    }
+
+    /// Comes before the program's share of a frame.
+    pub fn begin_frame(&mut self, input: &Input) {
+        self.controls.sample(input);
+        self.printer.transcript.clear();
+        self.close_abandoned_prompts();
+    }
+
+    /// What the screens show, with any dialog.
+    pub fn compose(&self, picture: &mut Picture) {
+        let dialog = self.dialog.as_ref().map(|dialog| dialog.picture(&self.video.font));
+        self.video.compose(dialog.as_ref(), picture);
     }
 }

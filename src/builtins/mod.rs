@@ -1,11 +1,19 @@
 //! Every builtin, declared once beside its behaviour.
 
+mod console;
 mod constants;
+mod controls;
+mod graphics;
 mod hardware;
 mod maths;
+mod pixel_blocks;
+mod prompts;
 mod random;
 pub mod reference;
+mod sensors;
+mod signal;
 mod time;
+mod wireless;
 
 use std::sync::LazyLock;
 
@@ -21,6 +29,14 @@ const GROUPS: &[(&str, &[Builtin])] = &[
     // One row a file.
     ("Mathematics", maths::BUILTINS),
     ("Mathematics", random::BUILTINS),
+    ("Signal processing", signal::BUILTINS),
+    ("Console", console::BUILTINS),
+    ("Console", prompts::BUILTINS),
+    ("Graphics", graphics::BUILTINS),
+    ("Graphics", pixel_blocks::BUILTINS),
+    ("Input", controls::BUILTINS),
+    ("Input", sensors::BUILTINS),
+    ("Wireless", wireless::BUILTINS),
     ("Time", time::BUILTINS),
 ];
 

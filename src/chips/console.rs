@@ -5,10 +5,10 @@ use std::rc::Rc;
 use super::font::GLYPH_SIDE;
 use crate::footprint::Footprint;
 
-const TAB: u16 = 9;
-const LINE_FEED: u16 = 10;
-const RETURN: u16 = 13;
-const SPACE: u16 = 32;
+pub const TAB: u16 = 9;
+pub const LINE_FEED: u16 = 10;
+pub const RETURN: u16 = 13;
+pub const SPACE: u16 = 32;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Cell {
@@ -23,7 +23,7 @@ pub struct Cell {
     pub z: i16,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Console {
     /// The colours, attribute and depth of what is printed next. Its code is unused.
     pub pen: Cell,

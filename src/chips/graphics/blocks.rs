@@ -61,7 +61,13 @@ impl Block {
 impl Canvas<'_> {
     /// Draws a block from at least [`Block::area`] elements. Unless `solid`, it skips the
     /// transparent pixels.
-    pub fn load<T: Copy>(&mut self, block: Block, elements: &[T], solid: bool, convert: impl Fn(T) -> u16) {
+    pub fn load<T: Copy>(
+        &mut self,
+        block: Block,
+        elements: &[T],
+        solid: bool,
+        convert: impl Fn(T) -> u16,
+    ) {
         let Some(visible) = block.within(self.clip) else { return };
         for y in visible.top..visible.bottom + 1 {
             let source = elements[block.index_of(visible.left, y)..].iter();

@@ -75,7 +75,12 @@ impl<'a> Canvas<'a> {
 
 /// Visits the points of a line whose first axis is the longer, as far as they are within
 /// `limits` on that axis. Returns the effort.
-fn walk(a: (i64, i64), b: (i64, i64), limits: (i32, i32), mut visit: impl FnMut(i64, i64)) -> usize {
+fn walk(
+    a: (i64, i64),
+    b: (i64, i64),
+    limits: (i32, i32),
+    mut visit: impl FnMut(i64, i64),
+) -> usize {
     let (start, end) = (a.min(b), a.max(b));
     let (long, short) = (end.0 - start.0, (end.1 - start.1).abs());
     let direction = (end.1 - start.1).signum();

@@ -13,7 +13,14 @@ impl Canvas<'_> {
 
     /// The part of the ring clockwise from one angle to the other, in degrees from the right.
     /// A `sector` is closed by two lines from the centre.
-    pub fn arc(&mut self, centre: (i32, i32), radius: i32, angles: (i32, i32), sector: bool, pixel: u16) {
+    pub fn arc(
+        &mut self,
+        centre: (i32, i32),
+        radius: i32,
+        angles: (i32, i32),
+        sector: bool,
+        pixel: u16,
+    ) {
         let span = Span::new(angles.0, angles.1);
         self.effort += 64 * STEP;
         self.ring(centre, radius, pixel, |offset| span.contains(offset));
@@ -102,7 +109,8 @@ impl Span {
 
     #[inline]
     fn contains(&self, offset: Offset) -> bool {
-        let (after_start, before_end) = (cross(self.start, offset) >= 0, cross(offset, self.end) >= 0);
+        let (after_start, before_end) =
+            (cross(self.start, offset) >= 0, cross(offset, self.end) >= 0);
         match self.degrees {
             0 => after_start && before_end && dot(self.start, offset) > 0,
             1..180 => after_start && before_end,

@@ -26,7 +26,13 @@ impl Canvas<'_> {
     }
 
     /// Turns the connected `open` pixels into `pixel`, which must not be open itself.
-    fn spread(&mut self, seed: Run, open: impl Fn(u16) -> bool, pixel: u16, mut filled: impl FnMut(Run)) {
+    fn spread(
+        &mut self,
+        seed: Run,
+        open: impl Fn(u16) -> bool,
+        pixel: u16,
+        mut filled: impl FnMut(Run),
+    ) {
         let clip = self.clip;
         let mut to_search = vec![seed];
         while let Some((y, mut x, last)) = to_search.pop() {
@@ -60,7 +66,8 @@ fn all_pass(chunk: &[u16; CHUNK], test: impl Fn(u16) -> bool) -> bool {
 
 #[inline]
 fn count_leading(pixels: &[u16], test: impl Fn(u16) -> bool) -> i32 {
-    let whole = pixels.as_chunks().0.iter().take_while(|chunk| all_pass(chunk, &test)).count() * CHUNK;
+    let whole =
+        pixels.as_chunks().0.iter().take_while(|chunk| all_pass(chunk, &test)).count() * CHUNK;
     (whole + pixels[whole..].iter().take_while(|&&pixel| test(pixel)).count()) as i32
 }
 

@@ -54,9 +54,14 @@ fn lines_follow_their_formula_wherever_they_are_clipped() {
         let (from, to) = (turn(a).min(turn(b)), turn(a).max(turn(b)));
         let (long, short) = (to.0 - from.0, (to.1 - from.1).abs());
         let across = |k| ((long + 2 * short) % (2 * long) + 2 * short * k) / (2 * long);
-        let expected = (0..=long).map(|k| turn((from.0 + k, from.1 + (to.1 - from.1).signum() * across(k))));
+        let expected =
+            (0..=long).map(|k| turn((from.0 + k, from.1 + (to.1 - from.1).signum() * across(k))));
         let wide = |(x, y): (i32, i32)| (x.into(), y.into());
-        assert_eq!(drawn(|canvas| canvas.line(wide(a), wide(b), 1)), clipped(expected), "{a:?} {b:?}");
+        assert_eq!(
+            drawn(|canvas| canvas.line(wide(a), wide(b), 1)),
+            clipped(expected),
+            "{a:?} {b:?}"
+        );
     });
 }
 
@@ -83,7 +88,11 @@ fn a_ring_is_the_midpoint_circle_however_far_off_its_centre_is() {
         for (dx, dy) in [ring[random.random_range(0..ring.len())], ring[ring.len() - 1]] {
             let (x, y) = (CLIP.left - dx, CLIP.top - dy);
             let expected = clipped(ring.iter().map(|(dx, dy)| (x + dx, y + dy)));
-            assert_eq!(drawn(|canvas| canvas.circle((x, y), radius, 1)), expected, "{x} {y} {radius}");
+            assert_eq!(
+                drawn(|canvas| canvas.circle((x, y), radius, 1)),
+                expected,
+                "{x} {y} {radius}"
+            );
         }
     });
 }
@@ -97,7 +106,8 @@ fn an_arc_is_the_part_of_the_ring_between_its_angles() {
             let degrees = f64::from(y).atan2(x.into()).to_degrees() - f64::from(start);
             (degrees + 1e-6).rem_euclid(360.0) < f64::from(sweep) + 2e-6
         };
-        let expected = midpoint_circle(radius).into_iter().filter(inside).map(|(x, y)| (x + 30, y + 28));
+        let expected =
+            midpoint_circle(radius).into_iter().filter(inside).map(|(x, y)| (x + 30, y + 28));
         let arc = drawn(|canvas| canvas.arc((30, 28), radius, (start, start + sweep), false, 1));
         assert_eq!(arc, clipped(expected), "{radius} {start} {sweep}");
     });
@@ -138,7 +148,9 @@ fn a_triangle_fills_each_column_between_its_edges() {
             }
         }
         let between = |&(x, y): &(i32, i32)| {
-            edges.range((x, i32::MIN)..=(x, y)).count() * edges.range((x, y)..=(x, i32::MAX)).count() > 0
+            edges.range((x, i32::MIN)..=(x, y)).count()
+                * edges.range((x, y)..=(x, i32::MAX)).count()
+                > 0
         };
         assert_eq!(triangle, clip_points().filter(between).collect(), "{corners:?}");
     });
@@ -188,10 +200,14 @@ fn an_overlapping_copy_reads_its_source_first() {
 
 #[test]
 fn no_coordinates_overflow_or_cost_more_than_the_page() {
-    let font = crate::chips::font::Font::new(Page::from_pixels((0..1 << 18).map(|_| 1)), vec![0; 1 << 16].into());
+    let font = crate::chips::font::Font::new(
+        Page::from_pixels((0..1 << 18).map(|_| 1)),
+        vec![0; 1 << 16].into(),
+    );
     let mut page = Page::blank();
     for_random_cases(|random| {
-        let extremes = [i32::MIN, i32::MIN + 1, -32768, -1, 0, 1, 511, 32767, i32::MAX - 1, i32::MAX];
+        let extremes =
+            [i32::MIN, i32::MIN + 1, -32768, -1, 0, 1, 511, 32767, i32::MAX - 1, i32::MAX];
         let [a, b, c, d, e, f] = [(); 6].map(|()| extremes[random.random_range(0..extremes.len())]);
         let mut canvas = Canvas::new(&mut page, WHOLE_PAGE);
         canvas.line((a.into(), b.into()), (c.into(), d.into()), 1);

@@ -11,7 +11,14 @@ const SIDE: i64 = GLYPH_SIDE as i64;
 
 impl Canvas<'_> {
     /// Draws one line of glyphs multiplied by `tint`, each pixel as a block of `scale`.
-    pub fn text(&mut self, font: &Font, at: (i32, i32), codes: &[u16], scale: (i32, i32), tint: u16) {
+    pub fn text(
+        &mut self,
+        font: &Font,
+        at: (i32, i32),
+        codes: &[u16],
+        scale: (i32, i32),
+        tint: u16,
+    ) {
         let (x, y) = (i64::from(at.0), i64::from(at.1));
         let scale = (i64::from(scale.0), i64::from(scale.1));
         let Rect { left, top, right, bottom } = self.clip;

@@ -1,0 +1,103 @@
+//! Moving blocks of pixels between pages and arrays.
+
+use super::graphics::{code_of, corners, point, work};
+use super::{Builtin, Hardware};
+use crate::basic::{Call, ErrorKind, Outcome, Type, Value};
+use crate::chips::color::{code_from_pixel, pixel_from_code};
+use crate::chips::graphics::Block;
+use crate::chips::page::Page;
+use crate::chips::video::PAGE_COUNT;
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::new(
+        "GCOPY [page,]x1,y1,x2,y2,to_x,to_y,mode",
+        "Copies a rectangle of a page (-1 is the font) to the drawing page. Mode 0 skips transparency.",
+        |hw, call| {
+            let first = call.count() - 7;
+            let source = other_page(hw, call, first == 1)?.cloned();
+            let (area, to) = (corners(call, first)?, point(call, first + 4)?);
+            let solid = call.int(first + 6)? != 0;
+            hw.draw(call, |canvas| canvas.copy(source.as_ref(), area, to, solid))
+        },
+    ),
+    Builtin::new(
+        "GSAVE [page,][x,y,width,height,]array,raw",
+        "Stores a rectangle (the write clip) in an array, as colour codes or, if raw, as 16-bit pixels.",
+        save,
+    ),
+    Builtin::new(
+        "GLOAD [x,y,width,height,]array,raw,mode | GLOAD [x,y,width,height,]array,palette,mode",
+        "Draws an array of colour codes, 16-bit pixels or palette indices. Mode 0 skips transparency.",
+        load,
+    ),
+];
+
+/// The page that the first argument names, if it `is_named` and is not the drawing page.
+fn other_page<'a>(hw: &'a Hardware, call: &Call, is_named: bool) -> Outcome<Option<&'a Page>> {
+    if !is_named || !call.has(0) {
+        return Ok(None);
+    }
+    Ok(match usize::try_from(call.int_in(0, -1..=PAGE_COUNT as i32 - 1)?) {
+        Ok(page) if page == hw.video.screen().graphics.drawing_page => None,
+        Ok(page) => Some(&hw.video.pages[page]),
+        Err(_) => Some(&hw.video.font.page),
+    })
+}
+
+/// The four arguments before the array, if there are that many, and otherwise the write clip.
+fn block(hw: &Hardware, call: &Call, array_index: usize) -> Outcome<Block> {
+    let Some(first) = array_index.checked_sub(4) else {
+        return Ok(hw.video.screen().graphics.write_clip.into());
+    };
+    let (x, y) = point(call, first)?;
+    Ok(Block { x, y, width: call.size(first + 2)? as u32, height: call.size(first + 3)? as u32 })
+}
+
+fn save(hw: &mut Hardware, call: &mut Call) -> Outcome {
+    let array_index = call.count() - 2;
+    let drawing_page = &hw.video.pages[hw.video.screen().graphics.drawing_page];
+    let page = other_page(hw, call, array_index % 2 == 1)?.unwrap_or(drawing_page);
+    let block = block(hw, call, array_index)?;
+    let (array, raw) = (call.numeric_array(array_index)?, call.int(array_index + 1)? != 0);
+    call.heap.grow_to(array, block.area())?;
+    call.charge(24 + block.area() + 4 * (block.height as usize).min(block.area()));
+    let elements = call.heap.items_mut(array);
+    match (array.ty(), raw) {
+        (Type::IntArray, true) => block.save(page, elements, |pixel| Value::int(pixel.into())),
+        (Type::IntArray, false) => {
+            block.save(page, elements, |pixel| Value::int(code_from_pixel(pixel)))
+        }
+        (_, true) => block.save(page, elements, |pixel| f64::from(pixel).into()),
+        (_, false) => {
+            block.save(page, elements, |pixel| f64::from(code_from_pixel(pixel) as u32).into())
+        }
+    }
+    Ok(())
+}
+
+fn load(hw: &mut Hardware, call: &mut Call) -> Outcome {
+    let array_index = call.count() - 3;
+    let block = block(hw, call, array_index)?;
+    let elements = call.heap.array(call.numeric_array(array_index)?).items();
+    let (format, solid) = (array_index + 1, call.int(array_index + 2)? != 0);
+    if elements.len() < block.area() {
+        let cause =
+            format!("the array has {} elements, and {} are needed", elements.len(), block.area());
+        return Err(ErrorKind::SubscriptOutOfRange.because(cause));
+    }
+    let number = |element: Value| element.to_int().unwrap_or(0);
+    let from_code = |element: Value| pixel_from_code(code_of(element).unwrap_or(0));
+    let mut canvas = hw.canvas();
+    if call.value(format).is_array() {
+        let palette = call.heap.array(call.numeric_array(format)?).items();
+        let look_up =
+            |element| palette.get(number(element) as usize).map_or(0, |&code| from_code(code));
+        canvas.load(block, elements, solid, look_up);
+    } else if call.int(format)? == 0 {
+        canvas.load(block, elements, solid, from_code);
+    } else {
+        canvas.load(block, elements, solid, |element| number(element) as u16);
+    }
+    call.charge(work(&canvas));
+    Ok(())
+}

@@ -1,0 +1,156 @@
+//! XON, the motion sensors and the microphone. They are present and idle: flat, still and silent.
+
+use super::{Builtin, FRAMES_A_SECOND, Hardware};
+use crate::basic::{Call, ErrorKind, Outcome, Type};
+
+/// For each of MICSTART's rates: samples a second, and the most seconds of 8-bit samples.
+const RATES: [(u64, i32); 4] = [(8180, 32), (10910, 24), (16360, 16), (32730, 8)];
+/// Silence in each of MICSTART's formats: unsigned and then signed, of 8 and of 16 bits.
+const SILENCE: [i32; 4] = [128, 32768, 0, 0];
+
+#[derive(Clone, Default)]
+pub struct Sensors {
+    motion_on: bool,
+    microphone_on: bool,
+    recording: Recording,
+}
+
+#[derive(Clone, Default)]
+struct Recording {
+    samples_a_second: u64,
+    format: usize,
+    size: i32,
+    loops: bool,
+    first_frame: u64,
+    stopped_at: Option<u64>,
+}
+
+impl Recording {
+    fn position(&self, frame: u64) -> i32 {
+        let frames = self.stopped_at.unwrap_or(frame).saturating_sub(self.first_frame);
+        let (taken, size) = (frames * self.samples_a_second / FRAMES_A_SECOND, self.size as u64);
+        (if self.loops { taken % size } else { taken.min(size) }) as i32
+    }
+
+    fn stop(&mut self, frame: u64) {
+        self.stopped_at.get_or_insert(frame);
+    }
+}
+
+impl Sensors {
+    fn read_motion(&self, call: &mut Call, values: [f64; 3]) -> Outcome {
+        if !self.motion_on {
+            return Err(ErrorKind::MotionNotAvailable.because("use XON MOTION first"));
+        }
+        call.give_all(values)
+    }
+
+    fn microphone(&mut self) -> Outcome<&mut Recording> {
+        if !self.microphone_on {
+            return Err(ErrorKind::MicNotAvailable.because("use XON MIC first"));
+        }
+        Ok(&mut self.recording)
+    }
+}
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::new(
+        "XON feature",
+        "Turns on MOTION, MIC, or EXPAD: the second stick, ZL and ZR.",
+        |hw, call| switch(hw, call, true),
+    ),
+    Builtin::new("XOFF feature", "Turns off MOTION, MIC or EXPAD.", |hw, call| {
+        switch(hw, call, false)
+    }),
+    Builtin::new("ACCEL OUT x,y,z", "Acceleration in G. Always 0,0,-1: lying flat.", |hw, call| {
+        hw.sensors.read_motion(call, [0.0, 0.0, -1.0])
+    }),
+    Builtin::new("GYROV OUT pitch,roll,yaw", "Rates of turn. Always 0.", |hw, call| {
+        hw.sensors.read_motion(call, [0.0; 3])
+    }),
+    Builtin::new("GYROA OUT pitch,roll,yaw", "Angles turned. Always 0.", |hw, call| {
+        hw.sensors.read_motion(call, [0.0; 3])
+    }),
+    Builtin::new("GYROSYNC", "Makes the present attitude the zero of GYROA.", |hw, call| {
+        hw.sensors.read_motion(call, [0.0; 3])
+    }),
+    Builtin::new(
+        "MICSTART rate,bits,seconds",
+        "Starts recording, which hears silence. With 0 seconds it loops.",
+        |hw, call| {
+            let recording = hw.sensors.microphone()?;
+            let (samples_a_second, most_seconds) = RATES[call.index_below(0, RATES.len())?];
+            let format = call.index_below(1, SILENCE.len())?;
+            let most_seconds = most_seconds >> (format % 2);
+            let seconds = call.int_in(2, 0..=most_seconds)?;
+            let loops = seconds == 0;
+            let size = samples_a_second as i32 * if loops { most_seconds } else { seconds };
+            let first_frame = hw.clock.frame;
+            *recording =
+                Recording { samples_a_second, format, size, loops, first_frame, stopped_at: None };
+            Ok(())
+        },
+    ),
+    Builtin::new("MICSTOP", "Stops recording.", |hw, _| {
+        hw.sensors.microphone()?.stop(hw.clock.frame);
+        Ok(())
+    }),
+    Builtin::new("MICDATA([position])", "One recorded sample.", |hw, call| {
+        let recording = hw.sensors.microphone()?;
+        call.check_counts()?;
+        call.int_in_or(0, 0..=if recording.loops { i32::MAX } else { recording.size }, 0)?;
+        call.give(SILENCE[recording.format])
+    })
+    .returns(Type::Int)
+    .any_counts(),
+    Builtin::new(
+        "MICSAVE [[from,]count,]array",
+        "Copies recorded samples (all) to an array.",
+        |hw, call| {
+            let Recording { size, format, .. } = hw.sensors.recording;
+            let last = call.count() - 1;
+            let array = call.numeric_array(last)?;
+            let from = if last == 2 { call.int_in(0, 0..=size)? } else { 0 };
+            let count =
+                if last > 0 { call.int_in(last - 1, 0..=size - from)? } else { size } as usize;
+            call.heap.grow_to(array, count)?;
+            call.heap.store_numbers(array, 0, std::iter::repeat_n(SILENCE[format].into(), count));
+            call.charge(count);
+            Ok(())
+        },
+    ),
+    Builtin::variable("MICPOS", "The position being recorded, in samples.", |hw, call| {
+        call.give(hw.sensors.recording.position(hw.clock.frame))
+    }),
+    Builtin::variable(
+        "MICSIZE",
+        "The length of the recording's buffer, in samples.",
+        |hw, call| call.give(hw.sensors.recording.size),
+    ),
+];
+
+fn switch(hw: &mut Hardware, call: &mut Call, on: bool) -> Outcome {
+    call.charge(40);
+    match call.string(0)?.as_str() {
+        "MOTION" => hw.sensors.motion_on = on,
+        "MIC" => {
+            hw.sensors.microphone_on = on;
+            if !on {
+                hw.sensors.recording.stop(hw.clock.frame);
+            }
+        }
+        "EXPAD" => {
+            hw.controls.extra_pad = on;
+            if on {
+                hw.result = 1;
+            }
+        }
+        "WIIU" => {
+            return Err(
+                ErrorKind::IncompatibleStatement.because("this machine is a 3DS, not a Wii U")
+            );
+        }
+        _ => {}
+    }
+    Ok(())
+}
