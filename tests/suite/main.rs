@@ -1,2 +1,3 @@
 //! Every integration test, in one binary so that it links once.
 mod font;
+mod tiles;

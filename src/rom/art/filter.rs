@@ -73,6 +73,15 @@ pub fn apply(
         "lighter" => image.map(|_, _, colour| palette.shift(colour, 1)),
         "darker" => image.map(|_, _, colour| palette.shift(colour, -1)),
         "bevel" => light::bevel(&image, palette),
+        "emboss" => {
+            let padded =
+                Image::from_fn((width + 2, height + 2), |x, y| image.get_wrapped(x - 1, y - 1));
+            light::bevel(&padded, palette).placed(image.size(), (-1, -1))
+        }
+        "skew" => {
+            let drop = words.number()?;
+            image.map(|x, y, _| image.get_wrapped(x, y - (x * drop).div_euclid(width)))
+        }
         "round" => light::round(&image, palette),
         "tube" => light::tube(&image, 1, 0, palette),
         "tubeh" => light::tube(&image, 0, 1, palette),
