@@ -192,6 +192,13 @@ pub const BUILTINS: &[Builtin] = &[
     .writable(),
 ];
 
+/// Exactly four hex digits, in either case.
+pub(super) fn hex_word(digits: &[u16]) -> Option<u16> {
+    <&[u16; 4]>::try_from(digits).ok()?.iter().try_fold(0, |word, &unit| {
+        Some(word << 4 | char::from_u32(unit.into())?.to_digit(16)? as u16)
+    })
+}
+
 /// FONTDEF's second argument.
 fn glyph(call: &Call) -> Outcome<Glyph> {
     let mut glyph = Glyph::default();
@@ -200,9 +207,8 @@ fn glyph(call: &Call) -> Outcome<Glyph> {
         let malformed =
             || ErrorKind::IllegalFunctionCall.because("hex$ must start with 256 hex digits");
         let digits = call.text(1)?.get(..4 * GLYPH_PIXELS).ok_or_else(malformed)?;
-        for (at, &digit) in digits.iter().enumerate() {
-            let digit = char::from_u32(digit.into()).and_then(|digit| digit.to_digit(16));
-            pixels[at / 4] = pixels[at / 4] << 4 | digit.ok_or_else(malformed)? as u16;
+        for (pixel, digits) in pixels.iter_mut().zip(digits.chunks(4)) {
+            *pixel = hex_word(digits).ok_or_else(malformed)?;
         }
         return Ok(glyph);
     }

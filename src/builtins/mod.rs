@@ -13,6 +13,7 @@ pub mod reference;
 mod sensors;
 mod signal;
 mod time;
+mod video;
 mod wireless;
 
 use std::sync::LazyLock;
@@ -38,6 +39,10 @@ const GROUPS: &[(&str, &[Builtin])] = &[
     ("Input", sensors::BUILTINS),
     ("Wireless", wireless::BUILTINS),
     ("Time", time::BUILTINS),
+    ("Screens", video::screen::BUILTINS),
+    ("Sprites", video::sprites::BUILTINS),
+    ("Sprites", video::collision::BUILTINS),
+    ("BG layers", video::bg::BUILTINS),
 ];
 
 pub fn table() -> &'static Table<Hardware> {

@@ -21,16 +21,14 @@ pub enum Channel {
 }
 
 impl Channel {
-    pub const NAMED: [(&str, Self); 8] = [
-        ("XY", Self::Position),
-        ("Z", Self::Depth),
-        ("UV", Self::ImageOrigin),
-        ("I", Self::Template),
-        ("R", Self::Angle),
-        ("S", Self::Scale),
-        ("C", Self::Color),
-        ("V", Self::Variable),
-    ];
+    pub const ALL: [Self; 8] = {
+        use Channel::*;
+        [Position, Depth, ImageOrigin, Template, Angle, Scale, Color, Variable]
+    };
+
+    pub fn name(self) -> &'static str {
+        ["XY", "Z", "UV", "I", "R", "S", "C", "V"][self as usize]
+    }
 
     /// How many numbers a key has besides its time.
     pub fn items(self) -> usize {

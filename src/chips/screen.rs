@@ -1,5 +1,7 @@
 //! Everything that one screen shows.
 
+use std::rc::Rc;
+
 use super::actor::Animated;
 use super::animation::slide_color;
 use super::bg::Layer;
@@ -90,6 +92,17 @@ impl Screen {
         self.graphics.reset_clips();
         self.sprites = Sprites::new(sprites, self.sprites.page);
         self.layers = vec![Layer::default(); layers];
+    }
+
+    /// The lowest sprite from `first` on that has a callback, and that callback.
+    pub fn next_sprite_callback(&self, first: usize) -> Option<(usize, Rc<str>)> {
+        let mut slots = (first..).map_while(|number| Some((number, self.sprites.slot(number)?)));
+        slots.find_map(|(number, sprite)| Some((number, sprite.callback.clone()?)))
+    }
+
+    pub fn next_bg_callback(&self, first: usize) -> Option<(usize, Rc<str>)> {
+        let mut layers = self.layers.iter().enumerate().skip(first);
+        layers.find_map(|(number, layer)| Some((number, layer.callback.clone()?)))
     }
 
     pub(super) fn tick(&mut self, templates: &Templates) {

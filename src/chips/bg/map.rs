@@ -45,6 +45,12 @@ impl Map {
         self.index(x, y).map(|index| &mut Rc::make_mut(&mut self.cells)[index])
     }
 
+    /// Returns how many cells there are.
+    pub fn clear(&mut self) -> usize {
+        Rc::make_mut(&mut self.cells).fill(0);
+        self.cells.len()
+    }
+
     /// For each row that the map and the area share: its cells, and the first one's number in the area.
     fn runs(&self, area: Rect) -> impl Iterator<Item = (Range<usize>, u64)> + use<> {
         let width = self.width;

@@ -115,10 +115,9 @@ pub fn sprite(canvas: &mut Canvas, sprite: &Sprite, position: Pair, page: &Page)
     };
     let Some(mapping) = Mapping::new(at, home, offset) else { return };
     let (mut low, mut high) = ([f64::MAX; 2], [f64::MIN; 2]);
-    for corner in [[0, 0], [image.size[0], 0], [0, image.size[1]], image.size] {
-        let reach = rotation.apply([0, 1].map(|i| (f64::from(corner[i]) - home[i]) * scale[i]));
-        low = [0, 1].map(|i| low[i].min(at[i] + reach[i]));
-        high = [0, 1].map(|i| high[i].max(at[i] + reach[i]));
+    for corner in sprite.corners(at, rotation) {
+        low = [0, 1].map(|i| low[i].min(corner[i]));
+        high = [0, 1].map(|i| high[i].max(corner[i]));
     }
     let ([left, top], [right, bottom]) = (low.map(|at| at as i32), high.map(|at| at as i32));
     if let Some(mut canvas) = canvas.clipped(Rect { left, top, right, bottom }) {

@@ -51,8 +51,8 @@ impl Video {
             row[STRIDE - BAR..].fill(0);
         }
         for (index, screen) in self.shown_screens().iter().enumerate() {
-            let corner = index * SCREEN_HEIGHT * STRIDE + (STRIDE - screen.width) / 2;
-            let pixels = &mut picture.pixels[corner..];
+            let Rect { left, top, .. } = self.screen_area(index);
+            let pixels = &mut picture.pixels[top as usize * STRIDE + left as usize..];
             self.paint(screen, &mut Canvas::new(pixels, screen.width, screen.height, level));
         }
         picture.pixels.truncate(length);
@@ -62,6 +62,14 @@ impl Video {
                 row[BAR..STRIDE - BAR].copy_from_slice(pixels);
             }
         }
+    }
+
+    /// Where screen 0 or 1 lies in the picture.
+    pub fn screen_area(&self, index: usize) -> Rect {
+        let Screen { width, height, .. } = self.screens[index];
+        let (left, top) = ((STRIDE - width) / 2, index * SCREEN_HEIGHT);
+        let (right, bottom) = (left + width - 1, top + height - 1);
+        Rect::from_corners(left as i32, top as i32, right as i32, bottom as i32)
     }
 
     fn paint(&self, screen: &Screen, canvas: &mut Canvas) {

@@ -9,7 +9,7 @@ use super::{Place, Sprite, Sprites};
 const GROUP: usize = 16;
 
 /// What SPCOL sets.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct HitBox {
     /// The top left, from the sprite's home.
     pub corner: [i16; 2],
@@ -38,9 +38,15 @@ impl Body {
     }
 
     fn of(sprite: &Sprite, place: Place) -> Self {
-        let Some(hit_box) = sprite.hit_box.filter(|_| sprite.visible) else {
-            return Self::default();
-        };
+        let hit_box = sprite.hit_box.filter(|_| sprite.visible);
+        hit_box.map_or_else(Self::default, |hit_box| Self::of_box(sprite, hit_box, place))
+    }
+
+    pub(super) fn corners(&self) -> [[f32; 2]; 2] {
+        [self.low, self.high]
+    }
+
+    pub(super) fn of_box(sprite: &Sprite, hit_box: HitBox, place: Place) -> Self {
         let position = place.position.map(|at| at as f32);
         let corner = [0, 1].map(|i| position[i] + f32::from(hit_box.corner[i]) * hit_box.scale[i]);
         let size = [0, 1].map(|i| f32::from(hit_box.size[i]) * hit_box.scale[i]);

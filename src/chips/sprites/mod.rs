@@ -5,7 +5,7 @@ mod slot_set;
 mod sprite;
 mod template;
 
-use std::ops::RangeInclusive;
+use std::ops::Range;
 use std::rc::Rc;
 
 pub use collision::{Body, Found, Hit, HitBox, Searcher};
@@ -40,6 +40,16 @@ impl Place {
         let position = [0, 1].map(|axis| Sprite::coordinate(base.position[axis] + offset[axis]));
         Self { position, z: clamp_depth(base.z + z) }
     }
+}
+
+/// A sprite's edges, in its screen's pixels.
+pub struct Outline {
+    pub number: usize,
+    pub place: Place,
+    /// Clockwise from the image's top left.
+    pub corners: [Pair; 4],
+    /// The top left and bottom right.
+    pub hit_box: Option<[[f32; 2]; 2]>,
 }
 
 /// One screen's sprites. Every number passed in must be below [`Sprites::count`].
@@ -112,8 +122,8 @@ impl Sprites {
         &mut slots[number]
     }
 
-    pub fn first_free(&self, range: RangeInclusive<usize>) -> Option<usize> {
-        self.used.complement().starting_at(*range.start()).next().filter(|n| range.contains(n))
+    pub fn first_free(&self, range: Range<usize>) -> Option<usize> {
+        self.used.complement().starting_at(range.start).next().filter(|n| range.contains(n))
     }
 
     pub fn create(&mut self, number: usize, sprite: Sprite) {
@@ -177,6 +187,22 @@ impl Sprites {
             places[number] = Place::of(&self.slots, number, |parent| places[parent]);
             visit(sprite, places[number]);
         }
+    }
+
+    /// For each sprite in use, in the order of their numbers, what an inspector draws around it.
+    pub fn outlines(&self) -> Vec<Outline> {
+        let mut outlines = Vec::new();
+        let mut numbers = self.used.iter();
+        self.for_each_placed(|sprite, place| {
+            let body = sprite.hit_box.map(|hit_box| Body::of_box(sprite, hit_box, place));
+            outlines.extend(numbers.next().map(|number| Outline {
+                number,
+                place,
+                corners: sprite.corners(place.position, Rotation::new(sprite.angle)),
+                hit_box: body.map(|body| body.corners()),
+            }));
+        });
+        outlines
     }
 
     pub fn tick(&mut self, templates: &Templates) {

@@ -3,7 +3,7 @@
 use std::ops::{Deref, DerefMut};
 
 use super::{HitBox, TEMPLATE_COUNT, Template, Templates};
-use crate::chips::actor::{Actor, Animated};
+use crate::chips::actor::{Actor, Animated, Rotation};
 use crate::chips::animation::{Channel, Pair, Step};
 use crate::chips::page::PAGE_SIDE;
 
@@ -39,6 +39,17 @@ impl Sprite {
 
     pub fn attribute(&self) -> u8 {
         self.image.attribute & !Template::SHOW | u8::from(self.visible)
+    }
+
+    /// The corners on screen, clockwise from the top left, given its place and its angle.
+    #[inline]
+    pub fn corners(&self, at: Pair, rotation: Rotation) -> [Pair; 4] {
+        let [w, h] = self.image.box_size().map(f64::from);
+        [[0.0, 0.0], [w, 0.0], [w, h], [0.0, h]].map(|corner| {
+            let scaled = [0, 1].map(|i| (corner[i] - self.home[i]) * f64::from(self.scale[i]));
+            let [x, y] = rotation.apply(scaled);
+            [at[0] + x, at[1] + y]
+        })
     }
 
     pub fn parent(&self) -> Option<usize> {

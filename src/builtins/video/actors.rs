@@ -1,0 +1,242 @@
+//! The instructions that sprites and BG layers share, each written once for both.
+
+use crate::basic::{Call, ErrorKind, Fault, Outcome, Type, Value};
+use crate::builtins::Hardware;
+use crate::builtins::graphics::{color, corners};
+use crate::chips::actor::{ANIMATED_VARIABLE, Animated, DEPTHS};
+use crate::chips::animation::{Channel, Pair};
+use crate::chips::bg::Layer;
+use crate::chips::rect::Rect;
+use crate::chips::screen::Screen;
+use crate::chips::sprites::Sprite;
+use crate::chips::video::PAGE_COUNT;
+
+/// Sprites or BG layers, as instructions number them.
+pub trait Kind: Animated + Sized {
+    const PLURAL: &str;
+    /// What positions read back as.
+    const COORDINATE: Type;
+    /// What can be animated, in the order of the bits of SPCHK or BGCHK.
+    const CHANNELS: &[Channel];
+
+    fn count(screen: &Screen) -> usize;
+    fn is_used(screen: &Screen, number: usize) -> bool;
+    /// `None` for a slot that is as it was at start-up.
+    fn slot(screen: &Screen, number: usize) -> Option<&Self>;
+    fn slot_mut(screen: &mut Screen, number: usize) -> &mut Self;
+    fn page(screen: &mut Screen) -> &mut usize;
+}
+
+impl Kind for Sprite {
+    const PLURAL: &str = "sprites";
+    const COORDINATE: Type = Type::Real;
+    const CHANNELS: &[Channel] = &Channel::ALL;
+
+    #[inline]
+    fn count(screen: &Screen) -> usize {
+        screen.sprites.count()
+    }
+
+    #[inline]
+    fn is_used(screen: &Screen, number: usize) -> bool {
+        screen.sprites.is_used(number)
+    }
+
+    #[inline]
+    fn slot(screen: &Screen, number: usize) -> Option<&Self> {
+        screen.sprites.slot(number)
+    }
+
+    #[inline]
+    fn slot_mut(screen: &mut Screen, number: usize) -> &mut Self {
+        screen.sprites.slot_mut(number)
+    }
+
+    fn page(screen: &mut Screen) -> &mut usize {
+        &mut screen.sprites.page
+    }
+}
+
+impl Kind for Layer {
+    const PLURAL: &str = "BG layers";
+    const COORDINATE: Type = Type::Int;
+    const CHANNELS: &[Channel] = {
+        use Channel::*;
+        &[Position, Depth, Angle, Scale, Color, Variable]
+    };
+
+    fn count(screen: &Screen) -> usize {
+        screen.layers.len()
+    }
+
+    fn is_used(_: &Screen, _: usize) -> bool {
+        true
+    }
+
+    fn slot(screen: &Screen, number: usize) -> Option<&Self> {
+        screen.layers.get(number)
+    }
+
+    fn slot_mut(screen: &mut Screen, number: usize) -> &mut Self {
+        &mut screen.layers[number]
+    }
+
+    fn page(screen: &mut Screen) -> &mut usize {
+        &mut screen.bg_page
+    }
+}
+
+/// The number in an argument, which need not be in use.
+#[inline]
+pub fn number<K: Kind>(screen: &Screen, call: &Call, index: usize) -> Outcome<usize> {
+    let (number, count) = (call.int(index)? as usize, K::count(screen));
+    if number < count { Ok(number) } else { Err(no_such_number(call, index, count, K::PLURAL)) }
+}
+
+#[cold]
+fn no_such_number(call: &Call, index: usize, count: usize, plural: &str) -> Fault {
+    let given = crate::basic::number::general(call.value(index));
+    ErrorKind::OutOfRange.because(match count {
+        0 => format!("this screen has no {plural}; XSCREEN shares them out"),
+        _ => format!("this screen's {plural} are 0 to {}, so there is no {given}", count - 1),
+    })
+}
+
+#[inline]
+pub fn used_number<K: Kind>(screen: &Screen, call: &Call, index: usize) -> Outcome<usize> {
+    let number = number::<K>(screen, call, index)?;
+    if K::is_used(screen, number) { Ok(number) } else { Err(not_set(number)) }
+}
+
+#[cold]
+fn not_set(number: usize) -> Fault {
+    ErrorKind::IllegalFunctionCall.because(format!("sprite {number} has not been SPSET"))
+}
+
+/// The sprite or layer that the first argument names.
+#[inline]
+pub fn chosen<'a, K: Kind>(hw: &'a Hardware, call: &Call) -> Outcome<&'a K> {
+    let screen = hw.video.screen();
+    let number = used_number::<K>(screen, call, 0)?;
+    K::slot(screen, number).ok_or_else(|| not_set(number))
+}
+
+#[inline]
+pub fn chosen_mut<'a, K: Kind>(hw: &'a mut Hardware, call: &Call) -> Outcome<&'a mut K> {
+    let screen = hw.video.screen_mut();
+    let number = used_number::<K>(screen, call, 0)?;
+    Ok(K::slot_mut(screen, number))
+}
+
+#[inline]
+pub fn pair(call: &Call, index: usize) -> Outcome<Pair> {
+    Ok([call.real(index)?, call.real(index + 1)?])
+}
+
+fn give_coordinates<K: Kind, const N: usize>(call: &mut Call, values: [f64; N]) -> Outcome {
+    call.give_all(values.map(|value| Value::number_as(K::COORDINATE, value)))
+}
+
+pub fn offset<K: Kind>(hw: &mut Hardware, call: &mut Call) -> Outcome {
+    if call.results() > 0 {
+        let actor = chosen::<K>(hw, call)?;
+        return give_coordinates::<K, 3>(
+            call,
+            [actor.position[0], actor.position[1], actor.z.into()],
+        );
+    }
+    let actor = chosen_mut::<K>(hw, call)?;
+    let x = call.optional(1, Call::real)?.unwrap_or(actor.position[0]);
+    let y = call.optional(2, Call::real)?.unwrap_or(actor.position[1]);
+    if call.has(3) {
+        call.int_in(3, DEPTHS)?;
+        let z = call.real(3)?;
+        actor.assign(Channel::Depth, [if z.is_nan() { 0.0 } else { z }, 0.0]);
+    }
+    actor.assign(Channel::Position, [x, y]);
+    Ok(())
+}
+
+pub fn home<K: Kind>(hw: &mut Hardware, call: &mut Call) -> Outcome {
+    if call.results() > 0 {
+        return give_coordinates::<K, 2>(call, chosen::<K>(hw, call)?.home);
+    }
+    let actor = chosen_mut::<K>(hw, call)?;
+    actor.home = pair(call, 1)?.map(K::coordinate);
+    Ok(())
+}
+
+/// Gives a channel's value as a `ty`, or sets it to what `read` finds in the arguments.
+#[inline]
+fn property<K: Kind>(
+    hw: &mut Hardware,
+    call: &mut Call,
+    (channel, ty): (Channel, Type),
+    read: impl FnOnce(&Call) -> Outcome<Pair>,
+) -> Outcome {
+    if call.results() > 0 {
+        let value = chosen::<K>(hw, call)?.value(channel);
+        return call.give_all(value.map(|item| Value::number_as(ty, item)));
+    }
+    chosen_mut::<K>(hw, call)?.assign(channel, read(call)?);
+    Ok(())
+}
+
+pub fn angle<K: Kind>(hw: &mut Hardware, call: &mut Call) -> Outcome {
+    property::<K>(hw, call, (Channel::Angle, Type::Int), |call| Ok([call.real(1)?, 0.0]))
+}
+
+pub fn tint<K: Kind>(hw: &mut Hardware, call: &mut Call) -> Outcome {
+    property::<K>(hw, call, (Channel::Color, Type::Int), |call| Ok([color(call, 1)?.into(), 0.0]))
+}
+
+pub fn scale<K: Kind, const MAY_MIRROR: bool>(hw: &mut Hardware, call: &mut Call) -> Outcome {
+    property::<K>(hw, call, (Channel::Scale, Type::Real), |call| {
+        let factors = pair(call, 1)?;
+        match factors.iter().position(|&factor| factor < 0.0 && !MAY_MIRROR) {
+            Some(axis) => Err(call.bad_number(ErrorKind::OutOfRange, 1 + axis, "at least 0")),
+            None => Ok(factors),
+        }
+    })
+}
+
+pub fn variable<K: Kind>(hw: &mut Hardware, call: &mut Call) -> Outcome {
+    let screen = hw.video.screen_mut();
+    let (number, index) = (number::<K>(screen, call, 0)?, call.index_below(1, 8)?);
+    if call.results() > 0 {
+        return call.give(K::slot(screen, number).map_or(0.0, |actor| actor.variables[index]));
+    }
+    let (value, actor) = (call.real(2)?, K::slot_mut(screen, number));
+    if index == ANIMATED_VARIABLE {
+        actor.animator.cancel(Channel::Variable);
+    }
+    actor.variables[index] = value;
+    Ok(())
+}
+
+pub fn show<K: Kind, const VISIBLE: bool>(hw: &mut Hardware, call: &mut Call) -> Outcome {
+    chosen_mut::<K>(hw, call)?.visible = VISIBLE;
+    Ok(())
+}
+
+pub fn callback<K: Kind>(hw: &mut Hardware, call: &mut Call) -> Outcome {
+    let screen = hw.video.screen_mut();
+    let number = number::<K>(screen, call, 0)?;
+    K::slot_mut(screen, number).callback = Some(call.callback(1)?);
+    call.charge(100);
+    Ok(())
+}
+
+pub fn page<K: Kind>(hw: &mut Hardware, call: &mut Call) -> Outcome {
+    let page = K::page(hw.video.screen_mut());
+    if call.results() > 0 {
+        return call.give(*page as i32);
+    }
+    *page = call.index_below(0, PAGE_COUNT)?;
+    Ok(())
+}
+
+/// The clip rectangle that starts at an argument; without one, no clip.
+pub fn clip(call: &Call, index: usize) -> Outcome<Rect> {
+    if call.count() > index { corners(call, index) } else { Ok(Rect::EVERYWHERE) }
+}

@@ -1,0 +1,216 @@
+//! The SP instructions, apart from collision.
+
+use super::actors::{self, chosen, chosen_mut, number, used_number};
+use super::animation;
+use super::templates::{self, ATTRIBUTE, fields, give_fields, numbered, read_image};
+use crate::basic::{Call, ErrorKind, Outcome, Type};
+use crate::builtins::{Builtin, Hardware};
+use crate::chips::animation::Channel;
+use crate::chips::sprites::{Sprite, Sprites};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::new(
+        "SPSET n,template | SPSET n,u,v[,w,h][,attribute] | SPSET([first,last,]template) \
+         | SPSET(u,v,w,h,attribute) | SPSET(first,last,u,v[,w,h[,attribute]])",
+        "Creates sprite n afresh. As a function it takes the lowest free number, or gives -1.",
+        create,
+    )
+    .returns(Type::Int),
+    Builtin::new("SPCLR [n]", "Frees one sprite, or all.", |hw, call| {
+        let screen = hw.video.screen_mut();
+        call.charge(link_work(&screen.sprites));
+        if call.count() == 0 {
+            call.charge(SLOT_WORK * screen.sprites.free_all());
+        } else {
+            call.charge(SLOT_WORK);
+            screen.sprites.free(number::<Sprite>(screen, call, 0)?);
+        }
+        Ok(())
+    }),
+    Builtin::new("SPUSED(n)", "Whether the sprite has been SPSET and not freed.", |hw, call| {
+        let screen = hw.video.screen();
+        call.give(screen.sprites.is_used(number::<Sprite>(screen, call, 0)?))
+    })
+    .returns(Type::Int),
+    Builtin::new("SPSHOW n", "Shows a sprite.", actors::show::<Sprite, true>),
+    Builtin::new(
+        "SPHIDE n",
+        "Hides a sprite. It goes on animating, but hits nothing.",
+        actors::show::<Sprite, false>,
+    ),
+    Builtin::new(
+        "SPCHR n,template | SPCHR n,u?,v?[,w?,h?][,attribute?] | SPCHR(n) \
+         | SPCHR n OUT u,v[,w,h][,attribute]",
+        "Changes a sprite's image, or reads it or its template number.",
+        image,
+    )
+    .returns(Type::Int),
+    Builtin::new(
+        "SPDEF template,u,v[,w,h[,homeX,homeY]][,attribute] \
+         | SPDEF template,source,u?,v?,w?,h?,homeX?,homeY?,attribute? \
+         | SPDEF array[,first[,du,dv]] | SPDEF label$[,first[,du,dv]] | SPDEF \
+         | SPDEF template OUT u,v[,w,h[,homeX,homeY]][,attribute]",
+        "Defines, copies or reads templates. A table has 7 numbers for each; DATA starts with \
+         their count. Alone, it restores them all.",
+        templates::define,
+    ),
+    Builtin::new(
+        "SPPAGE page | SPPAGE()",
+        "The graphic page (4) that this screen's sprites are cut from.",
+        actors::page::<Sprite>,
+    )
+    .returns(Type::Int),
+    Builtin::new(
+        "SPCLIP [x1,y1,x2,y2]",
+        "Shows this screen's sprites only inside a rectangle, or everywhere.",
+        |hw, call| {
+            hw.video.screen_mut().sprites.clip = actors::clip(call, 0)?;
+            Ok(())
+        },
+    ),
+    Builtin::new(
+        "SPOFS n,x?,y?[,z?] | SPOFS n OUT x,y[,z]",
+        "Where a sprite's home is, and its depth from -256 (near) to 1024.",
+        actors::offset::<Sprite>,
+    ),
+    Builtin::new(
+        "SPHOME n,x,y | SPHOME n OUT x,y",
+        "The point of the image that SPOFS places, and that it turns and scales about.",
+        actors::home::<Sprite>,
+    ),
+    Builtin::new(
+        "SPROT n,degrees | SPROT(n)",
+        "A sprite's angle, clockwise.",
+        actors::angle::<Sprite>,
+    )
+    .returns(Type::Int),
+    Builtin::new(
+        "SPSCALE n,x,y | SPSCALE n OUT x,y",
+        "A sprite's scale; 1 is its own size.",
+        actors::scale::<Sprite, false>,
+    ),
+    Builtin::new(
+        "SPCOLOR n,color | SPCOLOR(n)",
+        "The colour that multiplies a sprite's pixels. Its alpha makes them translucent.",
+        actors::tint::<Sprite>,
+    )
+    .returns(Type::Int),
+    Builtin::new(
+        "SPVAR n,index,value | SPVAR(n,index)",
+        "One of a sprite's eight numbers, 0 to 7. A \"V\" animation changes number 7.",
+        actors::variable::<Sprite>,
+    )
+    .returns(Type::Real),
+    Builtin::new(
+        "SPANIM n,target,time,value,... | SPANIM n,target,array[,loops] | SPANIM n,target,label$[,loops]",
+        "Animates \"XY\", \"Z\", \"UV\", \"I\", \"R\", \"S\", \"C\" or \"V\"; a \"+\" makes it \
+         relative. A negative time slides. Loops (1) come last, and 0 is for ever.",
+        animation::animate::<Sprite>,
+    ),
+    Builtin::new(
+        "SPSTOP [n]",
+        "Pauses the animations of one sprite, or all.",
+        animation::pause::<Sprite, true>,
+    ),
+    Builtin::new(
+        "SPSTART [n]",
+        "Resumes the animations of one sprite, or all.",
+        animation::pause::<Sprite, false>,
+    ),
+    Builtin::new(
+        "SPCHK(n)",
+        "The bits (#CHKXY, #CHKZ and so on) of a sprite's running animations.",
+        animation::check::<Sprite>,
+    )
+    .returns(Type::Int),
+    Builtin::new(
+        "SPLINK child,parent | SPLINK(n)",
+        "Makes a sprite's position an offset from one with a lower number. Gives the parent, or -1.",
+        link,
+    )
+    .returns(Type::Int),
+    Builtin::new("SPUNLINK n", "Cuts a sprite from its parent. It stays where it shows.", |hw, call| {
+        let screen = hw.video.screen_mut();
+        call.charge(link_work(&screen.sprites));
+        screen.sprites.unlink(used_number::<Sprite>(screen, call, 0)?);
+        Ok(())
+    }),
+    Builtin::new(
+        "SPFUNC n,name$",
+        "Binds a label or DEF, which CALL SPRITE runs with CALLIDX set to n.",
+        actors::callback::<Sprite>,
+    ),
+];
+
+/// Making or freeing one sprite.
+const SLOT_WORK: usize = 32;
+
+/// Following every link once.
+fn link_work(sprites: &Sprites) -> usize {
+    4 * sprites.link_count()
+}
+
+/// A sprite's number, or -1.
+pub(super) fn give_number(call: &mut Call, number: Option<usize>) -> Outcome {
+    call.give(number.map_or(-1, |number| number as i32))
+}
+
+fn create(hw: &mut Hardware, call: &mut Call) -> Outcome {
+    let screen = hw.video.screen();
+    let number_at = |index| number::<Sprite>(screen, call, index);
+    let (slot, first) = match (call.results(), call.count()) {
+        (0, _) => (Some(number_at(0)?), 1),
+        (_, 1 | 5) => (screen.sprites.first_free(0..screen.sprites.count()), 0),
+        _ => match (number_at(0)?, number_at(1)?) {
+            (first, last) if first <= last => (screen.sprites.first_free(first..last + 1), 2),
+            (first, last) => {
+                let cause = format!("the range {first} to {last} runs backwards");
+                return Err(ErrorKind::IllegalFunctionCall.because(cause));
+            }
+        },
+    };
+    let (image, definition) = if call.count() == first + 1 {
+        numbered(hw, call, first)?
+    } else {
+        (read_image(call, first, None)?, 0)
+    };
+    call.charge(SLOT_WORK + link_work(&screen.sprites));
+    if let Some(slot) = slot {
+        hw.video.screen_mut().sprites.create(slot, Sprite::new(image, definition));
+    }
+    give_number(call, slot)
+}
+
+fn image(hw: &mut Hardware, call: &mut Call) -> Outcome {
+    let sprite = chosen::<Sprite>(hw, call)?;
+    let mut current = fields(sprite.image);
+    current[ATTRIBUTE] = sprite.attribute().into();
+    let ((image, definition), home) = match (call.results(), call.count()) {
+        (0, 2) => (numbered(hw, call, 1)?, None),
+        (0, _) => ((read_image(call, 1, Some(current))?, 0), Some(sprite.home)),
+        (1, _) => return call.give(i32::from(sprite.definition)),
+        _ => return give_fields(call, current),
+    };
+    let sprite = chosen_mut::<Sprite>(hw, call)?;
+    sprite.take_template(image, definition);
+    sprite.home = home.unwrap_or(sprite.home);
+    sprite.animator.cancel(Channel::ImageOrigin);
+    sprite.animator.cancel(Channel::Template);
+    call.charge(8);
+    Ok(())
+}
+
+fn link(hw: &mut Hardware, call: &mut Call) -> Outcome {
+    if call.results() > 0 {
+        return give_number(call, chosen::<Sprite>(hw, call)?.parent());
+    }
+    let screen = hw.video.screen_mut();
+    let child = used_number::<Sprite>(screen, call, 0)?;
+    let parent = used_number::<Sprite>(screen, call, 1)?;
+    if parent >= child {
+        let cause = format!("the parent, {parent}, needs a lower number than its child, {child}");
+        return Err(ErrorKind::IllegalFunctionCall.because(cause));
+    }
+    screen.sprites.link(child, parent);
+    Ok(())
+}
