@@ -21,7 +21,7 @@ pub fn round(image: &Image, palette: &Palette) -> Image {
         let sideways = position(image, x, y, 1, -1);
         let level = (position(image, x, y, 1, 0) + position(image, x, y, 0, 1) * 1.2) * 0.35
             + towards_light * 0.5;
-        let steps = match level + sideways * sideways * 0.2 {
+        let steps = match level + sideways * sideways * 0.5 - 0.1 {
             0.88.. => -2,
             0.34.. => -1,
             -0.4.. => 0,

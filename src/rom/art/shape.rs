@@ -41,7 +41,9 @@ pub fn draw(words: &mut Words, size: Pair, palette: &Palette) -> Result<Option<I
 
 /// The ellipse is a little tight, which rounds the corners of even a 3x3 disc.
 fn in_ellipse((width, height): Pair, x: i32, y: i32) -> bool {
-    let reach = |at: i32, side: i32| f64::from(2 * at + 1 - side) / (f64::from(side) - 0.2);
+    let reach = |at: i32, side: i32| {
+        f64::from(2 * at + 1 - side) / (f64::from(side) - 0.6 / f64::from(side))
+    };
     let (across, down) = (reach(x, width), reach(y, height));
     width > 0 && height > 0 && across * across + down * down <= 1.0
 }
