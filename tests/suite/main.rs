@@ -1,3 +1,5 @@
 //! Every integration test, in one binary so that it links once.
+mod collision;
+mod compositor;
 mod font;
 mod tiles;
