@@ -35,6 +35,7 @@ const fn top_bits(pixel: u16) -> u32 {
 }
 
 /// Multiplies two pixels channel by channel, so that white times a colour is that colour.
+#[inline]
 pub fn multiply_pixels(a: u16, b: u16) -> u16 {
     let channel = |shift: u16| (((a >> shift) & 31) * ((b >> shift) & 31) / 31) << shift;
     channel(11) | channel(6) | channel(1) | a & b & 1

@@ -47,6 +47,7 @@ impl Font {
         self.cell_of(code).or_else(|| self.cell_of(MISSING_GLYPH)).unwrap_or_default()
     }
 
+    #[inline]
     pub fn glyph(&self, code: u16) -> Glyph {
         read_glyph(&self.page, self.origin(code))
     }
@@ -70,6 +71,7 @@ impl Font {
     }
 }
 
+#[inline]
 fn read_glyph(page: &Page, (x, y): (usize, usize)) -> Glyph {
     let mut glyph = Glyph::default();
     for (row, pixels) in glyph.iter_mut().enumerate() {

@@ -95,7 +95,7 @@ impl Canvas<'_> {
             let pixels = source.map_or(&*self.pixels, Page::pixels);
             buffer.copy_from_slice(&pixels[start..start + buffer.len()]);
             lay(self.run(y, left, right), buffer.iter().copied(), solid);
-            self.effort += RUN + 2 * buffer.len();
+            self.effort += 2 * RUN + buffer.len();
         }
     }
 }

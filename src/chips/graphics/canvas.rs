@@ -5,7 +5,7 @@ use super::slope::Slope;
 use crate::chips::page::{PAGE_PIXELS, PAGE_SIDE, Page};
 use crate::chips::rect::Rect;
 
-/// The effort of handling one pixel by itself, where a pixel filled in a run costs 1.
+/// The effort of about a nanosecond, or one pixel by itself. A pixel filled in a run costs 1.
 pub const STEP: usize = 32;
 /// The effort of beginning a run.
 pub(super) const RUN: usize = 2 * STEP;
@@ -91,5 +91,5 @@ fn walk(
         visit(along, start.1 + direction * slope.value);
         slope.advance();
     }
-    (last + 1 - first).max(0) as usize * STEP
+    16 * STEP + (last + 1 - first).max(0) as usize * STEP * 3 / 2
 }

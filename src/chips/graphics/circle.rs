@@ -29,7 +29,7 @@ impl Canvas<'_> {
             for (dx, dy) in span.ends(radius.into()).into_iter().flatten() {
                 self.line((x, y), (x + dx, y + dy), pixel);
             }
-            self.effort += 256 * STEP;
+            self.effort += 512 * STEP;
         }
     }
 

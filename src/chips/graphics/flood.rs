@@ -36,7 +36,7 @@ impl Canvas<'_> {
         let clip = self.clip;
         let mut to_search = vec![seed];
         while let Some((y, mut x, last)) = to_search.pop() {
-            self.effort += 4 * RUN + 2 * (last + 1 - x) as usize;
+            self.effort += 6 * RUN + (last + 1 - x) as usize;
             while x <= last {
                 let row = &self.pixels[y as usize * PAGE_SIDE..][..=clip.right as usize];
                 x += count_leading(&row[x as usize..=last as usize], |found| !open(found));
@@ -45,7 +45,7 @@ impl Canvas<'_> {
                 }
                 let left = x - count_trailing(&row[clip.left as usize..x as usize], &open);
                 let right = x + count_leading(&row[x as usize..], &open) - 1;
-                self.effort += 2 * (right + 1 - left) as usize;
+                self.effort += 8 * RUN + (right + 1 - left) as usize;
                 self.run(y, left, right).fill(pixel);
                 filled((y, left, right));
                 let neighbours = [y - 1, y + 1].into_iter().filter(|&y| clip.contains(x, y));

@@ -6,7 +6,6 @@ use crate::chips::font::{Font, GLYPH_SIDE, Glyph};
 use crate::chips::page::PAGE_SIDE;
 use crate::chips::rect::Rect;
 
-const WHITE: u16 = 0xFFFF;
 const SIDE: i64 = GLYPH_SIDE as i64;
 
 impl Canvas<'_> {
@@ -29,13 +28,35 @@ impl Canvas<'_> {
         let first = ((i64::from(left) - x) / advance).max(0);
         let end = ((i64::from(right) - x).div_euclid(advance) + 1).min(codes.len() as i64);
         for index in first..end {
-            self.glyph(&font.glyph(codes[index as usize]), (x + index * advance, y), scale, tint);
-            self.effort += 48 * STEP;
+            let (glyph, x) = (font.glyph(codes[index as usize]), x + index * advance);
+            let within = |x, y| self.clip.contains(near_page(x), near_page(y));
+            if scale == (1, 1) && within(x, y) && within(x + SIDE - 1, y + SIDE - 1) {
+                self.plain_glyph(&glyph, (x as i32, y as i32), tint);
+            } else {
+                self.any_glyph(&glyph, (x, y), scale, tint);
+            }
         }
     }
 
-    fn glyph(&mut self, glyph: &Glyph, (x, y): (i64, i64), scale: (i64, i64), tint: u16) {
-        let ink = |pixel| if pixel == WHITE { tint } else { multiply_pixels(pixel, tint) };
+    /// The common case, unscaled and unclipped, in which each row is one vector operation.
+    fn plain_glyph(&mut self, glyph: &Glyph, (x, y): (i32, i32), tint: u16) {
+        let mut tinted = *glyph;
+        tinted
+            .as_flattened_mut()
+            .iter_mut()
+            .for_each(|pixel| *pixel = multiply_pixels(*pixel, tint));
+        for (y, (pixels, tinted)) in (y..).zip(glyph.iter().zip(&tinted)) {
+            let row = &mut self.run(y, x, x + SIDE as i32 - 1)[..GLYPH_SIDE];
+            let mixed: [u16; GLYPH_SIDE] = std::array::from_fn(|at| {
+                let mask = (pixels[at] & 1).wrapping_neg();
+                tinted[at] & mask | row[at] & !mask
+            });
+            row.copy_from_slice(&mixed);
+        }
+    }
+
+    fn any_glyph(&mut self, glyph: &Glyph, (x, y): (i64, i64), scale: (i64, i64), tint: u16) {
+        self.effort += 96 * STEP;
         for (row, pixels) in (0..).zip(glyph) {
             let mut column = 0;
             for run in pixels.chunk_by(u16::eq) {
@@ -47,7 +68,7 @@ impl Canvas<'_> {
                         right: near_page(x + end * scale.0 - 1),
                         bottom: near_page(y + (row + 1) * scale.1 - 1),
                     };
-                    self.fill(block, ink(run[0]));
+                    self.fill(block, multiply_pixels(run[0], tint));
                 }
                 column = end;
             }

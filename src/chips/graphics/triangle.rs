@@ -22,7 +22,7 @@ impl Canvas<'_> {
         for (from, to) in [(a, b), (b, c), (a, c)] {
             cover_edge(&mut columns, from, to, visible);
         }
-        self.effort += (16 + 4 * visible.width() as usize) * STEP;
+        self.effort += (64 + 10 * visible.width() as usize) * STEP;
         self.fill_columns(&columns, visible, pixel);
     }
 
