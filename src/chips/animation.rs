@@ -45,7 +45,7 @@ impl Channel {
     }
 
     fn truncate(self, value: Pair) -> Pair {
-        if self.is_whole() { value.map(|item| item as i64 as f64) } else { value }
+        if self.is_whole() { [value[0] as i64 as f64, value[1] as i64 as f64] } else { value }
     }
 
     /// A relative key's value. Colours multiply where all else adds.
@@ -58,13 +58,15 @@ impl Channel {
         }
     }
 
+    #[inline]
     fn slide(self, from: Pair, to: Pair, step: u16, steps: u16) -> Pair {
         if self == Self::Color {
             let color = slide_color(from[0] as i32, to[0] as i32, step.into(), steps.into());
             return [color.into(), 0.0];
         }
         let (done, left) = (f64::from(step), f64::from(steps - step));
-        self.truncate([0, 1].map(|i| (from[i] * left + to[i] * done) / f64::from(steps)))
+        let between = |i: usize| (from[i] * left + to[i] * done) / f64::from(steps);
+        self.truncate([between(0), between(1)])
     }
 }
 

@@ -36,6 +36,7 @@ impl Font {
     }
 
     /// The top left, on the page, of the code's own cell.
+    #[inline]
     fn cell_of(&self, code: u16) -> Option<(usize, usize)> {
         let cell = self.cells[usize::from(code)];
         let (row, column) = (usize::from(cell) / CELLS_ACROSS, usize::from(cell) % CELLS_ACROSS);
@@ -43,6 +44,7 @@ impl Font {
     }
 
     /// The x and y, on the page, of the top left of the glyph that is shown for a code.
+    #[inline]
     pub fn origin(&self, code: u16) -> (usize, usize) {
         self.cell_of(code).or_else(|| self.cell_of(MISSING_GLYPH)).unwrap_or_default()
     }

@@ -4,14 +4,17 @@ use fearless_simd::{Level, dispatch};
 
 use super::image::{Image, Mapping, ONE};
 use super::ink::Ink;
-use super::loops::{self, Target};
-use super::turned;
+use super::loops::{self, NO_STRIP, STRIP, Target};
+use super::{STRIDE, turned};
 use crate::chips::bg::Layer;
-use crate::chips::page::Page;
+use crate::chips::page::{PAGE_SIDE, Page};
 use crate::chips::rect::Rect;
 
+/// A square on the page's grid of that size: its corner, and its orientation as in [`Image::new`].
+type Tile = Option<([i32; 2], u8)>;
+
 pub struct Canvas<'a> {
-    /// From the screen's top left, with room for one vector after its last pixel.
+    /// From the screen's top left, with a spare row after its last.
     pixels: &'a mut [u32],
     /// Never larger than the screen.
     pub clip: Rect,
@@ -48,7 +51,7 @@ impl<'a> Canvas<'a> {
     }
 
     /// Draws an image at its own size, with its top left at `x,y`.
-    #[inline]
+    #[inline(always)]
     pub fn stamp(&mut self, image: Image, x: i32, y: i32, ink: Ink) {
         let (right, bottom) =
             (x.saturating_add(image.size[0] - 1), y.saturating_add(image.size[1] - 1));
@@ -64,11 +67,52 @@ impl<'a> Canvas<'a> {
         }
     }
 
-    #[inline]
+    /// Stamps square tiles side by side from `x,y`.
+    #[inline(always)]
+    pub fn stamp_row(
+        &mut self,
+        page: &Page,
+        tiles: impl Iterator<Item = Tile>,
+        [x, y]: [i32; 2],
+        size: i32,
+        ink: Ink,
+    ) {
+        let row = Rect { top: y, bottom: y + size - 1, ..self.clip };
+        let Some(mut area) = self.clip.intersect(row) else { return };
+        let (mut strips, mut count) = ([NO_STRIP; STRIDE / STRIP + 1], 0);
+        let mut left = x;
+        for tile in tiles {
+            let unclipped = left >= self.clip.left && left + size - 1 <= self.clip.right;
+            match tile {
+                Some(([u, v], 0)) if unclipped => {
+                    if count == 0 {
+                        area.left = left;
+                    }
+                    let first = (left - area.left) as usize / STRIP;
+                    count = first + size as usize / STRIP;
+                    let index = (v + area.top - y) as usize * PAGE_SIDE + u as usize;
+                    for (i, strip) in strips[first..count].iter_mut().enumerate() {
+                        *strip = (index + i * STRIP) as u32;
+                    }
+                }
+                Some((corner, orientation)) => {
+                    self.stamp(Image::new(page, corner, [size; 2], orientation), left, y, ink);
+                }
+                None => {}
+            }
+            left += size;
+        }
+        if count > 0 {
+            let strips = &strips[..count.next_multiple_of(2)];
+            dispatch!(self.level, simd => loops::copy_strips(simd, self.target(area), page.pixels(), strips, ink));
+        }
+    }
+
+    #[inline(always)]
     fn copy(&mut self, image: Image, area: Rect, ink: Ink) {
         if image.step[0].abs() != 1 {
             dispatch!(self.level, simd => loops::copy_columns(simd, self.target(area), &image, ink));
-        } else if area.right - area.left < 8 {
+        } else if area.width() <= 8 && area.height() % 2 == 0 {
             dispatch!(self.level, simd => loops::copy_narrow(simd, self.target(area), &image, ink));
         } else {
             dispatch!(self.level, simd => loops::copy_rows(simd, self.target(area), &image, ink));
@@ -84,6 +128,16 @@ impl<'a> Canvas<'a> {
         } else {
             let area = self.clip;
             dispatch!(self.level, simd => turned::image(simd, self.target(area), &image, &mapping, ink));
+        }
+    }
+
+    /// Draws square tiles that lie side by side from the mapping's 0,0.
+    pub fn draw_row(&mut self, page: &Page, tiles: impl Iterator<Item = Tile>, mapping: Mapping, size: i32, ink: Ink) {
+        for (column, tile) in (0..).zip(tiles) {
+            if let Some((corner, orientation)) = tile {
+                let image = Image::new(page, corner, [size; 2], orientation);
+                self.draw(image, mapping.within([column * size, 0]), ink);
+            }
         }
     }
 

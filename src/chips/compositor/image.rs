@@ -16,7 +16,7 @@ pub struct Image<'a> {
 
 impl<'a> Image<'a> {
     /// `orientation` has quarter turns in bits 0-1, which follow the mirrors in bits 2 and 3.
-    #[inline]
+    #[inline(always)]
     pub fn new(page: &'a Page, [u, v]: [i32; 2], size: [i32; 2], orientation: u8) -> Self {
         let side = PAGE_SIDE as i32;
         let upright = Self { page: page.pixels(), origin: v * side + u, step: [1, side], size };
@@ -28,7 +28,7 @@ impl<'a> Image<'a> {
         if bit(0) { image.transposed() } else { image }
     }
 
-    #[inline]
+    #[inline(always)]
     fn mirrored(mut self, axis: usize, wanted: bool) -> Self {
         if wanted {
             self.origin += self.step[axis] * (self.size[axis] - 1);
@@ -37,14 +37,12 @@ impl<'a> Image<'a> {
         self
     }
 
-    #[inline]
-    pub fn transposed(mut self) -> Self {
-        self.step.reverse();
-        self.size.reverse();
-        self
+    #[inline(always)]
+    pub fn transposed(self) -> Self {
+        Self { step: [self.step[1], self.step[0]], size: [self.size[1], self.size[0]], ..self }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn index(&self, x: i32, y: i32) -> i32 {
         self.origin + x * self.step[0] + y * self.step[1]
     }
@@ -83,14 +81,14 @@ impl Mapping {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, x: i32, y: i32) -> [i64; 2] {
         let along = |i: usize| self.across[i] * i64::from(x) + self.down[i] * i64::from(y);
         [self.origin[0] + along(0), self.origin[1] + along(1)]
     }
 
     /// The whole texel under a pixel.
-    #[inline]
+    #[inline(always)]
     pub fn texel(&self, x: i32, y: i32) -> [i32; 2] {
         self.at(x, y).map(|at| (at >> 32) as i32)
     }
@@ -110,4 +108,13 @@ impl Mapping {
     pub fn within(self, corner: [i32; 2]) -> Self {
         Self { origin: [0, 1].map(|i| self.origin[i] - i64::from(corner[i]) * ONE), ..self }
     }
+}
+
+/// Rounds down a number within the range of the result. Adding 1.5 * 2^52 leaves the nearest integer
+/// in the low bits, which is several times quicker than a saturating cast or a call of `floor`.
+#[inline(always)]
+pub fn floor(value: f64) -> i32 {
+    const SHIFT: f64 = (3u64 << 51) as f64;
+    let nearest = value + SHIFT;
+    nearest.to_bits() as i32 - i32::from(nearest - SHIFT > value)
 }

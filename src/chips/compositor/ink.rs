@@ -59,6 +59,19 @@ impl<S: Simd> Pen<S> {
         (texels & 1).simd_eq(0).select(below, color)
     }
 
+    /// The ink's own colour, laid by its alpha.
+    #[inline(always)]
+    pub fn wash(&self, below: u32x16<S>) -> u32x16<S> {
+        self.blend(below, self.tint)
+    }
+
+    #[inline(always)]
+    fn blend(&self, below: u32x16<S>, Channels(even, odd): Channels<S>) -> u32x16<S> {
+        let (below, rest) = (Channels::of(below), self.alpha ^ 255);
+        let even = over_255(even * self.alpha + below.0 * rest);
+        Channels(even, over_255(odd * self.alpha + below.1 * rest)).pixels()
+    }
+
     #[inline(always)]
     fn mix(&self, below: u32x16<S>, Channels(mut even, mut odd): Channels<S>) -> u32x16<S> {
         if self.ink.color & 0xFF_FFFF != 0xFF_FFFF {
@@ -69,12 +82,8 @@ impl<S: Simd> Pen<S> {
             let below: u8x64<S> = below.to_bytes();
             return below.saturating_add(light.pixels().to_bytes()).bitcast();
         }
-        if self.ink.alpha() != 255 {
-            let (below, rest) = (Channels::of(below), self.alpha ^ 255);
-            even = over_255(even * self.alpha + below.0 * rest);
-            odd = over_255(odd * self.alpha + below.1 * rest);
-        }
-        Channels(even, odd).pixels()
+        let color = Channels(even, odd);
+        if self.ink.alpha() == 255 { color.pixels() } else { self.blend(below, color) }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Draws each kind of thing that a screen shows.
 
 use super::canvas::Canvas;
-use super::image::{Image, Mapping, ONE};
+use super::image::{Image, Mapping, ONE, floor};
 use super::ink::Ink;
 use crate::chips::actor::Rotation;
 use crate::chips::animation::Pair;
@@ -44,21 +44,19 @@ pub fn bg(canvas: &mut Canvas, layer: &Layer, page: &Page) {
     let Some(shown) = shown.intersect(layer.map.bounds()) else { return };
     let plain = mapping.across == [ONE, 0] && mapping.down == [0, ONE];
     let scroll = mapping.texel(0, 0);
+    let columns = layer.map.bounds().width() as usize;
     for row in shown.top..=shown.bottom {
-        for column in shown.left..=shown.right {
-            let word = layer.map.get(column, row).unwrap_or(0);
-            let along = i32::from(word & TILE_NUMBER_BITS) * size;
-            if along == 0 {
-                continue;
-            }
-            let corner = [along % SIDE, along / SIDE * size % SIDE];
-            let tile = Image::new(page, corner, [size; 2], (word >> 12) as u8);
-            let [x, y] = [column * size, row * size];
-            if plain {
-                canvas.stamp(tile, x - scroll[0], y - scroll[1], ink);
-            } else {
-                canvas.draw(tile, mapping.within([x, y]), ink);
-            }
+        let words = &layer.map.cells()[row as usize * columns..][shown.left as usize..=shown.right as usize];
+        let tiles = words.iter().map(|&word| {
+            let along = usize::from(word & TILE_NUMBER_BITS) * size as usize;
+            let corner = [along % PAGE_SIDE, along / PAGE_SIDE * size as usize % PAGE_SIDE];
+            (along != 0).then_some(([corner[0] as i32, corner[1] as i32], (word >> 12) as u8))
+        });
+        let [x, y] = [shown.left * size, row * size];
+        if plain {
+            canvas.stamp_row(page, tiles, [x - scroll[0], y - scroll[1]], size, ink);
+        } else {
+            canvas.draw_row(page, tiles, mapping.within([x, y]), size, ink);
         }
     }
 }
@@ -73,21 +71,22 @@ pub fn text(canvas: &mut Canvas, font: &Font, cells: &[Cell], [column, row]: [i3
         }
         left = right + 1;
     }
-    let side = GLYPH_SIDE as i32;
-    let zoom = f64::from(side) / f64::from(size);
-    for (x, cell) in (column..).map(|column| column * size).zip(cells) {
-        if cell.color == 0 {
-            continue;
+    let (side, mut left) = (GLYPH_SIDE as i32, column * size);
+    let zoom = |by: Pair| by.map(|by| by * f64::from(side) / f64::from(size));
+    for run in cells.chunk_by(|a, b| a.color == b.color) {
+        let glyphs = run.iter().map(|cell| {
+            let (u, v) = font.origin(cell.code);
+            Some(([u as i32, v as i32], cell.attribute))
+        });
+        if run[0].color != 0 {
+            let ink = text_ink(run[0].color);
+            if size == side {
+                canvas.stamp_row(&font.page, glyphs, [left, top], side, ink);
+            } else if let Some(mapping) = Mapping::new([left.into(), top.into()], [0.0; 2], zoom) {
+                canvas.draw_row(&font.page, glyphs, mapping, side, ink);
+            }
         }
-        let (u, v) = font.origin(cell.code);
-        let glyph = Image::new(&font.page, [u as i32, v as i32], [side; 2], cell.attribute);
-        if size == side {
-            canvas.stamp(glyph, x, top, text_ink(cell.color));
-        } else if let Some(mapping) =
-            Mapping::new([x.into(), top.into()], [0.0; 2], |by| by.map(|by| by * zoom))
-        {
-            canvas.draw(glyph, mapping, text_ink(cell.color));
-        }
+        left += run.len() as i32 * size;
     }
 }
 
@@ -95,25 +94,28 @@ fn text_ink(color: u8) -> Ink {
     Ink::opaque(TEXT_COLORS[usize::from(color)])
 }
 
-pub fn sprite(canvas: &mut Canvas, sprite: &Sprite, position: Pair, page: &Page) {
+#[inline(always)]
+pub fn sprite(canvas: &mut Canvas, sprite: &Sprite, position: [f32; 2], page: &Page) {
     let Template { u, v, w, h, attribute, .. } = sprite.image;
     let image =
         Image::new(page, [u.into(), v.into()], [w.into(), h.into()], sprite.image.orientation());
     let ink = Ink { color: sprite.color as u32, additive: attribute & Template::ADDITIVE != 0 };
-    let (home, at) = (sprite.home, position.map(floor));
-    if sprite.angle == 0 && sprite.scale == [1.0; 2] {
-        let [x, y] = [0, 1].map(|i| at[i] - floor(home[i] + 0.5));
-        if !(x + y).is_nan() {
-            canvas.stamp(image, x as i32, y as i32, ink);
-        }
-        return;
+    let ([x, y], home) = ([f64::from(position[0]), f64::from(position[1])], sprite.home);
+    if sprite.angle != 0 || sprite.scale != [1.0; 2] {
+        transformed(canvas, sprite, image, [x.floor(), y.floor()], ink);
+    } else if x.abs() + y.abs() + home[0].abs() + home[1].abs() < 1e9 {
+        canvas.stamp(image, floor(x) - floor(home[0] + 0.5), floor(y) - floor(home[1] + 0.5), ink);
     }
+}
+
+#[inline(never)]
+fn transformed(canvas: &mut Canvas, sprite: &Sprite, image: Image, at: Pair, ink: Ink) {
     let (rotation, scale) = (Rotation::new(sprite.angle), sprite.scale.map(f64::from));
     let offset = |by: Pair| {
         let unturned = rotation.undo(by);
         [unturned[0] / scale[0], unturned[1] / scale[1]]
     };
-    let Some(mapping) = Mapping::new(at, home, offset) else { return };
+    let Some(mapping) = Mapping::new(at, sprite.home, offset) else { return };
     let (mut low, mut high) = ([f64::MAX; 2], [f64::MIN; 2]);
     for corner in sprite.corners(at, rotation) {
         low = [0, 1].map(|i| low[i].min(corner[i]));
@@ -123,11 +125,4 @@ pub fn sprite(canvas: &mut Canvas, sprite: &Sprite, position: Pair, page: &Page)
     if let Some(mut canvas) = canvas.clipped(Rect { left, top, right, bottom }) {
         canvas.draw(image, mapping, ink);
     }
-}
-
-/// `f64::floor`, without the library call that it costs on baseline x86-64 in the usual case.
-#[inline]
-fn floor(value: f64) -> f64 {
-    let whole = f64::from(value as i32);
-    if (0.0..1.0).contains(&(value - whole)) { whole } else { value.floor() }
 }

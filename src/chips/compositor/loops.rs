@@ -9,10 +9,12 @@ use fearless_simd::{u16x8, u16x16, u32x8, u32x16};
 use super::STRIDE;
 use super::image::{Image, Mapping, ONE, Texels};
 use super::ink::{Ink, LANES, Pen, first_lanes, lane_numbers, widen};
-use crate::chips::page::PAGE_PIXELS;
+use crate::chips::page::{PAGE_PIXELS, PAGE_SIDE};
 use crate::chips::rect::Rect;
 
 const SPAN: i32 = LANES as i32;
+pub const STRIP: usize = LANES / 2;
+pub const NO_STRIP: u32 = u32::MAX;
 
 /// An area of a screen that is not empty.
 pub struct Target<'a> {
@@ -26,30 +28,50 @@ impl Target<'_> {
         (self.area.right - self.area.left + 1, self.area.bottom - self.area.top + 1)
     }
 
-    /// The pixels from `x,y` on, counted from the area's top left.
+    /// Where the area's top left is among the pixels.
     #[inline(always)]
-    pub fn at(&mut self, x: i32, y: i32) -> &mut [u32] {
-        &mut self.pixels[(self.area.top + y) as usize * STRIDE + (self.area.left + x) as usize..]
+    pub fn offset(&self) -> usize {
+        self.area.top as usize * STRIDE + self.area.left as usize
     }
+
+    /// The area's rows, each from its column `x` on.
+    #[inline(always)]
+    pub fn rows(&mut self, x: i32) -> &mut [[u32; STRIDE]] {
+        let (start, height) = (self.offset() + x as usize, self.size().1 as usize);
+        &mut self.pixels[start..].as_chunks_mut().0[..height]
+    }
+}
+
+/// Compiles `$body` twice, so that the copy for plain ink has no test of the ink in it.
+macro_rules! with_pen {
+    ($simd:ident, $ink:ident, $pen:ident => $body:block) => {
+        if $ink == Ink::PLAIN {
+            let $pen = Pen::new($simd, Ink::PLAIN);
+            $body
+        } else {
+            let $pen = Pen::new($simd, $ink);
+            $body
+        }
+    };
 }
 
 #[inline(always)]
 pub fn fill<S: Simd>(simd: S, mut target: Target, ink: Ink) {
-    let (width, height) = target.size();
-    let pen = Pen::new(simd, ink);
-    let white = u32x16::splat(simd, 0xFFFF);
-    for y in 0..height {
-        let mut x = 0;
+    let (width, pen) = (target.size().0 as usize, Pen::new(simd, ink));
+    let color = u32x16::splat(simd, ink.color & 0xFF_FFFF);
+    for row in target.rows(0) {
+        let whole = row[..width].as_chunks_mut::<LANES>().0;
         if ink.alpha() == 255 {
-            let color = u32x16::splat(simd, ink.color & 0xFF_FFFF);
-            for whole in target.at(0, y)[..width as usize].chunks_exact_mut(LANES) {
-                color.store_slice(whole);
+            for pixels in whole { color.store_array(pixels); }
+        } else {
+            for pixels in whole {
+                pen.wash(u32x16::load_array_ref(simd, pixels)).store_array(pixels);
             }
-            x = width - width % SPAN;
         }
-        while x < width {
-            pen.paint(target.at(x, y), white & first_lanes(simd, width - x));
-            x += SPAN;
+    }
+    if let rest @ 1.. = (width % LANES) as i32 {
+        for row in target.rows(width as i32 - rest) {
+            pen.paint(row, first_lanes(simd, rest));
         }
     }
 }
@@ -59,36 +81,32 @@ pub fn has_opaque(texels: &[u16]) -> bool {
     texels.iter().fold(0, |any, texel| any | texel) & 1 != 0
 }
 
-/// `N` texels in a row from `index`. Those past either end of the page have no meaning.
-#[inline(always)]
-fn run<const N: usize>(page: &Texels, index: i32) -> [u16; N] {
-    #[cold]
-    fn wrapped<const N: usize>(page: &Texels, index: i32) -> [u16; N] {
-        std::array::from_fn(|i| page[(index as usize).wrapping_add(i) % PAGE_PIXELS])
-    }
-    if index as usize <= PAGE_PIXELS - N {
-        *page[index as usize..].first_chunk().expect("the run is inside the page")
-    } else {
-        wrapped(page, index)
-    }
-}
-
-/// Sixteen texels from `index`, going right for a `step` of 1 and left for -1.
+/// Sixteen texels from `index`, going right for a `step` of 1 and left for -1. Those past either
+/// end of the page have no meaning.
 #[inline(always)]
 fn load<S: Simd>(simd: S, page: &Texels, index: i32, step: i32) -> u16x16<S> {
-    if step > 0 {
-        u16x16::load_array(simd, run(page, index))
+    let start = if step > 0 { index } else { index - (SPAN - 1) } as usize;
+    let texels = if start <= PAGE_PIXELS - LANES {
+        u16x16::from_slice(simd, &page[start..start + LANES])
     } else {
-        u16x16::load_array(simd, run(page, index - (SPAN - 1))).reverse()
-    }
+        std::hint::cold_path();
+        let (low, high) = gather(simd, page, lane_numbers(simd) + start as u32).split();
+        low.narrow(high)
+    };
+    if step > 0 { texels } else { texels.reverse() }
 }
 
 /// The texel at each index, which is taken modulo the page.
 #[inline(always)]
 pub fn gather<S: Simd>(simd: S, page: &Texels, indexes: u32x16<S>) -> u32x16<S> {
+    gather_from(simd, indexes, |index| page[index % PAGE_PIXELS])
+}
+
+#[inline(always)]
+pub fn gather_from<S: Simd>(simd: S, indexes: u32x16<S>, read: impl Fn(usize) -> u16) -> u32x16<S> {
     let mut texels = [0; LANES];
     for i in 0..LANES {
-        texels[i] = page[indexes[i] as usize % PAGE_PIXELS];
+        texels[i] = read(indexes[i] as usize);
     }
     widen(simd, u16x16::load_array(simd, texels))
 }
@@ -96,46 +114,62 @@ pub fn gather<S: Simd>(simd: S, page: &Texels, indexes: u32x16<S>) -> u32x16<S> 
 /// For an image whose rows are rows of the page. It starts at the area's top left.
 #[inline(always)]
 pub fn copy_rows<S: Simd>(simd: S, mut target: Target, image: &Image, ink: Ink) {
-    let (width, height) = target.size();
-    let pen = Pen::new(simd, ink);
-    let mut x = 0;
-    while x < width {
-        let keep = first_lanes(simd, width - x);
-        let pixels = target.at(x, 0);
-        let mut index = image.index(x, 0);
-        for y in 0..height as usize {
-            let texels = widen(simd, load(simd, image.page, index, image.step[0]));
-            pen.paint(&mut pixels[y * STRIDE..], texels & keep);
-            index += image.step[1];
+    let (width, [across, down]) = (target.size().0, image.step);
+    with_pen!(simd, ink, pen => {
+        let mut x = 0;
+        while x < width {
+            let (keep, mut index) = (first_lanes(simd, width - x), image.index(x, 0));
+            for row in target.rows(x) {
+                pen.paint(row, widen(simd, load(simd, image.page, index, across)) & keep);
+                index += down;
+            }
+            x += SPAN;
         }
-        x += SPAN;
-    }
+    });
 }
 
-/// As [`copy_rows`], for at most eight columns: one vector holds two rows.
+/// As [`copy_rows`], for at most eight columns and an even count of rows: a vector holds two.
 #[inline(always)]
 pub fn copy_narrow<S: Simd>(simd: S, mut target: Target, image: &Image, ink: Ink) {
-    let (width, height) = target.size();
-    let pen = Pen::new(simd, ink);
-    let keep = first_lanes(simd, width).split().0;
-    let pixels = target.at(0, 0);
-    let mirrored = image.step[0] < 0;
-    let first = if mirrored { 7 } else { 0 };
-    for pair in 0..(height + 1) / 2 {
-        // An odd last row is its own partner.
-        let (upper, lower) = (2 * pair, (2 * pair + 1).min(height - 1));
-        let mut a = u16x8::load_array(simd, run(image.page, image.index(first, upper)));
-        let mut b = u16x8::load_array(simd, run(image.page, image.index(first, lower)));
-        if mirrored {
-            (a, b) = (a.reverse(), b.reverse());
+    let (keep, [across, down]) = (first_lanes(simd, target.size().0).split().0, image.step);
+    let mut index = image.origin;
+    with_pen!(simd, ink, pen => {
+        for [upper, lower] in target.rows(0).as_chunks_mut().0 {
+            let (upper, lower) = (&mut upper[..8], &mut lower[..8]);
+            let a = load(simd, image.page, index, across).split().0;
+            let b = load(simd, image.page, index + down, across).split().0;
+            let below = u32x8::from_slice(simd, upper).combine(u32x8::from_slice(simd, lower));
+            let (a, b) = pen.over(below, widen(simd, a.combine(b)) & keep.combine(keep)).split();
+            a.store_slice(upper);
+            b.store_slice(lower);
+            index += 2 * down;
         }
-        let (upper, lower) = (upper as usize * STRIDE, lower as usize * STRIDE);
-        let below = u32x8::from_slice(simd, &pixels[upper..upper + 8])
-            .combine(u32x8::from_slice(simd, &pixels[lower..lower + 8]));
-        let (a, b) = pen.over(below, widen(simd, a.combine(b)) & keep.combine(keep)).split();
-        a.store_slice(&mut pixels[upper..upper + 8]);
-        b.store_slice(&mut pixels[lower..lower + 8]);
-    }
+    });
+}
+
+/// Upright strips of eight texels, side by side from the area's left: each is the index of its top
+/// left, or [`NO_STRIP`]. This is text, and the bulk of a BG layer.
+#[inline(always)]
+pub fn copy_strips<S: Simd>(simd: S, mut target: Target, page: &Texels, strips: &[u32], ink: Ink) {
+    let left_half = first_lanes(simd, STRIP as i32);
+    let strip = |index: usize| {
+        let start = index % PAGE_PIXELS / STRIP * STRIP;
+        u16x8::from_slice(simd, &page[start..start + STRIP])
+    };
+    with_pen!(simd, ink, pen => {
+        for (pair, &[a, b]) in strips.as_chunks().0.iter().enumerate() {
+            if a == NO_STRIP && b == NO_STRIP {
+                continue;
+            }
+            let wanted = |strip| if strip == NO_STRIP { 0 } else { u32::MAX };
+            let keep = left_half & wanted(a) | !left_half & wanted(b);
+            let (mut a, mut b) = (a as usize % PAGE_PIXELS, b as usize % PAGE_PIXELS);
+            for row in target.rows(pair as i32 * SPAN) {
+                pen.paint(row, widen(simd, strip(a).combine(strip(b))) & keep);
+                (a, b) = (a + PAGE_SIDE, b + PAGE_SIDE);
+            }
+        }
+    });
 }
 
 /// For an image whose columns are rows of the page. It is transposed in blocks of 16x16.
@@ -155,8 +189,8 @@ pub fn copy_columns<S: Simd>(simd: S, mut target: Target, image: &Image, ink: In
                     (block[2 * i], block[2 * i + 1]) = before[i].interleave(before[i + LANES / 2]);
                 }
             }
-            for (y, &row) in (top..height).zip(&block) {
-                pen.paint(target.at(left, y), widen(simd, row));
+            for (row, &texels) in target.rows(left)[top as usize..].iter_mut().zip(&block) {
+                pen.paint(row, widen(simd, texels));
             }
         }
     }
@@ -165,34 +199,50 @@ pub fn copy_columns<S: Simd>(simd: S, mut target: Target, image: &Image, ink: In
 /// For an upright mapping at any scale. The area lies wholly within the image.
 #[inline(always)]
 pub fn stretch<S: Simd>(simd: S, mut target: Target, image: &Image, mapping: &Mapping, ink: Ink) {
-    let ((width, height), Rect { left, top, .. }) = (target.size(), target.area);
-    let pen = Pen::new(simd, ink);
+    let (width, first) = (target.size().0, mapping.at(target.area.left, target.area.top));
     // Sixteen pixels then show neighbouring texels, which one load and a shuffle can fetch.
     let enlarged = image.step[0].abs() == 1 && mapping.across[0].abs() <= ONE;
+    let lanes = Lanes::new(simd, mapping.across[0]);
     for x in (0..width).step_by(LANES) {
         let keep = first_lanes(simd, width - x);
-        let mut columns = lane_numbers(simd);
-        for i in 0..LANES {
-            columns[i] = mapping.texel(left + x + i as i32, top)[0] as u32;
-        }
-        let offsets = columns * image.step[0] as u32;
+        let offsets = lanes.texels(first[0] + mapping.across[0] * i64::from(x)) * image.step[0] as u32;
         let lowest = (offsets[0] as i32).min(offsets[LANES - 1] as i32);
         let (low, high) = ((offsets - lowest as u32) * 0x0202 + 0x0100).split();
         let shuffle = low.narrow(high).to_bytes();
-        let (mut shown_row, mut texels) = (-1, keep);
-        for y in 0..height {
-            let row = mapping.texel(left, top + y)[1];
-            if row != shown_row {
-                shown_row = row;
-                let start = image.index(0, row);
-                texels = keep
-                    & if enlarged {
-                        widen(simd, load(simd, image.page, start + lowest, 1).swizzle_dyn(shuffle))
-                    } else {
-                        gather(simd, image.page, offsets + start as u32)
-                    };
+        let (mut v, mut shown, mut texels) = (first[1], -1, keep);
+        with_pen!(simd, ink, pen => {
+            for row in target.rows(x) {
+                let start = image.index(0, (v >> 32) as i32);
+                if enlarged {
+                    texels = widen(simd, load(simd, image.page, start + lowest, 1).swizzle_dyn(shuffle));
+                } else if start != shown {
+                    (shown, texels) = (start, gather(simd, image.page, offsets + start as u32));
+                }
+                pen.paint(row, texels & keep);
+                v += mapping.down[1];
             }
-            pen.paint(target.at(x, y), texels);
-        }
+        });
+    }
+}
+
+/// What each of sixteen pixels in a row adds to one coordinate of the first.
+#[derive(Clone, Copy)]
+pub struct Lanes<S: Simd> {
+    whole: u32x16<S>,
+    /// With 27 bits of fraction, so that fifteen steps and a start fit.
+    fraction: u32x16<S>,
+}
+
+impl<S: Simd> Lanes<S> {
+    #[inline(always)]
+    pub fn new(simd: S, step: i64) -> Self {
+        let numbers = lane_numbers(simd);
+        Self { whole: numbers * (step >> 32) as u32, fraction: numbers * (step as u32 >> 5) }
+    }
+
+    /// The whole texel of each pixel, where the first is at `first`.
+    #[inline(always)]
+    pub fn texels(self, first: i64) -> u32x16<S> {
+        ((self.fraction + (first as u32 >> 5)) >> 27) + self.whole + (first >> 32) as u32
     }
 }

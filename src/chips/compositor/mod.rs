@@ -9,9 +9,8 @@ mod turned;
 
 use canvas::Canvas;
 use fearless_simd::Level;
-use ink::{Ink, LANES};
+use ink::Ink;
 
-use super::animation::Pair;
 use super::bg::Layer;
 use super::console::Cell;
 use super::picture::Picture;
@@ -24,12 +23,13 @@ use super::video::{Layout, SCREEN_HEIGHT, TOUCH_WIDTH, UPPER_WIDTH, Video};
 const STRIDE: usize = UPPER_WIDTH;
 const BAR: usize = (UPPER_WIDTH - TOUCH_WIDTH) / 2;
 
+#[derive(Clone, Copy)]
 enum Item<'a> {
     Graphics,
     Bg(&'a Layer),
     /// Cells of one depth, and the column and row of the first.
     Text(&'a [Cell], [i32; 2]),
-    Sprite(&'a Sprite, Pair),
+    Sprite(&'a Sprite, [f32; 2]),
 }
 
 impl Video {
@@ -44,7 +44,7 @@ impl Video {
         let screens = if self.layout() == Layout::Upper && cover.is_none() { 1 } else { 2 };
         (picture.width, picture.height) = (STRIDE, screens * SCREEN_HEIGHT);
         let length = picture.width * picture.height;
-        picture.pixels.resize(length + LANES, 0);
+        picture.pixels.resize(length + STRIDE, 0);
         let wide_rows = if self.layout() == Layout::Tall { 0 } else { SCREEN_HEIGHT };
         for row in picture.pixels.chunks_exact_mut(STRIDE).skip(wide_rows) {
             row[..BAR].fill(0);
@@ -74,15 +74,15 @@ impl Video {
 
     fn paint(&self, screen: &Screen, canvas: &mut Canvas) {
         canvas.fill(Rect::EVERYWHERE, Ink::opaque(screen.back_color));
-        for (_, item) in far_to_near(screen) {
-            let clip = match item {
+        for (_, item) in near_to_far(screen).iter().rev() {
+            let clip = match *item {
                 Item::Graphics => screen.graphics.display_clip,
                 Item::Bg(layer) => layer.clip,
                 Item::Text(..) => Rect::EVERYWHERE,
                 Item::Sprite(..) => screen.sprites.clip,
             };
             let Some(canvas) = &mut canvas.clipped(clip) else { continue };
-            match item {
+            match *item {
                 Item::Graphics => {
                     let page = &self.pages[screen.graphics.shown_page];
                     layers::graphics(canvas, page, screen.graphics.offset);
@@ -109,8 +109,8 @@ impl Video {
     }
 }
 
-/// Everything that shows, with its depth, in the order of painting.
-fn far_to_near(screen: &Screen) -> Vec<(f32, Item<'_>)> {
+/// Everything that shows, with its depth.
+fn near_to_far(screen: &Screen) -> Vec<(f32, Item<'_>)> {
     // Listed front to back as they lie at equal depth.
     let mut items = Vec::with_capacity(screen.sprites.count() + 64);
     if screen.visible.sprites {
@@ -140,6 +140,5 @@ fn far_to_near(screen: &Screen) -> Vec<(f32, Item<'_>)> {
     }
     // Adding 0 turns -0 into 0.
     items.sort_by(|a, b| (a.0 + 0.0).total_cmp(&(b.0 + 0.0)));
-    items.reverse();
     items
 }

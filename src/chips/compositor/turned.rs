@@ -3,9 +3,10 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 
-use super::image::{Image, Mapping, ONE, Texels};
+use super::STRIDE;
+use super::image::{Image, Mapping, ONE, Texels, floor};
 use super::ink::{Ink, LANES, Pen, first_lanes};
-use super::loops::{Target, gather};
+use super::loops::{Lanes, Target, gather, gather_from};
 use crate::chips::bg::{Layer, TILE_NUMBER_BITS};
 use crate::chips::page::PAGE_SIDE;
 
@@ -49,10 +50,7 @@ pub fn map<S: Simd>(
         #[inline(always)]
         |x, y| {
             let indexes = (y >> tile_bits) * columns + (x >> tile_bits);
-            let mut words = zero;
-            for i in 0..LANES {
-                words[i] = cells[(indexes[i] as usize).min(last_cell)].into();
-            }
+            let words = gather_from(simd, indexes, |index| cells[index.min(last_cell)]);
             let number = words & u32::from(TILE_NUMBER_BITS);
             // The same mirrors and transposition as in `Image::new`.
             let upright = (words & 0x1000).simd_eq(0);
@@ -73,40 +71,33 @@ pub fn map<S: Simd>(
 #[inline(always)]
 fn paint<S: Simd>(
     simd: S,
-    mut target: Target,
+    target: Target,
     mapping: &Mapping,
     size: [i32; 2],
     ink: Ink,
     sample: impl Fn(u32x16<S>, u32x16<S>) -> u32x16<S>,
 ) {
-    let (width, height) = target.size();
-    let pen = Pen::new(simd, ink);
-    let zero = u32x16::splat(simd, 0);
-    // What each lane adds to the first, with 16 bits of fraction.
-    let (mut lanes_u, mut lanes_v) = (zero, zero);
-    for i in 0..LANES {
-        lanes_u[i] = ((mapping.across[0] * i as i64) >> 16) as u32;
-        lanes_v[i] = ((mapping.across[1] * i as i64) >> 16) as u32;
-    }
-    let first = mapping.at(target.area.left, target.area.top);
-    let bands = [0, 1].map(|i| Band::new(first[i], mapping.across[i], mapping.down[i], size[i]));
-    for y in 0..height {
-        let (a, b) = (bands[0].in_row(y), bands[1].in_row(y));
-        let (mut x, end) = (a.0.max(b.0).max(0), a.1.min(b.1).min(width));
+    let ((width, height), pen, zero) = (target.size(), Pen::new(simd, ink), u32x16::splat(simd, 0));
+    let lanes = (Lanes::new(simd, mapping.across[0]), Lanes::new(simd, mapping.across[1]));
+    let mut first = mapping.at(target.area.left, target.area.top);
+    let band = |i: usize| Band::new(first[i], mapping.across[i], mapping.down[i], size[i]);
+    let (mut a, mut b) = (band(0), band(1));
+    let (origin, pixels) = (target.offset(), target.pixels);
+    for y in 0..height as usize {
+        let start = a.start.max(b.start).max(0.0).min(width.into());
+        let end = (a.start + a.width).min(b.start + b.width).min((width - 1).into()).max(-1.0);
+        let (mut x, end) = (floor(start), floor(end) + 1);
         while x < end {
-            let at = mapping.at(target.area.left + x, target.area.top + y);
-            let (u, v) = (whole_texels(lanes_u, at[0]), whole_texels(lanes_v, at[1]));
+            let u = lanes.0.texels(first[0] + mapping.across[0] * i64::from(x));
+            let v = lanes.1.texels(first[1] + mapping.across[1] * i64::from(x));
             let inside = u.simd_lt(size[0] as u32) & v.simd_lt(size[1] as u32);
             let texels = inside.select(sample(u, v), zero) & first_lanes(simd, end - x);
-            pen.paint(target.at(x, y), texels);
+            pen.paint(&mut pixels[origin + y * STRIDE + x as usize..], texels);
             x += LANES as i32;
         }
+        first = [first[0] + mapping.down[0], first[1] + mapping.down[1]];
+        (a.start, b.start) = (a.start + a.slant, b.start + b.slant);
     }
-}
-
-#[inline(always)]
-fn whole_texels<S: Simd>(lanes: u32x16<S>, first: i64) -> u32x16<S> {
-    ((lanes + (first as u32 >> 16)).cast_signed() >> 16).cast_unsigned() + (first >> 32) as u32
 }
 
 /// The slanting band of the screen that lies between two opposite edges of an image, or a bit more.
@@ -119,17 +110,11 @@ struct Band {
 impl Band {
     #[inline(always)]
     fn new(first: i64, across: i64, down: i64, size: i32) -> Self {
-        /// More than the error of [`whole_texels`].
+        /// More than the error of [`Lanes`].
         const MARGIN: i64 = ONE >> 12;
         let per_texel = 1.0 / if across == 0 { 1.0 } else { across as f64 };
         let near = (-MARGIN - first) as f64 * per_texel;
         let far = (i64::from(size) * ONE + MARGIN - first) as f64 * per_texel;
         Self { start: near.min(far), width: (far - near).abs(), slant: -down as f64 * per_texel }
-    }
-
-    #[inline(always)]
-    fn in_row(&self, y: i32) -> (i32, i32) {
-        let start = self.start + self.slant * f64::from(y);
-        (start as i32, (start + self.width + 1.0) as i32)
     }
 }

@@ -47,7 +47,7 @@ impl Body {
     }
 
     pub(super) fn of_box(sprite: &Sprite, hit_box: HitBox, place: Place) -> Self {
-        let position = place.position.map(|at| at as f32);
+        let position = place.position;
         let corner = [0, 1].map(|i| position[i] + f32::from(hit_box.corner[i]) * hit_box.scale[i]);
         let size = [0, 1].map(|i| f32::from(hit_box.size[i]) * hit_box.scale[i]);
         let velocity = sprite.fixed_velocity.unwrap_or(sprite.drift);

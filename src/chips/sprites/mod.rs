@@ -24,7 +24,7 @@ pub const SPRITE_COUNT: usize = 512;
 /// Where a sprite's home is on screen, after its links.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Place {
-    pub position: Pair,
+    pub position: [f32; 2],
     pub z: f32,
 }
 
@@ -33,11 +33,11 @@ impl Place {
     #[inline]
     fn of(slots: &[Sprite], number: usize, parent_place: impl Fn(usize) -> Self) -> Self {
         let Actor { position, z, .. } = *slots[number];
-        let Some(parent) = slots[number].parent() else { return Self { position, z } };
+        let Some(parent) = slots[number].parent() else { return Self { position: position.map(|at| at as f32), z } };
         let (base, parent) = (parent_place(parent), &slots[parent]);
         let scaled = [0, 1].map(|axis| position[axis] * f64::from(parent.scale[axis]));
         let offset = Rotation::new(parent.angle).apply(scaled);
-        let position = [0, 1].map(|axis| Sprite::coordinate(base.position[axis] + offset[axis]));
+        let position = [0, 1].map(|axis| (f64::from(base.position[axis]) + offset[axis]) as f32);
         Self { position, z: clamp_depth(base.z + z) }
     }
 }
@@ -175,7 +175,7 @@ impl Sprites {
             let Place { position, z } = self.index.place(child);
             self.linked.remove(child);
             let sprite = self.slot_mut(child);
-            (sprite.parent, sprite.position, sprite.z) = (None, position, z);
+            (sprite.parent, sprite.position, sprite.z) = (None, position.map(f64::from), z);
         }
     }
 
@@ -184,8 +184,9 @@ impl Sprites {
     pub fn for_each_placed<'a>(&'a self, mut visit: impl FnMut(&'a Sprite, Place)) {
         let mut places = vec![Place::default(); self.slots.len()];
         for (number, sprite) in self.iter() {
-            places[number] = Place::of(&self.slots, number, |parent| places[parent]);
-            visit(sprite, places[number]);
+            let place = Place::of(&self.slots, number, |parent| places[parent]);
+            places[number] = place;
+            visit(sprite, place);
         }
     }
 
@@ -198,7 +199,7 @@ impl Sprites {
             outlines.extend(numbers.next().map(|number| Outline {
                 number,
                 place,
-                corners: sprite.corners(place.position, Rotation::new(sprite.angle)),
+                corners: sprite.corners(place.position.map(f64::from), Rotation::new(sprite.angle)),
                 hit_box: body.map(|body| body.corners()),
             }));
         });
