@@ -132,7 +132,14 @@ impl<'a> Canvas<'a> {
     }
 
     /// Draws square tiles that lie side by side from the mapping's 0,0.
-    pub fn draw_row(&mut self, page: &Page, tiles: impl Iterator<Item = Tile>, mapping: Mapping, size: i32, ink: Ink) {
+    pub fn draw_row(
+        &mut self,
+        page: &Page,
+        tiles: impl Iterator<Item = Tile>,
+        mapping: Mapping,
+        size: i32,
+        ink: Ink,
+    ) {
         for (column, tile) in (0..).zip(tiles) {
             if let Some((corner, orientation)) = tile {
                 let image = Image::new(page, corner, [size; 2], orientation);

@@ -46,7 +46,8 @@ pub fn bg(canvas: &mut Canvas, layer: &Layer, page: &Page) {
     let scroll = mapping.texel(0, 0);
     let columns = layer.map.bounds().width() as usize;
     for row in shown.top..=shown.bottom {
-        let words = &layer.map.cells()[row as usize * columns..][shown.left as usize..=shown.right as usize];
+        let words = &layer.map.cells()[row as usize * columns..]
+            [shown.left as usize..=shown.right as usize];
         let tiles = words.iter().map(|&word| {
             let along = usize::from(word & TILE_NUMBER_BITS) * size as usize;
             let corner = [along % PAGE_SIDE, along / PAGE_SIDE * size as usize % PAGE_SIDE];

@@ -62,7 +62,9 @@ pub fn fill<S: Simd>(simd: S, mut target: Target, ink: Ink) {
     for row in target.rows(0) {
         let whole = row[..width].as_chunks_mut::<LANES>().0;
         if ink.alpha() == 255 {
-            for pixels in whole { color.store_array(pixels); }
+            for pixels in whole {
+                color.store_array(pixels);
+            }
         } else {
             for pixels in whole {
                 pen.wash(u32x16::load_array_ref(simd, pixels)).store_array(pixels);
@@ -205,7 +207,8 @@ pub fn stretch<S: Simd>(simd: S, mut target: Target, image: &Image, mapping: &Ma
     let lanes = Lanes::new(simd, mapping.across[0]);
     for x in (0..width).step_by(LANES) {
         let keep = first_lanes(simd, width - x);
-        let offsets = lanes.texels(first[0] + mapping.across[0] * i64::from(x)) * image.step[0] as u32;
+        let offsets =
+            lanes.texels(first[0] + mapping.across[0] * i64::from(x)) * image.step[0] as u32;
         let lowest = (offsets[0] as i32).min(offsets[LANES - 1] as i32);
         let (low, high) = ((offsets - lowest as u32) * 0x0202 + 0x0100).split();
         let shuffle = low.narrow(high).to_bytes();

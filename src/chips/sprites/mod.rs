@@ -33,7 +33,9 @@ impl Place {
     #[inline]
     fn of(slots: &[Sprite], number: usize, parent_place: impl Fn(usize) -> Self) -> Self {
         let Actor { position, z, .. } = *slots[number];
-        let Some(parent) = slots[number].parent() else { return Self { position: position.map(|at| at as f32), z } };
+        let Some(parent) = slots[number].parent() else {
+            return Self { position: position.map(|at| at as f32), z };
+        };
         let (base, parent) = (parent_place(parent), &slots[parent]);
         let scaled = [0, 1].map(|axis| position[axis] * f64::from(parent.scale[axis]));
         let offset = Rotation::new(parent.angle).apply(scaled);
