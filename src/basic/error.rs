@@ -97,6 +97,13 @@ impl Fault {
         &self.0.1
     }
 
+    /// Names the builtin or DEF whose call failed.
+    #[cold]
+    pub(super) fn of(mut self, name: &str) -> Fault {
+        self.0.1.insert_str(0, &format!("{name}: "));
+        self
+    }
+
     pub fn at(self, location: Location) -> Error {
         let (kind, cause) = *self.0;
         Error { kind, cause, location, callers: Vec::new() }

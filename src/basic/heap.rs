@@ -46,26 +46,13 @@ impl Array {
 }
 
 /// Methods that take a string or an array expect a live handle of that kind.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Heap {
     texts: Vec<Text>,
     pub(super) arrays: Vec<Array>,
     free_texts: Vec<u32>,
     free_arrays: Vec<u32>,
     used_bytes: usize,
-}
-
-impl Default for Heap {
-    fn default() -> Heap {
-        let arrays = vec![Array::default()];
-        Heap {
-            texts: Vec::new(),
-            arrays,
-            free_texts: Vec::new(),
-            free_arrays: Vec::new(),
-            used_bytes: 0,
-        }
-    }
 }
 
 fn element_bytes(array: Type) -> usize {
@@ -222,8 +209,16 @@ impl Heap {
         &self.arrays[array.index()]
     }
 
+    /// The length of a string, or the number of elements of an array.
+    #[inline]
+    pub fn len(&self, value: Value) -> usize {
+        if value.is_array() { self.array(value).items.len() } else { self.text(value).len() }
+    }
+
     /// A new array of zeros or of separate `""`s, which the caller holds.
     pub fn new_array(&mut self, ty: Type, sizes: &[u32]) -> Outcome<Value> {
+        // Array 0 stays without a rank, so that indexing Empty misses every fast path.
+        self.arrays.resize_with(self.arrays.len().max(1), Array::default);
         let index = self.free_arrays.pop().map_or(self.arrays.len(), |index| index as usize);
         if index == self.arrays.len() {
             self.arrays.push(Array::default());

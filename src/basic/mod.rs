@@ -1,23 +1,29 @@
 //! The SmileBASIC language: text, tokens, tree, typed code and the VM that runs it.
-#![allow(dead_code)]
 
 mod buffer;
 mod call;
+mod code;
+mod compiler;
 mod error;
 mod forms;
+mod function;
 mod heap;
 pub mod lexer;
 mod names;
 pub mod number;
+mod op;
 mod operators;
 mod parser;
 mod source;
 mod table;
 pub mod tree;
 mod value;
+mod vm;
 pub mod work;
 
 pub use call::Call;
+pub use code::Options;
+pub use compiler::warnings;
 pub use error::{Error, ErrorKind, Fault, Outcome};
 pub use forms::Layout;
 pub use heap::{Array, Heap, MEMORY};
@@ -28,3 +34,4 @@ pub use source::{CR, LF, Location, Source, SourceFile, units};
 pub use table::{Behaviour, Builtin, Catalog, Declaration, Entry, Instruction, Role, Table};
 pub use tree::{CallbackGroup, Datum};
 pub use value::{Type, Value};
+pub use vm::{Activation, Budget, Host, Move, Moves, RoutineTally, Shown, Status, Tally, Vm};

@@ -1,6 +1,7 @@
 //! Finds labels, DEFs and variables by the names that a running program computes.
 
 use super::error::{ErrorKind, Outcome};
+use super::forms::describe_counts;
 use super::table::Catalog;
 use super::tree::{Datum, Label, MAIN, Program, VariableId};
 
@@ -118,6 +119,35 @@ impl<'a> Names<'a> {
         (def(home).map(Found::Def))
             .or_else(|| self.catalog.routine(name).map(Found::Builtin))
             .or_else(|| (0..SLOTS).filter_map(def).find(is_common).map(Found::Def))
+    }
+
+    /// Fails unless a routine can be called with these counts.
+    #[inline]
+    pub fn check_counts(&self, found: Found, arguments: usize, results: usize) -> Outcome {
+        match found {
+            Found::Builtin(id) => {
+                let entry = &self.catalog.entries()[id];
+                entry.check_counts(arguments, results).map_err(|fault| fault.of(entry.name))
+            }
+            Found::Def(id) => {
+                match self.program(id.slot).map(|program| &program.routines[id.index]) {
+                    Some(def)
+                        if (def.header.parameters, def.header.results())
+                            != (arguments, results) =>
+                    {
+                        let wanted = describe_counts(def.header.parameters, def.header.results());
+                        let cause = format!(
+                            "its DEF has {wanted}, but this call has {}",
+                            describe_counts(arguments, results)
+                        );
+                        Err(ErrorKind::IllegalFunctionCall
+                            .because(cause)
+                            .of(def.name.as_deref().unwrap_or_default()))
+                    }
+                    _ => Ok(()),
+                }
+            }
+        }
     }
 
     /// A local of the running DEF or else a global, with its slot.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::source::Source;
+use super::source::{Location, Source};
 use super::value::{Type, Value};
 
 /// An upper-case name.
@@ -35,6 +35,17 @@ pub struct Routine {
     pub locals: Scope,
     pub body: Vec<Statement>,
     pub labels: HashMap<Name, Label>,
+}
+
+impl Routine {
+    pub fn location(&self, slot: usize, at: u32) -> Location {
+        Location {
+            source: self.source.clone(),
+            offset: at as usize,
+            slot,
+            routine: self.name.clone(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

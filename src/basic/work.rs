@@ -2,10 +2,22 @@
 //!
 //! A statement costs 1, plus 1 for each operand and operator that is written in it.
 
+use super::value::Type;
+
 /// A call of a DEF, and a GOSUB.
 pub const CALL: u32 = 8;
 /// Any call of a builtin.
 pub const BUILTIN: u32 = 8;
+/// SIN and its like, which have an instruction and so cost no call.
+pub const REAL_FUNCTION: u32 = 16;
+/// What a builtin charges beyond this counts as bulk work, which is cheaper at a 3DS's speeds.
+pub const BULK: i64 = 48;
+
+/// Making or copying this many elements of an array of this type.
+#[inline]
+pub fn for_elements(array: Type, count: usize) -> usize {
+    if array == Type::TextArray { 24 * count } else { count / 2 }
+}
 
 /// Making or comparing a string of this length.
 #[inline]
@@ -17,4 +29,9 @@ pub fn for_text(units: usize) -> usize {
 #[inline]
 pub fn for_name(units: usize) -> usize {
     16 + units
+}
+
+/// USE or EXEC of a text of this length, while the slots hold `all_units` altogether.
+pub fn for_compiling(units: usize, all_units: usize) -> usize {
+    2000 + 24 * units + 8 * all_units
 }

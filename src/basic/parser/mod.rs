@@ -14,7 +14,7 @@ use self::blocks::Block;
 use self::cursor::Cursor;
 use super::error::{Error, ErrorKind, Fault};
 use super::lexer::TokenKind;
-use super::source::{Location, Source};
+use super::source::Source;
 use super::table::Catalog;
 use super::tree::{Action, Datum, Header, MAIN, Name, Program, Routine, Scope, Statement};
 
@@ -119,12 +119,7 @@ impl<'a> Parser<'a> {
     }
 
     fn locate(&self, Mistake(fault, offset): Mistake, slot: usize) -> Error {
-        fault.at(Location {
-            source: self.routine.source.clone(),
-            offset,
-            slot,
-            routine: self.routine.name.clone(),
-        })
+        fault.at(self.routine.location(slot, offset as u32))
     }
 
     fn text(&mut self) -> Parsed {

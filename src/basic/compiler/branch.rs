@@ -1,0 +1,119 @@
+//! Conditions, compiled as jumps.
+
+use super::Compiler;
+use super::emit::{Label, Operand};
+use crate::basic::op::{Jump, Op, Reg};
+use crate::basic::tree::{Expr, Operator, Term, Unary};
+use crate::basic::value::Type;
+use crate::basic::work;
+
+/// The instruction that jumps when the comparison comes out as `when`, and whether it takes its operands swapped.
+fn typed_branch(comparison: Operator, ty: Type, when: bool) -> (fn(Reg, Reg, Jump) -> Op, bool) {
+    let swapped = matches!(comparison, Operator::Greater | Operator::GreaterOrEqual);
+    let is_strict = matches!(comparison, Operator::Less | Operator::Greater);
+    if matches!(comparison, Operator::Equal | Operator::NotEqual) {
+        return match (ty, when == (comparison == Operator::Equal)) {
+            (Type::Int, true) => (Op::IfEqualInt, false),
+            (Type::Int, false) => (Op::IfUnequalInt, false),
+            (_, true) => (Op::IfEqualReal, false),
+            (_, false) => (Op::IfUnequalReal, false),
+        };
+    }
+    match (ty, is_strict, when) {
+        (Type::Int, true, true) => (Op::IfLessInt, swapped),
+        (Type::Int, false, true) => (Op::IfAtMostInt, swapped),
+        (Type::Int, true, false) => (Op::IfAtMostInt, !swapped),
+        (Type::Int, false, false) => (Op::IfLessInt, !swapped),
+        (_, true, true) => (Op::IfLessReal, swapped),
+        (_, false, true) => (Op::IfAtMostReal, swapped),
+        (_, true, false) => (Op::UnlessLessReal, swapped),
+        (_, false, false) => (Op::UnlessAtMostReal, swapped),
+    }
+}
+
+impl Compiler<'_> {
+    /// Jumps to `label` if the condition's truth is `when`.
+    pub(super) fn branch(&mut self, condition: &Expr, when: bool, label: Label) {
+        let mark = self.mark();
+        self.depth += 1;
+        match &condition.kind {
+            Term::Constant(value) if let Some(number) = value.to_real() => {
+                if (number != 0.0) == when {
+                    self.emit_jump(label, Op::Jump);
+                }
+            }
+            Term::Unary(Unary::Not, inner) => self.branch(inner, !when, label),
+            Term::Logic(is_and, operands) if let Some((last, others)) = operands.split_last() => {
+                let skip = self.label();
+                let decided = if when == *is_and { skip } else { label };
+                others.iter().for_each(|operand| self.branch(operand, !is_and, decided));
+                self.branch(last, when, label);
+                self.bind(skip);
+            }
+            Term::Chain(first, rest)
+                if let Some(((comparison, last), others)) = rest.split_last()
+                    && comparison.compares() =>
+            {
+                let left = if others.is_empty() {
+                    self.expression_before(first, last)
+                } else {
+                    self.chain(first, others, None)
+                };
+                self.compare_with(*comparison, left, last, when, label);
+            }
+            _ => {
+                let value = self.expression(condition);
+                self.at = condition.at;
+                if value.ty.is_number() {
+                    self.compare(Operator::NotEqual, value, self.constant(0), when, label);
+                } else {
+                    let value = self.reg(value);
+                    self.emit_jump(label, |jump| Op::If(value, when, jump));
+                }
+            }
+        }
+        self.depth -= 1;
+        self.free(mark);
+    }
+
+    fn compare_with(
+        &mut self,
+        comparison: Operator,
+        left: Operand,
+        right: &Expr,
+        when: bool,
+        label: Label,
+    ) {
+        if let (Type::Text, Operator::Equal | Operator::NotEqual, Term::Text(text)) =
+            (left.ty, comparison, &right.kind)
+        {
+            let (left, literal) = (self.reg(left), self.literal(text));
+            self.unpaid += work::for_text(text.len()) as u32;
+            return self.emit_jump(label, |jump| {
+                Op::IfTextIs(left, literal, when == (comparison == Operator::Equal), jump)
+            });
+        }
+        let operand = self.expression(right);
+        self.at = right.at;
+        self.compare(comparison, left, operand, when, label);
+    }
+
+    pub(super) fn compare(
+        &mut self,
+        comparison: Operator,
+        a: Operand,
+        b: Operand,
+        when: bool,
+        label: Label,
+    ) {
+        if a.ty.is_number() && b.ty.is_number() {
+            let ty = if a.ty == b.ty { a.ty } else { Type::Real };
+            let (a, b) = (self.coerced_reg(a, ty), self.coerced_reg(b, ty));
+            let (op, swapped) = typed_branch(comparison, ty, when);
+            self.emit_jump(label, |jump| if swapped { op(b, a, jump) } else { op(a, b, jump) });
+        } else {
+            let (a, b) = (self.reg(a), self.reg(b));
+            self.emit_jump(label, |jump| Op::IfCompares(a, b, comparison, when, jump));
+        }
+    }
+}

@@ -1,0 +1,214 @@
+//! Calls of DEFs and builtins.
+
+use super::Compiler;
+use super::emit::{Home, Mark, Operand};
+use crate::basic::code::Signature;
+use crate::basic::error::{ErrorKind, Outcome};
+use crate::basic::names::{Found, RoutineId};
+use crate::basic::op::Op;
+use crate::basic::table::{Declaration, Instruction};
+use crate::basic::tree::{Callee, Expr, Invocation, Term};
+use crate::basic::value::Type;
+use crate::basic::work;
+
+/// A function is compiled early, to learn what it returns, only while the compiler is no deeper than this.
+const DEEPEST_LOOKAHEAD: usize = 100;
+const DEPTH_OF_LOOKAHEAD: usize = 10;
+
+impl Compiler<'_> {
+    /// What a call will run, unless that is decided as it runs.
+    fn callee(&self, callee: &Callee) -> Option<Outcome<Found>> {
+        let (name, found) = match callee {
+            Callee::Named(name) => (&**name, self.names().routine(None, name)),
+            Callee::Statement(name) => (*name, self.code.catalog.routine(name).map(Found::Builtin)),
+            Callee::Computed => return None,
+        };
+        Some(found.ok_or_else(|| {
+            ErrorKind::Syntax.because(format!("there is no command, function or DEF named {name}"))
+        }))
+    }
+
+    fn builtin(&self, invocation: &Invocation) -> Option<(usize, Declaration)> {
+        let Callee::Named(name) = &invocation.callee else { return None };
+        let Found::Builtin(id) = self.names().routine(None, name)? else { return None };
+        Some((id, self.code.catalog.entries()[id].declaration))
+    }
+
+    fn instruction(&self, invocation: &Invocation) -> Option<(usize, Instruction)> {
+        let (id, declaration) =
+            self.builtin(invocation).filter(|_| invocation.arguments.len() == 1)?;
+        Some((id, declaration.instruction?))
+    }
+
+    /// Whether evaluating `expr` can assign to a variable, or change the string in one.
+    pub(super) fn may_change_variables(&self, expr: &Expr) -> bool {
+        expr.contains(&|term| match term {
+            Term::Call(invocation) => {
+                self.builtin(invocation).is_none_or(|(_, builtin)| builtin.changes_arguments)
+            }
+            _ => false,
+        })
+    }
+
+    /// Whether `expr` has a site.
+    pub(super) fn may_suspend(&self, expr: &Expr) -> bool {
+        expr.contains(&|term| match term {
+            Term::Call(invocation) => self.instruction(invocation).is_none(),
+            term => matches!(term, Term::System(_)),
+        })
+    }
+
+    pub(super) fn function_call(
+        &mut self,
+        invocation: &Invocation,
+        wanted: Option<Operand>,
+    ) -> Operand {
+        match self.instruction(invocation) {
+            Some((id, instruction)) => {
+                self.instant_call(id, instruction, &invocation.arguments[0], wanted)
+            }
+            None => self.call(invocation, 1)[0],
+        }
+    }
+
+    fn instant_call(
+        &mut self,
+        id: usize,
+        instruction: Instruction,
+        argument: &Expr,
+        wanted: Option<Operand>,
+    ) -> Operand {
+        let (mark, builtin) = (self.mark(), id as u16);
+        let mut argument = self.expression(argument);
+        let declared = self.code.catalog.entries()[id].declaration.result;
+        if declared == Type::Real && argument.ty.is_number() {
+            argument = self.coerce(argument, Type::Real);
+        }
+        if let Instruction::Real(_) = instruction {
+            self.unpaid += work::REAL_FUNCTION;
+        }
+        let ty = if declared == Type::Unknown && argument.ty.is_number() {
+            argument.ty
+        } else {
+            declared
+        };
+        let (from, optimises) = (self.reg(argument), self.optimises());
+        self.produce(mark, ty, wanted, |to| match (instruction, argument.ty) {
+            (Instruction::Abs, Type::Real) => Op::AbsReal(to, from),
+            (Instruction::Floor, Type::Real) => Op::FloorReal(to, from),
+            (Instruction::Floor, Type::Int) => Op::Move(to, from),
+            (Instruction::SquareRoot, Type::Real) => Op::SquareRoot(to, from, builtin),
+            (Instruction::Real(function), Type::Real) => Op::RealFunction(to, from, function),
+            (Instruction::Length, _) if optimises => Op::Length(to, from, builtin),
+            (Instruction::FirstCode, _) if optimises => Op::FirstCode(to, from, builtin),
+            _ => Op::InstantBuiltin(to, from, builtin),
+        })
+    }
+
+    /// Leaves the results in temporaries, the first on top.
+    pub(super) fn call(&mut self, invocation: &Invocation, results: usize) -> Vec<Operand> {
+        let mark = self.mark();
+        let arguments = self.operands(&invocation.arguments);
+        let unknown = vec![Type::Unknown; results];
+        let checked = self.callee(&invocation.callee).map(|found| {
+            found.and_then(|found| {
+                self.names().check_counts(found, arguments.len(), results).map(|()| found)
+            })
+        });
+        match checked {
+            None => self
+                .emit_call(&arguments, mark, &unknown, work::CALL, |site| Op::CallNamed { site }),
+            Some(Ok(Found::Builtin(id))) => self.call_builtin(id, &arguments, mark, results),
+            Some(Ok(Found::Def(routine))) => self.call_def(routine, &arguments, mark, results),
+            Some(Err(fault)) => {
+                let index = self.function.faults.len() as u32;
+                self.function.faults.push(fault);
+                self.emit_call(&[], mark, &unknown, 0, |_| Op::Fail(index))
+            }
+        }
+    }
+
+    pub(super) fn call_builtin(
+        &mut self,
+        id: usize,
+        arguments: &[Operand],
+        mark: Mark,
+        results: usize,
+    ) -> Vec<Operand> {
+        let ty = if results == 1 {
+            self.code.catalog.entries()[id].declaration.result
+        } else {
+            Type::Unknown
+        };
+        self.emit_call(arguments, mark, &vec![ty; results], work::BUILTIN, |site| Op::CallBuiltin {
+            site,
+            builtin: id as u32,
+        })
+    }
+
+    fn call_def(
+        &mut self,
+        routine: RoutineId,
+        arguments: &[Operand],
+        mark: Mark,
+        results: usize,
+    ) -> Vec<Operand> {
+        let mut types = vec![Type::Unknown; results];
+        if self.optimises() && arguments.iter().any(|argument| argument.ty == Type::Unknown) {
+            let (slot, routine) = (routine.slot as u8, routine.index as u32);
+            return self.emit_call(arguments, mark, &types, work::CALL, |site| Op::CallRoutine {
+                site,
+                slot,
+                routine,
+            });
+        }
+        let variant =
+            self.code.variant(routine, Signature::of(arguments.iter().map(|argument| argument.ty)));
+        // Another slot can be compiled again while its result waits here, so that is never relied on.
+        if self.optimises()
+            && self.code.routine(routine).header.is_function
+            && routine.slot == self.function.id.slot
+        {
+            types[0] = self.result_of(variant);
+        }
+        self.emit_call(arguments, mark, &types, work::CALL, |site| Op::Call { site, variant })
+    }
+
+    fn result_of(&mut self, variant: u32) -> Type {
+        let callee = &self.code.variants[variant as usize];
+        if variant == self.variant {
+            self.calls_itself = true;
+            self.assumed_result
+        } else if callee.function.is_some()
+            || !callee.is_compiling && self.depth < DEEPEST_LOOKAHEAD
+        {
+            self.code.compiled(variant, self.depth + DEPTH_OF_LOOKAHEAD).returns
+        } else {
+            Type::Unknown
+        }
+    }
+
+    /// Emits an instruction that has a site, and that pays `cost` with whatever is unpaid.
+    pub(super) fn emit_call(
+        &mut self,
+        arguments: &[Operand],
+        mark: Mark,
+        results: &[Type],
+        cost: u32,
+        op: impl FnOnce(u32) -> Op,
+    ) -> Vec<Operand> {
+        let consumes = arguments.iter().any(|argument| {
+            matches!(argument.home, Home::Temporary(_)) && !argument.ty.is_number()
+        });
+        let arguments = arguments.iter().map(|&argument| self.reg(argument)).collect();
+        self.emit(op(self.function.sites.len() as u32));
+        self.free(mark);
+        let mut operands: Vec<Operand> =
+            results.iter().rev().map(|&ty| self.temporary(ty).1).collect();
+        operands.reverse();
+        let cost = cost + std::mem::take(&mut self.unpaid);
+        let site = self.site(results.len());
+        (site.arguments, site.consumes, site.cost) = (arguments, consumes, cost);
+        operands
+    }
+}

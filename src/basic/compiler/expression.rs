@@ -1,0 +1,229 @@
+//! Expressions: picks a typed instruction wherever the operands' types are known.
+
+use super::Compiler;
+use super::emit::{Home, Mark, Operand};
+use crate::basic::op::{Op, Reg};
+use crate::basic::tree::{Expr, Operator, Term, Unary};
+use crate::basic::value::{Type, Value};
+use crate::basic::work;
+
+/// The type of `a operator b`, if that does not fail.
+fn result_type(operator: Operator, a: Type, b: Type) -> Type {
+    match (operator, a, b) {
+        (Operator::Divide, ..) => Type::Real,
+        (Operator::Add | Operator::Multiply, Type::Text, _) | (Operator::Add, _, Type::Text) => {
+            Type::Text
+        }
+        (Operator::Add | Operator::Subtract | Operator::Multiply, a, b) => match (a, b) {
+            (Type::Int, Type::Int) => Type::Int,
+            // The unknown could be a string to repeat.
+            (Type::Unknown, _) if operator == Operator::Multiply => Type::Unknown,
+            (Type::Real, _) | (_, Type::Real) => Type::Real,
+            _ => Type::Unknown,
+        },
+        _ => Type::Int,
+    }
+}
+
+fn typed_op(operator: Operator, ty: Type) -> Option<fn(Reg, Reg, Reg) -> Op> {
+    Some(match (operator, ty) {
+        (Operator::Add, Type::Int) => Op::AddInt,
+        (Operator::Subtract, Type::Int) => Op::SubtractInt,
+        (Operator::Multiply, Type::Int) => Op::MultiplyInt,
+        (Operator::Add, _) => Op::AddReal,
+        (Operator::Subtract, _) => Op::SubtractReal,
+        (Operator::Multiply, _) => Op::MultiplyReal,
+        (Operator::Divide, _) => Op::Divide,
+        (Operator::Div, _) => Op::Div,
+        (Operator::Mod, _) => Op::Mod,
+        (Operator::And, _) => Op::And,
+        (Operator::Or, _) => Op::Or,
+        (Operator::Xor, _) => Op::Xor,
+        (Operator::ShiftLeft, _) => Op::ShiftLeft,
+        (Operator::ShiftRight, _) => Op::ShiftRight,
+        _ => return None,
+    })
+}
+
+impl Compiler<'_> {
+    pub(super) fn expression(&mut self, expr: &Expr) -> Operand {
+        self.expression_for(expr, None)
+    }
+
+    /// The result is a constant, a variable, or the one temporary that this leaves in use.
+    pub(super) fn expression_for(&mut self, expr: &Expr, wanted: Option<Operand>) -> Operand {
+        let mark = self.mark();
+        let outer = std::mem::replace(&mut self.at, expr.at);
+        self.depth += 1;
+        let result = match &expr.kind {
+            Term::Constant(value) => self.constant(*value),
+            Term::Text(text) => self.text(text),
+            Term::Variable(_) | Term::System(_) | Term::Named(_) | Term::Index(_) => {
+                let place = self.place(expr);
+                self.load(&place, Some(mark), wanted)
+            }
+            Term::Call(invocation) => self.function_call(invocation, wanted),
+            Term::NewArray(ty, sizes) => {
+                let operands = self.operands(sizes);
+                let (sizes, rank, ty) = (self.up_to_four(&operands), operands.len() as u8, *ty);
+                self.produce(mark, ty, None, |to| Op::NewArray { to, sizes, rank, ty })
+            }
+            Term::Unary(operator, operand) => {
+                let operand = self.expression(operand);
+                self.unary(*operator, operand, mark, wanted)
+            }
+            Term::Chain(first, rest) => self.chain(first, rest, wanted),
+            Term::Logic(..) => {
+                let (is_false, done) = (self.label(), self.label());
+                self.branch(expr, false, is_false);
+                let (to, result) = self.temporary(Type::Int);
+                self.emit(Op::Load(to, true.into()));
+                self.emit_jump(done, Op::Jump);
+                self.bind(is_false);
+                self.emit(Op::Load(to, false.into()));
+                self.bind(done);
+                result
+            }
+        };
+        (self.at, self.depth) = (outer, self.depth - 1);
+        result
+    }
+
+    pub(super) fn literal(&mut self, text: &std::rc::Rc<[u16]>) -> u32 {
+        self.unpaid += work::for_text(text.len()) as u32;
+        self.function.literals.push(text.clone());
+        self.function.literals.len() as u32 - 1
+    }
+
+    pub(super) fn text(&mut self, text: &std::rc::Rc<[u16]>) -> Operand {
+        let literal = self.literal(text);
+        self.produce(self.mark(), Type::Text, None, |to| Op::Text(to, literal))
+    }
+
+    /// Evaluates `expr` for an instruction that comes only after `later` has been evaluated too.
+    pub(super) fn expression_before(&mut self, expr: &Expr, later: &Expr) -> Operand {
+        let operand = self.expression(expr);
+        if expr.variable().is_some() && self.may_change_variables(later) {
+            self.hold(operand)
+        } else {
+            operand
+        }
+    }
+
+    /// Evaluates a list from last to first, as SmileBASIC does.
+    pub(super) fn operands(&mut self, list: &[Expr]) -> Vec<Operand> {
+        let last_to_change =
+            list.iter().position(|expr| self.may_change_variables(expr)).unwrap_or(list.len());
+        let mut operands = Vec::with_capacity(list.len());
+        for (index, expr) in list.iter().enumerate().rev() {
+            let operand = self.expression(expr);
+            operands.push(if index > last_to_change { self.hold(operand) } else { operand });
+        }
+        operands.reverse();
+        operands
+    }
+
+    pub(super) fn up_to_four(&mut self, operands: &[Operand]) -> [Reg; 4] {
+        std::array::from_fn(|index| operands.get(index).map_or(0, |&operand| self.reg(operand)))
+    }
+
+    pub(super) fn chain(
+        &mut self,
+        first: &Expr,
+        rest: &[(Operator, Expr)],
+        wanted: Option<Operand>,
+    ) -> Operand {
+        let mark = self.mark();
+        let Some((_, second)) = rest.first() else { return self.expression_for(first, wanted) };
+        let mut left = self.expression_before(first, second);
+        for (index, (operator, operand)) in rest.iter().enumerate() {
+            let right = self.expression(operand);
+            self.at = operand.at;
+            left = self.binary(
+                *operator,
+                left,
+                right,
+                mark,
+                wanted.filter(|_| index + 1 == rest.len()),
+            );
+        }
+        left
+    }
+
+    /// A number of known type as the other kind of number. A Real is truncated, and saturates.
+    pub(super) fn coerce(&mut self, operand: Operand, ty: Type) -> Operand {
+        match operand.home {
+            _ if operand.ty == ty => operand,
+            Home::Constant(value) => {
+                self.constant(Value::number_as(ty, value.to_real().unwrap_or(0.0)))
+            }
+            Home::Variable(from) | Home::Temporary(from) => {
+                let op = if ty == Type::Real { Op::Widen } else { Op::Truncate };
+                self.produce(self.mark(), ty, None, |to| op(to, from))
+            }
+        }
+    }
+
+    pub(super) fn coerced_reg(&mut self, operand: Operand, ty: Type) -> Reg {
+        let operand = self.coerce(operand, ty);
+        self.reg(operand)
+    }
+
+    pub(super) fn binary(
+        &mut self,
+        operator: Operator,
+        a: Operand,
+        b: Operand,
+        mark: Mark,
+        wanted: Option<Operand>,
+    ) -> Operand {
+        let ty = result_type(operator, a.ty, b.ty);
+        let Some(op) = typed_op(operator, ty).filter(|_| a.ty.is_number() && b.ty.is_number())
+        else {
+            let (a, b) = (self.reg(a), self.reg(b));
+            return self.produce(mark, ty, wanted, |to| Op::Binary(to, a, b, operator));
+        };
+        let (a, b) = (self.coerce(a, ty), self.coerce(b, ty));
+        let (a_reg, b_reg) = (self.reg(a), self.reg(b));
+        if let Some(Op::MultiplyReal(product, x, y)) = self.last_op() {
+            let is_product = |operand: Operand| operand.home == Home::Temporary(product);
+            let fused = match operator {
+                Operator::Add if is_product(a) => Some(b_reg),
+                Operator::Add | Operator::Subtract if is_product(b) => Some(a_reg),
+                _ => None,
+            };
+            if let Some(other) = fused {
+                let op =
+                    if operator == Operator::Add { Op::AddProduct } else { Op::SubtractProduct };
+                self.retract();
+                return self.produce(mark, ty, wanted, |to| op(to, other, x, y));
+            }
+        }
+        self.produce(mark, ty, wanted, |to| op(to, a_reg, b_reg))
+    }
+
+    fn unary(
+        &mut self,
+        operator: Unary,
+        operand: Operand,
+        mark: Mark,
+        wanted: Option<Operand>,
+    ) -> Operand {
+        let minus_one = self.constant(-1);
+        match operator {
+            Unary::Negate if operand.ty.is_number() => {
+                self.binary(Operator::Multiply, operand, minus_one, mark, wanted)
+            }
+            Unary::Complement if operand.ty.is_number() => {
+                self.binary(Operator::Xor, operand, minus_one, mark, wanted)
+            }
+            _ => {
+                let (from, ty) = (
+                    self.reg(operand),
+                    if operator == Unary::Negate { Type::Unknown } else { Type::Int },
+                );
+                self.produce(mark, ty, wanted, |to| Op::Unary(to, from, operator))
+            }
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! FOR loops, and jumps to labels.
+
+use super::Compiler;
+use super::emit::{Home, Label, Operand};
+use crate::basic::error::Outcome;
+use crate::basic::names::Symbol;
+use crate::basic::op::Op;
+use crate::basic::tree::{Action, Expr, ForLoop, Operator, Routine, Term};
+use crate::basic::value::Type;
+use crate::basic::work;
+
+impl Compiler<'_> {
+    pub(super) fn enter_for(&mut self, for_loop: &ForLoop, start: &Expr, exit: Label) {
+        self.assign(&for_loop.counter, start);
+        let step = self.loop_step(for_loop);
+        self.test_counter(for_loop, step, false, exit);
+        self.pay();
+    }
+
+    /// The limit and the step are evaluated again on every pass.
+    pub(super) fn next(&mut self, for_loop: &ForLoop, body: Label) {
+        let ForLoop { counter, limit, .. } = for_loop;
+        let step = self.loop_step(for_loop);
+        let variable = self.variable(counter).map(|(variable, _)| variable);
+        let reads_counter = limit.contains(&|term| match term {
+            Term::Variable(id) => Some(*id) == counter.variable(),
+            term => matches!(term, Term::Named(_)),
+        });
+        if let Some(variable) = variable
+            && (variable.ty == Type::Real && step.ty.is_number()
+                || variable.ty == Type::Int && step.ty == Type::Int)
+            && !reads_counter
+            && !self.may_suspend(limit)
+        {
+            let limit = self.expression(limit);
+            if limit.ty == variable.ty || limit.ty == Type::Int {
+                let [counter, limit, step] =
+                    [variable, limit, step].map(|operand| self.coerced_reg(operand, variable.ty));
+                let op = if variable.ty == Type::Int { Op::NextInt } else { Op::NextReal };
+                self.emit_jump(body, |jump| op(counter, limit, step, jump));
+            } else {
+                self.binary(Operator::Add, variable, step, self.mark(), Some(variable));
+                self.compare_counter(variable, limit, step, true, body);
+            }
+            return;
+        }
+        let mark = self.mark();
+        let place = self.place(counter);
+        let (place_mark, old) = (self.mark(), self.load(&place, None, None));
+        // The step is needed again, so the addition gets a copy to consume.
+        let amount = match step.home {
+            Home::Temporary(reg) if !step.ty.is_number() => {
+                self.hold(Operand { home: Home::Variable(reg), ..step })
+            }
+            _ => step,
+        };
+        let new = self.binary(Operator::Add, old, amount, place_mark, variable);
+        self.store(&place, new, mark);
+        self.test_counter(for_loop, step, true, body);
+    }
+
+    fn loop_step(&mut self, for_loop: &ForLoop) -> Operand {
+        let step = self.expression(&for_loop.step);
+        let is_exposed = self.may_change_variables(&for_loop.limit)
+            || self.may_change_variables(&for_loop.counter)
+            || for_loop.step.variable() == for_loop.counter.variable()
+            || matches!(for_loop.counter.kind, Term::Named(_));
+        if is_exposed { self.hold(step) } else { step }
+    }
+
+    fn test_counter(&mut self, for_loop: &ForLoop, step: Operand, when: bool, label: Label) {
+        let limit = self.expression_before(&for_loop.limit, &for_loop.counter);
+        let counter = self.expression(&for_loop.counter);
+        self.compare_counter(counter, limit, step, when, label);
+    }
+
+    fn compare_counter(
+        &mut self,
+        counter: Operand,
+        limit: Operand,
+        step: Operand,
+        when: bool,
+        label: Label,
+    ) {
+        match step.home {
+            Home::Constant(step) if counter.ty.is_number() && limit.ty.is_number() => {
+                let rises = step.to_real().is_some_and(|step| step >= 0.0);
+                let comparison =
+                    if rises { Operator::LessOrEqual } else { Operator::GreaterOrEqual };
+                self.compare(comparison, counter, limit, when, label);
+            }
+            _ => {
+                let [counter, limit, step] =
+                    [counter, limit, step].map(|operand| self.reg(operand));
+                self.emit_jump(label, |jump| Op::IfWithin(counter, limit, step, when, jump));
+            }
+        }
+    }
+
+    /// The statement that a label written in the text names, if it is in this routine; an error if
+    /// it is nowhere. A label in another routine or slot is looked for when the jump runs.
+    fn own_label(&self, label: &Expr, may_leave: bool) -> Option<Outcome<usize>> {
+        let Term::Text(text) = &label.kind else { return None };
+        let symbol = Some(Symbol::new(text)).filter(|symbol| symbol.slot.is_none())?;
+        let found = self.names().label(&symbol, may_leave || self.function.routine.name.is_none());
+        found
+            .map(|(routine, label)| (routine == self.function.id).then_some(label.statement))
+            .transpose()
+    }
+
+    pub(super) fn go_to(&mut self, label: &Expr, is_gosub: bool) {
+        let mark = self.mark();
+        self.at = label.at;
+        match self.own_label(label, is_gosub) {
+            Some(Ok(statement)) if is_gosub => {
+                self.unpaid += work::CALL;
+                self.emit_jump(Label(statement), Op::Gosub);
+                self.unpaid = 0;
+                self.site(0);
+            }
+            Some(Ok(statement)) => self.emit_jump(Label(statement), Op::Jump),
+            Some(Err(fault)) => self.fail(fault),
+            None => {
+                let name = self.expression(label);
+                self.emit_call(&[name], mark, &[], work::CALL, |site| Op::GoToNamed {
+                    site,
+                    is_gosub,
+                });
+            }
+        }
+    }
+
+    pub(super) fn restore(&mut self, label: &Expr) {
+        self.at = label.at;
+        if let Some(Err(fault)) = self.own_label(label, true) {
+            return self.fail(fault);
+        }
+        let name = self.expression(label);
+        let name = self.reg(name);
+        self.emit(Op::Restore(name));
+    }
+
+    pub(super) fn on(&mut self, selector: &Expr, labels: &[Expr], is_gosub: bool, after: Label) {
+        let mark = self.mark();
+        let selector = self.expression(selector);
+        let selector = self.reg(selector);
+        self.emit(Op::Skip(selector, labels.len() as u32));
+        self.free(mark);
+        let choices: Vec<Label> = labels.iter().map(|_| self.label()).collect();
+        choices.iter().chain([&after]).for_each(|&choice| self.emit_jump(choice, Op::Jump));
+        for (label, choice) in labels.iter().zip(choices) {
+            self.bind(choice);
+            self.go_to(label, is_gosub);
+            self.emit_jump(after, Op::Jump);
+        }
+    }
+
+    /// Compiles `IF c THEN` and a BREAK, CONTINUE or GOTO after it as one branch, and gives its destination.
+    pub(super) fn conditional_jump(&mut self, routine: &Routine, index: usize) -> Option<usize> {
+        let Action::If(condition, otherwise) = &routine.body[index].kind else { return None };
+        if *otherwise != index + 2 || !self.optimises() || self.code.options.trace {
+            return None;
+        }
+        let jump = &routine.body[index + 1];
+        let destination = match &jump.kind {
+            Action::Jump(to) => *to,
+            Action::Goto(label) => self.own_label(label, false)?.ok()?,
+            _ => return None,
+        };
+        let taken = self.label();
+        let first_jump = self.jumps.len();
+        self.branch(condition, true, taken);
+        for (pc, label) in &mut self.jumps[first_jump..] {
+            if let Some(branch) = self.function.ops[*pc].jump_mut().filter(|_| label.0 == taken.0) {
+                branch.cost += jump.weight as i32;
+                *label = Label(destination);
+            }
+        }
+        Some(destination)
+    }
+}

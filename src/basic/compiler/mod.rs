@@ -1,0 +1,162 @@
+//! Turns one routine's tree into typed instructions.
+
+mod branch;
+mod call;
+mod emit;
+mod expression;
+mod flow;
+mod place;
+mod statement;
+
+use std::rc::Rc;
+
+use self::emit::{Label, LabelState, Temporary};
+use super::code::{Code, Signature};
+use super::error::{Error, ErrorKind};
+use super::function::{Function, Origin};
+use super::names::RoutineId;
+use super::op::{Op, WINDOW};
+use super::table::Catalog;
+use super::tree::Program;
+use super::value::Type;
+
+struct Compiler<'a> {
+    code: &'a mut Code,
+    variant: u32,
+    function: Function,
+    temporaries: Vec<Temporary>,
+    overflows_window: bool,
+    /// The first labels are the statements.
+    labels: Vec<LabelState>,
+    jumps: Vec<(usize, Label)>,
+    /// The weight passed since the last instruction that pays for it.
+    unpaid: u32,
+    /// Instructions before this one may be jumped past or resumed after, so they cannot be fused.
+    fusable_from: usize,
+    statement: u32,
+    ordinal: u32,
+    at: u32,
+    /// How deep this compilation and those around it are in Rust's stack.
+    depth: usize,
+    /// What a call of this very variant is taken to give.
+    assumed_result: Type,
+    calls_itself: bool,
+    returned: Vec<Type>,
+}
+
+/// Compiles a variant. A recursive function is tried again on the guess that its own calls give
+/// what its other RETURNs do, and the guess is kept if it proves itself.
+pub(super) fn compile(code: &mut Code, variant: u32, depth: usize) -> Function {
+    let (function, guess) = Compiler::new(code, variant, depth, Type::Unknown).routine();
+    let retry = guess.map(|guess| Compiler::new(code, variant, depth, guess).routine().0);
+    retry.filter(|retry| Some(retry.returns) == guess).unwrap_or(function)
+}
+
+/// The statements of a program that are sure to fail if they run, unless another slot helps.
+pub fn warnings(program: &Program, catalog: &'static Catalog) -> Vec<Error> {
+    let mut code = Code::new(catalog, super::Options { optimise: false, trace: false });
+    code.programs[0] = Some(program.clone());
+    let mut warnings = Vec::new();
+    for index in 0..program.routines.len() {
+        let variant = code.variant(RoutineId { slot: 0, index }, Signature::default());
+        let function = code.compiled(variant, 0);
+        for (op, pc) in function.ops.iter().zip(0..) {
+            if let Op::Fail(fault) = *op {
+                warnings.push(function.faults[fault as usize].clone().at(function.location(pc)));
+            }
+        }
+    }
+    warnings.sort_by_key(|warning| warning.location.offset);
+    warnings.dedup_by_key(|warning| warning.location.offset);
+    warnings
+}
+
+impl<'a> Compiler<'a> {
+    fn new(code: &'a mut Code, variant: u32, depth: usize, assumed_result: Type) -> Compiler<'a> {
+        let (id, signature) =
+            (code.variants[variant as usize].routine, code.variants[variant as usize].signature);
+        let routine = code.routine(id).clone();
+        let declared = routine.locals.variables.iter().enumerate();
+        let locals: Vec<Type> =
+            declared
+                .map(|(index, local)| {
+                    if index < routine.header.parameters { signature.get(index) } else { local.ty }
+                })
+                .map(|ty| code.assume(ty))
+                .collect();
+        Compiler {
+            labels: vec![LabelState::default(); routine.body.len()],
+            overflows_window: locals.len() >= WINDOW,
+            at: routine.at,
+            function: Function {
+                id,
+                starts: routine.locals.variables[routine.header.parameters..]
+                    .iter()
+                    .map(|local| local.ty)
+                    .collect(),
+                routine,
+                ops: Vec::new(),
+                holds_handles: locals.iter().any(|ty| !ty.is_number()),
+                locals,
+                returns: Type::Unknown,
+                literals: Vec::new(),
+                faults: Vec::new(),
+                sites: Vec::new(),
+                temporaries: Vec::new(),
+                statements: Vec::new(),
+                origins: Vec::new(),
+            },
+            code,
+            variant,
+            temporaries: Vec::new(),
+            jumps: Vec::new(),
+            unpaid: 0,
+            fusable_from: 0,
+            statement: 0,
+            ordinal: 0,
+            depth,
+            assumed_result,
+            calls_itself: false,
+            returned: Vec::new(),
+        }
+    }
+
+    /// The function and, if its own calls kept its result's type unknown, a guess at that type.
+    fn routine(mut self) -> (Function, Option<Type>) {
+        self.statements();
+        if self.overflows_window {
+            return (self.too_large(), None);
+        }
+        let known = self.returned.iter().copied().find(|&ty| ty != Type::Unknown);
+        let agreed = known.filter(|&known| self.returned.iter().all(|&ty| ty == known));
+        self.function.returns = agreed.unwrap_or(Type::Unknown);
+        (self.function, known.filter(|_| agreed.is_none() && self.calls_itself))
+    }
+
+    /// A function that only reports that it does not fit, as a 3DS's stack would not hold it either.
+    fn too_large(self) -> Function {
+        let Function { routine, mut locals, .. } = self.function;
+        locals.truncate(routine.header.parameters);
+        let cause =
+            format!("this needs more than {WINDOW} local variables and intermediate values");
+        Function {
+            ops: vec![Op::Fail(0)],
+            faults: vec![ErrorKind::StackOverflow.because(cause)],
+            sites: Vec::new(),
+            starts: Vec::new(),
+            statements: vec![0; routine.body.len()],
+            origins: vec![Origin { pc: 0, statement: 0, at: routine.at }],
+            routine: Rc::clone(&routine),
+            locals,
+            ..self.function
+        }
+    }
+
+    fn optimises(&self) -> bool {
+        self.code.options.optimise
+    }
+
+    fn names(&self) -> super::names::Names<'_> {
+        self.code.names(self.function.id)
+    }
+}

@@ -1,0 +1,276 @@
+//! Variables and elements: things that can be read and assigned.
+
+use super::Compiler;
+use super::emit::{Home, Mark, Operand};
+use crate::basic::error::ErrorKind;
+use crate::basic::op::{Element, GLOBALS_IN_REGISTERS, Op, Reg, Sum, first_global};
+use crate::basic::operators;
+use crate::basic::tree::{Expr, Operator, Term, VariableId};
+use crate::basic::value::Type;
+
+/// A place whose name or subscripts have been evaluated.
+pub(super) enum Place {
+    /// The variable, and the type that it was declared with.
+    Variable(Operand, Type),
+    System(usize),
+    Named(Operand),
+    /// What is indexed, then the subscripts.
+    Element(Vec<Operand>),
+    /// An element of a numeric array of known type. Each subscript may have an amount to add.
+    Number {
+        array: Reg,
+        ty: Type,
+        subscripts: Vec<(Operand, Option<Operand>)>,
+    },
+}
+
+impl Compiler<'_> {
+    /// A variable that has a register, and its declared type.
+    pub(super) fn variable(&self, expr: &Expr) -> Option<(Operand, Type)> {
+        let slot = self.function.id.slot;
+        let (reg, ty, declared) = match expr.variable()? {
+            VariableId::Local(index) => (
+                index,
+                self.function.locals[index],
+                self.function.routine.locals.variables[index].ty,
+            ),
+            VariableId::Global(index @ ..GLOBALS_IN_REGISTERS) => {
+                let declared = self.code.program(slot).globals.variables[index].ty;
+                (first_global(slot) + index, self.code.assume(declared), declared)
+            }
+            VariableId::Global(_) => return None,
+        };
+        Some((Operand { home: Home::Variable(reg as Reg), ty }, declared))
+    }
+
+    pub(super) fn place(&mut self, target: &Expr) -> Place {
+        match &target.kind {
+            _ if let Some((variable, declared)) = self.variable(target) => {
+                Place::Variable(variable, declared)
+            }
+            &Term::Variable(VariableId::Global(index)) => {
+                let slot = self.function.id.slot;
+                let name =
+                    format!("{slot}:{}", self.code.program(slot).globals.variables[index].name);
+                Place::Named(self.text(&name.encode_utf16().collect()))
+            }
+            Term::System(id) => Place::System(*id),
+            Term::Named(name) => Place::Named(self.expression(name)),
+            Term::Index(parts) => self.element(parts),
+            _ => unreachable!("the parser makes targets of nothing else"),
+        }
+    }
+
+    fn element(&mut self, parts: &[Expr]) -> Place {
+        let numeric =
+            self.variable(&parts[0]).and_then(|(array, _)| Some((array, array.ty.element()?)));
+        let numeric = numeric.filter(|(_, ty)| ty.is_number() && parts.len() <= 3);
+        let sums: Vec<_> = parts[1..].iter().map(|part| self.simple_sum(part)).collect();
+        if let Some((array, ty)) = numeric
+            && sums.iter().any(Option::is_some)
+            && !parts.iter().any(|part| self.may_suspend(part))
+            && sums
+                .iter()
+                .zip(&parts[1..])
+                .all(|(sum, part)| sum.is_some() || self.simple_number(part).is_some())
+        {
+            let subscripts = sums.into_iter().zip(&parts[1..]);
+            let subscripts = subscripts.filter_map(|(sum, part)| {
+                sum.or(self.simple_number(part).map(|only| (only, None)))
+            });
+            let subscripts = subscripts.collect();
+            return Place::Number { array: self.reg(array), ty, subscripts };
+        }
+        let operands = self.operands(parts);
+        match numeric {
+            Some((array, ty)) if operands[1..].iter().all(|operand| operand.ty.is_number()) => {
+                let subscripts = operands[1..].iter().map(|&operand| (operand, None)).collect();
+                Place::Number { array: self.reg(array), ty, subscripts }
+            }
+            _ => Place::Element(operands),
+        }
+    }
+
+    /// A numeric variable or constant, which takes no instruction to evaluate.
+    fn simple_number(&self, expr: &Expr) -> Option<Operand> {
+        let operand = if let Term::Constant(value) = expr.kind {
+            self.constant(value)
+        } else {
+            self.variable(expr)?.0
+        };
+        operand.ty.is_number().then_some(operand)
+    }
+
+    /// `I+J` or `I-1`, as two numbers to add.
+    fn simple_sum(&self, expr: &Expr) -> Option<(Operand, Option<Operand>)> {
+        let Term::Chain(first, rest) = &expr.kind else { return None };
+        let [(operator, second)] = &rest[..] else { return None };
+        let (first, second) = (self.simple_number(first)?, self.simple_number(second)?);
+        let amount = match (operator, second.home) {
+            (Operator::Add, _) => second,
+            (Operator::Subtract, Home::Constant(value)) if value != i32::MIN.into() => {
+                self.constant(operators::arithmetic(Operator::Multiply, value, (-1).into()).ok()?)
+            }
+            _ => return None,
+        };
+        Some((first, Some(amount)))
+    }
+
+    /// The instruction that moves a number between the register that it is given and the element.
+    fn access(
+        &mut self,
+        array: Reg,
+        subscripts: &[(Operand, Option<Operand>)],
+        sets: bool,
+    ) -> impl FnOnce(Reg) -> Op + use<> {
+        let type_of = |&(first, amount): &(Operand, Option<Operand>)| match amount {
+            Some(amount) if amount.ty != first.ty => Type::Real,
+            _ => first.ty,
+        };
+        let is_real = |subscript| type_of(subscript) == Type::Real;
+        let is_constant = |(first, amount): &(Operand, Option<Operand>)| {
+            matches!(first.home, Home::Constant(_)) && amount.is_none()
+        };
+        let all_real = subscripts.iter().all(|each| is_real(each) || is_constant(each))
+            && !subscripts.iter().all(is_constant);
+        let ty = if all_real { Type::Real } else { Type::Int };
+        let is_plain = matches!(subscripts, [(_, None)]);
+        let mut sums = subscripts.iter().map(|subscript| {
+            let (first, amount) = match *subscript {
+                (first, Some(amount)) if type_of(subscript) != ty => {
+                    (self.binary(Operator::Add, first, amount, self.mark(), None), None)
+                }
+                other => other,
+            };
+            let first = self.coerced_reg(first, ty);
+            Sum(
+                first,
+                if is_plain {
+                    first
+                } else {
+                    self.coerced_reg(amount.unwrap_or(self.constant(0)), ty)
+                },
+            )
+        });
+        let (row, column) = (sums.next().unwrap_or(Sum(0, 0)), sums.next());
+        move |value| match (column, is_plain, all_real, sets) {
+            (None, true, false, false) => Op::GetAtInt(value, array, row.0),
+            (None, true, false, true) => Op::SetAtInt(value, array, row.0),
+            (None, true, true, false) => Op::GetAtReal(value, array, row.0),
+            (None, true, true, true) => Op::SetAtReal(value, array, row.0),
+            (None, false, false, false) => Op::GetAtIntSum(value, array, row),
+            (None, false, false, true) => Op::SetAtIntSum(value, array, row),
+            (None, false, true, false) => Op::GetAtRealSum(value, array, row),
+            (None, false, true, true) => Op::SetAtRealSum(value, array, row),
+            (Some(column), _, false, false) => Op::GetAtInts(value, array, row, column),
+            (Some(column), _, false, true) => Op::SetAtInts(value, array, row, column),
+            (Some(column), _, true, false) => Op::GetAtReals(value, array, row, column),
+            (Some(column), _, true, true) => Op::SetAtReals(value, array, row, column),
+        }
+    }
+
+    fn any_element(&mut self, operands: &[Operand]) -> (Element, u8) {
+        if operands.len() > 5 {
+            self.fail(ErrorKind::Syntax.because("an array has at most 4 subscripts"));
+        }
+        let element =
+            Element { base: self.reg(operands[0]), subscripts: self.up_to_four(&operands[1..]) };
+        (element, (operands.len() - 1).min(4) as u8)
+    }
+
+    /// Reads a place. With a mark, its temporaries are consumed; without, they stay for a store.
+    pub(super) fn load(
+        &mut self,
+        place: &Place,
+        consumed: Option<Mark>,
+        wanted: Option<Operand>,
+    ) -> Operand {
+        let (mark, keep) = (consumed.unwrap_or(self.mark()), consumed.is_none());
+        match place {
+            Place::Variable(variable, _) => *variable,
+            Place::System(id) => self.call_builtin(*id, &[], mark, 1)[0],
+            Place::Named(name) => {
+                let name = self.reg(*name);
+                self.produce(mark, Type::Unknown, None, |to| Op::GetNamed { to, name, keep })
+            }
+            Place::Element(operands) => {
+                let (element, rank) = self.any_element(operands);
+                let base = operands[0].ty;
+                let ty =
+                    if base == Type::Text { base } else { base.element().unwrap_or(Type::Unknown) };
+                self.produce(mark, ty, wanted, |to| Op::Get { to, element, rank, keep })
+            }
+            Place::Number { array, ty, subscripts } => {
+                let op = self.access(*array, subscripts, false);
+                self.produce(mark, *ty, wanted, op)
+            }
+        }
+    }
+
+    /// `value` as an assignment to a number of type `ty` converts it.
+    fn converted(&mut self, value: Operand, ty: Type, wanted: Option<Operand>) -> Operand {
+        match value.home {
+            _ if value.ty == ty => value,
+            Home::Constant(constant) if let Ok(converted) = operators::convert(constant, ty) => {
+                self.constant(converted)
+            }
+            _ => {
+                let (mark, from) = (self.mark(), self.reg(value));
+                self.produce(mark, ty, wanted, |to| {
+                    if value.ty == Type::Int {
+                        Op::Widen(to, from)
+                    } else {
+                        Op::Convert(to, from, ty)
+                    }
+                })
+            }
+        }
+    }
+
+    /// Assigns `value`, consuming it and the place, and frees the temporaries above `mark`.
+    pub(super) fn store(&mut self, place: &Place, value: Operand, mark: Mark) {
+        match place {
+            &Place::Variable(variable, declared) => {
+                let (to, pc) = (self.reg(variable), self.pc());
+                let is_number = variable.ty.is_number();
+                let value = if is_number {
+                    self.converted(value, variable.ty, Some(variable))
+                } else {
+                    value
+                };
+                let from = self.reg(value);
+                let site_needs_op = self.pc() == pc && self.fusable_from == pc as usize;
+                if !is_number {
+                    self.emit(Op::Assign(to, from, variable.ty));
+                } else if from != to || site_needs_op {
+                    self.emit(Op::Move(to, from));
+                }
+                return self.end_store(declared, mark);
+            }
+            Place::System(id) => drop(self.call_builtin(*id, &[value], mark, 0)),
+            Place::Named(name) => {
+                let (name, from) = (self.reg(*name), self.reg(value));
+                self.emit(Op::SetNamed { from, name });
+                return self.end_store(Type::Unknown, mark);
+            }
+            Place::Element(operands) => {
+                let ((element, rank), from) = (self.any_element(operands), self.reg(value));
+                self.emit(Op::Set { from, element, rank });
+            }
+            Place::Number { array, ty, subscripts } => {
+                let value = self.converted(value, *ty, None);
+                let (from, op) = (self.reg(value), self.access(*array, subscripts, true));
+                self.emit(op(from));
+            }
+        }
+        self.free(mark);
+    }
+
+    /// A variable that may hold an array can be given one of another type, and then all code is compiled again.
+    pub(super) fn end_store(&mut self, declared: Type, mark: Mark) {
+        self.free(mark);
+        if !matches!(declared, Type::Int | Type::Real | Type::Text) {
+            self.site(0);
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! One routine, compiled for one set of argument types.
+
+use std::rc::Rc;
+
+use super::error::Fault;
+use super::names::RoutineId;
+use super::op::{Op, Reg, WINDOW};
+use super::source::Location;
+use super::tree::{MAIN, Routine};
+use super::value::{Type, Value};
+
+pub(super) struct Function {
+    pub id: RoutineId,
+    pub routine: Rc<Routine>,
+    pub ops: Vec<Op>,
+    /// The type that each local was compiled for. The temporaries follow them.
+    pub locals: Vec<Type>,
+    /// The declared type of each local after the parameters, which decides how it starts.
+    pub starts: Vec<Type>,
+    /// Whether a local can hold a string or an array.
+    pub holds_handles: bool,
+    pub returns: Type,
+    pub literals: Vec<Rc<[u16]>>,
+    pub faults: Vec<Fault>,
+    /// In order of `pc`.
+    pub sites: Vec<Site>,
+    /// Stacks of types that share their lower parts: each entry is a type and the entry below it.
+    pub temporaries: Vec<(Type, Option<u32>)>,
+    /// Where each statement starts.
+    pub statements: Vec<u32>,
+    /// In order of `pc`.
+    pub origins: Vec<Origin>,
+}
+
+/// A point inside a statement at which the routine can be suspended, and so moved to other code.
+///
+/// Every compilation of a statement has the same sites, with the same number of temporaries.
+pub(super) struct Site {
+    /// Where the routine goes on.
+    pub pc: u32,
+    pub statement: u32,
+    /// Which of the statement's sites this is.
+    pub ordinal: u32,
+    /// How many registers are in use. Results go after them, the last one first.
+    pub live: u16,
+    pub results: u16,
+    /// The top of the stack of their types in [`Function::temporaries`], the results included.
+    pub types: Option<u32>,
+    pub cost: u32,
+    pub arguments: Box<[Reg]>,
+    /// Whether an argument is a temporary that may hold a string or an array.
+    pub consumes: bool,
+}
+
+/// The place in the text of the instructions from `pc` on.
+#[derive(Clone, Copy)]
+pub(super) struct Origin {
+    pub pc: u32,
+    pub statement: u32,
+    pub at: u32,
+}
+
+impl Function {
+    #[inline(always)]
+    pub fn is_temporary(&self, reg: Reg) -> bool {
+        (self.locals.len()..WINDOW).contains(&reg.into())
+    }
+
+    /// Whether this is a line typed at the prompt.
+    pub fn is_direct(&self) -> bool {
+        self.routine.name.is_none() && self.id.index != MAIN
+    }
+
+    pub fn site_at(&self, pc: u32) -> Option<&Site> {
+        self.sites.binary_search_by_key(&pc, |site| site.pc).ok().map(|index| &self.sites[index])
+    }
+
+    /// The types of a site's temporaries and results, in order of register.
+    pub fn types_at(&self, site: &Site) -> Vec<Type> {
+        let entry = |index: Option<u32>| index.map(|index| self.temporaries[index as usize]);
+        let mut types: Vec<Type> =
+            std::iter::successors(entry(site.types), |&(_, below)| entry(below))
+                .map(|(ty, _)| ty)
+                .collect();
+        types.reverse();
+        types
+    }
+
+    pub fn origin(&self, pc: u32) -> Origin {
+        self.origins[self.origins.partition_point(|origin| origin.pc <= pc).saturating_sub(1)]
+    }
+
+    pub fn location(&self, pc: u32) -> Location {
+        self.routine.location(self.id.slot, self.origin(pc).at)
+    }
+}
+
+/// What a variable holds before it is assigned. A string variable gets a new `""`.
+#[inline(always)]
+pub(super) fn starting_value(ty: Type, heap: &mut super::Heap) -> Value {
+    match ty {
+        Type::Real => Value::computed(0.0),
+        Type::Int => Value::int(0),
+        Type::Text => heap.empty_text(),
+        _ => Value::EMPTY,
+    }
+}

@@ -1,0 +1,229 @@
+//! The VM's instructions.
+//!
+//! One file of registers holds the running routine's variables and temporaries, every slot's
+//! globals, and the constants. A temporary owns the string or array in it, and the instruction that
+//! reads it consumes it. An `Int` or `Real` instruction trusts the types of its operands.
+
+use super::tree::{CallbackGroup, Operator, Unary};
+use super::value::{Type, Value};
+
+pub(super) type Reg = u16;
+
+pub(super) const REGISTERS: usize = 1 << 16;
+/// The registers of the running routine. A call saves the caller's, and starts again from 0.
+pub(super) const WINDOW: usize = 16384;
+/// A slot's globals beyond this many have no register, and are reached by name.
+pub(super) const GLOBALS_IN_REGISTERS: usize = 8192;
+pub(super) const FIRST_CONSTANT: usize = first_global(super::SLOTS);
+
+pub(super) const fn first_global(slot: usize) -> usize {
+    WINDOW + slot * GLOBALS_IN_REGISTERS
+}
+
+/// A jump pays for the statements passed since the last payment, less those that its destination will count.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Jump {
+    pub to: u32,
+    pub cost: i32,
+}
+
+/// A subscript that is the sum of two registers.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Sum(pub Reg, pub Reg);
+
+/// What is indexed, and with what, when the types are not known.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Element {
+    pub base: Reg,
+    pub subscripts: [Reg; 4],
+}
+
+/// A result's register comes first. `site` indexes the function's sites.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Op {
+    /// Copies a number.
+    Move(Reg, Reg),
+    /// Copies any value to a temporary, as one more holder.
+    Copy(Reg, Reg),
+    Load(Reg, Value),
+    /// A new string from the function's literals.
+    Text(Reg, u32),
+    Drop(Reg),
+    /// Assigns to a variable, which keeps its type. The compiler assumed that it holds the given type.
+    Assign(Reg, Reg, Type),
+    /// `variable = variable + value`, in place when nothing else holds the string.
+    Append(Reg, Reg),
+    /// Converts as assignment to an Integer or Real does.
+    Convert(Reg, Reg, Type),
+    Widen(Reg, Reg),
+    Truncate(Reg, Reg),
+
+    AddInt(Reg, Reg, Reg),
+    SubtractInt(Reg, Reg, Reg),
+    MultiplyInt(Reg, Reg, Reg),
+    Div(Reg, Reg, Reg),
+    Mod(Reg, Reg, Reg),
+    And(Reg, Reg, Reg),
+    Or(Reg, Reg, Reg),
+    Xor(Reg, Reg, Reg),
+    ShiftLeft(Reg, Reg, Reg),
+    ShiftRight(Reg, Reg, Reg),
+    AddReal(Reg, Reg, Reg),
+    SubtractReal(Reg, Reg, Reg),
+    MultiplyReal(Reg, Reg, Reg),
+    Divide(Reg, Reg, Reg),
+    /// `a + b*c`, rounded twice like the two instructions that it stands for.
+    AddProduct(Reg, Reg, Reg, Reg),
+    /// `a - b*c`.
+    SubtractProduct(Reg, Reg, Reg, Reg),
+    Binary(Reg, Reg, Reg, Operator),
+    Unary(Reg, Reg, Unary),
+    /// INC's addition, which extends a string itself.
+    Increase(Reg, Reg, Reg),
+
+    /// Each of these is a builtin's own instruction. The `u16` is the builtin, which reports any error.
+    AbsReal(Reg, Reg),
+    FloorReal(Reg, Reg),
+    SquareRoot(Reg, Reg, u16),
+    RealFunction(Reg, Reg, fn(f64) -> f64),
+    Length(Reg, Reg, u16),
+    FirstCode(Reg, Reg, u16),
+    InstantBuiltin(Reg, Reg, u16),
+
+    /// The value, a numeric array in a variable, and its subscripts, of the type that the name gives.
+    GetAtInt(Reg, Reg, Reg),
+    GetAtReal(Reg, Reg, Reg),
+    GetAtIntSum(Reg, Reg, Sum),
+    GetAtRealSum(Reg, Reg, Sum),
+    GetAtInts(Reg, Reg, Sum, Sum),
+    GetAtReals(Reg, Reg, Sum, Sum),
+    SetAtInt(Reg, Reg, Reg),
+    SetAtReal(Reg, Reg, Reg),
+    SetAtIntSum(Reg, Reg, Sum),
+    SetAtRealSum(Reg, Reg, Sum),
+    SetAtInts(Reg, Reg, Sum, Sum),
+    SetAtReals(Reg, Reg, Sum, Sum),
+    /// With `keep`, the element's temporaries stay for a `Set`.
+    Get {
+        to: Reg,
+        element: Element,
+        rank: u8,
+        keep: bool,
+    },
+    Set {
+        from: Reg,
+        element: Element,
+        rank: u8,
+    },
+    NewArray {
+        to: Reg,
+        sizes: [Reg; 4],
+        rank: u8,
+        ty: Type,
+    },
+    GetNamed {
+        to: Reg,
+        name: Reg,
+        keep: bool,
+    },
+    SetNamed {
+        from: Reg,
+        name: Reg,
+    },
+    Read(Reg),
+    Restore(Reg),
+
+    /// Pays for the statements passed.
+    Pay(u32),
+    Jump(Jump),
+    IfEqualInt(Reg, Reg, Jump),
+    IfUnequalInt(Reg, Reg, Jump),
+    IfLessInt(Reg, Reg, Jump),
+    IfAtMostInt(Reg, Reg, Jump),
+    IfEqualReal(Reg, Reg, Jump),
+    IfUnequalReal(Reg, Reg, Jump),
+    IfLessReal(Reg, Reg, Jump),
+    IfAtMostReal(Reg, Reg, Jump),
+    /// NaN makes these differ from the two above with their operands swapped.
+    UnlessLessReal(Reg, Reg, Jump),
+    UnlessAtMostReal(Reg, Reg, Jump),
+    /// The rest jump if the outcome equals the `bool`.
+    If(Reg, bool, Jump),
+    IfCompares(Reg, Reg, Operator, bool, Jump),
+    IfTextIs(Reg, u32, bool, Jump),
+    /// Counter, limit and step: whether a FOR makes another pass.
+    IfWithin(Reg, Reg, Reg, bool, Jump),
+    /// Counter, limit and step: steps the counter, and jumps for another pass.
+    NextInt(Reg, Reg, Reg, Jump),
+    NextReal(Reg, Reg, Reg, Jump),
+    /// Skips as many instructions as the value says, or the given count if it is out of range.
+    Skip(Reg, u32),
+
+    Gosub(Jump),
+    /// GOTO or GOSUB to a label that the site's one argument names.
+    GoToNamed {
+        site: u32,
+        is_gosub: bool,
+    },
+    CallBuiltin {
+        site: u32,
+        builtin: u32,
+    },
+    Call {
+        site: u32,
+        variant: u32,
+    },
+    /// Picks the variant by the arguments' types as it runs.
+    CallRoutine {
+        site: u32,
+        slot: u8,
+        routine: u32,
+    },
+    CallNamed {
+        site: u32,
+    },
+    /// Calls the callback at or after the number in its temporary, and comes back to itself.
+    Callbacks(Reg, CallbackGroup),
+    /// These four pay the `u32` first.
+    Return(Reg, u32),
+    /// A bare RETURN: to a pending GOSUB, or else as `Leave`.
+    GoBack(u32),
+    /// The end of a routine's text.
+    Leave(u32),
+    End(u32),
+    Stop {
+        site: u32,
+    },
+    /// USE or EXEC of what the site's one argument names.
+    Compile {
+        site: u32,
+        runs: bool,
+    },
+    /// Raises one of the function's faults.
+    Fail(u32),
+    /// Counts a statement, for coverage and profiles.
+    Trace(u32),
+}
+
+impl Op {
+    pub fn jump_mut(&mut self) -> Option<&mut Jump> {
+        use Op::*;
+        match self {
+            Jump(jump) | Gosub(jump) | If(.., jump) | IfCompares(.., jump) | IfTextIs(.., jump) => {
+                Some(jump)
+            }
+            IfEqualInt(.., jump)
+            | IfUnequalInt(.., jump)
+            | IfLessInt(.., jump)
+            | IfAtMostInt(.., jump) => Some(jump),
+            IfEqualReal(.., jump) | IfUnequalReal(.., jump) | IfLessReal(.., jump) => Some(jump),
+            IfAtMostReal(.., jump) | UnlessLessReal(.., jump) | UnlessAtMostReal(.., jump) => {
+                Some(jump)
+            }
+            IfWithin(.., jump) | NextInt(.., jump) | NextReal(.., jump) => Some(jump),
+            _ => None,
+        }
+    }
+}
+
+const _: () = assert!(size_of::<Op>() == 16);

@@ -1,0 +1,167 @@
+//! Calling builtins.
+
+use super::cpu::{Cpu, Flow, Registers};
+use super::{Exit, Frame, Host, Link, Wait};
+use crate::basic::call::{self, Call, Caller};
+use crate::basic::code::Code;
+use crate::basic::error::Outcome;
+use crate::basic::function::{Function, Site};
+use crate::basic::names::Names;
+use crate::basic::op::Reg;
+use crate::basic::operators::convert;
+use crate::basic::source::Location;
+use crate::basic::value::Value;
+use crate::basic::work;
+
+struct Context<'a> {
+    code: &'a Code,
+    frames: &'a Vec<Frame>,
+    function: &'a Function,
+    pc: u32,
+}
+
+impl Caller for Context<'_> {
+    fn names(&self) -> Names<'_> {
+        self.code.names(self.function.id)
+    }
+
+    fn call_stack(&self) -> Vec<Location> {
+        let callers = self.frames.iter().rev().take_while(|frame| frame.link != Link::Paused);
+        let callers = callers.map(|frame| (self.code.function(frame.variant), frame.pc));
+        let places = std::iter::once((self.function, self.pc)).chain(callers);
+        places.map(|(function, pc)| function.location(pc.saturating_sub(1))).collect()
+    }
+
+    fn is_direct(&self) -> bool {
+        self.function.is_direct()
+    }
+}
+
+impl<H: Host> Cpu<'_, H> {
+    /// Runs a builtin on `self.arguments`.
+    #[inline(always)]
+    fn invoke(
+        &mut self,
+        builtin: usize,
+        results: &mut [Value],
+        is_retry: bool,
+    ) -> Outcome<call::Flow> {
+        let (memory, entry) = (&mut self.memory, &self.table.catalog.entries()[builtin]);
+        let mut call = Call {
+            heap: &mut memory.heap,
+            read_position: &mut memory.read_position,
+            entry,
+            caller: &Context {
+                code: self.code,
+                frames: &memory.frames,
+                function: self.function,
+                pc: self.pc,
+            },
+            arguments: &self.arguments,
+            results,
+            given: 0,
+            fuel: memory.fuel,
+            flow: call::Flow::Continue,
+            is_retry,
+        };
+        self.table.behaviours[builtin](self.host, &mut call)
+            .map_err(|fault| fault.of(entry.name))?;
+        let (charged, flow, given) = (memory.fuel - call.fuel, call.flow, call.given);
+        memory.fuel -= if charged <= work::BULK {
+            charged
+        } else {
+            work::BULK + (charged - work::BULK) / self.bulk_divisor
+        };
+        match results {
+            [] => {}
+            _ if flow == call::Flow::Retry => {}
+            [result] if given > 0 && result.ty() == entry.declaration.result => {}
+            _ => {
+                results.iter_mut().skip(given).for_each(|missing| *missing = Value::EMPTY);
+                // Typed code relies on the declared type, so it is made certain here.
+                if let ([result], true) =
+                    (&mut *results, entry.declaration.result != crate::basic::Type::Unknown)
+                {
+                    *result = convert(*result, entry.declaration.result)
+                        .map_err(|fault| fault.of(entry.name))?;
+                }
+                results.reverse();
+            }
+        }
+        Ok(flow)
+    }
+
+    #[inline(never)]
+    pub(super) fn call_builtin(&mut self, site: u32, builtin: u32, regs: &mut Registers) -> Flow {
+        let site = self.pay_for(site);
+        self.call_builtin_with(site, &site.arguments, builtin as usize, regs)
+    }
+
+    #[inline(always)]
+    pub(super) fn call_builtin_with(
+        &mut self,
+        site: &Site,
+        arguments: &[Reg],
+        builtin: usize,
+        regs: &mut Registers,
+    ) -> Flow {
+        self.arguments.clear();
+        self.arguments.extend(arguments.iter().map(|&reg| regs[reg]));
+        let flow =
+            self.invoke(builtin, &mut regs.0[site.live.into()..][..site.results.into()], false)?;
+        if flow == call::Flow::Retry {
+            let held = self.arguments.iter().map(|&argument| self.memory.heap.retain(argument));
+            self.memory.wait = Wait::Builtin(builtin, held.collect());
+        }
+        if site.consumes {
+            for (&reg, &argument) in arguments.iter().zip(&self.arguments) {
+                if argument.is_handle() && self.function.is_temporary(reg) {
+                    self.memory.heap.release(argument);
+                }
+            }
+        }
+        self.follow(flow)
+    }
+
+    #[inline(always)]
+    fn follow(&mut self, flow: call::Flow) -> Flow {
+        match flow {
+            call::Flow::Continue => return self.check_fuel(),
+            call::Flow::Sleep(frames) => self.memory.wait = Wait::Frames(frames),
+            call::Flow::Retry => {}
+        }
+        Err(Exit::Wait)
+    }
+
+    /// Calls the builtin that the program is waiting on, if there is one.
+    pub(super) fn retry_builtin(&mut self, regs: &mut Registers) -> Flow {
+        let Wait::Builtin(builtin, arguments) = &self.memory.wait else { return Ok(()) };
+        self.arguments.clone_from(arguments);
+        let results = self
+            .function
+            .site_at(self.pc)
+            .map_or(0..0, |site| site.live.into()..(site.live + site.results).into());
+        let flow = self.invoke(*builtin, &mut regs.0[results], true);
+        if !matches!(flow, Ok(call::Flow::Retry)) {
+            std::mem::take(&mut self.memory.wait).release(&mut self.memory.heap);
+        }
+        self.follow(flow?)
+    }
+
+    /// Calls a builtin that has an instruction of its own, and so has no site and charges nothing.
+    #[inline(never)]
+    pub(super) fn call_instantly(
+        &mut self,
+        builtin: u16,
+        argument: Reg,
+        regs: &Registers,
+    ) -> Outcome<Value> {
+        self.arguments.clear();
+        self.arguments.push(regs[argument]);
+        let (mut result, fuel) = ([Value::EMPTY], self.memory.fuel);
+        self.invoke(builtin.into(), &mut result, false)?;
+        self.memory.fuel = fuel;
+        self.consume(argument, regs);
+        Ok(result[0])
+    }
+}

@@ -1,0 +1,173 @@
+//! One stretch of running: spreads the VM's state into registers, and gathers it up again.
+
+use std::cell::Cell;
+
+use super::{Exit, Frame, Host, Link, Memory, Wait};
+use crate::basic::code::Code;
+use crate::basic::function::Function;
+use crate::basic::op::{FIRST_CONSTANT, GLOBALS_IN_REGISTERS, REGISTERS, Reg, first_global};
+use crate::basic::table::Table;
+use crate::basic::value::Value;
+
+/// Every `Reg` is in range, so indexing needs no check.
+pub(super) struct Registers(pub [Value; REGISTERS]);
+
+impl std::ops::Index<Reg> for Registers {
+    type Output = Value;
+
+    #[inline(always)]
+    fn index(&self, reg: Reg) -> &Value {
+        &self.0[usize::from(reg)]
+    }
+}
+
+impl std::ops::IndexMut<Reg> for Registers {
+    #[inline(always)]
+    fn index_mut(&mut self, reg: Reg) -> &mut Value {
+        &mut self.0[usize::from(reg)]
+    }
+}
+
+pub(super) type Flow<T = ()> = Result<T, Exit>;
+
+pub(super) struct Cpu<'a, H: Host> {
+    pub code: &'a Code,
+    pub memory: Memory,
+    pub host: &'a mut H,
+    pub table: &'static Table<H>,
+    pub bulk_divisor: i64,
+    pub function: &'a Function,
+    pub variant: u32,
+    /// The instruction after the one that is running.
+    pub pc: u32,
+    /// A builtin's arguments, side by side.
+    pub arguments: Vec<Value>,
+}
+
+thread_local! {
+    /// Scratch space: nothing in it outlives one call of `run`.
+    static SPARE: Cell<Option<(Box<Registers>, Vec<Value>)>> = const { Cell::new(None) };
+}
+
+/// Runs the top frame until something needs the whole VM.
+pub(super) fn run<H: Host>(
+    code: &Code,
+    memory: &mut Memory,
+    host: &mut H,
+    bulk_divisor: i64,
+) -> Exit {
+    let Some(frame) = memory.frames.pop() else { return Exit::End };
+    let (mut regs, arguments) = SPARE
+        .take()
+        .unwrap_or_else(|| (Box::new(Registers([Value::default(); REGISTERS])), Vec::new()));
+    regs.0[FIRST_CONSTANT..][..code.constants.len()].copy_from_slice(&code.constants);
+    for_mirrored_globals(memory, &mut regs, |globals, regs| regs.copy_from_slice(globals));
+    let (function, table) = (code.function(frame.variant), H::table());
+    let Frame { variant, pc, .. } = frame;
+    let mut cpu = Cpu {
+        code,
+        memory: std::mem::take(memory),
+        host,
+        table,
+        bulk_divisor,
+        function,
+        variant,
+        pc,
+        arguments,
+    };
+    cpu.restore(frame, &mut regs);
+    let Err(exit) = cpu.retry_builtin(&mut regs).and_then(|()| cpu.dispatch(&mut regs));
+    cpu.suspend(&exit, &regs);
+    *memory = cpu.memory;
+    for_mirrored_globals(memory, &mut regs, |globals, regs| globals.copy_from_slice(regs));
+    SPARE.set(Some((regs, cpu.arguments)));
+    exit
+}
+
+fn for_mirrored_globals(
+    memory: &mut Memory,
+    regs: &mut Registers,
+    copy: impl Fn(&mut [Value], &mut [Value]),
+) {
+    for (slot, globals) in memory.globals.iter_mut().enumerate() {
+        let len = globals.len().min(GLOBALS_IN_REGISTERS);
+        copy(&mut globals[..len], &mut regs.0[first_global(slot)..][..len]);
+    }
+}
+
+impl<H: Host> Cpu<'_, H> {
+    fn suspend(&mut self, exit: &Exit, regs: &Registers) {
+        let site = self.function.site_at(self.pc);
+        let live = match (exit, site) {
+            (Exit::Enter { .. } | Exit::Done(_), _) => return,
+            (Exit::Fault(_) | Exit::End, _) | (_, None) => self.function.locals.len(),
+            (_, Some(site)) if matches!(self.memory.wait, Wait::Builtin(..)) => site.live.into(),
+            (_, Some(site)) => (site.live + site.results).into(),
+        };
+        self.save(live, Link::Paused, regs);
+    }
+
+    /// Pushes a frame for the running routine, with its first `live` registers.
+    #[inline(always)]
+    pub fn save(&mut self, live: usize, link: Link, regs: &Registers) {
+        let stack = &mut self.memory.stack;
+        // Calling memcpy for a register or two would be much of the cost of a call.
+        match regs.0[..live] {
+            [] => {}
+            [a] => stack.push(a),
+            [a, b] => stack.extend([a, b]),
+            [a, b, c] => stack.extend([a, b, c]),
+            ref more => stack.extend_from_slice(more),
+        }
+        self.memory.frames.push(Frame {
+            variant: self.variant,
+            pc: self.pc,
+            saved: live as u32,
+            link,
+        });
+    }
+
+    /// Goes on with a frame that has been popped.
+    #[inline(always)]
+    pub fn restore(&mut self, frame: Frame, regs: &mut Registers) {
+        let stack = &mut self.memory.stack;
+        let start = stack.len() - frame.saved as usize;
+        match stack[start..] {
+            [] => {}
+            [a] => regs[0] = a,
+            [a, b] => (regs[0], regs[1]) = (a, b),
+            [a, b, c] => (regs[0], regs[1], regs[2]) = (a, b, c),
+            ref more => regs.0[..more.len()].copy_from_slice(more),
+        }
+        stack.truncate(start);
+        (self.variant, self.pc) = (frame.variant, frame.pc);
+        self.function = self.code.function(frame.variant);
+    }
+
+    /// Gives up an operand that has been read, if it is a temporary.
+    #[inline(always)]
+    pub fn consume(&mut self, reg: Reg, regs: &Registers) {
+        if regs[reg].is_handle() && self.function.is_temporary(reg) {
+            self.memory.heap.release(regs[reg]);
+        }
+    }
+
+    /// An operand as a value that the taker holds.
+    #[inline(always)]
+    pub fn take(&mut self, reg: Reg, regs: &Registers) -> Value {
+        if regs[reg].is_handle() && !self.function.is_temporary(reg) {
+            self.memory.heap.retain(regs[reg]);
+        }
+        regs[reg]
+    }
+
+    #[inline(always)]
+    pub fn charge(&mut self, work: usize) {
+        self.memory.fuel -= work as i64;
+    }
+
+    #[inline(always)]
+    pub fn check_fuel(&self) -> Flow {
+        if self.memory.fuel < 0 { Err(Exit::OutOfWork) } else { Ok(()) }
+    }
+}

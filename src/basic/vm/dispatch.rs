@@ -1,0 +1,302 @@
+//! The instruction loop. This is the hot path: anything long or rare is a call out of it.
+
+use std::convert::Infallible;
+
+use super::cpu::{Cpu, Flow, Registers};
+use super::{Exit, Host};
+use crate::basic::heap::Heap;
+use crate::basic::op::{Op, Reg, Sum};
+use crate::basic::operators::{self, quotient, ratio, remainder, shift_left, shift_right};
+use crate::basic::value::Value;
+
+/// A subscript of a typed instruction. Whatever is negative or huge comes out too large for any array.
+trait Subscript: Copy {
+    fn int(self, regs: &Registers) -> i32;
+    fn real(self, regs: &Registers) -> f64;
+}
+
+impl Subscript for Reg {
+    #[inline(always)]
+    fn int(self, regs: &Registers) -> i32 {
+        regs[self].raw_int()
+    }
+
+    #[inline(always)]
+    fn real(self, regs: &Registers) -> f64 {
+        regs[self].raw_real()
+    }
+}
+
+impl Subscript for Sum {
+    #[inline(always)]
+    fn int(self, regs: &Registers) -> i32 {
+        self.0.int(regs).wrapping_add(self.1.int(regs))
+    }
+
+    #[inline(always)]
+    fn real(self, regs: &Registers) -> f64 {
+        self.0.real(regs) + self.1.real(regs)
+    }
+}
+
+/// The flat place of an element, unless the subscripts are wrong. The last is checked against the length later.
+#[inline(always)]
+fn flat<const RANK: usize>(heap: &Heap, array: Value, subscripts: [i32; RANK]) -> Option<usize> {
+    let array = heap.arrays.get(array.index()).filter(|array| array.rank as usize == RANK)?;
+    match subscripts.map(|subscript| subscript as u32 as usize)[..] {
+        [index] => Some(index),
+        [row, column] if column < array.sizes[1] as usize => {
+            Some(row * array.sizes[1] as usize + column)
+        }
+        _ => None,
+    }
+}
+
+impl<H: Host> Cpu<'_, H> {
+    pub(super) fn dispatch(&mut self, regs: &mut Registers) -> Flow<Infallible> {
+        let mut ops = &self.function.ops[..];
+        let mut pc = self.pc as usize;
+
+        /// Gives the value of a result, or leaves with its error.
+        macro_rules! check {
+            ($result:expr) => {
+                match $result {
+                    Ok(value) => value,
+                    Err(exit) => {
+                        self.pc = pc as u32;
+                        return Err(exit.into());
+                    }
+                }
+            };
+        }
+        /// Runs something that may go elsewhere.
+        macro_rules! transfer {
+            ($flow:expr) => {{
+                self.pc = pc as u32;
+                $flow?;
+                (ops, pc) = (&self.function.ops[..], self.pc as usize);
+            }};
+        }
+        /// The budget is tested on jumps backwards only.
+        macro_rules! jump_if {
+            ($condition:expr, $jump:expr) => {
+                if $condition {
+                    let from = std::mem::replace(&mut pc, $jump.to as usize);
+                    self.memory.fuel -= i64::from($jump.cost);
+                    if self.memory.fuel < 0 {
+                        std::hint::cold_path();
+                        check!(if pc < from { Err(Exit::OutOfWork) } else { Ok(()) });
+                    }
+                }
+            };
+        }
+        macro_rules! get {
+            ($to:expr, $array:expr, $($subscript:expr),+) => {{
+                let (heap, array, subscripts) = (&self.memory.heap, regs[$array], [$($subscript),+]);
+                regs[$to] = match flat(heap, array, subscripts).and_then(|index| heap.array(array).items.at(index)) {
+                    Some(value) => value,
+                    None => check!(self.get_slowly(array, subscripts)),
+                };
+            }};
+        }
+        macro_rules! set {
+            ($from:expr, $array:expr, $($subscript:expr),+) => {{
+                let (heap, array, subscripts) = (&mut self.memory.heap, regs[$array], [$($subscript),+]);
+                match flat(heap, array, subscripts).and_then(|index| heap.arrays[array.index()].items.at_unshared(index)) {
+                    Some(item) => *item = regs[$from],
+                    None => check!(self.set_slowly(array, subscripts, regs[$from])),
+                }
+            }};
+        }
+
+        loop {
+            let op = &ops[pc];
+            pc += 1;
+            let real = Value::computed;
+            match *op {
+                Op::Move(to, from) => regs[to] = regs[from],
+                Op::Copy(to, from) => regs[to] = self.memory.heap.retain(regs[from]),
+                Op::Load(to, value) => regs[to] = value,
+                Op::Text(to, literal) => regs[to] = check!(self.literal(literal)),
+                Op::Drop(from) => self.consume(from, regs),
+                Op::Assign(to, from, assumed) => check!(self.assign(to, from, assumed, regs)),
+                Op::Append(to, from) => check!(self.append(to, from, regs)),
+                Op::Convert(to, from, ty) => regs[to] = check!(operators::convert(regs[from], ty)),
+                Op::Widen(to, from) => regs[to] = real(from.int(regs).into()),
+                Op::Truncate(to, from) => regs[to] = (from.real(regs) as i32).into(),
+
+                Op::AddInt(to, a, b) => regs[to] = a.int(regs).wrapping_add(b.int(regs)).into(),
+                Op::SubtractInt(to, a, b) => {
+                    regs[to] = a.int(regs).wrapping_sub(b.int(regs)).into()
+                }
+                Op::MultiplyInt(to, a, b) => {
+                    regs[to] = a.int(regs).wrapping_mul(b.int(regs)).into()
+                }
+                Op::Div(to, a, b) => regs[to] = check!(quotient(a.int(regs), b.int(regs))).into(),
+                Op::Mod(to, a, b) => regs[to] = check!(remainder(a.int(regs), b.int(regs))).into(),
+                Op::And(to, a, b) => regs[to] = (a.int(regs) & b.int(regs)).into(),
+                Op::Or(to, a, b) => regs[to] = (a.int(regs) | b.int(regs)).into(),
+                Op::Xor(to, a, b) => regs[to] = (a.int(regs) ^ b.int(regs)).into(),
+                Op::ShiftLeft(to, a, b) => regs[to] = shift_left(a.int(regs), b.int(regs)).into(),
+                Op::ShiftRight(to, a, b) => regs[to] = shift_right(a.int(regs), b.int(regs)).into(),
+                Op::AddReal(to, a, b) => regs[to] = real(a.real(regs) + b.real(regs)),
+                Op::SubtractReal(to, a, b) => regs[to] = real(a.real(regs) - b.real(regs)),
+                Op::MultiplyReal(to, a, b) => regs[to] = real(a.real(regs) * b.real(regs)),
+                Op::Divide(to, a, b) => regs[to] = real(check!(ratio(a.real(regs), b.real(regs)))),
+                Op::AddProduct(to, a, b, c) => {
+                    regs[to] = real(a.real(regs) + b.real(regs) * c.real(regs))
+                }
+                Op::SubtractProduct(to, a, b, c) => {
+                    regs[to] = real(a.real(regs) - b.real(regs) * c.real(regs))
+                }
+                Op::Binary(to, a, b, operator) => {
+                    regs[to] = check!(self.binary(operator, a, b, regs))
+                }
+                Op::Unary(to, from, operator) => {
+                    regs[to] = check!(self.unary(operator, from, regs))
+                }
+                Op::Increase(to, a, b) => regs[to] = check!(self.increase(a, b, regs)),
+
+                Op::AbsReal(to, from) => regs[to] = real(from.real(regs).abs()),
+                Op::FloorReal(to, from) => regs[to] = real(from.real(regs).floor()),
+                Op::RealFunction(to, from, function) => regs[to] = function(from.real(regs)).into(),
+                Op::SquareRoot(to, from, _) if from.real(regs) >= 0.0 => {
+                    regs[to] = real(from.real(regs).sqrt())
+                }
+                Op::Length(to, from, _) if regs[from].is_handle() => {
+                    regs[to] = self.length(from, regs)
+                }
+                Op::FirstCode(to, from, _) if let Some(code) = self.first_code(from, regs) => {
+                    regs[to] = code
+                }
+                Op::SquareRoot(to, from, builtin)
+                | Op::Length(to, from, builtin)
+                | Op::FirstCode(to, from, builtin)
+                | Op::InstantBuiltin(to, from, builtin) => {
+                    regs[to] = check!(self.call_instantly(builtin, from, regs))
+                }
+
+                Op::GetAtInt(to, array, at) => get!(to, array, at.int(regs)),
+                Op::GetAtReal(to, array, at) => get!(to, array, at.real(regs) as i32),
+                Op::GetAtIntSum(to, array, at) => get!(to, array, at.int(regs)),
+                Op::GetAtRealSum(to, array, at) => get!(to, array, at.real(regs) as i32),
+                Op::GetAtInts(to, array, row, column) => {
+                    get!(to, array, row.int(regs), column.int(regs))
+                }
+                Op::GetAtReals(to, array, row, column) => {
+                    get!(to, array, row.real(regs) as i32, column.real(regs) as i32)
+                }
+                Op::SetAtInt(from, array, at) => set!(from, array, at.int(regs)),
+                Op::SetAtReal(from, array, at) => set!(from, array, at.real(regs) as i32),
+                Op::SetAtIntSum(from, array, at) => set!(from, array, at.int(regs)),
+                Op::SetAtRealSum(from, array, at) => set!(from, array, at.real(regs) as i32),
+                Op::SetAtInts(from, array, row, column) => {
+                    set!(from, array, row.int(regs), column.int(regs))
+                }
+                Op::SetAtReals(from, array, row, column) => {
+                    set!(from, array, row.real(regs) as i32, column.real(regs) as i32)
+                }
+                Op::Get { to, ref element, rank, keep } => {
+                    regs[to] = check!(self.get(element, rank, keep, regs))
+                }
+                Op::Set { from, ref element, rank } => check!(self.set(element, rank, from, regs)),
+                Op::NewArray { to, ref sizes, rank, ty } => {
+                    regs[to] = check!(self.new_array(ty, sizes, rank, regs))
+                }
+                Op::GetNamed { to, name, keep } => {
+                    regs[to] = check!(self.get_named(name, keep, regs))
+                }
+                Op::SetNamed { from, name } => check!(self.set_named(name, from, regs)),
+                Op::Read(to) => regs[to] = check!(self.read()),
+                Op::Restore(label) => check!(self.restore_data(label, regs)),
+
+                Op::Pay(cost) => self.charge(cost as usize),
+                Op::Jump(ref jump) => jump_if!(true, jump),
+                Op::IfEqualInt(a, b, ref jump) => jump_if!(a.int(regs) == b.int(regs), jump),
+                Op::IfUnequalInt(a, b, ref jump) => jump_if!(a.int(regs) != b.int(regs), jump),
+                Op::IfLessInt(a, b, ref jump) => jump_if!(a.int(regs) < b.int(regs), jump),
+                Op::IfAtMostInt(a, b, ref jump) => jump_if!(a.int(regs) <= b.int(regs), jump),
+                Op::IfEqualReal(a, b, ref jump) => jump_if!(a.real(regs) == b.real(regs), jump),
+                Op::IfUnequalReal(a, b, ref jump) => jump_if!(a.real(regs) != b.real(regs), jump),
+                Op::IfLessReal(a, b, ref jump) => jump_if!(a.real(regs) < b.real(regs), jump),
+                Op::IfAtMostReal(a, b, ref jump) => jump_if!(a.real(regs) <= b.real(regs), jump),
+                Op::UnlessLessReal(a, b, ref jump) => {
+                    jump_if!(!a.real(regs).lt(&b.real(regs)), jump)
+                }
+                Op::UnlessAtMostReal(a, b, ref jump) => {
+                    jump_if!(!a.real(regs).le(&b.real(regs)), jump)
+                }
+                Op::If(value, when, ref jump) => {
+                    jump_if!(check!(self.is_true(value, regs)) == when, jump)
+                }
+                Op::IfCompares(a, b, comparison, when, ref jump) => {
+                    jump_if!(
+                        (check!(self.binary(comparison, a, b, regs)).raw_int() != 0) == when,
+                        jump
+                    )
+                }
+                Op::IfTextIs(text, literal, when, ref jump) => {
+                    jump_if!(check!(self.text_is(text, literal, regs)) == when, jump)
+                }
+                Op::IfWithin(counter, limit, step, when, ref jump) => {
+                    jump_if!(
+                        check!(is_within(regs[counter], regs[limit], regs[step])) == when,
+                        jump
+                    )
+                }
+                Op::NextInt(counter, limit, step, ref jump) => {
+                    let (limit, step) = (limit.int(regs), step.int(regs));
+                    let next = counter.int(regs).wrapping_add(step);
+                    regs[counter] = next.into();
+                    jump_if!(within(next, limit, step), jump);
+                }
+                Op::NextReal(counter, limit, step, ref jump) => {
+                    let (limit, step) = (limit.real(regs), step.real(regs));
+                    let next = counter.real(regs) + step;
+                    regs[counter] = real(next);
+                    jump_if!(within(next, limit, step), jump);
+                }
+                Op::Skip(selector, count) => {
+                    pc += (check!(operators::int(regs[selector])) as u32).min(count) as usize
+                }
+
+                Op::Gosub(jump) => transfer!(self.gosub(jump, regs)),
+                Op::GoToNamed { site, is_gosub } => {
+                    transfer!(self.go_to_named(site, is_gosub, regs))
+                }
+                Op::CallBuiltin { site, builtin } => {
+                    self.pc = pc as u32;
+                    self.call_builtin(site, builtin, regs)?;
+                }
+                Op::Call { site, variant } => transfer!(self.call(site, variant, regs)),
+                Op::CallRoutine { site, slot, routine } => {
+                    transfer!(self.call_routine(site, slot, routine, regs))
+                }
+                Op::CallNamed { site } => transfer!(self.call_named(site, regs)),
+                Op::Callbacks(next, group) => transfer!(self.next_callback(next, group, regs)),
+                Op::Return(value, cost) => transfer!(self.return_value(value, cost, regs)),
+                Op::GoBack(cost) => transfer!(self.go_back(cost, regs)),
+                Op::Leave(cost) => transfer!(self.leave(cost, regs)),
+                Op::End(cost) => transfer!(self.halt(cost, Exit::End)),
+                Op::Stop { site } => transfer!(self.halt(self.site(site).cost, Exit::Stop)),
+                Op::Compile { site, runs } => transfer!(self.compile(site, runs, regs)),
+                Op::Fail(fault) => check!(Err(self.function.faults[fault as usize].clone())),
+                Op::Trace(statement) => self.trace(statement),
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn within<T: PartialOrd + Default>(counter: T, limit: T, step: T) -> bool {
+    if step >= T::default() {
+        counter <= limit
+    } else {
+        std::hint::cold_path();
+        counter >= limit
+    }
+}
+
+fn is_within(counter: Value, limit: Value, step: Value) -> crate::basic::Outcome<bool> {
+    Ok(within(operators::real(counter)?, operators::real(limit)?, operators::real(step)?))
+}

@@ -1,0 +1,317 @@
+//! The VM as a plain value, and what it does between stretches of instructions.
+//!
+//! At rest, every pending routine is a frame, with its registers on the stack. So a clone copies
+//! only what is in use, and running code can be swapped for other code.
+
+mod builtin_calls;
+mod calls;
+mod cpu;
+mod dispatch;
+mod inspect;
+mod prompt;
+mod relocate;
+mod slots;
+mod trace;
+mod values;
+
+use std::rc::Rc;
+
+pub use self::inspect::{Activation, Shown};
+pub use self::relocate::{Move, Moves};
+pub use self::trace::{RoutineTally, Tally};
+use super::code::{Code, Options, Signature};
+use super::error::{Error, Fault, Outcome};
+use super::function::starting_value;
+use super::heap::Heap;
+use super::names::{DataCursor, RoutineId, SLOTS};
+use super::source::Source;
+use super::table::Table;
+use super::tree::CallbackGroup;
+use super::value::Value;
+use crate::footprint::Footprint;
+
+/// What the language needs from the machine around it.
+pub trait Host: Sized + 'static {
+    fn table() -> &'static Table<Self>;
+    /// The number and name of the first callback from `first` on, or else how many could have one.
+    fn next_callback(&self, group: CallbackGroup, first: usize) -> Result<(usize, Rc<str>), usize>;
+    /// Sets CALLIDX.
+    fn set_callback_index(&mut self, index: usize);
+    /// A slot's text, with its includes.
+    fn source(&mut self, slot: usize) -> Outcome<Rc<Source>>;
+    /// Loads the file that USE or EXEC names, and gives its slot.
+    fn load(&mut self, name: &[u16], running: usize, runs: bool) -> Outcome<usize>;
+}
+
+/// How much a frame may do.
+#[derive(Clone, Copy)]
+pub struct Budget {
+    pub work: i64,
+    /// Divides what a builtin charges for bulk work, which a 3DS does far faster than it runs BASIC.
+    pub bulk_divisor: i64,
+}
+
+#[derive(Clone, Debug)]
+pub enum Status {
+    Running,
+    /// By STOP, or by a break.
+    Stopped,
+    Ended,
+    Failed(Rc<Error>),
+}
+
+/// Why a running program is not running just now.
+#[derive(Clone, Default)]
+enum Wait {
+    #[default]
+    Nothing,
+    Frames(u32),
+    /// A builtin that asked to be called again, and its arguments.
+    Builtin(usize, Vec<Value>),
+}
+
+/// A routine that is waiting for the one above it, or for the next frame.
+#[derive(Clone, Copy)]
+struct Frame {
+    variant: u32,
+    pc: u32,
+    /// How many of its registers are on the stack.
+    saved: u32,
+    link: Link,
+}
+
+/// Why a frame's routine was left.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Link {
+    Call,
+    /// The subroutine is in the same routine and shares its registers.
+    Gosub,
+    FarGosub,
+    Exec,
+    Paused,
+}
+
+/// Why a stretch of instructions ended.
+enum Exit {
+    Fault(Fault),
+    OutOfWork,
+    Wait,
+    Stop,
+    End,
+    /// A routine is to be entered that has no code yet. Its arguments are on the stack.
+    Enter {
+        routine: RoutineId,
+        signature: Signature,
+        statement: usize,
+    },
+    Compile {
+        slot: usize,
+        runs: bool,
+    },
+    ArrayChangedType,
+    /// The line at the prompt is done.
+    Done(Value),
+}
+
+impl From<Fault> for Exit {
+    #[cold]
+    fn from(fault: Fault) -> Exit {
+        Exit::Fault(fault)
+    }
+}
+
+/// Everything that instructions change.
+#[derive(Clone, Default)]
+struct Memory {
+    heap: Heap,
+    globals: [Vec<Value>; SLOTS],
+    frames: Vec<Frame>,
+    stack: Vec<Value>,
+    read_position: DataCursor,
+    /// The read position of each frame that waits on an EXEC.
+    exec_positions: Vec<DataCursor>,
+    wait: Wait,
+    /// The work left in this frame; a debt if negative.
+    fuel: i64,
+    /// All the fuel that has been handed out.
+    granted: i64,
+    trace: trace::Trace,
+}
+
+#[derive(Clone)]
+pub struct Vm {
+    code: Rc<Code>,
+    memory: Memory,
+    status: Status,
+    budget: Budget,
+    prompt: prompt::Prompt,
+}
+
+impl Vm {
+    /// A VM with nothing compiled.
+    pub fn new<H: Host>(budget: Budget, options: Options) -> Vm {
+        let code = Rc::new(Code::new(&H::table().catalog, options));
+        Vm {
+            code,
+            memory: Memory::default(),
+            status: Status::Ended,
+            budget,
+            prompt: Default::default(),
+        }
+    }
+
+    /// Of the line at the prompt while that runs, else of the program.
+    pub fn status(&self) -> &Status {
+        &self.status
+    }
+
+    /// The work done since the start.
+    pub fn work(&self) -> u64 {
+        (self.memory.granted - self.memory.fuel) as u64
+    }
+
+    /// Runs the program's share of one frame.
+    pub fn run_frame<H: Host>(&mut self, host: &mut H) {
+        self.refuel(self.memory.fuel.min(0) + self.budget.work);
+        match &mut self.memory.wait {
+            _ if !matches!(self.status, Status::Running) => {}
+            Wait::Frames(frames @ 2..) => *frames -= 1,
+            wait => {
+                if let Wait::Frames(_) = wait {
+                    *wait = Wait::Nothing;
+                }
+                self.run(host);
+            }
+        }
+    }
+
+    /// Suspends a running program as the START button does.
+    pub fn stop(&mut self) {
+        self.leave_prompt();
+        if let Status::Running = self.status {
+            self.status = Status::Stopped;
+        }
+    }
+
+    /// Lets a stopped program go on in the next frame, and says whether there was one.
+    pub fn resume(&mut self) -> bool {
+        self.leave_prompt();
+        if let Status::Stopped = self.status {
+            self.status = Status::Running;
+        }
+        matches!(self.status, Status::Running)
+    }
+
+    pub fn measure(&self, footprint: &mut Footprint) {
+        let Memory { heap, globals, frames, stack, .. } = &self.memory;
+        heap.measure(footprint);
+        let values = globals.iter().map(Vec::len).sum::<usize>() + stack.len();
+        footprint.own(values * size_of::<Value>() + size_of_val(&frames[..]));
+        self.code.measure(footprint);
+    }
+
+    fn refuel(&mut self, fuel: i64) {
+        self.memory.granted += fuel - self.memory.fuel;
+        self.memory.fuel = fuel;
+    }
+
+    fn run<H: Host>(&mut self, host: &mut H) {
+        while self.memory.fuel >= 0 && matches!(self.status, Status::Running) {
+            let exit = cpu::run(&self.code, &mut self.memory, host, self.budget.bulk_divisor);
+            match exit {
+                Exit::OutOfWork | Exit::Wait => return,
+                Exit::Done(value) => return self.finish_prompt(Ok(value)),
+                Exit::Fault(fault) => return self.fail(self.locate(fault)),
+                Exit::Compile { slot, runs } => {
+                    if let Err(error) = self.compile_slot(host, slot, runs) {
+                        return self.fail(error);
+                    }
+                }
+                Exit::ArrayChangedType => {
+                    Rc::make_mut(&mut self.code).arrays_keep_types = false;
+                    if let Err(error) = self.recompile() {
+                        return self.fail(error);
+                    }
+                }
+                Exit::Enter { routine, signature, statement } => {
+                    self.enter(routine, signature, statement)
+                }
+                Exit::Stop => self.status = Status::Stopped,
+                Exit::End => self.end(),
+            }
+        }
+    }
+
+    /// Makes a paused frame for a routine whose arguments are on the stack.
+    fn enter(&mut self, routine: RoutineId, signature: Signature, statement: usize) {
+        let code = Rc::make_mut(&mut self.code);
+        let variant = code.variant(routine, signature);
+        self.enter_variant(variant, statement);
+    }
+
+    fn enter_variant(&mut self, variant: u32, statement: usize) {
+        let function = Rc::make_mut(&mut self.code).compiled(variant, 0);
+        let Memory { heap, stack, frames, .. } = &mut self.memory;
+        stack.extend(function.starts.iter().map(|&ty| starting_value(ty, heap)));
+        let (pc, saved) = (function.statements[statement], function.locals.len() as u32);
+        frames.push(Frame { variant, pc, saved, link: Link::Paused });
+    }
+
+    /// Places a fault at the instruction that the top frame has just run.
+    fn locate(&self, fault: Fault) -> Error {
+        let mut places =
+            self.memory.frames.iter().rev().map(|frame| {
+                self.code.function(frame.variant).location(frame.pc.saturating_sub(1))
+            });
+        let mut error = fault.at(places.next().expect("only running code has faults"));
+        error.callers = places.take(self.memory.frames.len() - 1 - self.prompt.depth()).collect();
+        error
+    }
+
+    fn fail(&mut self, error: Error) {
+        if self.prompt.is_running() {
+            return self.finish_prompt(Err(error));
+        }
+        self.status = Status::Failed(Rc::new(error));
+    }
+
+    /// END: goes back to the slot that started this one with EXEC, if any did.
+    fn end(&mut self) {
+        let exec = self.memory.frames.iter().rposition(|frame| frame.link == Link::Exec);
+        let exec = exec.filter(|&exec| exec >= self.prompt.depth());
+        self.memory.unwind_to(exec.map_or(0, |exec| exec + 1));
+        match self.memory.frames.last_mut() {
+            Some(frame) => {
+                frame.link = Link::Paused;
+                self.memory.read_position = self.memory.exec_positions.pop().unwrap_or_default();
+            }
+            None => {
+                self.prompt.forget(&mut self.memory.heap);
+                self.status = Status::Ended;
+            }
+        }
+    }
+}
+
+impl Memory {
+    /// Drops frames from the top until `depth` are left.
+    fn unwind_to(&mut self, depth: usize) {
+        for frame in self.frames.drain(depth..) {
+            self.stack
+                .drain(self.stack.len() - frame.saved as usize..)
+                .for_each(|value| self.heap.release(value));
+            if frame.link == Link::Exec {
+                self.exec_positions.pop();
+            }
+        }
+        std::mem::take(&mut self.wait).release(&mut self.heap);
+    }
+}
+
+impl Wait {
+    fn release(self, heap: &mut Heap) {
+        if let Wait::Builtin(_, arguments) = self {
+            arguments.into_iter().for_each(|argument| heap.release(argument));
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! Putting programs into slots: RUN, USE and EXEC.
+
+use std::rc::Rc;
+
+use super::{Host, Link, Status, Vm};
+use crate::basic::code::Signature;
+use crate::basic::error::{Error, ErrorKind};
+use crate::basic::function::starting_value;
+use crate::basic::names::{DataCursor, RoutineId, SLOTS};
+use crate::basic::parser::parse;
+use crate::basic::source::Source;
+use crate::basic::tree::{MAIN, Program};
+use crate::basic::work;
+
+impl Vm {
+    /// The program compiled in a slot.
+    pub fn program(&self, slot: usize) -> Option<&Program> {
+        self.code.programs[slot].as_ref()
+    }
+
+    /// Drops all variables and compiled programs.
+    pub fn clear(&mut self) {
+        let (fuel, granted) = (self.memory.fuel, self.memory.granted);
+        self.memory = super::Memory {
+            fuel,
+            granted,
+            trace: std::mem::take(&mut self.memory.trace),
+            ..Default::default()
+        };
+        let mut code = self.code.uncompiled();
+        (code.programs, code.arrays_keep_types) = (Default::default(), true);
+        (self.code, self.status, self.prompt) = (Rc::new(code), Status::Ended, Default::default());
+    }
+
+    /// RUN: clears, and compiles `source` as a slot that starts in the next frame.
+    pub fn start(&mut self, slot: usize, source: &Rc<Source>) {
+        self.clear();
+        self.status = match self.parse(slot, source) {
+            Ok(program) => {
+                self.install(slot, program);
+                self.start_main(slot);
+                Status::Running
+            }
+            Err(error) => Status::Failed(Rc::new(error)),
+        };
+    }
+
+    /// Parses a text for a slot, and checks its COMMON DEFs against those of the other slots.
+    pub fn parse(&self, slot: usize, source: &Rc<Source>) -> Result<Program, Error> {
+        let program = parse(source, slot, self.code.catalog)?;
+        for def in program.routines.iter().filter(|def| def.header.is_common) {
+            let name = def.name.as_deref().unwrap_or_default();
+            let shares = |program: &Program| {
+                program
+                    .routine_by_name
+                    .get(name)
+                    .is_some_and(|&index| program.routines[index].header.is_common)
+            };
+            if let Some(other) =
+                (0..SLOTS).find(|&other| other != slot && self.program(other).is_some_and(shares))
+            {
+                let cause = format!("slot {other} already has a COMMON DEF {name}");
+                return Err(ErrorKind::DuplicateFunction
+                    .because(cause)
+                    .at(def.location(slot, def.at)));
+            }
+        }
+        Ok(program)
+    }
+
+    /// Gives a slot its program and fresh globals. Code compiled from the old one is now wrong.
+    pub(super) fn install(&mut self, slot: usize, program: Program) {
+        let heap = &mut self.memory.heap;
+        let globals = program
+            .globals
+            .variables
+            .iter()
+            .map(|variable| starting_value(variable.ty, heap))
+            .collect();
+        std::mem::replace(&mut self.memory.globals[slot], globals)
+            .into_iter()
+            .for_each(|old| heap.release(old));
+        if self.code.options.trace {
+            self.memory.trace.add(slot, &program);
+        }
+        Rc::make_mut(&mut self.code).programs[slot] = Some(program);
+    }
+
+    fn start_main(&mut self, slot: usize) {
+        self.memory.read_position = DataCursor { slot, index: 0 };
+        self.enter(RoutineId { slot, index: MAIN }, Signature::default(), 0);
+    }
+
+    /// USE, or EXEC if it `runs`.
+    pub(super) fn compile_slot<H: Host>(
+        &mut self,
+        host: &mut H,
+        slot: usize,
+        runs: bool,
+    ) -> Result<(), Error> {
+        let source = host.source(slot).map_err(|fault| self.locate(fault))?;
+        let program = self.parse(slot, &source).map_err(|mut error| {
+            error.callers = self.call_stack().map(|activation| activation.location).collect();
+            error
+        })?;
+        let all_units =
+            self.code.programs.iter().flatten().map(|program| program.source.text().len()).sum();
+        self.memory.fuel -=
+            work::for_compiling(source.text().len(), all_units) as i64 / self.budget.bulk_divisor;
+        if let (true, Some(frame)) = (runs, self.memory.frames.last_mut()) {
+            frame.link = Link::Exec;
+            self.memory.exec_positions.push(self.memory.read_position);
+        }
+        self.drop_frames_of(slot);
+        self.install(slot, program);
+        self.recompile()?;
+        if runs {
+            self.start_main(slot);
+        }
+        Ok(())
+    }
+
+    /// Nothing can return to a program that is being replaced, nor to what lies beneath it.
+    fn drop_frames_of(&mut self, slot: usize) {
+        let in_slot =
+            |frame: &super::Frame| self.code.variants[frame.variant as usize].routine.slot == slot;
+        let Some(last) = self.memory.frames.iter().rposition(in_slot) else { return };
+        let memory = &mut self.memory;
+        let frames = memory.frames.split_off(last + 1);
+        let stack = memory.stack.split_off(
+            memory.stack.len() - frames.iter().map(|frame| frame.saved as usize).sum::<usize>(),
+        );
+        let execs = frames.iter().filter(|frame| frame.link == Link::Exec).count();
+        let positions = memory.exec_positions.split_off(memory.exec_positions.len() - execs);
+        memory.unwind_to(0);
+        (memory.frames, memory.stack, memory.exec_positions) = (frames, stack, positions);
+        self.prompt.forget(&mut memory.heap);
+    }
+}
