@@ -1,6 +1,7 @@
 //! Everything that builtins act on: the machine apart from its VM.
 
 use super::console::Printer;
+use super::pcm::PcmArrays;
 use super::prompts::Prompts;
 use super::random::Random;
 use super::sensors::Sensors;
@@ -10,6 +11,7 @@ use crate::chips::controls::Controls;
 use crate::chips::dialog::Dialog;
 use crate::chips::input::Input;
 use crate::chips::picture::Picture;
+use crate::chips::sound::Sound;
 use crate::chips::video::Video;
 use crate::rom;
 
@@ -17,6 +19,8 @@ use crate::rom;
 pub struct Hardware {
     pub clock: Clock,
     pub video: Video,
+    pub sound: Sound,
+    pub(super) pcm_arrays: Option<PcmArrays>,
     pub controls: Controls,
     /// The dialog that the program is waiting on.
     pub dialog: Option<Dialog>,
@@ -39,6 +43,8 @@ impl Hardware {
             // One line a field.
             clock,
             video: Video::new(rom::video()),
+            sound: Sound::new(&rom::SOUNDS),
+            pcm_arrays: None,
             controls: Controls::default(),
             dialog: None,
             printer: Printer::default(),

@@ -6,12 +6,15 @@ mod controls;
 mod graphics;
 mod hardware;
 mod maths;
+mod music;
+mod pcm;
 mod pixel_blocks;
 mod prompts;
 mod random;
 pub mod reference;
 mod sensors;
 mod signal;
+mod sound;
 mod time;
 mod video;
 mod wireless;
@@ -38,6 +41,9 @@ const GROUPS: &[(&str, &[Builtin])] = &[
     ("Input", controls::BUILTINS),
     ("Input", sensors::BUILTINS),
     ("Wireless", wireless::BUILTINS),
+    ("Sound", sound::BUILTINS),
+    ("Sound", music::BUILTINS),
+    ("Sound", pcm::BUILTINS),
     ("Time", time::BUILTINS),
     ("Screens", video::screen::BUILTINS),
     ("Sprites", video::sprites::BUILTINS),

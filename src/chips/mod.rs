@@ -16,6 +16,7 @@ pub mod page;
 pub mod picture;
 pub mod rect;
 pub mod screen;
+pub mod sound;
 pub mod sprites;
 pub mod typed_line;
 pub mod video;

@@ -2,9 +2,11 @@
 
 mod font;
 mod sheets;
+mod sound;
 
 pub use font::font;
 pub use sheets::{bg_sheet, sprite_sheet, templates};
+pub use sound::SOUNDS;
 
 use crate::chips::video::VideoRom;
 

@@ -1,0 +1,176 @@
+//! The BGM instructions: tunes and the eight tracks that play them.
+
+use super::{Builtin, FRAMES_A_SECOND, Hardware};
+use crate::basic::{Call, Datum, ErrorKind, Outcome, Type};
+use crate::chips::sound::{
+    MAX_MML_LENGTH, MmlError, PRESET_TUNES, SCRATCH_TUNE, TRACKS, Transport, Tune,
+};
+
+const DEFAULT_VOLUME: i32 = 64;
+const WORK_PER_CHARACTER: usize = 16;
+const PLAY_WORK: usize = 200;
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::new(
+        "BGMPLAY tune | BGMPLAY track,tune[,volume] | BGMPLAY mml$",
+        "Plays a preset tune (0-42), a user tune (128-255) or some MML, on a track (0) at a volume (64).",
+        |hw, call| {
+            call.charge(PLAY_WORK);
+            let (track, tune) = if call.count() > 1 {
+                (call.index_below(0, TRACKS)?, any_tune(call, 1)?)
+            } else if call.value(0).is_text() {
+                define(hw, call, SCRATCH_TUNE, call.text(0)?.to_vec())?;
+                (0, SCRATCH_TUNE)
+            } else {
+                (0, any_tune(call, 0)?)
+            };
+            hw.sound.play(track, tune, call.int_in_or(2, 0..=127, DEFAULT_VOLUME)? as u8);
+            Ok(())
+        },
+    ),
+    Builtin::new("BGMSET tune,mml$", "Defines a user tune (128-255) in MML.", |hw, call| {
+        define(hw, call, user_tune(call, 0)?, call.text(1)?.to_vec())
+    }),
+    Builtin::new(
+        "BGMSETD tune,label$",
+        "Defines a user tune from the DATA strings at a label, up to the first number.",
+        |hw, call| {
+            let (tune, mml) = (user_tune(call, 0)?, mml_in_data(call)?);
+            define(hw, call, tune, mml)
+        },
+    ),
+    Builtin::new("BGMCLEAR [tune]", "Forgets one user tune, or all of them.", |hw, call| {
+        call.charge(PLAY_WORK);
+        hw.sound.forget_tunes(call.optional(0, user_tune)?.map_or(128..=255, |tune| tune..=tune));
+        Ok(())
+    }),
+    Builtin::new(
+        "BGMSTOP [track[,seconds]]",
+        "Stops one track, after a fade, or all of them. Track -1 cuts the notes' tails too.",
+        |hw, call| {
+            if call.count() > 0 && call.int_in(0, -1..=TRACKS as i32 - 1)? == -1 {
+                fade_frames(call)?;
+                hw.sound.cut_music();
+                hw.sound.forget_tunes(SCRATCH_TUNE..=SCRATCH_TUNE);
+                return Ok(());
+            }
+            transport(hw, call, Transport::Stop)
+        },
+    ),
+    Builtin::new(
+        "BGMPAUSE [track[,seconds]] | BGMPAUSE([track])",
+        "Holds one track, after a fade, or all of them; or tells whether a track (0) is held.",
+        |hw, call| match call.results() {
+            0 => transport(hw, call, Transport::Pause),
+            _ => call.give(hw.sound.is_paused(track_or_first(call)?)),
+        },
+    )
+    .returns(Type::Int),
+    Builtin::new(
+        "BGMCONT [track[,seconds]]",
+        "Resumes one paused track, with a fade, or all of them.",
+        |hw, call| transport(hw, call, Transport::Play),
+    ),
+    Builtin::new("BGMCHK([track])", "Whether a track (0) is playing.", |hw, call| {
+        call.give(hw.sound.is_playing(track_or_first(call)?))
+    })
+    .returns(Type::Int),
+    Builtin::new("BGMVOL [track,]volume", "Sets the volume (0-127) of a track (0).", |hw, call| {
+        let track = if call.count() == 2 { call.index_below(0, TRACKS)? } else { 0 };
+        hw.sound.set_volume(track, call.int_in(call.count() - 1, 0..=127)? as u8);
+        Ok(())
+    }),
+    Builtin::new(
+        "BGMVAR track,n,value | BGMVAR(track,n)",
+        "Sets or reads a track's MML variable $0 to $7. A stopped track reads -1.",
+        |hw, call| {
+            let (track, n) = (call.index_below(0, TRACKS)?, call.index_below(1, 8)?);
+            let variable = hw.sound.variables(track).map(|variables| &mut variables[n]);
+            if call.results() == 1 {
+                return call.give(variable.map_or(-1, |value| *value));
+            }
+            let value = call.int(2)?;
+            variable.into_iter().for_each(|variable| *variable = value);
+            Ok(())
+        },
+    )
+    .returns(Type::Int),
+    Builtin::new(
+        "CHKMML(mml$)",
+        "-1 if the MML is valid, or else the position of its fault.",
+        |_, call| {
+            let mml = call.text(0)?.to_vec();
+            let position = compile(call, &mml).map_or_else(|error| error.position as i32, |_| -1);
+            call.give(position)
+        },
+    )
+    .returns(Type::Int),
+];
+
+fn user_tune(call: &Call, index: usize) -> Outcome<u8> {
+    Ok(call.int_in(index, 128..=255)? as u8)
+}
+
+fn any_tune(call: &Call, index: usize) -> Outcome<u8> {
+    let tune = u8::try_from(call.int(index)?)
+        .ok()
+        .filter(|&tune| usize::from(tune) < PRESET_TUNES || tune >= 128);
+    tune.ok_or_else(|| {
+        call.bad_number(ErrorKind::OutOfRange, index, "from 0 to 42, or from 128 to 255")
+    })
+}
+
+fn track_or_first(call: &Call) -> Outcome<usize> {
+    Ok(call.int_in_or(0, 0..=TRACKS as i32 - 1, 0)? as usize)
+}
+
+fn transport(hw: &mut Hardware, call: &mut Call, transport: Transport) -> Outcome {
+    let track = call.optional(0, |call, index| call.index_below(index, TRACKS))?;
+    let frames = fade_frames(call)?;
+    for track in track.map_or(0..TRACKS, |track| track..track + 1) {
+        call.charge(16);
+        hw.sound.transport(track, transport, frames);
+    }
+    Ok(())
+}
+
+fn fade_frames(call: &Call) -> Outcome<u32> {
+    match call.optional(1, Call::real)?.unwrap_or(0.0) {
+        seconds @ 0.0.. => Ok((seconds * FRAMES_A_SECOND as f64 + 0.5) as u32),
+        _ => Err(call.bad_number(ErrorKind::OutOfRange, 1, "at least 0")),
+    }
+}
+
+/// As on the 3DS, an unknown label gives an empty tune, and the READ position is left after the MML.
+fn mml_in_data(call: &mut Call) -> Outcome<Vec<u16>> {
+    let mut mml = Vec::new();
+    let mut cursor = match call.data_at(1) {
+        Err(fault) if fault.kind() == ErrorKind::UndefinedLabel => return Ok(mml),
+        found => found?,
+    };
+    while mml.len() <= MAX_MML_LENGTH
+        && let Ok(Datum::Text(text)) = call.read_datum(&mut cursor)
+    {
+        mml.extend_from_slice(&text);
+    }
+    *call.read_position = cursor;
+    Ok(mml)
+}
+
+fn compile(call: &mut Call, mml: &[u16]) -> Result<Tune, MmlError> {
+    let tune = Tune::parse(mml);
+    let expanded = tune.as_ref().map_or_else(|error| error.expanded_length, Tune::expanded_length);
+    call.charge(400 + mml.len() + expanded * WORK_PER_CHARACTER);
+    tune
+}
+
+fn define(hw: &mut Hardware, call: &mut Call, number: u8, mml: Vec<u16>) -> Outcome {
+    let tune = compile(call, &mml).map_err(|error| {
+        let (before, after) = mml.split_at(error.position);
+        let before = String::from_utf16_lossy(&before[before.len().saturating_sub(12)..]);
+        let after = String::from_utf16_lossy(&after[..after.len().min(12)]);
+        ErrorKind::IllegalMml.because(format!("{error}, marked ^ in \"{before}^{after}\""))
+    })?;
+    hw.sound.define_tune(number, tune);
+    Ok(())
+}

@@ -1,0 +1,21 @@
+//! The preset instruments, effects and tunes, as text. An entry is parsed when first played.
+
+/// In each text an entry is a line that starts with its number, and the indented lines after it.
+/// Other lines that start in the first column are comments, and end the entry.
+#[derive(Debug)]
+pub struct SoundRom {
+    pub instruments: &'static str,
+    /// Numbered as kit * 100 + key.
+    pub drums: &'static str,
+    pub effects: &'static str,
+    pub tunes: &'static str,
+}
+
+/// The rest of an entry's first line, and its body.
+pub(super) fn entry(text: &str, number: u16) -> Option<(&str, &str)> {
+    let label = format!("\n{number} ");
+    let (heading, rest) = text.split_once(&label)?.1.split_once('\n')?;
+    let body =
+        rest.split_inclusive('\n').take_while(|line| line.starts_with(' ')).map(str::len).sum();
+    Some((heading, &rest[..body]))
+}

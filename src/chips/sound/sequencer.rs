@@ -1,0 +1,183 @@
+//! Plays a tune's steps in time. It counts in whole numbers, so no tempo drifts.
+
+use super::event::{Controls, Gesture, Modulation, Note};
+use super::mml::{MAX_NESTING, Operand, Slide, Step, Tune, WrittenNote};
+use super::{FRAME_SAMPLES, SAMPLE_RATE};
+use std::rc::Rc;
+
+/// A tick lasts 1.25 / tempo seconds. Time is counted in samples times tempo, where every tick is this long.
+const TICK: i64 = SAMPLE_RATE as i64 * 5 / 4;
+const NEVER: u64 = u64::MAX;
+
+#[derive(Debug, Clone)]
+pub struct Sequencer {
+    pub tune: Rc<Tune>,
+    pub shared: Shared,
+    channels: Vec<Channel>,
+    /// The next tick at which a channel has something to do, and the time until it.
+    due: u64,
+    wait: i64,
+}
+
+/// What the channels of a track have in common.
+#[derive(Debug, Clone)]
+pub struct Shared {
+    pub variables: [i32; 8],
+    tempo: i64,
+}
+
+impl Sequencer {
+    pub fn new(tune: Rc<Tune>) -> Self {
+        let channels = vec![Channel::new(); tune.channels.len()];
+        Self { tune, shared: Shared { variables: [-1; 8], tempo: 120 }, channels, due: 0, wait: 0 }
+    }
+
+    /// Plays one frame, giving each gesture with its sample and channel. False once the tune has ended.
+    pub fn play_frame(&mut self, mut emit: impl FnMut(u16, u8, Gesture)) -> bool {
+        let mut left = FRAME_SAMPLES as i64;
+        while self.wait <= (left - 1) * self.shared.tempo {
+            let samples = (self.wait + self.shared.tempo - 1).max(0) / self.shared.tempo;
+            self.wait -= samples * self.shared.tempo;
+            left -= samples;
+            let (now, at) = (self.due, (FRAME_SAMPLES as i64 - left) as u16);
+            self.due = NEVER;
+            for (number, (channel, steps)) in
+                self.channels.iter_mut().zip(&self.tune.channels).enumerate()
+            {
+                if channel.due == now {
+                    channel.advance(steps, &mut self.shared, &mut |gesture| {
+                        emit(at, number as u8, gesture)
+                    });
+                }
+                self.due = self.due.min(channel.due);
+            }
+            if self.due == NEVER {
+                return false;
+            }
+            self.wait += (self.due - now) as i64 * TICK;
+        }
+        self.wait -= left * self.shared.tempo;
+        true
+    }
+
+    /// The notes whose keys are down, with their channels.
+    pub fn held_notes(&self) -> impl Iterator<Item = (u8, Note)> {
+        (0..).zip(&self.channels).filter_map(|(number, channel)| Some((number, channel.held?)))
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.channels[..])
+    }
+}
+
+#[derive(Debug, Clone)]
+struct Channel {
+    next_step: usize,
+    due: u64,
+    /// The part of the last note that follows its key-off.
+    ticks_after_gate: u16,
+    held: Option<Note>,
+    tied: bool,
+    /// The settings for the next key-on.
+    settings: Note,
+    last_modulation: Option<Modulation>,
+    /// Passes finished by the repeat at each depth.
+    passes: [u16; MAX_NESTING],
+}
+
+impl Channel {
+    fn new() -> Self {
+        Self {
+            next_step: 0,
+            due: 0,
+            ticks_after_gate: 0,
+            held: None,
+            tied: false,
+            settings: Note { key: 0, instrument: 0, envelope: None, controls: Controls::default() },
+            last_modulation: None,
+            passes: [0; MAX_NESTING],
+        }
+    }
+
+    /// Runs steps until one takes time.
+    fn advance(&mut self, steps: &[Step], shared: &mut Shared, emit: &mut impl FnMut(Gesture)) {
+        if !self.tied {
+            self.key_off(emit);
+        }
+        if self.ticks_after_gate > 0 {
+            self.due += u64::from(std::mem::take(&mut self.ticks_after_gate));
+            return;
+        }
+        while let Some(step) = steps.get(self.next_step) {
+            self.next_step += 1;
+            let byte = |operand: Operand| operand.read(&shared.variables, 0..=127) as u8;
+            let controls = &mut self.settings.controls;
+            match *step {
+                Step::Note(ref note) => return self.play(note, shared, emit),
+                Step::Rest { ticks } => return self.due += u64::from(ticks),
+                Step::Repeat { start, depth, count } => {
+                    let count = count.read(&shared.variables, 0..=65535) as u16;
+                    let passes = &mut self.passes[usize::from(depth)];
+                    *passes = passes.saturating_add(1);
+                    if count == 0 || *passes < count {
+                        self.next_step = start;
+                        self.key_off(emit);
+                    } else {
+                        *passes = 0;
+                    }
+                }
+                Step::Tempo(tempo) => shared.tempo = tempo.read(&shared.variables, 1..=512).into(),
+                Step::Instrument(number) => {
+                    self.settings.instrument = number.read(&shared.variables, 0..=511) as u16
+                }
+                Step::Volume(volume) => controls.volume = byte(volume),
+                Step::Pan(pan) => controls.pan = byte(pan),
+                Step::Detune(detune) => {
+                    controls.detune = detune.read(&shared.variables, -128..=127) as i8
+                }
+                Step::Envelope(envelope) => {
+                    self.settings.envelope = envelope.map(|parts| parts.map(byte))
+                }
+                Step::Modulation(swing, settings) => {
+                    self.last_modulation = Some(Modulation { swing, settings: settings.map(byte) });
+                    controls.modulation = self.last_modulation;
+                }
+                Step::Modulate(on) => controls.modulation = self.last_modulation.filter(|_| on),
+                Step::Assign { variable, value } => {
+                    shared.variables[usize::from(variable)] =
+                        value.read(&shared.variables, 0..=255);
+                }
+            }
+        }
+        self.due = NEVER;
+    }
+
+    fn play(&mut self, written: &WrittenNote, shared: &Shared, emit: &mut impl FnMut(Gesture)) {
+        let byte = |operand: Operand| operand.read(&shared.variables, 0..=127) as u8;
+        let mut note = Note { key: byte(written.key), ..self.settings };
+        note.controls.velocity = byte(written.velocity);
+        if let Some(held) = self.held {
+            (note.instrument, note.envelope) = (held.instrument, held.envelope);
+            emit(Gesture::Tie(
+                (written.slide != Slide::Passing).then_some(note.key),
+                note.controls,
+            ));
+        } else {
+            emit(Gesture::KeyOn(note));
+        }
+        if let Slide::To { key, ticks } = written.slide {
+            let samples = u32::try_from(i64::from(ticks) * TICK / shared.tempo).unwrap_or(u32::MAX);
+            emit(Gesture::Slide { key: byte(key), samples });
+        }
+        (self.held, self.tied) = (Some(note), written.tied);
+        let gate = if written.tied { written.ticks } else { written.gate };
+        self.due += u64::from(gate);
+        self.ticks_after_gate = written.ticks - gate;
+    }
+
+    fn key_off(&mut self, emit: &mut impl FnMut(Gesture)) {
+        if self.held.take().is_some() {
+            emit(Gesture::KeyOff);
+        }
+    }
+}
