@@ -58,11 +58,10 @@ impl Track {
 
     pub fn tick(&mut self, mut emit: impl FnMut(u16, u8, Gesture)) {
         let Some(sequencer) = &mut self.sequencer else { return };
-        if self.fade_frames > 0 {
-            match self.transport {
-                Transport::Play => self.fade_level += (FULL - self.fade_level) / self.fade_frames,
-                _ => self.fade_level -= self.fade_level / self.fade_frames,
-            }
+        let goal = if self.transport == Transport::Play { FULL } else { 0 };
+        if let Some(step) = self.fade_level.abs_diff(goal).checked_div(self.fade_frames) {
+            self.fade_level =
+                if goal == FULL { self.fade_level + step } else { self.fade_level - step };
             self.fade_frames -= 1;
         } else if self.transport == Transport::Pause {
             return;

@@ -138,7 +138,10 @@ fn apply(word: &str, mut layers: Vec<Layer>) -> Option<Vec<Layer>> {
             .map(|n| (n as f32 * period, 0.0, libm::powf(gain, n as f32)))
             .collect(),
         _ => {
-            return layers.iter_mut().try_for_each(|layer| set(layer, name, value)).map(|()| layers);
+            return layers
+                .iter_mut()
+                .try_for_each(|layer| set(layer, name, value))
+                .map(|()| layers);
         }
     };
     let copy = |&(seconds, semitones, gain): &(f32, f32, f32)| {
