@@ -11,6 +11,23 @@ pub struct SoundRom {
     pub tunes: &'static str,
 }
 
+impl SoundRom {
+    pub fn effect_name(&self, number: usize) -> &'static str {
+        name(self.effects, number)
+    }
+
+    pub fn tune_name(&self, number: usize) -> &'static str {
+        name(self.tunes, number)
+    }
+}
+
+/// The heading up to any colon; empty if there is no such entry.
+fn name(text: &str, number: usize) -> &str {
+    let heading =
+        u16::try_from(number).ok().and_then(|number| entry(text, number)).unwrap_or_default().0;
+    heading.split(':').next().unwrap_or_default()
+}
+
 /// The rest of an entry's first line, and its body.
 pub(super) fn entry(text: &str, number: u16) -> Option<(&str, &str)> {
     let label = format!("\n{number} ");

@@ -1,0 +1,125 @@
+//! The thread that opens the sound device, watches it, and opens it again when it fails.
+
+use super::feed::{self, Feed};
+use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
+use cpal::{
+    BufferSize, Device, ErrorKind, FromSample, SampleFormat, SizedSample, Stream, StreamConfig,
+};
+use rtrb::{Producer, RingBuffer};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
+use std::time::Duration;
+
+pub const MISSING: &str = "No sound device was found; carrying on without sound.";
+const LOST: &str = "The sound device was lost; carrying on without sound until it is back.";
+
+/// Some hosts ask for seconds at a time unless they are told otherwise.
+const CALLBACK_SAMPLES: u32 = 512;
+const CHECK: Duration = Duration::from_millis(100);
+/// A stream that asks for nothing during this many checks is dead.
+const QUIET_CHECKS: u32 = 30;
+/// A healthy stream reports the odd error, and a dead one thousands between checks.
+const TOO_MANY_ERRORS: u32 = 100;
+const FIRST_RETRY: Duration = Duration::from_millis(200);
+const LONGEST_RETRY: Duration = Duration::from_secs(5);
+
+pub enum News {
+    /// Where samples go from now on.
+    Queue(Producer<[f32; 2]>),
+    Notice(&'static str),
+}
+
+/// What the callbacks have seen since the last check.
+#[derive(Default)]
+struct Health {
+    callbacks: AtomicU32,
+    errors: AtomicU32,
+}
+
+/// Runs until the sender of `owner` is dropped.
+pub fn serve(tell: &Sender<News>, owner: &Receiver<()>) {
+    let wait = |time| owner.recv_timeout(time) == Err(RecvTimeoutError::Timeout);
+    let (mut retry, mut has_complained) = (FIRST_RETRY, false);
+    loop {
+        // libasound would print its own complaints, eight lines at each try.
+        #[cfg(target_os = "linux")]
+        let _complaints = alsa::Output::local_error_handler();
+        let health = Arc::new(Health::default());
+        let stream = open(tell, &health);
+        let mut quiet_checks = 0;
+        while stream.is_some()
+            && quiet_checks < QUIET_CHECKS
+            && health.errors.swap(0, Relaxed) < TOO_MANY_ERRORS
+        {
+            if !wait(CHECK) {
+                return;
+            }
+            quiet_checks += 1;
+            if health.callbacks.swap(0, Relaxed) > 0 {
+                (quiet_checks, retry) = (0, FIRST_RETRY);
+            }
+        }
+        if !std::mem::replace(&mut has_complained, true) {
+            tell.send(News::Notice(if stream.is_some() { LOST } else { MISSING })).ok();
+        }
+        drop(stream);
+        if !wait(retry) {
+            return;
+        }
+        retry = LONGEST_RETRY.min(retry * 2);
+    }
+}
+
+fn open(tell: &Sender<News>, health: &Arc<Health>) -> Option<Stream> {
+    let device = cpal::default_host().default_output_device()?;
+    let offered = device.default_output_config().ok()?;
+    let build = match offered.sample_format() {
+        SampleFormat::U8 => build::<u8>,
+        SampleFormat::I16 => build::<i16>,
+        SampleFormat::U16 => build::<u16>,
+        SampleFormat::I24 => build::<cpal::I24>,
+        SampleFormat::I32 => build::<i32>,
+        _ => build::<f32>,
+    };
+    [BufferSize::Fixed(CALLBACK_SAMPLES), BufferSize::Default].into_iter().find_map(|buffer_size| {
+        let config = StreamConfig { buffer_size, ..offered.config() };
+        let (producer, consumer) = RingBuffer::new(feed::CAPACITY);
+        tell.send(News::Queue(producer)).ok()?;
+        let stream =
+            build(&device, config, Feed::new(consumer, config.sample_rate), health).ok()?;
+        stream.play().ok().map(|()| stream)
+    })
+}
+
+fn build<T: SizedSample + FromSample<f32>>(
+    device: &Device,
+    config: StreamConfig,
+    mut feed: Feed,
+    health: &Arc<Health>,
+) -> Result<Stream, cpal::Error> {
+    let channels = usize::from(config.channels).max(1);
+    let (on_data, on_error) = (health.clone(), health.clone());
+    let write = move |buffer: &mut [T], _: &cpal::OutputCallbackInfo| {
+        on_data.callbacks.fetch_add(1, Relaxed);
+        buffer.fill(T::EQUILIBRIUM);
+        let samples = feed.take(buffer.len() / channels);
+        for (speakers, [left, right]) in buffer.chunks_exact_mut(channels).zip(samples) {
+            match speakers {
+                [first, second, ..] => {
+                    (*first, *second) = (T::from_sample(left), T::from_sample(right))
+                }
+                mono => mono.fill(T::from_sample((left + right) / 2.0)),
+            }
+        }
+    };
+    let count_error = move |error: cpal::Error| {
+        let weight = match error.kind() {
+            ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied => 0,
+            ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated => TOO_MANY_ERRORS,
+            _ => 1,
+        };
+        on_error.errors.fetch_add(weight, Relaxed);
+    };
+    device.build_output_stream(config, write, count_error, None)
+}
