@@ -1,5 +1,7 @@
 //! Every integration test, in one binary so that it links once.
+mod art_language;
 mod collision;
 mod compositor;
 mod font;
+mod sprite_sheet;
 mod tiles;

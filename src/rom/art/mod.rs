@@ -10,9 +10,9 @@ pub mod templates;
 mod texture;
 mod words;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use image::Image;
+use image::{Image, Pair};
 use palette::{CLEAR, Palette};
 pub use source::File;
 use source::{Piece, Step};
@@ -23,9 +23,10 @@ const SHEET_SIDE: i32 = 512;
 /// Every piece of every file, drawn on demand.
 pub struct Library<'a> {
     palette: Palette,
-    pieces: BTreeMap<(&'a str, &'a str), Piece<'a>>,
-    /// `None` while a piece is being drawn, which is how a piece that uses itself is caught.
-    drawn: BTreeMap<(&'a str, &'a str), Option<Image>>,
+    /// By file and name.
+    pieces: BTreeMap<(String, String), Piece<'a>>,
+    drawn: BTreeMap<(&'a str, &'a str), Image>,
+    in_progress: BTreeSet<(&'a str, &'a str)>,
 }
 
 impl<'a> Library<'a> {
@@ -34,12 +35,17 @@ impl<'a> Library<'a> {
         for file in files {
             for piece in source::parse(file)? {
                 let twice = file.error(piece.line, &format!("`{}` is defined twice", piece.name));
-                if pieces.insert((file.stem(), piece.name), piece).is_some() {
+                if pieces.insert((file.stem().to_owned(), piece.name.to_owned()), piece).is_some() {
                     return Err(twice);
                 }
             }
         }
-        Ok(Self { palette: Palette::parse(palette)?, pieces, drawn: BTreeMap::new() })
+        Ok(Self {
+            palette: Palette::parse(palette)?,
+            pieces,
+            drawn: BTreeMap::new(),
+            in_progress: BTreeSet::new(),
+        })
     }
 
     /// The page that the files of `folder` make, in the pixel format of `Page`.
@@ -48,7 +54,7 @@ impl<'a> Library<'a> {
         let pieces: Vec<_> =
             self.pieces.values().filter(|piece| piece.file.folder() == folder).cloned().collect();
         for piece in pieces {
-            let image = self.draw(&piece)?;
+            let image = self.draw(&piece, None)?;
             let Some((left, top)) = piece.place else { continue };
             for (x, y, colour) in image.opaque() {
                 let (u, v) = (left + x, top + y);
@@ -63,33 +69,44 @@ impl<'a> Library<'a> {
         Ok(sheet.pixels.iter().map(|&colour| self.palette.pixel(colour)).collect())
     }
 
-    fn draw(&mut self, piece: &Piece<'a>) -> Result<Image, String> {
+    /// `it` is the layer that `via` hands to the piece.
+    fn draw(&mut self, piece: &Piece<'a>, it: Option<&Image>) -> Result<Image, String> {
         let key = (piece.file.stem(), piece.name);
-        match self.drawn.get(&key) {
-            Some(Some(image)) => return Ok(image.clone()),
-            Some(None) => {
-                return Err(piece.file.error(piece.line, &format!("`{}` uses itself", piece.name)));
-            }
-            None => self.drawn.insert(key, None),
-        };
+        if let (Some(image), None) = (self.drawn.get(&key), it) {
+            return Ok(image.clone());
+        }
+        if !self.in_progress.insert(key) {
+            return Err(piece.file.error(piece.line, &format!("`{}` uses itself", piece.name)));
+        }
         let mut canvas = Image::new(piece.size.0, piece.size.1);
         for step in &piece.steps {
             canvas = self
-                .run(piece.file, step, canvas)
+                .run(piece.file, step, canvas, it)
                 .map_err(|message| piece.file.error(step.line, &message))?;
         }
-        self.drawn.insert(key, Some(canvas.clone()));
+        self.in_progress.remove(&key);
+        if it.is_none() {
+            self.drawn.insert(key, canvas.clone());
+        }
         Ok(canvas)
     }
 
     /// A step makes a layer, filters it and paints it on the canvas; or it filters the canvas itself.
-    fn run(&mut self, file: &File, step: &Step, mut canvas: Image) -> Result<Image, String> {
+    fn run(
+        &mut self,
+        file: &File,
+        step: &Step,
+        mut canvas: Image,
+        it: Option<&Image>,
+    ) -> Result<Image, String> {
         let mut words = Words::new(step.text);
         let size = canvas.size();
         let layer = if words.take("grid") {
             Some(Image::from_rows(&step.rows, &self.palette)?)
+        } else if words.take("it") {
+            Some(it.cloned().unwrap_or_else(|| Image::new(size.0, size.1)))
         } else if words.take("use") {
-            Some(self.find(file, words.word("a piece's name")?)?)
+            Some(self.draw(&self.find(file, &mut words)?, None)?)
         } else if let Some(layer) = shape::draw(&mut words, size, &self.palette)? {
             Some(layer)
         } else {
@@ -97,31 +114,42 @@ impl<'a> Library<'a> {
         };
         let Some(mut layer) = layer else {
             while !words.is_empty() {
-                canvas = filter::apply(&mut words, canvas, size, &self.palette)?;
+                canvas = self.filter(file, &mut words, canvas, size)?;
             }
             return Ok(canvas.placed(size, (0, 0)));
         };
         let mut mode = filter::Mode::default();
         while !words.is_empty() {
             if !mode.read(&mut words, &self.palette)? {
-                layer = filter::apply(&mut words, layer, size, &self.palette)?;
+                layer = self.filter(file, &mut words, layer, size)?;
             }
         }
         Ok(mode.paint(&canvas, &layer, &self.palette))
     }
 
-    /// `name` in this file, `file:name` in this folder, or `folder/file:name`.
-    fn find(&mut self, from: &File, reference: &str) -> Result<Image, String> {
+    fn filter(
+        &mut self,
+        file: &File,
+        words: &mut Words,
+        image: Image,
+        canvas: Pair,
+    ) -> Result<Image, String> {
+        if words.take("via") {
+            self.draw(&self.find(file, words)?, Some(&image))
+        } else {
+            filter::apply(words, image, canvas, &self.palette)
+        }
+    }
+
+    /// Reads `name` in this file, `file:name` in this folder, or `folder/file:name`.
+    fn find(&self, from: &File, words: &mut Words) -> Result<Piece<'a>, String> {
+        let reference = words.word("a piece's name")?;
         let (stem, name) = match reference.split_once(':') {
             Some((stem, name)) if stem.contains('/') => (stem.to_owned(), name),
             Some((stem, name)) => (format!("{}/{stem}", from.folder()), name),
             None => (from.stem().to_owned(), reference),
         };
-        let piece = self
-            .pieces
-            .iter()
-            .find(|(key, _)| **key == (stem.as_str(), name))
-            .map(|(_, piece)| piece.clone());
-        self.draw(&piece.ok_or_else(|| format!("there is no piece `{reference}`"))?)
+        let piece = self.pieces.get(&(stem, name.to_owned()));
+        piece.cloned().ok_or_else(|| format!("there is no piece `{reference}`"))
     }
 }

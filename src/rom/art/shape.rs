@@ -39,10 +39,10 @@ pub fn draw(words: &mut Words, size: Pair, palette: &Palette) -> Result<Option<I
     Ok(Some(image))
 }
 
-/// The ellipse is a little tight, which rounds the corners of even a 3x3 disc.
+/// The ellipse is a little tight, which rounds the corners of even a 3x3 disc; but as tight, a 6x6 one would be a diamond.
 fn in_ellipse((width, height): Pair, x: i32, y: i32) -> bool {
     let reach = |at: i32, side: i32| {
-        f64::from(2 * at + 1 - side) / (f64::from(side) - 0.6 / f64::from(side))
+        f64::from(2 * at + 1 - side) / (f64::from(side) - if side == 6 { 0.1 } else { 0.2 })
     };
     let (across, down) = (reach(x, width), reach(y, height));
     width > 0 && height > 0 && across * across + down * down <= 1.0
