@@ -15,7 +15,7 @@ const ROM: &str = "src/rom";
 const SHEETS: [&str; 2] = ["sprites", "tiles"];
 
 fn main() {
-    if let Err(error) = sheets().and_then(|()| font()) {
+    if let Err(error) = sheets().and_then(|()| font()).and_then(|()| carts()) {
         eprintln!("{error}");
         process::exit(1);
     }
@@ -43,6 +43,28 @@ fn font() -> Result<()> {
     let (page, cells) = glyphs::build();
     write_words("font_page", &page)?;
     write_words("font_cells", &cells)
+}
+
+/// Lists the files under `carts/`, less the replays, for `cart::bundled`.
+fn carts() -> Result<()> {
+    println!("cargo::rerun-if-changed=carts");
+    let mut rows = Vec::new();
+    let mut folders = vec![String::new()];
+    while let Some(folder) = folders.pop() {
+        for entry in fs::read_dir(Path::new("carts").join(&folder))? {
+            let entry = entry?;
+            let name = entry.file_name().display().to_string();
+            let (path, file) = (format!("{folder}{name}"), std::path::absolute(entry.path())?);
+            if file.is_dir() {
+                folders.push(path + "/");
+            } else if !name.starts_with('.') && !name.contains(".replay") {
+                rows.push(format!("({path:?}, include_bytes!({file:?})),"));
+            }
+        }
+    }
+    rows.sort();
+    let list = format!("&[{}]", rows.concat());
+    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("carts.rs"), list)?)
 }
 
 /// The path of a source, whose changes will run this script again.

@@ -1,1 +1,31 @@
 //! Carts and their files.
+//!
+//! A [`Folder`] holds bytes under host names. A [`Store`] reads it as SmileBASIC files, lays the
+//! saved data over it and remembers every answer. A [`Cart`] is a store and the program to start.
+//! [`Files`] is the machine's part: the slots, and what the run has written.
+
+pub mod bundled;
+pub mod catalog;
+pub mod container;
+mod data;
+mod file;
+mod files;
+mod folder;
+mod include;
+pub mod limits;
+mod manifest;
+mod name;
+mod open;
+pub mod plain;
+mod slot;
+mod store;
+
+pub use data::{Data, Element};
+pub use file::{File, Kind};
+pub use files::Files;
+pub use folder::{Folder, MemoryFolder};
+pub use manifest::{MANIFEST, Manifest, Speed};
+pub use name::{FileName, Reference, Resource, Space};
+pub use open::Cart;
+pub use slot::Slot;
+pub use store::{Saves, Store};

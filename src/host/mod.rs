@@ -2,4 +2,8 @@
 
 #[cfg(feature = "desktop")]
 pub mod audio;
+pub mod carts;
+pub mod disk;
+pub mod output;
+pub mod saves;
 pub mod terminal;

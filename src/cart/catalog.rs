@@ -1,0 +1,191 @@
+//! Which SmileBASIC file each of a folder's files is.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use percent_encoding::percent_decode_str;
+
+use super::container::{self, Identity};
+use super::file::{File, Kind};
+use super::folder::Folder;
+use super::manifest::MANIFEST;
+use super::name::{FileName, Space};
+use super::plain;
+
+/// How a host's file holds a SmileBASIC file. Of two with one name, the earlier form is used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Form {
+    Container,
+    Png,
+    Csv,
+    Bare,
+    Text,
+}
+
+/// One file of a folder.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Listed {
+    pub path: String,
+    pub form: Form,
+    pub kind: Kind,
+    /// Whether its content or extension is one that carts use, unlike that of `README.md`.
+    pub is_recognised: bool,
+    /// The name that FILES shows, which may be one that a 3DS cannot hold.
+    pub name: String,
+    /// Other names that find it, unless they are those of other files.
+    aliases: Vec<String>,
+}
+
+impl Listed {
+    /// `head` is the file's first [`container::HEAD`] bytes or more.
+    pub fn new(path: &str, head: &[u8]) -> Listed {
+        let (folder, host_name) = path.rsplit_once('/').unwrap_or(("", path));
+        let full = &*percent_decode_str(host_name).decode_utf8_lossy();
+        let (stem, extension) =
+            full.rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).unwrap_or((full, ""));
+        let lower = extension.to_ascii_lowercase();
+        let by_extension = match lower.as_str() {
+            "prg" | "bas" | "sb" | "sb3" | "lib" => Some((Form::Text, Kind::Program)),
+            "txt" => Some((Form::Text, Kind::Text)),
+            "png" => Some((Form::Png, Kind::Picture)),
+            "csv" => Some((Form::Csv, Kind::Array)),
+            "grp" => Some((Form::Bare, Kind::Picture)),
+            "dat" => Some((Form::Bare, Kind::Array)),
+            _ => None,
+        };
+        let by_content = match container::identify(head) {
+            Some(Identity::File(kind)) => Some((Form::Container, kind)),
+            Some(_) => Some((Form::Container, Kind::Text)),
+            None if head.starts_with(b"\x89PNG") => Some((Form::Png, Kind::Picture)),
+            None if head.starts_with(b"PCBN0") || head.starts_with(b"PMB1") || folder == "DAT" => {
+                Some((Form::Bare, Kind::Array))
+            }
+            None => None,
+        };
+        let known = by_content.or(by_extension);
+        let (form, kind) = known.unwrap_or((Form::Text, Kind::Text));
+
+        let unlettered = full.strip_prefix(kind.space().letter());
+        let stem = by_extension.map(|_| stem);
+        // As a 3DS's names are in upper case, the extension of `MAIN.PRG` is part of the name.
+        let is_plain_form = matches!(extension, "prg" | "txt" | "png" | "csv" | "grp" | "dat");
+        let name = match form {
+            Form::Container => unlettered.or(stem.filter(|_| is_plain_form)),
+            _ => stem.filter(|_| is_plain_form),
+        };
+        let aliases = match (form, unlettered) {
+            (Form::Container, Some(_)) => vec![],
+            _ => [Some(full), stem, unlettered].into_iter().flatten().map(String::from).collect(),
+        };
+        let is_recognised = known.is_some() || extension.is_empty() && !full.starts_with('.');
+        let name = name.unwrap_or(full).to_ascii_uppercase();
+        Listed { path: path.into(), form, kind, is_recognised, name, aliases }
+    }
+
+    pub fn file_name(&self) -> Option<FileName> {
+        FileName::new(self.kind.space(), &self.name)
+    }
+
+    pub fn decode(&self, bytes: &[u8]) -> Result<File> {
+        match self.form {
+            Form::Container => container::read(bytes),
+            Form::Png => plain::from_png(bytes),
+            Form::Csv => plain::from_csv(bytes),
+            Form::Bare => plain::from_bare(self.kind, bytes),
+            Form::Text => plain::from_text(self.kind, bytes),
+        }
+    }
+}
+
+/// Whether a file is egao's own, and so unseen by carts. Recording must not change what FILES lists.
+pub fn is_hidden(path: &str) -> bool {
+    path == MANIFEST || path.ends_with(".replay") || path.contains(".replay.")
+}
+
+/// A folder's files, as they were when first asked for.
+pub struct Catalog {
+    all: Vec<Listed>,
+    names: BTreeMap<FileName, usize>,
+    aliases: BTreeMap<FileName, usize>,
+}
+
+impl Catalog {
+    pub(super) fn new(folder: &dyn Folder) -> Catalog {
+        // Some tools unpack a project into these two subfolders.
+        let paths = ["", "TXT/", "DAT/"].into_iter().flat_map(|subfolder| {
+            folder.list(subfolder).into_iter().map(move |name| format!("{subfolder}{name}"))
+        });
+        let mut all: Vec<Listed> = paths
+            .filter(|path| !path.ends_with('/') && !is_hidden(path))
+            .filter_map(|path| {
+                let head = folder.read(&path, container::HEAD).unwrap_or_default();
+                let is_project = container::identify(&head) == Some(Identity::Project);
+                (!is_project).then(|| Listed::new(&path, &head))
+            })
+            .collect();
+        all.sort_by_key(|listed| (listed.form, listed.kind == Kind::Text));
+
+        let (mut names, mut aliases) = (BTreeMap::new(), BTreeMap::new());
+        for (index, listed) in all.iter().enumerate() {
+            if let Some(name) = listed.file_name() {
+                names.entry(name).or_insert(index);
+            }
+            let space = listed.kind.space();
+            for alias in listed.aliases.iter().filter_map(|alias| FileName::new(space, alias)) {
+                aliases.entry(alias).or_insert(index);
+            }
+        }
+        Catalog { all, names, aliases }
+    }
+
+    /// Every file, even one that no name finds.
+    pub fn all(&self) -> &[Listed] {
+        &self.all
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &FileName> {
+        self.names.keys()
+    }
+
+    pub fn find(&self, name: &FileName) -> Option<&Listed> {
+        self.names.get(name).or_else(|| self.aliases.get(name)).map(|&index| &self.all[index])
+    }
+
+    pub fn find_text(&self, name: &str) -> Option<&Listed> {
+        self.find(&FileName::new(Space::Text, name)?)
+    }
+
+    /// The name under which FILES lists the file that an alias finds.
+    pub(super) fn listed_name(&self, alias: &FileName) -> Option<FileName> {
+        let listed = self.find(alias)?;
+        listed.file_name().filter(|name| name != alias && self.find(name) == Some(listed))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cart::MemoryFolder;
+
+    #[test]
+    fn names_find_their_plain_forms_and_containers() {
+        let text: &[u8] = &[1, 0, 0, 0, 0, 0, 1, 0];
+        let plain =
+            ["Lib.prg", "SBZ80.LIB", "TENTRIS", "Map.CSV", "sheet.png", "%43on.txt", "DAT/X"];
+        let hidden = ["cart.toml", "a.replay", "a.replay.png"];
+        let files = plain.iter().chain(&hidden).map(|&path| (path, &b""[..]));
+        let folder: MemoryFolder = files.chain([("TMAIN.PRG", text), ("BOOT", text)]).collect();
+        let catalog = Catalog::new(&folder);
+
+        let names: Vec<String> = catalog.names().map(FileName::to_string).collect();
+        assert_eq!(
+            names.join(" "),
+            "TXT:BOOT TXT:CON TXT:LIB TXT:MAIN.PRG TXT:SBZ80.LIB TXT:TENTRIS DAT:MAP.CSV DAT:SHEET DAT:X"
+        );
+        let path = |name: &str| catalog.find(&name.parse().unwrap()).map(|listed| &*listed.path);
+        assert_eq!(path("PRG1:LIB.PRG"), Some("Lib.prg"));
+        assert_eq!(path("DAT:MAP"), Some("Map.CSV"));
+        assert_eq!(path("TXT:MAIN"), None);
+        assert_eq!(path("TXT:SHEET"), None);
+    }
+}

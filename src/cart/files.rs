@@ -1,0 +1,216 @@
+//! The machine's files: its four slots, and what the run has written over its cart.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use super::file::{File, Kind};
+use super::limits::{MEGABYTE, PROGRAM_CHARACTERS, SAVED_BYTES, SAVED_FILES};
+use super::name::{FileName, Reference, Resource, Space};
+use super::slot::Slot;
+use super::store::{Saves, Store};
+use super::{Cart, include};
+use crate::basic::{Error, ErrorKind, Outcome, SLOTS, Source};
+use crate::footprint::Footprint;
+use crate::rom;
+
+/// The read-only project that holds the built-in sheets.
+const SYSTEM: &str = "SYS";
+const SYSTEM_FILES: [&str; 3] = ["DEFBG.GRP", "DEFFONT.GRP", "DEFSP.GRP"];
+
+#[derive(Clone)]
+pub struct Files {
+    pub slots: [Slot; SLOTS],
+    /// The slot that PRGEDIT picked, and the current line in it, counted from 0.
+    pub cursor: Option<(usize, usize)>,
+    /// The current project. The cart's files are always that project's, whatever it is called.
+    pub project: String,
+    store: Rc<Store>,
+    writes: Rc<Saves>,
+}
+
+impl Files {
+    pub fn new(cart: &Cart) -> Files {
+        let empty = |slot| Slot::new("", &format!("slot {slot}"), &[]);
+        let mut slots = std::array::from_fn(empty);
+        slots[0] = cart.program.clone();
+        let (project, store) = (cart.project.clone(), cart.store.clone());
+        Files { slots, cursor: None, project, store, writes: Rc::default() }
+    }
+
+    /// Reads from a reloaded cart from now on. Each slot that still holds a file of the folder, as
+    /// it was read, gets that file's new text. The run's writes stay.
+    pub fn follow(&mut self, cart: &Cart) {
+        for slot in &mut self.slots {
+            let text_in = |store: &Store| {
+                Some(Slot::new(&slot.name, &slot.path, &store.file(&slot.path).ok()?.text()))
+            };
+            if self.store.files_read().contains(&slot.path)
+                && text_in(&self.store).as_ref() == Some(slot)
+                && let Some(new) = text_in(&cart.store)
+            {
+                *slot = new;
+            }
+        }
+        self.store = cart.store.clone();
+    }
+
+    pub fn store(&self) -> &Rc<Store> {
+        &self.store
+    }
+
+    /// What the run has saved and deleted. The handle changes whenever they do, if a clone of it is kept.
+    pub fn writes(&self) -> &Rc<Saves> {
+        &self.writes
+    }
+
+    /// A slot's text with its includes, ready to compile.
+    pub fn source(&self, slot: usize) -> Result<Source, Error> {
+        include::expand(&self.store, &self.slots[slot], slot)
+    }
+
+    /// Whether a reference's project is the current one.
+    pub fn is_current(&self, project: Option<&str>) -> bool {
+        project.is_none_or(|project| project == self.project)
+    }
+
+    fn layered(&self, name: &FileName) -> Option<&Option<File>> {
+        self.writes.get(name).or_else(|| self.store.saved(name))
+    }
+
+    /// The name under which the current project lists the file that `name` finds.
+    fn resolve(&self, name: &FileName) -> FileName {
+        let listed = self.layered(name).is_none().then(|| self.store.catalog().listed_name(name));
+        listed.flatten().unwrap_or_else(|| name.clone())
+    }
+
+    pub fn exists(&self, Reference { project, file, .. }: &Reference) -> bool {
+        if !self.is_current(project.as_deref()) {
+            return self.list(project.as_deref()).contains(file);
+        }
+        let name = self.resolve(file);
+        self.layered(&name)
+            .map_or_else(|| self.store.catalog().find(&name).is_some(), Option::is_some)
+    }
+
+    /// `None` if there is no such file. One that cannot be read is error 35.
+    pub fn read(&self, reference: &Reference) -> Outcome<Option<File>> {
+        if !self.is_current(reference.project.as_deref()) {
+            return Ok(self.exists(reference).then(|| system_file(reference.file.name())));
+        }
+        let name = self.resolve(&reference.file);
+        match self.layered(&name) {
+            Some(saved) => Ok(saved.clone()),
+            None => (self.store.original(&name).transpose())
+                .map_err(|error| ErrorKind::IllegalFileFormat.because(format!("{error:#}"))),
+        }
+    }
+
+    /// A project's files, in the order of FILES. Only the current project and SYS have any.
+    pub fn list(&self, project: Option<&str>) -> BTreeSet<FileName> {
+        if !self.is_current(project) {
+            let names = SYSTEM_FILES.iter().filter(|_| project == Some(SYSTEM));
+            return names.filter_map(|name| FileName::new(Space::Binary, name)).collect();
+        }
+        let names =
+            self.store.catalog().names().chain(self.store.saves().keys()).chain(self.writes.keys());
+        names.filter(|name| self.layered(name).is_none_or(Option::is_some)).cloned().collect()
+    }
+
+    /// How many names the run has saved or deleted.
+    pub fn written_count(&self) -> usize {
+        self.writes.len()
+    }
+
+    /// Past the limits on saved data it is error 11, since programs repeat a SAVE that merely fails.
+    pub fn write(&mut self, name: &FileName, file: Option<File>) -> Outcome {
+        let size = |file: &Option<File>| file.as_ref().map_or(0, |file| file.payload.len());
+        let older = self.store.saves().iter().filter(|(name, _)| !self.writes.contains_key(name));
+        let others = older.chain(&*self.writes).filter(|&(other, _)| other != name);
+        let (count, bytes) = others
+            .fold((1, size(&file)), |(count, bytes), (_, file)| (count + 1, bytes + size(file)));
+        if count > SAVED_FILES || bytes > SAVED_BYTES {
+            let megabytes = SAVED_BYTES / MEGABYTE;
+            let cause = format!("a cart may save at most {SAVED_FILES} files and {megabytes} MB");
+            return Err(ErrorKind::OutOfMemory.because(cause));
+        }
+        Rc::make_mut(&mut self.writes).insert(name.clone(), file);
+        Ok(())
+    }
+
+    /// Whether there was such a file.
+    pub fn delete(&mut self, reference: &Reference) -> Outcome<bool> {
+        let exists = self.exists(reference);
+        if exists {
+            self.write(&self.resolve(&reference.file), None)?;
+        }
+        Ok(exists)
+    }
+
+    /// Puts a file's text in a slot, and says whether there was such a file.
+    pub fn load_slot(&mut self, slot: usize, reference: &Reference) -> Outcome<bool> {
+        let Some(file) = self.read(reference)? else { return Ok(false) };
+        let text = file.text();
+        if text.len() > PROGRAM_CHARACTERS {
+            let cause = format!("a program has at most {PROGRAM_CHARACTERS} characters");
+            return Err(ErrorKind::OutOfMemory.because(cause));
+        }
+        let (name, resolved) = (reference.file.name(), self.resolve(&reference.file));
+        let listed =
+            self.store.catalog().find(&resolved).filter(|_| self.layered(&resolved).is_none());
+        self.slots[slot] = Slot::new(name, listed.map_or(name, |listed| &listed.path), &text);
+        self.cursor =
+            self.cursor.map(|(edited, line)| (edited, if edited == slot { 0 } else { line }));
+        Ok(true)
+    }
+
+    /// Loads the file that EXEC or USE names, and gives its slot. Only EXEC `may_replace` the running slot.
+    pub fn load_program(
+        &mut self,
+        name: &str,
+        running: usize,
+        may_replace: bool,
+    ) -> Outcome<usize> {
+        let reference = Reference::parse(name)?;
+        let slot = match reference.resource {
+            None => running,
+            Some(Resource::Slot(slot @ ..SLOTS)) => slot,
+            Some(Resource::Slot(_)) => {
+                return Err(ErrorKind::IllegalFunctionCall.because("the slots are PRG0: to PRG3:"));
+            }
+            Some(_) => {
+                let cause = "a program's name starts with PRG0: to PRG3:, or with no resource";
+                return Err(ErrorKind::IllegalFileFormat.because(cause));
+            }
+        };
+        if slot == running && !may_replace {
+            let cause = format!("slot {slot} is running; name another, as in \"PRG1:NAME\"");
+            return Err(ErrorKind::IllegalFunctionCall.because(cause));
+        }
+        if self.load_slot(slot, &reference)? {
+            Ok(slot)
+        } else {
+            Err(ErrorKind::LoadFailed.because(format!("there is no file \"{name}\"")))
+        }
+    }
+
+    /// A slot's text as a file.
+    pub fn slot_file(&self, slot: usize) -> File {
+        File::from_text(Kind::Program, &self.slots[slot].text())
+    }
+
+    pub fn measure(&self, footprint: &mut Footprint) {
+        self.slots.iter().for_each(|slot| slot.measure(footprint));
+        footprint.shared(&self.writes, self.writes.len() * 96);
+        for file in self.writes.values().flatten() {
+            footprint.shared(&file.payload, file.payload.len());
+        }
+    }
+}
+
+fn system_file(name: &str) -> File {
+    File::from_page(&match name {
+        "DEFSP.GRP" => rom::sprite_sheet(),
+        "DEFBG.GRP" => rom::bg_sheet(),
+        _ => rom::font().page().clone(),
+    })
+}

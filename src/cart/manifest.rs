@@ -1,0 +1,76 @@
+//! `cart.toml`, in which a folder may say how it is run.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::str::FromStr;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use super::plain;
+
+pub const MANIFEST: &str = "cart.toml";
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Manifest {
+    /// The program to start.
+    pub entry: Option<String>,
+    pub speed: Option<Speed>,
+    /// What PROJECT answers.
+    pub project: Option<String>,
+    /// Bytes of imported binary files that mean nothing, and that PNG and CSV have no place for.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub padding: BTreeMap<String, Vec<u32>>,
+}
+
+impl Manifest {
+    pub fn parse(bytes: &[u8]) -> Result<Manifest> {
+        Ok(toml::from_str(&plain::decode_text(bytes)?)?)
+    }
+}
+
+/// How much work a frame may do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(try_from = "String", into = "String")]
+pub enum Speed {
+    #[default]
+    Fast,
+    New3ds,
+    Old3ds,
+}
+
+impl fmt::Display for Speed {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(match self {
+            Speed::Fast => "fast",
+            Speed::New3ds => "new3ds",
+            Speed::Old3ds => "3ds",
+        })
+    }
+}
+
+impl FromStr for Speed {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Speed, String> {
+        [Speed::Fast, Speed::New3ds, Speed::Old3ds]
+            .into_iter()
+            .find(|speed| speed.to_string().eq_ignore_ascii_case(text))
+            .ok_or_else(|| format!("the speed is fast, new3ds or 3ds, not \"{text:.20}\""))
+    }
+}
+
+impl TryFrom<String> for Speed {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Speed, String> {
+        text.parse()
+    }
+}
+
+impl From<Speed> for String {
+    fn from(speed: Speed) -> String {
+        speed.to_string()
+    }
+}

@@ -1,0 +1,186 @@
+//! File names, and the `[RESOURCE:][PROJECT/]NAME` by which a program refers to a file.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::basic::{ErrorKind, Fault, Outcome};
+
+const LONGEST_NAME: usize = 14;
+
+/// A project has two name spaces, and one name may be in both.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Space {
+    Text,
+    Binary,
+}
+
+impl Space {
+    /// What precedes a container's name on a 3DS's SD card.
+    pub fn letter(self) -> char {
+        match self {
+            Space::Text => 'T',
+            Space::Binary => 'B',
+        }
+    }
+}
+
+/// A name that a 3DS can hold. It is written `TXT:NAME` or `DAT:NAME`, and sorts as FILES lists.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct FileName {
+    pub space: Space,
+    name: String,
+}
+
+impl FileName {
+    pub const RULE: &str = "a name has 1 to 14 characters from A-Z 0-9 _ - . @";
+
+    /// Takes the name in any letter case.
+    pub fn new(space: Space, name: &str) -> Option<FileName> {
+        is_valid(name).then(|| FileName { space, name: name.to_ascii_uppercase() })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The name as part of a host's file name, with what some system would misread written as `%XX`.
+    pub fn escaped(&self) -> String {
+        let stem = self.name.split('.').next().unwrap_or("");
+        let is_device = matches!(
+            stem.as_bytes(),
+            b"CON" | b"PRN" | b"AUX" | b"NUL" | [b'C', b'O', b'M', _] | [b'L', b'P', b'T', _]
+        );
+        let escape = |(at, c): (usize, char)| {
+            if at == 0 && is_device || c == '.' && (at == 0 || at + 1 == self.name.len()) {
+                format!("%{:02X}", c as u32)
+            } else {
+                c.to_string()
+            }
+        };
+        self.name.char_indices().map(escape).collect()
+    }
+}
+
+fn is_valid(name: &str) -> bool {
+    (1..=LONGEST_NAME).contains(&name.len())
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.@".contains(&byte))
+}
+
+pub(super) fn is_project_name(name: &str) -> bool {
+    is_valid(name) && !name.starts_with('.') && !name.contains('@')
+}
+
+impl fmt::Display for FileName {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let resource = if self.space == Space::Text { "TXT" } else { "DAT" };
+        write!(f, "{resource}:{}", self.name)
+    }
+}
+
+impl FromStr for FileName {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<FileName, String> {
+        match Reference::parse(text) {
+            Ok(Reference { project: None, file, .. }) => Ok(file),
+            Ok(_) => Err(format!("\"{text}\" must not name a project")),
+            Err(fault) => Err(fault.cause().into()),
+        }
+    }
+}
+
+/// How a file is to be used. The numbers have not been checked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Resource {
+    Slot(usize),
+    Text,
+    Array,
+    Page(usize),
+    Font,
+}
+
+impl Resource {
+    /// Splits off the `RESOURCE:` of a reference, if it has one.
+    pub fn split(text: &str) -> Outcome<(Option<Resource>, &str)> {
+        let Some((prefix, rest)) = text.split_once(':') else {
+            return Ok((None, text));
+        };
+        let word = prefix.trim_end_matches(|c: char| c.is_ascii_digit());
+        let digits = &prefix[word.len()..];
+        let number = if digits.is_empty() { 0 } else { digits.parse().unwrap_or(usize::MAX) };
+        let resource = match (word.to_ascii_uppercase().as_str(), digits) {
+            ("PRG", _) => Resource::Slot(number),
+            ("GRP", _) => Resource::Page(number),
+            ("GRPF", "") => Resource::Font,
+            ("TXT", "") => Resource::Text,
+            ("DAT", "") => Resource::Array,
+            _ => {
+                return Err(bad_name(format!(
+                    "\"{prefix:.20}:\" is none of PRG0: to PRG3:, GRP0: to GRP5:, GRPF:, TXT: and DAT:"
+                )));
+            }
+        };
+        Ok((Some(resource), rest))
+    }
+
+    pub fn space(self) -> Space {
+        match self {
+            Resource::Slot(_) | Resource::Text => Space::Text,
+            Resource::Array | Resource::Page(_) | Resource::Font => Space::Binary,
+        }
+    }
+}
+
+/// A file as a program names it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reference {
+    pub resource: Option<Resource>,
+    /// In upper case. `None` is the current project.
+    pub project: Option<String>,
+    pub file: FileName,
+}
+
+impl Reference {
+    /// A malformed reference is error 4.
+    pub fn parse(text: &str) -> Outcome<Reference> {
+        let (resource, path) = Resource::split(text)?;
+        let (project, name) = path.split_once('/').unwrap_or(("", path));
+        let file = FileName::new(resource.map_or(Space::Text, Resource::space), name)
+            .filter(|_| project.is_empty() || is_project_name(project))
+            .ok_or_else(|| {
+                bad_name(format!("\"{path:.40}\" is not a file name: {}", FileName::RULE))
+            })?;
+        let project = (!project.is_empty()).then(|| project.to_ascii_uppercase());
+        Ok(Reference { resource, project, file })
+    }
+}
+
+fn bad_name(cause: String) -> Fault {
+    ErrorKind::IllegalFunctionCall.because(cause)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reference_ignores_case_and_leading_zeros() {
+        let reference = Reference::parse("grp0004:sys/DefSp.grp").unwrap();
+        assert_eq!(reference.resource, Some(Resource::Page(4)));
+        assert_eq!(reference.project.as_deref(), Some("SYS"));
+        assert_eq!(reference.file.to_string(), "DAT:DEFSP.GRP");
+    }
+
+    #[test]
+    fn no_reference_leaves_the_folder() {
+        for text in ["../X", "TXT:A/B/C", "..\\X", "C:X", "TXT:", "TXT1:A", "FIFTEEN_LETTERS"] {
+            assert!(Reference::parse(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn dots_and_devices_are_escaped() {
+        let escaped = |name| FileName::new(Space::Text, name).unwrap().escaped();
+        assert_eq!(["..", "CON.X", "A.", "A.B"].map(escaped), ["%2E%2E", "%43ON.X", "A%2E", "A.B"]);
+    }
+}

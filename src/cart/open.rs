@@ -1,0 +1,200 @@
+//! A cart: a folder of files, and the program in it that starts.
+
+use std::rc::Rc;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::catalog::{Form, Listed};
+use super::file::Kind;
+use super::folder::{Folder, MemoryFolder};
+use super::limits::PROGRAM_CHARACTERS;
+use super::manifest::{MANIFEST, Manifest, Speed};
+use super::name::{Space, is_project_name};
+use super::slot::Slot;
+use super::store::{Saves, Store};
+use super::{container, include};
+use crate::basic::{Error, Source, units};
+
+/// Clones share one store, and so get the same answers.
+#[derive(Clone)]
+pub struct Cart {
+    /// What people call it: `shooter`.
+    pub name: String,
+    /// The path of the program that starts, within the folder: `shooter.prg`.
+    pub entry: String,
+    /// That program, as slot 0 first holds it.
+    pub program: Slot,
+    pub speed: Speed,
+    /// What PROJECT answers: `""`, unless the cart comes from a 3DS.
+    pub project: String,
+    pub store: Rc<Store>,
+}
+
+impl Cart {
+    /// A cart that holds only this program, as `main.prg`.
+    pub fn from_text(text: &str) -> Cart {
+        let folder = MemoryFolder::from_iter([("main.prg", text.as_bytes().to_vec())]);
+        Cart {
+            name: "main".into(),
+            entry: "main.prg".into(),
+            program: Slot::new("MAIN", "main.prg", &units(text)),
+            speed: Speed::default(),
+            project: String::new(),
+            store: Rc::new(Store::new(Rc::new(folder))),
+        }
+    }
+
+    /// Opens a folder, with no saved data. Without `entry`, `cart.toml` or a guess picks the program.
+    pub fn open(name: &str, folder: Rc<dyn Folder>, entry: Option<&str>) -> Result<Cart> {
+        let store = Store::new(folder);
+        let manifest = store.manifest()?;
+        let entry = match entry.or(manifest.entry.as_deref()) {
+            Some(entry) => find_entry(&store, entry)?,
+            None => guess_entry(&store, name)?,
+        };
+        Cart::start(name, store, &entry)
+    }
+
+    /// Opens the program at an exact path. `folder_name` is the name of the project that it may belong to.
+    pub fn open_file(folder_name: &str, folder: Rc<dyn Folder>, path: &str) -> Result<Cart> {
+        let name = path.strip_suffix(".prg").unwrap_or(path).into();
+        Ok(Cart { name, ..Cart::start(folder_name, Store::new(folder), path)? })
+    }
+
+    pub fn open_packed(name: &str, bytes: &[u8], entry: Option<&str>) -> Result<Cart> {
+        Cart::open(name, Rc::new(MemoryFolder::unpacked(bytes)?), entry)
+    }
+
+    fn start(name: &str, store: Store, entry: &str) -> Result<Cart> {
+        let (manifest, listed) = (store.manifest()?, store.describe(entry)?);
+        let is_from_3ds = listed.form == Form::Container;
+        let project = manifest.project.as_deref().or(is_from_3ds.then_some(name));
+        Ok(Cart {
+            name: name.into(),
+            entry: entry.into(),
+            program: read_program(&store, entry)?,
+            speed: manifest.speed.unwrap_or(if is_from_3ds { Speed::New3ds } else { Speed::Fast }),
+            project: project
+                .filter(|name| is_project_name(name))
+                .unwrap_or("")
+                .to_ascii_uppercase(),
+            store: Rc::new(store),
+        })
+    }
+
+    /// The same cart with this saved data instead of its own. Nothing covers the program that starts.
+    pub fn with_saves(&self, mut saves: Saves) -> Cart {
+        saves.retain(|name, _| name.space != Space::Text || name.name() != self.program.name);
+        let store = Rc::new(self.store.afresh(saves, self.store.edits().clone()));
+        // The program is read again so that it counts among the files read.
+        let program = read_program(&store, &self.entry).unwrap_or_else(|_| self.program.clone());
+        Cart { store, program, ..self.clone() }
+    }
+
+    /// The cart as its folder is now, with the saved data of its launch, less what lies over a
+    /// file that has changed. `edits` are paths, each with a text that stands in for that file.
+    pub fn reload<'a>(&self, edits: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result<Cart> {
+        let edits = edits.into_iter().map(|(path, text)| (path.into(), text.as_bytes().into()));
+        let now = self.store.afresh(Saves::new(), edits.collect());
+        let mut saves = self.store.saves().clone();
+        saves.retain(|name, _| {
+            let [before, after] = [&self.store, &now].map(|store| store.original(name)?.ok());
+            after.is_none() || after == before
+        });
+        let store = Rc::new(now.afresh(saves, now.edits().clone()));
+        Ok(Cart { program: read_program(&store, &self.entry)?, store, ..self.clone() })
+    }
+
+    /// The program that starts, with its includes.
+    pub fn source(&self) -> Result<Source, Error> {
+        include::expand(&self.store, &self.program, 0)
+    }
+}
+
+impl Store {
+    pub fn manifest(&self) -> Result<Manifest> {
+        match self.locate(MANIFEST) {
+            Some(path) => Manifest::parse(&self.bytes(&path)?).context(path),
+            None => Ok(Manifest::default()),
+        }
+    }
+}
+
+impl MemoryFolder {
+    /// A packed project's files, as a 3DS would store them.
+    pub fn unpacked(bytes: &[u8]) -> Result<MemoryFolder> {
+        let members = container::unpack(bytes)?.into_iter().map(|(name, file)| {
+            let path = format!("{}{}", name.space.letter(), name.name());
+            (path, container::write(&file, &container::unsigned))
+        });
+        Ok(members.collect())
+    }
+}
+
+pub(super) fn read_program(store: &Store, path: &str) -> Result<Slot> {
+    let file = store.file(path)?;
+    ensure!(
+        file.kind.space() == Space::Text,
+        "{path} is {} data, not a program",
+        file.kind.describe()
+    );
+    let text = file.text();
+    ensure!(
+        text.len() <= PROGRAM_CHARACTERS,
+        "{path} is too long: a program has at most {PROGRAM_CHARACTERS} characters"
+    );
+    Ok(Slot::new(&store.describe(path)?.name, path, &text))
+}
+
+/// The text file that a person means by a name: a path, with or without `.prg`, or a SmileBASIC name.
+pub(super) fn find_program(store: &Store, name: &str) -> Option<String> {
+    let by_path = store.locate(name).or_else(|| store.locate(&format!("{name}.prg")));
+    by_path.or_else(|| Some(store.catalog().find_text(name)?.path.clone()))
+}
+
+fn find_entry(store: &Store, entry: &str) -> Result<String> {
+    let by_name = store.catalog().find_text(entry).filter(|listed| listed.form == Form::Container);
+    let path = by_name.map(|listed| listed.path.clone()).or_else(|| find_program(store, entry));
+    path.with_context(|| format!("there is no program {entry}; {}", choices(&programs(store))))
+}
+
+/// The files marked as programs or, if there are none, the texts.
+fn programs(store: &Store) -> Vec<&Listed> {
+    let of_kind = |kind| -> Vec<&Listed> {
+        let is_wanted = |listed: &&Listed| {
+            listed.kind == kind && listed.is_recognised && !listed.name.starts_with("@BACKUP")
+        };
+        store.catalog().all().iter().filter(is_wanted).collect()
+    };
+    Some(of_kind(Kind::Program))
+        .filter(|all| !all.is_empty())
+        .unwrap_or_else(|| of_kind(Kind::Text))
+}
+
+pub(super) fn guess_entry(store: &Store, project: &str) -> Result<String> {
+    let programs = programs(store);
+    let named = |name: &str| {
+        let is_named = |listed: &&&Listed| {
+            [name, &format!("{name}.PRG")].iter().any(|name| listed.name.eq_ignore_ascii_case(name))
+        };
+        programs.iter().find(is_named)
+    };
+    match (&programs[..], named(project).or_else(|| named("MAIN"))) {
+        ([entry], _) | (_, Some(entry)) => Ok(entry.path.clone()),
+        ([], _) => bail!("there is no program in it"),
+        _ => bail!(
+            "it is not clear which program starts: pick one with --entry; {}",
+            choices(&programs)
+        ),
+    }
+}
+
+fn choices(programs: &[&Listed]) -> String {
+    const SHOWN: usize = 40;
+    let names: Vec<&str> = programs.iter().take(SHOWN).map(|listed| &*listed.name).collect();
+    match programs.len() {
+        0 => "the cart has no programs".into(),
+        1..=SHOWN => format!("the cart has {}", names.join(", ")),
+        all => format!("the cart has {} and {} more", names.join(", "), all - SHOWN),
+    }
+}

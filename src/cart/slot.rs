@@ -1,0 +1,72 @@
+//! The text of a program slot.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+use std::rc::Rc;
+
+use crate::basic::LF;
+use crate::footprint::Footprint;
+
+/// It holds lines, so that a program can edit it a line at a time. Each has its LF.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Slot {
+    /// PRGNAME$.
+    pub name: String,
+    /// What error messages call it: the path of the file that it came from.
+    pub path: String,
+    lines: Rc<VecDeque<Rc<[u16]>>>,
+    characters: usize,
+}
+
+impl Slot {
+    /// How far PRGSET and PRGINS may fill a slot.
+    pub const CAPACITY: usize = 1 << 20;
+
+    pub fn new(name: &str, path: &str, text: &[u16]) -> Slot {
+        let mut slot = Slot { name: name.into(), path: path.into(), ..Slot::default() };
+        slot.splice(0..0, text);
+        slot
+    }
+
+    pub fn text(&self) -> Vec<u16> {
+        let mut text = Vec::with_capacity(self.characters);
+        self.lines.iter().for_each(|line| text.extend_from_slice(line));
+        text
+    }
+
+    pub fn characters(&self) -> usize {
+        self.characters
+    }
+
+    pub fn line_count(&self) -> usize {
+        self.lines.len()
+    }
+
+    /// Counts from 0.
+    pub fn line(&self, index: usize) -> Option<&[u16]> {
+        self.lines.get(index).map(|line| &**line)
+    }
+
+    /// Replaces lines with those of `text`, and gives how many those are.
+    pub fn splice(&mut self, range: Range<usize>, text: &[u16]) -> usize {
+        let lines = Rc::make_mut(&mut self.lines);
+        let at = range.start;
+        self.characters -= lines.drain(range).map(|line| line.len()).sum::<usize>();
+        // Turning the ring puts the place at its end, and moves only the shorter side.
+        lines.rotate_left(at);
+        let before = lines.len();
+        for line in text.split_inclusive(|&unit| unit == LF) {
+            let line: Rc<[u16]> =
+                if line.ends_with(&[LF]) { line.into() } else { [line, &[LF]].concat().into() };
+            self.characters += line.len();
+            lines.push_back(line);
+        }
+        let added = lines.len() - before;
+        lines.rotate_right(at + added);
+        added
+    }
+
+    pub fn measure(&self, footprint: &mut Footprint) {
+        footprint.shared(&self.lines, self.lines.len() * 40 + self.characters * 2);
+    }
+}

@@ -1,0 +1,178 @@
+//! What a machine reads. Each first answer is remembered, so that a run can be repeated exactly
+//! whatever happens to the folder meanwhile.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+use super::catalog::{Catalog, Listed};
+use super::file::File;
+use super::folder::Folder;
+use super::limits::{FILE_BYTES, MEGABYTE, READ_BYTES};
+use super::name::FileName;
+
+/// Saved data, which lies over a folder. `None` is a file that the cart deleted.
+pub type Saves = BTreeMap<FileName, Option<File>>;
+
+/// An error as text, which can be given again.
+type Answer<T> = Result<T, String>;
+
+pub struct Store {
+    folder: Rc<dyn Folder>,
+    /// Texts that stand in for the folder's files.
+    edits: BTreeMap<String, Rc<[u8]>>,
+    saves: Saves,
+    catalog: OnceCell<Catalog>,
+    listings: RefCell<BTreeMap<String, Rc<BTreeSet<String>>>>,
+    contents: RefCell<BTreeMap<String, Answer<Rc<[u8]>>>>,
+    decoded: RefCell<BTreeMap<String, Answer<File>>>,
+    bytes_held: Cell<usize>,
+    saves_read: RefCell<BTreeSet<FileName>>,
+}
+
+impl Store {
+    pub fn new(folder: Rc<dyn Folder>) -> Store {
+        Store {
+            folder,
+            edits: BTreeMap::new(),
+            saves: Saves::new(),
+            catalog: OnceCell::new(),
+            listings: RefCell::default(),
+            contents: RefCell::default(),
+            decoded: RefCell::default(),
+            bytes_held: Cell::new(0),
+            saves_read: RefCell::default(),
+        }
+    }
+
+    /// A store of the same folder that remembers nothing yet.
+    pub(super) fn afresh(&self, saves: Saves, edits: BTreeMap<String, Rc<[u8]>>) -> Store {
+        Store { saves, edits, ..Store::new(self.folder.clone()) }
+    }
+
+    pub(super) fn edits(&self) -> &BTreeMap<String, Rc<[u8]>> {
+        &self.edits
+    }
+
+    pub fn folder(&self) -> &dyn Folder {
+        &*self.folder
+    }
+
+    pub fn catalog(&self) -> &Catalog {
+        self.catalog.get_or_init(|| Catalog::new(self.folder()))
+    }
+
+    /// The exact path of a file that is given in any letter case, perhaps with backslashes.
+    pub fn locate(&self, path: &str) -> Option<String> {
+        let path = path.replace('\\', "/");
+        let mut found = String::new();
+        for part in path.split_inclusive('/').filter(|&part| part != "./") {
+            let names = remember(&self.listings, &found, || Rc::new(self.folder.list(&found)));
+            let lower = part.to_lowercase();
+            found += names
+                .get(part)
+                .or_else(|| names.iter().find(|name| name.to_lowercase() == lower))?;
+        }
+        Some(found).filter(|found| !found.is_empty() && !found.ends_with('/'))
+    }
+
+    /// A file of the folder, byte for byte.
+    pub fn bytes(&self, path: &str) -> Result<Rc<[u8]>> {
+        let first_answer = || {
+            let bytes = self.fetch(path).and_then(|bytes| self.hold(bytes.len()).map(|()| bytes));
+            bytes.map_err(|error| format!("{path}: {error:#}"))
+        };
+        remember(&self.contents, path, first_answer).map_err(|cause| anyhow!(cause))
+    }
+
+    fn fetch(&self, path: &str) -> Result<Rc<[u8]>> {
+        if let Some(edit) = self.edits.get(path) {
+            return Ok(edit.clone());
+        }
+        let bytes = self.folder.read(path, FILE_BYTES + 1)?;
+        ensure!(bytes.len() <= FILE_BYTES, "the file is larger than {} MB", FILE_BYTES / MEGABYTE);
+        Ok(bytes.into())
+    }
+
+    fn hold(&self, bytes: usize) -> Result<()> {
+        let total = self.bytes_held.get() + bytes;
+        ensure!(total <= READ_BYTES, "one run may read at most {} MB", READ_BYTES / MEGABYTE);
+        self.bytes_held.set(total);
+        Ok(())
+    }
+
+    /// What sort of file is at a path.
+    pub fn describe(&self, path: &str) -> Result<Listed> {
+        Ok(Listed::new(path, &self.bytes(path)?))
+    }
+
+    /// A file of the folder, as SmileBASIC sees it.
+    pub fn file(&self, path: &str) -> Result<File> {
+        let bytes = self.bytes(path)?;
+        let first_answer = || {
+            let file = Listed::new(path, &bytes).decode(&bytes);
+            let file = file.and_then(|file| self.hold(file.payload.len()).map(|()| file));
+            file.map_err(|error| format!("{error:#}"))
+        };
+        let answer = remember(&self.decoded, path, first_answer);
+        answer.map_err(|cause| anyhow!(cause)).with_context(|| path.to_owned())
+    }
+
+    /// What the folder itself has under a name, whatever is saved over it.
+    pub fn original(&self, name: &FileName) -> Option<Result<File>> {
+        self.catalog().find(name).map(|listed| self.file(&listed.path))
+    }
+
+    /// All the saved data, as at launch.
+    pub fn saves(&self) -> &Saves {
+        &self.saves
+    }
+
+    /// As a program asks: the answer then counts among [`saves_read`](Self::saves_read).
+    pub(super) fn saved(&self, name: &FileName) -> Option<&Option<File>> {
+        let saved = self.saves.get(name)?;
+        self.saves_read.borrow_mut().insert(name.clone());
+        Some(saved)
+    }
+
+    /// The saved data on which the run has depended so far: what a replay has to carry.
+    pub fn saves_read(&self) -> Saves {
+        let read = self.saves_read.borrow();
+        read.iter().map(|name| (name.clone(), self.saves[name].clone())).collect()
+    }
+
+    /// The paths within the folder of every file read so far: the program, its includes, what it loaded.
+    pub fn files_read(&self) -> Vec<String> {
+        self.contents.borrow().keys().cloned().collect()
+    }
+
+    /// Those of [`files_read`](Self::files_read) that have other contents by now. It reads them all again.
+    pub fn files_changed(&self) -> Vec<String> {
+        let contents = self.contents.borrow();
+        let changed = contents
+            .iter()
+            .filter(|(path, first)| self.fetch(path).ok().as_ref() != first.as_ref().ok());
+        changed.map(|(path, _)| path.clone()).collect()
+    }
+
+    /// Where a file of the folder is on disk. Bundled carts and packed projects have no such place.
+    pub fn disk_path(&self, path: &str) -> Option<PathBuf> {
+        self.folder.location().map(|folder| folder.join(path))
+    }
+}
+
+fn remember<T: Clone>(
+    memory: &RefCell<BTreeMap<String, T>>,
+    key: &str,
+    ask: impl FnOnce() -> T,
+) -> T {
+    if let Some(answer) = memory.borrow().get(key) {
+        return answer.clone();
+    }
+    let answer = ask();
+    memory.borrow_mut().insert(key.into(), answer.clone());
+    answer
+}

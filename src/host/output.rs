@@ -1,0 +1,94 @@
+//! The one way in which commands write the files that they are asked for.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use super::disk::{read_up_to, write_atomically};
+use crate::cart::{Cart, container, plain};
+
+/// What an output file is. It may replace only another of its kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Output {
+    Png,
+    Gif,
+    Wav,
+    Replay,
+    Junit,
+    Container,
+}
+
+impl Output {
+    fn recognises(self, head: &[u8]) -> bool {
+        let text = || encoding_rs::UTF_8.decode(head).0.to_ascii_lowercase();
+        match self {
+            Output::Png => head.starts_with(b"\x89PNG"),
+            Output::Gif => head.starts_with(b"GIF87a") || head.starts_with(b"GIF89a"),
+            Output::Wav => head.starts_with(b"RIFF") && head.get(8..12) == Some(b"WAVE"),
+            Output::Replay => {
+                text().lines().any(|line| line.trim_start().starts_with("egao-replay"))
+            }
+            Output::Junit => text().trim_start().starts_with('<') && text().contains("<testsuite"),
+            Output::Container => container::identify(head).is_some(),
+        }
+    }
+
+    fn describe(self) -> &'static str {
+        match self {
+            Output::Png => "a PNG",
+            Output::Gif => "a GIF",
+            Output::Wav => "a WAV file",
+            Output::Replay => "a replay",
+            Output::Junit => "a JUnit report",
+            Output::Container => "a SmileBASIC container",
+        }
+    }
+
+    /// Fails if [`write`](Self::write) would refuse the path. Ask before a long run, too.
+    pub fn check(self, path: &Path, cart: Option<&Cart>) -> Result<()> {
+        let Ok(existing) = fs::canonicalize(path) else { return Ok(()) };
+        let shown = path.display();
+        ensure!(existing.is_file(), "{shown} is not an ordinary file: choose another name");
+        let head = read_up_to(&existing, 4096).with_context(|| format!("cannot read {shown}"))?;
+        ensure!(
+            !cart.is_some_and(|cart| loads(cart, &existing)),
+            "{shown} is part of the cart, so it was not replaced: choose another name"
+        );
+        ensure!(
+            head.is_empty() || self.recognises(&head),
+            "{shown} is not {}, so it was not replaced: choose another name",
+            self.describe()
+        );
+        Ok(())
+    }
+
+    /// Writes atomically, over no file of another kind and none that `cart` loads.
+    pub fn write(self, path: &Path, bytes: &[u8], cart: Option<&Cart>) -> Result<()> {
+        self.check(path, cart)?;
+        write_atomically(&fs::canonicalize(path).unwrap_or_else(|_| path.into()), bytes)
+    }
+}
+
+/// Whether the cart has read the file, or names it in a program and so may read it later.
+fn loads(cart: &Cart, file: &Path) -> bool {
+    let store = &cart.store;
+    let is_file = |path: &str| store.disk_path(path).is_some_and(|path| path == file);
+    let source =
+        cart.source().map_or_else(|_| cart.program.text(), |source| source.text().to_vec());
+    if store.files_read().iter().any(|path| is_file(path)) {
+        return true;
+    }
+    if store.folder().location() != file.parent() {
+        return false;
+    }
+    let source = String::from_utf16_lossy(&source).to_ascii_uppercase();
+    let mut listed = store.catalog().all().iter().filter(|listed| is_file(&listed.path));
+    listed.any(|listed| {
+        let extension = format!(".{}", plain::extension(listed.kind).to_ascii_uppercase());
+        let stem = listed.name.strip_suffix(&extension).unwrap_or(&listed.name);
+        [format!(":{stem}\""), format!(":{stem}{extension}\"")]
+            .iter()
+            .any(|name| source.contains(name))
+    })
+}

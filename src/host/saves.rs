@@ -1,0 +1,163 @@
+//! The save layer: what a cart saves, kept in the user's folder and laid over the cart's own files.
+//!
+//! Each name has one file: the line `egao-save 1 NAME COVERED`, then a container, or nothing if the
+//! cart deleted the name. COVERED is a hash of the folder's file that it lies over, or `-`.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use anyhow::{Context, Result, bail};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::carts::Place;
+use super::disk::{home, read_up_to, write_atomically};
+use crate::cart::limits::SAVED_BYTES;
+use crate::cart::{Cart, File, FileName, Files, Saves, Store, container};
+
+const EXTENSION: &str = "sav";
+const COVERS_NOTHING: &str = "-";
+
+/// One cart's layer. All the programs of a folder share it.
+#[derive(Clone)]
+pub struct SaveLayer {
+    pub folder: PathBuf,
+}
+
+/// What the layer holds under one name.
+pub struct Saved {
+    /// `None` if the cart deleted it.
+    pub file: Option<File>,
+    /// Whether the folder's file has changed since, and so is used instead.
+    pub is_outdated: bool,
+}
+
+impl SaveLayer {
+    /// The user's layer for a cart.
+    pub fn of(place: &Place) -> Result<SaveLayer> {
+        Ok(SaveLayer::under(&home()?, place))
+    }
+
+    pub fn under(home: &Path, place: &Place) -> SaveLayer {
+        let label: String =
+            place.name().chars().filter(|&c| c.is_alphanumeric() || c == '_').take(32).collect();
+        let name = match place.root() {
+            Some(root) => format!("{label}-{:016x}", xxh3_64(root.as_os_str().as_encoded_bytes())),
+            None => format!("{label}-bundled"),
+        };
+        SaveLayer { folder: home.join("saves").join(name) }
+    }
+
+    fn path(&self, name: &FileName) -> PathBuf {
+        self.folder.join(format!("{}{}.{EXTENSION}", name.space.letter(), name.escaped()))
+    }
+
+    /// Everything in the layer. `store` is the folder that it lies over.
+    pub fn read(&self, store: &Store) -> Result<BTreeMap<FileName, Saved>> {
+        let entries = match fs::read_dir(&self.folder) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(BTreeMap::new()),
+            entries => entries.with_context(|| format!("cannot read {}", self.folder.display()))?,
+        };
+        let paths = entries.flatten().map(|entry| entry.path());
+        let read = |path: PathBuf| {
+            read_saved(&path, store).with_context(|| {
+                format!(
+                    "cannot read the saved data {} (move it away to go on without it)",
+                    path.display()
+                )
+            })
+        };
+        paths.filter(|path| path.extension().is_some_and(|it| it == EXTENSION)).map(read).collect()
+    }
+
+    /// The cart with this layer's data, as it is launched.
+    pub fn cover(&self, cart: &Cart) -> Result<Cart> {
+        let current = self.read(&cart.store)?.into_iter().filter(|(_, saved)| !saved.is_outdated);
+        let cart = cart.with_saves(current.map(|(name, saved)| (name, saved.file)).collect());
+        // Reading the covered files has them watched, so that a change to one wins at once.
+        cart.store.saves().keys().for_each(|name| drop(cart.store.original(name)));
+        Ok(cart)
+    }
+
+    pub fn write(&self, name: &FileName, file: Option<&File>, store: &Store) -> Result<()> {
+        let (path, covered) = (self.path(name), fingerprint(store, name));
+        if read_saved(&path, store).is_ok_and(|(_, saved)| saved.is_outdated) {
+            let old = fs::read(&path)?;
+            write_atomically(&path.with_extension(format!("{:016x}.old", xxh3_64(&old))), &old)?;
+        }
+        if file.is_none() && covered == COVERS_NOTHING {
+            return self.remove(name);
+        }
+        let mut bytes = format!("egao-save 1 {name} {covered}\n").into_bytes();
+        bytes.extend(
+            file.map(|file| container::write(file, &container::unsigned)).unwrap_or_default(),
+        );
+        write_atomically(&path, &bytes)
+    }
+
+    pub fn remove(&self, name: &FileName) -> Result<()> {
+        let path = self.path(name);
+        match fs::remove_file(&path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+            outcome => outcome.with_context(|| format!("cannot remove {}", path.display())),
+        }
+    }
+}
+
+/// It hashes the payload, so that other line ends or another PNG encoder count as no change.
+fn fingerprint(store: &Store, name: &FileName) -> String {
+    match store.original(name) {
+        Some(file) => format!("{:016x}", file.map_or(0, |file| xxh3_64(&file.payload))),
+        None => COVERS_NOTHING.into(),
+    }
+}
+
+fn read_saved(path: &Path, store: &Store) -> Result<(FileName, Saved)> {
+    let bytes = read_up_to(path, SAVED_BYTES)?;
+    let end = bytes.iter().take(256).position(|&byte| byte == b'\n').context("it is damaged")?;
+    let (line, body) = (String::from_utf8_lossy(&bytes[..end]), &bytes[end + 1..]);
+    let (name, covered) = match line.split(' ').collect::<Vec<_>>()[..] {
+        ["egao-save", "1", name, covered] => (name.parse().map_err(anyhow::Error::msg)?, covered),
+        ["egao-save", version, ..] if version != "1" => bail!("a newer egao wrote it"),
+        _ => bail!("it is damaged"),
+    };
+    let file = (!body.is_empty()).then(|| container::read(body)).transpose()?;
+    let now = fingerprint(store, &name);
+    Ok((name, Saved { file, is_outdated: now != covered && now != COVERS_NOTHING }))
+}
+
+/// Carries a running machine's writes to disk.
+pub struct Saver {
+    layer: SaveLayer,
+    flushed: Rc<Saves>,
+    has_failed: bool,
+}
+
+impl Saver {
+    pub fn new(layer: SaveLayer) -> Saver {
+        Saver { layer, flushed: Rc::default(), has_failed: false }
+    }
+
+    /// Call it after each frame of live play; it costs nothing while the cart saves nothing.
+    /// After a failure, everything is tried again with the cart's next write.
+    pub fn flush(&mut self, files: &Files) -> Result<()> {
+        if Rc::ptr_eq(&self.flushed, files.writes()) {
+            return Ok(());
+        }
+        let before = std::mem::replace(&mut self.flushed, files.writes().clone());
+        let mut changes: Vec<_> = files
+            .writes()
+            .iter()
+            .filter(|&(name, file)| self.has_failed || before.get(name) != Some(file))
+            .collect();
+        // A RENAME's new file is safe before its old one goes.
+        changes.sort_by_key(|(_, file)| file.is_none());
+        let outcome = changes
+            .into_iter()
+            .try_for_each(|(name, file)| self.layer.write(name, file.as_ref(), files.store()));
+        self.has_failed = outcome.is_err();
+        outcome
+    }
+}
