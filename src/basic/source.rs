@@ -65,6 +65,11 @@ impl Source {
         Source::assemble(vec![SourceFile::new(name, text.into())], [(0, 0..text.len())])
     }
 
+    /// A line typed at the prompt.
+    pub fn direct(line: &[u16]) -> Source {
+        Source::plain("prompt", line)
+    }
+
     /// Joins ranges of `files`, each given with its file's index. File 0 is the slot's own text.
     /// A piece that does not end a line gets a line end, unless it is the last.
     pub fn assemble(
@@ -116,6 +121,10 @@ pub struct Location {
 }
 
 impl Location {
+    pub fn start_of(source: Rc<Source>) -> Location {
+        Location { source, offset: 0, slot: 0, routine: None }
+    }
+
     pub fn file(&self) -> &SourceFile {
         &self.source.files[self.source.origin(self.offset).0]
     }

@@ -1,23 +1,30 @@
 //! Everything that builtins act on: the machine apart from its VM.
 
+use std::rc::Rc;
+
 use super::console::Printer;
 use super::pcm::PcmArrays;
 use super::prompts::Prompts;
 use super::random::Random;
 use super::sensors::Sensors;
+use super::system::LastError;
 use super::time::Clock;
 use super::wireless::Wireless;
+use crate::basic::Heap;
+use crate::cart::{Cart, Files};
 use crate::chips::controls::Controls;
 use crate::chips::dialog::Dialog;
 use crate::chips::input::Input;
 use crate::chips::picture::Picture;
 use crate::chips::sound::Sound;
 use crate::chips::video::Video;
+use crate::footprint::Footprint;
 use crate::rom;
 
 #[derive(Clone)]
 pub struct Hardware {
     pub clock: Clock,
+    pub files: Files,
     pub video: Video,
     pub sound: Sound,
     pub(super) pcm_arrays: Option<PcmArrays>,
@@ -29,6 +36,8 @@ pub struct Hardware {
     pub(super) sensors: Sensors,
     pub(super) wireless: Wireless,
     pub(super) random: Random,
+    pub(super) clipboard: Rc<[u16]>,
+    pub last_error: LastError,
     /// RESULT: the outcome of the last dialog or file command.
     pub result: i32,
     /// CALLIDX: the sprite or layer whose callback is running.
@@ -38,10 +47,10 @@ pub struct Hardware {
 }
 
 impl Hardware {
-    pub fn new(seed: u32, clock: Clock, dialogs_answer_yes: bool) -> Hardware {
+    pub fn new(cart: &Cart, seed: u32, clock: Clock, dialogs_answer_yes: bool) -> Hardware {
         Hardware {
-            // One line a field.
             clock,
+            files: Files::new(cart),
             video: Video::new(rom::video()),
             sound: Sound::new(&rom::SOUNDS),
             pcm_arrays: None,
@@ -52,6 +61,8 @@ impl Hardware {
             sensors: Sensors::default(),
             wireless: Wireless::default(),
             random: Random::new(seed),
+            clipboard: Rc::default(),
+            last_error: LastError::default(),
             result: 1,
             callback_index: 0,
             dialogs_answer_yes,
@@ -63,6 +74,26 @@ impl Hardware {
         self.controls.sample(input);
         self.printer.transcript.clear();
         self.close_abandoned_prompts();
+    }
+
+    /// Comes after the program's share of a frame.
+    pub fn end_frame(&mut self, heap: &Heap) {
+        self.video.tick();
+        self.tick_sound(heap);
+        self.clock.frame += 1;
+    }
+
+    /// Lets go of the program's arrays, before the heap that they are in is dropped.
+    pub fn forget_arrays(&mut self) {
+        self.pcm_arrays = None;
+        self.sound.pcm.playing = false;
+    }
+
+    pub fn measure(&self, footprint: &mut Footprint) {
+        self.files.measure(footprint);
+        self.video.measure(footprint);
+        self.sound.measure(footprint);
+        footprint.shared(&self.clipboard, 2 * self.clipboard.len());
     }
 
     /// What the screens show, with any dialog.

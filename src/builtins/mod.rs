@@ -1,10 +1,13 @@
 //! Every builtin, declared once beside its behaviour.
 
+mod arrays;
 mod console;
 mod constants;
 mod controls;
+mod format;
 mod graphics;
 mod hardware;
+mod host;
 mod maths;
 mod music;
 mod pcm;
@@ -15,6 +18,8 @@ pub mod reference;
 mod sensors;
 mod signal;
 mod sound;
+mod strings;
+mod system;
 mod time;
 mod video;
 mod wireless;
@@ -22,6 +27,7 @@ mod wireless;
 use std::sync::LazyLock;
 
 pub use hardware::Hardware;
+pub use system::LastError;
 pub use time::{Clock, DateTime, FRAMES_A_SECOND};
 
 use crate::basic::Table;
@@ -30,9 +36,11 @@ pub type Builtin = crate::basic::Builtin<Hardware>;
 
 /// The builtins under each heading of the reference. A heading may have several rows.
 const GROUPS: &[(&str, &[Builtin])] = &[
-    // One row a file.
     ("Mathematics", maths::BUILTINS),
     ("Mathematics", random::BUILTINS),
+    ("Strings", strings::BUILTINS),
+    ("Arrays", arrays::BUILTINS),
+    ("System", system::BUILTINS),
     ("Signal processing", signal::BUILTINS),
     ("Console", console::BUILTINS),
     ("Console", prompts::BUILTINS),

@@ -30,8 +30,7 @@ pub struct Files {
 
 impl Files {
     pub fn new(cart: &Cart) -> Files {
-        let empty = |slot| Slot::new("", &format!("slot {slot}"), &[]);
-        let mut slots = std::array::from_fn(empty);
+        let mut slots = std::array::from_fn(Slot::unnamed);
         slots[0] = cart.program.clone();
         let (project, store) = (cart.project.clone(), cart.store.clone());
         Files { slots, cursor: None, project, store, writes: Rc::default() }
@@ -211,6 +210,6 @@ fn system_file(name: &str) -> File {
     File::from_page(&match name {
         "DEFSP.GRP" => rom::sprite_sheet(),
         "DEFBG.GRP" => rom::bg_sheet(),
-        _ => rom::font().page().clone(),
+        _ => rom::font().page,
     })
 }

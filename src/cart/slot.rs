@@ -28,6 +28,11 @@ impl Slot {
         slot
     }
 
+    /// The empty slot with this number.
+    pub fn unnamed(slot: usize) -> Slot {
+        Slot::new("", &format!("slot {slot}"), &[])
+    }
+
     pub fn text(&self) -> Vec<u16> {
         let mut text = Vec::with_capacity(self.characters);
         self.lines.iter().for_each(|line| text.extend_from_slice(line));

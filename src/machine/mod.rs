@@ -1,1 +1,91 @@
-//! The console as a plain value.
+//! The console as a plain value. A frame is a function of it and one input.
+
+mod direct;
+mod setup;
+
+pub use self::setup::{Setup, budget};
+pub use crate::basic::Status;
+use crate::basic::{Error, Vm};
+use crate::builtins::{Clock, Hardware, LastError};
+use crate::cart::Cart;
+use crate::chips::input::Input;
+use crate::chips::picture::Picture;
+use crate::footprint::Footprint;
+
+#[derive(Clone)]
+pub struct Machine {
+    pub vm: Vm,
+    pub hardware: Hardware,
+}
+
+impl Machine {
+    /// A machine about to run the cart's first frame. If the cart does not compile, its status says so.
+    pub fn new(cart: &Cart, setup: &Setup) -> Machine {
+        let budget = budget(setup.speed.unwrap_or(cart.speed));
+        let clock = Clock::new(setup.clock, budget.work);
+        let hardware = Hardware::new(cart, setup.seed, clock, setup.dialogs_answer_yes);
+        let mut machine = Machine { vm: Vm::new::<Hardware>(budget, setup.options), hardware };
+        machine.run_slot(0);
+        machine
+    }
+
+    /// Runs one frame. Sprites and music go on after the program has ended.
+    pub fn step(&mut self, input: &Input) {
+        self.hardware.begin_frame(input);
+        let was_running = self.is_running();
+        self.vm.run_frame(&mut self.hardware);
+        if was_running {
+            self.note_failure();
+        }
+        self.hardware.end_frame(self.vm.heap());
+    }
+
+    pub fn status(&self) -> &Status {
+        self.vm.status()
+    }
+
+    pub fn is_running(&self) -> bool {
+        matches!(self.status(), Status::Running)
+    }
+
+    /// How many frames have run.
+    pub fn frame(&self) -> u64 {
+        self.hardware.clock.frame
+    }
+
+    /// The work done since the start.
+    pub fn work(&self) -> u64 {
+        self.vm.work()
+    }
+
+    pub fn compose(&self, picture: &mut Picture) {
+        self.hardware.compose(picture);
+    }
+
+    pub fn measure(&self, footprint: &mut Footprint) {
+        footprint.own(size_of::<Machine>());
+        self.vm.measure(footprint);
+        self.hardware.measure(footprint);
+    }
+
+    /// RUN: drops all variables, and starts a slot in the next frame.
+    fn run_slot(&mut self, slot: usize) {
+        self.hardware.forget_arrays();
+        self.vm.start(slot, self.hardware.files.source(slot));
+        self.note_failure();
+    }
+
+    fn note_failure(&mut self) {
+        if let Status::Failed(error) = self.vm.status() {
+            self.hardware.last_error = last_error(error);
+        }
+    }
+}
+
+fn last_error(error: &Error) -> LastError {
+    LastError {
+        number: error.kind.number(),
+        line: error.location.slot_line() as i32,
+        slot: error.location.slot as i32,
+    }
+}

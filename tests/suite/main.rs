@@ -3,5 +3,6 @@ mod art_language;
 mod collision;
 mod compositor;
 mod font;
+mod programs;
 mod sprite_sheet;
 mod tiles;

@@ -38,7 +38,7 @@ pub trait Host: Sized + 'static {
     /// Sets CALLIDX.
     fn set_callback_index(&mut self, index: usize);
     /// A slot's text, with its includes.
-    fn source(&mut self, slot: usize) -> Outcome<Rc<Source>>;
+    fn source(&mut self, slot: usize) -> Result<Source, Error>;
     /// Loads the file that USE or EXEC names, and gives its slot.
     fn load(&mut self, name: &[u16], running: usize, runs: bool) -> Outcome<usize>;
 }
@@ -163,6 +163,10 @@ impl Vm {
     /// Of the line at the prompt while that runs, else of the program.
     pub fn status(&self) -> &Status {
         &self.status
+    }
+
+    pub fn heap(&self) -> &Heap {
+        &self.memory.heap
     }
 
     /// The work done since the start.

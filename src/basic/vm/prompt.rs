@@ -9,12 +9,9 @@ use crate::basic::function::starting_value;
 use crate::basic::heap::Heap;
 use crate::basic::names::RoutineId;
 use crate::basic::parser::{Direct, parse, parse_direct};
-use crate::basic::source::{Source, units};
+use crate::basic::source::{Location, Source, units};
 use crate::basic::tree::MAIN;
 use crate::basic::value::Value;
-
-/// What errors call the file of such a line.
-const FILE_NAME: &str = "prompt";
 
 #[derive(Clone, Default)]
 pub(super) struct Prompt {
@@ -86,12 +83,7 @@ impl Vm {
         self.prompt.outcome.take().unwrap_or_else(|| {
             let fault = ErrorKind::IllegalFunctionCall
                 .because("the expression did not give a value within one frame");
-            Err(Rc::new(fault.at(crate::basic::Location {
-                source,
-                offset: 0,
-                slot: 0,
-                routine: None,
-            })))
+            Err(Rc::new(fault.at(Location::start_of(source))))
         })
     }
 
@@ -103,9 +95,9 @@ impl Vm {
     ) -> Result<Rc<Source>, Rc<Error>> {
         self.leave_prompt();
         if self.program(0).is_none() {
-            self.install(0, parse(&Rc::new(Source::plain(FILE_NAME, &[])), 0, self.code.catalog)?);
+            self.install(0, parse(&Rc::new(Source::direct(&[])), 0, self.code.catalog)?);
         }
-        let source = Rc::new(Source::plain(FILE_NAME, &units(text)));
+        let source = Rc::new(Source::direct(&units(text)));
         let (routine, globals) =
             parse_direct(&source, direct, self.code.program(0), self.code.catalog)?;
         let memory = &mut self.memory;

@@ -33,9 +33,9 @@ impl Vm {
     }
 
     /// RUN: clears, and compiles `source` as a slot that starts in the next frame.
-    pub fn start(&mut self, slot: usize, source: &Rc<Source>) {
+    pub fn start(&mut self, slot: usize, source: Result<Source, Error>) {
         self.clear();
-        self.status = match self.parse(slot, source) {
+        self.status = match source.and_then(|source| self.parse(slot, source)) {
             Ok(program) => {
                 self.install(slot, program);
                 self.start_main(slot);
@@ -46,8 +46,8 @@ impl Vm {
     }
 
     /// Parses a text for a slot, and checks its COMMON DEFs against those of the other slots.
-    pub fn parse(&self, slot: usize, source: &Rc<Source>) -> Result<Program, Error> {
-        let program = parse(source, slot, self.code.catalog)?;
+    pub fn parse(&self, slot: usize, source: Source) -> Result<Program, Error> {
+        let program = parse(&Rc::new(source), slot, self.code.catalog)?;
         for def in program.routines.iter().filter(|def| def.header.is_common) {
             let name = def.name.as_deref().unwrap_or_default();
             let shares = |program: &Program| {
@@ -98,15 +98,16 @@ impl Vm {
         slot: usize,
         runs: bool,
     ) -> Result<(), Error> {
-        let source = host.source(slot).map_err(|fault| self.locate(fault))?;
-        let program = self.parse(slot, &source).map_err(|mut error| {
-            error.callers = self.call_stack().map(|activation| activation.location).collect();
-            error
-        })?;
+        let program = host.source(slot).and_then(|source| self.parse(slot, source)).map_err(
+            |mut error| {
+                error.callers = self.call_stack().map(|activation| activation.location).collect();
+                error
+            },
+        )?;
         let all_units =
             self.code.programs.iter().flatten().map(|program| program.source.text().len()).sum();
-        self.memory.fuel -=
-            work::for_compiling(source.text().len(), all_units) as i64 / self.budget.bulk_divisor;
+        self.memory.fuel -= work::for_compiling(program.source.text().len(), all_units) as i64
+            / self.budget.bulk_divisor;
         if let (true, Some(frame)) = (runs, self.memory.frames.last_mut()) {
             frame.link = Link::Exec;
             self.memory.exec_positions.push(self.memory.read_position);
