@@ -146,7 +146,9 @@ fn find(text: &[u16], part: &[u16]) -> Option<usize> {
         [] => return Some(0),
         [only] => return text.iter().position(|&unit| unit == only),
         [first, ..] if part.len() <= 8 => {
-            return text.windows(part.len()).position(|window| window[0] == first && window == part);
+            return text
+                .windows(part.len())
+                .position(|window| window[0] == first && window == part);
         }
         _ => {}
     }
