@@ -80,7 +80,10 @@ fn insert(call: &mut Call, end: End) -> Outcome {
     call.charge(work::for_text(call.heap.len(item)));
     match end {
         End::Back => call.heap.append(list, item),
-        End::Front => { let units = call.heap.text(item).to_vec(); call.heap.splice_text(list, 0..0, &units) }
+        End::Front => {
+            let units = call.heap.text(item).to_vec();
+            call.heap.splice_text(list, 0..0, &units)
+        }
     }
 }
 
