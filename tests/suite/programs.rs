@@ -79,7 +79,8 @@ fn failures_in(path: &Path) -> Vec<String> {
         let rest = format!("{rest}\n");
         let (program, wanted) =
             rest.split_once("\n--\n").unwrap_or_else(|| panic!("{name} has no `--`"));
-        let (typed, plain) = (run(program), run_with(program, Options { optimise: false, trace: false }));
+        let (typed, plain) =
+            (run(program), run_with(program, Options { optimise: false, trace: false }));
         let (got, wanted) = (outcome(&typed), wanted.trim_matches('\n'));
         let fault = if !agrees(&got, wanted) {
             format!("wanted:\n{wanted}\ngot:\n{got}")
