@@ -1,6 +1,7 @@
 //! The command line. Each command has a file, with its `Args` and a `run` that takes them.
 
 mod doc;
+mod run;
 
 use std::process::ExitCode;
 
@@ -18,6 +19,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Run(run::Args),
     Doc(doc::Args),
 }
 
@@ -42,6 +44,7 @@ pub fn main() -> ExitCode {
 
 fn dispatch(command: Option<Command>) -> anyhow::Result<Outcome> {
     match command {
+        Some(Command::Run(args)) => run::run(args),
         Some(Command::Doc(args)) => doc::run(args),
         None => anyhow::bail!("name a command; `egao --help` lists them"),
     }
