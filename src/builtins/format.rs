@@ -19,7 +19,7 @@ struct Field {
 pub fn format(_: &mut Hardware, call: &mut Call) -> Outcome {
     let mut rest = call.text(0)?;
     let (mut result, mut next, mut work) = (Vec::new(), 1, 32 + rest.len());
-    while let Some(at) = rest.iter().position(|&unit| unit == b'%'.into()) {
+    while let Some(at) = rest.iter().position(|&unit| unit == u16::from(b'%')) {
         result.extend(&rest[..at]);
         rest = &rest[at + 1..];
         let field = Field::read(&mut rest)?;

@@ -123,7 +123,7 @@ fn fields(call: &mut Call, shape: &str, default: [i32; 3]) -> Outcome<[i32; 3]> 
             48..=57 if wanted.is_ascii_alphabetic() => {
                 fields[field] = fields[field] * 10 + i32::from(unit - 48)
             }
-            _ if unit == wanted.into() && !wanted.is_ascii_alphabetic() => field += 1,
+            _ if unit == u16::from(wanted) && !wanted.is_ascii_alphabetic() => field += 1,
             _ => return Err(misshapen()),
         }
     }
