@@ -86,6 +86,11 @@ impl Function {
         types
     }
 
+    /// The statement that a frame suspended at `pc` is inside, or about to run.
+    pub fn statement_at(&self, pc: u32) -> usize {
+        self.site_at(pc).map_or(self.origin(pc).statement, |site| site.statement) as usize
+    }
+
     pub fn origin(&self, pc: u32) -> Origin {
         self.origins[self.origins.partition_point(|origin| origin.pc <= pc).saturating_sub(1)]
     }

@@ -34,4 +34,6 @@ pub use source::{CR, LF, Location, Source, SourceFile, units};
 pub use table::{Behaviour, Builtin, Catalog, Declaration, Entry, Instruction, Role, Table};
 pub use tree::{CallbackGroup, Datum};
 pub use value::{Type, Value};
-pub use vm::{Activation, Budget, Host, Move, Moves, RoutineTally, Shown, Status, Tally, Vm};
+pub use vm::{
+    Activation, Budget, Host, Move, Moves, Position, RoutineTally, Shown, Status, Tally, Vm,
+};

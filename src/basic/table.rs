@@ -81,6 +81,10 @@ impl<H> Builtin<H> {
         builtin.any_counts()
     }
 
+    pub fn name(&self) -> &'static str {
+        forms::name(self.declaration.forms)
+    }
+
     pub const fn writable(mut self) -> Self {
         self.declaration.role = Role::WritableVariable;
         self
@@ -216,8 +220,8 @@ impl<H> Table<H> {
             Table { catalog: Catalog { constants, ..Catalog::default() }, behaviours: Vec::new() };
         table.catalog.constants.sort_unstable();
         for &(group, builtins) in groups {
-            for &Builtin { declaration, run } in builtins {
-                let name = forms::name(declaration.forms);
+            for builtin @ &Builtin { declaration, run } in builtins {
+                let name = builtin.name();
                 let earlier = table.catalog.by_name.insert(name, table.behaviours.len());
                 assert!(earlier.is_none(), "{name} is declared twice");
                 table.catalog.entries.push(Entry {

@@ -82,7 +82,7 @@ pub struct Variable {
     pub ty: Type,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Datum {
     Number(Value),
     Text(Rc<[u16]>),
@@ -145,6 +145,32 @@ pub enum Action {
     },
 }
 
+impl Action {
+    /// The expressions that it evaluates, and the targets that it assigns.
+    pub fn expressions(&self) -> Vec<&Expr> {
+        use Action::*;
+        match self {
+            Mark | Jump(_) | Return(None) | Leave | End | Stop | Callbacks(_) => Vec::new(),
+            Assign(a, b) | Step(_, a, b) | Swap(a, b) => vec![a, b],
+            Declare(items) => items.iter().flat_map(|(target, value)| [target, value]).collect(),
+            Call(invocation, receivers) => {
+                invocation.arguments.iter().chain(receivers.iter().flatten()).collect()
+            }
+            Read(targets) => targets.iter().collect(),
+            Restore(only)
+            | If(only, _)
+            | Until(only, _)
+            | Goto(only)
+            | Gosub(only)
+            | Return(Some(only)) => vec![only],
+            On { selector: only, .. } | Compile { what: only, .. } => vec![only],
+            While(only, _) | Wend(only, _) => vec![only],
+            For(head, start, _) => vec![&head.counter, start, &head.limit, &head.step],
+            Next(head, _) => vec![&head.counter, &head.limit, &head.step],
+        }
+    }
+}
+
 pub struct ForLoop {
     pub counter: Target,
     pub limit: Expr,
@@ -200,7 +226,7 @@ pub struct Invocation {
     pub arguments: Vec<Expr>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub enum Callee {
     Named(Name),
     /// The catalog's entry for a statement such as PRINT, which no DEF can replace.

@@ -43,7 +43,7 @@ impl Type {
 }
 
 /// A number, Empty, or a handle to a string or array in the [`Heap`](super::Heap).
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Value(u64);
 
 const INT: u64 = 0xFFF9 << 48;

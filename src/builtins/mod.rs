@@ -64,3 +64,9 @@ pub fn table() -> &'static Table<Hardware> {
         LazyLock::new(|| Table::new(GROUPS, constants::all()));
     &TABLE
 }
+
+/// Whether a function's result depends on its arguments alone, and calling it changes nothing.
+pub fn is_pure(name: &str) -> bool {
+    let mut functions = maths::BUILTINS.iter().chain(strings::BUILTINS);
+    name == "RGB" || functions.any(|builtin| builtin.name() == name)
+}

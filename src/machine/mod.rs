@@ -48,6 +48,11 @@ impl Machine {
         matches!(self.status(), Status::Running)
     }
 
+    /// Whether the cart did not even compile.
+    pub fn has_failed_to_start(&self) -> bool {
+        matches!(self.status(), Status::Failed(_)) && self.vm.positions().next().is_none()
+    }
+
     /// How many frames have run.
     pub fn frame(&self) -> u64 {
         self.hardware.clock.frame
@@ -69,7 +74,7 @@ impl Machine {
     }
 
     /// RUN: drops all variables, and starts a slot in the next frame.
-    fn run_slot(&mut self, slot: usize) {
+    pub fn run_slot(&mut self, slot: usize) {
         self.hardware.forget_arrays();
         self.vm.start(slot, self.hardware.files.source(slot));
         self.note_failure();

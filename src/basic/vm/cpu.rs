@@ -99,8 +99,10 @@ impl<H: Host> Cpu<'_, H> {
     fn suspend(&mut self, exit: &Exit, regs: &Registers) {
         let site = self.function.site_at(self.pc);
         let live = match (exit, site) {
-            (Exit::Enter { .. } | Exit::Done(_), _) => return,
-            (Exit::Fault(_) | Exit::End, _) | (_, None) => self.function.locals.len(),
+            (Exit::Enter { .. }, _) => return,
+            (Exit::Fault(_) | Exit::End | Exit::Done(_), _) | (_, None) => {
+                self.function.locals.len()
+            }
             (_, Some(site)) if matches!(self.memory.wait, Wait::Builtin(..)) => site.live.into(),
             (_, Some(site)) => (site.live + site.results).into(),
         };

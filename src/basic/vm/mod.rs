@@ -7,6 +7,7 @@ mod builtin_calls;
 mod calls;
 mod cpu;
 mod dispatch;
+mod edit;
 mod inspect;
 mod prompt;
 mod relocate;
@@ -16,6 +17,7 @@ mod values;
 
 use std::rc::Rc;
 
+pub use self::edit::Position;
 pub use self::inspect::{Activation, Shown};
 pub use self::relocate::{Move, Moves};
 pub use self::trace::{RoutineTally, Tally};

@@ -9,15 +9,15 @@ use crate::basic::function::starting_value;
 use crate::basic::heap::Heap;
 use crate::basic::names::RoutineId;
 use crate::basic::parser::{Direct, parse, parse_direct};
-use crate::basic::source::{Location, Source, units};
-use crate::basic::tree::MAIN;
+use crate::basic::source::{Source, units};
+use crate::basic::tree::{MAIN, Routine};
 use crate::basic::value::Value;
 
 #[derive(Clone, Default)]
 pub(super) struct Prompt {
     /// The program's state while a line runs.
     interrupted: Option<Interrupted>,
-    outcome: Option<Result<Shown, Rc<Error>>>,
+    outcome: Option<Result<Value, Rc<Error>>>,
 }
 
 #[derive(Clone)]
@@ -59,7 +59,8 @@ impl Vm {
     /// Runs statements against slot 0's globals and DEFs. If they wait or use up a frame's work, they
     /// go on in later frames, and the program goes on after them.
     pub fn execute<H: Host>(&mut self, host: &mut H, line: &str) -> Result<(), Rc<Error>> {
-        self.run_direct(host, line, Direct::Statements)?;
+        let routine = self.parse_line(line, Direct::Statements)?;
+        self.run_routine(host, 0, routine, &[]);
         self.take_prompt_error().map_or(Ok(()), Err)
     }
 
@@ -79,20 +80,14 @@ impl Vm {
         host: &mut H,
         expression: &str,
     ) -> Result<Shown, Rc<Error>> {
-        let source = self.run_direct(host, expression, Direct::Expression)?;
-        self.prompt.outcome.take().unwrap_or_else(|| {
-            let fault = ErrorKind::IllegalFunctionCall
-                .because("the expression did not give a value within one frame");
-            Err(Rc::new(fault.at(Location::start_of(source))))
-        })
+        let routine = self.parse_line(expression, Direct::Expression)?;
+        let value = self.run_function(host, 0, routine, &[])?;
+        let shown = self.show(value);
+        self.memory.heap.release(value);
+        Ok(shown)
     }
 
-    fn run_direct<H: Host>(
-        &mut self,
-        host: &mut H,
-        text: &str,
-        direct: Direct,
-    ) -> Result<Rc<Source>, Rc<Error>> {
+    fn parse_line(&mut self, text: &str, direct: Direct) -> Result<Routine, Error> {
         self.leave_prompt();
         if self.program(0).is_none() {
             self.install(0, parse(&Rc::new(Source::direct(&[])), 0, self.code.catalog)?);
@@ -104,14 +99,45 @@ impl Vm {
         let added = &globals.variables[memory.globals[0].len()..];
         memory.globals[0]
             .extend(added.iter().map(|variable| starting_value(variable.ty, &mut memory.heap)));
+        if let Some(program) = &mut Rc::make_mut(&mut self.code).programs[0] {
+            program.globals = globals;
+        }
+        Ok(routine)
+    }
 
-        let code = Rc::make_mut(&mut self.code);
-        let mut program = code.program(0).clone();
-        program.routines.truncate(MAIN + 1 + program.routine_by_name.len());
-        let id = RoutineId { slot: 0, index: program.routines.len() };
+    /// Runs a function on top of the program, and gives the value that it returns, which the caller holds.
+    pub(super) fn run_function<H: Host>(
+        &mut self,
+        host: &mut H,
+        slot: usize,
+        routine: Routine,
+        arguments: &[Value],
+    ) -> Result<Value, Rc<Error>> {
+        let location = routine.location(slot, routine.at);
+        self.run_routine(host, slot, routine, arguments);
+        self.leave_prompt();
+        self.prompt.outcome.take().unwrap_or_else(|| {
+            Err(Rc::new(
+                ErrorKind::IllegalFunctionCall
+                    .because("this did not give a value within one frame")
+                    .at(location),
+            ))
+        })
+    }
+
+    fn run_routine<H: Host>(
+        &mut self,
+        host: &mut H,
+        slot: usize,
+        routine: Routine,
+        arguments: &[Value],
+    ) {
+        let (code, memory) = (Rc::make_mut(&mut self.code), &mut self.memory);
+        let Some(program) = &mut code.programs[slot] else { return };
+        // Each such routine takes the place of the one before it, after the program's own.
+        let id = RoutineId { slot, index: MAIN + 1 + program.routine_by_name.len() };
+        program.routines.truncate(id.index);
         program.routines.push(Rc::new(routine));
-        program.globals = globals;
-        code.programs[0] = Some(program);
         let variant = code.variant(id, Default::default());
         code.variants[variant as usize].function = None;
 
@@ -123,24 +149,17 @@ impl Vm {
             fuel: memory.fuel,
         };
         self.prompt = Prompt { interrupted: Some(interrupted), outcome: None };
+        memory.stack.extend(arguments.iter().map(|&argument| memory.heap.retain(argument)));
         self.refuel(self.budget.work);
         self.enter_variant(variant, 0);
         self.run(host);
-        Ok(source)
     }
 
     pub(super) fn finish_prompt(&mut self, outcome: Result<Value, Error>) {
-        self.prompt.outcome = Some(
-            outcome.as_ref().map(|&value| self.show(value)).map_err(|error| Rc::new(error.clone())),
-        );
-        match outcome {
-            Ok(value) if !self.prompt.is_running() => {
-                self.memory.heap.release(value);
-                self.end();
-            }
-            Ok(value) => self.memory.heap.release(value),
-            Err(_) => {}
+        if !self.prompt.is_running() {
+            self.end();
         }
+        self.prompt.outcome = Some(outcome.map_err(Rc::new));
         self.leave_prompt();
     }
 

@@ -31,7 +31,7 @@ pub trait Moves {
 }
 
 /// Whether code that assumes `ty` can run with `value`.
-fn fits(value: Value, ty: Type) -> bool {
+pub(super) fn fits(value: Value, ty: Type) -> bool {
     ty == Type::Unknown || value.ty() == ty || value.is_empty() && ty.element().is_some()
 }
 
@@ -143,9 +143,7 @@ impl Vm {
             let Frame { pc, saved, link, .. } = self.memory.frames[index];
             let registers;
             (registers, rest) = rest.split_at(saved as usize);
-            let statement =
-                function.site_at(pc).map_or(function.origin(pc).statement, |site| site.statement)
-                    as usize;
+            let statement = function.statement_at(pc);
             let Some((slot, moves)) = edit.filter(|&(slot, _)| slot == function.id.slot) else {
                 self.memory.stack.extend_from_slice(registers);
                 places.push((function.id, Move::To(statement)));
@@ -266,7 +264,7 @@ impl Vm {
         }
     }
 
-    fn program_depth(&self) -> usize {
+    pub(super) fn program_depth(&self) -> usize {
         if self.prompt.is_running() { self.prompt.depth() } else { self.memory.frames.len() }
     }
 }
