@@ -1,0 +1,102 @@
+'STAR LANCE, a shooting game.
+'Try this while you play: change a number below, and save.
+OPTION STRICT
+
+VAR SHIP_SPEED=3       'pixels a frame
+VAR FIRE_DELAY=7       'frames between shots
+VAR SHOT_SPEED=10      'pixels a frame
+VAR SHIELD_DELAY=480   'frames that a broken shield takes to come back
+VAR CHAIN_TIME=75      'frames in which the next kill keeps a chain going
+VAR START_LIVES=3
+VAR START_BOMBS=2
+VAR EXTRA_LIFE_EVERY=100000
+
+VAR SCORE,HIGH_SCORE,LIVES,BOMBS,POWER,CHAIN
+VAR STAGE=1
+VAR CLOCK              'frames since the game began
+VAR SHIP_X,SHIP_Y      '-100,-100 while there is no ship
+VAR BOSS=-1            'its sprite, while there is one
+
+'#INCLUDE "sprite_objects.prg"
+
+'The classes, and how many of each there can be at once.
+ACLS
+VAR MY=SP_NEWCLASS("MY",1)
+VAR SHOT=SP_NEWCLASS("SHOT",5)
+VAR LASER=SP_NEWCLASS("LASER",16)
+VAR SEEKER=SP_NEWCLASS("SEEKER",4)
+'From ENEMY to PART they can be shot. From ENEMY to BULLET they hurt.
+VAR ENEMY=SP_NEWCLASS("ENEMY",20)
+VAR WASP=SP_NEWCLASS("WASP",16)
+VAR CLAW=SP_NEWCLASS("CLAW",12)
+VAR SPINNER=SP_NEWCLASS("SPINNER",10)
+VAR ROCK=SP_NEWCLASS("ROCK",16)
+VAR TROOPER=SP_NEWCLASS("TROOPER",4)
+VAR CRUISER=SP_NEWCLASS("CRUISER",2)
+VAR SAUCER=SP_NEWCLASS("SAUCER",2)
+VAR ROBOT=SP_NEWCLASS("ROBOT",1)
+VAR SERPENT=SP_NEWCLASS("SERPENT",1)
+VAR PART=SP_NEWCLASS("PART",10)
+VAR ESHOT=SP_NEWCLASS("ESHOT",20)
+VAR BULLET=SP_NEWCLASS("BULLET",80)
+VAR ITEM=SP_NEWCLASS("ITEM",40)
+VAR EFFECT=SP_NEWCLASS("EFFECT",90)
+VAR LETTER=SP_NEWCLASS("LETTER",24)
+
+'An object's fields, as in SPVAR(S,F_LIFE).
+VAR F_LIFE=2,F_POINTS=3,F_AGE=4,F_KIND=5,F_X=5,F_ANGLE=6
+
+'Depths: the smaller, the nearer.
+VAR Z_FOE=40,Z_SHOT=30,Z_ITEM=20,Z_SHIP=10,Z_EFFECT=0,Z_BULLET=-10,Z_HUD=-100
+
+'#INCLUDE "helpers.prg"
+'#INCLUDE "sky.prg"
+'#INCLUDE "effects.prg"
+'#INCLUDE "score.prg"
+'#INCLUDE "items.prg"
+'#INCLUDE "ship.prg"
+'#INCLUDE "weapons.prg"
+'#INCLUDE "combat.prg"
+'#INCLUDE "swarm.prg"
+'#INCLUDE "waves.prg"
+'#INCLUDE "bosses.prg"
+'#INCLUDE "stages.prg"
+'#INCLUDE "hud.prg"
+'#INCLUDE "screens.prg"
+
+LOAD_HIGH_SCORE
+MAKE_SKY
+PAINT_LIGHTS
+WHILE TRUE
+ TITLE_SCREEN
+ PLAY_GAME
+ GAME_OVER_SCREEN
+WEND
+
+DEF PLAY_GAME
+ CLOCK=0:LIVES=START_LIVES:POWER=0
+ RESET_SCORE
+ RESET_HUD
+ LAUNCH_SHIP
+ REPEAT
+  PLAY_STAGE
+  IF LIVES>0 THEN STAGE_CLEAR_SCREEN:INC STAGE
+ UNTIL LIVES<=0
+END
+
+'Runs the game for some frames, or until it is over.
+DEF PLAY FRAMES
+ VAR LAST=CLOCK+FRAMES
+ WHILE CLOCK<LAST && LIVES>0
+  NEXT_FRAME
+ WEND
+END
+
+DEF NEXT_FRAME
+ SP_UPDATEALL
+ RUN_DOWN_CHAIN
+ SCROLL_SKY
+ UPDATE_HUD
+ INC CLOCK
+ VSYNC 1
+END
