@@ -12,3 +12,19 @@ pub static SOUNDS: SoundRom = SoundRom {
         include_str!("sound/tunes-29-42.mml"),
     ),
 };
+
+#[cfg(test)]
+mod tests {
+    use super::SOUNDS;
+    use crate::chips::sound::{PRESET_TUNES, Tune};
+
+    #[test]
+    fn the_channels_of_a_looping_tune_stay_together_for_eight_bars_or_more() {
+        const BAR: u64 = 192;
+        for number in (0..PRESET_TUNES as u16).filter(|number| !(4..=6).contains(number)) {
+            let loops = Tune::loop_ticks(&SOUNDS, number);
+            assert!(loops.len() >= 4 && loops[0] >= Some(8 * BAR), "tune {number}: {loops:?}");
+            assert!(loops.iter().all(|ticks| *ticks == loops[0]), "tune {number}: {loops:?}");
+        }
+    }
+}

@@ -4,5 +4,6 @@ mod collision;
 mod compositor;
 mod font;
 mod programs;
+mod sound;
 mod sprite_sheet;
 mod tiles;

@@ -202,11 +202,7 @@ impl Sound {
     pub fn play(&mut self, track: usize, tune: u8, volume: u8) {
         self.transport(track, Transport::Stop, 0);
         let preset = self.presets.get(usize::from(tune)).map(|cell| {
-            cell.get_or_init(|| {
-                Rc::new(Tune::built_in(
-                    rom::entry(self.rom.tunes, tune.into()).unwrap_or_default().1,
-                ))
-            })
+            cell.get_or_init(|| Rc::new(self.rom.tune(tune.into())))
         });
         if let Some(found) = preset.or(self.tunes.get(&tune)) {
             self.tracks[track] =

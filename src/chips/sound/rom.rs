@@ -1,5 +1,7 @@
 //! The preset instruments, effects and tunes, as text. An entry is parsed when first played.
 
+use super::Tune;
+
 /// In each text an entry is a line that starts with its number, and the indented lines after it.
 /// Other lines that start in the first column are comments, and end the entry.
 #[derive(Debug)]
@@ -12,6 +14,10 @@ pub struct SoundRom {
 }
 
 impl SoundRom {
+    pub(super) fn tune(&self, number: u16) -> Tune {
+        Tune::built_in(entry(self.tunes, number).unwrap_or_default().1)
+    }
+
     pub fn effect_name(&self, number: usize) -> &'static str {
         name(self.effects, number)
     }

@@ -44,6 +44,27 @@ impl Tune {
     }
 }
 
+#[cfg(test)]
+impl Tune {
+    /// For each channel of a preset, the ticks of the endless repeat that ends it.
+    pub(crate) fn loop_ticks(rom: &super::SoundRom, number: u16) -> Vec<Option<u64>> {
+        let channel = |steps: &Vec<Step>| {
+            let mut before = vec![0];
+            for (at, step) in steps.iter().enumerate() {
+                let ticks = match *step {
+                    Step::Note(WrittenNote { ticks, .. }) | Step::Rest { ticks } => ticks.into(),
+                    Step::Repeat { start, count, .. } if count.value == 0 => return Some(before[at] - before[start]),
+                    Step::Repeat { start, count, .. } => (before[at] - before[start]) * (count.value as u64 - 1),
+                    _ => 0,
+                };
+                before.push(before[at] + ticks);
+            }
+            None
+        };
+        rom.tune(number).channels.iter().map(channel).collect()
+    }
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct MmlError {
     /// Counted from 0 in the text as it was given: a fault in a macro is placed in its definition.
