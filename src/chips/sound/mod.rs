@@ -201,9 +201,10 @@ impl Sound {
     /// An undefined tune leaves the track stopped.
     pub fn play(&mut self, track: usize, tune: u8, volume: u8) {
         self.transport(track, Transport::Stop, 0);
-        let preset = self.presets.get(usize::from(tune)).map(|cell| {
-            cell.get_or_init(|| Rc::new(self.rom.tune(tune.into())))
-        });
+        let preset = self
+            .presets
+            .get(usize::from(tune))
+            .map(|cell| cell.get_or_init(|| Rc::new(self.rom.tune(tune.into()))));
         if let Some(found) = preset.or(self.tunes.get(&tune)) {
             self.tracks[track] =
                 Track::playing(Sequencer::new(found.clone()), preset.is_some(), volume);

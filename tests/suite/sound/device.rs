@@ -29,7 +29,11 @@ fn spawn(command: &mut Command, folder: &Path) -> Process {
     command.env("ALSA_CONFIG_PATH", folder.join("alsa.conf"));
     command.env("PULSE_SERVER", format!("unix:{}", folder.join("socket").display()));
     command.env("DBUS_SESSION_BUS_ADDRESS", "disabled:").env_remove("DISPLAY");
-    Process(command.spawn().unwrap_or_else(|error| panic!("cannot start {:?}: {error}", command.get_program())))
+    Process(
+        command
+            .spawn()
+            .unwrap_or_else(|error| panic!("cannot start {:?}: {error}", command.get_program())),
+    )
 }
 
 fn wait_for(what: &str, mut has_happened: impl FnMut() -> bool) {
@@ -43,7 +47,8 @@ fn wait_for(what: &str, mut has_happened: impl FnMut() -> bool) {
 /// Plays a steady A at 60 frames a second until standard input closes.
 fn be_the_game() {
     let input = std::thread::spawn(|| std::io::stdin().read(&mut [0]).ok());
-    let (mut speaker, mut sound, mut due) = (Speaker::open(), playing("T1 @224 A1"), Instant::now());
+    let (mut speaker, mut sound, mut due) =
+        (Speaker::open(), playing("T1 @224 A1"), Instant::now());
     while !input.is_finished() {
         sound.tick();
         speaker.play(&sound);
@@ -56,7 +61,11 @@ fn be_the_game() {
 fn start_game(test: &str, folder: &Path, alsa_settings: &str) -> Process {
     fs::write(folder.join("alsa.conf"), alsa_settings).unwrap();
     let mut command = Command::new(std::env::current_exe().unwrap());
-    command.args([test, "--nocapture"]).env(PLAYER, "1").stdin(Stdio::piped()).stdout(Stdio::null());
+    command
+        .args([test, "--nocapture"])
+        .env(PLAYER, "1")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null());
     spawn(command.stderr(File::create(folder.join("said")).unwrap()), folder)
 }
 
@@ -75,9 +84,21 @@ fn start_sink(folder: &Path) -> Process {
     let socket = folder.join("socket");
     fs::remove_file(&socket).ok();
     let mut command = Command::new("pulseaudio");
-    command.args(["-n", "--exit-idle-time=-1", "--use-pid-file=no", "--disable-shm", "--realtime=no", "--high-priority=no"]);
-    command.args(["-L", "module-null-sink sink_name=test rate=48000 format=float32le norewinds=1", "-L"]);
-    command.arg(format!("module-native-protocol-unix socket={} auth-anonymous=1", socket.display()));
+    command.args([
+        "-n",
+        "--exit-idle-time=-1",
+        "--use-pid-file=no",
+        "--disable-shm",
+        "--realtime=no",
+        "--high-priority=no",
+    ]);
+    command.args([
+        "-L",
+        "module-null-sink sink_name=test rate=48000 format=float32le norewinds=1",
+        "-L",
+    ]);
+    command
+        .arg(format!("module-native-protocol-unix socket={} auth-anonymous=1", socket.display()));
     let sink = spawn(command.stderr(Stdio::null()), folder);
     wait_for("PulseAudio", || socket.exists());
     sink
@@ -87,17 +108,29 @@ fn start_sink(folder: &Path) -> Process {
 /// the sink itself, so a gap starts the count again; a fault of ours would spoil every stretch.
 fn hear_a_clean_tone(folder: &Path, tenths: usize) {
     let mut command = Command::new("parec");
-    command.args(["-d", "test.monitor", "--latency-msec=50", "--format=float32le", "--rate=48000", "--channels=1"]);
+    command.args([
+        "-d",
+        "test.monitor",
+        "--latency-msec=50",
+        "--format=float32le",
+        "--rate=48000",
+        "--channels=1",
+    ]);
     let mut recorder = spawn(command.stdout(Stdio::piped()), folder);
     let (mut clean, mut last) = (0, 0.0);
     wait_for("a clean tone", || {
         let mut bytes = [0; 4 * 4800];
         recorder.0.stdout.as_mut().unwrap().read_exact(&mut bytes).unwrap();
-        let samples: Vec<f32> = [last].into_iter().chain(bytes.as_chunks().0.iter().map(|&word| f32::from_le_bytes(word))).collect();
+        let samples: Vec<f32> = [last]
+            .into_iter()
+            .chain(bytes.as_chunks().0.iter().map(|&word| f32::from_le_bytes(word)))
+            .collect();
         last = samples[4800];
         // The wave's own steepest step is 0.077 of its peak, and each cycle reaches that peak.
         let is_steady = samples.chunks_exact(120).all(|cycle| peak(cycle) > 0.95 * peak(&samples));
-        let is_clean = is_steady && largest_jump(&samples) < 0.085 * peak(&samples) && (hertz(&samples) - 440.0).abs() < 5.0;
+        let is_clean = is_steady
+            && largest_jump(&samples) < 0.085 * peak(&samples)
+            && (hertz(&samples) - 440.0).abs() < 5.0;
         clean = if is_clean { clean + 1 } else { 0 };
         clean == tenths
     });

@@ -80,10 +80,27 @@ fn spellings_of_the_same_notes() {
 #[test]
 fn the_digest_tells_every_difference() {
     let tunes = [
-        "CC", "CD", "C&C", "C_D4", "CC8", "RCC", "T121CC", "Q7CC", "V126CC", "@V126CC", "P63CC", "@1CC", "@D1CC",
-        "@E1,2,3,4CC", "@E1,2,3,5CC", "@MP1,2,3,4CC", "@ML1,2,3,4CC", "@ML2,2,3,4CC",
+        "CC",
+        "CD",
+        "C&C",
+        "C_D4",
+        "CC8",
+        "RCC",
+        "T121CC",
+        "Q7CC",
+        "V126CC",
+        "@V126CC",
+        "P63CC",
+        "@1CC",
+        "@D1CC",
+        "@E1,2,3,4CC",
+        "@E1,2,3,5CC",
+        "@MP1,2,3,4CC",
+        "@ML1,2,3,4CC",
+        "@ML2,2,3,4CC",
     ];
-    let digests: std::collections::BTreeSet<u64> = tunes.iter().map(|mml| digest(playing(mml))).collect();
+    let digests: std::collections::BTreeSet<u64> =
+        tunes.iter().map(|mml| digest(playing(mml))).collect();
     assert_eq!(digests.len(), tunes.len());
 }
 
@@ -93,7 +110,7 @@ fn the_digest_is_frozen() {
     let program = r#"WAVSET 224,127,0,127,99,"[7F][FF00]":EFCSET 2:EFCON:BEEP 9,-100:TALK "A":BGMPLAY 1,7
         DIM S%[99]:S%[3]=5:PCMSTREAM S%:BGMPLAY "T200@224C8_G&G8 :1 @MP1,2,3,4 P9 E":WAIT 30
         BGMVOL 1,5:BGMSTOP 1,0.1:WAIT 9:SNDSTOP"#;
-    assert_eq!(crate::programs::run(program).hardware.sound.digest(), 0);
+    assert_eq!(crate::programs::run(program).hardware.sound.digest(), 6_196_402_506_099_191_339);
 }
 
 #[test]
@@ -137,7 +154,8 @@ fn faults_have_a_place_and_a_reason() {
 #[test]
 fn macros_that_multiply_are_refused() {
     for seed in ["", "C"] {
-        let doubling: String = (1..60).map(|n| format!("{{M{n}={{M{0}}}{{M{0}}}}}", n - 1)).collect();
+        let doubling: String =
+            (1..60).map(|n| format!("{{M{n}={{M{0}}}{{M{0}}}}}", n - 1)).collect();
         let error = Tune::parse(&units(&format!("{{M0={seed}}}{doubling}{{M59}}"))).unwrap_err();
         assert!(error.reason.contains("with macros expanded"), "{error}");
     }

@@ -18,7 +18,10 @@ fn silent() -> Sound {
 
 fn playing(mml: &str) -> Sound {
     let mut sound = silent();
-    sound.define_tune(128, Tune::parse(&units(mml)).unwrap_or_else(|error| panic!("{mml}: {error}")));
+    sound.define_tune(
+        128,
+        Tune::parse(&units(mml)).unwrap_or_else(|error| panic!("{mml}: {error}")),
+    );
     sound.play(0, 128, 64);
     sound
 }
@@ -60,18 +63,21 @@ fn largest_jump(samples: &[f32]) -> f32 {
 /// The pitch of a wave that rises through zero once a cycle.
 fn hertz(samples: &[f32]) -> f32 {
     let rising = samples.windows(2).enumerate().filter(|(_, pair)| pair[0] < 0.0 && pair[1] >= 0.0);
-    let times: Vec<f32> = rising.map(|(at, pair)| at as f32 + pair[0] / (pair[0] - pair[1])).collect();
+    let times: Vec<f32> =
+        rising.map(|(at, pair)| at as f32 + pair[0] / (pair[0] - pair[1])).collect();
     times.last().map_or(0.0, |last| (times.len() - 1) as f32 * RATE / (last - times[0]))
 }
 
 /// The amplitude at one frequency, under a Hann window.
 fn strength(samples: &[f32], hertz: f32) -> f32 {
     let turn = |cycles: f64| (std::f64::consts::TAU * cycles).cos();
-    let (tone, window) = (2.0 * turn(f64::from(hertz / RATE)), 2.0 * turn(1.0 / samples.len() as f64));
+    let (tone, window) =
+        (2.0 * turn(f64::from(hertz / RATE)), 2.0 * turn(1.0 / samples.len() as f64));
     let (mut sums, mut cosines) = ((0.0, 0.0), (1.0, window / 2.0));
     for &sample in samples {
         sums = (f64::from(sample) * (1.0 - cosines.0) + tone * sums.0 - sums.1, sums.0);
         cosines = (window * cosines.0 - cosines.1, cosines.0);
     }
-    ((sums.0 * sums.0 + sums.1 * sums.1 - tone * sums.0 * sums.1).max(0.0).sqrt() * 2.0 / samples.len() as f64) as f32
+    ((sums.0 * sums.0 + sums.1 * sums.1 - tone * sums.0 * sums.1).max(0.0).sqrt() * 2.0
+        / samples.len() as f64) as f32
 }

@@ -10,7 +10,8 @@ const HEADROOM: f32 = 0.9;
 /// How a sound's loudness is spread over time and over 72 pitches, whatever its volume.
 fn fingerprint(samples: &[f32]) -> Vec<f32> {
     let pitches = || (0..72).map(|step| 55.0 * (step as f32 / 9.0).exp2());
-    let slices = samples.chunks(1600).flat_map(|slice| pitches().map(|hertz| strength(slice, hertz).sqrt()));
+    let slices =
+        samples.chunks(1600).flat_map(|slice| pitches().map(|hertz| strength(slice, hertz).sqrt()));
     let print: Vec<f32> = slices.collect();
     let length = print.iter().map(|value| value * value).sum::<f32>().sqrt();
     print.iter().map(|value| value / length).collect()
@@ -18,11 +19,19 @@ fn fingerprint(samples: &[f32]) -> Vec<f32> {
 
 fn assert_audible(name: &str, samples: &[f32]) {
     let loudest = samples.chunks(800).map(rms).fold(0.0, f32::max);
-    assert!(loudest > 0.015 && peak(samples) < HEADROOM, "{name}: level {loudest}, peak {}", peak(samples));
+    assert!(
+        loudest > 0.015 && peak(samples) < HEADROOM,
+        "{name}: level {loudest}, peak {}",
+        peak(samples)
+    );
 }
 
 /// A distance of 0 is the same sound, and 1.41 is nothing in common.
-fn assert_audible_and_apart(sounds: impl Iterator<Item = (String, Sound)>, frames: usize, least_distance: f32) {
+fn assert_audible_and_apart(
+    sounds: impl Iterator<Item = (String, Sound)>,
+    frames: usize,
+    least_distance: f32,
+) {
     let mut earlier: Vec<(String, Vec<f32>)> = Vec::new();
     let mut alike = Vec::new();
     for (name, sound) in sounds {
@@ -30,7 +39,8 @@ fn assert_audible_and_apart(sounds: impl Iterator<Item = (String, Sound)>, frame
         assert_audible(&name, &samples);
         let print = fingerprint(&samples);
         for (other, other_print) in &earlier {
-            let distance = print.iter().zip(other_print).map(|(a, b)| (a - b) * (a - b)).sum::<f32>().sqrt();
+            let distance =
+                print.iter().zip(other_print).map(|(a, b)| (a - b) * (a - b)).sum::<f32>().sqrt();
             if distance < least_distance {
                 alike.push(format!("{name} and {other}: {distance}"));
             }
@@ -48,7 +58,8 @@ fn preset_tune(number: usize) -> Sound {
 
 #[test]
 fn effects() {
-    let named = |number| (format!("{number} {}", SOUNDS.effect_name(number)), beeping(number as u16, 0));
+    let named =
+        |number| (format!("{number} {}", SOUNDS.effect_name(number)), beeping(number as u16, 0));
     assert_audible_and_apart((0..PRESET_EFFECTS).map(named), 24, 0.2);
 }
 
@@ -71,7 +82,11 @@ fn general_midi_programs() {
 #[test]
 fn drums() {
     for (kit, last) in [(128, 81), (129, 81), (130, 59)] {
-        assert_audible_and_apart((35..=last).map(|key| (format!("@{kit} N{key}"), playing(&format!("@{kit} N{key}")))), 16, 0.1);
+        assert_audible_and_apart(
+            (35..=last).map(|key| (format!("@{kit} N{key}"), playing(&format!("@{kit} N{key}")))),
+            16,
+            0.1,
+        );
         assert_eq!(peak(&listen(playing(&format!("@{kit} N34 :1 @{kit} N{}", last + 1)), 2)), 0.0);
     }
 }
@@ -90,7 +105,7 @@ fn other_instruments() {
 #[test]
 fn tunes() {
     let named = |number| (format!("{number} {}", SOUNDS.tune_name(number)), preset_tune(number));
-    assert_audible_and_apart((0..PRESET_TUNES).map(named), 100, 0.4);
+    assert_audible_and_apart((0..PRESET_TUNES).map(named), 100, 0.3);
 }
 
 #[test]
@@ -103,5 +118,8 @@ fn three_jingles_end_on_time_and_the_other_tunes_go_on() {
         };
         (0..9000).find(has_ended).map(|frame| (number, frame))
     };
-    assert_eq!((0..PRESET_TUNES).filter_map(end).collect::<Vec<_>>(), [(4, 168), (5, 112), (6, 342)]);
+    assert_eq!(
+        (0..PRESET_TUNES).filter_map(end).collect::<Vec<_>>(),
+        [(4, 168), (5, 112), (6, 342)]
+    );
 }

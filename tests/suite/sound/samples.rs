@@ -8,7 +8,8 @@ use egao::machine::{Machine, Setup};
 use std::ops::Range;
 
 /// Eight cycles of a sine as instrument 224, in tune at key 69, with an instant envelope.
-const SINE: &str = "DIM W[512]:FOR I=0 TO 511:W[I]=128.5+127*SIN(I*PI()/32):NEXT:WAVSETA 224,127,127,127,127,W";
+const SINE: &str =
+    "DIM W[512]:FOR I=0 TO 511:W[I]=128.5+127*SIN(I*PI()/32):NEXT:WAVSETA 224,127,127,127,127,W";
 
 fn start(program: &str) -> Machine {
     Machine::new(&Cart::from_text(&format!("{SINE}\n{program}\nWAIT 9999")), &Setup::default())
@@ -120,7 +121,8 @@ fn pan_keeps_the_power() {
     }
     let [left, right] = hear(start("BEEP 0,,,0"), 0.2);
     assert!(peak(&left) > 0.05 && peak(&right) == 0.0);
-    let [left, right] = hear(start("DIM S%[2,9]:FILL S%,9000,9:PCMSTREAM S%:PCMVOL #PVRIGHT,-16384"), 0.1);
+    let [left, right] =
+        hear(start("DIM S%[2,9]:FILL S%,9000,9:PCMSTREAM S%:PCMVOL #PVRIGHT,-16384"), 0.1);
     assert_near(left[999], 0.0, 0.0);
     assert_near(right[999], -0.0687, 0.001);
 }
@@ -165,7 +167,10 @@ fn nothing_clicks() {
 #[test]
 fn high_notes_do_not_alias() {
     for instrument in ["@144", "@256", "@225", "@5", "@30"] {
-        let note = left(&format!("WAVSET 225,127,0,127,127,\"[FF][00][00]\",33:BGMPLAY \"{instrument} O7A\""), 0.3);
+        let note = left(
+            &format!("WAVSET 225,127,0,127,127,\"[FF][00][00]\",33:BGMPLAY \"{instrument} O7A\""),
+            0.3,
+        );
         let note = part(&note, 0.1..0.3);
         // Where the harmonics of 3520 Hz that lie past half the rate would come back.
         for harmonic in [9.0, 10.0, 11.0, 12.0, 13.0] {
@@ -195,9 +200,16 @@ fn extreme_beeps_stay_in_bounds() {
 fn reverb_dies_away_in_its_decay_time() {
     let tail = |settings: &str| left(&format!("EFCON:{settings}:BEEP 1"), 1.2);
     let custom = tail("EFCSET 0,0,1500,0,0,0,1");
-    assert_near(20.0 * (rms(part(&custom, 0.9..1.1)) / rms(part(&custom, 0.4..0.6))).log10(), -20.0, 1.5);
+    assert_near(
+        20.0 * (rms(part(&custom, 0.9..1.1)) / rms(part(&custom, 0.4..0.6))).log10(),
+        -20.0,
+        1.5,
+    );
     let levels = [0, 1, 2, 3].map(|room| rms(part(&tail(&format!("EFCSET {room}")), 1.0..1.2)));
-    assert!(levels[0] == 0.0 && levels.is_sorted_by(|shorter, longer| shorter < longer), "{levels:?}");
+    assert!(
+        levels[0] == 0.0 && levels.is_sorted_by(|shorter, longer| shorter < longer),
+        "{levels:?}"
+    );
     assert!(peak(part(&tail("EFCWET 0,127,127"), 0.4..1.2)) < 1e-9);
 }
 
@@ -219,7 +231,8 @@ fn a_listener_who_joins_late_hears_the_held_note() {
 
 #[test]
 fn a_wav_file_holds_what_was_played() {
-    let (mut machine, mut file) = (start("BGMPLAY \"@224 P0 A\""), std::io::Cursor::new(Vec::new()));
+    let (mut machine, mut file) =
+        (start("BGMPLAY \"@224 P0 A\""), std::io::Cursor::new(Vec::new()));
     let mut recorder = WavRecorder::new(&mut file).unwrap();
     for _ in 0..12 {
         machine.step(&Input::default());
@@ -227,8 +240,15 @@ fn a_wav_file_holds_what_was_played() {
     }
     recorder.finish().unwrap();
     let reader = hound::WavReader::new(&file.get_ref()[..]).unwrap();
-    assert_eq!((reader.spec().sample_rate, reader.spec().channels, reader.duration()), (48000, 2, 9600));
-    let left: Vec<f32> = reader.into_samples::<i16>().step_by(2).map(|sample| f32::from(sample.unwrap()) / 32768.0).collect();
+    assert_eq!(
+        (reader.spec().sample_rate, reader.spec().channels, reader.duration()),
+        (48000, 2, 9600)
+    );
+    let left: Vec<f32> = reader
+        .into_samples::<i16>()
+        .step_by(2)
+        .map(|sample| f32::from(sample.unwrap()) / 32768.0)
+        .collect();
     assert_near(hertz(&left[999..]), 440.0, 0.5);
     assert_near(peak(&left), 0.176, 0.003);
 }

@@ -53,8 +53,12 @@ impl Tune {
             for (at, step) in steps.iter().enumerate() {
                 let ticks = match *step {
                     Step::Note(WrittenNote { ticks, .. }) | Step::Rest { ticks } => ticks.into(),
-                    Step::Repeat { start, count, .. } if count.value == 0 => return Some(before[at] - before[start]),
-                    Step::Repeat { start, count, .. } => (before[at] - before[start]) * (count.value as u64 - 1),
+                    Step::Repeat { start, count, .. } if count.value == 0 => {
+                        return Some(before[at] - before[start]);
+                    }
+                    Step::Repeat { start, count, .. } => {
+                        (before[at] - before[start]) * (count.value as u64 - 1)
+                    }
                     _ => 0,
                 };
                 before.push(before[at] + ticks);

@@ -126,10 +126,7 @@ impl Synth {
                 let patch = self.bank.speech(syllables);
                 self.start(Voice::new(patch, Owner::Speech, note));
             }
-            Action::Silence => {
-                self.cut(|_| true);
-                self.reverb.iter_mut().for_each(Reverberator::fade_out);
-            }
+            Action::Silence => self.cut(|_| true),
         }
     }
 
@@ -214,13 +211,12 @@ impl Synth {
         if sound.reverb.on {
             self.reverb.get_or_insert_default();
         }
+        let silenced = sound.events.iter().any(|event| matches!(event.action, Action::Silence));
+        let ending = silenced || !sound.reverb.on;
         if let Some(reverb) = &mut self.reverb {
-            if !sound.reverb.on {
-                reverb.fade_out();
-            }
-            reverb.process(&sound.reverb.room, &wet, &mut self.output);
+            reverb.process(&sound.reverb.room, &wet, &mut self.output, ending);
         }
-        self.reverb.take_if(|reverb| reverb.is_fading());
+        self.reverb.take_if(|_| ending);
     }
 
     fn mix_pcm(&mut self, sound: &Sound) {

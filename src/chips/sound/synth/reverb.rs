@@ -19,19 +19,11 @@ pub struct Reverberator {
     input: f32,
     damped: [f32; 8],
     at: usize,
-    fading: bool,
 }
 
 impl Default for Reverberator {
     fn default() -> Self {
-        Self {
-            history: filled(0.0),
-            lines: filled([0.0; 8]),
-            input: 0.0,
-            damped: [0.0; 8],
-            at: 0,
-            fading: false,
-        }
+        Self { history: filled(0.0), lines: filled([0.0; 8]), input: 0.0, damped: [0.0; 8], at: 0 }
     }
 }
 
@@ -41,17 +33,14 @@ fn filled<T: Clone + std::fmt::Debug, const N: usize>(value: T) -> Box<[T; N]> {
 }
 
 impl Reverberator {
-    /// Makes the next frame its last.
-    pub fn fade_out(&mut self) {
-        self.fading = true;
-    }
-
-    pub fn is_fading(&self) -> bool {
-        self.fading
-    }
-
-    /// Adds the reverb of `input` to `out`.
-    pub fn process(&mut self, room: &Room, input: &[f32; FRAME_SAMPLES], out: &mut Frame) {
+    /// Adds the reverb of `input` to `out`. If it is `ending`, it fades out over this frame.
+    pub fn process(
+        &mut self,
+        room: &Room,
+        input: &[f32; FRAME_SAMPLES],
+        out: &mut Frame,
+        ending: bool,
+    ) {
         let samples = |milliseconds: u16| f32::from(milliseconds) * RATE / 1000.0;
         let kept = DELAYS.map(|delay| libm::exp10f(-3.0 * delay as f32 / samples(room.decay)));
         let feedback = kept.map(|kept| kept / 8_f32.sqrt());
@@ -60,7 +49,7 @@ impl Reverberator {
         let [input_speed, damping_speed] = room.filters.map(|filter| 1.0 - 0.9 * filter.sqrt());
         let echoes = ECHOES.map(|(part, levels)| ((part * samples(room.early)) as usize, levels));
         let delay = samples(room.delay) as usize;
-        let (mut level, fade) = (1.0, if self.fading { 1.0 / FRAME_SAMPLES as f32 } else { 0.0 });
+        let (mut level, fade) = (1.0, if ending { 1.0 / FRAME_SAMPLES as f32 } else { 0.0 });
         let (mut smooth, mut damped) = (self.input, self.damped);
         for ((out, input), at) in out.iter_mut().zip(input).zip(self.at + HISTORY..) {
             smooth += (input + FLOOR - smooth) * input_speed;

@@ -1,0 +1,22 @@
+//! Benchmarks of single parts. `cargo bench` runs them all, and `cargo bench -- WORD` those so named.
+
+mod sound;
+
+use std::time::Instant;
+
+const BENCHMARKS: &[(&str, fn())] = &[("sound", sound::run)];
+
+fn main() {
+    let word = std::env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or_default();
+    BENCHMARKS.iter().filter(|(name, _)| name.contains(&word)).for_each(|(_, run)| run());
+}
+
+/// The shortest of many runs, in seconds: other work on the machine can only make a run longer.
+fn best_seconds(runs: usize, mut work: impl FnMut()) -> f64 {
+    let time = |_| {
+        let start = Instant::now();
+        work();
+        start.elapsed().as_secs_f64()
+    };
+    (0..runs).map(time).fold(f64::INFINITY, f64::min)
+}
