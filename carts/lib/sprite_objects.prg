@@ -12,7 +12,7 @@
 
 VAR _S_NULL=-1,_S_ACTIVE=1
 VAR _SCW=400,_SCH=240
-VAR __MAXOBJ
+VAR __MAXOBJ,__LIMIT%
 
 'For each class: its first and last instance, and how many are alive.
 DIM __I1ST[512],__ILAST%[512],__COUNT%[512]
@@ -24,7 +24,8 @@ DIM __CLASS%[512],__ENDING$[512],__UPDATE$[512],__ALIVE%[512]
 'Reserves a class object and SIZE instances. _S_NULL if the sprites run out.
 DEF SP_NEWCLASS(NAME$,SIZE)
  VAR C%=__MAXOBJ,LAST%=C%+MAX(0,MIN(SIZE,512)),S%
- IF LAST%>__LASTSPRITE() THEN RETURN _S_NULL
+ IF C%==0 THEN __LIMIT%=__LASTSPRITE()
+ IF LAST%>__LIMIT% THEN RETURN _S_NULL
  FOR S%=C% TO LAST%
   SPSET S%,0:SPHIDE S%
   __CLASS%[S%]=C%

@@ -1,7 +1,7 @@
 'Explosions and sparks. Each is set going with SPANIM and then left alone.
 
 VAR RING=1500,GLOW=1501 'pictures of our own
-VAR ORANGE=&HFFFFA040,ICE=&HFF70D8FF,GOLD=&HFFFFE060,PINK=&HFFFF70B0
+VAR ORANGE=&HFFFFB050,ICE=&HFF70D8FF,GOLD=&HFFFFE060,PINK=&HFFFF90E0
 
 'Paints them on the sprite sheet, over characters that this game has no use for.
 DEF PAINT_LIGHTS
@@ -74,7 +74,7 @@ DEF EXPLODE X,Y,SIZE
 END
 
 DEF FLASH_SCREEN FRAMES
- FADE &HC0FFFFFF:FADE &H00FFFFFF,FRAMES
+ FADE &H90FFFFFF:FADE &H00FFFFFF,FRAMES
 END
 
 'A picture that floats up and fades.
