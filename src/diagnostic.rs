@@ -21,8 +21,7 @@ pub fn warning(error: &Error) -> String {
 fn render(level: Level, severity: &str, error: &Error) -> String {
     let Error { kind, cause, location, callers } = error;
     let (before, after) = excerpt(location);
-    let word = after.find(|c: char| !c.is_ascii_alphanumeric() && !"_$%#@".contains(c));
-    let marked = before.len()..before.len() + word.unwrap_or(after.len());
+    let marked = before.len()..before.len() + word_at(location).len();
     let origin = Origin::path(location.file().name.as_str())
         .line(location.line())
         .char_column(location.line_text().1 + 1);
@@ -38,6 +37,12 @@ fn render(level: Level, severity: &str, error: &Error) -> String {
         .element(source)
         .elements(notes.map(|note| Level::NOTE.no_name().message(note)));
     Renderer::plain().term_width(usize::from(u16::MAX)).render(&[report])
+}
+
+/// The name, label or number that starts at a place, if one does.
+pub fn word_at(location: &Location) -> String {
+    let (_, after) = excerpt(location);
+    after.chars().take_while(|&c| c.is_ascii_alphanumeric() || "_$%#@".contains(c)).collect()
 }
 
 /// The line before and after a place, each cut short if it is long.
@@ -71,4 +76,9 @@ pub fn callers(callers: &[Location]) -> Vec<String> {
     let hidden: usize = hidden.iter().map(|run| run.len()).sum();
     let gap = [format!("... and {hidden} more")];
     inner.iter().map(describe).chain(gap).chain(outer.iter().map(describe)).collect()
+}
+
+/// The number, name and cause, for an error in a line that is shown some other way.
+pub fn one_line(error: &Error) -> String {
+    format!("error {}: {}: {}", error.kind.number(), error.kind.message(), error.cause)
 }

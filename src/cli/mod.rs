@@ -1,7 +1,13 @@
 //! The command line. Each command has a file, with its `Args` and a `run` that takes them.
 
+mod cart_args;
+mod check;
 mod doc;
+mod headless;
+mod new;
+mod profile;
 mod run;
+mod test;
 
 use std::process::ExitCode;
 
@@ -20,6 +26,10 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Args),
+    Test(test::Args),
+    Check(check::Args),
+    New(new::Args),
+    Profile(profile::Args),
     Doc(doc::Args),
 }
 
@@ -45,7 +55,16 @@ pub fn main() -> ExitCode {
 fn dispatch(command: Option<Command>) -> anyhow::Result<Outcome> {
     match command {
         Some(Command::Run(args)) => run::run(args),
+        Some(Command::Test(args)) => test::run(args),
+        Some(Command::Check(args)) => check::run(args),
+        Some(Command::New(args)) => new::run(args),
+        Some(Command::Profile(args)) => profile::run(args),
         Some(Command::Doc(args)) => doc::run(args),
         None => anyhow::bail!("name a command; `egao --help` lists them"),
     }
+}
+
+/// Such as `1 frame` or `2 frames`.
+fn counted(count: usize, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }

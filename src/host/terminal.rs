@@ -11,7 +11,11 @@ pub fn say(line: impl Display) {
 
 /// Writes a line to standard error.
 pub fn notice(line: impl Display) {
-    let _ = io::stderr().write_all(harmless(&format!("{line}\n")).as_bytes());
+    write_notice(&format!("{line}\n"));
+}
+
+pub fn write_notice(text: &str) {
+    let _ = io::stderr().write_all(harmless(text).as_bytes());
 }
 
 /// Writes to standard output at once.
@@ -25,11 +29,15 @@ pub fn write(text: &str) -> io::Result<()> {
 pub fn harmless(text: &str) -> String {
     const CONTROL_PICTURES: u32 = 0x2400;
     let visible = |c: char| match c {
-        '\n' | '\t' => c,
-        '\0'..' ' => char::from_u32(CONTROL_PICTURES + u32::from(c)).unwrap_or(c),
-        // The second and third ranges reorder the text around them.
-        '\u{7f}'..='\u{9f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => '\u{fffd}',
-        _ => c,
+        _ if !is_harmful(c) => c,
+        '\0'..' ' => char::from_u32(CONTROL_PICTURES + u32::from(c)).unwrap_or('?'),
+        _ => char::REPLACEMENT_CHARACTER,
     };
     text.chars().map(visible).collect()
+}
+
+/// Controls, the marks that reorder the text around them, and the two codes that XML forbids.
+pub fn is_harmful(c: char) -> bool {
+    c.is_control() && c != '\n' && c != '\t'
+        || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }

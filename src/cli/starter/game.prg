@@ -1,0 +1,104 @@
+'Catch the fruit, and dodge the bombs.
+'Try this while the game runs: change a number below, and save.
+OPTION STRICT
+
+VAR WALK_SPEED=3     'pixels a frame
+VAR FALL_SPEED=1.5   'at the start; it grows with the score
+VAR DROP_EVERY=40    'frames between drops
+VAR BOMB_CHANCE=25   'in percent
+
+'Sprite 0 is the player, and sprites 1 to LAST_DROP are what falls.
+VAR PLAYER=0,LAST_DROP=20,GROUND_Y=208
+'Pictures from the built-in sheet.
+VAR HERO=2544,FRUIT=2048,BOMB=2293
+
+VAR X,FACING,SCORE,LIVES
+
+DRAW_SCENERY
+START_GAME
+WHILE TRUE
+ IF LIVES>0 THEN
+  MOVE_PLAYER
+  IF MAINCNT MOD DROP_EVERY==0 THEN DROP_SOMETHING
+  MOVE_DROPS
+ ELSE
+  LOCATE 20,12:PRINT "GAME OVER"
+  LOCATE 14,14:PRINT "Press A (the Z key)"
+  'BUTTON(2) holds the buttons that went down in this frame.
+  IF BUTTON(2) AND #A THEN START_GAME
+ ENDIF
+ LOCATE 1,1:PRINT "SCORE ";SCORE
+ LOCATE 42,1:PRINT "LIVES ";LIVES
+ VSYNC 'wait for the next frame: there are 60 a second
+WEND
+
+DEF DRAW_SCENERY
+ VAR Y
+ ACLS
+ FOR Y=0 TO GROUND_Y STEP 16
+  GFILL 0,Y,399,Y+15,RGB(40+Y/2,96+Y/2,200+Y/4)
+ NEXT
+ GFILL 0,GROUND_Y,399,239,RGB(136,88,48)
+ GFILL 0,GROUND_Y,399,GROUND_Y+7,RGB(72,176,64)
+END
+
+DEF START_GAME
+ CLS
+ SPCLR
+ X=200:FACING=0:SCORE=0:LIVES=3
+ SPSET PLAYER,HERO+4
+ SPSCALE PLAYER,2,2
+ SPCOL PLAYER,TRUE 'let it collide, at its doubled size
+ LOCATE 7,28:PRINT "Left and right to catch the fruit!"
+END
+
+DEF MOVE_PLAYER
+ VAR WAY=0
+ IF BUTTON() AND #LEFT THEN WAY=-1
+ IF BUTTON() AND #RIGHT THEN WAY=1
+ X=MAX(16,MIN(384,X+WAY*WALK_SPEED))
+ SPOFS PLAYER,X,GROUND_Y
+ IF WAY==FACING THEN RETURN
+ FACING=WAY
+ 'The hero has four pictures each for right, front and left.
+ 'SPANIM shows each for 6 frames; the last 0 repeats them for ever.
+ VAR P=HERO+4-WAY*4
+ SPANIM PLAYER,"I",6,P,6,P+1,6,P+2,6,P+3,0
+END
+
+DEF DROP_SOMETHING
+ VAR PICTURE=FRUIT+RND(7)
+ IF RND(100)<BOMB_CHANCE THEN PICTURE=BOMB
+ VAR S=SPSET(1,LAST_DROP,PICTURE) 'a free sprite, or -1
+ IF S<0 THEN RETURN
+ SPOFS S,20+RND(360),0
+ SPCOL S
+ SPVAR S,0,PICTURE==BOMB 'each sprite has eight variables of its own
+END
+
+DEF MOVE_DROPS
+ VAR S,DROP_X,DROP_Y
+ FOR S=1 TO LAST_DROP
+  IF !SPUSED(S) THEN CONTINUE
+  SPOFS S OUT DROP_X,DROP_Y
+  SPOFS S,DROP_X,DROP_Y+FALL_SPEED+SCORE/200
+  IF SPHITSP(PLAYER,S) THEN
+   CATCH S
+  ELSEIF DROP_Y>GROUND_Y THEN
+   SPCLR S
+  ENDIF
+ NEXT
+END
+
+DEF CATCH S
+ IF SPVAR(S,0) THEN
+  DEC LIVES
+  BEEP 13
+  'Turn red, then fade back to normal over 30 frames.
+  SPANIM PLAYER,"C",1,#RED,-30,#WHITE
+ ELSE
+  INC SCORE,10
+  BEEP 7
+ ENDIF
+ SPCLR S
+END

@@ -1,0 +1,134 @@
+//! `egao test`: runs replays as tests, in parallel.
+
+mod case;
+mod coverage;
+mod junit;
+mod report;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, mpsc};
+use std::{fs, thread};
+
+use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressStyle};
+use walkdir::{DirEntry, WalkDir};
+
+use self::case::Case;
+pub use self::case::{Options, Verdict, test_one};
+use super::{Outcome, counted};
+use crate::host::output::Output;
+use crate::host::replays;
+use crate::host::terminal::{notice, say};
+
+/// As much as the main thread has, so that a cart compiles here if it compiles there.
+const STACK_BYTES: usize = 8 << 20;
+
+/// Run every .replay file under the paths as a test.
+#[derive(clap::Args)]
+pub struct Args {
+    /// Replays, or folders to look in
+    #[arg(default_value = ".", value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    options: Options,
+    /// Write a JUnit report
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+}
+
+pub fn run(args: Args) -> Result<Outcome> {
+    args.junit.iter().try_for_each(|path| Output::Junit.check(path, None))?;
+    let paths = find_replays(&args.paths)?;
+    if paths.is_empty() {
+        let searched: Vec<_> = args.paths.iter().map(|path| path.display().to_string()).collect();
+        notice(format_args!(
+            "egao: found no .replay file under {}; `egao run CART --record NAME.replay` makes one",
+            searched.join(", ")
+        ));
+    }
+    let cases = test_all(&paths, &args.options)?;
+    if let Some(path) = &args.junit {
+        Output::Junit.write(path, &junit::report(&cases)?, None)?;
+    }
+    let failed = cases.iter().filter(|case| matches!(case.verdict, Verdict::Failed(_))).count();
+    let passed = cases.len() - failed;
+    if args.options.coverage {
+        say(coverage::report(cases.into_iter().map(|case| case.coverage)));
+    }
+    say(format_args!("{passed} passed, {failed} failed"));
+    Ok(if failed == 0 && passed > 0 { Outcome::Success } else { Outcome::Failure })
+}
+
+/// In order of name, each once. Hidden folders are left out, and a file that is named is taken as it is.
+fn find_replays(roots: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let is_hidden_folder = |entry: &DirEntry| {
+        entry.depth() > 0
+            && entry.file_type().is_dir()
+            && entry.file_name().as_encoded_bytes().starts_with(b".")
+    };
+    let (mut found, mut seen) = (Vec::new(), BTreeSet::new());
+    for root in roots {
+        fs::metadata(root).with_context(|| format!("cannot read {}", root.display()))?;
+        for entry in WalkDir::new(root)
+            .sort_by_file_name()
+            .into_iter()
+            .filter_entry(|entry| !is_hidden_folder(entry))
+        {
+            let entry = entry?;
+            let path = entry.path().strip_prefix(".").unwrap_or(entry.path());
+            if (entry.depth() == 0 || replays::is_replay(path))
+                && !entry.path().is_dir()
+                && seen.insert(fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()))
+            {
+                found.push(path.to_owned());
+            }
+        }
+    }
+    Ok(found)
+}
+
+/// Prints each result in the order of the paths, as soon as those before it are in.
+fn test_all(paths: &[PathBuf], options: &Options) -> Result<Vec<Case>> {
+    let style = ProgressStyle::with_template("{wide_bar} {human_pos} frames, {msg}")?;
+    let progress =
+        ProgressBar::new(0).with_style(style).with_message(counted(paths.len(), "replay"));
+    let waiting = Mutex::new(paths.iter().enumerate());
+    let next = || waiting.lock().ok()?.next();
+    let cases = thread::scope(|scope| {
+        let (results, finished) = mpsc::channel();
+        for _ in 0..thread::available_parallelism().map_or(1, usize::from).min(paths.len()) {
+            let (results, progress) = (results.clone(), &progress);
+            thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || {
+                let test =
+                    |(index, path): (usize, &PathBuf)| (index, test_one(path, options, progress));
+                std::iter::from_fn(next).map(test).try_for_each(|result| results.send(result).ok())
+            })?;
+        }
+        drop(results);
+        let (mut cases, mut early) = (Vec::new(), BTreeMap::new());
+        for (index, case) in finished {
+            early.insert(index, case);
+            while let Some(case) = early.remove(&cases.len()) {
+                progress.suspend(|| say(describe(&case.path, &case.verdict)));
+                cases.push(case);
+            }
+            progress.set_message(format!(
+                "{} of {} done",
+                cases.len(),
+                counted(paths.len(), "replay")
+            ));
+        }
+        Ok(cases)
+    });
+    progress.finish_and_clear();
+    cases
+}
+
+fn describe(path: &Path, verdict: &Verdict) -> String {
+    match verdict {
+        Verdict::Passed => format!("ok      {}", path.display()),
+        Verdict::Updated => format!("updated {}", path.display()),
+        Verdict::Failed(report) => format!("FAILED  {report}\n"),
+    }
+}

@@ -1,0 +1,197 @@
+//! A failure that explains itself.
+
+use std::path::{self, Path, PathBuf};
+
+use anyhow::Result;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::case::Options;
+use crate::chips::input::Input;
+use crate::chips::picture::Picture;
+use crate::cli::counted;
+use crate::host::disk::home;
+use crate::host::launch::Launch;
+use crate::host::output::Output;
+use crate::host::replays::{for_shell, play_command};
+use crate::replay::format::Action;
+use crate::replay::runner::{Cause, Failure, Run};
+use crate::replay::{Replay, checks, picture};
+use crate::{diagnostic, spelling};
+
+pub struct Report<'a> {
+    pub path: &'a Path,
+    pub replay: &'a Replay,
+    pub launch: &'a Launch,
+    pub run: &'a Run,
+    /// The picture beside the replay.
+    pub stored: Option<&'a Picture>,
+    pub options: &'a Options,
+}
+
+/// A label and its text, which may have several lines or none.
+type Row = (&'static str, String);
+
+impl Report<'_> {
+    pub fn explain(&self, failure: &Failure) -> String {
+        let mut rows = self.evidence(failure);
+        rows.extend([
+            (
+                "last good",
+                failure
+                    .last_good
+                    .map_or("none: nothing was tested earlier".into(), |frame| frame.to_string()),
+            ),
+            ("buttons", held(&failure.input)),
+            ("program", stack(failure)),
+        ]);
+        rows.extend(
+            self.pictures(failure)
+                .unwrap_or_else(|error| vec![("pictures", format!("not written: {error:#}"))]),
+        );
+        let later = self.run.fault.as_ref().filter(|_| self.run.difference.is_some());
+        rows.extend([
+            ("later", later.map(|fault| self.headline(fault)).unwrap_or_default()),
+            ("cart", self.changes()),
+            ("watch", format!("{} --pause-at {}", play_command(self.path), failure.frame)),
+            ("accept", self.acceptance()),
+        ]);
+        let mut text = self.headline(failure);
+        for (label, lines) in rows {
+            for (index, line) in lines.lines().enumerate() {
+                text += format!("\n  {:14}{line}", if index == 0 { label } else { "" }).trim_end();
+            }
+        }
+        text
+    }
+
+    fn headline(&self, Failure { frame, line, cause, .. }: &Failure) -> String {
+        let written = line.map_or("", |line| self.replay.line_text(line));
+        let what = match cause {
+            Cause::False(_) | Cause::TextMissing(_) => format!("`{written}` does not hold"),
+            Cause::BadLine(error) => format!("`{written}` gives {}", diagnostic::one_line(error)),
+            Cause::Program(error) => format!("{}: {}", error.location, diagnostic::one_line(error)),
+            Cause::NeverReached(finished, at) => {
+                format!("`{written}` is never reached: {finished} at {at}")
+            }
+            Cause::Differs { picture: Some(_), notes: true } => {
+                "the picture and the notes differ".into()
+            }
+            Cause::Differs { picture: Some(_), .. } => "the picture differs".into(),
+            Cause::Differs { .. } => "the notes played differ".into(),
+        };
+        let line = line.map(|line| format!(":{line}")).unwrap_or_default();
+        format!("{}{line}: frame {frame}: {what}", self.path.display())
+    }
+
+    fn evidence(&self, failure: &Failure) -> Vec<Row> {
+        match &failure.cause {
+            Cause::False(values) => {
+                vec![(
+                    "values",
+                    values.iter().map(|(name, value)| format!("{name} = {value}\n")).collect(),
+                )]
+            }
+            Cause::TextMissing(text) => {
+                let rows: Vec<_> = text.lines().filter(|row| !row.is_empty()).collect();
+                vec![("screen", if rows.is_empty() { "no text".into() } else { rows.join("\n") })]
+            }
+            Cause::Program(error) => vec![("error", diagnostic::error(error))],
+            Cause::BadLine(error) if error.location.routine.is_some() => {
+                vec![("error", diagnostic::error(error))]
+            }
+            Cause::BadLine(error) => {
+                let globals: Vec<_> =
+                    self.run.playback.machine.vm.globals(0).map(|(name, _)| name).collect();
+                let word = diagnostic::word_at(&error.location);
+                let mut near = spelling::nearest(&word, globals.iter().map(|name| &**name));
+                near.retain(|_| !globals.iter().any(|name| name.eq_ignore_ascii_case(&word)));
+                vec![(
+                    "hint",
+                    near.first().map(|name| format!("did you mean {name}?")).unwrap_or_default(),
+                )]
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// Only the last frame is stored, so only that one can be set beside what it was.
+    fn pictures(&self, failure: &Failure) -> Result<Vec<Row>> {
+        let last = self.run.changed_picture.as_ref().zip(self.stored);
+        let mut rows = Vec::new();
+        if let Cause::Differs { picture: Some(shown), .. } = &failure.cause
+            && last.is_none_or(|((frame, _), _)| *frame != failure.frame)
+        {
+            rows.push(("picture", self.save(&failure.frame.to_string(), shown)?));
+        }
+        if let Some(((frame, actual), expected)) = last {
+            let (difference, count) = picture::difference(expected, actual);
+            rows.extend([
+                ("last picture", format!("{} changed at {frame}", counted(count, "pixel"))),
+                ("expected", self.save("expected", expected)?),
+                ("actual", self.save("actual", actual)?),
+                ("difference", self.save("difference", &difference)?),
+            ]);
+        }
+        Ok(rows)
+    }
+
+    fn save(&self, name: &str, picture: &Picture) -> Result<String> {
+        let folder: PathBuf = match &self.options.pictures {
+            Some(folder) => folder.clone(),
+            None => home()?.join("failures"),
+        };
+        // Replays in different folders may have one name.
+        let hash = xxh3_64(path::absolute(self.path)?.as_os_str().as_encoded_bytes()) as u32;
+        let stem = self.path.file_stem().unwrap_or_default().display();
+        let path = folder.join(format!("{stem}-{hash:08x}")).join(format!("{name}.png"));
+        Output::Png.write(&path, &picture.to_png(), Some(&self.launch.cart))?;
+        Ok(path.display().to_string())
+    }
+
+    fn changes(&self) -> String {
+        match checks::changed_files(self.replay, &self.launch.cart) {
+            None => String::new(),
+            Some(files) if files.is_empty() => "the same as when it was recorded".into(),
+            Some(files) => format!("changed since the recording: {}", files.join(", ")),
+        }
+    }
+
+    fn acceptance(&self) -> String {
+        let command = format!("egao test --update {}", for_shell(self.path));
+        match &self.run.fault {
+            None => command,
+            Some(Failure { line: Some(line), .. }) => {
+                format!(
+                    "--update never changes line {line}: mend it or the cart, and then\n{command}"
+                )
+            }
+            Some(_) => {
+                format!("--update accepts no BASIC error: mend the cart, and then\n{command}")
+            }
+        }
+    }
+}
+
+fn held(input: &Input) -> String {
+    let buttons = Action::Buttons(input.buttons).to_string();
+    let mut parts = vec![buttons.split_once(' ').map_or("none", |(_, names)| names).to_owned()];
+    let others = [
+        (input.stick != (0.0, 0.0), Action::Stick(input.stick.0, input.stick.1)),
+        (input.stick_ex != (0.0, 0.0), Action::StickEx(input.stick_ex.0, input.stick_ex.1)),
+        (input.touch.is_some(), Action::Touch(input.touch)),
+    ];
+    parts.extend(
+        others.iter().filter(|(is_used, _)| *is_used).map(|(_, action)| action.to_string()),
+    );
+    parts.join(", ")
+}
+
+fn stack(failure: &Failure) -> String {
+    match (&failure.cause, failure.stack.split_first()) {
+        (Cause::Program(_), _) => String::new(),
+        (_, None) => "has ended".into(),
+        (_, Some((place, callers))) => {
+            format!("{}\n{}", diagnostic::place(place), diagnostic::callers(callers).join("\n"))
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! Looking at a machine on an expectation's behalf.
+
+use crate::basic::lexer::{self, TokenKind};
+use crate::basic::units;
+use crate::chips::console::Console;
+use crate::machine::Machine;
+
+/// Looks in the text screens. The error is what they say instead.
+pub fn find_text(machine: &Machine, wanted: &str) -> Result<(), String> {
+    let consoles = machine.hardware.video.shown_screens().iter().map(|screen| &screen.console);
+    let texts: Vec<String> = consoles.clone().map(Console::text).collect();
+    let is_found = texts.iter().any(|text| text.contains(wanted))
+        || consoles.map(as_one_row).any(|text| text.contains(wanted));
+    if is_found { Ok(()) } else { Err(texts.join("\n")) }
+}
+
+/// In which text that wrapped at the edge is whole again.
+fn as_one_row(console: &Console) -> String {
+    let cells = (0..console.rows()).flat_map(|y| console.row(y));
+    String::from_utf16_lossy(&cells.map(|cell| cell.code).collect::<Vec<_>>()).replace('\0', " ")
+}
+
+/// The value of each variable, element and call that is written in an expression.
+pub fn values(machine: &Machine, expression: &str) -> Vec<(String, String)> {
+    const MOST: usize = 16;
+    let text = units(expression);
+    let tokens: Vec<_> = lexer::tokens(&text).collect();
+    let mut values: Vec<(String, String)> = Vec::new();
+    for (index, name) in
+        tokens.iter().enumerate().filter(|(_, token)| token.kind == TokenKind::Name)
+    {
+        let mut depth = 0;
+        let brackets = tokens[index + 1..].iter().take_while(|token| {
+            let was_inside = depth > 0;
+            match char::from_u32(text[token.start].into()) {
+                Some('(' | '[') => depth += 1,
+                Some(')' | ']') if was_inside => depth -= 1,
+                _ => {}
+            }
+            was_inside || depth > 0
+        });
+        let part = String::from_utf16_lossy(&text[name.start..brackets.last().unwrap_or(name).end]);
+        if values.len() < MOST
+            && !values.iter().any(|(known, _)| known.eq_ignore_ascii_case(&part))
+            && let Ok(value) = machine.evaluate(&part)
+        {
+            values.push((part, value.text));
+        }
+    }
+    values
+}

@@ -1,0 +1,103 @@
+//! A run's pictures as an animated GIF.
+
+use anyhow::{Result, ensure};
+use foldhash::HashMap;
+use gif::{Encoder, Frame, Repeat};
+
+use super::picture::resized;
+use crate::chips::picture::Picture;
+
+const MOST_MEGABYTES: usize = 256;
+/// A GIF's delay ends at 655 seconds.
+const LONGEST_STILL: u64 = 36_000;
+
+/// Takes every second frame, since browsers show no GIF faster than 50 a second.
+/// Its size is that of the largest picture.
+#[derive(Default)]
+pub struct Gif {
+    /// What a viewer sees after the changes so far.
+    shown: Picture,
+    /// Each change, compressed, after the frame that it came in.
+    changes: Vec<(u64, Frame<'static>)>,
+    frames: u64,
+    bytes: usize,
+}
+
+impl Gif {
+    /// Adds a sixtieth of a second. `picture` is called only if the frame is one that is shown.
+    pub fn push(&mut self, picture: impl FnOnce() -> Picture) -> Result<()> {
+        if self.frames.is_multiple_of(2) {
+            let picture = picture();
+            let size = (picture.width.max(self.shown.width), picture.height.max(self.shown.height));
+            let picture = resized(picture, size.0, size.1);
+            let is_whole = size != (self.shown.width, self.shown.height)
+                || self.changes.last().is_some_and(|(at, _)| self.frames - at > LONGEST_STILL);
+            if is_whole || picture != self.shown {
+                let mut change = self.change_to(&picture, is_whole);
+                change.make_lzw_pre_encoded();
+                self.bytes += change.buffer.len() + change.palette.as_ref().map_or(0, Vec::len);
+                self.changes.push((self.frames, change));
+                self.shown = picture;
+            }
+        }
+        self.frames += 1;
+        ensure!(self.bytes >> 20 < MOST_MEGABYTES, "the GIF would pass {MOST_MEGABYTES} MB");
+        Ok(())
+    }
+
+    /// The file's bytes.
+    pub fn finish(self) -> Result<Vec<u8>> {
+        let (width, height) = (self.shown.width as u16, self.shown.height as u16);
+        let mut encoder = Encoder::new(Vec::new(), width, height, &[])?;
+        encoder.set_repeat(Repeat::Infinite)?;
+        let hundredths = |frames: u64| frames * 100 / 60;
+        let mut changes = self.changes.into_iter().peekable();
+        while let Some((since, change)) = changes.next() {
+            let until = changes.peek().map_or(self.frames, |(next, _)| *next);
+            let delay = (hundredths(until) - hundredths(since)).max(2) as u16;
+            encoder.write_lzw_pre_encoded_frame(&Frame { delay, ..change })?;
+        }
+        Ok(encoder.into_inner()?)
+    }
+
+    /// The rows that changed, in which the pixels that did not are transparent.
+    fn change_to(&self, picture: &Picture, whole: bool) -> Frame<'static> {
+        let width = picture.width;
+        let differs = |&at: &usize| whole || picture.pixels[at] != self.shown.pixels[at];
+        let mut all = 0..picture.pixels.len();
+        let top = all.clone().find(differs).unwrap_or(0) / width;
+        let rows = all.rfind(differs).unwrap_or(0) / width + 1 - top;
+        let band = top * width..(top + rows) * width;
+        let pixels: Vec<_> = band.map(|at| differs(&at).then(|| picture.pixels[at])).collect();
+        let (width, rows) = (width as u16, rows as u16);
+        let frame = exact(width, rows, &pixels).unwrap_or_else(|| quantised(width, rows, &pixels));
+        Frame { top: top as u16, ..frame }
+    }
+}
+
+/// With a palette of exactly its colours, if they fit. The library's own search is much slower.
+fn exact(width: u16, height: u16, pixels: &[Option<u32>]) -> Option<Frame<'static>> {
+    const TRANSPARENT: u8 = 0;
+    let mut palette = vec![0; 3];
+    let mut index_of = HashMap::default();
+    let mut indices = Vec::with_capacity(pixels.len());
+    for pixel in pixels {
+        indices.push(match pixel.map(|color| (color, index_of.get(&color))) {
+            None => TRANSPARENT,
+            Some((_, Some(&index))) => index,
+            Some((color, None)) => {
+                let index = u8::try_from(palette.len() / 3).ok()?;
+                palette.extend(&color.to_be_bytes()[1..]);
+                index_of.insert(color, index);
+                index
+            }
+        });
+    }
+    Some(Frame::from_palette_pixels(width, height, indices, palette, Some(TRANSPARENT)))
+}
+
+fn quantised(width: u16, height: u16, pixels: &[Option<u32>]) -> Frame<'static> {
+    let rgba = |pixel: &Option<u32>| pixel.map_or(0, |color| color << 8 | 0xFF).to_be_bytes();
+    let mut bytes: Vec<u8> = pixels.iter().flat_map(rgba).collect();
+    Frame::from_rgba_speed(width, height, &mut bytes, 20)
+}

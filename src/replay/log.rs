@@ -1,0 +1,133 @@
+//! Everything that was done to a machine: each frame's input, and what came between frames.
+
+use std::rc::Rc;
+
+use super::format::{Action, Cue, Replay};
+use crate::basic::{CR, LF};
+use crate::chips::input::{BUTTONS, Input};
+use crate::machine::Machine;
+
+#[derive(Clone, Default)]
+pub struct Log {
+    /// Each input that differs from the one before, by frame. What was typed lasts one frame.
+    changes: Vec<(u64, Input)>,
+    /// Each event, after how many frames it came.
+    events: Vec<(u64, Event)>,
+    frames: u64,
+}
+
+#[derive(Clone)]
+pub enum Event {
+    Do(String),
+    /// A live edit, which no replay file can hold.
+    Edit(Rc<dyn Fn(&mut Machine)>),
+}
+
+impl Log {
+    /// The inputs and `do` lines of a replay.
+    pub fn of(replay: &Replay) -> Self {
+        let mut log = Self { frames: replay.frames(), ..Self::default() };
+        for (_, Cue { first: frame, action, .. }) in replay.cues() {
+            match action {
+                _ if *frame >= log.frames => break,
+                Action::Buttons(buttons) => log.change(*frame).buttons = *buttons,
+                Action::Stick(x, y) => log.change(*frame).stick = (*x, *y),
+                Action::StickEx(x, y) => log.change(*frame).stick_ex = (*x, *y),
+                Action::Touch(touch) => log.change(*frame).touch = *touch,
+                Action::Type(typed) => log.change(*frame).typed.extend(typed),
+                Action::Do(statement) => log.events.push((frame + 1, Event::Do(statement.clone()))),
+                _ => {}
+            }
+        }
+        log
+    }
+
+    /// The input of the last frame so far, to be changed.
+    fn change(&mut self, frame: u64) -> &mut Input {
+        if self.changes.last().is_none_or(|(last, _)| *last < frame) {
+            self.changes.push((frame, self.input(frame)));
+        }
+        let last = self.changes.len() - 1;
+        &mut self.changes[last].1
+    }
+
+    pub fn frames(&self) -> u64 {
+        self.frames
+    }
+
+    /// Past the end, whatever was held stays held.
+    pub fn input(&self, frame: u64) -> Input {
+        let count = self.changes.partition_point(|(changed, _)| *changed <= frame);
+        match self.changes[..count].last() {
+            Some((changed, input)) if *changed == frame => input.clone(),
+            Some((_, input)) => Input { typed: Vec::new(), ..*input },
+            None => Input::default(),
+        }
+    }
+
+    pub fn events(&self) -> &[(u64, Event)] {
+        &self.events
+    }
+
+    /// Whether anything is typed in this frame or a later one.
+    pub fn types_from(&self, frame: u64) -> bool {
+        self.changes.iter().any(|(at, input)| *at >= frame && !input.typed.is_empty())
+    }
+
+    pub fn without_edits(&self) -> Self {
+        let mut log = self.clone();
+        log.events.retain(|(_, event)| matches!(event, Event::Do(_)));
+        log
+    }
+
+    /// Adds a frame. Its input is brought within what a replay file can say.
+    pub fn push_input(&mut self, input: &Input) {
+        let tilt = |axis: f64| if axis.is_nan() { 0.0 } else { axis.clamp(-1.0, 1.0) + 0.0 };
+        let input = Input {
+            buttons: BUTTONS.iter().map(|(_, bit)| input.buttons & bit).sum(),
+            stick: (tilt(input.stick.0), tilt(input.stick.1)),
+            stick_ex: (tilt(input.stick_ex.0), tilt(input.stick_ex.1)),
+            touch: input.touch.map(|(x, y)| (x.clamp(0, 319), y.clamp(0, 239))),
+            typed: input.typed.iter().map(|&unit| if unit == LF { CR } else { unit }).collect(),
+        };
+        if input != self.input(self.frames) {
+            self.changes.push((self.frames, input));
+        }
+        self.frames += 1;
+    }
+
+    pub fn push_event(&mut self, event: Event) {
+        self.events.push((self.frames, event));
+    }
+
+    /// Makes it last this many frames, by dropping later ones or by holding the last input.
+    pub fn set_frames(&mut self, frames: u64) {
+        self.changes.truncate(self.changes.partition_point(|(frame, _)| *frame < frames));
+        self.events.truncate(self.events.partition_point(|(after, _)| *after <= frames));
+        self.frames = frames;
+    }
+
+    /// The lines that say all of it but the edits, inputs first.
+    pub fn cues(&self) -> Vec<Cue> {
+        let mut cues = Vec::new();
+        let mut before = &Input::default();
+        for (frame, now) in &self.changes {
+            let actions = [
+                (now.buttons != before.buttons, Action::Buttons(now.buttons)),
+                (now.stick != before.stick, Action::Stick(now.stick.0, now.stick.1)),
+                (now.stick_ex != before.stick_ex, Action::StickEx(now.stick_ex.0, now.stick_ex.1)),
+                (now.touch != before.touch, Action::Touch(now.touch)),
+                (!now.typed.is_empty(), Action::Type(now.typed.clone())),
+            ];
+            let changed = actions.into_iter().filter(|(changed, _)| *changed);
+            cues.extend(changed.map(|(_, action)| Cue::at(*frame, action)));
+            before = now;
+        }
+        for (after, event) in &self.events {
+            if let Event::Do(statement) = event {
+                cues.push(Cue::at(after - 1, Action::Do(statement.clone())));
+            }
+        }
+        cues
+    }
+}

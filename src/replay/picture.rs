@@ -1,0 +1,45 @@
+//! Hashing and comparing frames.
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::chips::picture::Picture;
+use crate::machine::Machine;
+
+/// What the screens show.
+pub fn of(machine: &Machine) -> Picture {
+    let mut picture = Picture::default();
+    machine.compose(&mut picture);
+    picture
+}
+
+/// The low half of XXH3 over the pixels as little-endian 0x00RRGGBB, seeded with the width.
+pub fn hash(picture: &Picture) -> u32 {
+    let bytes: Vec<[u8; 4]> = picture.pixels.iter().map(|pixel| pixel.to_le_bytes()).collect();
+    xxh3_64_with_seed(bytes.as_flattened(), picture.width as u64) as u32
+}
+
+/// Cut or padded with black, at the right and the bottom.
+pub fn resized(picture: Picture, width: usize, height: usize) -> Picture {
+    if (picture.width, picture.height) == (width, height) {
+        return picture;
+    }
+    let mut resized = Picture::new(width, height);
+    let shared = width.min(picture.width);
+    for (to, from) in resized.pixels.chunks_mut(width).zip(picture.pixels.chunks(picture.width)) {
+        to[..shared].copy_from_slice(&from[..shared]);
+    }
+    resized
+}
+
+/// The actual picture, dimmed, with the pixels that differ in magenta; and how many those are.
+pub fn difference(expected: &Picture, actual: &Picture) -> (Picture, usize) {
+    const MAGENTA: u32 = 0xFF_00FF;
+    let (width, height) = (expected.width.max(actual.width), expected.height.max(actual.height));
+    let expected = resized(expected.clone(), width, height);
+    let mut picture = resized(actual.clone(), width, height);
+    for (pixel, expected) in picture.pixels.iter_mut().zip(expected.pixels) {
+        *pixel = if *pixel == expected { (*pixel >> 2) & 0x3F_3F3F } else { MAGENTA };
+    }
+    let count = picture.pixels.iter().filter(|&&pixel| pixel == MAGENTA).count();
+    (picture, count)
+}
