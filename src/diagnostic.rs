@@ -46,7 +46,7 @@ pub fn word_at(location: &Location) -> String {
 }
 
 /// The line before and after a place, each cut short if it is long.
-fn excerpt(location: &Location) -> (String, String) {
+pub fn excerpt(location: &Location) -> (String, String) {
     let (line, column) = location.line_text();
     let (start, end) = (column.saturating_sub(CONTEXT), line.len().min(column + CONTEXT));
     let dots = |is_cut: bool| if is_cut { "..." } else { "" };

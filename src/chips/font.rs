@@ -37,7 +37,7 @@ impl Font {
 
     /// The top left, on the page, of the code's own cell.
     #[inline]
-    fn cell_of(&self, code: u16) -> Option<(usize, usize)> {
+    pub fn cell_of(&self, code: u16) -> Option<(usize, usize)> {
         let cell = self.cells[usize::from(code)];
         let (row, column) = (usize::from(cell) / CELLS_ACROSS, usize::from(cell) % CELLS_ACROSS);
         (cell != Self::NO_CELL).then_some((column * GLYPH_SIDE, row * GLYPH_SIDE))

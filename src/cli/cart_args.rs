@@ -24,7 +24,7 @@ pub struct CartArgs {
     replay: Option<PathBuf>,
     /// Fix the random seeds and the clock
     #[arg(long, value_name = "N")]
-    seed: Option<u32>,
+    pub seed: Option<u32>,
     /// The work that a frame may do: fast, new3ds or 3ds
     #[arg(long, value_name = "S")]
     speed: Option<Speed>,

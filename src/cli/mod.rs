@@ -15,6 +15,9 @@ use clap::{Parser, Subcommand};
 
 use crate::host::terminal;
 
+#[cfg(not(feature = "desktop"))]
+const NO_WINDOW: &str = "this egao was built with no window: use `egao run CART --headless`";
+
 /// A fantasy console that runs SmileBASIC 3, with live editing and replays as tests.
 #[derive(Parser)]
 #[command(name = "egao", version)]
@@ -60,7 +63,10 @@ fn dispatch(command: Option<Command>) -> anyhow::Result<Outcome> {
         Some(Command::New(args)) => new::run(args),
         Some(Command::Profile(args)) => profile::run(args),
         Some(Command::Doc(args)) => doc::run(args),
-        None => anyhow::bail!("name a command; `egao --help` lists them"),
+        #[cfg(feature = "desktop")]
+        None => crate::host::window::shelf(new::make_starter).map(|()| Outcome::Success),
+        #[cfg(not(feature = "desktop"))]
+        None => anyhow::bail!(NO_WINDOW),
     }
 }
 

@@ -29,13 +29,33 @@ pub struct Args {
 }
 
 pub fn run(Args { name: folder, from }: Args) -> Result<Outcome> {
-    let is_free = match fs::read_dir(&folder) {
+    let [entry, replay] = make(&folder, from)?;
+    say(format_args!(
+        "Made {} and {}.\n\n  \
+         egao run {name}     plays it, and follows each edit that you save\n  \
+         egao test {name}    runs its replay",
+        entry.display(),
+        replay.display(),
+        name = for_shell(&folder),
+    ));
+    Ok(Outcome::Success)
+}
+
+/// What the shelf's "New game" does.
+#[cfg(feature = "desktop")]
+pub fn make_starter(folder: &Path) -> Result<()> {
+    make(folder, None).map(drop)
+}
+
+/// Returns the paths of the program and of its replay.
+fn make(folder: &Path, from: Option<String>) -> Result<[PathBuf; 2]> {
+    let is_free = match fs::read_dir(folder) {
         Ok(mut entries) => entries.next().is_none(),
         Err(_) => folder.symlink_metadata().is_err(),
     };
     ensure!(is_free, "{} already exists: choose another name", folder.display());
     let (entry, replay) = match from {
-        Some(name) => (copy_bundled(&name, &folder)?, COPY_REPLAY),
+        Some(name) => (copy_bundled(&name, folder)?, COPY_REPLAY),
         None => {
             write_atomically(&folder.join(ENTRY), GAME.as_bytes())?;
             (ENTRY.to_owned(), GAME_REPLAY)
@@ -52,15 +72,7 @@ pub fn run(Args { name: folder, from }: Args) -> Result<Outcome> {
     {
         bail!("{report}");
     }
-    say(format_args!(
-        "Made {} and {}.\n\n  \
-         egao run {name}     plays it, and follows each edit that you save\n  \
-         egao test {name}    runs its replay",
-        folder.join(entry).display(),
-        replay_path.display(),
-        name = for_shell(&folder),
-    ));
-    Ok(Outcome::Success)
+    Ok([folder.join(entry), replay_path])
 }
 
 /// Returns the program that starts.

@@ -3,9 +3,13 @@
 #[cfg(feature = "desktop")]
 pub mod audio;
 pub mod carts;
+#[cfg(feature = "desktop")]
+pub mod desk;
 pub mod disk;
 pub mod launch;
 pub mod output;
 pub mod replays;
 pub mod saves;
 pub mod terminal;
+#[cfg(feature = "desktop")]
+pub mod window;

@@ -6,7 +6,7 @@ use std::path::{self, Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::carts::Place;
-use super::disk::{home, read_up_to};
+use super::disk::read_up_to;
 use super::output::Output;
 use crate::cart::{Cart, bundled};
 use crate::chips::picture::Picture;
@@ -99,8 +99,8 @@ pub fn unused_path(folder: &Path, stem: &str, extension: &str) -> PathBuf {
 }
 
 /// Where the replay of a BASIC error goes. All but the last few are removed to make room.
-pub fn crash_path(cart: &Cart) -> Result<PathBuf> {
-    let folder = home()?.join("crashes");
+pub fn crash_path(home: &Path, cart: &Cart) -> PathBuf {
+    let folder = home.join("crashes");
     let entries = fs::read_dir(&folder).into_iter().flatten().flatten();
     let dated =
         entries.filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry.path())));
@@ -111,7 +111,7 @@ pub fn crash_path(cart: &Cart) -> Result<PathBuf> {
         let _ = (fs::remove_file(old), fs::remove_file(picture_path(old)));
     }
     let time = chrono::Local::now().format("%Y%m%d-%H%M%S");
-    Ok(unused_path(&folder, &format!("{}-{time}", cart.name), "replay"))
+    unused_path(&folder, &format!("{}-{time}", cart.name), "replay")
 }
 
 /// The command that plays a replay in the window.

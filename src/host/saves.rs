@@ -140,6 +140,11 @@ impl Saver {
         Saver { layer, flushed: Rc::default(), has_failed: false }
     }
 
+    /// Takes these writes as dealt with. After a rewind or a seek, they are not the player's doing.
+    pub fn start_from(&mut self, files: &Files) {
+        self.flushed = files.writes().clone();
+    }
+
     /// Call it after each frame of live play; it costs nothing while the cart saves nothing.
     /// After a failure, everything is tried again with the cart's next write.
     pub fn flush(&mut self, files: &Files) -> Result<()> {

@@ -28,6 +28,14 @@ pub enum Key {
 }
 
 impl Key {
+    pub fn is_printable(self) -> bool {
+        self <= Self::Space
+    }
+
+    pub fn is_modifier(self) -> bool {
+        (Self::LeftShift..=Self::RightSuper).contains(&self)
+    }
+
     pub fn is_on_gamepad(self) -> bool {
         self >= Self::PadUp
     }
@@ -44,7 +52,7 @@ pub struct Chord {
 impl Chord {
     /// Whether a text field has a use for it, so that it can be no shortcut there.
     pub fn edits_text(self) -> bool {
-        !self.ctrl && self.key <= Key::Escape
+        !self.ctrl && self.key < Key::Escape
     }
 }
 

@@ -2,10 +2,12 @@
 
 mod json;
 mod outputs;
+#[cfg(feature = "desktop")]
+mod window;
 
 use std::rc::Rc;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use self::outputs::{Outputs, Tape};
 use super::Outcome;
@@ -60,7 +62,10 @@ pub fn run(args: Args) -> Result<Outcome> {
     args.outputs.check(&launch)?;
     let played = match args.headless {
         true => play_headless(&args, launch, replay.as_ref())?,
-        false => bail!("this egao was built with no window: add --headless"),
+        #[cfg(feature = "desktop")]
+        false => window::play(&args, launch, replay.as_ref())?,
+        #[cfg(not(feature = "desktop"))]
+        false => anyhow::bail!(super::NO_WINDOW),
     };
     let has_failed = matches!(played.end.status(), Status::Failed(_));
     let report = args.json.then(|| json::report(&played.end, &played.log));

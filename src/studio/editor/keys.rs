@@ -1,11 +1,13 @@
 //! What the keys do to a buffer: first in any field, then in one of many lines.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use super::buffer::{Buffer, Change};
+use super::syntax;
 use crate::studio::event::{Chord, Key};
 
-const INDENT: &str = "  ";
+/// A longer line than this is not examined for blocks.
+const LONGEST_INDENTED: usize = 4000;
 
 pub trait Clipboard {
     fn copy(&mut self, text: String);
@@ -61,9 +63,11 @@ impl Buffer {
             (Key::PageUp, _) => self.move_by_lines(-(page as isize), shift),
             (Key::PageDown, _) => self.move_by_lines(page as isize, shift),
             (Key::Enter, false) => self.break_line(),
-            (Key::Tab, false) if shift => self.rewrite_lines(outdented),
-            (Key::Tab, false) if self.selection().is_empty() => self.insert(INDENT),
-            (Key::Tab, false) => self.rewrite_lines(|line| format!("{INDENT}{line}")),
+            (Key::Tab, false) => match self.indent_step() {
+                step if shift => self.rewrite_lines(|line| outdented(line, &step)),
+                step if self.selection().is_empty() => self.insert(&step),
+                step => self.rewrite_lines(|line| format!("{step}{line}")),
+            },
             (Key::Slash | Key::K, true) => self.toggle_comment(),
             (Key::D, true) => self.duplicate_lines(),
             (Key::C | Key::X, true) if self.selection().is_empty() => {
@@ -93,11 +97,37 @@ impl Buffer {
         if self.cursor() == words { self.line_range(line).start } else { words }
     }
 
+    fn indent(&self, line: usize) -> String {
+        self.text().slice(self.line_range(line).start..self.indent_end(line)).into()
+    }
+
+    /// One step of indentation, as the text's first indented line has it.
+    fn indent_step(&self) -> String {
+        let mut indents = (0..self.line_count().min(200)).map(|line| self.indent(line));
+        indents.find(|indent| (1..=4).contains(&indent.len())).unwrap_or_else(|| "  ".into())
+    }
+
+    /// A line that closes a block moves out to meet its opening, and the next starts in its block.
     fn break_line(&mut self) {
-        let start = self.selection().start;
+        let Range { start, end } = self.selection();
         let line = self.text().char_to_line(start);
-        let indent = self.line_range(line).start..self.indent_end(line).min(start);
-        self.insert(&format!("{}{}", self.line_end(), self.text().slice(indent)));
+        let line_start = self.line_range(line).start;
+        let (mut text, step) =
+            (self.text().slice(line_start..start).to_string(), self.indent_step());
+        let is_short = text.len() < LONGEST_INDENTED;
+        if is_short && line > 0 && syntax::closes_block(&text) && start == self.line_range(line).end
+        {
+            let above = self.line(line - 1);
+            let opens =
+                above.len_bytes() < LONGEST_INDENTED && syntax::opens_block(&above.to_string());
+            if self.indent(line) == self.indent(line - 1) + if opens { &step } else { "" } {
+                text = outdented(&text, &step);
+            }
+        }
+        let indent = &text[..text.len() - text.trim_start_matches([' ', '\t']).len()];
+        let deeper = if is_short && syntax::opens_block(&text) { &step } else { "" };
+        let broken = format!("{text}{}{indent}{deeper}", self.line_end());
+        self.replace(line_start..end, &broken, Change::Single);
     }
 
     /// A selection that stops at the very start of a line does not take that line in.
@@ -173,8 +203,8 @@ impl Buffer {
     }
 }
 
-fn outdented(line: &str) -> String {
-    let rest = line.strip_prefix(INDENT).or_else(|| line.strip_prefix([' ', '\t']));
+fn outdented(line: &str, step: &str) -> String {
+    let rest = line.strip_prefix(step).or_else(|| line.strip_prefix([' ', '\t']));
     rest.unwrap_or(line).to_owned()
 }
 
@@ -211,14 +241,16 @@ mod tests {
     fn keys_edit_as_in_other_editors() {
         for (before, keys, after) in [
             ("  IF A|", "Enter 12", "  IF A\n  12|"),
+            ("|", "REPEAT Enter INC Enter UNTIL Enter", "REPEAT\n  INC\nUNTIL\n|"),
+            ("IF A THEN\n\tB\n\tELSE|", "Enter", "IF A THEN\n\tB\nELSE\n\t|"),
             ("  AB|", "Home", "  |AB"),
             ("  AB|", "Home Home", "|  AB"),
             ("ABC|D\nA\nプチコン", "Down Down", "ABCD\nA\nプ|チコン"),
             ("PRINT NAME$|", "Ctrl+Backspace", "PRINT |"),
             ("|A=1\nB=2", "Shift+End Ctrl+X Down End Ctrl+V", "\nB=2A=1|"),
             ("A|\nB\n", "Ctrl+X Down Ctrl+V", "B\nA\n|"),
-            ("|A\n\n B\nC", "Shift+Down Shift+Down Shift+Down Tab", "  A\n\n   B|\nC"),
-            ("   A|", "Shift+Tab", " A|"),
+            ("|A\n\n B\nC", "Shift+Down Shift+Down Shift+Down Tab", " A\n\n  B|\nC"),
+            ("  A\n    B|", "Shift+Tab", "  A\n  B|"),
             (" A|=1", "Ctrl+Slash", " 'A|=1"),
             (" 'A|=1", "Ctrl+Slash", " A|=1"),
             ("A|B\nC", "Ctrl+D", "AB\nA|B\nC"),

@@ -100,6 +100,25 @@ impl<'a> Painter<'a> {
         }
     }
 
+    /// Draws a whole picture in the middle of an area, as many times enlarged as fits.
+    pub fn enlarged(&mut self, picture: &Picture, area: Area) {
+        let from = Area::new(0, 0, picture.width as i32, picture.height as i32);
+        let zoom = (area.width / from.width.max(1)).min(area.height / from.height.max(1)).max(1);
+        self.within(area).picture(
+            picture,
+            from,
+            area.centre(from.width * zoom, from.height * zoom),
+        );
+    }
+
+    pub fn stroke(&mut self, (x, y): Point, to: Point, colour: u32) {
+        let (across, down) = (to.0 - x, to.1 - y);
+        let steps = across.abs().max(down.abs()).max(1);
+        for step in 0..=steps {
+            self.fill(Area::new(x + across * step / steps, y + down * step / steps, 1, 1), colour);
+        }
+    }
+
     /// Returns where the next character would go.
     pub fn character(&mut self, x: i32, y: i32, character: char, colour: u32) -> i32 {
         let cell = Area::new(x, y, self.column * columns(character) as i32, self.line);
@@ -151,9 +170,13 @@ impl<'a> Painter<'a> {
         self.line * 3 / 2
     }
 
+    pub fn tab_width(&self, title: &str) -> i32 {
+        self.text_width(title) + 2 * self.column
+    }
+
     /// Takes a tab off the left of a bar, draws it, and returns its area.
     pub fn tab(&mut self, bar: &mut Area, title: &str, chosen: bool) -> Area {
-        let tab = bar.cut_left(self.text_width(title) + 3 * self.column);
+        let tab = bar.cut_left(self.tab_width(title));
         if chosen {
             self.fill(tab, theme::PANEL);
             self.fill(Area { height: 2, ..tab }, theme::ACCENT);

@@ -1,11 +1,17 @@
 //! The tools' monospaced text: Hack at any size, and the console's font for what that lacks.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
 use ab_glyph::{Font as _, FontRef, ScaleFont, point};
 
 use crate::chips::color::is_opaque;
 use crate::chips::font::{Font, GLYPH_SIDE};
+
+static OUTLINES: LazyLock<FontRef> = LazyLock::new(|| {
+    FontRef::try_from_slice(epaint_default_fonts::HACK_REGULAR).expect("the built-in font is sound")
+});
 
 /// Kana, kanji and the private-use pictures start here.
 const FIRST_WIDE: char = '\u{2E80}';
@@ -44,24 +50,18 @@ pub fn wrap(text: &str, width: usize) -> Vec<&str> {
     lines
 }
 
+#[derive(Default)]
 pub struct Typeface {
-    outlines: FontRef<'static>,
-    console: Font,
     /// The size of one column of one line, in pixels.
     pub width: i32,
     pub height: i32,
     drawn: HashMap<char, Box<[u8]>>,
+    console: OnceCell<Font>,
 }
 
 impl Typeface {
-    pub fn new(height: i32, console: Font) -> Self {
-        let outlines = FontRef::try_from_slice(epaint_default_fonts::HACK_REGULAR);
-        let outlines = outlines.expect("the built-in font is sound");
-        Self { outlines, console, width: (height * 4 + 4) / 9, height, drawn: HashMap::new() }
-    }
-
-    pub fn resized(&self, height: i32) -> Self {
-        Self::new(height, self.console.clone())
+    pub fn new(height: i32) -> Self {
+        Self { width: (height * 4 + 4) / 9, height, ..Self::default() }
     }
 
     /// How much of each pixel of its columns the character covers, row by row.
@@ -81,7 +81,7 @@ impl Typeface {
                 pixels[(y * width + x) as usize] = coverage;
             }
         };
-        if character < FIRST_WIDE && self.outlines.glyph_id(character).0 != 0 {
+        if character < FIRST_WIDE && OUTLINES.glyph_id(character).0 != 0 {
             self.draw_outline(character, plot);
         } else if character != '\t' {
             self.draw_console_glyph(character, width, plot);
@@ -90,11 +90,11 @@ impl Typeface {
     }
 
     fn draw_outline(&self, character: char, mut plot: impl FnMut(i32, i32, u8)) {
-        let id = self.outlines.glyph_id(character);
-        let scale = self.width as f32 / self.outlines.as_scaled(1.0).h_advance(id).max(0.5);
+        let id = OUTLINES.glyph_id(character);
+        let scale = self.width as f32 / OUTLINES.as_scaled(1.0).h_advance(id).max(0.5);
         let baseline = (self.height as f32 * 0.74).round();
         let glyph = id.with_scale_and_position(scale, point(0.0, baseline));
-        let Some(outline) = self.outlines.outline_glyph(glyph) else { return };
+        let Some(outline) = OUTLINES.outline_glyph(glyph) else { return };
         let corner = outline.px_bounds().min;
         outline.draw(|x, y, coverage| {
             // Light strokes on a dark ground look too thin unless their edges are brightened.
@@ -104,7 +104,10 @@ impl Typeface {
     }
 
     fn draw_console_glyph(&self, character: char, width: i32, mut plot: impl FnMut(i32, i32, u8)) {
-        let glyph = self.console.built_in_glyph(u16::try_from(character).unwrap_or(u16::MAX));
+        let glyph = self
+            .console
+            .get_or_init(crate::rom::font)
+            .built_in_glyph(u16::try_from(character).unwrap_or(u16::MAX));
         let zoom = (width / GLYPH_SIDE as i32).max(1);
         let side = GLYPH_SIDE as i32 * zoom;
         for (x, y) in (0..side).flat_map(|y| (0..side).map(move |x| (x, y))) {

@@ -1,0 +1,65 @@
+//! Copies of the editor's unsaved text, in the per-user folder, which outlive a crash.
+//!
+//! A copy is the line `'egao-recovery 1 BASE ORIGIN`, and then the text. BASE is the fingerprint
+//! of the saved text that it grew from.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use anyhow::{Context, Result};
+
+use crate::host::disk::write_atomically;
+use crate::studio::editor::{Draft, fingerprint};
+
+const MARK: &str = "'egao-recovery 1 ";
+
+pub struct RecoveryCopy {
+    path: PathBuf,
+    origin: String,
+}
+
+impl RecoveryCopy {
+    /// `origin` is the whole path of the file that is being edited.
+    pub fn of(home: &Path, origin: &Path) -> Self {
+        let name: String =
+            origin.file_name().unwrap_or_default().to_string_lossy().chars().take(40).collect();
+        let origin = origin.to_string_lossy().replace('\n', " ");
+        let path = home.join("recovery").join(format!("{:016x}-{name}", fingerprint(&origin)));
+        Self { path, origin }
+    }
+
+    pub fn read(&self) -> Option<Draft> {
+        parse(&fs::read_to_string(&self.path).ok()?)
+    }
+
+    pub fn write(&self, Draft { text, base }: &Draft) -> Result<()> {
+        write_atomically(
+            &self.path,
+            format!("{MARK}{base:016x} {}\n{text}", self.origin).as_bytes(),
+        )
+    }
+
+    pub fn remove(&self) -> Result<()> {
+        match fs::remove_file(&self.path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+            outcome => outcome.with_context(|| format!("cannot remove {}", self.path.display())),
+        }
+    }
+}
+
+fn parse(copy: &str) -> Option<Draft> {
+    let (heading, text) = copy.strip_prefix(MARK)?.split_once('\n')?;
+    let base = u64::from_str_radix(heading.split(' ').next()?, 16).ok()?;
+    Some(Draft { text: text.to_owned(), base })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_format_still_opens() {
+        let draft = parse(include_str!("../../../tests/frozen/recovery-1.prg"));
+        assert_eq!(draft, Some(Draft { text: "SPEED=4\n".into(), base: 0 }));
+    }
+}

@@ -1,0 +1,113 @@
+//! Makes the same events of every platform's key reports.
+
+use std::collections::BTreeSet;
+
+use crate::studio::event::{Chord, Event, Key};
+
+#[derive(Clone, Copy)]
+pub enum Report {
+    Down(Key),
+    Up(Key),
+    /// A code point, or on Windows and macOS half of one.
+    Character(u32),
+}
+
+#[derive(Default)]
+pub struct Keyboard {
+    held: BTreeSet<Key>,
+    high_surrogate: Option<u16>,
+    /// Windows reports AltGr as Ctrl: only the character that follows tells them apart.
+    ctrl_may_be_alt_gr: bool,
+}
+
+impl Keyboard {
+    pub fn new() -> Self {
+        Self { ctrl_may_be_alt_gr: cfg!(windows), ..Self::default() }
+    }
+
+    pub fn release_all(&mut self) {
+        self.held.clear();
+    }
+
+    pub fn shift(&self) -> bool {
+        self.held.range(Key::LeftShift..=Key::RightShift).next().is_some()
+    }
+
+    /// Ctrl or Cmd.
+    pub fn ctrl(&self) -> bool {
+        self.held.range(Key::LeftCtrl..=Key::RightSuper).next().is_some()
+    }
+
+    pub fn translate(&mut self, reports: &[Report], events: &mut Vec<Event>) {
+        for (index, report) in reports.iter().enumerate() {
+            match *report {
+                Report::Down(key) => {
+                    let types = matches!(
+                        reports.get(index + 1),
+                        Some(Report::Character(0x21..0x7F | 0xA0..))
+                    );
+                    let ctrl = self.ctrl() && !(self.ctrl_may_be_alt_gr && types);
+                    let chord = Chord { key, ctrl, shift: self.shift() };
+                    events.push(Event::KeyDown { chord, repeat: !self.held.insert(key) });
+                }
+                Report::Up(key) => {
+                    self.held.remove(&key);
+                    events.push(Event::KeyUp(key));
+                }
+                Report::Character(code) => events.extend(self.text(code).map(Event::Text)),
+            }
+        }
+    }
+
+    fn text(&mut self, code: u32) -> Option<char> {
+        let character = match (code, self.high_surrogate.take()) {
+            (0xD800..0xDC00, _) => {
+                self.high_surrogate = Some(code as u16);
+                return None;
+            }
+            (0xDC00..0xE000, Some(high)) => char::decode_utf16([high, code as u16]).next()?.ok()?,
+            // macOS gives the arrows and the function keys these codes.
+            (0xF700..=0xF8FF, _) => return None,
+            _ => char::from_u32(code)?,
+        };
+        let is_shortcut = self.ctrl() && (!self.ctrl_may_be_alt_gr || character == ' ');
+        (!character.is_control() && !is_shortcut).then_some(character)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Report::*;
+    use super::*;
+
+    /// The text that was typed, and the Ctrl shortcuts that fired.
+    fn outcome(on_windows: bool, reports: &[Report]) -> String {
+        let mut events = Vec::new();
+        let mut keyboard = Keyboard { ctrl_may_be_alt_gr: on_windows, ..Keyboard::default() };
+        keyboard.translate(reports, &mut events);
+        let shown = events.iter().map(|event| match event {
+            Event::Text(character) => character.to_string(),
+            Event::KeyDown { chord, .. } if chord.ctrl => chord.to_string(),
+            _ => String::new(),
+        });
+        shown.collect()
+    }
+
+    #[test]
+    fn alt_gr_types_and_fires_no_shortcut() {
+        assert_eq!(outcome(true, &[Down(Key::LeftCtrl), Down(Key::Q), Character('@'.into())]), "@");
+        assert_eq!(outcome(true, &[Down(Key::LeftCtrl), Down(Key::S), Character(0x13)]), "Ctrl+S");
+    }
+
+    #[test]
+    fn a_shortcut_types_nothing() {
+        let reports = [Down(Key::LeftSuper), Down(Key::S), Character('s'.into())];
+        assert_eq!(outcome(false, &reports), "Ctrl+S");
+        assert_eq!(outcome(false, &[Down(Key::Up), Character(0xF700), Character(13)]), "");
+    }
+
+    #[test]
+    fn halves_of_a_character_are_joined() {
+        assert_eq!(outcome(true, &[Character(0xD83D), Character(0xDE00), Character(0xDE00)]), "😀");
+    }
+}

@@ -1,0 +1,131 @@
+//! The window itself, on minifb.
+
+use std::sync::mpsc::{Receiver, Sender, channel};
+
+use anyhow::{Result, anyhow};
+use minifb::{InputCallback, MouseButton, MouseMode, ScaleMode, Window, WindowOptions};
+
+use super::keyboard::{Keyboard, Report};
+use crate::chips::picture::Picture;
+use crate::studio::event::{Event, Point};
+
+/// Polling would miss a tap that is shorter than a frame, so keys come through minifb's callback.
+struct Listener(Sender<Report>);
+
+impl InputCallback for Listener {
+    fn add_char(&mut self, code: u32) {
+        let _ = self.0.send(Report::Character(code));
+    }
+
+    fn set_key_state(&mut self, key: minifb::Key, down: bool) {
+        // Our keys have minifb's names.
+        if let Ok(key) = format!("{key:?}").parse() {
+            let _ = self.0.send(if down { Report::Down(key) } else { Report::Up(key) });
+        }
+    }
+}
+
+pub struct Surface {
+    window: Window,
+    /// What has happened since it was last emptied.
+    pub events: Vec<Event>,
+    reports: Receiver<Report>,
+    keyboard: Keyboard,
+    title: String,
+    is_active: bool,
+    pointer: Point,
+    button_down: bool,
+}
+
+impl Surface {
+    pub fn open((width, height): (usize, usize)) -> Result<Self> {
+        let title = String::from("egao");
+        let options =
+            WindowOptions { resize: true, scale_mode: ScaleMode::UpperLeft, ..Default::default() };
+        let mut window = Window::new(&title, width, height, options).map_err(|_| {
+            anyhow!(
+                "there is no display to open a window on: `egao run CART --headless` needs none"
+            )
+        })?;
+        let (sender, reports) = channel();
+        window.set_input_callback(Box::new(Listener(sender)));
+        window.set_target_fps(0);
+        Ok(Self {
+            is_active: window.is_active(),
+            window,
+            events: Vec::new(),
+            reports,
+            keyboard: Keyboard::new(),
+            title,
+            pointer: (-1, -1),
+            button_down: false,
+        })
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.window.is_open()
+    }
+
+    pub fn size(&self) -> (usize, usize) {
+        self.window.get_size()
+    }
+
+    pub fn has_pointer(&self) -> bool {
+        self.window.get_unscaled_mouse_pos(MouseMode::Discard).is_some()
+    }
+
+    pub fn set_title(&mut self, title: String) {
+        if title != self.title {
+            self.window.set_title(&title);
+            self.title = title;
+        }
+    }
+
+    pub fn poll(&mut self) {
+        self.window.update();
+        self.collect();
+    }
+
+    /// Windows repaints from the picture later, so it must stay in place until the next call.
+    pub fn present(&mut self, picture: &Picture) -> Result<()> {
+        self.window.update_with_buffer(&picture.pixels, picture.width, picture.height)?;
+        self.collect();
+        Ok(())
+    }
+
+    fn collect(&mut self) {
+        // No platform releases keys when the focus goes. On macOS `is_active` is inverted.
+        let focus_changed = self.window.is_active() != self.is_active;
+        self.is_active ^= focus_changed;
+        let has_gained_focus = focus_changed && self.is_active != cfg!(target_os = "macos");
+        if has_gained_focus {
+            self.release_all();
+        }
+        let reports: Vec<Report> = self.reports.try_iter().collect();
+        self.keyboard.translate(&reports, &mut self.events);
+        if focus_changed && !has_gained_focus {
+            self.release_all();
+        }
+
+        let position = self.window.get_unscaled_mouse_pos(MouseMode::Pass);
+        let pointer = position.map_or(self.pointer, |(x, y)| (x as i32, y as i32));
+        if pointer != std::mem::replace(&mut self.pointer, pointer) {
+            self.events.push(Event::PointerMove(pointer));
+        }
+        let down = self.window.get_mouse_down(MouseButton::Left);
+        if down != std::mem::replace(&mut self.button_down, down) {
+            let shift = self.keyboard.shift();
+            self.events.push(if down { Event::PointerDown { shift } } else { Event::PointerUp });
+        }
+        // The size of a notch differs between platforms.
+        if let Some((_, turned)) = self.window.get_scroll_wheel().filter(|&(_, y)| y != 0.0) {
+            let (notches, ctrl) = (turned.signum() as i32, self.keyboard.ctrl());
+            self.events.push(Event::Wheel { notches, ctrl });
+        }
+    }
+
+    fn release_all(&mut self) {
+        self.keyboard.release_all();
+        self.events.push(Event::FocusChanged);
+    }
+}

@@ -1,0 +1,332 @@
+//! Keeping the editor, the cart's files and the running game in step.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::command::Command;
+use super::editor::{Problem, Spot, decode};
+use super::{Focus, Host, Notice, Studio, Tone, Tool};
+use crate::basic::{self, Error, ErrorKind, SLOTS, Status};
+use crate::builtins;
+use crate::cart::limits::FILE_BYTES;
+use crate::cart::{Cart, Store};
+use crate::live::{self, Applied, Rejected};
+
+/// Files that are not programs, and recovery copies, are seen to once in this many ticks.
+const SLOW_ROUND: u64 = 10;
+/// The text is checked after this many ticks without a change, and one more for so many characters.
+const CHECK_DELAY: u64 = 24;
+const CHARACTERS_A_TICK: usize = 8000;
+
+#[derive(Default)]
+pub struct Following {
+    /// What each file that the cart has read held when last seen; `None` if it has gone.
+    known: BTreeMap<String, Option<Rc<[u8]>>>,
+    /// The store of the last cart that was put into the machine, or tried.
+    patched_with: Option<Rc<Store>>,
+    /// The editor's revision, and the tick at which that is to be checked.
+    check: (u64, Option<u64>),
+    /// The last save failed for want of an included file, which may yet appear.
+    awaits_include: bool,
+    /// Whether any of the program's text could read the keyboard.
+    pub reads_keys: bool,
+}
+
+fn problem(error: &Error, is_error: bool) -> Problem {
+    Problem { spot: Spot::from(&error.location), message: error.cause.clone(), is_error }
+}
+
+fn rejection(error: &Error) -> Notice {
+    Notice::of_edit(Tone::Bad, format!("Rejected: {error}"), Some(Spot::from(&error.location)))
+}
+
+fn compile(cart: &Cart) -> Result<basic::tree::Program, Error> {
+    basic::parse(&Rc::new(cart.source()?), 0, &builtins::table().catalog)
+}
+
+impl<H: Host> Studio<H> {
+    /// Gives each of the program's files a tab, and has every file that was read watched.
+    pub(super) fn open_documents(&mut self) {
+        let (cart, machine) = (&self.session.game.cart, self.session.machine());
+        let store = machine.hardware.files.store().clone();
+        let mut sources: Vec<_> =
+            (0..SLOTS).filter_map(|slot| Some(machine.vm.program(slot)?.source.clone())).collect();
+        if let Status::Failed(error) = machine.status() {
+            sources.push(error.location.source.clone());
+        }
+        for store in [&cart.store, &store] {
+            for name in store.files_read() {
+                self.following.known.entry(name).or_insert_with_key(|name| store.bytes(name).ok());
+            }
+        }
+        for file in sources.iter().flat_map(|source| source.files()) {
+            if self.editor.named(&file.name).is_some() {
+                continue;
+            }
+            let library = crate::cart::bundled::libraries().find(|(name, _)| *name == file.name);
+            let known = self.following.known.get(&file.name).and_then(Option::as_deref);
+            // A slot that the program filled itself has no file.
+            if let Some(text) = known.or(library.map(|(_, bytes)| bytes)).and_then(decode) {
+                self.open_document(&file.name, &text);
+            }
+        }
+    }
+
+    fn open_document(&mut self, name: &str, text: &str) {
+        self.following.reads_keys |= mentions_inkey(text);
+        let document = self.editor.add(name, text);
+        let Some(draft) = self.host.kept_draft(name) else { return };
+        document.restore(&draft);
+        if document.is_modified() {
+            let save = self.settings.key_name(Command::Save);
+            let text = format!(
+                "Your unsaved edits to {name} are back. {save} saves them; Ctrl+Z drops them."
+            );
+            self.notify(Notice::new(Tone::Warning, text));
+            self.editor.go_to(&Spot { file: name.into(), line: 0, column: 0 });
+            self.tool = Some(Tool::Editor);
+        }
+    }
+
+    pub(super) fn keep_drafts(&mut self) {
+        for document in &mut self.editor.documents {
+            if document.take_unkept() {
+                let draft = document.is_modified().then(|| document.draft());
+                self.host.keep_draft(&document.name, draft.as_ref());
+            }
+        }
+    }
+
+    pub(super) fn follow_files(&mut self) {
+        let is_slow_round = self.ticks.is_multiple_of(SLOW_ROUND);
+        if is_slow_round {
+            self.open_documents();
+        }
+        // A long text takes longer to write than a frame lasts, so typing is not held up for it.
+        if self.ticks.is_multiple_of(12 * SLOW_ROUND)
+            || self.ticks == self.last_touched + SLOW_ROUND
+        {
+            self.keep_drafts();
+        }
+        let names = self.following.known.keys().filter(|name| {
+            is_slow_round || self.editor.documents.iter().any(|document| document.name == **name)
+        });
+        let cart = &self.session.game.cart;
+        let mut changed: Vec<String> =
+            names.filter(|name| self.host.may_have_changed(cart, name)).cloned().collect();
+        changed.retain(|name| self.read_again(name));
+        if is_slow_round && self.following.awaits_include && changed.is_empty() {
+            let cart = self.session.game.cart.reload([]);
+            changed.extend(cart.ok().filter(|cart| cart.source().is_ok()).map(|cart| cart.entry));
+        }
+        if !changed.is_empty() {
+            self.apply(&changed);
+        }
+        self.check_when_idle();
+    }
+
+    /// Returns whether the file holds something new.
+    fn read_again(&mut self, name: &str) -> bool {
+        let bytes =
+            self.session.game.cart.store.folder().read(name, FILE_BYTES + 1).ok().map(Rc::from);
+        if self.following.known.insert(name.into(), bytes.clone()).as_ref() == Some(&bytes) {
+            return false;
+        }
+        if let Some(document) = self.editor.named(name)
+            && let Some(text) = bytes.as_deref().and_then(decode)
+        {
+            document.file_changed(&text);
+            self.following.reads_keys |= mentions_inkey(&text);
+            if document.has_conflict() {
+                let text =
+                    format!("{name} changed on disk while you have unsaved edits. Both are kept.");
+                self.notify(Notice::new(Tone::Warning, text));
+            }
+        }
+        true
+    }
+
+    /// Writes every file that has unsaved edits. Returns their names, unless one could not be written.
+    pub(super) fn save_all(&mut self) -> Option<Vec<String>> {
+        self.keep_drafts();
+        let modified = self.editor.documents.iter().filter(|document| document.is_modified());
+        let drafts: Vec<_> = modified.map(|it| (it.name.clone(), it.draft())).collect();
+        for (name, draft) in &drafts {
+            match self.host.save(&self.session.game.cart, name, draft) {
+                Ok(moved) => {
+                    self.session.game.cart = moved.unwrap_or(self.session.game.cart.clone())
+                }
+                Err(error) => {
+                    let text = format!("Not saved: {error:#}. The text is still in the editor.");
+                    self.notify(Notice::of_edit(Tone::Bad, text, None));
+                    return None;
+                }
+            }
+            self.read_again(name);
+        }
+        self.keep_drafts();
+        Some(drafts.into_iter().map(|(name, _)| name).collect())
+    }
+
+    pub(super) fn save(&mut self) {
+        match self.save_all() {
+            Some(saved) if saved.is_empty() => self.notify(Notice::hint("Everything is saved")),
+            Some(saved) => self.apply(&saved),
+            None => {}
+        }
+    }
+
+    /// Takes the files as they are now for the cart, if they compile. Otherwise it says why not.
+    pub(super) fn reload(&mut self) -> bool {
+        let cart = self.session.game.cart.reload([]);
+        let error = cart.as_ref().ok().and_then(|cart| compile(cart).err());
+        self.following.awaits_include =
+            error.as_ref().is_some_and(|it| it.kind == ErrorKind::LoadFailed);
+        match (cart, error) {
+            (Ok(cart), None) => {
+                self.session.game.cart = cart;
+                return true;
+            }
+            (_, Some(error)) => self.notify(rejection(&error)),
+            (Err(error), _) => {
+                self.notify(Notice::of_edit(Tone::Bad, format!("Rejected: {error:#}"), None))
+            }
+        }
+        false
+    }
+
+    /// These files have changed on disk.
+    fn apply(&mut self, names: &[String]) {
+        let session = &self.session;
+        let has_failed = matches!(session.machine().status(), Status::Failed(_));
+        let is_over = matches!(session.machine().status(), Status::Ended);
+        let listed = names.join(", ");
+        if has_failed && session.timeline.frame() == 0 {
+            // There is no old code to keep running, and the error's card tells of a new mistake.
+            self.restart();
+        } else if !self.reload() {
+            return;
+        } else if self.session.follows_log {
+            return self.replay_on_new_code();
+        } else if is_over || has_failed && self.session.timeline.frame() == 1 {
+            self.restart();
+        } else {
+            if has_failed {
+                let timeline = &mut self.session.timeline;
+                timeline.seek(timeline.frame() - 1);
+            }
+            return self.patch(names, has_failed);
+        }
+        if self.session.machine().is_running() {
+            self.notify(Notice::of_edit(
+                Tone::Good,
+                format!("Applied {listed}, from the start"),
+                None,
+            ));
+        }
+    }
+
+    /// After a rewind to before an edit, the files are newer than the code in the machine.
+    pub(super) fn catch_up_with_edits(&mut self) {
+        let latest = &self.session.game.cart.store;
+        let is_latest = |store: &Rc<Store>| Rc::ptr_eq(store, latest);
+        let has_been_tried = self.following.patched_with.as_ref().is_some_and(is_latest);
+        let in_machine = self.session.machine().hardware.files.store();
+        if !is_latest(in_machine) && !has_been_tried {
+            let names = in_machine.files_changed();
+            self.patch(&names, false);
+        }
+    }
+
+    fn patch(&mut self, names: &[String], had_failed: bool) {
+        let cart = self.session.game.cart.clone();
+        let is_code = |name: &&String| self.editor.documents.iter().any(|it| it.name == **name);
+        let (code, data): (Vec<&String>, Vec<&String>) = names.iter().partition(is_code);
+        let data: Vec<String> = data.into_iter().cloned().collect();
+        self.following.patched_with = Some(cart.store.clone());
+        let outcome = self.session.timeline.edit(move |machine| {
+            let applied = live::patch(machine, &cart)?;
+            Ok((applied, data.clone()))
+        });
+        let (listed, replay) = (names.join(", "), self.settings.key_name(Command::Replay));
+        let offer = format!("{replay} replays your inputs on the new code.");
+        let notice = match outcome {
+            Err(Rejected::Error(error)) => rejection(&error),
+            Err(Rejected::NoMatch(at)) => {
+                let text = format!(
+                    "Not applied: the game is at {at}, and the new text has no such place. {offer}"
+                );
+                Notice::of_edit(Tone::Bad, text, Some(Spot::from(&at)))
+            }
+            Ok((Applied { initialised, already_ran, .. }, missed)) => {
+                self.following.patched_with = None;
+                let mut text =
+                    format!("{} {listed}", if code.is_empty() { "Reloaded" } else { "Applied" });
+                if !initialised.is_empty() {
+                    text += &format!(
+                        ", and set {}",
+                        initialised[..initialised.len().min(8)].join(", ")
+                    );
+                }
+                if had_failed {
+                    text += ". Going on from before the error";
+                }
+                match (already_ran, missed.is_empty()) {
+                    (Some(at), _) => {
+                        let text = format!("{text}. {at} has already run: {offer}");
+                        Notice::of_edit(Tone::Warning, text, Some(Spot::from(&at)))
+                    }
+                    (None, true) => Notice::of_edit(Tone::Good, text, None),
+                    (None, false) => {
+                        let text = format!(
+                            "{} changed after the game loaded it. {offer}",
+                            missed.join(", ")
+                        );
+                        Notice::of_edit(Tone::Warning, text, None)
+                    }
+                }
+            }
+        };
+        if !names.is_empty() {
+            self.notify(notice);
+        }
+        // With the error's card gone, a fix that could not be applied must not run into the error again.
+        self.session.is_paused |= had_failed && self.following.patched_with.is_some();
+        self.open_documents();
+        self.machine_changed();
+    }
+
+    /// Marks the mistakes in the editor's text, and learns its names, once typing pauses.
+    fn check_when_idle(&mut self) {
+        let revision = self.editor.revision();
+        let (checked, due) = &mut self.following.check;
+        if *checked != revision {
+            let length: usize =
+                self.editor.documents.iter().map(|it| it.buffer.text().len_chars()).sum();
+            let delay =
+                if *checked == 0 { 0 } else { CHECK_DELAY + (length / CHARACTERS_A_TICK) as u64 };
+            (*checked, *due) = (revision, Some(self.ticks + delay));
+        }
+        let is_wanted = self.tool == Some(Tool::Editor) || self.focus == Focus::Prompt;
+        if due.take_if(|due| is_wanted && *due <= self.ticks).is_none() {
+            return;
+        }
+        let texts = self.editor.texts();
+        self.editor.vocabulary.learn(&texts);
+        let cart =
+            self.session.game.cart.reload(texts.iter().map(|(name, text)| (&**name, &**text)));
+        self.editor.problems = match cart.as_ref().map(compile) {
+            Ok(Ok(program)) => {
+                let warnings = basic::warnings(&program, &builtins::table().catalog);
+                warnings.iter().map(|warning| problem(warning, false)).collect()
+            }
+            Ok(Err(error)) => vec![problem(&error, true)],
+            Err(_) => Vec::new(),
+        };
+        self.view.is_stale = true;
+    }
+}
+
+fn mentions_inkey(text: &str) -> bool {
+    text.to_ascii_uppercase().contains("INKEY$")
+}
