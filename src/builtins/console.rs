@@ -55,7 +55,7 @@ impl Hardware {
             Type::Int | Type::Real => {
                 let digits = number::printed(value);
                 let formatting = if digits.contains('.') { 250 } else { 50 };
-                formatting + 20 * digits.len().saturating_sub(10) + self.print(&units(&digits))
+                formatting + 50 * digits.len().saturating_sub(10) + self.print(&units(&digits))
             }
             Type::Unknown => {
                 let console = &mut self.video.screen_mut().console;

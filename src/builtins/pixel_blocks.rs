@@ -93,6 +93,7 @@ fn load(hw: &mut Hardware, call: &mut Call) -> Outcome {
         let look_up =
             |element| palette.get(number(element) as usize).map_or(0, |&code| from_code(code));
         canvas.load(block, elements, solid, look_up);
+        canvas.effort *= 2;
     } else if call.int(format)? == 0 {
         canvas.load(block, elements, solid, from_code);
     } else {

@@ -3,6 +3,7 @@ mod art_language;
 mod collision;
 mod compositor;
 mod font;
+mod player_input;
 mod programs;
 mod sound;
 mod sprite_sheet;

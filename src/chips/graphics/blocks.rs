@@ -1,7 +1,7 @@
 //! Moves blocks of pixels between pages and arrays.
 
 use super::WHOLE_PAGE;
-use super::canvas::{Canvas, RUN};
+use super::canvas::{Canvas, RUN, STEP};
 use crate::chips::color::is_opaque;
 use crate::chips::page::{PAGE_SIDE, Page};
 use crate::chips::rect::Rect;
@@ -74,7 +74,7 @@ impl Canvas<'_> {
             let row = self.run(y, visible.left, visible.right);
             lay(row, source.map(|&element| convert(element)), solid);
         }
-        self.effort += 24 * Block::from(visible).area();
+        self.effort += STEP * Block::from(visible).area();
     }
 
     /// Copies `area` of a page, or of this one, so that its top left lands on `to`. An
