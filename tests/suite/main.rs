@@ -6,5 +6,6 @@ mod font;
 mod player_input;
 mod programs;
 mod sound;
+mod screen_pixels;
 mod sprite_sheet;
 mod tiles;
