@@ -5,7 +5,7 @@ mod compositor;
 mod font;
 mod player_input;
 mod programs;
-mod sound;
 mod screen_pixels;
+mod sound;
 mod sprite_sheet;
 mod tiles;

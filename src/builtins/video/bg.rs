@@ -63,7 +63,7 @@ pub const BUILTINS: &[Builtin] = &[
         |hw, call| {
             let map = &mut chosen_mut::<Layer>(hw, call)?.map;
             let cells = map.copy(corners(call, 1)?, call.int(5)?, call.int(6)?);
-            call.charge(40 + 2 * cells);
+            call.charge(40 + 3 * cells);
             Ok(())
         },
     ),

@@ -18,7 +18,7 @@ pub const BUILTINS: &[Builtin] = &[
     .returns(Type::Int),
     Builtin::new("SPCLR [n]", "Frees one sprite, or all.", |hw, call| {
         let screen = hw.video.screen_mut();
-        call.charge(link_work(&screen.sprites));
+        call.charge(link_work(&mut screen.sprites));
         if call.count() == 0 {
             call.charge(SLOT_WORK * screen.sprites.free_all());
         } else {
@@ -131,7 +131,7 @@ pub const BUILTINS: &[Builtin] = &[
     .returns(Type::Int),
     Builtin::new("SPUNLINK n", "Cuts a sprite from its parent. It stays where it shows.", |hw, call| {
         let screen = hw.video.screen_mut();
-        call.charge(link_work(&screen.sprites));
+        call.charge(link_work(&mut screen.sprites));
         screen.sprites.unlink(used_number::<Sprite>(screen, call, 0)?);
         Ok(())
     }),
@@ -145,9 +145,8 @@ pub const BUILTINS: &[Builtin] = &[
 /// Making or freeing one sprite.
 const SLOT_WORK: usize = 32;
 
-/// Following every link once.
-fn link_work(sprites: &Sprites) -> usize {
-    4 * sprites.link_count()
+fn link_work(sprites: &mut Sprites) -> usize {
+    4 * sprites.take_steps()
 }
 
 /// A sprite's number, or -1.
@@ -174,9 +173,10 @@ fn create(hw: &mut Hardware, call: &mut Call) -> Outcome {
     } else {
         (read_image(call, first, None)?, 0)
     };
-    call.charge(SLOT_WORK + link_work(&screen.sprites));
+    let sprites = &mut hw.video.screen_mut().sprites;
+    call.charge(SLOT_WORK + link_work(sprites));
     if let Some(slot) = slot {
-        hw.video.screen_mut().sprites.create(slot, Sprite::new(image, definition));
+        sprites.create(slot, Sprite::new(image, definition));
     }
     give_number(call, slot)
 }

@@ -9,6 +9,8 @@ use crate::footprint::Footprint;
 pub const MAX_CELLS: usize = 16383;
 /// The rest of a word is two bits of quarter turns, then the left-right and top-bottom mirrors.
 pub const TILE_NUMBER_BITS: u16 = 0x0FFF;
+/// Starting on a row costs about as much as this many cells.
+const ROW_COST: usize = 4;
 
 /// Areas may reach past the map. Their cells are numbered row by row all the same.
 #[derive(Clone)]
@@ -64,13 +66,13 @@ impl Map {
         })
     }
 
-    /// Sets each cell of the area from its number. Returns how many were in the map.
+    /// Sets each cell of the area from its number. Returns its cost, in cells.
     pub fn write(&mut self, area: Rect, word: impl Fn(u64) -> u16) -> usize {
         let runs = self.runs(area);
         let cells = Rc::make_mut(&mut self.cells);
         let mut count = 0;
         for (run, first) in runs {
-            count += run.len();
+            count += run.len() + ROW_COST;
             for (offset, cell) in cells[run].iter_mut().enumerate() {
                 *cell = word(first + offset as u64);
             }
@@ -85,7 +87,7 @@ impl Map {
         })
     }
 
-    /// Copies an area so that its top left lands on `x,y`. Returns how many cells were read.
+    /// Copies an area so that its top left lands on `x,y`. Returns its cost, in cells.
     pub fn copy(&mut self, area: Rect, x: i32, y: i32) -> usize {
         let Some(part) = area.intersect(self.bounds()) else { return 0 };
         let words: Vec<u16> = self.read(part).map(|(_, word)| word).collect();
@@ -94,7 +96,7 @@ impl Map {
         let right = left.saturating_add(part.right - part.left);
         let bottom = top.saturating_add(part.bottom - part.top);
         self.write(Rect { left, top, right, bottom }, |number| words[number as usize]);
-        words.len()
+        words.len() + part.height() as usize * ROW_COST
     }
 
     pub fn measure(&self, footprint: &mut Footprint) {

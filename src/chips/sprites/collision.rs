@@ -123,7 +123,7 @@ impl Group {
     }
 }
 
-/// Every sprite's place and body. It is only a cache: nothing that a program sees depends on it.
+/// Every sprite's place and body. Those that have changed are brought up to date by the next search.
 #[derive(Clone, Default)]
 pub(super) struct Index {
     entries: Vec<(Place, Body)>,
@@ -189,6 +189,7 @@ impl Sprites {
         }
         for number in std::mem::take(&mut self.stale).starting_at(first) {
             index.update(&self.slots, number);
+            self.placed += 1;
         }
     }
 
@@ -208,7 +209,7 @@ impl Sprites {
     ) -> Found {
         self.refresh_index();
         let mut search = Search { body, except, left: range };
-        let mut steps = self.link_count();
+        let mut steps = self.take_steps();
         let found = self.index.first_hit(&search, &mut steps);
         let end = found.map_or(search.left.end, |(number, _)| number + 1);
         steps += end.saturating_sub(search.left.start) / GROUP;

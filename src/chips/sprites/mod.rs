@@ -68,6 +68,7 @@ pub struct Sprites {
     /// Those changed since `index` last saw them.
     stale: SlotSet,
     index: Rc<collision::Index>,
+    placed: usize,
     searches: [Option<collision::Search>; 2],
     last_hit: Hit,
 }
@@ -83,6 +84,7 @@ impl Sprites {
             linked: SlotSet::default(),
             stale: SlotSet::default(),
             index: Rc::default(),
+            placed: 0,
             searches: [None, None],
             last_hit: Hit::default(),
         }
@@ -93,9 +95,10 @@ impl Sprites {
         self.count
     }
 
-    /// How many sprites have a parent: the measure of work for whatever must follow links.
-    pub fn link_count(&self) -> usize {
-        self.linked.count()
+    /// The steps, of a few nanoseconds each, to charge for following links once, and for the
+    /// changed sprites that have had to be placed since this was last asked.
+    pub fn take_steps(&mut self) -> usize {
+        self.linked.count() / 2 + 4 * std::mem::take(&mut self.placed)
     }
 
     #[inline]
