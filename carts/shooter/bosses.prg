@@ -1,5 +1,6 @@
 'The bosses. Each is one object, plus PARTs that pass their damage on to it.
 'A boss's state is its phase, which moves on as each third of its life goes.
+'Each new phase brings it reinforcements.
 
 VAR BOSS_FULL_LIFE
 VAR CALM=_S_ACTIVE,ANGRY=_S_ACTIVE+1,FURIOUS=_S_ACTIVE+2
@@ -23,6 +24,7 @@ DEF BOSS_PHASE(X,Y)
   CANCEL_BULLETS
   EXPLODE X,Y,3
   BEEP 127
+  SEND_WASPS 70,8:SEND_WASPS 330,8
  ENDIF
  'It smokes and sparks when it is nearly done for.
  IF PHASE==FURIOUS && CLOCK MOD 10==0 THEN FIREBALL X+JITTER(24),Y+JITTER(24),0.5

@@ -1,7 +1,7 @@
 'Explosions and sparks. Each is set going with SPANIM and then left alone.
 
 VAR RING=1500,GLOW=1501 'pictures of our own
-VAR ORANGE=&HFFFFB050,ICE=&HFF70D8FF,GOLD=&HFFFFE060,PINK=&HFFFF90E0
+VAR ORANGE=&HFFFFB050,ICE=&HFF70D8FF,GOLD=&HFFFFE060,PINK=&HFFFFB8F0,ALARM=&HFFFF4858
 
 'Paints them on the sprite sheet, over characters that this game has no use for.
 DEF PAINT_LIGHTS

@@ -1,11 +1,11 @@
 'The stages, as scripts. After stage 4, the last three come round again, harder.
-'A stage starts with its name, music and colour. Then come rows of
+'A stage starts with its name, music and colour. Then come steps of
 '  frames to wait, what to send, two numbers for it
 'so that 60,"WASPS",100,6 waits a second and does SEND_WASPS 100,6.
-'The last row names the boss, if there is one, and its life.
+'The last step names the boss, if there is one, and its life.
 
 @STAGE1
-DATA "THE SWARM",23,&HFFC0C8FF
+DATA "THE SWARM",23,&HFF98C8FF
 DATA 0,"SWARM",20,0
 DATA 150,"SAUCER",60,0
 DATA 420,"SAUCER",340,0
@@ -14,7 +14,7 @@ DATA 420,"SWARM",0,0
 DATA 180,"END","",0
 
 @STAGE2
-DATA "IRON GUARD",30,&HFFFF98B8
+DATA "IRON GUARD",30,&HFFD8A8F0
 DATA 60,"WASPS",110,8,      70,"WASPS",290,8
 DATA 110,"CLAWS",20,6,      90,"CLAWS",380,6
 DATA 60,"SAUCER",60,0,      40,"TROOPER",200,60
@@ -56,6 +56,7 @@ DEF PLAY_STAGE
  READ NAME$,MUSIC,COLOUR
  BGMPLAY MUSIC
  TINT_SKY COLOUR
+ SHOW_STATUS "STAGE "+STR$(STAGE)
  ANNOUNCE "STAGE "+STR$(STAGE),NAME$,ICE,100
  WHILE TRUE
   READ FRAMES,KIND$
@@ -76,7 +77,7 @@ END
 DEF FIGHT_BOSS NAME$,LIFE
  VAR I
  BGMSTOP 0,1
- ANNOUNCE "WARNING","THE "+NAME$+" IS COMING",&HFFFF4858,120
+ ANNOUNCE "WARNING","THE "+NAME$+" IS COMING",ALARM,120
  FOR I=1 TO 3
   BEEP 121
   FADE &H50FF0000:FADE &H00FF0000,35
@@ -88,7 +89,7 @@ DEF FIGHT_BOSS NAME$,LIFE
   IF LIVES<=0 THEN RETURN
   NEXT_FRAME
  WEND
- SWARM_DELAY=0:SAFE_TIME=120
+ SWARM_DELAY=0:SAFE_TIME=MAX(SAFE_TIME,120)
  BGMSTOP
  FOR I=1 TO 9
   EXPLODE WRECK_X+JITTER(50),WRECK_Y+JITTER(36),2
