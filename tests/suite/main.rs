@@ -9,3 +9,8 @@ mod screen_pixels;
 mod sound;
 mod sprite_sheet;
 mod tiles;
+mod direct_mode;
+mod generator;
+mod large_programs;
+mod live_patch;
+mod vm_properties;

@@ -1,0 +1,82 @@
+//! Lines run at the prompt, on top of a suspended program.
+
+use egao::basic::ErrorKind;
+use egao::cart::Cart;
+use egao::chips::input::Input;
+use egao::machine::{Machine, Setup, Status};
+
+use crate::programs::{console, run};
+
+fn step(machine: &mut Machine, frames: usize) {
+    (0..frames).for_each(|_| machine.step(&Input::default()));
+}
+
+fn counting() -> Machine {
+    let program = "DIM A[1]\nWHILE 1:N=N+SLOW(A[0]+1):WEND\nDEF SLOW(X):VSYNC:RETURN X:END\nDEF SAY S$:?S$;:END";
+    let mut machine = Machine::new(&Cart::from_text(program), &Setup::default());
+    step(&mut machine, 3);
+    machine
+}
+
+fn value(machine: &Machine, expression: &str) -> String {
+    machine.evaluate(expression).unwrap().text
+}
+
+#[test]
+fn a_line_sees_the_variables_and_defs_and_may_add_variables() {
+    let mut machine = counting();
+    machine.execute("DIM B%[1]:B%[0]=9:A=B%:SAY STR$(N)").unwrap();
+    step(&mut machine, 2);
+    assert_eq!([console(&machine), value(&machine, "N")], ["2", "13"]);
+}
+
+#[test]
+fn a_line_that_waits_holds_the_program_until_it_is_done() {
+    let mut machine = counting();
+    machine.execute("WAIT 5:?\"DONE\"").unwrap();
+    step(&mut machine, 5);
+    assert_eq!([console(&machine), value(&machine, "N")], ["DONE", "2"]);
+    step(&mut machine, 1);
+    assert_eq!(value(&machine, "N"), "3");
+}
+
+#[test]
+fn an_error_or_a_break_in_a_line_leaves_the_program_as_it_was() {
+    let mut machine = counting();
+    assert_eq!(machine.execute("SAY 1/0").unwrap_err().kind, ErrorKind::DivideByZero);
+    assert_eq!(machine.execute("@L").unwrap_err().kind, ErrorKind::NotInDirectMode);
+    machine.execute("WHILE 1:WEND").unwrap();
+    machine.vm.stop();
+    machine.execute("cont").unwrap();
+    step(&mut machine, 1);
+    assert_eq!(value(&machine, "N"), "3");
+}
+
+#[test]
+fn an_expression_changes_nothing_and_must_finish() {
+    let machine = run("DEF BUMP():INC VAR(\"0:N\"):RETURN 1:END\nDEF SPIN():WHILE 1:WEND:END\nN=4");
+    assert_eq!([value(&machine, "BUMP()+N"), value(&machine, "N")], ["6", "4"]);
+    assert_eq!(machine.evaluate("SPIN()").unwrap_err().kind, ErrorKind::IllegalFunctionCall);
+    assert_eq!(machine.evaluate("M").unwrap_err().kind, ErrorKind::UndefinedVariable);
+}
+
+#[test]
+fn cont_goes_on_after_stop_but_not_after_the_end() {
+    let mut machine = run("A=1:STOP:?A");
+    machine.execute("A=2").unwrap();
+    assert!(matches!(machine.status(), Status::Stopped));
+    machine.execute("CONT").unwrap();
+    step(&mut machine, 1);
+    assert_eq!(console(&machine), "2");
+    assert_eq!(machine.execute("CONT").unwrap_err().kind, ErrorKind::CantContinue);
+}
+
+#[test]
+fn run_starts_again_with_the_last_error_on_record() {
+    let mut machine = run("INC N:?N;ERRNUM;ERRLINE\nA$=1");
+    machine.execute("RUN").unwrap();
+    step(&mut machine, 1);
+    assert_eq!(console(&machine), "100\n182");
+    machine.execute("NEW").unwrap();
+    assert_eq!(value(&machine, "PRGSIZE(0)"), "0");
+}

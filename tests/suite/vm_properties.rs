@@ -1,0 +1,85 @@
+//! What must hold of the VM for every program: optimising, tracing and cloning change nothing.
+
+use egao::basic::Options;
+use egao::cart::{Cart, Speed};
+use egao::chips::input::Input;
+use egao::machine::{Machine, Setup, Status};
+
+use crate::generator;
+use crate::programs::console;
+
+const MOST_FRAMES: u64 = 150;
+
+/// `SEEDS=100000 cargo test --release vm_properties` tries more.
+fn seeds(default: u64) -> std::ops::Range<u64> {
+    0..std::env::var("SEEDS").map_or(default, |seeds| seeds.parse().unwrap())
+}
+
+/// The small budget of a 3DS ends frames in the middle of loops and calls.
+pub fn start(program: &str, options: Options) -> Machine {
+    Machine::new(&Cart::from_text(program), &Setup { speed: Some(Speed::Old3ds), options, ..Setup::default() })
+}
+
+/// All that a program could tell of itself.
+pub fn state(machine: &Machine) -> String {
+    if let Status::Failed(error) = machine.status() {
+        return format!("{}\n{:?} on line {}", console(machine), error.kind, error.location.line());
+    }
+    let globals: Vec<_> = machine.vm.globals(0).collect();
+    let locals: Vec<_> = machine.vm.call_stack().map(|activation| activation.locals).collect();
+    let (work, free) = (machine.work(), machine.vm.heap().free_bytes());
+    format!("{}\n{:?}, work {work}, {free} bytes free\n{globals:?}\n{locals:?}", console(machine), machine.status())
+}
+
+#[test]
+fn typed_and_fused_code_gives_the_same_results_and_work_as_plain_code() {
+    let mut ended = 0;
+    for seed in seeds(300) {
+        let program = generator::program(seed);
+        let mut machines = [(false, false), (true, false), (true, true)].map(|(optimise, trace)| start(&program, Options { optimise, trace }));
+        assert!(machines[0].is_running(), "seed {seed} does not compile: {}\n{program}", state(&machines[0]));
+        while machines[0].is_running() && machines[0].frame() < MOST_FRAMES {
+            machines.iter_mut().for_each(|machine| machine.step(&Input::default()));
+            let [plain, typed, traced] = machines.each_ref().map(state);
+            assert!(plain == typed && typed == traced, "seed {seed}:\n{program}\nplain: {plain}\n\ntyped: {typed}\n\ntraced: {traced}");
+        }
+        ended += u64::from(!matches!(machines[0].status(), Status::Failed(_)));
+    }
+    assert!(ended > seeds(300).end / 2, "only {ended} programs ran without an error");
+}
+
+#[test]
+fn a_clone_from_any_frame_runs_on_as_the_original_does() {
+    let mut inside_nested_calls = 0;
+    for seed in seeds(40) {
+        let mut machine = start(&generator::program(seed), Options::default());
+        let (mut clones, mut states) = (Vec::new(), Vec::new());
+        while machine.is_running() && machine.frame() < 40 {
+            clones.push(machine.clone());
+            inside_nested_calls += usize::from(machine.vm.call_stack().count() > 2);
+            machine.step(&Input::default());
+            states.push(state(&machine));
+        }
+        for (frame, mut clone) in clones.into_iter().enumerate() {
+            for wanted in &states[frame..] {
+                clone.step(&Input::default());
+                assert_eq!(&state(&clone), wanted, "seed {seed}, cloned at frame {frame}");
+            }
+        }
+    }
+    assert!(inside_nested_calls > 100, "only {inside_nested_calls} clones were inside nested calls");
+}
+
+#[test]
+fn memory_is_freed_with_its_last_holder() {
+    for seed in seeds(100) {
+        let mut machine = start(&generator::program(seed), Options::default());
+        while machine.is_running() && machine.frame() < 10 * MOST_FRAMES {
+            machine.step(&Input::default());
+        }
+        if let Status::Ended = machine.status() {
+            machine.execute(r#"DIM Z[0],Z$[0]:N%=Z:F=Z:G=Z:M%=Z:P=Z:W$=Z$:S$="":T$="""#).unwrap();
+            assert_eq!(machine.vm.heap().free_bytes(), egao::basic::MEMORY, "seed {seed}");
+        }
+    }
+}
