@@ -58,6 +58,8 @@ impl Signature {
 pub(super) struct Variant {
     pub routine: RoutineId,
     pub signature: Signature,
+    /// How many arguments and results the routine has.
+    pub counts: (usize, usize),
     pub function: Option<Rc<Function>>,
     pub is_compiling: bool,
 }
@@ -151,7 +153,14 @@ impl Code {
             let signature =
                 if known.len() < MOST_VARIANTS { signature } else { Signature::default() };
             known.push((signature, self.variants.len() as u32));
-            self.variants.push(Variant { routine, signature, function: None, is_compiling: false });
+            let header = self.routine(routine).header;
+            self.variants.push(Variant {
+                routine,
+                signature,
+                counts: (header.parameters, header.results()),
+                function: None,
+                is_compiling: false,
+            });
             self.variants.len() as u32 - 1
         })
     }

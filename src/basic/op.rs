@@ -4,6 +4,9 @@
 //! globals, and the constants. A temporary owns the string or array in it, and the instruction that
 //! reads it consumes it. An `Int` or `Real` instruction trusts the types of its operands.
 
+use std::cmp::Ordering;
+
+use super::operators::holds;
 use super::tree::{CallbackGroup, Operator, Unary};
 use super::value::{Type, Value};
 
@@ -30,6 +33,33 @@ pub(super) struct Jump {
 /// A subscript that is the sum of two registers.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Sum(pub Reg, pub Reg);
+
+/// An element of a one-dimensional numeric array, for instructions that do more than fetch it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Item(pub Reg, pub Reg);
+
+/// The orders in which a comparison holds, one bit each: less, equal, greater, and NaN's.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Orders(u8);
+
+impl Orders {
+    /// The orders in which `comparison` comes out as `when`.
+    pub fn of(comparison: Operator, when: bool) -> Orders {
+        let orders = [Some(Ordering::Less), Some(Ordering::Equal), Some(Ordering::Greater), None];
+        Orders(
+            orders
+                .into_iter()
+                .enumerate()
+                .map(|(bit, order)| u8::from(holds(comparison, order) == when) << bit)
+                .sum(),
+        )
+    }
+
+    #[inline(always)]
+    pub fn include<T: PartialOrd>(self, a: T, b: T) -> bool {
+        self.0 >> (3 - 2 * u8::from(a <= b) - u8::from(a < b) - u8::from(a > b)) & 1 == 1
+    }
+}
 
 /// What is indexed, and with what, when the types are not known.
 #[derive(Clone, Copy, Debug)]
@@ -63,6 +93,8 @@ pub(super) enum Op {
     MultiplyInt(Reg, Reg, Reg),
     Div(Reg, Reg, Reg),
     Mod(Reg, Reg, Reg),
+    /// A Real MOD an Integer, as a Real if the `bool` is true.
+    ModOfReal(Reg, Reg, Reg, bool),
     And(Reg, Reg, Reg),
     Or(Reg, Reg, Reg),
     Xor(Reg, Reg, Reg),
@@ -103,6 +135,11 @@ pub(super) enum Op {
     SetAtRealSum(Reg, Reg, Sum),
     SetAtInts(Reg, Reg, Sum, Sum),
     SetAtReals(Reg, Reg, Sum, Sum),
+    /// Adds to an element of an array of Reals, or subtracts if the `bool` is true.
+    StepRealAtInt(Item, Reg, bool),
+    StepRealAtReal(Item, Reg, bool),
+    /// Adds to an element of an array of Integers.
+    StepIntAtInt(Item, Reg, bool),
     /// With `keep`, the element's temporaries stay for a `Set`.
     Get {
         to: Reg,
@@ -147,6 +184,10 @@ pub(super) enum Op {
     /// NaN makes these differ from the two above with their operands swapped.
     UnlessLessReal(Reg, Reg, Jump),
     UnlessAtMostReal(Reg, Reg, Jump),
+    /// These compare an element with a register of its type.
+    IfIntAtInt(Orders, Item, Reg, Jump),
+    IfRealAtInt(Orders, Item, Reg, Jump),
+    IfRealAtReal(Orders, Item, Reg, Jump),
     /// The rest jump if the outcome equals the `bool`.
     If(Reg, bool, Jump),
     IfCompares(Reg, Reg, Operator, bool, Jump),
@@ -156,7 +197,7 @@ pub(super) enum Op {
     /// Counter, limit and step: steps the counter, and jumps for another pass.
     NextInt(Reg, Reg, Reg, Jump),
     NextReal(Reg, Reg, Reg, Jump),
-    /// Skips as many instructions as the value says, or the given count if it is out of range.
+    /// Takes one of the jumps that follow: the one that the value numbers, or else the one after the given count.
     Skip(Reg, u32),
 
     Gosub(Jump),
@@ -173,6 +214,13 @@ pub(super) enum Op {
         site: u32,
         variant: u32,
     },
+    /// A `Call` with up to three numbers, which needs nothing from its site.
+    CallQuickly {
+        live: u16,
+        cost: u16,
+        arguments: [Reg; 3],
+        variant: u32,
+    },
     /// Picks the variant by the arguments' types as it runs.
     CallRoutine {
         site: u32,
@@ -184,12 +232,14 @@ pub(super) enum Op {
     },
     /// Calls the callback at or after the number in its temporary, and comes back to itself.
     Callbacks(Reg, CallbackGroup),
-    /// These four pay the `u32` first.
+    /// These five pay the `u32` first.
     Return(Reg, u32),
     /// A bare RETURN: to a pending GOSUB, or else as `Leave`.
     GoBack(u32),
     /// The end of a routine's text.
     Leave(u32),
+    /// The `Leave` of a DEF that has no results.
+    Finish(u32),
     End(u32),
     Stop {
         site: u32,
@@ -206,6 +256,15 @@ pub(super) enum Op {
 }
 
 impl Op {
+    /// The variant that this calls, if that was decided when it was compiled.
+    pub fn callee(self) -> Option<u32> {
+        if let Op::Call { variant, .. } | Op::CallQuickly { variant, .. } = self {
+            Some(variant)
+        } else {
+            None
+        }
+    }
+
     pub fn jump_mut(&mut self) -> Option<&mut Jump> {
         use Op::*;
         match self {
@@ -220,6 +279,7 @@ impl Op {
             IfAtMostReal(.., jump) | UnlessLessReal(.., jump) | UnlessAtMostReal(.., jump) => {
                 Some(jump)
             }
+            IfIntAtInt(.., jump) | IfRealAtInt(.., jump) | IfRealAtReal(.., jump) => Some(jump),
             IfWithin(.., jump) | NextInt(.., jump) | NextReal(.., jump) => Some(jump),
             _ => None,
         }

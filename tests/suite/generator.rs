@@ -45,11 +45,14 @@ pub struct Generator {
 }
 
 pub fn program(seed: u64) -> String {
-    let mut generator = Generator { rng: Xoshiro256PlusPlus::seed_from_u64(seed), function: None, loops: 0 };
+    let mut generator =
+        Generator { rng: Xoshiro256PlusPlus::seed_from_u64(seed), function: None, loops: 0 };
     let option = generator.pick(&["", "OPTION DEFINT\n"]);
     let main = generator.block(3, 12);
     let subroutine = generator.simple_statement();
-    let mut text = format!("{option}{PRELUDE}FOR PASS=1 TO 6\n{main}NEXT\nEND\n@SUB:{subroutine}:RETURN\n@OTHER:DEC J%:RETURN\n{LIBRARY}");
+    let mut text = format!(
+        "{option}{PRELUDE}FOR PASS=1 TO 6\n{main}NEXT\nEND\n@SUB:{subroutine}:RETURN\n@OTHER:DEC J%:RETURN\n{LIBRARY}"
+    );
     for index in 0..FUNCTIONS {
         generator.function = Some(index);
         let (body, result) = (generator.block(1, 3), generator.number(2));
@@ -74,7 +77,9 @@ impl Generator {
                 "i" => self.subscript(depth),
                 "v" => self.target(depth),
                 "t" => self.fill(&["S$", "T$", "W$[~i]"], depth),
-                "o" => self.pick(&["+", "-", "*", "+", "-", " AND ", " OR ", " XOR ", "<<", ">>"]).into(),
+                "o" => self
+                    .pick(&["+", "-", "*", "+", "-", " AND ", " OR ", " XOR ", "<<", ">>"])
+                    .into(),
                 "c" => self.pick(&["==", "!=", "<", "<=", ">", ">="]).into(),
                 other => unreachable!("{other}"),
             };
@@ -91,7 +96,19 @@ impl Generator {
     fn target(&mut self, depth: usize) -> String {
         match self.rng.random_range(0..8) {
             0..4 => self.variable().into(),
-            _ => self.fill(&["N%[~i]", "F[~i]", "G[~i]", "M%[~i,~i]", "P[~i,~i]", "VAR(\"R\")", "F[PASS-1]", "N%[PASS+-1]"], depth),
+            _ => self.fill(
+                &[
+                    "N%[~i]",
+                    "F[~i]",
+                    "G[~i]",
+                    "M%[~i,~i]",
+                    "P[~i,~i]",
+                    "VAR(\"R\")",
+                    "F[PASS-1]",
+                    "N%[PASS+-1]",
+                ],
+                depth,
+            ),
         }
     }
 
@@ -109,29 +126,95 @@ impl Generator {
         }
         let callable = self.function.unwrap_or(FUNCTIONS);
         if callable > 0 && self.rng.random_ratio(1, 12) {
-            return format!("FN{}{}", self.rng.random_range(0..callable), self.fill(&["(~n,~n)"], depth - 1));
+            return format!(
+                "FN{}{}",
+                self.rng.random_range(0..callable),
+                self.fill(&["(~n,~n)"], depth - 1)
+            );
         }
         let forms = [
-            "(~n~o~n)", "(~n~o~n~o~n)", "(~n+~n*~n)", "(~n-~n*~n)", "(~n*~n+~n)", "(~n/(ABS(~n)+0.5))", "(~n MOD 7)", "(~n DIV -3)",
-            "(~n~c~n)", "(~s~c~s)", "(~s==\"AB\")", "(~n&&~n)", "(~n||~n&&~n)", "(-~n)", "(NOT ~n)", "(!~n)", "~v", "ABS(~n)",
-            "FLOOR(~n)", "SQR(ABS(~n))", "SIN(~n)", "MIN(~n,~n)", "LEN(~s)", "ASC(~s+\"!\")", "SAME(~n)", "TWICE(~n)", "SLOW(~n)",
-            "DEEP(2,~n)", "COUNT(~i)", "FIRST(N%)", "FIRST(F)", "MEDDLE()", "CALL(\"TWICE\",~n)", "RND(9)", "(FREEMEM MOD 999)",
+            "(~n~o~n)",
+            "(~n~o~n~o~n)",
+            "(~n+~n*~n)",
+            "(~n-~n*~n)",
+            "(~n*~n+~n)",
+            "(~n/(ABS(~n)+0.5))",
+            "(~n MOD 7)",
+            "(~n DIV -3)",
+            "(~n~c~n)",
+            "(~s~c~s)",
+            "(~s==\"AB\")",
+            "(~n&&~n)",
+            "(~n||~n&&~n)",
+            "(-~n)",
+            "(NOT ~n)",
+            "(!~n)",
+            "~v",
+            "ABS(~n)",
+            "FLOOR(~n)",
+            "SQR(ABS(~n))",
+            "SIN(~n)",
+            "MIN(~n,~n)",
+            "LEN(~s)",
+            "ASC(~s+\"!\")",
+            "SAME(~n)",
+            "TWICE(~n)",
+            "SLOW(~n)",
+            "DEEP(2,~n)",
+            "COUNT(~i)",
+            "FIRST(N%)",
+            "FIRST(F)",
+            "MEDDLE()",
+            "CALL(\"TWICE\",~n)",
+            "RND(9)",
+            "(FREEMEM MOD 999)",
             "(MILLISEC MOD 99)",
         ];
         self.fill(&forms, depth - 1)
     }
 
     fn string(&mut self, depth: usize) -> String {
-        let forms = ["\"AB\"", "\"\"", "S$", "T$", "W$[1]", "(~s+~s)", "LEFT$(~s,3)", "STR$(~n)", "SAME(~s)", "SLOW(~s)", "(~s*2)", "(~s+\"?\")[0]"];
+        let forms = [
+            "\"AB\"",
+            "\"\"",
+            "S$",
+            "T$",
+            "W$[1]",
+            "(~s+~s)",
+            "LEFT$(~s,3)",
+            "STR$(~n)",
+            "SAME(~s)",
+            "SLOW(~s)",
+            "(~s*2)",
+            "(~s+\"?\")[0]",
+        ];
         self.fill(&forms[..if depth == 0 { 5 } else { forms.len() }], depth.saturating_sub(1))
     }
 
     fn simple_statement(&mut self) -> String {
         let forms = [
-            "~v=~n MOD 1000", "~v=~n MOD 1000", "R=~n:R=R MOD 99+0.25", "I%=I%*65599+(~n AND 255):I%=I% MOD 9999", "INC ~v,~n MOD 9", "DEC ~v",
-            "SWAP ~v,~v", "~t=LEFT$(~s,9)", "S$=S$+~s+~s:S$=RIGHT$(S$,6)", "INC T$,~s:T$=RIGHT$(T$,4)", "SWAP ~t,~t",
-            "PUSH S$,\"P\":S$[0]=LEFT$(~s,2)", "?~n;~s;", "?~n,", "PAIR ~n MOD 9,~n MOD 9 OUT ~v,~v", "PAIR ~s,~s OUT ,T$:T$=LEFT$(T$,5)",
-            "RESTORE @ITEMS:READ ~v,~v", "SWAP F,G", "VSYNC", "COPY F,N%", "SORT F,N%", "FOR K=1 TO 900:NEXT",
+            "~v=~n MOD 1000",
+            "~v=~n MOD 1000",
+            "R=~n:R=R MOD 99+0.25",
+            "I%=I%*65599+(~n AND 255):I%=I% MOD 9999",
+            "INC ~v,~n MOD 9",
+            "DEC ~v",
+            "SWAP ~v,~v",
+            "~t=LEFT$(~s,9)",
+            "S$=S$+~s+~s:S$=RIGHT$(S$,6)",
+            "INC T$,~s:T$=RIGHT$(T$,4)",
+            "SWAP ~t,~t",
+            "PUSH S$,\"P\":S$[0]=LEFT$(~s,2)",
+            "?~n;~s;",
+            "?~n,",
+            "PAIR ~n MOD 9,~n MOD 9 OUT ~v,~v",
+            "PAIR ~s,~s OUT ,T$:T$=LEFT$(T$,5)",
+            "RESTORE @ITEMS:READ ~v,~v",
+            "SWAP F,G",
+            "VSYNC",
+            "COPY F,N%",
+            "SORT F,N%",
+            "FOR K=1 TO 900:NEXT",
         ];
         self.fill(&forms, 3)
     }
@@ -143,11 +226,29 @@ impl Generator {
     fn statement(&mut self, depth: usize) -> String {
         let condition = self.number(2);
         match self.rng.random_range(0..if depth == 0 { 12 } else { 20 }) {
-            0 if self.loops > 0 => format!("IF {condition} THEN {}", self.pick(&["BREAK", "CONTINUE"])),
-            1 if self.function.is_none() => self.fill(&["GOSUB @SUB", "ON ~i GOSUB @OTHER,@SUB", "GOSUB \"@\"+\"OTHER\""], 1),
-            2 if self.rng.random_ratio(1, 4) => self.fill(&["G=MADE(~n):G[0]=G[1]+1", "VAR(\"F\")=MADE(~n):FILL F,1", "~v=~n", "?~n/~n;F[~n]"], 1),
+            0 if self.loops > 0 => {
+                format!("IF {condition} THEN {}", self.pick(&["BREAK", "CONTINUE"]))
+            }
+            1 if self.function.is_none() => {
+                self.fill(&["GOSUB @SUB", "ON ~i GOSUB @OTHER,@SUB", "GOSUB \"@\"+\"OTHER\""], 1)
+            }
+            2 if self.rng.random_ratio(1, 4) => self.fill(
+                &[
+                    "G=MADE(~n):G[0]=G[1]+1",
+                    "VAR(\"F\")=MADE(~n):FILL F,1",
+                    "~v=~n",
+                    "?~n/~n;F[~n]",
+                ],
+                1,
+            ),
             0..12 => self.simple_statement(),
-            12..15 => format!("IF {condition} THEN\n{}ELSEIF {} THEN\n{}ELSE\n{}ENDIF", self.block(depth - 1, 2), self.number(1), self.block(depth - 1, 2), self.block(0, 1)),
+            12..15 => format!(
+                "IF {condition} THEN\n{}ELSEIF {} THEN\n{}ELSE\n{}ENDIF",
+                self.block(depth - 1, 2),
+                self.number(1),
+                self.block(depth - 1, 2),
+                self.block(0, 1)
+            ),
             _ => {
                 let counter = format!("C{depth}{}", self.pick(&["%", "#"]));
                 let (head, foot) = *[

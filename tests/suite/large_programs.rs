@@ -8,16 +8,29 @@ fn numbered(count: usize, each: impl Fn(usize) -> String) -> String {
 
 #[test]
 fn deep_expressions_are_an_error_and_not_a_crash() {
-    for (open, close) in [("(", ")"), ("-", ""), ("ABS(", ")"), ("A$[", "]"), ("1+(", ")"), ("", "[0]")] {
+    for (open, close) in
+        [("(", ")"), ("-", ""), ("ABS(", ")"), ("A$[", "]"), ("1+(", ")"), ("", "[0]")]
+    {
         let got = outcome(&run(&format!("?{}A${}", open.repeat(50_000), close.repeat(50_000))));
         assert!(got.starts_with("error 5 on line 1"), "{open}: {got}");
     }
-    assert_eq!(outcome(&run(&format!("DEF F(X):RETURN X+1:END ?{}0{}", "F(".repeat(190), ")".repeat(190)))), "190");
+    assert_eq!(
+        outcome(&run(&format!(
+            "DEF F(X):RETURN X+1:END ?{}0{}",
+            "F(".repeat(190),
+            ")".repeat(190)
+        ))),
+        "190"
+    );
 }
 
 #[test]
 fn blocks_nest_to_any_depth() {
-    let program = format!("{}?7\n{}", "IF 1 THEN\nREPEAT\n".repeat(20_000), "UNTIL 1\nENDIF\n".repeat(20_000));
+    let program = format!(
+        "{}?7\n{}",
+        "IF 1 THEN\nREPEAT\n".repeat(20_000),
+        "UNTIL 1\nENDIF\n".repeat(20_000)
+    );
     assert_eq!(outcome(&run(&program)), "7");
 }
 
@@ -29,7 +42,9 @@ fn a_sum_may_be_as_long_as_a_line() {
 #[test]
 fn variables_and_constants_may_outnumber_the_registers() {
     let assignments = numbered(20_000, |n| format!("V{n}={n}.5\n"));
-    let program = format!("{assignments}DIM LAST%[2]:FOR I=0 TO 1:INC V19999,I:LAST%[I]=V19999:NEXT:?V3+V19998;\" \";LAST%[1]");
+    let program = format!(
+        "{assignments}DIM LAST%[2]:FOR I=0 TO 1:INC V19999,I:LAST%[I]=V19999:NEXT:?V3+V19998;\" \";LAST%[1]"
+    );
     assert_eq!(outcome(&run(&program)), "20002 20000");
 }
 

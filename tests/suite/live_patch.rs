@@ -3,10 +3,9 @@
 use std::rc::Rc;
 
 use egao::basic::Options;
-use egao::cart::{Cart, MemoryFolder};
+use egao::cart::{Cart, MemoryFolder, bundled};
 use egao::chips::input::Input;
 use egao::chips::picture::Picture;
-use egao::host::carts;
 use egao::live::{self, Applied, Rejected};
 use egao::machine::{Machine, Setup};
 use rand::rngs::Xoshiro256PlusPlus;
@@ -14,11 +13,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use crate::generator;
-use crate::vm_properties::{start, state};
-
-fn open(text: &str) -> Cart {
-    Cart::open("main", Rc::new(MemoryFolder::from_iter([("main.prg", text.as_bytes().to_vec())])), None).unwrap()
-}
+use crate::vm_properties::{open, start, state};
 
 /// A program that has run three frames.
 struct Session {
@@ -28,7 +23,8 @@ struct Session {
 
 impl Session {
     fn new(text: &str) -> Session {
-        let mut session = Session { text: text.into(), machine: Machine::new(&open(text), &Setup::default()) };
+        let mut session =
+            Session { text: text.into(), machine: Machine::new(&open(text), &Setup::default()) };
         session.run(3);
         session
     }
@@ -54,7 +50,8 @@ impl Session {
     }
 }
 
-const GAME: &str = "VAR SPEED=2,SCORE=0\nDIM CELLS[4]\nCLS\nWHILE 1\n X=X+SPEED\n INC SCORE\n VSYNC\nWEND";
+const GAME: &str =
+    "VAR SPEED=2,SCORE=0\nDIM CELLS[4]\nCLS\nWHILE 1\n X=X+SPEED\n INC SCORE\n VSYNC\nWEND";
 
 #[test]
 fn a_changed_initialiser_is_applied_and_the_score_is_kept() {
@@ -81,7 +78,9 @@ fn an_initialiser_added_after_the_first_use_is_carried_out() {
 
 #[test]
 fn initialisers_are_found_in_set_up_routines_and_in_a_running_def() {
-    let mut game = Session::new("GOSUB @INIT\nPLAY\n@INIT:A=1:RETURN\nDEF PLAY\n VAR B=10\n WHILE 1:A=A+B:VSYNC:WEND\nEND");
+    let mut game = Session::new(
+        "GOSUB @INIT\nPLAY:END\n@INIT:A=1:RETURN\nDEF PLAY\n VAR B=10\n WHILE 1:A=A+B:VSYNC:WEND\nEND",
+    );
     game.edit("B=10", "B=20").unwrap();
     assert_eq!(game.run(1).value("A"), "51");
     game.edit("A=1:", "A=7:").unwrap();
@@ -90,14 +89,17 @@ fn initialisers_are_found_in_set_up_routines_and_in_a_running_def() {
 
 #[test]
 fn an_initialiser_that_runs_again_is_applied_only_while_the_variable_is_untouched() {
-    let mut game = Session::new("@AGAIN\nSPEED=2:LIVES=9\nWHILE LIVES:DEC LIVES:VSYNC:WEND\nGOTO @AGAIN");
+    let mut game =
+        Session::new("@AGAIN\nSPEED=2:LIVES=9\nWHILE LIVES:DEC LIVES:VSYNC:WEND\nGOTO @AGAIN");
     assert_eq!(game.late_line("SPEED=2:LIVES=9", "SPEED=3:LIVES=50"), None);
     assert_eq!([game.value("SPEED"), game.value("LIVES")], ["3", "6"]);
 }
 
 #[test]
 fn an_assignment_that_has_not_run_is_not_an_initialiser() {
-    let mut game = Session::new("MODE=1\nIF 0 THEN MODE=2\nWHILE 1\n IF MODE>5 THEN DIE\n VSYNC\nWEND\nDEF DIE:MODE=3:END");
+    let mut game = Session::new(
+        "MODE=1\nIF 0 THEN MODE=2\nWHILE 1\n IF MODE>5 THEN DIE\n VSYNC\nWEND\nDEF DIE:MODE=3:END",
+    );
     game.edit("MODE=2", "MODE=8").unwrap();
     game.edit("MODE=3", "MODE=9").unwrap();
     assert_eq!(game.value("MODE"), "1");
@@ -109,13 +111,18 @@ fn an_edit_to_lines_that_have_run_names_the_line() {
     assert_eq!(Session::new(GAME).late_line("CLS\n", ""), Some(3));
     assert_eq!(Session::new(GAME).late_line("CELLS[4]", "CELLS[9]"), Some(2));
     assert_eq!(Session::new(GAME).late_line("SCORE=0", "SCORE=RND(5)"), Some(1));
-    assert_eq!(Session::new(&GAME.replace("[4]", "[SPEED]")).late_line("SPEED=2", "SPEED=3"), Some(2));
+    assert_eq!(
+        Session::new(&GAME.replace("[4]", "[SPEED]")).late_line("SPEED=2", "SPEED=3"),
+        Some(2)
+    );
     assert_eq!(Session::new(GAME).late_line("INC SCORE", "INC SCORE,2"), None);
 }
 
 #[test]
 fn pending_calls_keep_their_locals_and_half_finished_expressions() {
-    let mut game = Session::new("GOSUB @S\nEND\n@S\nX=100+F(5)\nRETURN\nDEF F(N)\n VAR A$=\"AB\",I\n FOR I=1 TO N:VSYNC:NEXT\n RETURN I\nEND");
+    let mut game = Session::new(
+        "GOSUB @S\nEND\n@S\nX=100+F(5)\nRETURN\nDEF F(N)\n VAR A$=\"AB\",I\n FOR I=1 TO N:VSYNC:NEXT\n RETURN I\nEND",
+    );
     game.edit("VAR A$=\"AB\",I", "VAR NEW=1000\n VAR I,A$=\"AB\"").unwrap();
     game.edit("RETURN I", "RETURN I+LEN(A$)/4+NEW").unwrap();
     game.edit("END\n@S", "Y=1\nEND\n@S").unwrap();
@@ -150,10 +157,18 @@ fn variables_follow_a_change_of_type() {
 fn a_place_with_no_match_leaves_the_old_code_running() {
     let waits = "WHILE 1\n X=X+F()\nWEND\nDEF F()\n VSYNC:RETURN 1\nEND";
     let no_loop = (GAME, "WHILE 1\n X=X+SPEED\n INC SCORE\n VSYNC\nWEND", "PRINT 1", 7);
-    for (text, old, new, line) in [(waits, "X+F()", "X-F()", 2), (waits, "DEF F()", "DEF F(N)", 5), (waits, "DEF F", "DEF G", 5), no_loop] {
+    for (text, old, new, line) in [
+        (waits, "X+F()", "X-F()", 2),
+        (waits, "DEF F()", "DEF F(N)", 5),
+        (waits, "DEF F", "DEF G", 5),
+        no_loop,
+    ] {
         let mut game = Session::new(text);
         let before = state(&game.machine);
-        assert!(matches!(game.edit(old, new), Err(Rejected::NoMatch(place)) if place.line() == line), "{new}");
+        assert!(
+            matches!(game.edit(old, new), Err(Rejected::NoMatch(place)) if place.line() == line),
+            "{new}"
+        );
         assert_eq!(state(&game.machine), before);
     }
 }
@@ -169,7 +184,7 @@ fn an_edit_that_fails_changes_nothing() {
 
 #[test]
 fn a_cart_that_did_not_compile_starts_once_it_does() {
-    let mut game = Session::new(&GAME.replace("WEND", "WEND WEND"));
+    let mut game = Session::new(&GAME.replace("VSYNC\nWEND", "WAIT\nWEND WEND"));
     game.edit("WEND WEND", "WEND").unwrap();
     assert_eq!(game.run(2).value("SCORE"), "2");
 }
@@ -178,17 +193,23 @@ fn a_cart_that_did_not_compile_starts_once_it_does() {
 fn a_library_in_another_slot_is_patched_too() {
     let cart = |step: &str| {
         let library = format!("COMMON DEF TICK:INC N,{step}:VSYNC:END");
-        let files = [("main.prg", b"EXEC \"PRG1:LIB\"\nWHILE 1:TICK:WEND".to_vec()), ("lib.prg", format!("VAR N\n{library}").into())];
+        let files = [
+            ("main.prg", b"EXEC \"PRG1:LIB\"\nWHILE 1:TICK:WEND".to_vec()),
+            ("lib.prg", format!("VAR N\n{library}").into()),
+        ];
         Cart::open("main", Rc::new(MemoryFolder::from_iter(files)), None).unwrap()
     };
-    let mut game = Session { text: String::new(), machine: Machine::new(&cart("1"), &Setup::default()) };
+    let mut game =
+        Session { text: String::new(), machine: Machine::new(&cart("1"), &Setup::default()) };
     live::patch(&mut game.run(3).machine, &cart("10")).unwrap();
     assert_eq!(game.run(1).value("VAR(\"1:N\")"), "13");
 }
 
 /// Adds comments, blank lines and an unused DEF.
 fn pad(text: &str, rng: &mut Xoshiro256PlusPlus) -> String {
-    let lines = text.lines().map(|line| format!("{}{line}\n", ["", "", "", "\n", "'A REMARK\n"].choose(rng).unwrap()));
+    let lines = text
+        .lines()
+        .map(|line| format!("{}{line}\n", ["", "", "", "\n", "'A REMARK\n"].choose(rng).unwrap()));
     let (first, rest) = ("DEF UNUSED_ONE(X)\n RETURN X+1\nEND\n", lines.collect::<String>());
     if rng.random() { format!("{first}{rest}") } else { format!("{rest}{first}") }
 }
@@ -201,14 +222,19 @@ fn damage(text: &str, rng: &mut Xoshiro256PlusPlus) -> String {
     let filler: Vec<char> = match rng.random_range(0..3) {
         0 => Vec::new(),
         1 => characters[from..from + rng.random_range(1..30)].to_vec(),
-        _ => ["(", "\"", "\n", "END", "%", "$", "[0]", "'", ":", "0.5"].choose(rng).unwrap().chars().collect(),
+        _ => ["(", "\"", "\n", "END", "%", "$", "[0]", "'", ":", "0.5"]
+            .choose(rng)
+            .unwrap()
+            .chars()
+            .collect(),
     };
     characters.splice(start..end, filler);
     characters.into_iter().collect()
 }
 
 fn random_input(rng: &mut Xoshiro256PlusPlus) -> Input {
-    let touch = rng.random_ratio(1, 9).then(|| (rng.random_range(0..320), rng.random_range(0..240)));
+    let touch =
+        rng.random_ratio(1, 9).then(|| (rng.random_range(0..320), rng.random_range(0..240)));
     Input { buttons: rng.random::<u16>() & 0x35, touch, ..Input::default() }
 }
 
@@ -220,13 +246,16 @@ fn picture(machine: &Machine) -> Vec<u32> {
 
 /// Each bundled game at a random frame of random play, with the name and text of each of its files.
 fn games_in_play(rng: &mut Xoshiro256PlusPlus) -> Vec<(Cart, Machine, Vec<(String, String)>)> {
-    let games = egao::cart::bundled::names().map(|name| {
-        let cart = carts::open_bundled(name);
+    let games = bundled::names().into_iter().map(|name| {
+        let cart = bundled::open(name, None).unwrap();
         let mut machine = Machine::new(&cart, &Setup::default());
         (0..rng.random_range(1..900)).for_each(|_| machine.step(&random_input(rng)));
         assert!(machine.is_running(), "{name}: {:?}", machine.status());
         let source = machine.vm.program(0).unwrap().source.clone();
-        let files = source.files().iter().map(|file| (file.name.clone(), String::from_utf16_lossy(&file.text)));
+        let files = source
+            .files()
+            .iter()
+            .map(|file| (file.name.clone(), String::from_utf16_lossy(&file.text)));
         (cart, machine, files.collect())
     });
     games.collect()
@@ -239,12 +268,23 @@ fn comments_blank_lines_and_unused_defs_change_no_later_frame_of_a_game() {
         for (cart, mut original, files) in games_in_play(&mut rng) {
             let (name, text) = files.iter().find(|(name, _)| *name == cart.entry).unwrap();
             let mut patched = original.clone();
-            let applied = live::patch(&mut patched, &cart.reload([(&**name, &*pad(text, &mut rng))]).unwrap()).unwrap();
-            assert!(applied.changed && applied.already_ran.is_none() && applied.initialised.is_empty(), "{applied:?}");
+            let applied = live::patch(
+                &mut patched,
+                &cart.reload([(&**name, &*pad(text, &mut rng))]).unwrap(),
+            )
+            .unwrap();
+            assert!(
+                applied.changed && applied.already_ran.is_none() && applied.initialised.is_empty(),
+                "{applied:?}"
+            );
             for frame in 0..300 {
                 let input = random_input(&mut rng);
-                [&mut original, &mut patched].map(|machine| machine.step(&input));
-                assert!(original.work() == patched.work() && picture(&original) == picture(&patched), "{name}, frame {frame}");
+                original.step(&input);
+                patched.step(&input);
+                assert!(
+                    original.work() == patched.work() && picture(&original) == picture(&patched),
+                    "{name}, frame {frame}"
+                );
             }
         }
     }
@@ -256,9 +296,13 @@ fn comments_change_nothing_wherever_a_program_is_suspended() {
         let (text, mut rng) = (generator::program(seed), Xoshiro256PlusPlus::seed_from_u64(seed));
         let [mut original, mut patched] = [(); 2].map(|()| start(&text, Options::default()));
         while original.is_running() && original.frame() < 12 {
-            assert!(live::patch(&mut patched, &open(&pad(&text, &mut rng))).unwrap().changed || original.frame() > 0);
+            assert!(
+                live::patch(&mut patched, &open(&pad(&text, &mut rng))).unwrap().changed
+                    || original.frame() > 0
+            );
             assert_eq!(state(&patched), state(&original), "seed {seed}");
-            [&mut original, &mut patched].map(|machine| machine.step(&Input::default()));
+            original.step(&Input::default());
+            patched.step(&Input::default());
         }
     }
 }

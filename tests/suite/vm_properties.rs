@@ -1,7 +1,9 @@
 //! What must hold of the VM for every program: optimising, tracing and cloning change nothing.
 
+use std::rc::Rc;
+
 use egao::basic::Options;
-use egao::cart::{Cart, Speed};
+use egao::cart::{Cart, MemoryFolder, Speed};
 use egao::chips::input::Input;
 use egao::machine::{Machine, Setup, Status};
 
@@ -15,9 +17,18 @@ fn seeds(default: u64) -> std::ops::Range<u64> {
     0..std::env::var("SEEDS").map_or(default, |seeds| seeds.parse().unwrap())
 }
 
+pub fn open(text: &str) -> Cart {
+    Cart::open(
+        "main",
+        Rc::new(MemoryFolder::from_iter([("main.prg", text.as_bytes().to_vec())])),
+        None,
+    )
+    .unwrap()
+}
+
 /// The small budget of a 3DS ends frames in the middle of loops and calls.
 pub fn start(program: &str, options: Options) -> Machine {
-    Machine::new(&Cart::from_text(program), &Setup { speed: Some(Speed::Old3ds), options, ..Setup::default() })
+    Machine::new(&open(program), &Setup { speed: Some(Speed::Old3ds), options, ..Setup::default() })
 }
 
 /// All that a program could tell of itself.
@@ -28,7 +39,11 @@ pub fn state(machine: &Machine) -> String {
     let globals: Vec<_> = machine.vm.globals(0).collect();
     let locals: Vec<_> = machine.vm.call_stack().map(|activation| activation.locals).collect();
     let (work, free) = (machine.work(), machine.vm.heap().free_bytes());
-    format!("{}\n{:?}, work {work}, {free} bytes free\n{globals:?}\n{locals:?}", console(machine), machine.status())
+    format!(
+        "{}\n{:?}, work {work}, {free} bytes free\n{globals:?}\n{locals:?}",
+        console(machine),
+        machine.status()
+    )
 }
 
 #[test]
@@ -36,12 +51,20 @@ fn typed_and_fused_code_gives_the_same_results_and_work_as_plain_code() {
     let mut ended = 0;
     for seed in seeds(300) {
         let program = generator::program(seed);
-        let mut machines = [(false, false), (true, false), (true, true)].map(|(optimise, trace)| start(&program, Options { optimise, trace }));
-        assert!(machines[0].is_running(), "seed {seed} does not compile: {}\n{program}", state(&machines[0]));
+        let mut machines = [(false, false), (true, false), (true, true)]
+            .map(|(optimise, trace)| start(&program, Options { optimise, trace }));
+        assert!(
+            machines[0].is_running(),
+            "seed {seed} does not compile: {}\n{program}",
+            state(&machines[0])
+        );
         while machines[0].is_running() && machines[0].frame() < MOST_FRAMES {
             machines.iter_mut().for_each(|machine| machine.step(&Input::default()));
             let [plain, typed, traced] = machines.each_ref().map(state);
-            assert!(plain == typed && typed == traced, "seed {seed}:\n{program}\nplain: {plain}\n\ntyped: {typed}\n\ntraced: {traced}");
+            assert!(
+                plain == typed && typed == traced,
+                "seed {seed}:\n{program}\nplain: {plain}\n\ntyped: {typed}\n\ntraced: {traced}"
+            );
         }
         ended += u64::from(!matches!(machines[0].status(), Status::Failed(_)));
     }
@@ -67,7 +90,10 @@ fn a_clone_from_any_frame_runs_on_as_the_original_does() {
             }
         }
     }
-    assert!(inside_nested_calls > 100, "only {inside_nested_calls} clones were inside nested calls");
+    assert!(
+        inside_nested_calls > 100,
+        "only {inside_nested_calls} clones were inside nested calls"
+    );
 }
 
 #[test]

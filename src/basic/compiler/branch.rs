@@ -2,10 +2,12 @@
 
 use super::Compiler;
 use super::emit::{Label, Operand};
-use crate::basic::op::{Jump, Op, Reg};
+use crate::basic::op::{Item, Jump, Op, Orders, Reg};
 use crate::basic::tree::{Expr, Operator, Term, Unary};
 use crate::basic::value::Type;
 use crate::basic::work;
+
+type ElementBranch = fn(Orders, Item, Reg, Jump) -> Op;
 
 /// The instruction that jumps when the comparison comes out as `when`, and whether it takes its operands swapped.
 fn typed_branch(comparison: Operator, ty: Type, when: bool) -> (fn(Reg, Reg, Jump) -> Op, bool) {
@@ -98,6 +100,20 @@ impl Compiler<'_> {
         self.compare(comparison, left, operand, when, label);
     }
 
+    /// Takes back the last instruction if it fetched an element into a temporary, and gives the branch that does both.
+    fn retract_fetch(&mut self, temporary: Reg, ty: Type) -> Option<(ElementBranch, Item)> {
+        let (op, to, item): (ElementBranch, _, _) = match (self.last_op()?, ty) {
+            (Op::GetAtInt(to, array, at), Type::Int) => (Op::IfIntAtInt, to, Item(array, at)),
+            (Op::GetAtInt(to, array, at), _) => (Op::IfRealAtInt, to, Item(array, at)),
+            (Op::GetAtReal(to, array, at), Type::Real) => (Op::IfRealAtReal, to, Item(array, at)),
+            _ => return None,
+        };
+        (to == temporary && self.function.is_temporary(to)).then(|| {
+            self.retract();
+            (op, item)
+        })
+    }
+
     pub(super) fn compare(
         &mut self,
         comparison: Operator,
@@ -109,6 +125,10 @@ impl Compiler<'_> {
         if a.ty.is_number() && b.ty.is_number() {
             let ty = if a.ty == b.ty { a.ty } else { Type::Real };
             let (a, b) = (self.coerced_reg(a, ty), self.coerced_reg(b, ty));
+            if let Some((op, element)) = self.retract_fetch(a, ty) {
+                return self
+                    .emit_jump(label, |jump| op(Orders::of(comparison, when), element, b, jump));
+            }
             let (op, swapped) = typed_branch(comparison, ty, when);
             self.emit_jump(label, |jump| if swapped { op(b, a, jump) } else { op(a, b, jump) });
         } else {

@@ -171,7 +171,18 @@ impl Compiler<'_> {
         {
             types[0] = self.result_of(variant);
         }
-        self.emit_call(arguments, mark, &types, work::CALL, |site| Op::Call { site, variant })
+        let results =
+            self.emit_call(arguments, mark, &types, work::CALL, |site| Op::Call { site, variant });
+        if let (Some(site), Some(op)) = (self.function.sites.last(), self.function.ops.last_mut())
+            && let Ok(cost) = site.cost.try_into()
+            && arguments.len() <= 3
+            && arguments.iter().all(|argument| argument.ty.is_number())
+        {
+            let arguments =
+                std::array::from_fn(|index| site.arguments.get(index).copied().unwrap_or(0));
+            *op = Op::CallQuickly { live: site.live, cost, arguments, variant };
+        }
+        results
     }
 
     fn result_of(&mut self, variant: u32) -> Type {

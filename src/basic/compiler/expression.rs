@@ -157,6 +157,13 @@ impl Compiler<'_> {
             Home::Constant(value) => {
                 self.constant(Value::number_as(ty, value.to_real().unwrap_or(0.0)))
             }
+            Home::Temporary(from)
+                if let Some(Op::ModOfReal(result, a, b, false)) = self.last_op()
+                    && result == from =>
+            {
+                self.retract();
+                self.produce(self.mark(), ty, None, |to| Op::ModOfReal(to, a, b, true))
+            }
             Home::Variable(from) | Home::Temporary(from) => {
                 let op = if ty == Type::Real { Op::Widen } else { Op::Truncate };
                 self.produce(self.mark(), ty, None, |to| op(to, from))
@@ -183,6 +190,13 @@ impl Compiler<'_> {
             let (a, b) = (self.reg(a), self.reg(b));
             return self.produce(mark, ty, wanted, |to| Op::Binary(to, a, b, operator));
         };
+        if (operator, a.ty) == (Operator::Mod, Type::Real) {
+            let (a, b) = (self.reg(a), self.coerced_reg(b, ty));
+            let widens = wanted.is_some_and(|wanted| wanted.ty == Type::Real);
+            return self.produce(mark, if widens { Type::Real } else { ty }, wanted, |to| {
+                Op::ModOfReal(to, a, b, widens)
+            });
+        }
         let (a, b) = (self.coerce(a, ty), self.coerce(b, ty));
         let (a_reg, b_reg) = (self.reg(a), self.reg(b));
         if let Some(Op::MultiplyReal(product, x, y)) = self.last_op() {

@@ -146,9 +146,14 @@ impl Compiler<'_> {
         let selector = self.reg(selector);
         self.emit(Op::Skip(selector, labels.len() as u32));
         self.free(mark);
-        let choices: Vec<Label> = labels.iter().map(|_| self.label()).collect();
+        let direct = |label| self.own_label(label, false)?.ok().filter(|_| !is_gosub).map(Label);
+        let direct: Vec<Option<Label>> = labels.iter().map(direct).collect();
+        let choices: Vec<Label> =
+            direct.iter().map(|direct| direct.unwrap_or_else(|| self.label())).collect();
         choices.iter().chain([&after]).for_each(|&choice| self.emit_jump(choice, Op::Jump));
-        for (label, choice) in labels.iter().zip(choices) {
+        for ((label, choice), _) in
+            labels.iter().zip(choices).zip(direct).filter(|(_, direct)| direct.is_none())
+        {
             self.bind(choice);
             self.go_to(label, is_gosub);
             self.emit_jump(after, Op::Jump);

@@ -3,7 +3,7 @@
 use super::Compiler;
 use super::emit::{Home, Mark, Operand};
 use crate::basic::error::ErrorKind;
-use crate::basic::op::{Element, GLOBALS_IN_REGISTERS, Op, Reg, Sum, first_global};
+use crate::basic::op::{Element, GLOBALS_IN_REGISTERS, Item, Op, Reg, Sum, first_global};
 use crate::basic::operators;
 use crate::basic::tree::{Expr, Operator, Term, VariableId};
 use crate::basic::value::Type;
@@ -92,7 +92,7 @@ impl Compiler<'_> {
     }
 
     /// A numeric variable or constant, which takes no instruction to evaluate.
-    fn simple_number(&self, expr: &Expr) -> Option<Operand> {
+    pub(super) fn simple_number(&self, expr: &Expr) -> Option<Operand> {
         let operand = if let Term::Constant(value) = expr.kind {
             self.constant(value)
         } else {
@@ -193,6 +193,17 @@ impl Compiler<'_> {
                 let name = self.reg(*name);
                 self.produce(mark, Type::Unknown, None, |to| Op::GetNamed { to, name, keep })
             }
+            Place::Element(operands)
+                if let [array @ Operand { home: Home::Variable(reg), .. }, at] = operands[..]
+                    && array.ty == Type::TextArray
+                    && at.ty.is_number() =>
+            {
+                let op = self.access(reg, &[(at, None)], false);
+                let text = self.produce(mark, Type::Text, None, op);
+                let reg = self.reg(text);
+                self.emit(Op::Copy(reg, reg));
+                text
+            }
             Place::Element(operands) => {
                 let (element, rank) = self.any_element(operands);
                 let base = operands[0].ty;
@@ -205,6 +216,26 @@ impl Compiler<'_> {
                 self.produce(mark, *ty, wanted, op)
             }
         }
+    }
+
+    /// Adds to or subtracts from an element with one instruction, if there is one for these types.
+    pub(super) fn step_element(
+        &mut self,
+        place: &Place,
+        operator: Operator,
+        amount: Operand,
+    ) -> bool {
+        let Place::Number { array, ty, subscripts } = place else { return false };
+        let [(at, None)] = subscripts[..] else { return false };
+        let op = match (ty, at.ty, amount.ty) {
+            (Type::Real, Type::Int, Type::Int | Type::Real) => Op::StepRealAtInt,
+            (Type::Real, Type::Real, Type::Int | Type::Real) => Op::StepRealAtReal,
+            (Type::Int, Type::Int, Type::Int) => Op::StepIntAtInt,
+            _ => return false,
+        };
+        let (at, amount) = (self.reg(at), self.coerced_reg(amount, *ty));
+        self.emit(op(Item(*array, at), amount, operator == Operator::Subtract));
+        true
     }
 
     /// `value` as an assignment to a number of type `ty` converts it.

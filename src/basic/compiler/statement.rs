@@ -79,6 +79,12 @@ impl Compiler<'_> {
                 self.leave_with(|cost| Op::Return(value, cost));
             }
             Action::Return(None) => self.leave_with(Op::GoBack),
+            Action::Leave
+                if self.function.routine.name.is_some()
+                    && self.function.routine.header.results() == 0 =>
+            {
+                self.leave_with(Op::Finish)
+            }
             Action::Leave => self.leave_with(Op::Leave),
             Action::End => self.leave_with(Op::End),
             Action::Stop => drop(self.emit_call(&[], mark, &[], 0, |site| Op::Stop { site })),
@@ -107,6 +113,9 @@ impl Compiler<'_> {
         if self.append(target, value) {
             return;
         }
+        if let Some((operator, amount)) = self.as_step(target, value) {
+            return self.step(operator, target, amount);
+        }
         let value = match self.variable(target) {
             Some((variable, _)) => self.expression_for(value, Some(variable)),
             None => self.expression_before(value, target),
@@ -114,6 +123,23 @@ impl Compiler<'_> {
         self.at = target.at;
         let place = self.place(target);
         self.store(&place, value, mark);
+    }
+
+    /// Sees `A[I]=A[I]+x` on a numeric array as `INC A[I],x`.
+    fn as_step<'e>(&self, target: &Target, value: &'e Expr) -> Option<(Operator, &'e Expr)> {
+        let Term::Chain(first, rest) = &value.kind else { return None };
+        let [(operator @ (Operator::Add | Operator::Subtract), amount)] = &rest[..] else {
+            return None;
+        };
+        let element = |expr: &Expr| match &expr.kind {
+            Term::Index(parts) if let [array, at] = &parts[..] => {
+                Some((self.variable(array)?.0, self.simple_number(at)?))
+            }
+            _ => None,
+        };
+        let element = element(target).filter(|&assigned| element(first) == Some(assigned))?;
+        (element.0.ty.element()?.is_number() && !self.may_suspend(amount))
+            .then_some((*operator, amount))
     }
 
     /// Compiles `S$=S$+A$+B$` as adding `A$+B$` to the end of `S$`, so that building a string takes
@@ -150,6 +176,10 @@ impl Compiler<'_> {
         let mark = self.mark();
         let amount = self.expression_before(amount, target);
         let place = self.place(target);
+        self.at = target.at;
+        if self.step_element(&place, operator, amount) {
+            return self.free(mark);
+        }
         let (place_mark, old) = (self.mark(), self.load(&place, None, None));
         let wanted = self.variable(target).map(|(variable, _)| variable);
         let new = if operator == Operator::Subtract || old.ty.is_number() {

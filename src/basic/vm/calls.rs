@@ -4,7 +4,7 @@ use super::cpu::{Cpu, Flow, Registers};
 use super::{Exit, Frame, Host, Link};
 use crate::basic::code::Signature;
 use crate::basic::error::{ErrorKind, Fault, Outcome};
-use crate::basic::function::{Site, starting_value};
+use crate::basic::function::{Function, Site, starting_value};
 use crate::basic::names::{Found, RoutineId, SLOTS, Symbol};
 use crate::basic::op::{Jump, Op, Reg};
 use crate::basic::operators;
@@ -21,9 +21,10 @@ fn stack_overflow() -> Fault {
     ErrorKind::StackOverflow.because("too many calls or GOSUBs are waiting to return")
 }
 
-/// What a string remembers of the DEF that it named: the generation of the code, the calling slot, and the DEF.
-fn memo(generation: u32, from: usize, def: RoutineId) -> u64 {
-    u64::from(generation) << 32 | (from as u64) << 30 | (def.slot as u64) << 28 | def.index as u64
+/// What a string remembers of the DEF that it named: the code's generation, the calling slot, and the variant.
+#[inline(always)]
+fn memo(generation: u32, from: usize, variant: u32) -> u64 {
+    u64::from(generation) << 32 | (from as u64) << 30 | u64::from(variant)
 }
 
 impl<'a, H: Host> Cpu<'a, H> {
@@ -83,12 +84,19 @@ impl<'a, H: Host> Cpu<'a, H> {
         let Some(function) = entry.function.as_deref() else {
             return Err(self.enter_uncompiled(entry.routine, entry.signature, 0, regs));
         };
-        let parameters = function.locals.len() - function.starts.len();
-        for (local, &ty) in regs.0[parameters..].iter_mut().zip(&function.starts) {
-            *local = starting_value(ty, &mut self.memory.heap);
+        if !function.starts.is_empty() {
+            self.start_locals(function, regs);
         }
         (self.function, self.variant, self.pc) = (function, variant, 0);
         self.check_fuel()
+    }
+
+    #[inline(never)]
+    fn start_locals(&mut self, function: &Function, regs: &mut Registers) {
+        let locals = &mut regs.0[function.locals.len() - function.starts.len()..];
+        for (local, &ty) in locals.iter_mut().zip(&function.starts) {
+            *local = starting_value(ty, &mut self.memory.heap);
+        }
     }
 
     #[cold]
@@ -106,6 +114,21 @@ impl<'a, H: Host> Cpu<'a, H> {
     }
 
     #[inline(always)]
+    pub(super) fn call_quickly(
+        &mut self,
+        live: u16,
+        cost: u16,
+        arguments: &[Reg; 3],
+        variant: u32,
+        regs: &mut Registers,
+    ) -> Flow {
+        self.charge(cost.into());
+        self.push_frame(live.into(), Link::Call, regs)?;
+        (regs[0], regs[1], regs[2]) = (regs[arguments[0]], regs[arguments[1]], regs[arguments[2]]);
+        self.enter(variant, regs)
+    }
+
+    #[inline(never)]
     pub(super) fn call(&mut self, site: u32, variant: u32, regs: &mut Registers) -> Flow {
         let site = self.pay_for(site);
         self.pass(site.live, &site.arguments, regs)?;
@@ -153,39 +176,59 @@ impl<'a, H: Host> Cpu<'a, H> {
                 .because("CALL needs the name of what to call")
                 .into());
         };
-        let found = self.find_callee(regs[name])?;
+        let signature = Signature::of(arguments.iter().map(|&reg| regs[reg].ty()));
+        let Some(variant) =
+            self.remembered_callee(regs[name], signature, (arguments.len(), site.results.into()))
+        else {
+            return self.look_up_and_call(site, name, arguments, signature, regs);
+        };
+        self.charge(work::for_name(self.memory.heap.len(regs[name])));
+        self.consume(name, regs);
+        self.pass(site.live, arguments, regs)?;
+        self.enter(variant, regs)
+    }
+
+    #[inline(always)]
+    fn remembered_callee(
+        &mut self,
+        name: Value,
+        signature: Signature,
+        counts: (usize, usize),
+    ) -> Option<u32> {
+        let remembered = *name.is_text().then(|| self.memory.heap.callee_memo(name))?;
+        let variant = remembered as u32 % (1 << 30);
+        let callee = self.code.variants.get(variant as usize)?;
+        let is_current = remembered == memo(self.code.generation, self.function.id.slot, variant);
+        (is_current && callee.signature == signature && callee.counts == counts).then_some(variant)
+    }
+
+    #[inline(never)]
+    fn look_up_and_call(
+        &mut self,
+        site: &Site,
+        name: Reg,
+        arguments: &[Reg],
+        signature: Signature,
+        regs: &mut Registers,
+    ) -> Flow {
+        let symbol = self.symbol(regs[name])?;
+        let found = self.find_routine(&symbol)?;
         self.code.names(self.function.id).check_counts(
             found,
             arguments.len(),
             site.results.into(),
         )?;
+        if let Found::Def(routine) = found
+            && let Some(variant) = self.code.find_variant(routine, signature)
+        {
+            *self.memory.heap.callee_memo(regs[name]) =
+                memo(self.code.generation, self.function.id.slot, variant);
+        }
         self.consume(name, regs);
         match found {
             Found::Def(routine) => self.call_by_types(routine, site.live, arguments, regs),
             Found::Builtin(builtin) => self.call_builtin_with(site, arguments, builtin, regs),
         }
-    }
-
-    #[inline(always)]
-    fn find_callee(&mut self, name: Value) -> Outcome<Found> {
-        let (generation, from) = (self.code.generation, self.function.id.slot);
-        if name.is_text() {
-            let remembered = *self.memory.heap.callee_memo(name);
-            let def = RoutineId {
-                slot: (remembered >> 28) as usize % SLOTS,
-                index: remembered as usize % (1 << 28),
-            };
-            if remembered == memo(generation, from, def) {
-                self.charge(work::for_name(self.memory.heap.text(name).len()));
-                return Ok(Found::Def(def));
-            }
-        }
-        let symbol = self.symbol(name)?;
-        let found = self.find_routine(&symbol)?;
-        if let Found::Def(def) = found {
-            *self.memory.heap.callee_memo(name) = memo(generation, from, def);
-        }
-        Ok(found)
     }
 
     fn find_routine(&self, symbol: &Symbol) -> Outcome<Found> {
@@ -199,17 +242,34 @@ impl<'a, H: Host> Cpu<'a, H> {
     /// Gives up the running routine's locals, and goes on with its caller. Gives the register for results.
     #[inline(always)]
     fn return_to_caller(&mut self, regs: &mut Registers) -> Flow<usize> {
-        while self.memory.frames.pop_if(|frame| frame.link == Link::Gosub).is_some() {}
-        let Some(frame) = self.memory.frames.pop_if(|frame| frame.link == Link::Call) else {
-            return Err(Exit::End);
+        let frame = match self.memory.frames.pop_if(|frame| frame.link == Link::Call) {
+            Some(frame) => frame,
+            None => self.pop_past_gosubs().ok_or(Exit::End)?,
         };
         if self.function.holds_handles {
-            regs.0[..self.function.locals.len()]
-                .iter()
-                .for_each(|&local| self.memory.heap.release(local));
+            self.release_locals(regs);
         }
         self.restore(frame, regs);
         Ok(frame.saved as usize)
+    }
+
+    #[cold]
+    fn pop_past_gosubs(&mut self) -> Option<Frame> {
+        while self.memory.frames.pop_if(|frame| frame.link == Link::Gosub).is_some() {}
+        self.memory.frames.pop_if(|frame| frame.link == Link::Call)
+    }
+
+    #[inline(never)]
+    fn release_locals(&mut self, regs: &Registers) {
+        regs.0[..self.function.locals.len()]
+            .iter()
+            .for_each(|&local| self.memory.heap.release(local));
+    }
+
+    #[inline(always)]
+    pub(super) fn finish(&mut self, cost: u32, regs: &mut Registers) -> Flow {
+        self.charge(cost as usize);
+        self.return_to_caller(regs).map(drop)
     }
 
     #[inline(always)]
@@ -237,9 +297,7 @@ impl<'a, H: Host> Cpu<'a, H> {
                 .because(format!("the function {name} ended without returning a value"))
                 .into());
         }
-        if header.outs == 0 {
-            return self.return_to_caller(regs).map(drop);
-        }
+
         self.arguments.clear();
         let outs = regs.0[header.parameters..][..header.outs].iter().rev();
         self.arguments.extend(outs.map(|&out| self.memory.heap.retain(out)));
@@ -248,7 +306,7 @@ impl<'a, H: Host> Cpu<'a, H> {
         Ok(())
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn go_back(&mut self, cost: u32, regs: &mut Registers) -> Flow {
         match self.memory.frames.pop_if(|frame| matches!(frame.link, Link::Gosub | Link::FarGosub))
         {

@@ -28,6 +28,9 @@ impl std::ops::IndexMut<Reg> for Registers {
     }
 }
 
+/// Up to this many registers are saved one by one: calling memcpy would be much of the cost of a call.
+const FEW: usize = 3;
+
 pub(super) type Flow<T = ()> = Result<T, Exit>;
 
 pub(super) struct Cpu<'a, H: Host> {
@@ -113,13 +116,11 @@ impl<H: Host> Cpu<'_, H> {
     #[inline(always)]
     pub fn save(&mut self, live: usize, link: Link, regs: &Registers) {
         let stack = &mut self.memory.stack;
-        // Calling memcpy for a register or two would be much of the cost of a call.
-        match regs.0[..live] {
-            [] => {}
-            [a] => stack.push(a),
-            [a, b] => stack.extend([a, b]),
-            [a, b, c] => stack.extend([a, b, c]),
-            ref more => stack.extend_from_slice(more),
+
+        if live <= FEW {
+            regs.0[..live].iter().for_each(|&value| stack.push(value));
+        } else {
+            stack.extend_from_slice(&regs.0[..live]);
         }
         self.memory.frames.push(Frame {
             variant: self.variant,
@@ -133,15 +134,13 @@ impl<H: Host> Cpu<'_, H> {
     #[inline(always)]
     pub fn restore(&mut self, frame: Frame, regs: &mut Registers) {
         let stack = &mut self.memory.stack;
-        let start = stack.len() - frame.saved as usize;
-        match stack[start..] {
-            [] => {}
-            [a] => regs[0] = a,
-            [a, b] => (regs[0], regs[1]) = (a, b),
-            [a, b, c] => (regs[0], regs[1], regs[2]) = (a, b, c),
-            ref more => regs.0[..more.len()].copy_from_slice(more),
+        let saved = frame.saved as usize;
+        if saved <= FEW {
+            regs.0[..saved].iter_mut().rev().for_each(|reg| *reg = stack.pop().unwrap_or_default());
+        } else {
+            regs.0[..saved].copy_from_slice(&stack[stack.len() - saved..]);
+            stack.truncate(stack.len() - saved);
         }
-        stack.truncate(start);
         (self.variant, self.pc) = (frame.variant, frame.pc);
         self.function = self.code.function(frame.variant);
     }

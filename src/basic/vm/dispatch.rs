@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use super::cpu::{Cpu, Flow, Registers};
 use super::{Exit, Host};
 use crate::basic::heap::Heap;
-use crate::basic::op::{Op, Reg, Sum};
+use crate::basic::op::{Item, Op, Reg, Sum};
 use crate::basic::operators::{self, quotient, ratio, remainder, shift_left, shift_right};
 use crate::basic::value::Value;
 
@@ -53,9 +53,10 @@ fn flat<const RANK: usize>(heap: &Heap, array: Value, subscripts: [i32; RANK]) -
 }
 
 impl<H: Host> Cpu<'_, H> {
+    #[inline(never)]
     pub(super) fn dispatch(&mut self, regs: &mut Registers) -> Flow<Infallible> {
         let mut ops = &self.function.ops[..];
-        let mut pc = self.pc as usize;
+        let mut rest = ops[self.pc as usize..].iter();
 
         /// Gives the value of a result, or leaves with its error.
         macro_rules! check {
@@ -63,7 +64,7 @@ impl<H: Host> Cpu<'_, H> {
                 match $result {
                     Ok(value) => value,
                     Err(exit) => {
-                        self.pc = pc as u32;
+                        self.pc = (ops.len() - rest.len()) as u32;
                         return Err(exit.into());
                     }
                 }
@@ -72,46 +73,46 @@ impl<H: Host> Cpu<'_, H> {
         /// Runs something that may go elsewhere.
         macro_rules! transfer {
             ($flow:expr) => {{
-                self.pc = pc as u32;
+                self.pc = (ops.len() - rest.len()) as u32;
                 $flow?;
-                (ops, pc) = (&self.function.ops[..], self.pc as usize);
+                ops = &self.function.ops[..];
+                rest = ops[self.pc as usize..].iter();
             }};
         }
         /// The budget is tested on jumps backwards only.
         macro_rules! jump_if {
             ($condition:expr, $jump:expr) => {
                 if $condition {
-                    let from = std::mem::replace(&mut pc, $jump.to as usize);
+                    let from = std::mem::replace(&mut rest, ops[$jump.to as usize..].iter());
                     self.memory.fuel -= i64::from($jump.cost);
                     if self.memory.fuel < 0 {
                         std::hint::cold_path();
-                        check!(if pc < from { Err(Exit::OutOfWork) } else { Ok(()) });
+                        check!(if rest.len() > from.len() { Err(Exit::OutOfWork) } else { Ok(()) });
                     }
                 }
             };
         }
         macro_rules! get {
-            ($to:expr, $array:expr, $($subscript:expr),+) => {{
+            ($array:expr, $($subscript:expr),+) => {{
                 let (heap, array, subscripts) = (&self.memory.heap, regs[$array], [$($subscript),+]);
-                regs[$to] = match flat(heap, array, subscripts).and_then(|index| heap.array(array).items.at(index)) {
+                match flat(heap, array, subscripts).and_then(|index| heap.array(array).items.at(index)) {
                     Some(value) => value,
-                    None => check!(self.get_slowly(array, subscripts)),
-                };
+                    None => check!(Err(self.missing_element(array, subscripts))),
+                }
             }};
         }
-        macro_rules! set {
-            ($from:expr, $array:expr, $($subscript:expr),+) => {{
+        macro_rules! element {
+            ($array:expr, $($subscript:expr),+) => {{
                 let (heap, array, subscripts) = (&mut self.memory.heap, regs[$array], [$($subscript),+]);
                 match flat(heap, array, subscripts).and_then(|index| heap.arrays[array.index()].items.at_unshared(index)) {
-                    Some(item) => *item = regs[$from],
-                    None => check!(self.set_slowly(array, subscripts, regs[$from])),
+                    Some(item) => item,
+                    None => check!(self.unshare_element(array, subscripts)),
                 }
             }};
         }
 
         loop {
-            let op = &ops[pc];
-            pc += 1;
+            let op = rest.next().expect("every routine ends by leaving");
             let real = Value::computed;
             match *op {
                 Op::Move(to, from) => regs[to] = regs[from],
@@ -134,6 +135,10 @@ impl<H: Host> Cpu<'_, H> {
                 }
                 Op::Div(to, a, b) => regs[to] = check!(quotient(a.int(regs), b.int(regs))).into(),
                 Op::Mod(to, a, b) => regs[to] = check!(remainder(a.int(regs), b.int(regs))).into(),
+                Op::ModOfReal(to, a, b, widens) => {
+                    let result = check!(remainder(a.real(regs) as i32, b.int(regs)));
+                    regs[to] = if widens { real(result.into()) } else { result.into() };
+                }
                 Op::And(to, a, b) => regs[to] = (a.int(regs) & b.int(regs)).into(),
                 Op::Or(to, a, b) => regs[to] = (a.int(regs) | b.int(regs)).into(),
                 Op::Xor(to, a, b) => regs[to] = (a.int(regs) ^ b.int(regs)).into(),
@@ -176,25 +181,42 @@ impl<H: Host> Cpu<'_, H> {
                     regs[to] = check!(self.call_instantly(builtin, from, regs))
                 }
 
-                Op::GetAtInt(to, array, at) => get!(to, array, at.int(regs)),
-                Op::GetAtReal(to, array, at) => get!(to, array, at.real(regs) as i32),
-                Op::GetAtIntSum(to, array, at) => get!(to, array, at.int(regs)),
-                Op::GetAtRealSum(to, array, at) => get!(to, array, at.real(regs) as i32),
+                Op::GetAtInt(to, array, at) => regs[to] = get!(array, at.int(regs)),
+                Op::GetAtReal(to, array, at) => regs[to] = get!(array, at.real(regs) as i32),
+                Op::GetAtIntSum(to, array, at) => regs[to] = get!(array, at.int(regs)),
+                Op::GetAtRealSum(to, array, at) => regs[to] = get!(array, at.real(regs) as i32),
                 Op::GetAtInts(to, array, row, column) => {
-                    get!(to, array, row.int(regs), column.int(regs))
+                    regs[to] = get!(array, row.int(regs), column.int(regs))
                 }
                 Op::GetAtReals(to, array, row, column) => {
-                    get!(to, array, row.real(regs) as i32, column.real(regs) as i32)
+                    regs[to] = get!(array, row.real(regs) as i32, column.real(regs) as i32)
                 }
-                Op::SetAtInt(from, array, at) => set!(from, array, at.int(regs)),
-                Op::SetAtReal(from, array, at) => set!(from, array, at.real(regs) as i32),
-                Op::SetAtIntSum(from, array, at) => set!(from, array, at.int(regs)),
-                Op::SetAtRealSum(from, array, at) => set!(from, array, at.real(regs) as i32),
+                Op::SetAtInt(from, array, at) => *element!(array, at.int(regs)) = regs[from],
+                Op::SetAtReal(from, array, at) => {
+                    *element!(array, at.real(regs) as i32) = regs[from]
+                }
+                Op::SetAtIntSum(from, array, at) => *element!(array, at.int(regs)) = regs[from],
+                Op::SetAtRealSum(from, array, at) => {
+                    *element!(array, at.real(regs) as i32) = regs[from]
+                }
                 Op::SetAtInts(from, array, row, column) => {
-                    set!(from, array, row.int(regs), column.int(regs))
+                    *element!(array, row.int(regs), column.int(regs)) = regs[from]
                 }
                 Op::SetAtReals(from, array, row, column) => {
-                    set!(from, array, row.real(regs) as i32, column.real(regs) as i32)
+                    *element!(array, row.real(regs) as i32, column.real(regs) as i32) = regs[from]
+                }
+                Op::StepRealAtInt(Item(array, at), by, down) => {
+                    step_real(element!(array, at.int(regs)), by.real(regs), down)
+                }
+                Op::StepRealAtReal(Item(array, at), by, down) => {
+                    step_real(element!(array, at.real(regs) as i32), by.real(regs), down)
+                }
+                Op::StepIntAtInt(Item(array, at), by, down) => {
+                    let item = element!(array, at.int(regs));
+                    *item = item
+                        .raw_int()
+                        .wrapping_add(if down { by.int(regs).wrapping_neg() } else { by.int(regs) })
+                        .into();
                 }
                 Op::Get { to, ref element, rank, keep } => {
                     regs[to] = check!(self.get(element, rank, keep, regs))
@@ -225,6 +247,21 @@ impl<H: Host> Cpu<'_, H> {
                 }
                 Op::UnlessAtMostReal(a, b, ref jump) => {
                     jump_if!(!a.real(regs).le(&b.real(regs)), jump)
+                }
+                Op::IfIntAtInt(orders, Item(array, at), b, ref jump) => {
+                    jump_if!(orders.include(get!(array, at.int(regs)).raw_int(), b.int(regs)), jump)
+                }
+                Op::IfRealAtInt(orders, Item(array, at), b, ref jump) => {
+                    jump_if!(
+                        orders.include(get!(array, at.int(regs)).raw_real(), b.real(regs)),
+                        jump
+                    )
+                }
+                Op::IfRealAtReal(orders, Item(array, at), b, ref jump) => {
+                    jump_if!(
+                        orders.include(get!(array, at.real(regs) as i32).raw_real(), b.real(regs)),
+                        jump
+                    )
                 }
                 Op::If(value, when, ref jump) => {
                     jump_if!(check!(self.is_true(value, regs)) == when, jump)
@@ -257,7 +294,10 @@ impl<H: Host> Cpu<'_, H> {
                     jump_if!(within(next, limit, step), jump);
                 }
                 Op::Skip(selector, count) => {
-                    pc += (check!(operators::int(regs[selector])) as u32).min(count) as usize
+                    let skipped = (check!(operators::int(regs[selector])) as u32).min(count);
+                    if let Some(Op::Jump(jump)) = rest.nth(skipped as usize) {
+                        jump_if!(true, jump);
+                    }
                 }
 
                 Op::Gosub(jump) => transfer!(self.gosub(jump, regs)),
@@ -265,10 +305,13 @@ impl<H: Host> Cpu<'_, H> {
                     transfer!(self.go_to_named(site, is_gosub, regs))
                 }
                 Op::CallBuiltin { site, builtin } => {
-                    self.pc = pc as u32;
+                    self.pc = (ops.len() - rest.len()) as u32;
                     self.call_builtin(site, builtin, regs)?;
                 }
                 Op::Call { site, variant } => transfer!(self.call(site, variant, regs)),
+                Op::CallQuickly { live, cost, ref arguments, variant } => {
+                    transfer!(self.call_quickly(live, cost, arguments, variant, regs))
+                }
                 Op::CallRoutine { site, slot, routine } => {
                     transfer!(self.call_routine(site, slot, routine, regs))
                 }
@@ -277,6 +320,7 @@ impl<H: Host> Cpu<'_, H> {
                 Op::Return(value, cost) => transfer!(self.return_value(value, cost, regs)),
                 Op::GoBack(cost) => transfer!(self.go_back(cost, regs)),
                 Op::Leave(cost) => transfer!(self.leave(cost, regs)),
+                Op::Finish(cost) => transfer!(self.finish(cost, regs)),
                 Op::End(cost) => transfer!(self.halt(cost, Exit::End)),
                 Op::Stop { site } => transfer!(self.halt(self.site(site).cost, Exit::Stop)),
                 Op::Compile { site, runs } => transfer!(self.compile(site, runs, regs)),
@@ -299,4 +343,9 @@ fn within<T: PartialOrd + Default>(counter: T, limit: T, step: T) -> bool {
 
 fn is_within(counter: Value, limit: Value, step: Value) -> crate::basic::Outcome<bool> {
     Ok(within(operators::real(counter)?, operators::real(limit)?, operators::real(step)?))
+}
+
+#[inline(always)]
+fn step_real(item: &mut Value, by: f64, down: bool) {
+    *item = Value::computed(item.raw_real() + f64::from_bits(by.to_bits() ^ u64::from(down) << 63));
 }

@@ -7,7 +7,7 @@ use crate::basic::code::Signature;
 use crate::basic::error::{Error, ErrorKind};
 use crate::basic::function::{Function, starting_value};
 use crate::basic::names::RoutineId;
-use crate::basic::op::Op;
+
 use crate::basic::operators::convert;
 use crate::basic::source::Location;
 use crate::basic::tree::{Program, Scope};
@@ -221,8 +221,7 @@ impl Vm {
                     let op = function.ops[site.pc as usize - 1];
                     let same_op = std::mem::discriminant(&op)
                         == std::mem::discriminant(&old[index].ops[pc as usize - 1]);
-                    let is_known_to_fit =
-                        same_op || matches!(op, Op::Call { .. }) && link == Link::Call;
+                    let is_known_to_fit = same_op || op.callee().is_some() && link == Link::Call;
                     if site.results != old_site.results
                         || !is_known_to_fit && awaited.iter().any(|&ty| ty != Type::Unknown)
                     {
@@ -241,15 +240,9 @@ impl Vm {
             start += saved as usize;
             // The caller may rely on what one variant returns, so the callee must be that one.
             let relies =
-                |site: &crate::basic::function::Site| link == Link::Call && site.results > 0;
-            let next_expected = match function
-                .site_at(new_pc)
-                .filter(|site| relies(site))
-                .map(|_| function.ops[new_pc as usize - 1])
-            {
-                Some(Op::Call { variant, .. }) => Some(variant),
-                _ => None,
-            };
+                link == Link::Call && function.site_at(new_pc).is_some_and(|site| site.results > 0);
+            let next_expected =
+                relies.then(|| function.ops[new_pc as usize - 1].callee()).flatten();
             (expected, variant) =
                 if link == Link::Gosub { (expected, Some(chosen)) } else { (next_expected, None) };
         }

@@ -2,7 +2,7 @@
 
 use super::cpu::{Cpu, Flow, Registers};
 use super::{Exit, Host};
-use crate::basic::error::{ErrorKind, Outcome};
+use crate::basic::error::{ErrorKind, Fault, Outcome};
 use crate::basic::heap::Heap;
 use crate::basic::names::Symbol;
 use crate::basic::op::{Element, GLOBALS_IN_REGISTERS, Reg, first_global};
@@ -254,23 +254,26 @@ impl<H: Host> Cpu<'_, H> {
         Ok(())
     }
 
+    /// The error for subscripts that a typed instruction found no element at.
     #[cold]
-    pub(super) fn get_slowly<const RANK: usize>(
-        &mut self,
+    pub(super) fn missing_element<const RANK: usize>(
+        &self,
         array: Value,
         subscripts: [i32; RANK],
-    ) -> Outcome<Value> {
-        self.get_element(array, subscripts.into_iter().map(Value::int))
+    ) -> Fault {
+        let found = locate(&self.memory.heap, array, subscripts.into_iter().map(Value::int));
+        found.err().unwrap_or_else(|| mismatch(array, "an array"))
     }
 
+    /// An element that a typed instruction could not write at once, as a snapshot shares its array.
     #[cold]
-    pub(super) fn set_slowly<const RANK: usize>(
+    pub(super) fn unshare_element<const RANK: usize>(
         &mut self,
         array: Value,
         subscripts: [i32; RANK],
-        value: Value,
-    ) -> Outcome {
-        self.set_element(array, subscripts.into_iter().map(Value::int), value)
+    ) -> Outcome<&mut Value> {
+        let index = locate(&self.memory.heap, array, subscripts.into_iter().map(Value::int))?;
+        Ok(&mut self.memory.heap.items_mut(array)[index])
     }
 
     #[inline(never)]
