@@ -9,6 +9,8 @@ use super::source::Location;
 use super::tree::{MAIN, Routine};
 use super::value::{Type, Value};
 
+pub(super) const FEW_ARGUMENTS: usize = 4;
+
 pub(super) struct Function {
     pub id: RoutineId,
     pub routine: Rc<Routine>,
@@ -48,6 +50,8 @@ pub(super) struct Site {
     pub types: Option<u32>,
     pub cost: u32,
     pub arguments: Box<[Reg]>,
+/// The first of them again, padded, so that a short list is fetched without a loop.
+pub first_arguments: [Reg; FEW_ARGUMENTS],
     /// Whether an argument is a temporary that may hold a string or an array.
     pub consumes: bool,
 }

@@ -81,7 +81,9 @@ pub(super) enum Op {
     Drop(Reg),
     /// Assigns to a variable, which keeps its type. The compiler assumed that it holds the given type.
     Assign(Reg, Reg, Type),
-    /// `variable = variable + value`, in place when nothing else holds the string.
+    /// Assigns a string to a string variable.
+AssignText(Reg, Reg),
+/// `variable = variable + value`, in place when nothing else holds the string.
     Append(Reg, Reg),
     /// Converts as assignment to an Integer or Real does.
     Convert(Reg, Reg, Type),

@@ -178,9 +178,8 @@ impl Compiler<'_> {
             && arguments.len() <= 3
             && arguments.iter().all(|argument| argument.ty.is_number())
         {
-            let arguments =
-                std::array::from_fn(|index| site.arguments.get(index).copied().unwrap_or(0));
-            *op = Op::CallQuickly { live: site.live, cost, arguments, variant };
+            let [a, b, c, _] = site.first_arguments;
+            *op = Op::CallQuickly { live: site.live, cost, arguments: [a, b, c], variant };
         }
         results
     }
@@ -220,6 +219,7 @@ impl Compiler<'_> {
         let cost = cost + std::mem::take(&mut self.unpaid);
         let site = self.site(results.len());
         (site.arguments, site.consumes, site.cost) = (arguments, consumes, cost);
+        site.first_arguments = std::array::from_fn(|index| site.arguments.get(index).copied().unwrap_or(0));
         operands
     }
 }

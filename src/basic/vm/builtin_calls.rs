@@ -5,12 +5,13 @@ use super::{Exit, Frame, Host, Link, Wait};
 use crate::basic::call::{self, Call, Caller};
 use crate::basic::code::Code;
 use crate::basic::error::Outcome;
-use crate::basic::function::{Function, Site};
+use crate::basic::function::{FEW_ARGUMENTS, Function, Site};
 use crate::basic::names::Names;
 use crate::basic::op::Reg;
 use crate::basic::operators::convert;
 use crate::basic::source::Location;
-use crate::basic::value::Value;
+use crate::basic::table::Entry;
+use crate::basic::value::{Type, Value};
 use crate::basic::work;
 
 struct Context<'a> {
@@ -37,13 +38,22 @@ impl Caller for Context<'_> {
     }
 }
 
+/// Puts a builtin's results in the order of registers. Typed code relies on the declared type, so that is made certain.
+#[inline(never)]
+fn arrange(results: &mut [Value], given: usize, entry: &Entry) -> Outcome {
+    results.iter_mut().skip(given).for_each(|missing| *missing = Value::EMPTY);
+    match (results, entry.declaration.result) {
+        ([_], Type::Unknown) => {}
+        ([result], ty) => *result = convert(*result, ty).map_err(|fault| fault.of(entry.name))?,
+        (results, _) => results.reverse(),
+    }
+    Ok(())
+}
+
 impl<H: Host> Cpu<'_, H> {
-    /// Runs a builtin on `self.arguments`.
+    
     #[inline(always)]
-    fn invoke(
-        &mut self,
-        builtin: usize,
-        results: &mut [Value],
+    fn invoke(&mut self, builtin: usize, arguments: &[Value], results: &mut [Value],
         is_retry: bool,
     ) -> Outcome<call::Flow> {
         let (memory, entry) = (&mut self.memory, &self.table.catalog.entries()[builtin]);
@@ -55,9 +65,9 @@ impl<H: Host> Cpu<'_, H> {
                 code: self.code,
                 frames: &memory.frames,
                 function: self.function,
-                pc: self.pc,
+                pc: self.pc as u32,
             },
-            arguments: &self.arguments,
+            arguments,
             results,
             given: 0,
             fuel: memory.fuel,
@@ -72,21 +82,13 @@ impl<H: Host> Cpu<'_, H> {
         } else {
             work::BULK + (charged - work::BULK) / self.bulk_divisor
         };
-        match results {
-            [] => {}
-            _ if flow == call::Flow::Retry => {}
-            [result] if given > 0 && result.ty() == entry.declaration.result => {}
-            _ => {
-                results.iter_mut().skip(given).for_each(|missing| *missing = Value::EMPTY);
-                // Typed code relies on the declared type, so it is made certain here.
-                if let ([result], true) =
-                    (&mut *results, entry.declaration.result != crate::basic::Type::Unknown)
-                {
-                    *result = convert(*result, entry.declaration.result)
-                        .map_err(|fault| fault.of(entry.name))?;
-                }
-                results.reverse();
-            }
+        let is_as_declared = match results {
+            [] => true,
+            [result] => given > 0 && result.ty() == entry.declaration.result,
+            _ => false,
+        };
+        if !is_as_declared && flow != call::Flow::Retry {
+            arrange(results, given, entry)?;
         }
         Ok(flow)
     }
@@ -94,27 +96,34 @@ impl<H: Host> Cpu<'_, H> {
     #[inline(never)]
     pub(super) fn call_builtin(&mut self, site: u32, builtin: u32, regs: &mut Registers) -> Flow {
         let site = self.pay_for(site);
-        self.call_builtin_with(site, &site.arguments, builtin as usize, regs)
+        match site.arguments.len() {
+            count @ ..=FEW_ARGUMENTS => {
+                let values = site.first_arguments.map(|reg| regs[reg]);
+                self.call_builtin_on(site, &site.arguments, &values[..count], builtin as usize, regs)
+            }
+            _ => self.call_builtin_with(site, &site.arguments, builtin as usize, regs),
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn call_builtin_with(&mut self, site: &Site, arguments: &[Reg], builtin: usize, regs: &mut Registers) -> Flow {
+        let mut values = std::mem::take(&mut self.arguments);
+        values.clear();
+        values.extend(arguments.iter().map(|&reg| regs[reg]));
+        let flow = self.call_builtin_on(site, arguments, &values, builtin, regs);
+        self.arguments = values;
+        flow
     }
 
     #[inline(always)]
-    pub(super) fn call_builtin_with(
-        &mut self,
-        site: &Site,
-        arguments: &[Reg],
-        builtin: usize,
-        regs: &mut Registers,
-    ) -> Flow {
-        self.arguments.clear();
-        self.arguments.extend(arguments.iter().map(|&reg| regs[reg]));
-        let flow =
-            self.invoke(builtin, &mut regs.0[site.live.into()..][..site.results.into()], false)?;
+    fn call_builtin_on(&mut self, site: &Site, arguments: &[Reg], values: &[Value], builtin: usize, regs: &mut Registers) -> Flow {
+        let flow = self.invoke(builtin, values, &mut regs.0[site.live.into()..][..site.results.into()], false)?;
         if flow == call::Flow::Retry {
-            let held = self.arguments.iter().map(|&argument| self.memory.heap.retain(argument));
+            let held = values.iter().map(|&argument| self.memory.heap.retain(argument));
             self.memory.wait = Wait::Builtin(builtin, held.collect());
         }
         if site.consumes {
-            for (&reg, &argument) in arguments.iter().zip(&self.arguments) {
+            for (&reg, &argument) in arguments.iter().zip(values) {
                 if argument.is_handle() && self.function.is_temporary(reg) {
                     self.memory.heap.release(argument);
                 }
@@ -136,12 +145,12 @@ impl<H: Host> Cpu<'_, H> {
     /// Calls the builtin that the program is waiting on, if there is one.
     pub(super) fn retry_builtin(&mut self, regs: &mut Registers) -> Flow {
         let Wait::Builtin(builtin, arguments) = &self.memory.wait else { return Ok(()) };
-        self.arguments.clone_from(arguments);
+        let (builtin, arguments) = (*builtin, arguments.clone());
         let results = self
             .function
-            .site_at(self.pc)
+            .site_at(self.pc as u32)
             .map_or(0..0, |site| site.live.into()..(site.live + site.results).into());
-        let flow = self.invoke(*builtin, &mut regs.0[results], true);
+        let flow = self.invoke(builtin, &arguments, &mut regs.0[results], true);
         if !matches!(flow, Ok(call::Flow::Retry)) {
             std::mem::take(&mut self.memory.wait).release(&mut self.memory.heap);
         }
@@ -156,10 +165,9 @@ impl<H: Host> Cpu<'_, H> {
         argument: Reg,
         regs: &Registers,
     ) -> Outcome<Value> {
-        self.arguments.clear();
-        self.arguments.push(regs[argument]);
+        
         let (mut result, fuel) = ([Value::EMPTY], self.memory.fuel);
-        self.invoke(builtin.into(), &mut result, false)?;
+        self.invoke(builtin.into(), &[regs[argument]], &mut result, false)?;
         self.memory.fuel = fuel;
         self.consume(argument, regs);
         Ok(result[0])

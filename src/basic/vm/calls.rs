@@ -329,7 +329,7 @@ impl<'a, H: Host> Cpu<'a, H> {
     #[inline(always)]
     pub(super) fn gosub(&mut self, jump: Jump, regs: &Registers) -> Flow {
         self.push_frame(0, Link::Gosub, regs)?;
-        self.pc = jump.to;
+        self.pc = jump.to as usize;
         self.memory.fuel -= i64::from(jump.cost);
         self.check_fuel()
     }
@@ -364,7 +364,7 @@ impl<'a, H: Host> Cpu<'a, H> {
             };
             (self.function, self.variant) = (self.code.function(variant), variant);
         }
-        self.pc = self.function.statements[statement];
+        self.pc = self.function.statements[statement] as usize;
         self.check_fuel()
     }
 

@@ -42,7 +42,7 @@ pub(super) struct Cpu<'a, H: Host> {
     pub function: &'a Function,
     pub variant: u32,
     /// The instruction after the one that is running.
-    pub pc: u32,
+    pub pc: usize,
     /// A builtin's arguments, side by side.
     pub arguments: Vec<Value>,
 }
@@ -66,7 +66,7 @@ pub(super) fn run<H: Host>(
     regs.0[FIRST_CONSTANT..][..code.constants.len()].copy_from_slice(&code.constants);
     for_mirrored_globals(memory, &mut regs, |globals, regs| regs.copy_from_slice(globals));
     let (function, table) = (code.function(frame.variant), H::table());
-    let Frame { variant, pc, .. } = frame;
+    let (variant, pc) = (frame.variant, frame.pc as usize);
     let mut cpu = Cpu {
         code,
         memory: std::mem::take(memory),
@@ -100,7 +100,7 @@ fn for_mirrored_globals(
 
 impl<H: Host> Cpu<'_, H> {
     fn suspend(&mut self, exit: &Exit, regs: &Registers) {
-        let site = self.function.site_at(self.pc);
+        let site = self.function.site_at(self.pc as u32);
         let live = match (exit, site) {
             (Exit::Enter { .. }, _) => return,
             (Exit::Fault(_) | Exit::End | Exit::Done(_), _) | (_, None) => {
@@ -124,7 +124,7 @@ impl<H: Host> Cpu<'_, H> {
         }
         self.memory.frames.push(Frame {
             variant: self.variant,
-            pc: self.pc,
+            pc: self.pc as u32,
             saved: live as u32,
             link,
         });
@@ -141,7 +141,7 @@ impl<H: Host> Cpu<'_, H> {
             regs.0[..saved].copy_from_slice(&stack[stack.len() - saved..]);
             stack.truncate(stack.len() - saved);
         }
-        (self.variant, self.pc) = (frame.variant, frame.pc);
+        (self.variant, self.pc) = (frame.variant, frame.pc as usize);
         self.function = self.code.function(frame.variant);
     }
 

@@ -56,7 +56,7 @@ impl<H: Host> Cpu<'_, H> {
     #[inline(never)]
     pub(super) fn dispatch(&mut self, regs: &mut Registers) -> Flow<Infallible> {
         let mut ops = &self.function.ops[..];
-        let mut rest = ops[self.pc as usize..].iter();
+        let mut pc = self.pc;
 
         /// Gives the value of a result, or leaves with its error.
         macro_rules! check {
@@ -64,7 +64,7 @@ impl<H: Host> Cpu<'_, H> {
                 match $result {
                     Ok(value) => value,
                     Err(exit) => {
-                        self.pc = (ops.len() - rest.len()) as u32;
+                        self.pc = pc;
                         return Err(exit.into());
                     }
                 }
@@ -73,21 +73,21 @@ impl<H: Host> Cpu<'_, H> {
         /// Runs something that may go elsewhere.
         macro_rules! transfer {
             ($flow:expr) => {{
-                self.pc = (ops.len() - rest.len()) as u32;
+                self.pc = pc;
                 $flow?;
                 ops = &self.function.ops[..];
-                rest = ops[self.pc as usize..].iter();
+                pc = self.pc;
             }};
         }
         /// The budget is tested on jumps backwards only.
         macro_rules! jump_if {
             ($condition:expr, $jump:expr) => {
                 if $condition {
-                    let from = std::mem::replace(&mut rest, ops[$jump.to as usize..].iter());
+                    let from = std::mem::replace(&mut pc, $jump.to as usize);
                     self.memory.fuel -= i64::from($jump.cost);
                     if self.memory.fuel < 0 {
                         std::hint::cold_path();
-                        check!(if rest.len() > from.len() { Err(Exit::OutOfWork) } else { Ok(()) });
+                        check!(if pc < from { Err(Exit::OutOfWork) } else { Ok(()) });
                     }
                 }
             };
@@ -112,7 +112,8 @@ impl<H: Host> Cpu<'_, H> {
         }
 
         loop {
-            let op = rest.next().expect("every routine ends by leaving");
+            let op = &ops[pc];
+pc += 1;
             let real = Value::computed;
             match *op {
                 Op::Move(to, from) => regs[to] = regs[from],
@@ -121,6 +122,10 @@ impl<H: Host> Cpu<'_, H> {
                 Op::Text(to, literal) => regs[to] = check!(self.literal(literal)),
                 Op::Drop(from) => self.consume(from, regs),
                 Op::Assign(to, from, assumed) => check!(self.assign(to, from, assumed, regs)),
+                Op::AssignText(to, from) => {
+                    let text = self.take(from, regs);
+                    self.memory.heap.release(std::mem::replace(&mut regs[to], text));
+                }
                 Op::Append(to, from) => check!(self.append(to, from, regs)),
                 Op::Convert(to, from, ty) => regs[to] = check!(operators::convert(regs[from], ty)),
                 Op::Widen(to, from) => regs[to] = real(from.int(regs).into()),
@@ -295,7 +300,8 @@ impl<H: Host> Cpu<'_, H> {
                 }
                 Op::Skip(selector, count) => {
                     let skipped = (check!(operators::int(regs[selector])) as u32).min(count);
-                    if let Some(Op::Jump(jump)) = rest.nth(skipped as usize) {
+                    pc += skipped as usize + 1;
+if let Op::Jump(jump) = &ops[pc - 1] {
                         jump_if!(true, jump);
                     }
                 }
@@ -305,7 +311,7 @@ impl<H: Host> Cpu<'_, H> {
                     transfer!(self.go_to_named(site, is_gosub, regs))
                 }
                 Op::CallBuiltin { site, builtin } => {
-                    self.pc = (ops.len() - rest.len()) as u32;
+                    self.pc = pc;
                     self.call_builtin(site, builtin, regs)?;
                 }
                 Op::Call { site, variant } => transfer!(self.call(site, variant, regs)),
