@@ -50,8 +50,8 @@ pub(super) struct Site {
     pub types: Option<u32>,
     pub cost: u32,
     pub arguments: Box<[Reg]>,
-/// The first of them again, padded, so that a short list is fetched without a loop.
-pub first_arguments: [Reg; FEW_ARGUMENTS],
+    /// The first of them again, padded, so that a short list is fetched without a loop.
+    pub first_arguments: [Reg; FEW_ARGUMENTS],
     /// Whether an argument is a temporary that may hold a string or an array.
     pub consumes: bool,
 }

@@ -82,8 +82,8 @@ pub(super) enum Op {
     /// Assigns to a variable, which keeps its type. The compiler assumed that it holds the given type.
     Assign(Reg, Reg, Type),
     /// Assigns a string to a string variable.
-AssignText(Reg, Reg),
-/// `variable = variable + value`, in place when nothing else holds the string.
+    AssignText(Reg, Reg),
+    /// `variable = variable + value`, in place when nothing else holds the string.
     Append(Reg, Reg),
     /// Converts as assignment to an Integer or Real does.
     Convert(Reg, Reg, Type),

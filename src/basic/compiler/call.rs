@@ -219,7 +219,8 @@ impl Compiler<'_> {
         let cost = cost + std::mem::take(&mut self.unpaid);
         let site = self.site(results.len());
         (site.arguments, site.consumes, site.cost) = (arguments, consumes, cost);
-        site.first_arguments = std::array::from_fn(|index| site.arguments.get(index).copied().unwrap_or(0));
+        site.first_arguments =
+            std::array::from_fn(|index| site.arguments.get(index).copied().unwrap_or(0));
         operands
     }
 }

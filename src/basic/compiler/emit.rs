@@ -195,7 +195,7 @@ impl Compiler<'_> {
             types,
             cost: 0,
             arguments: Box::default(),
-first_arguments: Default::default(),
+            first_arguments: Default::default(),
             consumes: false,
         };
         self.function.sites.push_mut(site)

@@ -271,7 +271,9 @@ impl Compiler<'_> {
                 };
                 let from = self.reg(value);
                 let site_needs_op = self.pc() == pc && self.fusable_from == pc as usize;
-                if (variable.ty, value.ty) == (Type::Text, Type::Text) { self.emit(Op::AssignText(to, from)); } else if !is_number {
+                if (variable.ty, value.ty) == (Type::Text, Type::Text) {
+                    self.emit(Op::AssignText(to, from));
+                } else if !is_number {
                     self.emit(Op::Assign(to, from, variable.ty));
                 } else if from != to || site_needs_op {
                     self.emit(Op::Move(to, from));

@@ -51,9 +51,12 @@ fn arrange(results: &mut [Value], given: usize, entry: &Entry) -> Outcome {
 }
 
 impl<H: Host> Cpu<'_, H> {
-    
     #[inline(always)]
-    fn invoke(&mut self, builtin: usize, arguments: &[Value], results: &mut [Value],
+    fn invoke(
+        &mut self,
+        builtin: usize,
+        arguments: &[Value],
+        results: &mut [Value],
         is_retry: bool,
     ) -> Outcome<call::Flow> {
         let (memory, entry) = (&mut self.memory, &self.table.catalog.entries()[builtin]);
@@ -99,14 +102,26 @@ impl<H: Host> Cpu<'_, H> {
         match site.arguments.len() {
             count @ ..=FEW_ARGUMENTS => {
                 let values = site.first_arguments.map(|reg| regs[reg]);
-                self.call_builtin_on(site, &site.arguments, &values[..count], builtin as usize, regs)
+                self.call_builtin_on(
+                    site,
+                    &site.arguments,
+                    &values[..count],
+                    builtin as usize,
+                    regs,
+                )
             }
             _ => self.call_builtin_with(site, &site.arguments, builtin as usize, regs),
         }
     }
 
     #[inline(never)]
-    pub(super) fn call_builtin_with(&mut self, site: &Site, arguments: &[Reg], builtin: usize, regs: &mut Registers) -> Flow {
+    pub(super) fn call_builtin_with(
+        &mut self,
+        site: &Site,
+        arguments: &[Reg],
+        builtin: usize,
+        regs: &mut Registers,
+    ) -> Flow {
         let mut values = std::mem::take(&mut self.arguments);
         values.clear();
         values.extend(arguments.iter().map(|&reg| regs[reg]));
@@ -116,8 +131,20 @@ impl<H: Host> Cpu<'_, H> {
     }
 
     #[inline(always)]
-    fn call_builtin_on(&mut self, site: &Site, arguments: &[Reg], values: &[Value], builtin: usize, regs: &mut Registers) -> Flow {
-        let flow = self.invoke(builtin, values, &mut regs.0[site.live.into()..][..site.results.into()], false)?;
+    fn call_builtin_on(
+        &mut self,
+        site: &Site,
+        arguments: &[Reg],
+        values: &[Value],
+        builtin: usize,
+        regs: &mut Registers,
+    ) -> Flow {
+        let flow = self.invoke(
+            builtin,
+            values,
+            &mut regs.0[site.live.into()..][..site.results.into()],
+            false,
+        )?;
         if flow == call::Flow::Retry {
             let held = values.iter().map(|&argument| self.memory.heap.retain(argument));
             self.memory.wait = Wait::Builtin(builtin, held.collect());
@@ -165,7 +192,6 @@ impl<H: Host> Cpu<'_, H> {
         argument: Reg,
         regs: &Registers,
     ) -> Outcome<Value> {
-        
         let (mut result, fuel) = ([Value::EMPTY], self.memory.fuel);
         self.invoke(builtin.into(), &[regs[argument]], &mut result, false)?;
         self.memory.fuel = fuel;

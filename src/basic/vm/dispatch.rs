@@ -113,7 +113,7 @@ impl<H: Host> Cpu<'_, H> {
 
         loop {
             let op = &ops[pc];
-pc += 1;
+            pc += 1;
             let real = Value::computed;
             match *op {
                 Op::Move(to, from) => regs[to] = regs[from],
@@ -301,7 +301,7 @@ pc += 1;
                 Op::Skip(selector, count) => {
                     let skipped = (check!(operators::int(regs[selector])) as u32).min(count);
                     pc += skipped as usize + 1;
-if let Op::Jump(jump) = &ops[pc - 1] {
+                    if let Op::Jump(jump) = &ops[pc - 1] {
                         jump_if!(true, jump);
                     }
                 }
