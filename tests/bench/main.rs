@@ -1,10 +1,20 @@
 //! Benchmarks of single parts. `cargo bench` runs them all, and `cargo bench -- WORD` those so named.
 
+mod budget;
+mod compile;
+mod peers;
 mod sound;
 
 use std::time::Instant;
 
-const BENCHMARKS: &[(&str, fn())] = &[("sound", sound::run)];
+const BENCHMARKS: &[(&str, fn())] = &[
+    ("basic", peers::basic),
+    ("draw", peers::draw),
+    ("start", peers::start_up),
+    ("compile", compile::run),
+    ("budget", budget::run),
+    ("sound", sound::run),
+];
 
 fn main() {
     let word = std::env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or_default();

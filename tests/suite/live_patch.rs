@@ -244,8 +244,11 @@ fn picture(machine: &Machine) -> Vec<u32> {
     picture.pixels
 }
 
-/// Each bundled game at a random frame of random play, with the name and text of each of its files.
-fn games_in_play(rng: &mut Xoshiro256PlusPlus) -> Vec<(Cart, Machine, Vec<(String, String)>)> {
+/// The name and text of each file of a program.
+type Texts = Vec<(String, String)>;
+
+/// Each bundled game at a random frame of random play.
+fn games_in_play(rng: &mut Xoshiro256PlusPlus) -> Vec<(Cart, Machine, Texts)> {
     let games = bundled::names().into_iter().map(|name| {
         let cart = bundled::open(name, None).unwrap();
         let mut machine = Machine::new(&cart, &Setup::default());
