@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::console::Printer;
 use super::pcm::PcmArrays;
+use super::pictures::Placement;
 use super::prompts::Prompts;
 use super::random::Random;
 use super::sensors::Sensors;
@@ -25,6 +26,8 @@ use crate::rom;
 pub struct Hardware {
     pub clock: Clock,
     pub files: Files,
+    /// The pictures that were loaded into pages, oldest first.
+    pub(super) placements: Rc<Vec<Placement>>,
     pub video: Video,
     pub sound: Sound,
     pub(super) pcm_arrays: Option<PcmArrays>,
@@ -51,6 +54,7 @@ impl Hardware {
         Hardware {
             clock,
             files: Files::new(cart),
+            placements: Rc::default(),
             video: Video::new(rom::video()),
             sound: Sound::new(&rom::SOUNDS),
             pcm_arrays: None,

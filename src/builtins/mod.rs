@@ -4,6 +4,7 @@ mod arrays;
 mod console;
 mod constants;
 mod controls;
+mod files;
 mod format;
 mod graphics;
 mod hardware;
@@ -11,12 +12,14 @@ mod host;
 mod maths;
 mod music;
 mod pcm;
+mod pictures;
 mod pixel_blocks;
 mod prompts;
 mod random;
 pub mod reference;
 mod sensors;
 mod signal;
+mod slots;
 mod sound;
 mod strings;
 mod system;
@@ -52,6 +55,8 @@ const GROUPS: &[(&str, &[Builtin])] = &[
     ("Sound", sound::BUILTINS),
     ("Sound", music::BUILTINS),
     ("Sound", pcm::BUILTINS),
+    ("Files", files::BUILTINS),
+    ("Files", slots::BUILTINS),
     ("Time", time::BUILTINS),
     ("Screens", video::screen::BUILTINS),
     ("Sprites", video::sprites::BUILTINS),

@@ -145,6 +145,28 @@ impl Files {
         Ok(exists)
     }
 
+    /// Whether there was such a file, and the new name was free. A text can take its own name, to
+    /// become a program or to stop being one.
+    pub fn rename(&mut self, old: &Reference, new: &Reference) -> Outcome<bool> {
+        let Some(mut file) = self.read(old)? else { return Ok(false) };
+        let (old_name, new_name) = (self.resolve(&old.file), self.resolve(&new.file));
+        let kind = match new.resource {
+            Some(Resource::Slot(_)) => Kind::Program,
+            Some(Resource::Text) => Kind::Text,
+            _ => file.kind,
+        };
+        if old_name != new_name && self.exists(new) || old.file == new.file && kind == file.kind {
+            return Ok(false);
+        }
+        file.kind = kind;
+        // On a copy, so that a limit cannot stop it half way.
+        let mut renamed = self.clone();
+        renamed.write(&old_name, None)?;
+        renamed.write(&new.file, Some(file))?;
+        *self = renamed;
+        Ok(true)
+    }
+
     /// Puts a file's text in a slot, and says whether there was such a file.
     pub fn load_slot(&mut self, slot: usize, reference: &Reference) -> Outcome<bool> {
         let Some(file) = self.read(reference)? else { return Ok(false) };

@@ -25,7 +25,7 @@ pub use file::{File, Kind};
 pub use files::Files;
 pub use folder::{Folder, MemoryFolder};
 pub use manifest::{MANIFEST, Manifest, Speed};
-pub use name::{FileName, Reference, Resource, Space};
+pub use name::{FileName, Reference, Resource, Space, is_project_name};
 pub use open::Cart;
 pub use slot::Slot;
 pub use store::{Saves, Store};

@@ -66,7 +66,7 @@ fn is_valid(name: &str) -> bool {
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.@".contains(&byte))
 }
 
-pub(super) fn is_project_name(name: &str) -> bool {
+pub fn is_project_name(name: &str) -> bool {
     is_valid(name) && !name.starts_with('.') && !name.contains('@')
 }
 

@@ -54,20 +54,22 @@ impl Slot {
 
     /// Replaces lines with those of `text`, and gives how many those are.
     pub fn splice(&mut self, range: Range<usize>, text: &[u16]) -> usize {
-        let lines = Rc::make_mut(&mut self.lines);
-        let at = range.start;
-        self.characters -= lines.drain(range).map(|line| line.len()).sum::<usize>();
-        // Turning the ring puts the place at its end, and moves only the shorter side.
-        lines.rotate_left(at);
-        let before = lines.len();
-        for line in text.split_inclusive(|&unit| unit == LF) {
-            let line: Rc<[u16]> =
-                if line.ends_with(&[LF]) { line.into() } else { [line, &[LF]].concat().into() };
-            self.characters += line.len();
-            lines.push_back(line);
+        let ended = |line: &[u16]| -> Rc<[u16]> {
+            if line.ends_with(&[LF]) { line.into() } else { [line, &[LF]].concat().into() }
+        };
+        let new: Vec<_> = text.split_inclusive(|&unit| unit == LF).map(ended).collect();
+        let (lines, at, added) = (Rc::make_mut(&mut self.lines), range.start, new.len());
+        self.characters -= lines.range(range.clone()).map(|line| line.len()).sum::<usize>();
+        self.characters += new.iter().map(|line| line.len()).sum::<usize>();
+        if added == range.len() {
+            lines.range_mut(range).zip(new).for_each(|(old, new)| *old = new);
+        } else {
+            lines.drain(range);
+            // Turning the ring puts the place at its end, and moves only the shorter side.
+            lines.rotate_left(at);
+            lines.extend(new);
+            lines.rotate_right(at + added);
         }
-        let added = lines.len() - before;
-        lines.rotate_right(at + added);
         added
     }
 

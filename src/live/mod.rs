@@ -44,7 +44,7 @@ impl From<Error> for Rejected {
 /// A cart that had failed to compile is started.
 pub fn patch(machine: &mut Machine, cart: &Cart) -> Result<Applied, Rejected> {
     let mut patched = machine.clone();
-    patched.hardware.files.follow(cart);
+    patched.hardware.follow(cart);
     let mut applied = Applied::default();
     for slot in 0..SLOTS {
         // A slot that the program has rewritten or reloaded since it was compiled is the program's own business.

@@ -75,7 +75,7 @@ impl<H: Host> Studio<H> {
         } else {
             let cart = self.session.game.cart.clone();
             let _ = self.session.timeline.edit(move |machine| {
-                machine.hardware.files.follow(&cart);
+                machine.hardware.follow(&cart);
                 Ok::<_, ()>(())
             });
             self.execute("RUN");

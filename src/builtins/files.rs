@@ -1,0 +1,255 @@
+//! Loading, saving and listing files. None of them shows a dialog.
+
+use super::pictures::Placement;
+use super::slots::check_not_running;
+use super::{Builtin, Hardware};
+use crate::basic::{Call, ErrorKind, Fault, Outcome, SLOTS, Type, units, work};
+use crate::cart::{Data, Element, File, Kind, Reference, Resource, Space, is_project_name};
+
+/// Finding a file by its name.
+const LOOKUP_WORK: usize = 500;
+/// Going past one file's name in a list.
+const NAME_WORK: usize = 100;
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::new(
+        "LOAD name$[,dialog] | LOAD name$,array[,dialog] | LOAD name$,x,y[,dialog] | \
+         LOAD name$[,dialog] OUT s$ | LOAD(name$[,dialog])",
+        "Reads a file into a slot (\"PRG1:NAME\"), array (DAT:), page (GRP4:, GRPF:) or string (TXT:). \
+         RESULT is 0 if it is missing.",
+        load,
+    )
+    .returns(Type::Text),
+    Builtin::new(
+        "SAVE name$[,data]",
+        "Writes a slot (\"PRG1:NAME\"), array (DAT:), page (GRP4:, GRPF:) or string (TXT:) to a file.",
+        save,
+    )
+    .count_error(ErrorKind::Syntax),
+    Builtin::new(
+        "FILES [filter$] | FILES [filter$,]names$",
+        "Prints the files' names, or stores them in an array. Each starts with * (text) or a space.",
+        files,
+    )
+    .count_error(ErrorKind::Syntax),
+    Builtin::new(
+        "CHKFILE(name$)",
+        "Whether a file exists. An array or a picture needs DAT: before its name.",
+        |hw, call| {
+            let reference = reference(call, 0)?;
+            call.give(hw.files.exists(&reference))
+        },
+    )
+    .returns(Type::Int),
+    Builtin::new("DELETE name$", "Deletes a file. RESULT is 0 if it is missing.", |hw, call| {
+        let reference = to_write(hw, call, 0)?;
+        hw.result = hw.files.delete(&reference)?.into();
+        Ok(())
+    })
+    .count_error(ErrorKind::Syntax),
+    Builtin::new(
+        "RENAME old$,new$",
+        "Renames a file. RESULT is 0 if it is missing or the new name is taken.",
+        rename,
+    )
+    .count_error(ErrorKind::Syntax),
+    Builtin::new(
+        "PROJECT name$ | PROJECT OUT name$ | PROJECT()",
+        "Gives the current project's name, or sets it at the prompt.",
+        project,
+    )
+    .returns(Type::Text),
+];
+
+fn illegal(cause: impl Into<String>) -> Fault {
+    ErrorKind::IllegalFunctionCall.because(cause.into())
+}
+
+fn reference(call: &mut Call, index: usize) -> Outcome<Reference> {
+    call.charge(LOOKUP_WORK + call.text(index)?.len());
+    Reference::parse(&call.string(index)?)
+}
+
+/// A file that is to be changed, and so must be the current project's.
+fn to_write(hw: &Hardware, call: &mut Call, index: usize) -> Outcome<Reference> {
+    let reference = reference(call, index)?;
+    call.charge(NAME_WORK * hw.files.written_count());
+    if !hw.files.is_current(reference.project.as_deref()) {
+        return Err(illegal("only the current project's files can be changed"));
+    }
+    Ok(reference)
+}
+
+/// What LOAD or SAVE acts on, with its number checked.
+fn resource(hw: &Hardware, reference: &Reference) -> Outcome<Resource> {
+    let no_such = |cause| Err(ErrorKind::OutOfRange.because(cause));
+    match reference.resource.unwrap_or(Resource::Slot(0)) {
+        Resource::Slot(SLOTS..) => no_such("the slots are PRG0: to PRG3:"),
+        Resource::Page(page) if page >= hw.video.pages.len() => {
+            no_such("the pages are GRP0: to GRP5:")
+        }
+        resource => Ok(resource),
+    }
+}
+
+fn load(hw: &mut Hardware, call: &mut Call) -> Outcome {
+    let reference = reference(call, 0)?;
+    let resource = resource(hw, &reference)?;
+    let (before_dialog, results, form) = match resource {
+        Resource::Slot(_) => (1, 0, "a program is read with LOAD \"PRG1:NAME\""),
+        Resource::Text => (1, 1, "a text is read with S$=LOAD(\"TXT:NAME\")"),
+        Resource::Array => (2, 0, "an array is read with LOAD \"DAT:NAME\",array"),
+        Resource::Page(_) | Resource::Font => {
+            (if call.count() > 2 { 3 } else { 1 }, 0, "a picture is read with LOAD \"GRP0:NAME\"")
+        }
+    };
+    if call.results() != results || !(before_dialog..=before_dialog + 1).contains(&call.count()) {
+        return Err(illegal(form));
+    }
+    call.optional(before_dialog, Call::int)?;
+    let is_found = match resource {
+        Resource::Slot(slot) => {
+            check_not_running(call, slot)?;
+            let is_found = hw.files.load_slot(slot, &reference)?;
+            call.charge(usize::from(is_found) * 4 * hw.files.slots[slot].characters());
+            is_found
+        }
+        Resource::Text => {
+            let file = read(hw, call, &reference)?;
+            call.give_text(&file.as_ref().map_or_else(Vec::new, File::text))?;
+            file.is_some()
+        }
+        Resource::Array => {
+            call.numeric_array(1)?;
+            read(hw, call, &reference)?.map(|file| fill_array(call, &file)).transpose()?.is_some()
+        }
+        Resource::Page(_) | Resource::Font => {
+            let corner = if call.count() > 2 { [call.int(1)?, call.int(2)?] } else { [0, 0] };
+            let file = read(hw, call, &reference)?;
+            let placement = Placement { reference, corner };
+            file.map(|file| hw.load_picture(placement, &file)).transpose()?.is_some()
+        }
+    };
+    hw.result = is_found.into();
+    Ok(())
+}
+
+fn read(hw: &Hardware, call: &mut Call, reference: &Reference) -> Outcome<Option<File>> {
+    let file = hw.files.read(reference)?;
+    call.charge(file.as_ref().map_or(0, |file| file.payload.len()));
+    Ok(file)
+}
+
+/// The array takes the file's sizes. One of one dimension takes any file, flattened.
+fn fill_array(call: &mut Call, file: &File) -> Outcome {
+    let data =
+        Data::of(file).map_err(|error| ErrorKind::IllegalFileFormat.because(error.to_string()))?;
+    let (array, flat) = (call.value(1), [data.numbers().len() as u32]);
+    let sizes = match call.heap.array(array).sizes().len() {
+        1 => &flat[..],
+        rank if rank == data.sizes.len() => &data.sizes,
+        rank => {
+            let cause =
+                format!("the array has {rank} dimensions, and the file {}", data.sizes.len());
+            return Err(ErrorKind::TypeMismatch.because(cause));
+        }
+    };
+    call.heap.reshape(array, sizes)?;
+    call.heap.store_numbers(array, 0, data.numbers());
+    Ok(())
+}
+
+fn save(hw: &mut Hardware, call: &mut Call) -> Outcome {
+    let reference = to_write(hw, call, 0)?;
+    let resource = resource(hw, &reference)?;
+    if matches!(resource, Resource::Text | Resource::Array) != (call.count() == 2) {
+        return Err(illegal(
+            "\"TXT:NAME\" takes a string, \"DAT:NAME\" an array, and the rest no data",
+        ));
+    }
+    let file = match resource {
+        Resource::Slot(slot) => hw.files.slot_file(slot),
+        Resource::Text => File::from_text(Kind::Text, call.text(1)?),
+        Resource::Page(_) | Resource::Font => File::from_page(hw.page_of(&reference)),
+        Resource::Array => {
+            let array = call.numeric_array(1)?;
+            let element =
+                if array.ty() == Type::IntArray { Element::Integer } else { Element::Real };
+            let array = call.heap.array(array);
+            File::from_numbers(element, array.sizes(), array.numbers())
+                .map_err(|error| ErrorKind::OutOfMemory.because(error.to_string()))?
+        }
+    };
+    call.charge(2 * file.payload.len());
+    hw.files.write(&reference.file, Some(file))?;
+    if let Resource::Slot(slot) = resource {
+        hw.files.slots[slot].name = reference.file.name().into();
+    }
+    hw.result = 1;
+    Ok(())
+}
+
+fn rename(hw: &mut Hardware, call: &mut Call) -> Outcome {
+    let (old, mut new) = (to_write(hw, call, 0)?, to_write(hw, call, 1)?);
+    if new.resource.is_some_and(|resource| resource.space() != old.file.space) {
+        return Err(illegal("a text cannot become binary data, nor binary data a text"));
+    }
+    new.file.space = old.file.space;
+    hw.result = hw.files.rename(&old, &new)?.into();
+    Ok(())
+}
+
+fn files(hw: &mut Hardware, call: &mut Call) -> Outcome {
+    let has_filter = call.count() == 2 || call.value(0).is_text();
+    let filter = if has_filter { call.string(0)? } else { String::new() };
+    let entries = entries(hw, &filter)?;
+    call.charge(
+        LOOKUP_WORK + filter.len() + NAME_WORK * (entries.len() + hw.files.written_count()),
+    );
+    let at = usize::from(has_filter);
+    if call.count() == at {
+        entries.iter().for_each(|entry| hw.print_line(call, entry));
+        hw.print_line(call, "-- 1000000 kbytes free --");
+        return Ok(());
+    }
+    let array = call.value(at);
+    if array.ty() != Type::TextArray || call.heap.array(array).sizes().len() != 1 {
+        return Err(call.mismatch(at, "a one-dimensional string array"));
+    }
+    call.charge(work::for_elements(array.ty(), call.heap.len(array) + entries.len()));
+    call.heap.reshape(array, &[entries.len() as u32])?;
+    for (index, entry) in entries.iter().enumerate() {
+        let text = call.heap.new_text(&units(entry))?;
+        call.heap.store(array, index, text);
+    }
+    Ok(())
+}
+
+/// `//` lists the projects. Any other filter is `[RESOURCE:][PROJECT[/]]`.
+fn entries(hw: &Hardware, filter: &str) -> Outcome<Vec<String>> {
+    let (resource, project) = Resource::split(filter)?;
+    if project == "//" {
+        let named = Some(&hw.files.project).filter(|name| !name.is_empty());
+        return Ok(named.iter().map(|name| format!("{name}/")).collect());
+    }
+    let project = project.strip_suffix('/').unwrap_or(project).to_ascii_uppercase();
+    let names = hw.files.list(Some(&*project).filter(|name| !name.is_empty())).into_iter();
+    let names = names.filter(|name| resource.is_none_or(|resource| resource.space() == name.space));
+    let mark = |space| if space == Space::Text { '*' } else { ' ' };
+    Ok(names.map(|name| format!("{}{}", mark(name.space), name.name())).collect())
+}
+
+fn project(hw: &mut Hardware, call: &mut Call) -> Outcome {
+    if call.results() == 1 {
+        return call.give_str(&hw.files.project);
+    }
+    let name = call.string(0)?;
+    if !call.is_direct() {
+        return Err(ErrorKind::NotInProgram.because("the project is set at the prompt"));
+    }
+    if !name.is_empty() && !is_project_name(&name) {
+        return Err(illegal("a project's name has 1 to 14 characters from A-Z 0-9 _ - ."));
+    }
+    hw.files.project = name.to_ascii_uppercase();
+    Ok(())
+}

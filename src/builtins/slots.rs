@@ -1,0 +1,153 @@
+//! Reading and editing the text of a program slot.
+
+use std::ops::Range;
+
+use super::{Builtin, Hardware};
+use crate::basic::{Call, ErrorKind, LF, Outcome, SLOTS, Type, work};
+use crate::cart::Slot;
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::new(
+        "PRGEDIT slot[,line]",
+        "Picks the slot to edit and its current line (1). Line -1 is the last.",
+        edit,
+    ),
+    Builtin::new(
+        "PRGGET$()",
+        "The current line with its line feed. Moves on one line.",
+        |hw, call| {
+            let (slot, line) = cursor(hw, call)?;
+            let text = hw.files.slots[slot].line(line);
+            hw.files.cursor = Some((slot, line + usize::from(text.is_some())));
+            call.give_text(text.unwrap_or(&[]))
+        },
+    )
+    .any_counts()
+    .returns(Type::Text),
+    Builtin::new(
+        "PRGSET s$",
+        "Replaces the current line, and moves past the new text.",
+        |hw, call| {
+            let (slot, line) = cursor(hw, call)?;
+            let end = (line + 1).min(hw.files.slots[slot].line_count());
+            hw.files.cursor = Some((slot, line + put_text(hw, call, slot, line..end)?));
+            Ok(())
+        },
+    )
+    .any_counts(),
+    Builtin::new(
+        "PRGINS s$[,below]",
+        "Inserts above the current line. With below=1, inserts below it and moves there.",
+        insert,
+    )
+    .any_counts(),
+    Builtin::new(
+        "PRGDEL [count]",
+        "Deletes count lines (1) from the current one on. A negative count empties the slot.",
+        delete,
+    )
+    .any_counts(),
+    Builtin::new(
+        "PRGSIZE([slot[,what]])",
+        "A slot's lines (what=0), characters (1) or free characters (2).",
+        |hw, call| {
+            let slot = chosen(hw, call)?;
+            let used = slot.characters();
+            let sizes = [slot.line_count(), used, Slot::CAPACITY.saturating_sub(used)];
+            call.give(sizes[call.int_in_or(1, 0..=2, 0)? as usize] as i32)
+        },
+    )
+    .returns(Type::Int),
+    Builtin::new(
+        "PRGNAME$([slot])",
+        "The file last loaded into or saved from a slot.",
+        |hw, call| call.give_str(&chosen(hw, call)?.name),
+    )
+    .returns(Type::Text),
+    Builtin::variable("PRGSLOT", "The slot that PRGEDIT picked.", |hw, call| {
+        call.give(hw.files.cursor.map_or(0, |(slot, _)| slot as i32))
+    }),
+];
+
+/// Error 4 if the call comes from that slot's code.
+pub(super) fn check_not_running(call: &Call, slot: usize) -> Outcome {
+    if slot == call.slot() && !call.is_direct() {
+        let cause = format!("slot {slot} is running; use another");
+        return Err(ErrorKind::IllegalFunctionCall.because(cause));
+    }
+    Ok(())
+}
+
+/// The slot in the first argument, or else the running one.
+fn chosen<'a>(hw: &'a Hardware, call: &Call) -> Outcome<&'a Slot> {
+    let slot = if call.has(0) { call.index_below(0, SLOTS)? } else { call.slot() };
+    Ok(&hw.files.slots[slot])
+}
+
+/// The edited slot and its current line. SmileBASIC misses PRGEDIT before it counts arguments.
+fn cursor(hw: &Hardware, call: &Call) -> Outcome<(usize, usize)> {
+    let unpicked = || ErrorKind::UsePrgeditFirst.because("no slot has been picked yet");
+    let (slot, line) = hw.files.cursor.ok_or_else(unpicked)?;
+    call.check_counts()?;
+    // NEW or a live edit may have shortened the slot.
+    Ok((slot, line.min(hw.files.slots[slot].line_count())))
+}
+
+fn edit(hw: &mut Hardware, call: &mut Call) -> Outcome {
+    let slot = call.index_below(0, SLOTS)?;
+    check_not_running(call, slot)?;
+    let lines = hw.files.slots[slot].line_count();
+    let line = match call.int_or(1, 1)? {
+        -1 => lines.max(1),
+        _ => call.int_in_or(1, 1..=lines as i32 + 1, 1)? as usize,
+    };
+    hw.files.cursor = Some((slot, line - 1));
+    Ok(())
+}
+
+fn insert(hw: &mut Hardware, call: &mut Call) -> Outcome {
+    let (slot, line) = cursor(hw, call)?;
+    let is_below = call.int_or(1, 0)? != 0;
+    let at = (line + usize::from(is_below)).min(hw.files.slots[slot].line_count());
+    let added = put_text(hw, call, slot, at..at)?;
+    hw.files.cursor = Some((slot, at + added - usize::from(is_below)));
+    Ok(())
+}
+
+fn delete(hw: &mut Hardware, call: &mut Call) -> Outcome {
+    let (slot, line) = cursor(hw, call)?;
+    let lines = hw.files.slots[slot].line_count();
+    let range = match call.int_or(0, 1)? {
+        0 => return Err(call.bad_number(ErrorKind::OutOfRange, 0, "above or below 0")),
+        ..0 => 0..lines,
+        count => line..(line + count as usize).min(lines),
+    };
+    hw.files.cursor = Some((slot, range.start));
+    splice(&mut hw.files.slots[slot], call, range, &[]);
+    Ok(())
+}
+
+/// Replaces lines with the first argument, and gives how many lines that made.
+fn put_text(
+    hw: &mut Hardware,
+    call: &mut Call,
+    slot: usize,
+    lines: Range<usize>,
+) -> Outcome<usize> {
+    let (slot, text) = (&mut hw.files.slots[slot], call.text(0)?);
+    let text = [text.strip_suffix(&[LF]).unwrap_or(text), &[LF]].concat();
+    let replaced: usize = lines.clone().filter_map(|line| slot.line(line)).map(<[u16]>::len).sum();
+    if text.len() > replaced && slot.characters() + text.len() - replaced > Slot::CAPACITY {
+        let cause = format!("a slot holds at most {} characters", Slot::CAPACITY);
+        return Err(ErrorKind::OutOfMemory.because(cause));
+    }
+    Ok(splice(slot, call, lines, &text))
+}
+
+fn splice(slot: &mut Slot, call: &mut Call, lines: Range<usize>, text: &[u16]) -> usize {
+    let (removed, nearer_end) = (lines.len(), lines.start.min(slot.line_count() - lines.end));
+    let added = slot.splice(lines, text);
+    let moved = if added == removed { 0 } else { nearer_end };
+    call.charge(4 * work::for_text(text.len()) + 32 * (added + removed) + moved);
+    added
+}
