@@ -1,8 +1,13 @@
 'What all enemies share: getting hurt, and firing bullets.
 
-'1 until stage 2, and then a little more with each stage.
+'Scales enemies' life and bullets' speed: 1 until stage 2, and then up to 2.2.
 DEF HARDNESS()
- RETURN 1+MAX(0,STAGE-2)*0.15
+ RETURN 1+CLAMP(STAGE-2,0,8)*0.15
+END
+
+'Each time that the stages come round again, volleys gain two bullets.
+DEF EXTRA_BULLETS()
+ RETURN MAX(0,STAGE-2) DIV 3*2
 END
 
 DEF NEW_FOE(C,PICTURE,X,Y,LIFE,POINTS)
@@ -43,12 +48,13 @@ DEF FIRE_BULLET COLOUR,X,Y,ANGLE,SPEED
  IF S==_S_NULL THEN RETURN
  SPCOL S,-2,-2,4,4
  SPCOLOR S,COLOUR
- FLY S,ANGLE,520,520/SPEED/MIN(HARDNESS(),2)
+ FLY S,ANGLE,520,520/SPEED/HARDNESS()
 END
 
 'COUNT bullets, SPREAD degrees apart, with the middle one aimed at the ship.
 DEF FIRE_FAN X,Y,COUNT,SPREAD,SPEED
  IF !SP_COUNT(MY) THEN RETURN
+ INC COUNT,EXTRA_BULLETS()
  VAR I,FIRST=ANGLE_TO_SHIP(X,Y)-SPREAD*(COUNT-1)/2
  FOR I=0 TO COUNT-1:FIRE_BULLET GOLD,X,Y,FIRST+I*SPREAD,SPEED:NEXT
  SHINE GLOW,X,Y,40,ORANGE,9
@@ -57,6 +63,7 @@ END
 
 DEF FIRE_RING X,Y,COUNT,FIRST,SPEED
  VAR I
+ INC COUNT,EXTRA_BULLETS()
  FOR I=0 TO COUNT-1:FIRE_BULLET PINK,X,Y,FIRST+I*360/COUNT,SPEED:NEXT
 END
 
