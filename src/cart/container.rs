@@ -127,6 +127,11 @@ pub fn write(file: &File, sign: Signer) -> Vec<u8> {
     wrap(kind, icon, file.payload.len(), &file.payload, sign)
 }
 
+/// The length of a packed project whose members' payloads have this total.
+pub fn packed_length(members: usize, payloads: usize) -> usize {
+    HEADER + 8 + members * (MEMBER_ROW + HEADER + FOOTER) + payloads + FOOTER
+}
+
 pub fn pack(members: &BTreeMap<FileName, File>, sign: Signer) -> Vec<u8> {
     let (mut table, mut bodies) = (Vec::new(), Vec::new());
     for (name, file) in members {

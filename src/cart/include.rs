@@ -92,7 +92,7 @@ impl Expansion<'_> {
     }
 }
 
-fn included_name(line: &[u16]) -> Option<String> {
+pub(super) fn included_name(line: &[u16]) -> Option<String> {
     const DIRECTIVE: &str = "'#INCLUDE";
     let indent = line.iter().take_while(|&&unit| matches!(unit, 9 | 32)).count();
     if !line[indent..].starts_with(&[b'\''.into(), b'#'.into()]) {

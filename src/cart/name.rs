@@ -43,6 +43,12 @@ impl FileName {
         &self.name
     }
 
+    /// The host's name for its container: as on a 3DS's SD card, but for a last dot, which Windows drops.
+    pub fn on_card(&self) -> String {
+        let name = self.name.strip_suffix('.').map_or(self.name.clone(), |it| format!("{it}%2E"));
+        format!("{}{name}", self.space.letter())
+    }
+
     /// The name as part of a host's file name, with what some system would misread written as `%XX`.
     pub fn escaped(&self) -> String {
         let stem = self.name.split('.').next().unwrap_or("");

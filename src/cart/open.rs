@@ -152,7 +152,7 @@ pub(super) fn find_program(store: &Store, name: &str) -> Option<String> {
     by_path.or_else(|| Some(store.catalog().find_text(name)?.path.clone()))
 }
 
-fn find_entry(store: &Store, entry: &str) -> Result<String> {
+pub(super) fn find_entry(store: &Store, entry: &str) -> Result<String> {
     let by_name = store.catalog().find_text(entry).filter(|listed| listed.form == Form::Container);
     let path = by_name.map(|listed| listed.path.clone()).or_else(|| find_program(store, entry));
     path.with_context(|| format!("there is no program {entry}; {}", choices(&programs(store))))

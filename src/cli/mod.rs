@@ -3,10 +3,13 @@
 mod cart_args;
 mod check;
 mod doc;
+mod export;
 mod headless;
+mod import;
 mod new;
 mod profile;
 mod run;
+mod saves;
 mod test;
 
 use std::process::ExitCode;
@@ -34,6 +37,9 @@ enum Command {
     New(new::Args),
     Profile(profile::Args),
     Doc(doc::Args),
+    Import(import::Args),
+    Export(export::Args),
+    Saves(saves::Args),
 }
 
 /// How a command that could be carried out went. One that could not returns an error instead.
@@ -63,6 +69,9 @@ fn dispatch(command: Option<Command>) -> anyhow::Result<Outcome> {
         Some(Command::New(args)) => new::run(args),
         Some(Command::Profile(args)) => profile::run(args),
         Some(Command::Doc(args)) => doc::run(args),
+        Some(Command::Import(args)) => import::run(args),
+        Some(Command::Export(args)) => export::run(args),
+        Some(Command::Saves(args)) => saves::run(args),
         #[cfg(feature = "desktop")]
         None => crate::host::window::shelf(new::make_starter).map(|()| Outcome::Success),
         #[cfg(not(feature = "desktop"))]
@@ -73,4 +82,14 @@ fn dispatch(command: Option<Command>) -> anyhow::Result<Outcome> {
 /// Such as `1 frame` or `2 frames`.
 fn counted(count: usize, thing: &str) -> String {
     format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Names the first few of the files that a command passed over.
+fn notice_left_out(reason: &str, paths: &[String]) {
+    const SHOWN: usize = 8;
+    let (shown, rest) = paths.split_at(paths.len().min(SHOWN));
+    let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
+    if !shown.is_empty() {
+        terminal::notice(format_args!("Left out ({reason}): {}{more}", shown.join(", ")));
+    }
 }

@@ -1,15 +1,14 @@
 //! `egao new`: a folder with a working game and a passing replay.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use indicatif::ProgressBar;
 
 use super::Outcome;
 use super::test::{Options, Verdict, test_one};
 use crate::cart::{MANIFEST, Manifest, bundled};
-use crate::host::disk::write_atomically;
+use crate::host::disk::{ensure_unused_folder, write_atomically};
 use crate::host::replays::for_shell;
 use crate::host::terminal::say;
 
@@ -49,11 +48,7 @@ pub fn make_starter(folder: &Path) -> Result<()> {
 
 /// Returns the paths of the program and of its replay.
 fn make(folder: &Path, from: Option<String>) -> Result<[PathBuf; 2]> {
-    let is_free = match fs::read_dir(folder) {
-        Ok(mut entries) => entries.next().is_none(),
-        Err(_) => folder.symlink_metadata().is_err(),
-    };
-    ensure!(is_free, "{} already exists: choose another name", folder.display());
+    ensure_unused_folder(folder)?;
     let (entry, replay) = match from {
         Some(name) => (copy_bundled(&name, folder)?, COPY_REPLAY),
         None => {

@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 use std::{env, fs};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use atomic_write_file::AtomicWriteFile;
 
 use crate::cart::Folder;
@@ -28,6 +28,16 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
         file.commit()
     };
     write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Fails unless nothing is there, or an empty folder.
+pub fn ensure_unused_folder(folder: &Path) -> Result<()> {
+    let is_free = match fs::read_dir(folder) {
+        Ok(mut entries) => entries.next().is_none(),
+        Err(_) => folder.symlink_metadata().is_err() && !folder.as_os_str().is_empty(),
+    };
+    ensure!(is_free, "{} already exists: choose another name", folder.display());
+    Ok(())
 }
 
 /// A file's first `limit` bytes.

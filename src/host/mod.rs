@@ -6,6 +6,7 @@ pub mod carts;
 #[cfg(feature = "desktop")]
 pub mod desk;
 pub mod disk;
+pub mod footer;
 pub mod launch;
 pub mod output;
 pub mod replays;

@@ -1,0 +1,212 @@
+//! From a cart's folder to the files that a 3DS holds.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::{Result, bail, ensure};
+
+use super::catalog::{Form, Listed};
+use super::container::{self, Signer};
+use super::limits::{MEGABYTE, PROJECT_BYTES, PROJECT_FILES};
+use super::mentions::{Mention, mentions};
+use super::open::{find_entry, guess_entry};
+use super::{File, FileName, Kind, Manifest, Slot, Space, Store, include};
+
+/// What an export writes.
+pub struct Export {
+    pub members: BTreeMap<FileName, File>,
+    /// Whether it is a project, and not one file by itself.
+    pub is_project: bool,
+    /// Names by which a program finds a file in egao, but will not on a 3DS.
+    pub unfound: Vec<FileName>,
+}
+
+impl Export {
+    /// A whole folder, less the files that no cart uses and those that are only included.
+    pub fn of_folder(store: &Store, name: &str) -> Result<Export> {
+        let manifest = store.manifest()?;
+        let entry = match &manifest.entry {
+            Some(entry) => Some(find_entry(store, entry)?),
+            None => guess_entry(store, name).ok(),
+        };
+        let mut gatherer = Gatherer { store, manifest, entry, parts: BTreeMap::new() };
+        let all = store.catalog().all().iter().filter(|listed| listed.is_recognised);
+        gatherer.add(all.cloned().collect())?;
+        gatherer.drop_included();
+        let is_project = gatherer.manifest.project.is_some();
+        gatherer.finish(is_project)
+    }
+
+    /// One program, with the files that it names.
+    pub fn of_program(store: &Store, path: &str) -> Result<Export> {
+        let (manifest, entry) = (store.manifest()?, Some(path.into()));
+        let mut gatherer = Gatherer { store, manifest, entry, parts: BTreeMap::new() };
+        let mut listed = store.describe(path)?;
+        if listed.form == Form::Text {
+            listed.kind = Kind::Program;
+        }
+        gatherer.add(vec![listed])?;
+        gatherer.finish(false)
+    }
+
+    /// The file, if it goes by itself.
+    pub fn single(&self) -> Option<(&FileName, &File)> {
+        self.members.first_key_value().filter(|_| !self.is_project)
+    }
+
+    /// One container, or a packed project.
+    pub fn to_bytes(&self, sign: Signer) -> Vec<u8> {
+        match self.single() {
+            Some((_, file)) => container::write(file, sign),
+            None => container::pack(&self.members, sign),
+        }
+    }
+}
+
+struct Gatherer<'a> {
+    store: &'a Store,
+    manifest: Manifest,
+    entry: Option<String>,
+    /// By path.
+    parts: BTreeMap<String, Part>,
+}
+
+/// A file of the folder, as it is exported.
+struct Part {
+    listed: Listed,
+    file: File,
+    /// The paths of the files that were flattened into it.
+    includes: Vec<String>,
+    mentions: Vec<Mention>,
+}
+
+impl Gatherer<'_> {
+    /// Adds files, then those that they name.
+    fn add(&mut self, mut waiting: Vec<Listed>) -> Result<()> {
+        while let Some(listed) = waiting.pop() {
+            if !self.parts.contains_key(&listed.path) {
+                let part = self.read(listed)?;
+                waiting.extend(self.named_by(&part).into_iter().cloned());
+                self.parts.insert(part.listed.path.clone(), part);
+            }
+        }
+        Ok(())
+    }
+
+    fn named_by(&self, part: &Part) -> Vec<&Listed> {
+        let catalog = self.store.catalog();
+        let mut names = BTreeSet::new();
+        for Mention { name: start, is_start } in &part.mentions {
+            let continues = |name: &&FileName| {
+                name.space == start.space && name.name().starts_with(start.name())
+            };
+            if *is_start {
+                names.extend(catalog.names().filter(continues));
+            }
+            names.insert(start);
+        }
+        names.into_iter().filter_map(|name| catalog.find(name)).collect()
+    }
+
+    fn is_entry(&self, path: &str) -> bool {
+        self.entry.as_deref() == Some(path)
+    }
+
+    /// A container's payload is never changed.
+    fn read(&self, listed: Listed) -> Result<Part> {
+        let file = File { kind: listed.kind, ..self.store.file(&listed.path)? };
+        let mut part = Part { listed, file, includes: Vec::new(), mentions: Vec::new() };
+        let Listed { path, name, form, kind, .. } = &part.listed;
+        if kind.space() == Space::Binary {
+            let padding = self.manifest.padding.get(name);
+            if let (Some(padding), Form::Png | Form::Csv) = (padding, form) {
+                part.file = part.file.with_padding(padding);
+            }
+        } else if *kind == Kind::Program || self.is_entry(path) {
+            let text = part.file.text();
+            let source = include::expand(self.store, &Slot::new(name, path, &text), 0);
+            let flattened = match source {
+                _ if *form == Form::Container => None,
+                Ok(source) => Some(source).filter(|source| source.files().len() > 1),
+                Err(error) => bail!("{}: {}", error.location, error.cause),
+            };
+            part.mentions = mentions(flattened.as_ref().map_or(&text, |source| source.text()));
+            if let Some(source) = flattened {
+                ensure!(
+                    source.text().len() <= Slot::CAPACITY,
+                    "{path} with its includes is longer than the {} characters that a 3DS can hold",
+                    Slot::CAPACITY
+                );
+                part.file = File::from_text(*kind, source.text());
+                part.includes = source.files()[1..].iter().map(|it| it.name.clone()).collect();
+            }
+        }
+        Ok(part)
+    }
+
+    /// A project that came from a 3DS keeps them, if it can.
+    fn drop_included(&mut self) {
+        let included: BTreeSet<&String> = self.parts.values().flat_map(|it| &it.includes).collect();
+        let is_whole = |part: &&Part| {
+            self.is_entry(&part.listed.path) || !included.contains(&part.listed.path)
+        };
+        let wholes = self.parts.values().filter(is_whole);
+        let mut dropped: BTreeSet<String> = wholes.flat_map(|it| it.includes.clone()).collect();
+        for named in self.parts.values().flat_map(|part| self.named_by(part)) {
+            dropped.remove(&named.path);
+        }
+        dropped.retain(|path| !self.is_entry(path));
+        let is_from_3ds = self.manifest.project.is_some();
+        self.parts.retain(|path, part| {
+            !dropped.contains(path) || is_from_3ds && part.listed.file_name().is_some()
+        });
+    }
+
+    fn finish(self, is_project: bool) -> Result<Export> {
+        let mut members = self.members()?;
+        let mut unfound = BTreeSet::new();
+        // A 3DS has no aliases, so `"GRP4:SHEET.PNG"` needs a file of that very name.
+        for part in self.parts.values() {
+            for Mention { name, .. } in &part.mentions {
+                let listed =
+                    self.store.catalog().find(name).filter(|it| it.path != part.listed.path);
+                let Some(named) = listed.and_then(|it| self.parts.get(&it.path)) else { continue };
+                if is_project {
+                    unfound.insert(name.clone());
+                } else {
+                    members.entry(name.clone()).or_insert_with(|| named.file.clone());
+                }
+            }
+        }
+        unfound.retain(|name| !members.contains_key(name));
+        let bytes: usize = members.values().map(|file| file.payload.len()).sum();
+        ensure!(!members.is_empty(), "there is nothing in it to export");
+        ensure!(
+            members.len() <= PROJECT_FILES
+                && container::packed_length(members.len(), bytes) <= PROJECT_BYTES,
+            "a project holds at most {PROJECT_FILES} files and {} MB",
+            PROJECT_BYTES / MEGABYTE
+        );
+        let is_project = is_project || members.len() > 1;
+        Ok(Export { members, is_project, unfound: Vec::from_iter(unfound) })
+    }
+
+    fn members(&self) -> Result<BTreeMap<FileName, File>> {
+        let (mut named, mut misnamed) = (BTreeMap::new(), Vec::new());
+        for (path, part) in &self.parts {
+            let Some(name) = part.listed.file_name() else {
+                misnamed.push(&**path);
+                continue;
+            };
+            if let Some(other) = named.insert(name.clone(), part) {
+                bail!("{} and {path} would both be {name}: rename or move one", other.listed.path);
+            }
+        }
+        ensure!(
+            misnamed.is_empty(),
+            "a 3DS cannot hold the name of {}: {}",
+            misnamed.join(", "),
+            FileName::RULE
+        );
+        Ok(named.into_iter().map(|(name, part)| (name, part.file.clone())).collect())
+    }
+}

@@ -1,0 +1,185 @@
+//! `egao export`: a cart as a 3DS's files, or the built-in sheets as PNG.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::{Outcome, counted, notice_left_out};
+use crate::cart::container::{self, Signer};
+use crate::cart::export::Export;
+use crate::cart::{FileName, Space, Store, plain};
+use crate::chips::page::PAGE_SIDE;
+use crate::host::carts::Place;
+use crate::host::disk::{ensure_unused_folder, read_up_to, write_atomically};
+use crate::host::footer::{KEY_VARIABLE, Key};
+use crate::host::output::Output;
+use crate::host::terminal::{notice, say};
+use crate::rom;
+
+/// A container directly in a cart's folder would be loaded in place of its own source.
+const DEFAULT_FOLDER: &str = "export";
+
+/// Write a cart as a container or a packed project for a 3DS, with its includes flattened.
+#[derive(clap::Args)]
+#[command(
+    after_help = "A 3DS opens the result only if EGAO_HMAC_KEY holds the key that it checks."
+)]
+pub struct Args {
+    /// A program, a folder, a packed project, or a bundled cart's name
+    #[arg(required_unless_present = "sheets")]
+    cart: Option<PathBuf>,
+    /// Where to write [default: in the folder `export`]
+    output: Option<PathBuf>,
+    /// Write a folder with a container for each file, as a 3DS stores a project
+    #[arg(long)]
+    unpacked: bool,
+    /// Replace the container or packed project that is already there
+    #[arg(long, conflicts_with = "unpacked")]
+    replace: bool,
+    /// Instead, write the built-in sheets as sprites.png and bg.png, to paint over
+    #[arg(long, value_name = "FOLDER", num_args = 0..=1, default_missing_value = ".", exclusive = true)]
+    sheets: Option<PathBuf>,
+}
+
+pub fn run(args: Args) -> Result<Outcome> {
+    match (&args.sheets, &args.cart) {
+        (Some(folder), _) => write_sheets(folder)?,
+        (None, cart) => write_cart(&Place::find(cart.as_ref().context("name a cart")?)?, &args)?,
+    }
+    Ok(Outcome::Success)
+}
+
+fn write_cart(place: &Place, args: &Args) -> Result<()> {
+    let (key, store) = (Key::from_environment()?, place.store()?);
+    let export = gather(place, &store)?;
+    let sign =
+        |bytes: &[u8]| key.as_ref().map_or(container::unsigned(bytes), |key| key.sign(bytes));
+    let path = match &args.output {
+        Some(path) => path.clone(),
+        None => {
+            Path::new(DEFAULT_FOLDER).join(default_name(place, &store, &export, args.unpacked)?)
+        }
+    };
+    let form = if args.unpacked {
+        write_unpacked(&export, &path, &sign)?;
+        "a project folder"
+    } else {
+        let bytes = export.to_bytes(&sign);
+        check_output(&path, &bytes, args.replace, place, &store)?;
+        Output::Container.write(&path, &bytes, None)?;
+        if export.is_project { "a packed project" } else { "a container" }
+    };
+
+    let count = counted(export.members.len(), "file");
+    say(format_args!("Wrote {}, {form} with {count}:", path.display()));
+    for (name, file) in &export.members {
+        say(format_args!("  {:18}  {}", name.to_string(), file.kind.describe()));
+    }
+    if !matches!(place, Place::Program(_)) {
+        let read = store.files_read();
+        let paths = store.catalog().all().iter().map(|listed| listed.path.clone());
+        let unused = Vec::from_iter(paths.filter(|path| !read.contains(path)));
+        notice_left_out("no program names them", &unused);
+    }
+    for name in &export.unfound {
+        notice(format_args!("A program names {name}, which only egao finds under that name."));
+    }
+    if key.is_none() {
+        notice(format_args!(
+            "{KEY_VARIABLE} is not set, so the footer is blank. This opens in egao and in PC tools \
+             that skip the check,\nbut not on a 3DS or in an emulator of one. Where to find the \
+             key is in docs/3ds-files.md."
+        ));
+    }
+    Ok(())
+}
+
+fn gather(place: &Place, store: &Store) -> Result<Export> {
+    if let Place::Program(path) = place {
+        return Export::of_program(store, &path.file_name().unwrap_or_default().to_string_lossy());
+    }
+    let export = Export::of_folder(store, &place.name()).with_context(|| place.name())?;
+    Ok(Export { is_project: export.is_project || matches!(place, Place::Packed(_)), ..export })
+}
+
+/// As such files circulate: the name, after `T`, `B` or `P`.
+fn default_name(place: &Place, store: &Store, export: &Export, unpacked: bool) -> Result<String> {
+    if let Some((name, _)) = export.single().filter(|_| !unpacked) {
+        return Ok(name.on_card());
+    }
+    let name = match place {
+        Place::Program(path) => path.file_stem().unwrap_or_default().display().to_string(),
+        _ => store.manifest()?.project.unwrap_or_else(|| place.name()),
+    };
+    let valid = FileName::new(Space::Text, &name).filter(|_| crate::cart::is_project_name(&name));
+    let valid = valid.with_context(|| {
+        format!(
+            "a 3DS cannot hold the project name \"{name}\", which has 1 to 14 characters from \
+             A-Z 0-9 _ - . there: give the output a name, as in `egao export CART MYGAME`"
+        )
+    })?;
+    Ok(format!("{}{}", if unpacked { "" } else { "P" }, valid.escaped()))
+}
+
+/// Nothing tells an old export from someone's only copy, so replacing has to be asked for.
+fn check_output(
+    path: &Path,
+    bytes: &[u8],
+    replace: bool,
+    place: &Place,
+    store: &Store,
+) -> Result<()> {
+    let shown = path.display();
+    let folder = fs::canonicalize(Path::new(".").join(path).with_file_name("")).ok();
+    ensure!(
+        !matches!(place, Place::Folder(_))
+            || folder.as_deref() != place.root()
+            || container::identify(bytes) == Some(container::Identity::Project),
+        "{shown} would become one of the cart's own files: write it outside the cart's folder"
+    );
+    let real = fs::canonicalize(path).ok();
+    let sources = store.files_read().into_iter().filter_map(|path| store.disk_path(&path));
+    let mut sources = sources.chain(place.root().filter(|root| root.is_file()).map(PathBuf::from));
+    ensure!(
+        !sources.any(|source| Some(source) == real),
+        "{shown} is part of the cart, so it was not replaced: choose another name"
+    );
+    Output::Container.check(path, None)?;
+    ensure!(
+        replace || is_free_for(path, bytes),
+        "{shown} already exists: choose another name, or add --replace"
+    );
+    Ok(())
+}
+
+/// Whether nothing would be lost by writing these bytes there.
+fn is_free_for(path: &Path, bytes: &[u8]) -> bool {
+    path.symlink_metadata().is_err()
+        || path.is_file() && read_up_to(path, bytes.len() + 1).is_ok_and(|old| old == bytes)
+}
+
+fn write_unpacked(export: &Export, folder: &Path, sign: Signer) -> Result<()> {
+    ensure_unused_folder(folder)?;
+    export.members.iter().try_for_each(|(name, file)| {
+        write_atomically(&folder.join(name.on_card()), &container::write(file, sign))
+    })
+}
+
+fn write_sheets(folder: &Path) -> Result<()> {
+    let sheets = [("sprites", rom::sprite_sheet(), 4), ("bg", rom::bg_sheet(), 5)];
+    let sheets = sheets.map(|(name, sheet, page)| {
+        let png = plain::to_png(PAGE_SIDE, PAGE_SIDE, sheet.pixels());
+        let load = format!("LOAD \"GRP{page}:{}\",0", name.to_ascii_uppercase());
+        (folder.join(format!("{name}.png")), png, load)
+    });
+    for (path, png, _) in &sheets {
+        let shown = path.display();
+        ensure!(is_free_for(path, png), "{shown} already exists: move it, or name another folder");
+    }
+    for (path, png, load) in &sheets {
+        write_atomically(path, png)?;
+        say(format_args!("Wrote {}. A cart beside it uses it with {load}", path.display()));
+    }
+    Ok(())
+}

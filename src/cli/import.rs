@@ -1,0 +1,176 @@
+//! `egao import`: real containers and packed projects, as a folder of plain files.
+
+use std::collections::BTreeMap;
+use std::ffi::OsStr;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use walkdir::WalkDir;
+
+use super::{Outcome, counted};
+use crate::cart::catalog::Listed;
+use crate::cart::container::{self, Identity};
+use crate::cart::import::Import;
+use crate::cart::limits::{MEGABYTE, PROJECT_BYTES, PROJECT_FILES};
+use crate::cart::{File, FileName};
+use crate::host::disk::{ensure_unused_folder, read_up_to, write_atomically};
+use crate::host::replays::for_shell;
+use crate::host::terminal::{notice, say};
+
+/// Deep enough for a dump of a 3DS's save data, whose projects lie in `user/NAME/`.
+const DEPTH: usize = 3;
+
+/// Turn real containers or a packed project into a folder of text, PNG and CSV files.
+#[derive(clap::Args)]
+pub struct Args {
+    /// A container, a packed project, or a folder of them
+    source: PathBuf,
+    /// The folder to make [default: the source's name in lower case]
+    folder: Option<PathBuf>,
+}
+
+pub fn run(Args { source, folder }: Args) -> Result<Outcome> {
+    let real = fs::canonicalize(&source);
+    let real = real.with_context(|| format!("cannot read {}", source.display()))?;
+    let name = name_of(&real);
+    let folder = folder.unwrap_or_else(|| default_folder(&name, &real));
+    ensure_unused_folder(&folder)?;
+    if real.is_dir() {
+        import_tree(&source, &name, &folder)?;
+    } else {
+        ensure!(real.is_file(), "{} is not an ordinary file", source.display());
+        import_file(&source, &folder).with_context(|| source.display().to_string())?;
+    }
+    Ok(Outcome::Success)
+}
+
+fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or(OsStr::new("project")).display().to_string()
+}
+
+/// In the working folder, and never the source's own name, in any letter case.
+fn default_folder(name: &str, source: &Path) -> PathBuf {
+    let is_beside = source.parent() == fs::canonicalize(".").ok().as_deref();
+    format!("{}{}", name.to_lowercase(), if is_beside { "-plain" } else { "" }).into()
+}
+
+fn read(path: &Path) -> Result<Vec<u8>> {
+    let bytes = read_up_to(path, PROJECT_BYTES + 1)?;
+    ensure!(bytes.len() <= PROJECT_BYTES, "it is larger than {} MB", PROJECT_BYTES / MEGABYTE);
+    Ok(bytes)
+}
+
+fn import_file(path: &Path, folder: &Path) -> Result<()> {
+    let (name, bytes) = (name_of(path), read(path)?);
+    let identity = container::identify(&bytes)
+        .context("this is not a SmileBASIC container (plain text needs no import: just run it)")?;
+    if identity == Identity::Project {
+        let members = container::unpack(&bytes)?;
+        return write(&Import::new(&members, Some(project_name(&name, &members)))?, folder);
+    }
+    write(&Import::new(&[member(path, &bytes)?].into(), None)?, folder)
+}
+
+/// A download may have a `P` before its name, but so may the name itself: `PONG`.
+fn project_name<'a>(file_name: &'a str, members: &BTreeMap<FileName, File>) -> &'a str {
+    let is_a_member =
+        |name: &&str| members.keys().any(|member| member.name().trim_end_matches(".PRG") == *name);
+    file_name.strip_prefix('P').filter(is_a_member).unwrap_or(file_name)
+}
+
+fn member(path: &Path, bytes: &[u8]) -> Result<(FileName, File)> {
+    let file = container::read(bytes)?;
+    let name = Listed::new(&name_of(path), bytes).file_name().with_context(|| {
+        format!("rename it, since a container's name is that of its file: {}", FileName::RULE)
+    })?;
+    Ok((name, file))
+}
+
+/// Each folder of containers is a project, and so is each packed one. A bad file stops no other.
+fn import_tree(source: &Path, name: &str, folder: &Path) -> Result<()> {
+    let (mut loose, mut packed) = (BTreeMap::<PathBuf, Vec<PathBuf>>::new(), Vec::new());
+    let (mut failures, mut others) = (0, Vec::new());
+    let mut fail = |path: &Path, error: anyhow::Error| {
+        notice(format_args!("{}: {error:#}", path.display()));
+        failures += 1;
+    };
+    let entries = WalkDir::new(source).min_depth(1).max_depth(DEPTH).sort_by_file_name();
+    for entry in entries.into_iter().filter_entry(|entry| entry.file_name() != ".git") {
+        let entry = entry?;
+        let within = entry.path().strip_prefix(source)?.to_owned();
+        if !entry.file_type().is_file() {
+            continue;
+        }
+        match read_up_to(entry.path(), container::HEAD).map(|head| container::identify(&head)) {
+            Ok(Some(Identity::File(_))) => {
+                loose.entry(within.with_file_name("")).or_default().push(entry.into_path());
+            }
+            Ok(Some(_)) => packed.push(within),
+            Ok(None) => others.push(within.display().to_string()),
+            Err(error) => fail(entry.path(), error.into()),
+        }
+    }
+    ensure!(
+        !loose.is_empty() || !packed.is_empty(),
+        "there is no SmileBASIC container in {}",
+        source.display()
+    );
+
+    for (within, paths) in loose {
+        let mut project = Project::default();
+        for path in paths {
+            project.add(&path).unwrap_or_else(|error| fail(&path, error));
+        }
+        let name = within.file_name().map_or(name.into(), OsStr::to_string_lossy);
+        if !project.members.is_empty() {
+            write(&Import::new(&project.members, Some(&name))?, &folder.join(within))?;
+        }
+    }
+    for within in packed {
+        let (path, folder) = (source.join(&within), folder.join(within));
+        let outcome = ensure_unused_folder(&folder).and_then(|()| import_file(&path, &folder));
+        outcome.unwrap_or_else(|error| fail(&path, error));
+    }
+    super::notice_left_out("not containers", &others);
+    ensure!(failures == 0, "{} could not be imported", counted(failures, "file"));
+    Ok(())
+}
+
+/// The containers of one folder.
+#[derive(Default)]
+struct Project {
+    members: BTreeMap<FileName, File>,
+    bytes: usize,
+}
+
+impl Project {
+    fn add(&mut self, path: &Path) -> Result<()> {
+        let (name, file) = member(path, &read(path)?)?;
+        ensure!(!self.members.contains_key(&name), "another file in its folder is {name} too");
+        ensure!(
+            self.members.len() < PROJECT_FILES && self.bytes + file.payload.len() <= PROJECT_BYTES,
+            "a project holds at most {PROJECT_FILES} files and {} MB",
+            PROJECT_BYTES / MEGABYTE
+        );
+        self.bytes += file.payload.len();
+        self.members.insert(name, file);
+        Ok(())
+    }
+}
+
+fn write(import: &Import, folder: &Path) -> Result<()> {
+    for file in &import.files {
+        write_atomically(&folder.join(&file.path), &file.bytes)?;
+    }
+    let count = counted(import.files.len() - 1, "file");
+    say(format_args!("Imported {count} into {}.", folder.display()));
+    for (path, reason) in &import.containers {
+        say(format_args!("  {path} stays a container: {reason}"));
+    }
+    if import.has_text {
+        let choice = if import.entry.is_some() { "" } else { " --entry NAME" };
+        say(format_args!("To play it: egao run {}{choice}", for_shell(folder)));
+    }
+    Ok(())
+}
