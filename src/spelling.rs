@@ -1,12 +1,15 @@
 //! Suggestions for misspelt words.
 
+/// Comparing words takes time in the square of their length.
+const LONGEST: usize = 64;
+
 /// The known words that `word` may be a slip for, the likeliest first. Letter case is ignored.
 pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
     let word = word.to_uppercase();
     let slips = (word.chars().count() / 3).clamp(1, 3);
     let mut near: Vec<_> = known
         .into_iter()
-        .filter(|candidate| candidate.len().abs_diff(word.len()) <= slips)
+        .filter(|candidate| candidate.len().abs_diff(word.len()) <= slips && word.len() <= LONGEST)
         .map(|candidate| (strsim::osa_distance(&word, &candidate.to_uppercase()), candidate))
         .filter(|&(distance, _)| distance <= slips)
         .collect();

@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
-use super::error::Fault;
-use super::names::RoutineId;
+use super::error::{ErrorKind, Fault};
+use super::names::{Names, RoutineId};
 use super::op::{Op, Reg, WINDOW};
 use super::source::Location;
-use super::tree::{MAIN, Routine};
+use super::tree::{MAIN, Name, Routine};
 use super::value::{Type, Value};
+use crate::spelling;
 
 pub(super) const FEW_ARGUMENTS: usize = 4;
 
@@ -23,7 +24,7 @@ pub(super) struct Function {
     pub holds_handles: bool,
     pub returns: Type,
     pub literals: Vec<Rc<[u16]>>,
-    pub faults: Vec<Fault>,
+    pub failures: Vec<Failure>,
     /// In order of `pc`.
     pub sites: Vec<Site>,
     /// Stacks of types that share their lower parts: each entry is a type and the entry below it.
@@ -54,6 +55,27 @@ pub(super) struct Site {
     pub first_arguments: [Reg; FEW_ARGUMENTS],
     /// Whether an argument is a temporary that may hold a string or an array.
     pub consumes: bool,
+}
+
+/// An error that the compiler foresaw, to be raised if its statement runs.
+pub(super) enum Failure {
+    Fault(Fault),
+    /// Kept as a name, since finding what may have been meant is slow.
+    UnknownRoutine(Name),
+}
+
+impl Failure {
+    #[cold]
+    pub fn fault(&self, names: Names) -> Fault {
+        match self {
+            Failure::Fault(fault) => fault.clone(),
+            Failure::UnknownRoutine(name) => {
+                let hint = spelling::hint(name, names.routines()).unwrap_or_default();
+                ErrorKind::Syntax
+                    .because(format!("there is no command, function or DEF named {name}{hint}"))
+            }
+        }
+    }
 }
 
 /// The place in the text of the instructions from `pc` on.

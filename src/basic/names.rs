@@ -121,6 +121,15 @@ impl<'a> Names<'a> {
             .or_else(|| (0..SLOTS).filter_map(def).find(is_common).map(Found::Def))
     }
 
+    /// The names of the builtins and of this slot's DEFs.
+    pub fn routines(&self) -> impl Iterator<Item = &'a str> {
+        let defs = self
+            .program(self.from.slot)
+            .into_iter()
+            .flat_map(|program| program.routine_by_name.keys());
+        self.catalog.entries().iter().map(|entry| entry.name).chain(defs.map(|name| &**name))
+    }
+
     /// Fails unless a routine can be called with these counts.
     #[inline]
     pub fn check_counts(&self, found: Found, arguments: usize, results: usize) -> Outcome {

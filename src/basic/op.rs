@@ -251,7 +251,7 @@ pub(super) enum Op {
         site: u32,
         runs: bool,
     },
-    /// Raises one of the function's faults.
+    /// Raises one of the function's failures.
     Fail(u32),
     /// Counts a statement, for coverage and profiles.
     Trace(u32),

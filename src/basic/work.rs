@@ -35,3 +35,13 @@ pub fn for_name(units: usize) -> usize {
 pub fn for_compiling(units: usize, all_units: usize) -> usize {
     2000 + 24 * units + 8 * all_units
 }
+
+/// Starting a local variable of this type, and freeing it.
+pub fn for_local(ty: Type) -> u32 {
+    if ty == Type::Text { 8 } else { 1 }
+}
+
+/// Putting this many of a caller's variables and intermediate values aside during a call.
+pub fn for_saving(values: usize) -> u32 {
+    values as u32 / 4
+}

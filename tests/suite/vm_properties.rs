@@ -13,7 +13,7 @@ use crate::programs::console;
 const MOST_FRAMES: u64 = 150;
 
 /// `SEEDS=100000 cargo test --release vm_properties` tries more.
-fn seeds(default: u64) -> std::ops::Range<u64> {
+pub fn seeds(default: u64) -> std::ops::Range<u64> {
     0..std::env::var("SEEDS").map_or(default, |seeds| seeds.parse().unwrap())
 }
 

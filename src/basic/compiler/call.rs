@@ -3,7 +3,7 @@
 use super::Compiler;
 use super::emit::{Home, Mark, Operand};
 use crate::basic::code::Signature;
-use crate::basic::error::{ErrorKind, Outcome};
+use crate::basic::function::Failure;
 use crate::basic::names::{Found, RoutineId};
 use crate::basic::op::Op;
 use crate::basic::table::{Declaration, Instruction};
@@ -17,15 +17,19 @@ const DEPTH_OF_LOOKAHEAD: usize = 10;
 
 impl Compiler<'_> {
     /// What a call will run, unless that is decided as it runs.
-    fn callee(&self, callee: &Callee) -> Option<Outcome<Found>> {
-        let (name, found) = match callee {
+    fn callee(&self, invocation: &Invocation, results: usize) -> Option<Result<Found, Failure>> {
+        let (name, found) = match &invocation.callee {
             Callee::Named(name) => (&**name, self.names().routine(None, name)),
             Callee::Statement(name) => (*name, self.code.catalog.routine(name).map(Found::Builtin)),
             Callee::Computed => return None,
         };
-        Some(found.ok_or_else(|| {
-            ErrorKind::Syntax.because(format!("there is no command, function or DEF named {name}"))
-        }))
+        let Some(found) = found else { return Some(Err(Failure::UnknownRoutine(name.into()))) };
+        Some(
+            self.names()
+                .check_counts(found, invocation.arguments.len(), results)
+                .map(|()| found)
+                .map_err(Failure::Fault),
+        )
     }
 
     fn builtin(&self, invocation: &Invocation) -> Option<(usize, Declaration)> {
@@ -110,20 +114,15 @@ impl Compiler<'_> {
         let mark = self.mark();
         let arguments = self.operands(&invocation.arguments);
         let unknown = vec![Type::Unknown; results];
-        let checked = self.callee(&invocation.callee).map(|found| {
-            found.and_then(|found| {
-                self.names().check_counts(found, arguments.len(), results).map(|()| found)
-            })
-        });
-        match checked {
-            None => self
-                .emit_call(&arguments, mark, &unknown, work::CALL, |site| Op::CallNamed { site }),
+        match self.callee(invocation, results) {
+            None => self.emit_call(&arguments, mark, &unknown, self.call_cost(mark), |site| {
+                Op::CallNamed { site }
+            }),
             Some(Ok(Found::Builtin(id))) => self.call_builtin(id, &arguments, mark, results),
             Some(Ok(Found::Def(routine))) => self.call_def(routine, &arguments, mark, results),
-            Some(Err(fault)) => {
-                let index = self.function.faults.len() as u32;
-                self.function.faults.push(fault);
-                self.emit_call(&[], mark, &unknown, 0, |_| Op::Fail(index))
+            Some(Err(failure)) => {
+                let op = self.failing(failure);
+                self.emit_call(&[], mark, &unknown, 0, |_| op)
             }
         }
     }
@@ -156,10 +155,8 @@ impl Compiler<'_> {
         let mut types = vec![Type::Unknown; results];
         if self.optimises() && arguments.iter().any(|argument| argument.ty == Type::Unknown) {
             let (slot, routine) = (routine.slot as u8, routine.index as u32);
-            return self.emit_call(arguments, mark, &types, work::CALL, |site| Op::CallRoutine {
-                site,
-                slot,
-                routine,
+            return self.emit_call(arguments, mark, &types, self.call_cost(mark), |site| {
+                Op::CallRoutine { site, slot, routine }
             });
         }
         let variant =
@@ -171,8 +168,9 @@ impl Compiler<'_> {
         {
             types[0] = self.result_of(variant);
         }
-        let results =
-            self.emit_call(arguments, mark, &types, work::CALL, |site| Op::Call { site, variant });
+        let results = self.emit_call(arguments, mark, &types, self.call_cost(mark), |site| {
+            Op::Call { site, variant }
+        });
         if let (Some(site), Some(op)) = (self.function.sites.last(), self.function.ops.last_mut())
             && let Ok(cost) = site.cost.try_into()
             && arguments.len() <= 3
@@ -182,6 +180,10 @@ impl Compiler<'_> {
             *op = Op::CallQuickly { live: site.live, cost, arguments: [a, b, c], variant };
         }
         results
+    }
+
+    pub(super) fn call_cost(&self, mark: Mark) -> u32 {
+        work::CALL + work::for_saving(self.live_at(mark))
     }
 
     fn result_of(&mut self, variant: u32) -> Type {

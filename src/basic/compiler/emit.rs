@@ -2,7 +2,7 @@
 
 use super::Compiler;
 use crate::basic::error::Fault;
-use crate::basic::function::{Origin, Site};
+use crate::basic::function::{Failure, Origin, Site};
 use crate::basic::op::{Jump, Op, Reg, WINDOW};
 use crate::basic::value::{Type, Value};
 
@@ -74,8 +74,13 @@ impl Compiler<'_> {
     }
 
     pub(super) fn fail(&mut self, fault: Fault) {
-        self.emit(Op::Fail(self.function.faults.len() as u32));
-        self.function.faults.push(fault);
+        let op = self.failing(Failure::Fault(fault));
+        self.emit(op);
+    }
+
+    pub(super) fn failing(&mut self, failure: Failure) -> Op {
+        self.function.failures.push(failure);
+        Op::Fail(self.function.failures.len() as u32 - 1)
     }
 
     pub(super) fn constant(&self, value: impl Into<Value>) -> Operand {
@@ -91,8 +96,12 @@ impl Compiler<'_> {
         self.temporaries.truncate(mark.0);
     }
 
-    pub(super) fn live(&self) -> usize {
-        self.function.locals.len() + self.temporaries.len()
+    pub(super) fn live_at(&self, mark: Mark) -> usize {
+        self.function.locals.len() + mark.0
+    }
+
+    fn live(&self) -> usize {
+        self.live_at(self.mark())
     }
 
     pub(super) fn temporary(&mut self, ty: Type) -> (Reg, Operand) {

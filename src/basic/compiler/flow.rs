@@ -122,7 +122,7 @@ impl Compiler<'_> {
             Some(Err(fault)) => self.fail(fault),
             None => {
                 let name = self.expression(label);
-                self.emit_call(&[name], mark, &[], work::CALL, |site| Op::GoToNamed {
+                self.emit_call(&[name], mark, &[], self.call_cost(mark), |site| Op::GoToNamed {
                     site,
                     is_gosub,
                 });

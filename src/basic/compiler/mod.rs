@@ -13,12 +13,15 @@ use std::rc::Rc;
 use self::emit::{Label, LabelState, Temporary};
 use super::code::{Code, Signature};
 use super::error::{Error, ErrorKind};
-use super::function::{Function, Origin};
+use super::function::{Failure, Function, Origin};
 use super::names::RoutineId;
 use super::op::{Op, WINDOW};
 use super::table::Catalog;
 use super::tree::Program;
 use super::value::Type;
+use super::work;
+
+const MOST_WARNINGS: usize = 200;
 
 struct Compiler<'a> {
     code: &'a mut Code,
@@ -52,23 +55,28 @@ pub(super) fn compile(code: &mut Code, variant: u32, depth: usize) -> Function {
     retry.filter(|retry| Some(retry.returns) == guess).unwrap_or(function)
 }
 
-/// The statements of a program that are sure to fail if they run, unless another slot helps.
+/// The first statements of a program that are sure to fail if they run, unless another slot helps.
 pub fn warnings(program: &Program, catalog: &'static Catalog) -> Vec<Error> {
     let mut code = Code::new(catalog, super::Options { optimise: false, trace: false });
     code.programs[0] = Some(program.clone());
-    let mut warnings = Vec::new();
+    let mut found = Vec::new();
     for index in 0..program.routines.len() {
         let variant = code.variant(RoutineId { slot: 0, index }, Signature::default());
         let function = code.compiled(variant, 0);
         for (op, pc) in function.ops.iter().zip(0..) {
-            if let Op::Fail(fault) = *op {
-                warnings.push(function.faults[fault as usize].clone().at(function.location(pc)));
+            if let Op::Fail(failure) = *op {
+                found.push((function.location(pc), function.clone(), failure as usize));
             }
         }
     }
-    warnings.sort_by_key(|warning| warning.location.offset);
-    warnings.dedup_by_key(|warning| warning.location.offset);
-    warnings
+    found.sort_by_key(|(location, ..)| location.offset);
+    found.dedup_by_key(|(location, ..)| location.offset);
+    let first = found.into_iter().take(MOST_WARNINGS);
+    first
+        .map(|(location, function, failure)| {
+            function.failures[failure].fault(code.names(function.id)).at(location)
+        })
+        .collect()
 }
 
 impl<'a> Compiler<'a> {
@@ -100,7 +108,7 @@ impl<'a> Compiler<'a> {
                 locals,
                 returns: Type::Unknown,
                 literals: Vec::new(),
-                faults: Vec::new(),
+                failures: Vec::new(),
                 sites: Vec::new(),
                 temporaries: Vec::new(),
                 statements: Vec::new(),
@@ -123,6 +131,7 @@ impl<'a> Compiler<'a> {
 
     /// The function and, if its own calls kept its result's type unknown, a guess at that type.
     fn routine(mut self) -> (Function, Option<Type>) {
+        self.unpaid = self.function.starts.iter().map(|&ty| work::for_local(ty)).sum();
         self.statements();
         if self.overflows_window {
             return (self.too_large(), None);
@@ -141,7 +150,7 @@ impl<'a> Compiler<'a> {
             format!("this needs more than {WINDOW} local variables and intermediate values");
         Function {
             ops: vec![Op::Fail(0)],
-            faults: vec![ErrorKind::StackOverflow.because(cause)],
+            failures: vec![Failure::Fault(ErrorKind::StackOverflow.because(cause))],
             sites: Vec::new(),
             starts: Vec::new(),
             statements: vec![0; routine.body.len()],

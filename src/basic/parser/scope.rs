@@ -6,6 +6,7 @@ use super::{Direct, Mistake, Parsed, Parser};
 use crate::basic::error::ErrorKind;
 use crate::basic::tree::{Name, Term, Variable, VariableId};
 use crate::basic::value::Type;
+use crate::spelling;
 
 impl Parser<'_> {
     fn in_def(&self) -> bool {
@@ -66,7 +67,9 @@ impl Parser<'_> {
                     "{name} has not been declared with VAR or DIM, which OPTION STRICT requires"
                 ),
             };
-            Err(Mistake(ErrorKind::UndefinedVariable.because(cause), at))
+            let known = self.routine.locals.by_name.keys().chain(self.globals.by_name.keys());
+            let hint = spelling::hint(&name, known.map(|name| &**name)).unwrap_or_default();
+            Err(Mistake(ErrorKind::UndefinedVariable.because(cause + &hint), at))
         } else {
             let ty = self.type_of_name(&name);
             Ok(Term::Variable(self.add_variable(name, ty)))

@@ -46,7 +46,7 @@ fn flat<const RANK: usize>(heap: &Heap, array: Value, subscripts: [i32; RANK]) -
     match subscripts.map(|subscript| subscript as u32 as usize)[..] {
         [index] => Some(index),
         [row, column] if column < array.sizes[1] as usize => {
-            Some(row * array.sizes[1] as usize + column)
+            (row as u64 * u64::from(array.sizes[1]) + column as u64).try_into().ok()
         }
         _ => None,
     }
@@ -330,7 +330,8 @@ impl<H: Host> Cpu<'_, H> {
                 Op::End(cost) => transfer!(self.halt(cost, Exit::End)),
                 Op::Stop { site } => transfer!(self.halt(self.site(site).cost, Exit::Stop)),
                 Op::Compile { site, runs } => transfer!(self.compile(site, runs, regs)),
-                Op::Fail(fault) => check!(Err(self.function.faults[fault as usize].clone())),
+                Op::Fail(failure) => check!(Err(self.function.failures[failure as usize]
+                    .fault(self.code.names(self.function.id)))),
                 Op::Trace(statement) => self.trace(statement),
             }
         }

@@ -1,0 +1,127 @@
+//! Feeds arbitrary bytes to each parser and to the live patcher. Nothing here may panic or hang.
+//! The suite calls these with seeded damage, and `tests/fuzz` with a coverage-guided fuzzer.
+
+use std::rc::Rc;
+
+use egao::basic::{Options, units};
+use egao::cart::{Cart, MemoryFolder, Speed, container};
+use egao::chips::input::Input;
+use egao::chips::picture::Picture;
+use egao::chips::sound::{Sound, Synth, Tune};
+use egao::machine::{Machine, Setup, Status};
+use egao::replay::{Replay, runner};
+
+pub type Target = fn(&[u8]);
+
+pub const TARGETS: [(&str, Target); 6] = [
+    ("basic", basic),
+    ("mml", mml),
+    ("format", format),
+    ("container", container),
+    ("replay", replay),
+    ("patch", patch),
+];
+
+fn cart(files: &[(&'static str, &[u8])]) -> Option<Cart> {
+    let folder = MemoryFolder::from_iter(files.iter().map(|&(path, bytes)| (path, bytes.to_vec())));
+    Cart::open_file("hostile", Rc::new(folder), files[0].0).ok()
+}
+
+fn play(cart: &Cart, options: Options) -> Machine {
+    let mut machine =
+        Machine::new(cart, &Setup { speed: Some(Speed::Old3ds), options, ..Setup::default() });
+    step(&mut machine);
+    machine
+}
+
+fn step(machine: &mut Machine) {
+    (0..3).for_each(|_| machine.step(&Input::default()));
+    if let Status::Failed(error) = machine.status() {
+        assert!(egao::diagnostic::error(error).starts_with("error"));
+    }
+}
+
+/// Also holds the optimiser to the results and the work of plain code.
+fn basic(bytes: &[u8]) {
+    let Some(cart) = cart(&[("main.prg", bytes)]) else { return };
+    let [plain, typed] =
+        [false, true].map(|optimise| play(&cart, Options { optimise, trace: false }));
+    let state = |machine: &Machine| match machine.status() {
+        Status::Failed(_) => None,
+        _ => Some((
+            machine.work(),
+            machine.vm.heap().free_bytes(),
+            machine.vm.globals(0).collect::<Vec<_>>(),
+        )),
+    };
+    assert_eq!(state(&plain), state(&typed));
+    typed.compose(&mut Picture::default());
+}
+
+fn mml(bytes: &[u8]) {
+    let Ok(tune) = Tune::parse(&units(&String::from_utf8_lossy(bytes))) else { return };
+    let (mut sound, mut synth) = (Sound::new(&egao::rom::SOUNDS), Synth::default());
+    sound.define_tune(128, tune);
+    sound.play(0, 128, 127);
+    for frame in 0..120 {
+        sound.tick();
+        assert!(
+            frame > 1
+                || synth.render(&sound).as_flattened().iter().all(|sample| sample.abs() <= 1.0)
+        );
+    }
+}
+
+/// The first byte picks the values, and the rest is the format.
+fn format(bytes: &[u8]) {
+    let Some((choice, text)) = bytes.split_first() else { return };
+    let values: Vec<&str> = (0..4)
+        .map(|at| ["-7", "1E308", "\"S\"", "EXP(999)*0"][usize::from(choice >> (2 * at) & 3)])
+        .collect();
+    let program = format!("F$=LOAD(\"TXT:F\",0):X=VAL(F$):?FORMAT$(F$,{})", values.join(","));
+    cart(&[("main.prg", program.as_bytes()), ("f.txt", text)])
+        .map(|cart| play(&cart, Options::default()));
+}
+
+fn container(bytes: &[u8]) {
+    if let Ok(file) = container::read(bytes) {
+        assert!(
+            container::read(&container::write(&file, &container::unsigned))
+                .is_ok_and(|again| again.payload == file.payload)
+        );
+    }
+    let loads = b"DIM A[0],B%[0,0]:S$=LOAD(\"TXT:F\",0):LOAD \"DAT:F\",A,0:LOAD \"GRP0:F\",-3,9,0:LOAD \"DAT:F\",B%,0";
+    let carts = ["TF", "BF", "f.csv"].map(|name| cart(&[("main.prg", loads), (name, bytes)]));
+    for cart in carts.into_iter().flatten().chain(Cart::open_packed("hostile", bytes, None)) {
+        play(&cart, Options::default());
+    }
+}
+
+fn replay(bytes: &[u8]) {
+    let Ok(replay) = Replay::decode(bytes) else { return };
+    if replay.frames() <= 200 {
+        let cart = Cart::from_text(
+            "DIM A[2]:WHILE 1:INC SCORE,BUTTON():S$=INKEY$():TOUCH OUT T,X,Y:STICK OUT X,Y:WAIT:WEND",
+        );
+        let machine = Machine::new(
+            &cart.with_saves(replay.saves()),
+            &Setup { speed: Some(Speed::Old3ds), ..replay.setup() },
+        );
+        runner::run(&replay, machine, runner::Mode::Verify(None), || {});
+    }
+}
+
+/// Versions of one program, separated by form feeds. Each is patched over the one that is running.
+fn patch(bytes: &[u8]) {
+    let mut versions =
+        bytes.split(|&byte| byte == 0x0C).filter_map(|text| cart(&[("main.prg", text)]));
+    let Some(mut machine) = versions.next().map(|first| play(&first, Options::default())) else {
+        return;
+    };
+    for version in versions.take(3) {
+        let was_running = machine.is_running();
+        let is_applied = egao::live::patch(&mut machine, &version).is_ok();
+        assert!(is_applied || machine.is_running() == was_running);
+        step(&mut machine);
+    }
+}
