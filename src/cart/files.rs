@@ -37,19 +37,22 @@ impl Files {
     }
 
     /// Reads from a reloaded cart from now on. Each slot that still holds a file of the folder, as
-    /// it was read, gets that file's new text. The run's writes stay.
+    /// it was read, gets that file's new text. The run's writes stay, unless the folder's file changed.
     pub fn follow(&mut self, cart: &Cart) {
+        let read = self.store.files_read();
         for slot in &mut self.slots {
             let text_in = |store: &Store| {
                 Some(Slot::new(&slot.name, &slot.path, &store.file(&slot.path).ok()?.text()))
             };
-            if self.store.files_read().contains(&slot.path)
+            if read.contains(&slot.path)
                 && text_in(&self.store).as_ref() == Some(slot)
                 && let Some(new) = text_in(&cart.store)
             {
                 *slot = new;
             }
         }
+        Rc::make_mut(&mut self.writes)
+            .retain(|name, _| !cart.store.has_changed_since(&self.store, name));
         self.store = cart.store.clone();
     }
 
@@ -132,6 +135,8 @@ impl Files {
             let cause = format!("a cart may save at most {SAVED_FILES} files and {megabytes} MB");
             return Err(ErrorKind::OutOfMemory.because(cause));
         }
+        // The store remembers what is covered now, so that a later change to it is noticed.
+        drop(self.store.original(name));
         Rc::make_mut(&mut self.writes).insert(name.clone(), file);
         Ok(())
     }

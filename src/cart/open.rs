@@ -97,10 +97,7 @@ impl Cart {
         let edits = edits.into_iter().map(|(path, text)| (path.into(), text.as_bytes().into()));
         let now = self.store.afresh(Saves::new(), edits.collect());
         let mut saves = self.store.saves().clone();
-        saves.retain(|name, _| {
-            let [before, after] = [&self.store, &now].map(|store| store.original(name)?.ok());
-            after.is_none() || after == before
-        });
+        saves.retain(|name, _| !now.has_changed_since(&self.store, name));
         let store = Rc::new(now.afresh(saves, now.edits().clone()));
         Ok(Cart { program: read_program(&store, &self.entry)?, store, ..self.clone() })
     }

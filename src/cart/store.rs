@@ -126,6 +126,13 @@ impl Store {
         self.catalog().find(name).map(|listed| self.file(&listed.path))
     }
 
+    /// Whether the folder has a file under a name that differs from what an earlier store found.
+    /// The folder's file then wins over any that was saved.
+    pub(super) fn has_changed_since(&self, earlier: &Store, name: &FileName) -> bool {
+        let [before, now] = [earlier, self].map(|store| store.original(name)?.ok());
+        now.is_some() && now != before
+    }
+
     /// All the saved data, as at launch.
     pub fn saves(&self) -> &Saves {
         &self.saves

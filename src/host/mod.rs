@@ -7,9 +7,11 @@ pub mod carts;
 pub mod desk;
 pub mod disk;
 pub mod footer;
+pub mod keeper;
 pub mod launch;
 pub mod output;
 pub mod replays;
+pub mod saver;
 pub mod saves;
 pub mod terminal;
 #[cfg(feature = "desktop")]

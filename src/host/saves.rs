@@ -7,7 +7,6 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
 use anyhow::{Context, Result, bail};
 use xxhash_rust::xxh3::xxh3_64;
@@ -15,7 +14,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::carts::Place;
 use super::disk::{home, read_up_to, write_atomically};
 use crate::cart::limits::SAVED_BYTES;
-use crate::cart::{Cart, File, FileName, Files, Saves, Store, container};
+use crate::cart::{Cart, File, FileName, Store, container};
 
 const EXTENSION: &str = "sav";
 const COVERS_NOTHING: &str = "-";
@@ -84,8 +83,7 @@ impl SaveLayer {
     pub fn write(&self, name: &FileName, file: Option<&File>, store: &Store) -> Result<()> {
         let (path, covered) = (self.path(name), fingerprint(store, name));
         if read_saved(&path, store).is_ok_and(|(_, saved)| saved.is_outdated) {
-            let old = fs::read(&path)?;
-            write_atomically(&path.with_extension(format!("{:016x}.old", xxh3_64(&old))), &old)?;
+            self.keep_copy(&path, &fs::read(&path)?)?;
         }
         if file.is_none() && covered == COVERS_NOTHING {
             return self.remove(name);
@@ -95,6 +93,19 @@ impl SaveLayer {
             file.map(|file| container::write(file, &container::unsigned)).unwrap_or_default(),
         );
         write_atomically(&path, &bytes)
+    }
+
+    /// Keeps the bytes of a file that is about to be replaced, in `replaced/HASH/`, under its own name.
+    pub fn keep_copy(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        let folder = self.folder.join("replaced").join(format!("{:016x}", xxh3_64(bytes)));
+        write_atomically(&folder.join(path.file_name().unwrap_or_default()), bytes)
+    }
+
+    /// Removes what the layer has under a name, and keeps a copy.
+    pub fn retire(&self, name: &FileName) -> Result<()> {
+        let path = self.path(name);
+        fs::read(&path).map_or(Ok(()), |bytes| self.keep_copy(&path, &bytes))?;
+        self.remove(name)
     }
 
     pub fn remove(&self, name: &FileName) -> Result<()> {
@@ -126,43 +137,4 @@ fn read_saved(path: &Path, store: &Store) -> Result<(FileName, Saved)> {
     let file = (!body.is_empty()).then(|| container::read(body)).transpose()?;
     let now = fingerprint(store, &name);
     Ok((name, Saved { file, is_outdated: now != covered && now != COVERS_NOTHING }))
-}
-
-/// Carries a running machine's writes to disk.
-pub struct Saver {
-    layer: SaveLayer,
-    flushed: Rc<Saves>,
-    has_failed: bool,
-}
-
-impl Saver {
-    pub fn new(layer: SaveLayer) -> Saver {
-        Saver { layer, flushed: Rc::default(), has_failed: false }
-    }
-
-    /// Takes these writes as dealt with. After a rewind or a seek, they are not the player's doing.
-    pub fn start_from(&mut self, files: &Files) {
-        self.flushed = files.writes().clone();
-    }
-
-    /// Call it after each frame of live play; it costs nothing while the cart saves nothing.
-    /// After a failure, everything is tried again with the cart's next write.
-    pub fn flush(&mut self, files: &Files) -> Result<()> {
-        if Rc::ptr_eq(&self.flushed, files.writes()) {
-            return Ok(());
-        }
-        let before = std::mem::replace(&mut self.flushed, files.writes().clone());
-        let mut changes: Vec<_> = files
-            .writes()
-            .iter()
-            .filter(|&(name, file)| self.has_failed || before.get(name) != Some(file))
-            .collect();
-        // A RENAME's new file is safe before its old one goes.
-        changes.sort_by_key(|(_, file)| file.is_none());
-        let outcome = changes
-            .into_iter()
-            .try_for_each(|(name, file)| self.layer.write(name, file.as_ref(), files.store()));
-        self.has_failed = outcome.is_err();
-        outcome
-    }
 }

@@ -7,7 +7,7 @@ mod window;
 
 use std::rc::Rc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use self::outputs::{Outputs, Tape};
 use super::Outcome;
@@ -16,6 +16,8 @@ use super::headless::Headless;
 use crate::chips::picture::Picture;
 use crate::diagnostic;
 use crate::host::launch::Launch;
+use crate::host::saver::Saver;
+use crate::host::saves::SaveLayer;
 use crate::host::terminal;
 use crate::machine::{Machine, Status};
 use crate::replay::{Log, Replay};
@@ -28,6 +30,9 @@ pub struct Args {
     /// No window and no sound device, as fast as possible. The cart's saves stay in memory
     #[arg(long)]
     headless: bool,
+    /// Let the cart's SAVE, DELETE and RENAME change its own folder
+    #[arg(long)]
+    write: bool,
     /// Stop after N frames
     #[arg(long, value_name = "N")]
     frames: Option<u64>,
@@ -60,10 +65,13 @@ struct Played {
 pub fn run(args: Args) -> Result<Outcome> {
     let (launch, replay) = args.cart.open(args.headless)?;
     args.outputs.check(&launch)?;
+    ensure!(!args.write || replay.is_none(), "a replay never changes files: leave out --write");
+    let writer = args.write.then(|| Saver::to_folder(&launch.place, SaveLayer::of(&launch.place)?));
+    let writer = writer.transpose()?;
     let played = match args.headless {
-        true => play_headless(&args, launch, replay.as_ref())?,
+        true => play_headless(&args, launch, replay.as_ref(), writer)?,
         #[cfg(feature = "desktop")]
-        false => window::play(&args, launch, replay.as_ref())?,
+        false => window::play(&args, launch, replay.as_ref(), writer)?,
         #[cfg(not(feature = "desktop"))]
         false => anyhow::bail!(super::NO_WINDOW),
     };
@@ -81,8 +89,14 @@ impl Args {
     }
 }
 
-fn play_headless(args: &Args, launch: Launch, replay: Option<&Replay>) -> Result<Played> {
+fn play_headless(
+    args: &Args,
+    launch: Launch,
+    replay: Option<&Replay>,
+    writer: Option<Saver>,
+) -> Result<Played> {
     let machine = launch.machine();
+    let mut writer = writer.map(|writer| (writer, machine.hardware.files.clone()));
     let start = args.outputs.records().then(|| machine.clone());
     let frames = args.frames.into_iter().chain(args.frames_until_pause()).min();
     let mut run = Headless::new(machine, args.cart.replay_path().zip(replay), frames);
@@ -91,6 +105,10 @@ fn play_headless(args: &Args, launch: Launch, replay: Option<&Replay>) -> Result
         while run.step()? {
             let machine = &run.playback.machine;
             add_frame(machine)?;
+            if let Some((writer, before)) = &mut writer {
+                writer.flush(&machine.hardware.files, before)?;
+                before.clone_from(&machine.hardware.files);
+            }
             if args.draw {
                 machine.compose(&mut picture);
             }

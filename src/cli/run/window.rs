@@ -4,10 +4,16 @@ use anyhow::Result;
 
 use super::{Args, Played};
 use crate::host::launch::Launch;
+use crate::host::saver::Saver;
 use crate::host::{terminal, window};
 use crate::replay::{Log, Replay};
 
-pub fn play(args: &Args, launch: Launch, replay: Option<&Replay>) -> Result<Played> {
+pub fn play(
+    args: &Args,
+    launch: Launch,
+    replay: Option<&Replay>,
+    writer: Option<Saver>,
+) -> Result<Played> {
     let (mut over, mut failure) = (None, Ok(()));
     let tape = args.outputs.tape(|add_frame| {
         let mut desk = window::desk(crate::cli::new::make_starter)?;
@@ -22,7 +28,7 @@ pub fn play(args: &Args, launch: Launch, replay: Option<&Replay>) -> Result<Play
                 if args.json { terminal::write_notice } else { |text| drop(terminal::write(text)) };
         }
         (desk.fixed_seed, desk.fixed_speed) = (args.cart.seed, launch.setup.speed);
-        let saver = replay.is_none().then(|| desk.user_saver(&launch.place));
+        let saver = writer.or_else(|| replay.is_none().then(|| desk.user_saver(&launch.place)));
         let game = desk.adopt(launch.clone(), saver);
         let (desk, game, timeline) = window::play(desk, game, |studio| {
             replay.into_iter().for_each(|replay| studio.play_log(Log::of(replay)));

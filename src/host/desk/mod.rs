@@ -18,7 +18,8 @@ use super::audio::Speaker;
 use super::carts::Place;
 use super::disk::write_atomically;
 use super::launch::Launch;
-use super::saves::{SaveLayer, Saver};
+use super::saver::Saver;
+use super::saves::SaveLayer;
 use super::terminal;
 use crate::cart::{Cart, Files, MemoryFolder, plain};
 use crate::chips::sound::Sound;
@@ -126,7 +127,7 @@ impl Desk<'_> {
     }
 
     pub fn user_saver(&self, place: &Place) -> Saver {
-        Saver::new(SaveLayer::under(&self.home, place))
+        Saver::to_layer(SaveLayer::under(&self.home, place))
     }
 
     pub fn launch_of(&self, game: &Game) -> Result<Launch> {
@@ -267,8 +268,7 @@ impl Host for Desk<'_> {
         (self.on_frame)(machine);
         self.print(&machine.hardware.printed());
         if let Some((saver, before)) = self.saver.as_mut().zip(before) {
-            saver.start_from(before);
-            let outcome = saver.flush(&machine.hardware.files);
+            let outcome = saver.flush(&machine.hardware.files, before);
             self.report(outcome);
         }
     }

@@ -11,6 +11,8 @@ use crate::cart::limits::FILE_BYTES;
 use crate::cart::{Cart, Files, Folder, container};
 use crate::host::carts::Place;
 use crate::host::disk::write_atomically;
+use crate::host::saver::Saver;
+use crate::host::saves::SaveLayer;
 use crate::studio::Tone;
 use crate::studio::editor::{Draft, decode, encode, fingerprint};
 
@@ -89,6 +91,9 @@ impl Desk<'_> {
         if Rc::ptr_eq(files.writes(), before.writes()) {
             return Ok(());
         }
-        self.saver.as_mut().map_or(Ok(()), |saver| saver.flush(files))
+        let place = self.place.clone().unwrap_or_else(|| Place::Folder(self.working.clone()));
+        // A bundled cart or a packed project has only its save layer.
+        let saver = Saver::to_folder(&place, SaveLayer::under(&self.home, &place));
+        saver.unwrap_or_else(|_| self.user_saver(&place)).flush(files, before)
     }
 }
