@@ -2,15 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use super::{Outcome, counted};
-use crate::cart::import::HostFile;
 use crate::cart::{FileName, Store};
 use crate::host::carts::Place;
-use crate::host::disk::write_atomically;
+use crate::host::keeper::Keeper;
 use crate::host::saves::{SaveLayer, Saved};
 use crate::host::terminal::say;
 
@@ -19,7 +18,7 @@ use crate::host::terminal::say;
 pub struct Args {
     /// A program, a folder, a packed project, or a bundled cart's name
     cart: PathBuf,
-    /// Move the saved data into the cart's folder. The files that it replaces go to a subfolder
+    /// Move the saved data into the cart's folder. Copies of the files that it replaces are kept
     #[arg(long)]
     keep: bool,
     /// Erase the saved data
@@ -41,7 +40,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     if saves.is_empty() {
         say(format_args!("{} has saved nothing.", place.name()));
     } else if args.keep {
-        keep(&saves, &layer, &store)?;
+        keep(&saves, layer, &store)?;
     } else {
         let count = counted(saves.len(), "file");
         say(format_args!("{} has saved {count}, in {}:", place.name(), layer.folder.display()));
@@ -62,48 +61,13 @@ fn describe(name: &FileName, saved: &Saved, store: &Store) -> String {
     format!("  {:18}  {what}{covered}", name.to_string())
 }
 
-/// Each step leaves a copy of everything somewhere, so an interruption loses nothing.
-fn keep(saves: &BTreeMap<FileName, Saved>, layer: &SaveLayer, store: &Store) -> Result<()> {
+fn keep(saves: &BTreeMap<FileName, Saved>, layer: SaveLayer, store: &Store) -> Result<()> {
     let folder = store.folder().location().context(
         "this cart has no folder of its own: make one with `egao import` or `egao new --from`",
     )?;
-    let mut attics = (1..u64::MAX).map(|number| format!("replaced-{number}"));
-    let attic = attics.find(|name| !is_taken(&folder.join(name))).unwrap_or_default();
-    let catalog = store.catalog();
-    for (name, saved) in saves {
-        if saved.is_outdated {
-            say(describe(name, saved, store));
-            continue;
-        }
-        // Any other file of this name would otherwise come to the front.
-        let old = catalog.all().iter().filter(|it| it.file_name().as_ref() == Some(name));
-        let old: Vec<_> = old.collect();
-        let new = saved.file.as_ref().map(|file| match catalog.find(name) {
-            Some(old) if old.file_name().as_ref() == Some(name) => HostFile::like(old, name, file),
-            _ => HostFile::new(name, file),
-        });
-        if let Some(HostFile { path, .. }) = &new {
-            ensure!(
-                old.iter().any(|old| old.path == *path) || !is_taken(&folder.join(path)),
-                "{name} belongs in {path}, where something else is: move that away"
-            );
-        }
-        for old in old {
-            let (from, to) = (folder.join(&old.path), folder.join(&attic).join(&old.path));
-            fs::create_dir_all(to.with_file_name(""))
-                .and_then(|()| fs::rename(&from, &to))
-                .with_context(|| format!("cannot move {}", from.display()))?;
-            say(format_args!("Moved {} to {attic}/.", old.path));
-        }
-        if let Some(HostFile { path, bytes }) = &new {
-            write_atomically(&folder.join(path), bytes)?;
-            say(format_args!("Kept {name} as {path}."));
-        }
-        layer.remove(name)?;
-    }
+    let (outdated, current): (Vec<_>, Vec<_>) = saves.iter().partition(|(_, it)| it.is_outdated);
+    outdated.into_iter().for_each(|(name, saved)| say(describe(name, saved, store)));
+    let changes = current.into_iter().map(|(name, saved)| (name, &saved.file));
+    Keeper::new(folder, layer).keep(changes)?.into_iter().for_each(say);
     Ok(())
-}
-
-fn is_taken(path: &Path) -> bool {
-    path.symlink_metadata().is_ok()
 }

@@ -10,8 +10,9 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::disk::{DiskFolder, write_atomically};
 use super::saves::SaveLayer;
-use crate::cart::catalog::{Form, Listed, is_hidden};
-use crate::cart::{File, FileName, Store, container, plain};
+use crate::cart::catalog::Listed;
+use crate::cart::import::HostFile;
+use crate::cart::{File, FileName, Store};
 
 pub struct Keeper {
     folder: PathBuf,
@@ -26,83 +27,66 @@ impl Keeper {
         Keeper { folder: folder.into(), layer, written: BTreeSet::new() }
     }
 
-    /// Writes each file, or deletes it if it is `None`, and takes its name out of the layer.
+    /// Writes each file, or deletes it if it is `None`, and takes its name out of the layer. Gives a
+    /// sentence for each step. After any step a copy of everything is somewhere.
     pub fn keep<'a>(
         &mut self,
         changes: impl IntoIterator<Item = (&'a FileName, &'a Option<File>)>,
-    ) -> Result<()> {
+    ) -> Result<Vec<String>> {
         let store = Store::new(Rc::new(DiskFolder(self.folder.clone())));
-        let mut changes = Vec::from_iter(changes);
+        let (catalog, mut changes) = (store.catalog(), Vec::from_iter(changes));
         // A RENAME's new file is safe before its old one goes.
         changes.sort_by_key(|(_, file)| file.is_none());
-        let mut in_use = BTreeSet::new();
+        let (mut claimed, mut steps) = (BTreeSet::new(), Vec::new());
         for (name, file) in changes {
+            // Any other file of this name would come to the front, so it goes too.
+            let namesakes = catalog.all().iter().filter(|it| it.file_name().as_ref() == Some(name));
+            let old = catalog.find(name).into_iter().chain(namesakes);
             // Two names can find one file, and only the first may have it.
-            let old = store.catalog().find(name).filter(|old| in_use.insert(&old.path));
-            self.replace(name, old, file.as_ref())?;
+            let old: Vec<_> = old.filter(|old| claimed.insert(&old.path)).collect();
+            self.replace(name, &old, file.as_ref(), &mut steps)?;
             self.layer.retire(name)?;
         }
-        Ok(())
+        Ok(steps)
     }
 
     fn replace(
         &mut self,
         name: &FileName,
-        old: Option<&Listed>,
+        old: &[&Listed],
         file: Option<&File>,
+        steps: &mut Vec<String>,
     ) -> Result<()> {
-        let new = file.map(|file| self.form_for(name, old, file)).transpose()?;
-        let old_path = old.map(|old| self.folder.join(&old.path));
-        if let Some((old, path)) = old.zip(old_path.as_ref()) {
-            let unreadable = || format!("cannot read {}", path.display());
+        for old in old {
+            let (path, shown) = (self.folder.join(&old.path), &old.path);
+            let unreadable = || format!("cannot read {shown}");
             let permissions = path.metadata().with_context(unreadable)?.permissions();
-            ensure!(!permissions.readonly(), "{} is read-only", path.display());
-            let bytes = fs::read(path).with_context(unreadable)?;
+            ensure!(!permissions.readonly(), "{shown} is read-only");
+            let bytes = fs::read(&path).with_context(unreadable)?;
             if !self.written.contains(&xxh3_64(&bytes)) {
-                self.layer.keep_copy(Path::new(&old.path), &bytes)?;
+                let copy = self.layer.keep_copy(&path, &bytes)?;
+                steps.push(format!("Copied the old {shown} to {}.", copy.display()));
             }
         }
-        if let Some((path, bytes)) = &new {
-            write_atomically(path, bytes)?;
+        let new = file.map(|file| match old.first() {
+            Some(old) => HostFile::like(old, name, file),
+            None => HostFile::new(name, file),
+        });
+        if let Some(HostFile { path, bytes }) = &new {
+            let is_free = self.folder.join(path).symlink_metadata().is_err();
+            ensure!(
+                is_free || old.iter().any(|old| old.path == *path),
+                "{name} belongs in {path}, where something else is: move that away"
+            );
+            write_atomically(&self.folder.join(path), bytes)?;
             self.written.insert(xxh3_64(bytes));
+            steps.push(format!("Kept {name} as {path}."));
         }
-        match old_path.filter(|old| new.is_none_or(|(path, _)| path != *old)) {
-            Some(old) => {
-                fs::remove_file(&old).with_context(|| format!("cannot remove {}", old.display()))
-            }
-            None => Ok(()),
+        for old in old.iter().filter(|old| new.as_ref().is_none_or(|new| new.path != old.path)) {
+            fs::remove_file(self.folder.join(&old.path))
+                .with_context(|| format!("cannot remove {}", old.path))?;
+            steps.push(format!("Removed {}.", old.path));
         }
-    }
-
-    /// The first path and bytes that read back as the file: in its present form, plain, or as a container.
-    fn form_for(
-        &self,
-        name: &FileName,
-        old: Option<&Listed>,
-        file: &File,
-    ) -> Result<(PathBuf, Vec<u8>)> {
-        let plain_path =
-            format!("{}.{}", name.escaped().to_lowercase(), plain::extension(file.kind));
-        let unused = [
-            (plain_path, Form::Text),
-            (format!("{}{}", name.space.letter(), name.escaped()), Form::Container),
-        ];
-        let unused = unused.into_iter().filter(|(path, _)| {
-            !is_hidden(path) && self.folder.join(path).symlink_metadata().is_err()
-        });
-        let mut forms = old.map(|old| (old.path.clone(), old.form)).into_iter().chain(unused);
-        let exact = forms.find_map(|(path, form)| {
-            let bytes = match form {
-                Form::Container => container::write(file, &container::unsigned),
-                Form::Bare => file.payload.to_vec(),
-                Form::Png | Form::Csv | Form::Text => plain::to_bytes(file)?,
-            };
-            let back = Listed::new(&path, &bytes).decode(&bytes).ok()?;
-            let is_exact = back.payload == file.payload && back.kind.space() == name.space;
-            is_exact.then(|| (self.folder.join(path), bytes))
-        });
-        exact.with_context(|| {
-            format!("cannot write {name} in {}: something else has its name", self.folder.display())
-        })
+        Ok(())
     }
 }

@@ -56,7 +56,7 @@ impl Saver {
         pending.retain(|name, file| written.get(name) != Some(file));
         pending.keys().for_each(|name| drop(written.remove(name)));
         match destination {
-            Destination::Folder(keeper) if !pending.is_empty() => keeper.keep(&*pending)?,
+            Destination::Folder(keeper) if !pending.is_empty() => drop(keeper.keep(&*pending)?),
             Destination::Folder(_) => {}
             Destination::Layer(layer) => {
                 // A RENAME's new file is safe before its old one goes.

@@ -95,20 +95,25 @@ impl SaveLayer {
         write_atomically(&path, &bytes)
     }
 
-    /// Keeps the bytes of a file that is about to be replaced, in `replaced/HASH/`, under its own name.
-    pub fn keep_copy(&self, path: &Path, bytes: &[u8]) -> Result<()> {
-        let folder = self.folder.join("replaced").join(format!("{:016x}", xxh3_64(bytes)));
-        write_atomically(&folder.join(path.file_name().unwrap_or_default()), bytes)
+    /// Keeps the bytes of a file that is about to be replaced, and gives the copy's path. Copies lie
+    /// beside the layer, so that clearing it leaves them.
+    pub fn keep_copy(&self, path: &Path, bytes: &[u8]) -> Result<PathBuf> {
+        let folder =
+            self.folder.with_extension("replaced").join(format!("{:016x}", xxh3_64(bytes)));
+        let copy = folder.join(path.file_name().unwrap_or_default());
+        write_atomically(&copy, bytes).map(|()| copy)
     }
 
     /// Removes what the layer has under a name, and keeps a copy.
     pub fn retire(&self, name: &FileName) -> Result<()> {
         let path = self.path(name);
-        fs::read(&path).map_or(Ok(()), |bytes| self.keep_copy(&path, &bytes))?;
+        if let Ok(bytes) = fs::read(&path) {
+            self.keep_copy(&path, &bytes)?;
+        }
         self.remove(name)
     }
 
-    pub fn remove(&self, name: &FileName) -> Result<()> {
+    fn remove(&self, name: &FileName) -> Result<()> {
         let path = self.path(name);
         match fs::remove_file(&path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
