@@ -36,7 +36,10 @@ fn render(level: Level, severity: &str, error: &Error) -> String {
         .element(origin)
         .element(source)
         .elements(notes.map(|note| Level::NOTE.no_name().message(note)));
-    Renderer::plain().term_width(usize::from(u16::MAX)).render(&[report])
+    let text = Renderer::plain().term_width(usize::from(u16::MAX)).render(&[report]);
+    // The origin stands apart, since a long line is cut; that leaves a rule where its own would be.
+    let lines = text.lines().map(str::trim_end).filter(|line| line.trim_start() != ":::");
+    lines.collect::<Vec<_>>().join("\n")
 }
 
 /// The name, label or number that starts at a place, if one does.

@@ -65,6 +65,7 @@ const STATEMENTS: &[(&str, &str, &str)] = &[
         "Compiles the program in a slot; EXEC also runs it.",
     ),
     ("END STOP", "END | STOP", "Ends the program or a DEF; STOP pauses the program."),
+    ("TRUE FALSE", "TRUE | FALSE", "1 and 0."),
     ("REM", "REM text | ' text", "A comment."),
     (
         "INCLUDE",

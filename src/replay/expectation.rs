@@ -1,9 +1,10 @@
-//! Looking at a machine on an expectation's behalf.
+//! Looking at a machine on behalf of a replay's line.
 
 use crate::basic::lexer::{self, TokenKind};
 use crate::basic::units;
 use crate::chips::console::Console;
 use crate::machine::Machine;
+use crate::{builtins, spelling};
 
 /// Looks in the text screens. The error is what they say instead.
 pub fn find_text(machine: &Machine, wanted: &str) -> Result<(), String> {
@@ -48,4 +49,23 @@ pub fn values(machine: &Machine, expression: &str) -> Vec<(String, String)> {
         }
     }
     values
+}
+
+/// The new variable that a statement starts by assigning, and the global that it may be a slip for.
+pub fn misspelt_target(machine: &Machine, statement: &str) -> Option<(String, String)> {
+    /// Short names are all alike.
+    const SHORTEST: usize = 4;
+    let text = units(statement);
+    let mut tokens = lexer::tokens(&text);
+    let target = tokens.next().filter(|token| token.kind == TokenKind::Name)?;
+    tokens.next().filter(|token| token.kind == TokenKind::Mark(b'='))?;
+    let name = String::from_utf16_lossy(&text[target.start..target.end]).to_uppercase();
+    let globals = &machine.vm.program(0)?.globals.by_name;
+    let is_known =
+        globals.contains_key(name.as_str()) || builtins::table().catalog.entry(&name).is_some();
+    if is_known || name.len() < SHORTEST {
+        return None;
+    }
+    let meant = spelling::nearest(&name, globals.keys().map(|name| &**name)).first()?.to_string();
+    Some((name, meant))
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::checks::Checks;
-use super::expectation::{find_text, values};
+use super::expectation::{find_text, misspelt_target, values};
 use super::format::{Action, Cue, Hashes, Replay};
 use super::log::Log;
 use super::picture;
@@ -39,7 +39,7 @@ pub struct Failure {
     /// The replay's line, unless the program failed by itself.
     pub line: Option<usize>,
     pub cause: Cause,
-    /// The last earlier frame at which something was tested, and held.
+    /// The last earlier frame at which a check held, or for any other failure, anything.
     pub last_good: Option<u64>,
     pub input: Input,
     /// Where the program stood, and then its callers.
@@ -53,6 +53,11 @@ pub enum Cause {
     TextMissing(String),
     /// The BASIC in the replay's line failed.
     BadLine(Rc<Error>),
+    /// A `do` sets a variable that nothing uses, whose name is nearly that of one of the program's.
+    Misspelt {
+        name: String,
+        meant: String,
+    },
     Program(Rc<Error>),
     /// What finished first, and its last frame.
     NeverReached(&'static str, u64),
@@ -78,8 +83,15 @@ pub fn run(replay: &Replay, machine: Machine, mode: Mode, mut on_frame: impl FnM
         changed_picture: None,
         checks: Checks::default(),
     };
-    let mut runner =
-        Runner { run, log: Log::of(replay), mode, last_good: None, last_statement: None };
+    let mut runner = Runner {
+        run,
+        log: Log::of(replay),
+        mode,
+        last_good: None,
+        last_good_check: None,
+        replay,
+        last_statement: None,
+    };
     let is_tested = |cue: &Cue| match cue.action {
         Action::Check { .. } => matches!(mode, Mode::Verify(_)),
         Action::Do(_) => cue.first < runner.log.frames(),
@@ -111,10 +123,12 @@ pub fn run(replay: &Replay, machine: Machine, mode: Mode, mut on_frame: impl FnM
 }
 
 struct Runner<'a> {
+    replay: &'a Replay,
     run: Run,
     log: Log,
     mode: Mode<'a>,
     last_good: Option<u64>,
+    last_good_check: Option<u64>,
     /// The line of the latest `do`, which may go on for many frames.
     last_statement: Option<usize>,
 }
@@ -135,7 +149,11 @@ impl Runner<'_> {
             }
             let outcome = self.test(line, cue, frame);
             self.note_program_error(frame);
-            was_tested |= !matches!(cue.action, Action::Do(_) | Action::ExpectEver(_));
+            was_tested |= match cue.action {
+                Action::Do(_) => false,
+                Action::ExpectEver(_) => matches!(outcome, Ok(false)),
+                _ => true,
+            };
             outcome.unwrap_or_else(|cause| {
                 self.run.fault = Some(self.failure(frame, Some(line), cause));
                 false
@@ -164,7 +182,12 @@ impl Runner<'_> {
             machine.evaluate(expression).map(|value| value.is_true).map_err(Cause::BadLine)
         };
         match &cue.action {
-            Action::Do(_) => {
+            Action::Do(statement) => {
+                if let Some((name, meant)) = misspelt_target(machine, statement)
+                    && !self.mentions_elsewhere(line, &name)
+                {
+                    return Err(Cause::Misspelt { name, meant });
+                }
                 self.last_statement = Some(line);
                 self.run.playback.run_event(&self.log).transpose().map_err(Cause::BadLine)?;
                 Ok(false)
@@ -188,6 +211,13 @@ impl Runner<'_> {
         }
     }
 
+    fn mentions_elsewhere(&self, line: usize, name: &str) -> bool {
+        let others = self.replay.cues().filter(|(other, _)| *other != line);
+        others
+            .map(|(other, _)| self.replay.line_text(other))
+            .any(|text| text.to_uppercase().contains(name))
+    }
+
     fn check(&mut self, line: usize, frame: u64, recorded: Hashes, png: bool) {
         if self.run.difference.is_some() && !png {
             return;
@@ -202,8 +232,10 @@ impl Runner<'_> {
         if (actual != recorded || is_not_stored) && self.run.difference.is_none() {
             let picture = (actual.picture != recorded.picture || is_not_stored).then_some(shown);
             let cause = Cause::Differs { picture, notes: actual.notes != recorded.notes };
-            self.run.difference = Some(self.failure(frame, Some(line), cause));
+            let failure = self.failure(frame, Some(line), cause);
+            self.run.difference = Some(Failure { last_good: self.last_good_check, ..failure });
         }
+        self.last_good_check = Some(frame);
     }
 
     fn finish(self, mut unreached: Vec<(usize, &Cue)>) -> Run {

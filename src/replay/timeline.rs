@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::expectation::misspelt_target;
 use super::history::History;
 use super::log::{Event, Log};
 use super::playback::Playback;
@@ -90,9 +91,17 @@ impl Timeline {
         if self.frame() == 0 {
             self.step(&Input::default());
         }
+        let line = statement.trim_start().replace(['\r', '\n'], " ");
+        // A test takes a stray assignment for a slip, unless the variable is declared.
+        let statement = match misspelt_target(self.machine(), &line) {
+            Some((name, _)) => format!("VAR {name}:{line}"),
+            None => line,
+        };
         let mut machine = self.machine().clone();
-        machine.execute(statement)?;
-        self.push_event(Event::Do(statement.trim().to_owned()), machine);
+        machine.execute(&statement)?;
+        if !statement.is_empty() {
+            self.push_event(Event::Do(statement), machine);
+        }
         Ok(())
     }
 

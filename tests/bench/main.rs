@@ -3,11 +3,14 @@
 mod budget;
 mod compile;
 mod peers;
+mod replay;
 mod sound;
 
 use std::time::Instant;
 
 const BENCHMARKS: &[(&str, fn())] = &[
+    // First, since it reads the peak of the memory of the whole process.
+    ("replay", replay::run),
     ("basic", peers::basic),
     ("draw", peers::draw),
     ("start", peers::start_up),

@@ -2,6 +2,7 @@
 mod art_language;
 mod bad_input;
 mod collision;
+mod command_line;
 mod compositor;
 mod direct_mode;
 mod font;
@@ -11,6 +12,7 @@ mod large_programs;
 mod live_patch;
 mod player_input;
 mod programs;
+mod replay;
 mod screen_pixels;
 mod sound;
 mod sprite_sheet;

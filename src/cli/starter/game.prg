@@ -23,7 +23,7 @@ WHILE TRUE
   MOVE_DROPS
  ELSE
   LOCATE 20,12:PRINT "GAME OVER"
-  LOCATE 14,14:PRINT "Press A (the Z key)"
+  LOCATE 15,14:PRINT "Press A (the Z key)"
   'BUTTON(2) holds the buttons that went down in this frame.
   IF BUTTON(2) AND #A THEN START_GAME
  ENDIF
@@ -49,7 +49,7 @@ DEF START_GAME
  SPSET PLAYER,HERO+4
  SPSCALE PLAYER,2,2
  SPCOL PLAYER,TRUE 'let it collide, at its doubled size
- LOCATE 7,28:PRINT "Left and right to catch the fruit!"
+ LOCATE 8,28:PRINT "Left and right to catch the fruit!"
 END
 
 DEF MOVE_PLAYER

@@ -41,7 +41,8 @@ pub struct Case {
 
 pub enum Verdict {
     Passed,
-    Updated,
+    /// With the program's last frame, if it now finishes before the replay does.
+    Updated(Option<u64>),
     /// Why, starting with a line that names the file.
     Failed(String),
 }
@@ -133,7 +134,8 @@ fn update(path: &Path, replay: &Replay, launch: &Launch, run: Run) -> Result<Ver
         return Ok(Verdict::Passed);
     }
     replays::save(path, &text, (!is_stored).then_some(&picture), &launch.cart)?;
-    Ok(Verdict::Updated)
+    let frames = run.playback.frame();
+    Ok(Verdict::Updated((frames < replay.frames()).then(|| frames - 1)))
 }
 
 /// A cart's file by its path from the working folder, if it is on disk.

@@ -128,7 +128,10 @@ fn test_all(paths: &[PathBuf], options: &Options) -> Result<Vec<Case>> {
 fn describe(path: &Path, verdict: &Verdict) -> String {
     match verdict {
         Verdict::Passed => format!("ok      {}", path.display()),
-        Verdict::Updated => format!("updated {}", path.display()),
+        Verdict::Updated(None) => format!("updated {}", path.display()),
+        Verdict::Updated(Some(frame)) => {
+            format!("updated {}, whose program finishes early, at {frame}", path.display())
+        }
         Verdict::Failed(report) => format!("FAILED  {report}\n"),
     }
 }

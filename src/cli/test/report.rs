@@ -6,6 +6,7 @@ use anyhow::Result;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::case::Options;
+use crate::basic::ErrorKind;
 use crate::chips::input::Input;
 use crate::chips::picture::Picture;
 use crate::cli::counted;
@@ -37,9 +38,7 @@ impl Report<'_> {
         rows.extend([
             (
                 "last good",
-                failure
-                    .last_good
-                    .map_or("none: nothing was tested earlier".into(), |frame| frame.to_string()),
+                failure.last_good.map_or("none before this".into(), |frame| frame.to_string()),
             ),
             ("buttons", held(&failure.input)),
             ("program", stack(failure)),
@@ -69,6 +68,9 @@ impl Report<'_> {
         let what = match cause {
             Cause::False(_) | Cause::TextMissing(_) => format!("`{written}` does not hold"),
             Cause::BadLine(error) => format!("`{written}` gives {}", diagnostic::one_line(error)),
+            Cause::Misspelt { name, .. } => {
+                format!("`{written}` sets {name}, which the program does not have")
+            }
             Cause::Program(error) => format!("{}: {}", error.location, diagnostic::one_line(error)),
             Cause::NeverReached(finished, at) => {
                 format!("`{written}` is never reached: {finished} at {at}")
@@ -99,16 +101,16 @@ impl Report<'_> {
             Cause::BadLine(error) if error.location.routine.is_some() => {
                 vec![("error", diagnostic::error(error))]
             }
-            Cause::BadLine(error) => {
-                let globals: Vec<_> =
-                    self.run.playback.machine.vm.globals(0).map(|(name, _)| name).collect();
+            Cause::BadLine(error) if error.kind == ErrorKind::UndefinedVariable => {
+                let globals =
+                    self.run.playback.machine.vm.program(0).map(|program| &program.globals);
+                let names = globals.into_iter().flat_map(|globals| globals.by_name.keys());
                 let word = diagnostic::word_at(&error.location);
-                let mut near = spelling::nearest(&word, globals.iter().map(|name| &**name));
-                near.retain(|_| !globals.iter().any(|name| name.eq_ignore_ascii_case(&word)));
-                vec![(
-                    "hint",
-                    near.first().map(|name| format!("did you mean {name}?")).unwrap_or_default(),
-                )]
+                let near = spelling::nearest(&word, names.map(|name| &**name));
+                near.iter().take(1).map(|name| ("hint", format!("did you mean {name}?"))).collect()
+            }
+            Cause::Misspelt { name, meant } => {
+                vec![("hint", format!("did you mean {meant}? If not, write `do VAR {name}=...`"))]
             }
             _ => Vec::new(),
         }
@@ -131,6 +133,9 @@ impl Report<'_> {
                 ("actual", self.save("actual", actual)?),
                 ("difference", self.save("difference", &difference)?),
             ]);
+        }
+        if last.is_none() && !rows.is_empty() && self.run.fault.is_none() {
+            rows.push(("last picture", "unchanged, and it alone is stored to compare with".into()));
         }
         Ok(rows)
     }

@@ -1,0 +1,94 @@
+//! `egao check`, `doc`, `new` and `profile`.
+
+use egao::basic::lexer::KEYWORDS;
+use egao::builtins::reference::topics;
+use egao::cart::bundled;
+
+use super::{GAME, Sandbox, replay};
+
+#[test]
+fn check_reports_without_running() {
+    let check = |program, options| {
+        Sandbox::with(&[("game.prg", program)]).egao(&format!("check game.prg {options}"))
+    };
+    check("WHILE 1:PRINT 1/A:WEND", "--strict").says(0, &["game.prg is fine"]);
+    check("\nFOR I=0 TO 9", "").says(1, &["error 20: FOR without NEXT", "game.prg:2"]);
+    let doubtful = "PRNT 1\nGOTO @NOWHERE\nCLS 1,2\nF 1\nDEF F\nEND";
+    check(doubtful, "").says(0, &["PRNT", "@NOWHERE", "game.prg:3", "game.prg:4", "4 warnings"]);
+    check(doubtful, "--strict").says(1, &[]);
+}
+
+#[test]
+fn doc_explains_a_word_and_suggests_one() {
+    let sandbox = Sandbox::with(&[]);
+    sandbox.egao("doc").says(0, &["Mathematics", " SPOFS", " WHILE"]);
+    sandbox.egao("doc spofs").says(0, &["SPOFS ", " OUT "]);
+    sandbox.egao("doc mid").says(0, &["MID$("]);
+    sandbox.egao("doc '#left'").says(0, &["#LEFT = 4"]);
+    sandbox.egao("doc wend").says(0, &["WHILE test ... WEND"]);
+    sandbox.egao("doc spanmi").says(2, &["did you mean SPANIM"]);
+    sandbox.egao("doc circle").says(2, &["GCIRCLE"]);
+}
+
+#[test]
+fn every_reserved_word_has_help() {
+    let topics = topics();
+    let has_help =
+        |word: &str| topics.iter().any(|topic| topic.names.split(' ').any(|name| name == word));
+    let missing: Vec<_> = KEYWORDS.iter().filter(|word| !has_help(word)).collect();
+    assert!(missing.is_empty(), "{missing:?}");
+}
+
+#[test]
+fn the_reference_page_is_current() {
+    assert!(
+        Sandbox::with(&[])
+            .egao("doc --markdown")
+            .out
+            .lines()
+            .eq(include_str!("../../../docs/reference.md").lines()),
+        "write it again: cargo run -- doc --markdown > docs/reference.md"
+    );
+}
+
+#[test]
+fn new_makes_a_game_whose_replay_passes_and_notices_a_change() {
+    let sandbox = Sandbox::with(&[]);
+    sandbox.egao("new 'my game'").says(0, &["egao run", "egao test"]);
+    sandbox.egao("check 'my game' --strict").says(0, &[]);
+    sandbox.egao("test 'my game'").says(0, &["1 passed"]);
+    let edited = sandbox.read("my game/main.prg").replace("WALK_SPEED=3", "WALK_SPEED=4");
+    sandbox.write("my game/main.prg", &edited);
+    sandbox.egao("test").says(1, &["frame 59:", "difference"]);
+    sandbox.egao("new 'my game'").says(2, &["already exists"]);
+    assert_eq!(sandbox.read("my game/main.prg"), edited);
+}
+
+#[test]
+fn new_copies_each_bundled_cart() {
+    let sandbox = Sandbox::with(&[]);
+    for name in bundled::names() {
+        sandbox.egao(&format!("new my_{name} --from {name}")).says(0, &[]);
+        let run = |cart: &str| sandbox.json(&format!("{cart} --frames 20 --seed 1"));
+        assert_eq!(run(&format!("my_{name}")), run(name));
+    }
+    sandbox.egao("test").says(0, &[&format!("{} passed", bundled::names().len())]);
+    sandbox.egao("new other --from nothing").says(2, &["shooter"]);
+    assert!(!sandbox.path("other").exists());
+}
+
+#[test]
+fn profile_finds_the_costly_def_line_and_frame() {
+    let program =
+        format!("{GAME}DEF CRUNCH\nFOR I=1 TO 50000:NEXT\nEND").replace("BEEP 7", "CRUNCH");
+    let program = program.replace("GCLS:", "");
+    let sandbox =
+        Sandbox::with(&[("game.prg", &program), ("a.replay", &replay("33 buttons A\n49 end"))]);
+    let report = sandbox.egao("profile game.prg --replay a.replay").says(0, &["50 frames"]).out;
+    let first_rows: Vec<_> =
+        report.split("\n\n").skip(1).map(|table| table.lines().nth(1).unwrap()).collect();
+    assert!(first_rows[0].ends_with("1  CRUNCH (game.prg:18)"), "{report}");
+    assert!(first_rows[1].contains("game.prg:19 in DEF CRUNCH: FOR I=1"), "{report}");
+    assert!(first_rows[2].ends_with(" 33"), "{report}");
+    sandbox.egao("profile game.prg").says(0, &["600 frames"]);
+}
