@@ -14,8 +14,11 @@ pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Vec<
         .filter(|&(distance, _)| distance <= slips)
         .collect();
     // People seldom slip on the first letter.
-    let starts_otherwise = |candidate: &str| candidate.to_uppercase().chars().next() != word.chars().next();
-    near.sort_unstable_by_key(|&(distance, candidate)| (distance, starts_otherwise(candidate), candidate));
+    let starts_otherwise =
+        |candidate: &str| candidate.to_uppercase().chars().next() != word.chars().next();
+    near.sort_unstable_by_key(|&(distance, candidate)| {
+        (distance, starts_otherwise(candidate), candidate)
+    });
     near.dedup();
     near.into_iter().map(|(_, candidate)| candidate).collect()
 }

@@ -50,7 +50,8 @@ fn expectations_that_hold_pass() {
 
 #[test]
 fn text_is_found_on_the_touch_screen_too() {
-    let (program, lines) = ("XSCREEN 2:DISPLAY 1:PRINT \"BELOW\"", replay("0 expect-text \"BELOW\""));
+    let (program, lines) =
+        ("XSCREEN 2:DISPLAY 1:PRINT \"BELOW\"", replay("0 expect-text \"BELOW\""));
     Sandbox::with(&[("game.prg", program), ("a.replay", &lines)]).egao("test").says(0, &[]);
 }
 
