@@ -1,6 +1,7 @@
 //! Every integration test, in one binary so that it links once.
 mod art_language;
 mod bad_input;
+mod carts;
 mod collision;
 mod command_line;
 mod compositor;
@@ -17,4 +18,5 @@ mod screen_pixels;
 mod sound;
 mod sprite_sheet;
 mod tiles;
+mod tutorial;
 mod vm_properties;
