@@ -46,8 +46,14 @@ pub fn from_png(bytes: &[u8]) -> Result<File> {
 /// An array of `[rows, columns]`: of Integers, unless some cell is not written as one.
 pub fn from_csv(bytes: &[u8]) -> Result<File> {
     let text = decode_text(bytes)?;
-    let mut reader =
-        csv::ReaderBuilder::new().has_headers(false).flexible(true).from_reader(text.as_bytes());
+    // Spreadsheets write semicolons where the comma is the decimal mark.
+    let separator = [';', ',', '\t'].into_iter().find(|&c| text.contains(c)).unwrap_or(',');
+    let decimal_mark = if separator == ';' { ',' } else { '.' };
+    let mut reader = csv::ReaderBuilder::new()
+        .delimiter(separator as u8)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text.as_bytes());
     let (mut numbers, mut element, mut columns) = (Vec::new(), Element::Integer, 0);
     let mut row = csv::StringRecord::new();
     while reader.read_record(&mut row)? {
@@ -61,8 +67,8 @@ pub fn from_csv(bytes: &[u8]) -> Result<File> {
             ensure!(numbers.len() < FILE_BYTES / 4, "there are too many numbers");
             numbers.push(cell.parse::<i32>().map(f64::from).or_else(|_| {
                 element = Element::Real;
-                cell.parse::<f64>().ok().with_context(|| {
-                    let rule = "a CSV array holds only numbers, separated by commas";
+                cell.replace(decimal_mark, ".").parse::<f64>().ok().with_context(|| {
+                    let rule = "a CSV array holds only numbers, with no heading or empty cell";
                     format!("line {}: \"{cell:.20}\" is not a number ({rule})", line())
                 })
             })?);
@@ -148,9 +154,14 @@ mod tests {
 
     #[test]
     fn a_csv_reads_the_same_however_it_was_saved() {
-        for text in
-            ["1,2,3\n4,-1,6\n", "\u{FEFF}1,2,3,\r\n4,-1,6", "\n1, 2,\"3\"\n,,\n4 ,-1,6.0\n\n"]
-        {
+        for text in [
+            "1,2,3\n4,-1,6\n",
+            "\u{FEFF}1,2,3,\r\n4,-1,6",
+            "\n1, 2,\"3\"\n,,\n4 ,-1,6.0\n\n",
+            "1;2;3\n4;-1;6,0",
+            "1\t2\t3\n4\t-1\t6",
+            "1,\t2,\t3\r4,\t-1,\t6\r",
+        ] {
             assert_eq!(csv(text).unwrap(), (vec![2, 3], vec![1., 2., 3., 4., -1., 6.]), "{text:?}");
         }
     }

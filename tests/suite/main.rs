@@ -6,6 +6,7 @@ mod collision;
 mod command_line;
 mod compositor;
 mod direct_mode;
+mod files;
 mod font;
 mod generator;
 mod hostile;

@@ -1,0 +1,82 @@
+//! Carts' files on real folders.
+
+mod forms;
+mod save_layer;
+mod writing;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use egao::chips::input::Input;
+use egao::host::carts::Place;
+use egao::host::saver::Saver;
+use egao::host::saves::SaveLayer;
+use egao::machine::{Machine, Setup};
+
+use crate::command_line::Sandbox;
+use crate::programs::outcome;
+
+/// Saves over, renames and deletes every file that it can list, and then counts what is left.
+const VANDAL: &str = r#"
+DIM NAMES$[0],A[1]
+FILES NAMES$
+WHILE LEN(NAMES$)
+ N$=POP(NAMES$)
+ IF SHIFT(N$)=="*" THEN N$="TXT:"+N$:SAVE N$,"gone" ELSE N$="DAT:"+N$:SAVE N$,A
+ VSYNC:RENAME N$,"MOVED"
+ VSYNC:DELETE LEFT$(N$,4)+"MOVED"
+WEND
+FILES NAMES$:PRINT LEN(NAMES$)
+"#;
+
+/// Every file under a folder.
+fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+    let paths = fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
+    let files = |path: PathBuf| match fs::read(&path) {
+        Ok(bytes) => [(path, bytes)].into(),
+        Err(_) => contents(&path),
+    };
+    paths.flat_map(files).collect()
+}
+
+impl Sandbox {
+    fn layer_of(&self, cart: &str) -> SaveLayer {
+        SaveLayer::under(&self.home(), &Place::find(&self.path(cart)).unwrap())
+    }
+
+    /// A machine with the user's saved data, and what keeps that up to date, as in the window.
+    fn start_live(&self, cart: &str) -> (Machine, Saver) {
+        let layer = self.layer_of(cart);
+        let cart = Place::find(&self.path(cart)).unwrap().open(None).unwrap();
+        (Machine::new(&layer.cover(&cart).unwrap(), &Setup::default()), Saver::to_layer(layer))
+    }
+
+    /// Plays a cart to its end, and gives its console. Nothing is told that the run is over.
+    fn play_live(&self, cart: &str) -> String {
+        let (mut machine, mut saver) = self.start_live(cart);
+        while machine.is_running() {
+            step_live(&mut machine, &mut saver).unwrap();
+        }
+        outcome(&machine)
+    }
+
+    fn play_text(&self, program: &str) -> String {
+        self.write("main.prg", program);
+        self.play_live("main.prg")
+    }
+
+    /// Whether some file in the per-user folder ends in these bytes, or in them and a footer.
+    fn has_copy_of(&self, text: &str) -> bool {
+        let is_copy = |bytes: &Vec<u8>| {
+            bytes.strip_suffix(&[0; 20]).unwrap_or(bytes).ends_with(text.as_bytes())
+        };
+        contents(&self.home()).values().any(is_copy)
+    }
+}
+
+fn step_live(machine: &mut Machine, saver: &mut Saver) -> anyhow::Result<()> {
+    let before = machine.hardware.files.clone();
+    machine.step(&Input::default());
+    saver.flush(&machine.hardware.files, &before)
+}
