@@ -14,7 +14,7 @@ fn program_container(text: &str) -> Vec<u8> {
 
 #[test]
 fn line_ends_and_encodings_make_no_difference() {
-    let text = "?\"プチ\u{E21E}\n?LEN(\"open\n\nA$=1";
+    let text = "?\"プチ\u{E21E}\nS$=\"open\n?LEN(S$)\nA$=1";
     let (crlf, sandbox) = (text.replace('\n', "\r\n"), Sandbox::with(&[]));
     let utf16 = |bytes: fn(u16) -> [u8; 2]| {
         units(&format!("\u{FEFF}{crlf}")).into_iter().flat_map(bytes).collect::<Vec<u8>>()
