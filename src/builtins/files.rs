@@ -10,6 +10,8 @@ use crate::cart::{Data, Element, File, Kind, Reference, Resource, Space, is_proj
 const LOOKUP_WORK: usize = 500;
 /// Going past one file's name in a list.
 const NAME_WORK: usize = 100;
+/// Counting one saved file against the limits.
+const COUNTING_WORK: usize = 16;
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
@@ -73,7 +75,7 @@ fn reference(call: &mut Call, index: usize) -> Outcome<Reference> {
 /// A file that is to be changed, and so must be the current project's.
 fn to_write(hw: &Hardware, call: &mut Call, index: usize) -> Outcome<Reference> {
     let reference = reference(call, index)?;
-    call.charge(NAME_WORK * hw.files.written_count());
+    call.charge(COUNTING_WORK * hw.files.written_count());
     if !hw.files.is_current(reference.project.as_deref()) {
         return Err(illegal("only the current project's files can be changed"));
     }
@@ -111,7 +113,8 @@ fn load(hw: &mut Hardware, call: &mut Call) -> Outcome {
         Resource::Slot(slot) => {
             check_not_running(call, slot)?;
             let is_found = hw.files.load_slot(slot, &reference)?;
-            call.charge(usize::from(is_found) * 4 * hw.files.slots[slot].characters());
+            let slot = &hw.files.slots[slot];
+            call.charge(usize::from(is_found) * (4 * slot.characters() + 64 * slot.line_count()));
             is_found
         }
         Resource::Text => {
