@@ -37,6 +37,13 @@ impl Hardware {
         Ok(())
     }
 
+    /// Whether [`follow`](Self::follow) keeps a page up with this file of the cart's folder.
+    pub fn follows_picture(&self, path: &str) -> bool {
+        let catalog = self.files.store().catalog();
+        let mut sources = self.placements.iter().filter_map(|it| catalog.find(&it.reference.file));
+        sources.any(|listed| listed.path == path)
+    }
+
     /// Reads from a reloaded cart from now on. Each loaded picture that has changed goes into its
     /// page again, and so do those that were loaded into that page after it.
     pub fn follow(&mut self, cart: &Cart) {

@@ -29,7 +29,9 @@ impl<H: Host> Studio<H> {
             (_, Some(call)) => self.prompt.say(&format!("Break at {}", call.location), theme::DIM),
             _ => {}
         }
-        (self.shows_prompt, self.session.is_paused) = (true, true);
+        // After END there is nothing to pause, and what the prompt animates or plays goes on.
+        self.session.is_paused |= machine.is_running();
+        self.shows_prompt = true;
         self.focus_on(Focus::Prompt);
     }
 
@@ -49,7 +51,7 @@ impl<H: Host> Studio<H> {
             ("SAVE", _) if argument.is_empty() => self.save(),
             ("NEW", _) if ["", "0"].contains(&argument) => {
                 if self.open(Request::Blank) {
-                    self.break_to_prompt();
+                    self.focus_on(Focus::Prompt);
                 }
             }
             ("RUN", _) if ["", "0"].contains(&argument) => self.run_from_the_top(),

@@ -198,6 +198,16 @@ impl<H: Host> Studio<H> {
         if layout.has_tools() && self.focus == Focus::Game {
             painter.outline(screens.upper.to, theme::ACCENT);
         }
+        let mut below = layout.stage;
+        below.cut_top(layout.game.height);
+        let hint = match (self.focus, self.tool) {
+            (Focus::Tool, _) => "Esc gives the game the keys".to_owned(),
+            (_, Some(Tool::Editor)) => {
+                format!("{} goes back to the text", self.settings.key_name(Command::Editor))
+            }
+            _ => return,
+        };
+        painter.label_centred(below.cut_top(2 * painter.line), &hint, theme::FAINT);
     }
 
     fn draw_bar(&mut self, painter: &mut Painter, mut bar: Area) {

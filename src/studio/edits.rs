@@ -1,12 +1,12 @@
 //! Keeping the editor, the cart's files and the running game in step.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::command::Command;
 use super::editor::{Problem, Spot, decode};
 use super::{Focus, Host, Notice, Studio, Tone, Tool};
-use crate::basic::{self, Error, ErrorKind, SLOTS, Status};
+use crate::basic::{self, Error, ErrorKind, Location, SLOTS, Status};
 use crate::builtins;
 use crate::cart::limits::FILE_BYTES;
 use crate::cart::{Cart, Store};
@@ -17,13 +17,16 @@ const SLOW_ROUND: u64 = 10;
 /// The text is checked after this many ticks without a change, and one more for so many characters.
 const CHECK_DELAY: u64 = 24;
 const CHARACTERS_A_TICK: usize = 8000;
+const MOST_NAMED: usize = 5;
 
 #[derive(Default)]
 pub struct Following {
     /// What each file that the cart has read held when last seen; `None` if it has gone.
     known: BTreeMap<String, Option<Rc<[u8]>>>,
-    /// The store of the last cart that was put into the machine, or tried.
-    patched_with: Option<Rc<Store>>,
+    /// The files that have changed since the cart last compiled.
+    unapplied: BTreeSet<String>,
+    /// The store of a cart that the machine would not take, so that it is not tried in every frame.
+    refused: Option<Rc<Store>>,
     /// The editor's revision, and the tick at which that is to be checked.
     check: (u64, Option<u64>),
     /// The last save failed for want of an included file, which may yet appear.
@@ -38,6 +41,48 @@ fn problem(error: &Error, is_error: bool) -> Problem {
 
 fn rejection(error: &Error) -> Notice {
     Notice::of_edit(Tone::Bad, format!("Rejected: {error}"), Some(Spot::from(&error.location)))
+}
+
+/// What to say of a patch. A good one comes with the changed data files that it could not reload.
+fn verdict(
+    outcome: Result<(Applied, Vec<String>), Rejected>,
+    mut done: String,
+    had_failed: bool,
+    replay_key: &str,
+) -> Notice {
+    let offer = |tone, why: String, place: Option<&Location>| {
+        let text = format!("{why}. {replay_key} replays your inputs on the new code.");
+        Notice::of_edit(tone, text, place.map(Spot::from))
+    };
+    let (Applied { mut initialised, already_ran, .. }, stale) = match outcome {
+        Ok(applied) => applied,
+        Err(Rejected::Error(error)) => return rejection(&error),
+        Err(Rejected::NoMatch(at)) => {
+            let why =
+                format!("Not applied: the game is at {at}, and the new text has no such place");
+            return offer(Tone::Bad, why, Some(&at));
+        }
+    };
+    // Libraries start their own names with an underscore.
+    initialised.sort_by_key(|name| name.starts_with('_'));
+    let (named, rest) = initialised.split_at(initialised.len().min(MOST_NAMED));
+    if !named.is_empty() {
+        let more =
+            if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
+        done += &format!(", and set {}{more}", named.join(", "));
+    }
+    if had_failed {
+        done += ". Going on from before the error";
+    }
+    match already_ran {
+        Some(at) => offer(Tone::Warning, format!("{done}, but {at} has already run"), Some(&at)),
+        None if stale.is_empty() => Notice::of_edit(Tone::Good, done, None),
+        None => offer(
+            Tone::Warning,
+            format!("{} changed after the game loaded it", stale.join(", ")),
+            None,
+        ),
+    }
 }
 
 fn compile(cart: &Cart) -> Result<basic::tree::Program, Error> {
@@ -69,6 +114,10 @@ impl<H: Host> Studio<H> {
             if let Some(text) = known.or(library.map(|(_, bytes)| bytes)).and_then(decode) {
                 self.open_document(&file.name, &text);
             }
+        }
+        if self.editor.documents.is_empty() {
+            let Cart { entry, program, .. } = self.session.game.cart.clone();
+            self.open_document(&entry, &String::from_utf16_lossy(&program.text()));
         }
     }
 
@@ -102,25 +151,22 @@ impl<H: Host> Studio<H> {
         if is_slow_round {
             self.open_documents();
         }
-        // A long text takes longer to write than a frame lasts, so typing is not held up for it.
+        // At each pause in the typing, and every two seconds if there is none.
         if self.ticks.is_multiple_of(12 * SLOW_ROUND)
             || self.ticks == self.last_touched + SLOW_ROUND
         {
             self.keep_drafts();
         }
-        let names = self.following.known.keys().filter(|name| {
-            is_slow_round || self.editor.documents.iter().any(|document| document.name == **name)
-        });
-        let cart = &self.session.game.cart;
-        let mut changed: Vec<String> =
-            names.filter(|name| self.host.may_have_changed(cart, name)).cloned().collect();
+        let names = self.following.known.keys().filter(|name| is_slow_round || self.is_code(name));
+        let mut changed: Vec<String> = names.cloned().collect();
+        changed.retain(|name| self.host.may_have_changed(&self.session.game.cart, name));
         changed.retain(|name| self.read_again(name));
         if is_slow_round && self.following.awaits_include && changed.is_empty() {
             let cart = self.session.game.cart.reload([]);
             changed.extend(cart.ok().filter(|cart| cart.source().is_ok()).map(|cart| cart.entry));
         }
         if !changed.is_empty() {
-            self.apply(&changed);
+            self.apply(changed);
         }
         self.check_when_idle();
     }
@@ -171,7 +217,7 @@ impl<H: Host> Studio<H> {
     pub(super) fn save(&mut self) {
         match self.save_all() {
             Some(saved) if saved.is_empty() => self.notify(Notice::hint("Everything is saved")),
-            Some(saved) => self.apply(&saved),
+            Some(saved) => self.apply(saved),
             None => {}
         }
     }
@@ -185,6 +231,7 @@ impl<H: Host> Studio<H> {
         match (cart, error) {
             (Ok(cart), None) => {
                 self.session.game.cart = cart;
+                self.following.unapplied.clear();
                 return true;
             }
             (_, Some(error)) => self.notify(rejection(&error)),
@@ -196,41 +243,43 @@ impl<H: Host> Studio<H> {
     }
 
     /// These files have changed on disk.
-    fn apply(&mut self, names: &[String]) {
-        let session = &self.session;
-        let has_failed = matches!(session.machine().status(), Status::Failed(_));
-        let is_over = matches!(session.machine().status(), Status::Ended);
-        let listed = names.join(", ");
-        if has_failed && session.timeline.frame() == 0 {
-            // There is no old code to keep running, and the error's card tells of a new mistake.
-            self.restart();
-        } else if !self.reload() {
+    fn apply(&mut self, changed: Vec<String>) {
+        self.following.unapplied.extend(changed);
+        let names = Vec::from_iter(self.following.unapplied.iter().cloned());
+        let (status, frame) = (self.session.machine().status(), self.session.timeline.frame());
+        let has_failed = matches!(status, Status::Failed(_));
+        let has_ended =
+            matches!(status, Status::Ended) && names.iter().any(|name| self.is_code(name));
+        // With no old code to keep running, the error's card is what tells of a new mistake.
+        let never_started = has_failed && frame == 0 && !self.session.follows_log;
+        if !self.reload() && !never_started {
             return;
-        } else if self.session.follows_log {
-            return self.replay_on_new_code();
-        } else if is_over || has_failed && self.session.timeline.frame() == 1 {
+        }
+        if self.session.follows_log {
+            self.replay_on_new_code();
+        } else if has_ended || has_failed && frame <= 1 {
             self.restart();
+            if self.session.machine().is_running() {
+                let text = format!("Applied {}, from the start", names.join(", "));
+                self.notify(Notice::of_edit(Tone::Good, text, None));
+            }
         } else {
             if has_failed {
-                let timeline = &mut self.session.timeline;
-                timeline.seek(timeline.frame() - 1);
+                self.session.timeline.seek(frame - 1);
             }
-            return self.patch(names, has_failed);
+            self.patch(&names, has_failed);
         }
-        if self.session.machine().is_running() {
-            self.notify(Notice::of_edit(
-                Tone::Good,
-                format!("Applied {listed}, from the start"),
-                None,
-            ));
-        }
+    }
+
+    fn is_code(&self, name: &str) -> bool {
+        self.editor.documents.iter().any(|document| document.name == name)
     }
 
     /// After a rewind to before an edit, the files are newer than the code in the machine.
     pub(super) fn catch_up_with_edits(&mut self) {
         let latest = &self.session.game.cart.store;
         let is_latest = |store: &Rc<Store>| Rc::ptr_eq(store, latest);
-        let has_been_tried = self.following.patched_with.as_ref().is_some_and(is_latest);
+        let has_been_tried = self.following.refused.as_ref().is_some_and(is_latest);
         let in_machine = self.session.machine().hardware.files.store();
         if !is_latest(in_machine) && !has_been_tried {
             let names = in_machine.files_changed();
@@ -240,58 +289,30 @@ impl<H: Host> Studio<H> {
 
     fn patch(&mut self, names: &[String], had_failed: bool) {
         let cart = self.session.game.cart.clone();
-        let is_code = |name: &&String| self.editor.documents.iter().any(|it| it.name == **name);
-        let (code, data): (Vec<&String>, Vec<&String>) = names.iter().partition(is_code);
-        let data: Vec<String> = data.into_iter().cloned().collect();
-        self.following.patched_with = Some(cart.store.clone());
+        let data: Vec<String> = names.iter().filter(|name| !self.is_code(name)).cloned().collect();
+        let verb = if data.len() == names.len() { "Reloaded" } else { "Applied" };
+        let store = cart.store.clone();
+        let is_picture = |name: &&String| self.session.machine().hardware.follows_picture(name);
+        let damage = data.iter().filter(is_picture).find_map(|name| store.file(name).err());
         let outcome = self.session.timeline.edit(move |machine| {
             let applied = live::patch(machine, &cart)?;
-            Ok((applied, data.clone()))
+            let stale = data.iter().filter(|name| !machine.hardware.follows_picture(name));
+            Ok((applied, stale.cloned().collect()))
         });
-        let (listed, replay) = (names.join(", "), self.settings.key_name(Command::Replay));
-        let offer = format!("{replay} replays your inputs on the new code.");
-        let notice = match outcome {
-            Err(Rejected::Error(error)) => rejection(&error),
-            Err(Rejected::NoMatch(at)) => {
-                let text = format!(
-                    "Not applied: the game is at {at}, and the new text has no such place. {offer}"
-                );
-                Notice::of_edit(Tone::Bad, text, Some(Spot::from(&at)))
-            }
-            Ok((Applied { initialised, already_ran, .. }, missed)) => {
-                self.following.patched_with = None;
-                let mut text =
-                    format!("{} {listed}", if code.is_empty() { "Reloaded" } else { "Applied" });
-                if !initialised.is_empty() {
-                    text += &format!(
-                        ", and set {}",
-                        initialised[..initialised.len().min(8)].join(", ")
-                    );
-                }
-                if had_failed {
-                    text += ". Going on from before the error";
-                }
-                match (already_ran, missed.is_empty()) {
-                    (Some(at), _) => {
-                        let text = format!("{text}. {at} has already run: {offer}");
-                        Notice::of_edit(Tone::Warning, text, Some(Spot::from(&at)))
-                    }
-                    (None, true) => Notice::of_edit(Tone::Good, text, None),
-                    (None, false) => {
-                        let text = format!(
-                            "{} changed after the game loaded it. {offer}",
-                            missed.join(", ")
-                        );
-                        Notice::of_edit(Tone::Warning, text, None)
-                    }
-                }
-            }
-        };
-        if !names.is_empty() {
-            self.notify(notice);
+        self.following.refused = outcome.is_err().then_some(store);
+        // A fix that could not be applied must not run into the error again.
+        self.session.is_paused |= had_failed && outcome.is_err();
+        if let Some(error) = damage.filter(|_| outcome.is_ok()) {
+            self.notify(Notice::of_edit(Tone::Bad, format!("Not reloaded: {error:#}"), None));
+        } else if !names.is_empty() {
+            let done = format!("{verb} {}", names.join(", "));
+            self.notify(verdict(
+                outcome,
+                done,
+                had_failed,
+                &self.settings.key_name(Command::Replay),
+            ));
         }
-        // With the error's card gone, a fix that could not be applied must not run into the error again.
-        self.session.is_paused |= had_failed && self.following.patched_with.is_some();
         self.open_documents();
         self.machine_changed();
     }

@@ -41,10 +41,12 @@ impl<H: Host> Studio<H> {
         match event {
             Event::KeyDown { chord, repeat } => self.key_down(chord, repeat),
             Event::KeyUp(key) => {
+                self.key_was_used = false;
                 self.controls.release(key);
                 self.view.is_stale |=
                     self.session.winding.take_if(|(held, ..)| *held == key).is_some();
             }
+            Event::Text(_) if self.key_was_used => {}
             Event::Text(character) => self.type_char(character),
             Event::PointerMove(point) => {
                 self.pointer.at = point;
@@ -82,6 +84,8 @@ impl<H: Host> Studio<H> {
             None => !self.program_has_keys() || self.session.machine().hardware.waits_for_typing(),
         };
         let command = self.settings.command(chord).filter(|_| !(is_typing && chord.edits_text()));
+        self.key_was_used =
+            command.is_some() || self.shows_help || self.shelf.is_some() && !is_typing;
         if chord.key == Key::Escape && (repeat || self.escape()) {
             self.view.is_stale = true;
         } else if let Some(command) = command {

@@ -6,7 +6,7 @@ use super::browser::picture_of;
 use super::editor::Spot;
 use super::event::Point;
 use super::layout::Pane;
-use super::ui::{Area, Painter, Targets, theme};
+use super::ui::{Area, Painter, Targets, mix, theme};
 use crate::basic::{SLOTS, Shown};
 use crate::chips::animation::{Channel, Pair};
 use crate::chips::sprites::{Outline, Sprite};
@@ -95,7 +95,7 @@ impl Inspector {
         let (column, line) = (painter.column, painter.line);
         self.targets.clear();
         painter.fill(area, theme::PANEL);
-        painter.outline(area.inset(0, 0), theme::BAR);
+        painter.outline(area, theme::BAR);
         let mut room = area.inset(column, column / 2);
         self.draw_meter(painter, &mut room);
 
@@ -109,7 +109,7 @@ impl Inspector {
         let fitting = (room.height / line) as usize;
         self.scrolled = self.scrolled.min(rows.len().saturating_sub(fitting));
         let portrait = Area::new(room.right() - 3 * line, room.y + line, 3 * line, 3 * line);
-        for row in rows.iter().skip(self.scrolled).take(fitting + 1) {
+        for row in rows.iter().skip(self.scrolled).take(fitting) {
             self.draw_row(painter, room.cut_top(line), row);
         }
         if let Some((_, Sprite { image, .. }, page)) = chosen.filter(|_| self.scrolled == 0) {
@@ -127,15 +127,17 @@ impl Inspector {
             (self.loads.front().unwrap_or(&0.0), self.loads.iter().copied().fold(0.0, f32::max));
         let colour = |load: f32| if load < 1.0 { theme::GOOD } else { theme::ERROR };
         painter.label(&mut bar, "WORK ", theme::KEYWORD);
-        painter.label(&mut bar, &format!("{:5.1}%", now * 100.0), colour(*now));
-        painter.label(&mut bar, &format!("  peak {:.1}%", peak * 100.0), theme::DIM);
+        painter.label(&mut bar, &format!("{:6.2}%", now * 100.0), colour(*now));
+        painter.label(&mut bar, &format!("  peak {:.2}%", peak * 100.0), theme::DIM);
         let mut chart = room.cut_top(painter.bar_height()).inset(0, 2);
         painter.fill(chart, theme::BAR);
         let width = (chart.width / METER_FRAMES as i32).max(1);
         for &load in &self.loads {
-            // A square root, so that a light game's changes still show.
-            let height = (load.sqrt() * chart.height as f32).ceil() as i32;
-            painter.fill(chart.cut_right(width).cut_bottom(height), colour(load));
+            let height = (load / peak * chart.height as f32).ceil() as i32;
+            painter.fill(
+                chart.cut_right(width).cut_bottom(height),
+                mix(theme::BAR, colour(load), 150),
+            );
         }
     }
 

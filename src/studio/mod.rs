@@ -81,6 +81,8 @@ pub struct Studio<H> {
     shows_help: bool,
     is_muted: bool,
     has_quit: bool,
+    /// Whether the key that has just gone down did a job, so that its character is not typed too.
+    key_was_used: bool,
     /// The window's own frames, in all and at the last key or click.
     ticks: u64,
     last_touched: u64,
@@ -109,6 +111,7 @@ impl<H: Host> Studio<H> {
             shows_help: false,
             is_muted: false,
             has_quit: false,
+            key_was_used: false,
             ticks: 0,
             last_touched: 0,
         };
@@ -131,6 +134,7 @@ impl<H: Host> Studio<H> {
     /// A sixtieth of a second passes.
     pub fn tick(&mut self) {
         self.ticks += 1;
+        self.key_was_used = false;
         self.continue_drag();
         self.follow_files();
         if let Some(shelf) = &mut self.shelf {
@@ -160,16 +164,18 @@ impl<H: Host> Studio<H> {
     }
 
     pub fn title(&self) -> String {
-        let is_modified = self.editor.documents.iter().any(|document| document.is_modified());
-        let states = [(is_modified, " *"), (self.session.is_paused, " (paused)")];
-        let states: String = states.iter().filter(|(holds, _)| *holds).map(|(_, it)| *it).collect();
-        match self.shelf {
-            Some(_) => "egao".into(),
-            None => format!(
-                "egao - {}{states}",
-                self.session.game.cart.name.replace(char::is_control, " ")
-            ),
+        let Session { game, timeline, is_paused, .. } = &self.session;
+        if self.shelf.is_some() {
+            return "egao".into();
         }
+        let mut title = format!("egao - {}", game.cart.name.replace(char::is_control, " "));
+        if self.editor.documents.iter().any(|document| document.is_modified()) {
+            title += " *";
+        }
+        if *is_paused {
+            title += &format!(" (paused at frame {})", timeline.frame().saturating_sub(1));
+        }
+        title
     }
 
     /// Puts unsaved text somewhere safe, and hands back the host and the run.

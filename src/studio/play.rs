@@ -100,8 +100,8 @@ impl<H: Host> Studio<H> {
         }
         self.sound(has_run);
         let Session { last_frame, timeline, .. } = &self.session;
-        let has_failed = matches!(timeline.machine().status(), Status::Failed(_) | Status::Stopped);
-        self.has_quit |= last_frame.is_some_and(|last| timeline.frame() >= last || has_failed);
+        let has_finished = !timeline.machine().is_running();
+        self.has_quit |= last_frame.is_some_and(|last| timeline.frame() >= last || has_finished);
     }
 
     fn sound(&mut self, has_run: bool) {

@@ -2,6 +2,8 @@
 
 mod budget;
 mod compile;
+#[cfg(feature = "desktop")]
+mod live;
 mod peers;
 mod replay;
 mod sound;
@@ -17,6 +19,8 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("compile", compile::run),
     ("budget", budget::run),
     ("sound", sound::run),
+    #[cfg(feature = "desktop")]
+    ("live", live::run),
 ];
 
 fn main() {

@@ -1,2 +1,2 @@
-'egao-recovery 1 0000000000000000 /home/you/game/main.prg
+'egao-recovery 1 4fff6db05f2e2b4d /home/you/game/main.prg
 SPEED=4

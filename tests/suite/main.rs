@@ -18,6 +18,10 @@ mod replay;
 mod screen_pixels;
 mod sound;
 mod sprite_sheet;
+#[cfg(feature = "desktop")]
+mod studio;
 mod tiles;
 mod tutorial;
 mod vm_properties;
+#[cfg(all(feature = "desktop", target_os = "linux"))]
+mod window;

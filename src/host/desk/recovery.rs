@@ -8,7 +8,6 @@ use std::{fs, io};
 
 use anyhow::{Context, Result};
 
-use crate::host::disk::write_atomically;
 use crate::studio::editor::{Draft, fingerprint};
 
 const MARK: &str = "'egao-recovery 1 ";
@@ -32,11 +31,13 @@ impl RecoveryCopy {
         parse(&fs::read_to_string(&self.path).ok()?)
     }
 
+    /// It is written whole or not at all, but does not wait for the disk: someone is typing.
     pub fn write(&self, Draft { text, base }: &Draft) -> Result<()> {
-        write_atomically(
-            &self.path,
-            format!("{MARK}{base:016x} {}\n{text}", self.origin).as_bytes(),
-        )
+        let fresh = self.path.with_added_extension("new");
+        fs::create_dir_all(self.path.with_file_name(""))
+            .and_then(|()| fs::write(&fresh, format!("{MARK}{base:016x} {}\n{text}", self.origin)))
+            .and_then(|()| fs::rename(&fresh, &self.path))
+            .with_context(|| format!("cannot write {}", self.path.display()))
     }
 
     pub fn remove(&self) -> Result<()> {
@@ -60,6 +61,6 @@ mod tests {
     #[test]
     fn the_first_format_still_opens() {
         let draft = parse(include_str!("../../../tests/frozen/recovery-1.prg"));
-        assert_eq!(draft, Some(Draft { text: "SPEED=4\n".into(), base: 0 }));
+        assert_eq!(draft, Some(Draft { text: "SPEED=4\n".into(), base: fingerprint("SPEED=2\n") }));
     }
 }

@@ -54,6 +54,10 @@ impl Keyboard {
                     self.held.remove(&key);
                     events.push(Event::KeyUp(key));
                 }
+                // The Linefeed key, which is how tools that type for people break a line.
+                Report::Character(0x0A) if !self.ctrl() => {
+                    self.translate(&[Report::Down(Key::Enter), Report::Up(Key::Enter)], events);
+                }
                 Report::Character(code) => events.extend(self.text(code).map(Event::Text)),
             }
         }

@@ -20,8 +20,6 @@ use surface::Surface;
 
 /// The part of a frame that seeks and exports may fill.
 const WORKING_TIME: Duration = Duration::from_millis(11);
-/// The mouse can only be polled, so this is about the shortest click that is sure to be seen.
-const POINTER_POLL: Duration = Duration::from_millis(6);
 /// minifb does not say when a window has been uncovered, so even a still picture is sent this often.
 const REFRESH: Duration = Duration::from_millis(500);
 
@@ -83,8 +81,7 @@ fn run(studio: &mut Studio<Desk>, mut surface: Surface) -> Result<()> {
                 presented = now;
             }
         }
-        let rest = pace.next().saturating_duration_since(Instant::now());
-        std::thread::sleep(if surface.has_pointer() { rest.min(POINTER_POLL) } else { rest });
+        std::thread::sleep(pace.next().saturating_duration_since(Instant::now()));
         // Looking for gamepads takes a while, so it waits until the first frame is up.
         if let Some(news) = gamepads.get_or_insert_with(Gamepads::open).poll(&mut surface.events) {
             studio.host.say(Tone::Plain, news);

@@ -70,10 +70,6 @@ impl Surface {
         self.window.get_size()
     }
 
-    pub fn has_pointer(&self) -> bool {
-        self.window.get_unscaled_mouse_pos(MouseMode::Discard).is_some()
-    }
-
     pub fn set_title(&mut self, title: String) {
         if title != self.title {
             self.window.set_title(&title);
@@ -107,20 +103,25 @@ impl Surface {
             self.release_all();
         }
 
+        // The size of a notch differs between platforms.
+        if let Some((_, turned)) = self.window.get_scroll_wheel().filter(|&(_, y)| y != 0.0) {
+            let (notches, ctrl) = (turned.signum() as i32, self.keyboard.ctrl());
+            self.events.push(Event::Wheel { notches, ctrl });
+        }
+        let down = self.window.get_mouse_down(MouseButton::Left);
+        let has_changed = down != std::mem::replace(&mut self.button_down, down);
+        if has_changed && down {
+            // minifb reads the position before the buttons, so a tap could land where the last did.
+            self.window.update();
+        }
         let position = self.window.get_unscaled_mouse_pos(MouseMode::Pass);
         let pointer = position.map_or(self.pointer, |(x, y)| (x as i32, y as i32));
         if pointer != std::mem::replace(&mut self.pointer, pointer) {
             self.events.push(Event::PointerMove(pointer));
         }
-        let down = self.window.get_mouse_down(MouseButton::Left);
-        if down != std::mem::replace(&mut self.button_down, down) {
+        if has_changed {
             let shift = self.keyboard.shift();
             self.events.push(if down { Event::PointerDown { shift } } else { Event::PointerUp });
-        }
-        // The size of a notch differs between platforms.
-        if let Some((_, turned)) = self.window.get_scroll_wheel().filter(|&(_, y)| y != 0.0) {
-            let (notches, ctrl) = (turned.signum() as i32, self.keyboard.ctrl());
-            self.events.push(Event::Wheel { notches, ctrl });
         }
     }
 

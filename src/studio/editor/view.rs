@@ -6,7 +6,7 @@ use crate::studio::ui::{Area, Painter, mix, theme, wrap};
 
 const FOOTER_LINES: i32 = 3;
 const TAB_ROWS: usize = 3;
-const STATUS_COLUMNS: i32 = 20;
+const STATUS_COLUMNS: i32 = 9;
 const LISTED_NAMES: usize = 8;
 /// The lines kept in view above and below the cursor.
 const MARGIN: usize = 2;
@@ -69,18 +69,17 @@ impl Editor {
         }
     }
 
-    /// The cursor's line and column, and how many problems there are.
-    fn draw_status(&mut self, painter: &mut Painter, mut row: Area) {
+    /// How many problems there are, and the cursor's line and column.
+    fn draw_status(&mut self, painter: &mut Painter, mut area: Area) {
+        if let Some(first) = self.problems.first() {
+            let mut badge = area.cut_top(painter.line);
+            self.targets.add(badge, Target::NextProblem);
+            painter.label_right(&mut badge, &format!("▲ {}", self.problems.len()), first.colour());
+        }
         let buffer = &self.documents[self.current].buffer;
         let place =
             format!("{}:{}", buffer.cursor_line() + 1, buffer.before_cursor().len_chars() + 1);
-        painter.label_right(&mut row, &place, theme::FAINT);
-        if let Some(first) = self.problems.first() {
-            let count = format!("▲ {} Ctrl+E  ", self.problems.len());
-            let mut badge = row.cut_right(painter.text_width(&count));
-            self.targets.add(badge, Target::NextProblem);
-            painter.label(&mut badge, &count, first.colour());
-        }
+        painter.label_right(&mut area.cut_bottom(painter.line), &place, theme::FAINT);
     }
 
     fn draw_conflict(&mut self, painter: &mut Painter, area: &mut Area) {
@@ -122,7 +121,7 @@ impl Editor {
             let row = area.cut_top(height);
             let across = Area { x: gutter.x, width: gutter.width + row.width, ..row };
             let is_current = line == buffer.cursor_line();
-            let problem = problems.clone().find(|problem| problem.spot.line == line);
+            let problem = self.problem_on(line);
             if is_current && caret.is_some() {
                 painter.fill(across, theme::RAISED);
             }
@@ -156,6 +155,14 @@ impl Editor {
         }
     }
 
+    /// A name that is still being chosen is no mistake yet.
+    fn problem_on(&self, line: usize) -> Option<&Problem> {
+        let document = &self.documents[self.current];
+        let is_choosing = self.completion.is_some() && line == document.buffer.cursor_line();
+        let is_here = |it: &&Problem| it.spot.line == line && it.spot.file == document.name;
+        self.problems.iter().find(is_here).filter(|_| !is_choosing)
+    }
+
     fn scroll_into_place(&mut self) {
         let Geometry { text, rows, cell } = self.geometry;
         let document = &mut self.documents[self.current];
@@ -180,15 +187,9 @@ impl Editor {
     fn draw_footer(&mut self, painter: &mut Painter, footer: Area) {
         painter.fill(footer, theme::BAR);
         let mut room = footer.inset(painter.column, painter.column / 2);
-        let mut status = room;
-        self.draw_status(
-            painter,
-            status.cut_bottom(painter.line).cut_right(STATUS_COLUMNS * painter.column),
-        );
+        self.draw_status(painter, room.cut_right(STATUS_COLUMNS * painter.column));
         let document = &self.documents[self.current];
-        let problem = self.problems.iter().find(|Problem { spot, .. }| {
-            spot.file == document.name && spot.line == document.buffer.cursor_line()
-        });
+        let problem = self.problem_on(document.buffer.cursor_line());
         let meaning = match &self.completion {
             Some(list) => {
                 self.vocabulary.meaning(&list.names[list.chosen.unwrap_or(0)]).map(|it| (it, None))

@@ -137,6 +137,8 @@ impl Meaning {
             }
             let (name, arguments) = form.split_at(form.find([' ', '(']).unwrap_or(form.len()));
             painter.label(&mut row, name, theme::BUILTIN);
+            // The forms of IF, FOR and their like are no lists of arguments.
+            let argument = argument.filter(|_| !arguments.contains(" ..."));
             let (arguments, results) =
                 arguments.split_at(arguments.find(" OUT ").unwrap_or(arguments.len()));
             for (number, piece) in arguments.split_inclusive(',').enumerate() {

@@ -1,0 +1,161 @@
+//! Saves from another editor, as the running game takes them.
+
+use std::fs;
+
+use super::{GAME, Rig};
+
+fn with_speed(speed: u32) -> String {
+    GAME.replace("SPEED=2", &format!("SPEED={speed}"))
+}
+
+#[test]
+fn a_save_is_picked_up_however_it_is_written() {
+    let mut rig = Rig::program(GAME);
+    rig.press("Z");
+    let path = rig.path("game.prg");
+    let renamed_over = |text: String| {
+        fs::write(path.with_extension("tmp"), text).unwrap();
+        fs::rename(path.with_extension("tmp"), &path).unwrap();
+    };
+    let with_its_time_kept = |text: String| {
+        let time = fs::metadata(&path).unwrap().modified().unwrap();
+        fs::write(&path, text).unwrap();
+        fs::File::options().write(true).open(&path).unwrap().set_modified(time).unwrap();
+    };
+    let ways: [&dyn Fn(String); 4] = [
+        &|text| fs::write(&path, text).unwrap(),
+        &renamed_over,
+        &renamed_over,
+        &with_its_time_kept,
+    ];
+    for (speed, save) in (3..).zip(ways) {
+        save(with_speed(speed));
+        assert_eq!(rig.told("Applied"), "Applied game.prg, and set SPEED\n");
+        assert_eq!((rig.number("SPEED"), rig.number("TAPS")), (speed.into(), 1));
+    }
+    rig.write("game.prg", "");
+    rig.ticks(3);
+    rig.write("game.prg", with_speed(9));
+    rig.until(|rig| rig.number("SPEED") == 9);
+    assert_eq!(rig.number("TAPS"), 1);
+}
+
+#[test]
+fn an_included_file_is_followed_even_if_it_comes_later() {
+    let main = "WHILE 1:X=1:VSYNC:WEND\n";
+    let mut rig = Rig::program(main);
+    rig.write("game.prg", main.replace("X=1", "X=F()") + "'#INCLUDE \"f.prg\"\n");
+    assert!(rig.told("Rejected").contains("game.prg:2"));
+    for value in [5, 6] {
+        rig.write("f.prg", format!("DEF F():RETURN {value}:END"));
+        rig.until(|rig| rig.number("X") == value);
+    }
+    assert_eq!(rig.studio.editor().documents.len(), 2);
+}
+
+#[test]
+fn what_does_not_compile_leaves_the_old_code_running() {
+    let mut rig = Rig::program(GAME);
+    for (bytes, words) in [
+        (GAME.replace("X+SPEED", "X+").into_bytes(), "Rejected: game.prg:3: Syntax error"),
+        (b"A=1\n?\"\x82\xA0\"".to_vec(), "line 2 is not valid text"),
+    ] {
+        rig.write("game.prg", bytes);
+        rig.told(words);
+        let before = rig.number("X");
+        rig.ticks(5);
+        assert_eq!(rig.number("X"), before + 10);
+    }
+}
+
+#[test]
+fn an_edit_to_set_up_code_offers_the_replay() {
+    let mut rig = Rig::program(&format!("SPSET 0,1\n{GAME}"));
+    rig.press("Z Up Z F8");
+    let frame = rig.frame();
+    rig.write("game.prg", format!("SPSET 0,7\n{GAME}"));
+    assert!(rig.told("Applied").contains("game.prg:1 has already run. F6"));
+    assert_eq!(rig.number("SPCHR(0)"), 1);
+    rig.press("F6");
+    assert_eq!((rig.number("SPCHR(0)"), rig.number("TAPS"), rig.frame()), (7, 2, frame));
+}
+
+#[test]
+fn a_fix_resumes_from_the_frame_before_the_error() {
+    let faulty = GAME.replace("  VSYNC", "  IF X>20 THEN SPOFS 3,X,0\n  VSYNC");
+    let mut rig = Rig::program(&faulty);
+    rig.press("Z");
+    let said = rig.told("egao run --replay");
+    assert!(said.contains("sprite 3 has not been SPSET"), "{said}");
+    rig.write("game.prg", faulty.replace("SPOFS 3,X,0", "FIRST=FIRST+X*!FIRST"));
+    rig.told("Going on from before the error");
+    rig.ticks(5);
+    assert_eq!((rig.number("FIRST"), rig.number("TAPS")), (22, 1));
+}
+
+#[test]
+fn a_program_that_never_started_or_has_ended_starts_when_saved() {
+    let mut rig = Rig::program("A=(");
+    rig.told("Syntax error");
+    for value in [1, 2] {
+        rig.write("game.prg", format!("A={value}"));
+        rig.told("from the start");
+        rig.ticks(2);
+        assert_eq!(rig.number("A"), value);
+    }
+}
+
+#[test]
+fn rewinding_crosses_an_edit_and_playing_on_applies_it_again() {
+    let mut rig = Rig::program(GAME);
+    rig.press("F8");
+    rig.write("game.prg", with_speed(4));
+    rig.told("Applied");
+    rig.press("F10 Shift+F10 Shift+F10");
+    assert_eq!(rig.number("SPEED"), 2);
+    rig.press("F10 F10");
+    assert_eq!(rig.number("SPEED"), 4);
+    rig.press("Shift+F10 Shift+F10 F8");
+    assert_eq!(rig.number("SPEED"), 4);
+}
+
+#[test]
+fn a_replay_saved_after_an_edit_names_the_first_frame_that_differs() {
+    let shown = |from: u32| format!("WHILE 1\nINC N:IF N>{from} THEN GPSET N,0\nVSYNC\nWEND");
+    let mut rig = Rig::program(&shown(10));
+    rig.ticks(20);
+    rig.press("F8");
+    rig.write("game.prg", shown(15));
+    rig.told("Applied");
+    rig.press("F11");
+    assert!(rig.told("Saved game-1.replay").contains("differs from your play at frame 10."));
+}
+
+#[test]
+fn a_change_to_loaded_data_offers_the_replay() {
+    let game = format!("T$=LOAD(\"TXT:LEVEL\",0)\n{GAME}");
+    let mut rig = Rig::new(&[("game.prg", game.as_bytes()), ("level.txt", b"one")]);
+    rig.ticks(10);
+    rig.write("level.txt", "two");
+    assert!(rig.told("level.txt changed").contains("F6"));
+    rig.press("F6");
+    assert_eq!(rig.value("T$"), "\"two\"");
+}
+
+#[test]
+fn a_png_is_reloaded_into_its_page() {
+    let png = |colour| {
+        egao::chips::picture::Picture { width: 1, height: 1, pixels: vec![colour] }.to_png()
+    };
+    let game = format!("LOAD \"GRP0:SHEET\",0\n{GAME}");
+    let mut rig = Rig::new(&[("game.prg", game.as_bytes()), ("sheet.png", &png(0xFF0000))]);
+    rig.ticks(10);
+    assert_eq!(rig.studio.picture().pixels[0], 0xFF0000);
+    rig.press("F8");
+    rig.write("sheet.png", png(0x0000FF));
+    assert_eq!(rig.told("sheet.png"), "Reloaded sheet.png\n");
+    assert_eq!(rig.studio.picture().pixels[0], 0x0000FF);
+    rig.write("sheet.png", &png(0x00FF00)[..40]);
+    rig.told("Not reloaded: sheet.png");
+    assert_eq!(rig.studio.picture().pixels[0], 0x0000FF);
+}

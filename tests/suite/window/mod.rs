@@ -1,0 +1,189 @@
+//! The real window under Xvfb, with real keys. Every wait is for a condition.
+
+mod screen;
+mod shooter;
+
+use std::process::Stdio;
+
+use screen::{Process, Screen};
+
+/// It prints each second, and each change of the buttons.
+const MOVER: &str = "SPEED=1
+SPSET 0,2544
+WHILE 1
+  IF BUTTON() AND #RIGHT THEN X=(X+SPEED) MOD 400
+  SPOFS 0,X,120
+  IF BUTTON(2) THEN INC TAPS:?\"down \";TAPS;\".\"
+  IF BUTTON(3) THEN ?\"up \";TAPS;\".\"
+  INC N:IF N MOD 60==0 THEN ?\"second \";N/60;\".\"
+  VSYNC
+WEND
+";
+
+#[test]
+fn a_play_that_was_rewound_is_a_test_of_the_cart() {
+    let mut screen = Screen::playing(MOVER);
+    screen.until_said("second 3.");
+    screen.keys("z");
+    screen.until_said("up 1.");
+    screen.xdotool("key F8 keydown F7");
+    screen.until(|screen| {
+        let title = screen.xdotool("getwindowname WINDOW");
+        let frame =
+            title.split_once("paused at frame ").map(|(_, frame)| frame.trim_end_matches(')'));
+        frame.is_some_and(|frame| frame.parse::<u64>().unwrap() < 150)
+    });
+    screen.xdotool("keyup F7 keydown Right key F8");
+    let seconds = screen.read("../stdout").matches("second").count();
+    screen.until(|screen| screen.read("../stdout").matches("second").count() >= seconds + 4);
+    screen.xdotool("keyup Right key F11");
+    screen.until_said("Verified");
+    screen.keys("ctrl+q");
+    assert_eq!(screen.until_closed(), Some(0));
+
+    let replay = screen.read("game-1.replay");
+    assert!(!replay.contains("buttons A"), "the tap was rewound:\n{replay}");
+    let held = replay.lines().find_map(|line| line.strip_suffix(" buttons RIGHT")).unwrap();
+    let first_check = held.parse::<u64>().unwrap() / 60 * 60 + 59;
+    assert!(screen.run("egao test").status.success());
+    screen.write("game.prg", &format!("'A comment\n{MOVER}"));
+    assert!(screen.run("egao test").status.success());
+    screen.write("game.prg", &MOVER.replace("SPEED=1", "SPEED=2"));
+    let failed = screen.run("egao test");
+    let report = String::from_utf8_lossy(&failed.stdout);
+    assert_eq!(failed.status.code(), Some(1));
+    assert!(report.contains(&format!("frame {first_check}")), "{report}\n{replay}");
+}
+
+#[test]
+fn every_tap_counts_once_and_losing_the_focus_lets_go() {
+    let mut screen = Screen::playing(MOVER);
+    screen.xdotool("key --delay 0 --repeat 100 z");
+    screen.until_said("up 100.");
+    screen.xdotool("keydown x");
+    screen.until_said("down 101.");
+    // Long enough for the key to repeat.
+    let seconds = screen.read("../stdout").matches("second").count();
+    screen.until_said(&format!("second {}.", seconds + 2));
+    let root = screen.xdotool("search --maxdepth 0 --name .*");
+    screen.xdotool(&format!("windowfocus {root}"));
+    screen.until_said("up 101.");
+    assert!(!screen.read("../stdout").contains("down 102."));
+}
+
+#[test]
+fn the_window_answers_during_endless_loops() {
+    let heavy = "DIM A[400000]\nREPEAT:UNTIL BUTTON()\n?\"pressed\"\nWHILE 1:INC N:GFILL 0,0,511,511:SORT A:WEND";
+    let mut screen = Screen::playing(heavy);
+    screen.until(|screen| {
+        screen.keys("z");
+        screen.read("../stdout").contains("pressed")
+    });
+    screen.keys("Escape");
+    assert!(screen.ask(["N"])[0] > 0);
+}
+
+#[test]
+fn symbols_can_be_typed_in_other_layouts() {
+    const SYMBOLS: &str = "'@#$%\":()[]<>?";
+    for layout in ["fr", "de", "jp"] {
+        let mut screen = Screen::new();
+        // The server gives its layout to the keyboard of XTEST when that is first used.
+        screen.keys("shift");
+        assert!(screen.run(&format!("setxkbmap {layout}")).status.success());
+        screen.write("game.prg", "");
+        screen.start("run game.prg");
+        screen.keys("F2");
+        screen.type_text(SYMBOLS);
+        screen.keys("ctrl+s");
+        screen.until_said("Applied");
+        assert_eq!(screen.read("game.prg"), SYMBOLS, "{layout}");
+    }
+}
+
+#[test]
+fn unsaved_text_outlives_closing_the_window_and_a_kill() {
+    let mut screen = Screen::new();
+    let mut manager = screen.command("openbox");
+    let announce = format!("touch '{}'", screen.path("../managed").display());
+    manager.args(["--startup", &announce]).stdout(Stdio::null()).stderr(Stdio::null());
+    let _manager = Process(manager.spawn().unwrap());
+    screen.until(|screen| screen.path("../managed").exists());
+    screen.write("game.prg", MOVER);
+    screen.start("run game.prg");
+    screen.until(|screen| screen.xdotool("getactivewindow") == screen.window);
+    screen.keys("F2");
+    screen.type_text("'one");
+    screen.keys("alt+F4");
+    assert_eq!(screen.until_closed(), Some(0));
+
+    screen.start("run game.prg");
+    screen.until_said("unsaved edits to game.prg are back");
+    screen.keys("F2 End");
+    screen.type_text(" two");
+    let recovery = screen.path("../home/recovery");
+    screen.until(|_| {
+        let copies = std::fs::read_dir(&recovery).unwrap().flatten();
+        let mut copies = copies.filter(|copy| copy.file_name().to_string_lossy().ends_with(".prg"));
+        copies.any(|copy| std::fs::read_to_string(copy.path()).is_ok_and(|it| it.contains(" two")))
+    });
+    screen.start("run game.prg");
+    screen.until_said("are back");
+    screen.keys("ctrl+s");
+    screen.until(|screen| screen.read("game.prg").starts_with("'oneSPEED=1 two\n"));
+}
+
+#[test]
+fn a_high_score_outlives_quitting_at_once_and_no_replay_touches_it() {
+    let game = "IF CHKFILE(\"TXT:HI\") THEN H=VAL(LOAD(\"TXT:HI\",0))\n?\"best \";H\nSAVE \"TXT:HI\",STR$(H+1)";
+    let screen = Screen::new();
+    screen.write("game.prg", game);
+    let best =
+        |more: &str| screen.run(&format!("egao run game.prg --print --frames 1{more}")).stdout;
+    assert_eq!(best(" --record first.replay"), b"best 0\n");
+    assert_eq!(best(""), b"best 1\n");
+    assert_eq!(best(" --replay first.replay"), b"best 0\n");
+    assert_eq!(best(""), b"best 2\n");
+}
+
+#[test]
+fn an_error_leaves_a_replay_that_shows_it_again() {
+    let mut screen = Screen::playing("REPEAT:VSYNC:UNTIL BUTTON(2)\nSPOFS 3,0,0");
+    screen.keys("z");
+    screen.until_said("egao run --replay");
+    screen.keys("ctrl+q");
+    assert_eq!(screen.until_closed(), Some(1));
+    let said = screen.read("../stderr");
+    let command =
+        said.lines().find_map(|line| line.strip_prefix("To see the error again: ")).unwrap();
+    let again = screen.run(&format!("{command} --headless"));
+    assert!(String::from_utf8_lossy(&again.stderr).contains("sprite 3 has not been SPSET"));
+}
+
+#[test]
+fn the_settings_file_rebinds_keys_and_sizes_the_window() {
+    let mut screen = Screen::new();
+    screen.write("../home/settings.toml", "\u{FEFF}scale = 2\r\n[keys]\r\na = \"J\"\r\n");
+    screen.write(
+        "game.prg",
+        "WHILE 1:TOUCH OUT T,X,Y:IF T==1 OR BUTTON(2) THEN ?BUTTON(2);\"at\";X\nVSYNC:WEND",
+    );
+    screen.start("run game.prg --print");
+    assert!(screen.xdotool("getwindowgeometry WINDOW").contains("800x480"));
+    screen.keys("z j");
+    screen.until_said("16at");
+    screen.xdotool("mousemove --window WINDOW 200 100 mousedown 1");
+    screen.until_said("0at80");
+    assert_eq!(screen.read("../stdout").lines().count(), 2);
+}
+
+#[test]
+fn with_no_display_there_is_one_sentence() {
+    let screen = Screen::new();
+    for arguments in [&["run", "shooter"][..], &[]] {
+        let output = screen.command("egao").args(arguments).env_remove("DISPLAY").output().unwrap();
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert_eq!((output.status.code(), said.lines().count()), (Some(2), 1), "{said}");
+        assert!(said.contains("--headless"));
+    }
+}

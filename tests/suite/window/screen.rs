@@ -1,0 +1,152 @@
+//! An X server of a test's own, with folders of its own, and egao's window on it.
+
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
+use std::process::{Child, Command, Output, Stdio};
+use std::time::{Duration, Instant};
+
+use tempfile::TempDir;
+
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// It is ended when it is dropped.
+pub struct Process(pub Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = (self.0.kill(), self.0.wait());
+    }
+}
+
+pub struct Screen {
+    pub egao: Option<Process>,
+    pub window: String,
+    _server: Process,
+    display: String,
+    root: TempDir,
+    questions: u32,
+}
+
+impl Screen {
+    pub fn new() -> Self {
+        let arguments = "-displayfd 1 -screen 0 1280x800x24 -nolisten tcp -noreset".split(' ');
+        let server = Command::new("Xvfb")
+            .args(arguments)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn();
+        let mut server =
+            Process(server.expect("these tests need Xvfb, which `make test` installs"));
+        let mut number = String::new();
+        BufReader::new(server.0.stdout.take().unwrap()).read_line(&mut number).unwrap();
+        let (display, root) = (format!(":{}", number.trim()), TempDir::new().unwrap());
+        fs::create_dir(root.path().join("work")).unwrap();
+        fs::write(root.path().join("no-sound.conf"), "").unwrap();
+        Self { egao: None, window: String::new(), _server: server, display, root, questions: 0 }
+    }
+
+    pub fn playing(program: &str) -> Self {
+        let mut screen = Self::new();
+        screen.write("game.prg", program);
+        screen.start("run game.prg --print");
+        screen
+    }
+
+    /// A path in the working folder.
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.root.path().join("work").join(name)
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        String::from_utf8_lossy(&fs::read(self.path(name)).unwrap_or_default()).into()
+    }
+
+    pub fn write(&self, name: &str, text: &str) {
+        egao::host::disk::write_atomically(&self.path(name), text.as_bytes()).unwrap();
+    }
+
+    pub fn command(&self, program: &str) -> Command {
+        let mut command =
+            Command::new(if program == "egao" { env!("CARGO_BIN_EXE_egao") } else { program });
+        command.current_dir(self.path("")).env("DISPLAY", &self.display).env_remove("XMODIFIERS");
+        command
+            .env("EGAO_HOME", self.path("../home"))
+            .env("ALSA_CONFIG_PATH", self.path("../no-sound.conf"));
+        command
+    }
+
+    /// Runs a command line, whose words have no spaces, to its end.
+    pub fn run(&self, line: &str) -> Output {
+        let mut words = line.split(' ');
+        let program = words.next().unwrap();
+        let output = self.command(program).args(words).output();
+        output.unwrap_or_else(|_| panic!("these tests need {program}, which `make test` installs"))
+    }
+
+    /// Starts egao, and gives its window the keyboard.
+    pub fn start(&mut self, arguments: &str) {
+        self.egao = None;
+        self.until(|screen| screen.find_window().is_empty());
+        let log = |name| File::create(self.path(name)).unwrap();
+        let mut egao = self.command("egao");
+        egao.args(arguments.split_whitespace()).stdout(log("../stdout")).stderr(log("../stderr"));
+        self.egao = Some(Process(egao.spawn().unwrap()));
+        self.until(|screen| !screen.find_window().is_empty());
+        self.window = self.find_window();
+        self.xdotool("windowfocus --sync WINDOW");
+    }
+
+    fn find_window(&self) -> String {
+        self.xdotool("search --onlyvisible --name ^egao")
+    }
+
+    pub fn xdotool(&self, line: &str) -> String {
+        let output = self.run(&format!("xdotool {}", line.replace("WINDOW", &self.window)));
+        String::from_utf8_lossy(&output.stdout).trim().into()
+    }
+
+    pub fn keys(&self, keys: &str) {
+        self.xdotool(&format!("key {keys}"));
+    }
+
+    pub fn type_text(&self, text: &str) {
+        assert!(self.command("xdotool").args(["type", "--", text]).status().unwrap().success());
+    }
+
+    #[track_caller]
+    pub fn until(&mut self, mut condition: impl FnMut(&mut Self) -> bool) {
+        let start = Instant::now();
+        while !condition(self) {
+            let said = || self.read("../stdout") + &self.read("../stderr");
+            assert!(start.elapsed() < PATIENCE, "it never happened. egao said:\n{}", said());
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    }
+
+    #[track_caller]
+    pub fn until_said(&mut self, words: &str) {
+        self.until(|screen| (screen.read("../stdout") + &screen.read("../stderr")).contains(words));
+    }
+
+    /// Returns the exit status.
+    #[track_caller]
+    pub fn until_closed(&mut self) -> Option<i32> {
+        self.until(|screen| screen.egao.as_mut().unwrap().0.try_wait().unwrap().is_some());
+        self.egao.take().unwrap().0.wait().unwrap().code()
+    }
+
+    /// Prints numbers at the prompt, which must have the keys, and reads them from `--print`.
+    #[track_caller]
+    pub fn ask<const N: usize>(&mut self, expressions: [&str; N]) -> [i64; N] {
+        self.questions += 1;
+        let mark = format!("<{}>", self.questions);
+        self.type_text(&format!("?\"{mark}\";{}", expressions.join(";\" \";")));
+        self.keys("Return");
+        self.until_said(&mark);
+        let printed = self.read("../stdout");
+        let answer = printed.split_once(&mark).unwrap().1.lines().next().unwrap();
+        let numbers: Vec<i64> = answer.split(' ').map(|number| number.parse().unwrap()).collect();
+        numbers.try_into().unwrap()
+    }
+}
