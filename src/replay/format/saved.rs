@@ -12,8 +12,13 @@ use crate::cart::{File, FileName, Kind, Space};
 const KINDS: [Kind; 4] = [Kind::Text, Kind::Program, Kind::Array, Kind::Picture];
 
 pub fn parse(text: &str) -> Result<(FileName, Option<File>), String> {
-    let (name, rest) = unquote(text)?;
-    let name: FileName = String::from_utf16_lossy(&name).parse()?;
+    let (name, rest): (FileName, _) = match first_word(text) {
+        (bare, rest) if !bare.starts_with('"') => (bare.parse()?, rest),
+        _ => {
+            let (name, rest) = unquote(text)?;
+            (String::from_utf16_lossy(&name).parse()?, rest)
+        }
+    };
     let (word, contents) = first_word(rest);
     if word.eq_ignore_ascii_case("deleted") {
         return nothing_more(contents).map(|()| (name, None));

@@ -40,6 +40,7 @@ fn expectations_that_hold_pass() {
         "3 buttons RIGHT\n8 buttons\n0..9 expect-always X<=110",
         "0 do RANDOMIZE 0,5:R=RND(1E9):RANDOMIZE 0,5\n1 expect RND(1E9)==R\n2 expect RND(1E9)==R",
         "0 do LOCATE 48,5:PRINT \"WRAPPED\"\n0 expect-text \"WRAPPED\"",
+        "saved TXT:BEST text \"7\"\n0 expect LOAD(\"TXT:BEST\",0)==\"7\"",
         "2 do END\n5 do RUN\n7 expect X==100",
         "0 do SCORE2=SCORE\n1 expect SCORE2==0",
     ] {
