@@ -19,7 +19,6 @@ use super::op::{Op, WINDOW};
 use super::table::Catalog;
 use super::tree::Program;
 use super::value::Type;
-use super::work;
 
 const MOST_WARNINGS: usize = 200;
 
@@ -131,7 +130,6 @@ impl<'a> Compiler<'a> {
 
     /// The function and, if its own calls kept its result's type unknown, a guess at that type.
     fn routine(mut self) -> (Function, Option<Type>) {
-        self.unpaid = self.function.starts.iter().map(|&ty| work::for_local(ty)).sum();
         self.statements();
         if self.overflows_window {
             return (self.too_large(), None);

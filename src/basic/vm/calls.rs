@@ -4,7 +4,7 @@ use super::cpu::{Cpu, Flow, Registers};
 use super::{Exit, Frame, Host, Link};
 use crate::basic::code::Signature;
 use crate::basic::error::{ErrorKind, Fault, Outcome};
-use crate::basic::function::{Function, Site, starting_value};
+use crate::basic::function::{Function, Site};
 use crate::basic::names::{Found, RoutineId, SLOTS, Symbol};
 use crate::basic::op::{Jump, Op, Reg};
 use crate::basic::operators;
@@ -95,7 +95,7 @@ impl<'a, H: Host> Cpu<'a, H> {
     fn start_locals(&mut self, function: &Function, regs: &mut Registers) {
         let locals = &mut regs.0[function.locals.len() - function.starts.len()..];
         for (local, &ty) in locals.iter_mut().zip(&function.starts) {
-            *local = starting_value(ty, &mut self.memory.heap);
+            *local = self.memory.start_local(ty);
         }
     }
 

@@ -29,7 +29,8 @@ use super::names::{DataCursor, RoutineId, SLOTS};
 use super::source::Source;
 use super::table::Table;
 use super::tree::CallbackGroup;
-use super::value::Value;
+use super::value::{Type, Value};
+use super::work;
 use crate::footprint::Footprint;
 
 /// What the language needs from the machine around it.
@@ -257,10 +258,12 @@ impl Vm {
 
     fn enter_variant(&mut self, variant: u32, statement: usize) {
         let function = Rc::make_mut(&mut self.code).compiled(variant, 0);
-        let Memory { heap, stack, frames, .. } = &mut self.memory;
-        stack.extend(function.starts.iter().map(|&ty| starting_value(ty, heap)));
+        for &ty in &function.starts {
+            let local = self.memory.start_local(ty);
+            self.memory.stack.push(local);
+        }
         let (pc, saved) = (function.statements[statement], function.locals.len() as u32);
-        frames.push(Frame { variant, pc, saved, link: Link::Paused });
+        self.memory.frames.push(Frame { variant, pc, saved, link: Link::Paused });
     }
 
     /// Places a fault at the instruction that the top frame has just run.
@@ -300,6 +303,12 @@ impl Vm {
 }
 
 impl Memory {
+    #[inline(always)]
+    fn start_local(&mut self, ty: Type) -> Value {
+        self.fuel -= i64::from(work::for_local(ty));
+        starting_value(ty, &mut self.heap)
+    }
+
     /// Drops frames from the top until `depth` are left.
     fn unwind_to(&mut self, depth: usize) {
         for frame in self.frames.drain(depth..) {
