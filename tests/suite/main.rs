@@ -15,6 +15,7 @@ mod live_patch;
 mod player_input;
 mod programs;
 mod replay;
+mod round_trip;
 mod screen_pixels;
 mod sound;
 mod sprite_sheet;

@@ -4,8 +4,10 @@ mod errors;
 mod failures;
 mod recording;
 mod run;
+mod saves;
 mod testing;
 mod tools;
+mod transfer;
 
 use std::fs;
 use std::path::PathBuf;
@@ -78,7 +80,11 @@ impl Sandbox {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_egao"));
         command.args(shlex::split(arguments).unwrap()).current_dir(self.path(""));
-        command.env("EGAO_HOME", self.home()).env("LC_ALL", "C").stdin(Stdio::null());
+        command
+            .env("EGAO_HOME", self.home())
+            .env("LC_ALL", "C")
+            .env_remove("EGAO_HMAC_KEY")
+            .stdin(Stdio::null());
         command
     }
 
