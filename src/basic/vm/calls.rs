@@ -1,16 +1,13 @@
-//! Entering and leaving DEFs and subroutines. BASIC's calls never use Rust's stack.
+//! Entering and leaving DEFs. BASIC's calls never use Rust's stack.
 
 use super::cpu::{Cpu, Flow, Registers};
 use super::{Exit, Frame, Host, Link};
 use crate::basic::code::Signature;
 use crate::basic::error::{ErrorKind, Fault, Outcome};
 use crate::basic::function::{Function, Site};
-use crate::basic::names::{Found, RoutineId, SLOTS, Symbol};
-use crate::basic::op::{Jump, Op, Reg};
-use crate::basic::operators;
-use crate::basic::tree::CallbackGroup;
+use crate::basic::names::RoutineId;
+use crate::basic::op::Reg;
 use crate::basic::value::Value;
-use crate::basic::work;
 
 /// A 3DS manages about 16,384 nested GOSUBs, and fewer calls.
 const MOST_FRAMES: usize = 20_000;
@@ -19,12 +16,6 @@ const MOST_SAVED_VALUES: usize = 1 << 21;
 #[cold]
 fn stack_overflow() -> Fault {
     ErrorKind::StackOverflow.because("too many calls or GOSUBs are waiting to return")
-}
-
-/// What a string remembers of the DEF that it named: the code's generation, the calling slot, and the variant.
-#[inline(always)]
-fn memo(generation: u32, from: usize, variant: u32) -> u64 {
-    u64::from(generation) << 32 | (from as u64) << 30 | u64::from(variant)
 }
 
 impl<'a, H: Host> Cpu<'a, H> {
@@ -42,7 +33,7 @@ impl<'a, H: Host> Cpu<'a, H> {
     }
 
     #[inline(always)]
-    fn push_frame(&mut self, live: usize, link: Link, regs: &Registers) -> Outcome {
+    pub(super) fn push_frame(&mut self, live: usize, link: Link, regs: &Registers) -> Outcome {
         if self.memory.frames.len() >= MOST_FRAMES || self.memory.stack.len() >= MOST_SAVED_VALUES {
             return Err(stack_overflow());
         }
@@ -52,7 +43,7 @@ impl<'a, H: Host> Cpu<'a, H> {
 
     /// Saves the caller, and puts the arguments in the first registers.
     #[inline(always)]
-    fn pass(&mut self, live: u16, arguments: &[Reg], regs: &mut Registers) -> Outcome {
+    pub(super) fn pass(&mut self, live: u16, arguments: &[Reg], regs: &mut Registers) -> Outcome {
         self.push_frame(live.into(), Link::Call, regs)?;
         match *arguments {
             [] => {}
@@ -79,7 +70,7 @@ impl<'a, H: Host> Cpu<'a, H> {
 
     /// Starts a variant whose arguments are in the first registers.
     #[inline(always)]
-    fn enter(&mut self, variant: u32, regs: &mut Registers) -> Flow {
+    pub(super) fn enter(&mut self, variant: u32, regs: &mut Registers) -> Flow {
         let entry = &self.code.variants[variant as usize];
         let Some(function) = entry.function.as_deref() else {
             return Err(self.enter_uncompiled(entry.routine, entry.signature, 0, regs));
@@ -100,7 +91,7 @@ impl<'a, H: Host> Cpu<'a, H> {
     }
 
     #[cold]
-    fn enter_uncompiled(
+    pub(super) fn enter_uncompiled(
         &mut self,
         routine: RoutineId,
         signature: Signature,
@@ -136,7 +127,7 @@ impl<'a, H: Host> Cpu<'a, H> {
     }
 
     #[inline(always)]
-    fn call_by_types(
+    pub(super) fn call_by_types(
         &mut self,
         routine: RoutineId,
         live: u16,
@@ -166,77 +157,6 @@ impl<'a, H: Host> Cpu<'a, H> {
             &site.arguments,
             regs,
         )
-    }
-
-    #[inline(never)]
-    pub(super) fn call_named(&mut self, site: u32, regs: &mut Registers) -> Flow {
-        let site = self.pay_for(site);
-        let Some((&name, arguments)) = site.arguments.split_first() else {
-            return Err(ErrorKind::TypeMismatch
-                .because("CALL needs the name of what to call")
-                .into());
-        };
-        let signature = Signature::of(arguments.iter().map(|&reg| regs[reg].ty()));
-        let Some(variant) =
-            self.remembered_callee(regs[name], signature, (arguments.len(), site.results.into()))
-        else {
-            return self.look_up_and_call(site, name, arguments, signature, regs);
-        };
-        self.charge(work::for_name(self.memory.heap.len(regs[name])));
-        self.consume(name, regs);
-        self.pass(site.live, arguments, regs)?;
-        self.enter(variant, regs)
-    }
-
-    #[inline(always)]
-    fn remembered_callee(
-        &mut self,
-        name: Value,
-        signature: Signature,
-        counts: (usize, usize),
-    ) -> Option<u32> {
-        let remembered = *name.is_text().then(|| self.memory.heap.callee_memo(name))?;
-        let variant = remembered as u32 % (1 << 30);
-        let callee = self.code.variants.get(variant as usize)?;
-        let is_current = remembered == memo(self.code.generation, self.function.id.slot, variant);
-        (is_current && callee.signature == signature && callee.counts == counts).then_some(variant)
-    }
-
-    #[inline(never)]
-    fn look_up_and_call(
-        &mut self,
-        site: &Site,
-        name: Reg,
-        arguments: &[Reg],
-        signature: Signature,
-        regs: &mut Registers,
-    ) -> Flow {
-        let symbol = self.symbol(regs[name])?;
-        let found = self.find_routine(&symbol)?;
-        self.code.names(self.function.id).check_counts(
-            found,
-            arguments.len(),
-            site.results.into(),
-        )?;
-        if let Found::Def(routine) = found
-            && let Some(variant) = self.code.find_variant(routine, signature)
-        {
-            *self.memory.heap.callee_memo(regs[name]) =
-                memo(self.code.generation, self.function.id.slot, variant);
-        }
-        self.consume(name, regs);
-        match found {
-            Found::Def(routine) => self.call_by_types(routine, site.live, arguments, regs),
-            Found::Builtin(builtin) => self.call_builtin_with(site, arguments, builtin, regs),
-        }
-    }
-
-    fn find_routine(&self, symbol: &Symbol) -> Outcome<Found> {
-        let found = self.code.names(self.function.id).routine(symbol.slot, &symbol.name);
-        found.ok_or_else(|| {
-            ErrorKind::UndefinedFunction
-                .because(format!("there is no DEF or builtin named \"{:.40}\"", symbol.name))
-        })
     }
 
     /// Gives up the running routine's locals, and goes on with its caller. Gives the register for results.
@@ -306,139 +226,7 @@ impl<'a, H: Host> Cpu<'a, H> {
         Ok(())
     }
 
-    #[inline(always)]
-    pub(super) fn go_back(&mut self, cost: u32, regs: &mut Registers) -> Flow {
-        match self.memory.frames.pop_if(|frame| matches!(frame.link, Link::Gosub | Link::FarGosub))
-        {
-            Some(frame) => {
-                self.charge(cost as usize);
-                self.restore(frame, regs);
-                Ok(())
-            }
-            None if self.function.routine.name.is_some() => self.leave(cost, regs),
-            None => Err(ErrorKind::ReturnWithoutGosub
-                .because("no GOSUB is waiting to be returned to")
-                .into()),
-        }
-    }
-
     fn is_direct(&self) -> bool {
         self.function.is_direct()
-    }
-
-    #[inline(always)]
-    pub(super) fn gosub(&mut self, jump: Jump, regs: &Registers) -> Flow {
-        self.push_frame(0, Link::Gosub, regs)?;
-        self.pc = jump.to as usize;
-        self.memory.fuel -= i64::from(jump.cost);
-        self.check_fuel()
-    }
-
-    #[inline(never)]
-    pub(super) fn go_to_named(&mut self, site: u32, is_gosub: bool, regs: &mut Registers) -> Flow {
-        let name = self.pay_for(site).arguments[0];
-        let symbol = self.symbol(regs[name])?;
-        let may_leave = is_gosub || self.function.routine.name.is_none();
-        let (routine, label) = self.code.names(self.function.id).label(&symbol, may_leave)?;
-        let stays = routine == self.function.id;
-        if !stays && !may_leave {
-            return Err(ErrorKind::UndefinedLabel.because("GOTO cannot leave a DEF").into());
-        }
-        self.consume(name, regs);
-        if is_gosub {
-            let (live, link) =
-                if stays { (0, Link::Gosub) } else { (self.function.locals.len(), Link::FarGosub) };
-            self.push_frame(live, link, regs)?;
-        }
-        self.go_to(routine, label.statement, regs)
-    }
-
-    /// Goes to a statement of the running routine, or of a slot's main code.
-    fn go_to(&mut self, routine: RoutineId, statement: usize, regs: &Registers) -> Flow {
-        if routine != self.function.id {
-            let variant = self.code.find_variant(routine, Signature::default());
-            let Some(variant) =
-                variant.filter(|&variant| self.code.variants[variant as usize].function.is_some())
-            else {
-                return Err(self.enter_uncompiled(routine, Signature::default(), statement, regs));
-            };
-            (self.function, self.variant) = (self.code.function(variant), variant);
-        }
-        self.pc = self.function.statements[statement] as usize;
-        self.check_fuel()
-    }
-
-    #[inline(never)]
-    pub(super) fn next_callback(
-        &mut self,
-        next: Reg,
-        group: CallbackGroup,
-        regs: &mut Registers,
-    ) -> Flow {
-        let first = regs[next].raw_int() as usize;
-        let (index, name) = match self.host.next_callback(group, first) {
-            Ok(found) => found,
-            Err(count) => {
-                self.charge(count.saturating_sub(first));
-                self.host.set_callback_index(self.enclosing_callback().unwrap_or(count));
-                return Ok(());
-            }
-        };
-        self.host.set_callback_index(index);
-        self.charge(index - first + work::CALL as usize + work::for_name(name.len()));
-        let (symbol, names) = (Symbol::from(name.to_string()), self.code.names(self.function.id));
-        let label = symbol.name.starts_with('@').then(|| names.label(&symbol, true)).transpose()?;
-        let def = if label.is_some() { None } else { Some(self.find_routine(&symbol)?) };
-        def.map_or(Ok(()), |def| names.check_counts(def, 0, 0))?;
-        regs[next] = (index as i32 + 1).into();
-        // The frame comes back to this very instruction.
-        self.pc -= 1;
-        match (label, def) {
-            (Some((routine, label)), _) => {
-                self.push_frame(usize::from(next) + 1, Link::FarGosub, regs)?;
-                self.go_to(routine, label.statement, regs)
-            }
-            (_, Some(Found::Def(routine))) => self.call_by_types(routine, next + 1, &[], regs),
-            _ => Ok(()),
-        }
-    }
-
-    /// The number of the callback that is running, if one is.
-    fn enclosing_callback(&self) -> Option<usize> {
-        let mut top = self.memory.stack.len();
-        self.memory.frames.iter().rev().find_map(|&Frame { variant, pc, saved, .. }| {
-            let is_callback =
-                matches!(self.code.function(variant).ops.get(pc as usize), Some(Op::Callbacks(..)));
-            let end = top;
-            top = end - saved as usize;
-            is_callback.then(|| (self.memory.stack[end - 1].raw_int() - 1).max(0) as usize)
-        })
-    }
-
-    pub(super) fn halt(&mut self, cost: u32, exit: Exit) -> Flow {
-        self.charge(cost as usize);
-        Err(exit)
-    }
-
-    #[inline(never)]
-    pub(super) fn compile(&mut self, site: u32, runs: bool, regs: &Registers) -> Flow {
-        let (what, running) = (self.pay_for(site).arguments[0], self.function.id.slot);
-        let statement = if runs { "EXEC" } else { "USE" };
-        let slot = if regs[what].is_text() {
-            self.host.load(self.memory.heap.text(regs[what]), running, runs)
-        } else {
-            match operators::int(regs[what])? {
-                slot if !(0..SLOTS as i32).contains(&slot) => {
-                    Err(ErrorKind::OutOfRange.because(format!("there is no slot {slot}")))
-                }
-                slot if slot as usize == running && !runs => {
-                    Err(ErrorKind::IllegalFunctionCall.because("that slot is running"))
-                }
-                slot => Ok(slot as usize),
-            }
-        };
-        let slot = slot.map_err(|fault| fault.of(statement))?;
-        self.consume(what, regs);
-        Err(Exit::Compile { slot, runs })
     }
 }

@@ -8,12 +8,16 @@ mod calls;
 mod cpu;
 mod dispatch;
 mod edit;
+mod elements;
 mod inspect;
+mod jumps;
+mod named_calls;
 mod prompt;
 mod relocate;
 mod slots;
 mod trace;
 mod values;
+mod variables;
 
 use std::rc::Rc;
 

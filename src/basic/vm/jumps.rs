@@ -1,0 +1,96 @@
+//! GOSUB and its RETURN, jumps to computed labels, and the instructions that leave the running code.
+
+use super::cpu::{Cpu, Flow, Registers};
+use super::{Exit, Host, Link};
+use crate::basic::code::Signature;
+use crate::basic::error::ErrorKind;
+use crate::basic::names::{RoutineId, SLOTS};
+use crate::basic::op::Jump;
+use crate::basic::operators;
+
+impl<H: Host> Cpu<'_, H> {
+    #[inline(always)]
+    pub(super) fn gosub(&mut self, jump: Jump, regs: &Registers) -> Flow {
+        self.push_frame(0, Link::Gosub, regs)?;
+        self.pc = jump.to as usize;
+        self.memory.fuel -= i64::from(jump.cost);
+        self.check_fuel()
+    }
+
+    #[inline(always)]
+    pub(super) fn go_back(&mut self, cost: u32, regs: &mut Registers) -> Flow {
+        match self.memory.frames.pop_if(|frame| matches!(frame.link, Link::Gosub | Link::FarGosub))
+        {
+            Some(frame) => {
+                self.charge(cost as usize);
+                self.restore(frame, regs);
+                Ok(())
+            }
+            None if self.function.routine.name.is_some() => self.leave(cost, regs),
+            None => Err(ErrorKind::ReturnWithoutGosub
+                .because("no GOSUB is waiting to be returned to")
+                .into()),
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn go_to_named(&mut self, site: u32, is_gosub: bool, regs: &mut Registers) -> Flow {
+        let name = self.pay_for(site).arguments[0];
+        let symbol = self.symbol(regs[name])?;
+        let may_leave = is_gosub || self.function.routine.name.is_none();
+        let (routine, label) = self.code.names(self.function.id).label(&symbol, may_leave)?;
+        let stays = routine == self.function.id;
+        if !stays && !may_leave {
+            return Err(ErrorKind::UndefinedLabel.because("GOTO cannot leave a DEF").into());
+        }
+        self.consume(name, regs);
+        if is_gosub {
+            let (live, link) =
+                if stays { (0, Link::Gosub) } else { (self.function.locals.len(), Link::FarGosub) };
+            self.push_frame(live, link, regs)?;
+        }
+        self.go_to(routine, label.statement, regs)
+    }
+
+    /// Goes to a statement of the running routine, or of a slot's main code.
+    pub(super) fn go_to(&mut self, routine: RoutineId, statement: usize, regs: &Registers) -> Flow {
+        if routine != self.function.id {
+            let variant = self.code.find_variant(routine, Signature::default());
+            let Some(variant) =
+                variant.filter(|&variant| self.code.variants[variant as usize].function.is_some())
+            else {
+                return Err(self.enter_uncompiled(routine, Signature::default(), statement, regs));
+            };
+            (self.function, self.variant) = (self.code.function(variant), variant);
+        }
+        self.pc = self.function.statements[statement] as usize;
+        self.check_fuel()
+    }
+
+    pub(super) fn halt(&mut self, cost: u32, exit: Exit) -> Flow {
+        self.charge(cost as usize);
+        Err(exit)
+    }
+
+    #[inline(never)]
+    pub(super) fn compile(&mut self, site: u32, runs: bool, regs: &Registers) -> Flow {
+        let (what, running) = (self.pay_for(site).arguments[0], self.function.id.slot);
+        let statement = if runs { "EXEC" } else { "USE" };
+        let slot = if regs[what].is_text() {
+            self.host.load(self.memory.heap.text(regs[what]), running, runs)
+        } else {
+            match operators::int(regs[what])? {
+                slot if !(0..SLOTS as i32).contains(&slot) => {
+                    Err(ErrorKind::OutOfRange.because(format!("there is no slot {slot}")))
+                }
+                slot if slot as usize == running && !runs => {
+                    Err(ErrorKind::IllegalFunctionCall.because("that slot is running"))
+                }
+                slot => Ok(slot as usize),
+            }
+        };
+        let slot = slot.map_err(|fault| fault.of(statement))?;
+        self.consume(what, regs);
+        Err(Exit::Compile { slot, runs })
+    }
+}

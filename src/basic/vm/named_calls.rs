@@ -1,0 +1,138 @@
+//! Calls whose target is known only by name as the program runs: CALL, and sprite and BG callbacks.
+
+use super::cpu::{Cpu, Flow, Registers};
+use super::{Frame, Host, Link};
+use crate::basic::code::Signature;
+use crate::basic::error::{ErrorKind, Outcome};
+use crate::basic::function::Site;
+use crate::basic::names::{Found, Symbol};
+use crate::basic::op::{Op, Reg};
+use crate::basic::tree::CallbackGroup;
+use crate::basic::value::Value;
+use crate::basic::work;
+
+/// What a string remembers of the DEF that it named: the code's generation, the calling slot, and the variant.
+#[inline(always)]
+fn memo(generation: u32, from: usize, variant: u32) -> u64 {
+    u64::from(generation) << 32 | (from as u64) << 30 | u64::from(variant)
+}
+
+impl<H: Host> Cpu<'_, H> {
+    #[inline(never)]
+    pub(super) fn call_named(&mut self, site: u32, regs: &mut Registers) -> Flow {
+        let site = self.pay_for(site);
+        let Some((&name, arguments)) = site.arguments.split_first() else {
+            return Err(ErrorKind::TypeMismatch
+                .because("CALL needs the name of what to call")
+                .into());
+        };
+        let signature = Signature::of(arguments.iter().map(|&reg| regs[reg].ty()));
+        let Some(variant) =
+            self.remembered_callee(regs[name], signature, (arguments.len(), site.results.into()))
+        else {
+            return self.look_up_and_call(site, name, arguments, signature, regs);
+        };
+        self.charge(work::for_name(self.memory.heap.len(regs[name])));
+        self.consume(name, regs);
+        self.pass(site.live, arguments, regs)?;
+        self.enter(variant, regs)
+    }
+
+    #[inline(always)]
+    fn remembered_callee(
+        &mut self,
+        name: Value,
+        signature: Signature,
+        counts: (usize, usize),
+    ) -> Option<u32> {
+        let remembered = *name.is_text().then(|| self.memory.heap.callee_memo(name))?;
+        let variant = remembered as u32 % (1 << 30);
+        let callee = self.code.variants.get(variant as usize)?;
+        let is_current = remembered == memo(self.code.generation, self.function.id.slot, variant);
+        (is_current && callee.signature == signature && callee.counts == counts).then_some(variant)
+    }
+
+    #[inline(never)]
+    fn look_up_and_call(
+        &mut self,
+        site: &Site,
+        name: Reg,
+        arguments: &[Reg],
+        signature: Signature,
+        regs: &mut Registers,
+    ) -> Flow {
+        let symbol = self.symbol(regs[name])?;
+        let found = self.find_routine(&symbol)?;
+        self.code.names(self.function.id).check_counts(
+            found,
+            arguments.len(),
+            site.results.into(),
+        )?;
+        if let Found::Def(routine) = found
+            && let Some(variant) = self.code.find_variant(routine, signature)
+        {
+            *self.memory.heap.callee_memo(regs[name]) =
+                memo(self.code.generation, self.function.id.slot, variant);
+        }
+        self.consume(name, regs);
+        match found {
+            Found::Def(routine) => self.call_by_types(routine, site.live, arguments, regs),
+            Found::Builtin(builtin) => self.call_builtin_with(site, arguments, builtin, regs),
+        }
+    }
+
+    fn find_routine(&self, symbol: &Symbol) -> Outcome<Found> {
+        let found = self.code.names(self.function.id).routine(symbol.slot, &symbol.name);
+        found.ok_or_else(|| {
+            ErrorKind::UndefinedFunction
+                .because(format!("there is no DEF or builtin named \"{:.40}\"", symbol.name))
+        })
+    }
+
+    #[inline(never)]
+    pub(super) fn next_callback(
+        &mut self,
+        next: Reg,
+        group: CallbackGroup,
+        regs: &mut Registers,
+    ) -> Flow {
+        let first = regs[next].raw_int() as usize;
+        let (index, name) = match self.host.next_callback(group, first) {
+            Ok(found) => found,
+            Err(count) => {
+                self.charge(count.saturating_sub(first));
+                self.host.set_callback_index(self.enclosing_callback().unwrap_or(count));
+                return Ok(());
+            }
+        };
+        self.host.set_callback_index(index);
+        self.charge(index - first + work::CALL as usize + work::for_name(name.len()));
+        let (symbol, names) = (Symbol::from(name.to_string()), self.code.names(self.function.id));
+        let label = symbol.name.starts_with('@').then(|| names.label(&symbol, true)).transpose()?;
+        let def = if label.is_some() { None } else { Some(self.find_routine(&symbol)?) };
+        def.map_or(Ok(()), |def| names.check_counts(def, 0, 0))?;
+        regs[next] = (index as i32 + 1).into();
+        // The frame comes back to this very instruction.
+        self.pc -= 1;
+        match (label, def) {
+            (Some((routine, label)), _) => {
+                self.push_frame(usize::from(next) + 1, Link::FarGosub, regs)?;
+                self.go_to(routine, label.statement, regs)
+            }
+            (_, Some(Found::Def(routine))) => self.call_by_types(routine, next + 1, &[], regs),
+            _ => Ok(()),
+        }
+    }
+
+    /// The number of the callback that is running, if one is.
+    fn enclosing_callback(&self) -> Option<usize> {
+        let mut top = self.memory.stack.len();
+        self.memory.frames.iter().rev().find_map(|&Frame { variant, pc, saved, .. }| {
+            let is_callback =
+                matches!(self.code.function(variant).ops.get(pc as usize), Some(Op::Callbacks(..)));
+            let end = top;
+            top = end - saved as usize;
+            is_callback.then(|| (self.memory.stack[end - 1].raw_int() - 1).max(0) as usize)
+        })
+    }
+}
