@@ -33,14 +33,18 @@ pub struct Cart {
 impl Cart {
     /// A cart that holds only this program, as `main.prg`.
     pub fn from_text(text: &str) -> Cart {
-        let folder = MemoryFolder::from_iter([("main.prg", text.as_bytes().to_vec())]);
+        const ENTRY: &str = "main.prg";
+        let store =
+            Store::new(Rc::new(MemoryFolder::from_iter([(ENTRY, text.as_bytes().to_vec())])));
+        // A live edit follows only the files that count as read.
+        drop(store.bytes(ENTRY));
         Cart {
             name: "main".into(),
-            entry: "main.prg".into(),
-            program: Slot::new("MAIN", "main.prg", &units(text)),
+            entry: ENTRY.into(),
+            program: Slot::new("MAIN", ENTRY, &units(text)),
             speed: Speed::default(),
             project: String::new(),
-            store: Rc::new(Store::new(Rc::new(folder))),
+            store: Rc::new(store),
         }
     }
 
@@ -59,10 +63,6 @@ impl Cart {
     pub fn open_file(folder_name: &str, folder: Rc<dyn Folder>, path: &str) -> Result<Cart> {
         let name = path.strip_suffix(".prg").unwrap_or(path).into();
         Ok(Cart { name, ..Cart::start(folder_name, Store::new(folder), path)? })
-    }
-
-    pub fn open_packed(name: &str, bytes: &[u8], entry: Option<&str>) -> Result<Cart> {
-        Cart::open(name, Rc::new(MemoryFolder::unpacked(bytes)?), entry)
     }
 
     fn start(name: &str, store: Store, entry: &str) -> Result<Cart> {

@@ -231,7 +231,7 @@ impl<H: Host> Studio<H> {
     pub(super) fn leave_stop(&mut self) {
         let machine = self.session.machine();
         if matches!(machine.status(), Status::Stopped) || machine.vm.is_executing() {
-            // Failing, it has still abandoned the prompt's line, which is all that was wanted.
+            // In either of these states CONT cannot fail.
             let _ = self.session.timeline.execute("CONT");
             self.machine_changed();
         }

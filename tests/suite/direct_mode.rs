@@ -46,10 +46,20 @@ fn an_error_or_a_break_in_a_line_leaves_the_program_as_it_was() {
     assert_eq!(machine.execute("SAY 1/0").unwrap_err().kind, ErrorKind::DivideByZero);
     assert_eq!(machine.execute("@L").unwrap_err().kind, ErrorKind::NotInDirectMode);
     machine.execute("WHILE 1:WEND").unwrap();
-    machine.vm.stop();
     machine.execute("cont").unwrap();
     step(&mut machine, 1);
     assert_eq!(value(&machine, "N"), "3");
+}
+
+#[test]
+fn an_endless_line_can_be_broken_after_the_program_is_over() {
+    for program in ["", "A$=1"] {
+        let mut machine = run(program);
+        machine.execute("WHILE 1:VSYNC:WEND").unwrap();
+        assert!(machine.vm.is_executing());
+        machine.execute("CONT").unwrap();
+        assert!(!machine.vm.is_executing() && !machine.is_running());
+    }
 }
 
 #[test]

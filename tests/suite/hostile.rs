@@ -92,7 +92,9 @@ fn container(bytes: &[u8]) {
     }
     let loads = b"DIM A[0],B%[0,0]:S$=LOAD(\"TXT:F\",0):LOAD \"DAT:F\",A,0:LOAD \"GRP0:F\",-3,9,0:LOAD \"DAT:F\",B%,0";
     let carts = ["TF", "BF", "f.csv"].map(|name| cart(&[("main.prg", loads), (name, bytes)]));
-    for cart in carts.into_iter().flatten().chain(Cart::open_packed("hostile", bytes, None)) {
+    let packed = MemoryFolder::unpacked(bytes)
+        .and_then(|folder| Cart::open("hostile", Rc::new(folder), None));
+    for cart in carts.into_iter().flatten().chain(packed) {
         play(&cart, Options::default());
     }
 }

@@ -13,7 +13,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use crate::generator;
-use crate::vm_properties::{open, start, state};
+use crate::vm_properties::{start, state};
 
 /// A program that has run three frames.
 struct Session {
@@ -23,8 +23,10 @@ struct Session {
 
 impl Session {
     fn new(text: &str) -> Session {
-        let mut session =
-            Session { text: text.into(), machine: Machine::new(&open(text), &Setup::default()) };
+        let mut session = Session {
+            text: text.into(),
+            machine: Machine::new(&Cart::from_text(text), &Setup::default()),
+        };
         session.run(3);
         session
     }
@@ -37,7 +39,7 @@ impl Session {
     fn edit(&mut self, old: &str, new: &str) -> Result<Applied, Rejected> {
         assert!(self.text.contains(old));
         self.text = self.text.replacen(old, new, 1);
-        live::patch(&mut self.machine, &open(&self.text))
+        live::patch(&mut self.machine, &Cart::from_text(&self.text))
     }
 
     /// Applies an edit, and gives the line that it came too late for.
@@ -301,7 +303,7 @@ fn comments_change_nothing_wherever_a_program_is_suspended() {
         let [mut original, mut patched] = [(); 2].map(|()| start(&text, Options::default()));
         while original.is_running() && original.frame() < 12 {
             assert!(
-                live::patch(&mut patched, &open(&pad(&text, &mut rng))).unwrap().changed
+                live::patch(&mut patched, &Cart::from_text(&pad(&text, &mut rng))).unwrap().changed
                     || original.frame() > 0
             );
             assert_eq!(state(&patched), state(&original), "seed {seed}");
@@ -332,7 +334,7 @@ fn random_damage_never_panics_and_a_refusal_leaves_the_old_code_running() {
         let text = generator::program(seed);
         let game = Session::new(&text);
         for _ in (0..10).filter(|_| game.machine.is_running()) {
-            try_patch(&game.machine, &open(&damage(&text, &mut rng)));
+            try_patch(&game.machine, &Cart::from_text(&damage(&text, &mut rng)));
         }
     }
     assert!(outcomes.iter().all(|&count| count > 100), "{outcomes:?}");

@@ -1,9 +1,7 @@
 //! What must hold of the VM for every program: optimising, tracing and cloning change nothing.
 
-use std::rc::Rc;
-
 use egao::basic::Options;
-use egao::cart::{Cart, MemoryFolder, Speed};
+use egao::cart::{Cart, Speed};
 use egao::chips::input::Input;
 use egao::machine::{Machine, Setup, Status};
 
@@ -17,18 +15,12 @@ pub fn seeds(default: u64) -> std::ops::Range<u64> {
     0..std::env::var("SEEDS").map_or(default, |seeds| seeds.parse().unwrap())
 }
 
-pub fn open(text: &str) -> Cart {
-    Cart::open(
-        "main",
-        Rc::new(MemoryFolder::from_iter([("main.prg", text.as_bytes().to_vec())])),
-        None,
-    )
-    .unwrap()
-}
-
 /// The small budget of a 3DS ends frames in the middle of loops and calls.
 pub fn start(program: &str, options: Options) -> Machine {
-    Machine::new(&open(program), &Setup { speed: Some(Speed::Old3ds), options, ..Setup::default() })
+    Machine::new(
+        &Cart::from_text(program),
+        &Setup { speed: Some(Speed::Old3ds), options, ..Setup::default() },
+    )
 }
 
 /// All that a program could tell of itself.

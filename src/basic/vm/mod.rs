@@ -61,7 +61,7 @@ pub struct Budget {
 #[derive(Clone, Debug)]
 pub enum Status {
     Running,
-    /// By STOP, or by a break.
+    /// By STOP.
     Stopped,
     Ended,
     Failed(Rc<Error>),
@@ -196,15 +196,7 @@ impl Vm {
         }
     }
 
-    /// Suspends a running program as the START button does.
-    pub fn stop(&mut self) {
-        self.leave_prompt();
-        if let Status::Running = self.status {
-            self.status = Status::Stopped;
-        }
-    }
-
-    /// Lets a stopped program go on in the next frame, and says whether there was one.
+    /// Abandons any line from the prompt, and lets a stopped program go on. Says whether one runs now.
     pub fn resume(&mut self) -> bool {
         self.leave_prompt();
         if let Status::Stopped = self.status {

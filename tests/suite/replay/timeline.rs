@@ -142,10 +142,8 @@ fn a_seek_shows_progress_and_can_be_cancelled() {
 
 #[test]
 fn edits_are_rewound_and_a_recording_names_the_first_frame_that_they_change() {
-    // A patch follows only a program that was read from its folder.
-    let open = |text: &str| Cart::from_text(text).reload([]).unwrap();
-    let edited = open(&COUNTER.replace("STEP_BY=1", "STEP_BY=5"));
-    let mut timeline = Timeline::new(start(&open(COUNTER)));
+    let edited = Cart::from_text(&COUNTER.replace("STEP_BY=1", "STEP_BY=5"));
+    let mut timeline = Timeline::new(start(&Cart::from_text(COUNTER)));
     play(&mut timeline, 0, 77);
     play(&mut timeline, 16, 3);
     let patch = edited.clone();
