@@ -16,3 +16,4 @@ pub mod replay;
 pub mod rom;
 pub mod spelling;
 pub mod studio;
+pub mod wording;

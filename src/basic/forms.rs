@@ -1,5 +1,7 @@
 //! Reads the notation in which a builtin's forms are declared.
 
+use crate::wording::counted;
+
 /// One way to call a builtin.
 #[derive(Clone, Debug, Default)]
 pub struct Layout {
@@ -46,8 +48,7 @@ pub(super) fn layouts(form: &'static str) -> Vec<Layout> {
 pub(super) fn describe_counts(arguments: usize, results: usize) -> String {
     let count = |count, thing| match count {
         0 => format!("no {thing}"),
-        1 => format!("1 {thing}"),
-        _ => format!("{count} {thing}s"),
+        _ => counted(count, thing),
     };
     format!("{} and {}", count(arguments, "argument"), count(results, "result"))
 }

@@ -2,6 +2,7 @@
 
 use super::{Builtin, Hardware};
 use crate::basic::{Call, ErrorKind, Outcome, Type, number, units};
+use crate::chips::actor::DEPTHS;
 use crate::chips::console::{Console, LINE_FEED, RETURN, SPACE, TAB};
 use crate::chips::font::{GLYPH_SIDE, Glyph};
 
@@ -107,7 +108,7 @@ pub const BUILTINS: &[Builtin] = &[
             let (x, y) = console.cursor();
             let x = call.int_in_or(0, 0..=console.columns() as i32, x as i32)?;
             let y = call.int_in_or(1, 0..=console.rows() as i32 - 1, y as i32)?;
-            console.pen.z = call.int_in_or(2, -256..=1024, console.pen.z.into())? as i16;
+            console.pen.z = call.int_in_or(2, DEPTHS, console.pen.z.into())? as i16;
             console.locate(x as usize, y as usize);
             Ok(())
         },

@@ -2,8 +2,8 @@
 
 use super::pictures::Placement;
 use super::slots::check_not_running;
-use super::{Builtin, Hardware};
-use crate::basic::{Call, ErrorKind, Fault, Outcome, SLOTS, Type, units, work};
+use super::{Builtin, Hardware, illegal};
+use crate::basic::{Call, ErrorKind, Outcome, SLOTS, Type, units, work};
 use crate::cart::{Data, Element, File, Kind, Reference, Resource, Space, is_project_name};
 
 /// Finding a file by its name.
@@ -62,10 +62,6 @@ pub const BUILTINS: &[Builtin] = &[
     )
     .returns(Type::Text),
 ];
-
-fn illegal(cause: impl Into<String>) -> Fault {
-    ErrorKind::IllegalFunctionCall.because(cause.into())
-}
 
 fn reference(call: &mut Call, index: usize) -> Outcome<Reference> {
     call.charge(LOOKUP_WORK + call.text(index)?.len());

@@ -2,6 +2,7 @@
 
 use super::{Builtin, Hardware};
 use crate::basic::{Call, Outcome, Type, Value};
+use crate::chips::actor::DEPTHS;
 use crate::chips::color::{code_from_pixel, pixel_from_code};
 use crate::chips::graphics::{Canvas, Graphics, STEP, WHOLE_PAGE, pixel_at};
 use crate::chips::rect::Rect;
@@ -111,7 +112,7 @@ pub const BUILTINS: &[Builtin] = &[
         "GPRIO z",
         "Sets the depth of the graphics layer, from 1024 (far) to -256.",
         |hw, call| {
-            hw.graphics().z = call.int_in(0, -256..=1024)?;
+            hw.graphics().z = call.int_in(0, DEPTHS)?;
             Ok(())
         },
     ),

@@ -31,9 +31,9 @@ use std::sync::LazyLock;
 
 pub use hardware::Hardware;
 pub use system::LastError;
-pub use time::{Clock, DateTime, FRAMES_A_SECOND};
+pub use time::{Clock, DateTime};
 
-use crate::basic::Table;
+use crate::basic::{ErrorKind, Fault, Table};
 
 pub type Builtin = crate::basic::Builtin<Hardware>;
 
@@ -74,4 +74,10 @@ pub fn table() -> &'static Table<Hardware> {
 pub fn is_pure(name: &str) -> bool {
     let mut functions = maths::BUILTINS.iter().chain(strings::BUILTINS);
     name == "RGB" || functions.any(|builtin| builtin.name() == name)
+}
+
+/// Error 4.
+#[cold]
+fn illegal(cause: impl Into<String>) -> Fault {
+    ErrorKind::IllegalFunctionCall.because(cause)
 }

@@ -1,7 +1,8 @@
 //! The BGM instructions: tunes and the eight tracks that play them.
 
-use super::{Builtin, FRAMES_A_SECOND, Hardware};
+use super::{Builtin, Hardware};
 use crate::basic::{Call, Datum, ErrorKind, Outcome, Type};
+use crate::chips::FRAMES_A_SECOND;
 use crate::chips::sound::{
     MAX_MML_LENGTH, MmlError, PRESET_TUNES, SCRATCH_TUNE, TRACKS, Transport, Tune,
 };

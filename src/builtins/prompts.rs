@@ -1,7 +1,9 @@
 //! Asking the player: INPUT, LINPUT, DIALOG and the keyboard.
 
-use super::{Builtin, FRAMES_A_SECOND, Hardware};
+use super::{Builtin, Hardware};
 use crate::basic::{Call, ErrorKind, Outcome, Type, Value, number, units};
+use crate::cart::FileName;
+use crate::chips::FRAMES_A_SECOND;
 use crate::chips::console::{LINE_FEED, SPACE};
 use crate::chips::dialog::{Dialog, Question};
 use crate::chips::typed_line::TypedLine;
@@ -11,7 +13,7 @@ const COMMA: u16 = b',' as u16;
 /// INPUT's and LINPUT's receivers come after the prompt and the comma flag.
 const FIRST_RECEIVER: usize = 2;
 const LONGEST_KEY_TEXT: usize = 1024;
-const LONGEST_NAME: i32 = 14;
+const LONGEST_NAME: i32 = FileName::LONGEST as i32;
 
 /// The left and right button of each type of dialog.
 const LABELS: [(Option<&str>, &str); 6] = [

@@ -1,7 +1,8 @@
 //! XON, the motion sensors and the microphone. They are present and idle: flat, still and silent.
 
-use super::{Builtin, FRAMES_A_SECOND, Hardware};
+use super::{Builtin, Hardware};
 use crate::basic::{Call, ErrorKind, Outcome, Type};
+use crate::chips::FRAMES_A_SECOND;
 
 /// For each of MICSTART's rates: samples a second, and the most seconds of 8-bit samples.
 const RATES: [(u64, i32); 4] = [(8180, 32), (10910, 24), (16360, 16), (32730, 8)];

@@ -4,10 +4,9 @@ use chrono::{Datelike, NaiveDate, TimeDelta, Timelike};
 
 use super::Builtin;
 use crate::basic::{Call, ErrorKind, Outcome};
+use crate::chips::FRAMES_A_SECOND;
 
 pub type DateTime = chrono::NaiveDateTime;
-
-pub const FRAMES_A_SECOND: u64 = 60;
 
 #[derive(Clone)]
 pub struct Clock {

@@ -9,6 +9,7 @@ use super::catalog::{Form, Listed, is_hidden};
 use super::open::guess_entry;
 use super::{Data, File, FileName, Kind, MANIFEST, Manifest, MemoryFolder, Space, Speed, Store};
 use super::{container, include, plain};
+use crate::basic::{CR, LF};
 
 /// A file as a cart's folder holds it.
 pub struct HostFile {
@@ -118,7 +119,7 @@ impl Import {
 
 /// To a 3DS such a line is a comment, but in a plain file an export would replace it.
 fn has_include(file: &File) -> bool {
-    let is_line_end = |&unit: &u16| matches!(unit, 10 | 13);
+    let is_line_end = |&unit: &u16| matches!(unit, LF | CR);
     file.kind.space() == Space::Text
         && file.text().split(is_line_end).any(|line| include::included_name(line).is_some())
 }

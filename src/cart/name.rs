@@ -5,8 +5,6 @@ use std::str::FromStr;
 
 use crate::basic::{ErrorKind, Fault, Outcome};
 
-const LONGEST_NAME: usize = 14;
-
 /// A project has two name spaces, and one name may be in both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Space {
@@ -32,6 +30,7 @@ pub struct FileName {
 }
 
 impl FileName {
+    pub const LONGEST: usize = 14;
     pub const RULE: &str = "a name has 1 to 14 characters from A-Z 0-9 _ - . @";
 
     /// Takes the name in any letter case.
@@ -68,7 +67,7 @@ impl FileName {
 }
 
 fn is_valid(name: &str) -> bool {
-    (1..=LONGEST_NAME).contains(&name.len())
+    (1..=FileName::LONGEST).contains(&name.len())
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.@".contains(&byte))
 }
 

@@ -14,6 +14,7 @@ use super::slot::Slot;
 use super::store::{Saves, Store};
 use super::{container, include};
 use crate::basic::{Error, Source, units};
+use crate::wording::first_few;
 
 /// Clones share one store, and so get the same answers.
 #[derive(Clone)]
@@ -188,10 +189,9 @@ pub(super) fn guess_entry(store: &Store, project: &str) -> Result<String> {
 
 fn choices(programs: &[&Listed]) -> String {
     const SHOWN: usize = 40;
-    let names: Vec<&str> = programs.iter().take(SHOWN).map(|listed| &*listed.name).collect();
+    let names: Vec<&str> = programs.iter().map(|listed| &*listed.name).collect();
     match programs.len() {
         0 => "the cart has no programs".into(),
-        1..=SHOWN => format!("the cart has {}", names.join(", ")),
-        all => format!("the cart has {} and {} more", names.join(", "), all - SHOWN),
+        _ => format!("the cart has {}", first_few(&names, SHOWN)),
     }
 }

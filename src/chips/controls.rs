@@ -1,6 +1,6 @@
 //! The buttons, sticks, touch screen and keyboard, as they were at the start of this frame.
 
-use super::input::{BUTTONS, Input};
+use super::input::{BUTTONS, Input, TOUCH_AREA};
 use super::keyboard::Keyboard;
 
 pub const UP: u16 = BUTTONS[0].1;
@@ -17,6 +17,8 @@ const BUILT_IN: u16 = 2 * R - 1;
 /// ZR and ZL.
 const EXTRA: u16 = BUTTONS[10].1 | BUTTONS[11].1;
 const BITS: usize = 13;
+/// The stylus cannot reach this many pixels at each edge.
+const BEZEL: i32 = 5;
 
 /// A held button repeats in frame `delay`, and then after each gap of `interval` frames.
 #[derive(Clone, Copy)]
@@ -64,9 +66,8 @@ impl Controls {
         self.touch = match input.touch {
             Some((x, y)) => Touch {
                 frames: self.touch.frames.saturating_add(1),
-                // The stylus cannot reach the outer 5 pixels.
-                x: x.clamp(5, 314),
-                y: y.clamp(5, 234),
+                x: x.clamp(BEZEL, TOUCH_AREA.right - BEZEL),
+                y: y.clamp(BEZEL, TOUCH_AREA.bottom - BEZEL),
             },
             None => Touch { frames: 0, ..self.touch },
         };

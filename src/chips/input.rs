@@ -1,5 +1,12 @@
 //! Everything that the player does during one frame.
 
+use super::rect::Rect;
+use super::video::{SCREEN_HEIGHT, TOUCH_WIDTH};
+
+/// Where the stylus can be.
+pub const TOUCH_AREA: Rect =
+    Rect { left: 0, top: 0, right: TOUCH_WIDTH as i32 - 1, bottom: SCREEN_HEIGHT as i32 - 1 };
+
 /// Each button's name and its bit in BUTTON's result.
 pub const BUTTONS: [(&str, u16); 12] = [
     ("UP", 1),
@@ -24,7 +31,7 @@ pub struct Input {
     pub stick: (f64, f64),
     /// The second stick, which STICKEX reports.
     pub stick_ex: (f64, f64),
-    /// Where the stylus is on the 320x240 touch screen.
+    /// Where the stylus is, within [`TOUCH_AREA`].
     pub touch: Option<(i32, i32)>,
     /// The characters typed in this frame. Enter is 13 and Backspace is 8.
     pub typed: Vec<u16>,

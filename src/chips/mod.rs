@@ -20,3 +20,5 @@ pub mod sound;
 pub mod sprites;
 pub mod typed_line;
 pub mod video;
+
+pub const FRAMES_A_SECOND: u64 = 60;

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use super::{Outcome, counted};
+use super::Outcome;
 use crate::basic::{parse, warnings};
 use crate::host::carts::Place;
 use crate::host::terminal::{notice, say};
+use crate::wording::counted;
 use crate::{builtins, diagnostic};
 
 const MOST_WARNINGS: usize = 100;

@@ -5,17 +5,19 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Outcome, counted, notice_left_out};
+use super::{Outcome, notice_left_out};
 use crate::cart::container::{self, Signer};
 use crate::cart::export::Export;
 use crate::cart::{FileName, Space, Store, plain};
 use crate::chips::page::PAGE_SIDE;
+use crate::chips::screen::{BG_PAGE, SPRITE_PAGE};
 use crate::host::carts::Place;
 use crate::host::disk::{ensure_unused_folder, read_up_to, write_atomically};
 use crate::host::footer::{KEY_VARIABLE, Key};
 use crate::host::output::Output;
 use crate::host::terminal::{notice, say};
 use crate::rom;
+use crate::wording::counted;
 
 /// A container directly in a cart's folder would be loaded in place of its own source.
 const DEFAULT_FOLDER: &str = "export";
@@ -167,7 +169,7 @@ fn write_unpacked(export: &Export, folder: &Path, sign: Signer) -> Result<()> {
 }
 
 fn write_sheets(folder: &Path) -> Result<()> {
-    let sheets = [("sprites", rom::sprite_sheet(), 4), ("bg", rom::bg_sheet(), 5)];
+    let sheets = [("sprites", rom::sprite_sheet(), SPRITE_PAGE), ("bg", rom::bg_sheet(), BG_PAGE)];
     let sheets = sheets.map(|(name, sheet, page)| {
         let png = plain::to_png(PAGE_SIDE, PAGE_SIDE, sheet.pixels());
         let load = format!("LOAD \"GRP{page}:{}\",0", name.to_ascii_uppercase());

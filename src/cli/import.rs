@@ -8,15 +8,16 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
-use super::{Outcome, counted};
+use super::Outcome;
 use crate::cart::catalog::Listed;
 use crate::cart::container::{self, Identity};
 use crate::cart::import::Import;
 use crate::cart::limits::{MEGABYTE, PROJECT_BYTES, PROJECT_FILES};
 use crate::cart::{File, FileName};
-use crate::host::disk::{ensure_unused_folder, read_up_to, write_atomically};
+use crate::host::disk::{ensure_unused_folder, read_up_to, read_whole, write_atomically};
 use crate::host::replays::for_shell;
 use crate::host::terminal::{notice, say};
+use crate::wording::counted;
 
 /// Deep enough for a dump of a 3DS's save data, whose projects lie in `user/NAME/`.
 const DEPTH: usize = 3;
@@ -55,14 +56,8 @@ fn default_folder(name: &str, source: &Path) -> PathBuf {
     format!("{}{}", name.to_lowercase(), if is_beside { "-plain" } else { "" }).into()
 }
 
-fn read(path: &Path) -> Result<Vec<u8>> {
-    let bytes = read_up_to(path, PROJECT_BYTES + 1)?;
-    ensure!(bytes.len() <= PROJECT_BYTES, "it is larger than {} MB", PROJECT_BYTES / MEGABYTE);
-    Ok(bytes)
-}
-
 fn import_file(path: &Path, folder: &Path) -> Result<()> {
-    let (name, bytes) = (name_of(path), read(path)?);
+    let (name, bytes) = (name_of(path), read_whole(path, PROJECT_BYTES)?);
     let identity = container::identify(&bytes)
         .context("this is not a SmileBASIC container (plain text needs no import: just run it)")?;
     if identity == Identity::Project {
@@ -146,7 +141,7 @@ struct Project {
 
 impl Project {
     fn add(&mut self, path: &Path) -> Result<()> {
-        let (name, file) = member(path, &read(path)?)?;
+        let (name, file) = member(path, &read_whole(path, PROJECT_BYTES)?)?;
         ensure!(!self.members.contains_key(&name), "another file in its folder is {name} too");
         ensure!(
             self.members.len() < PROJECT_FILES && self.bytes + file.payload.len() <= PROJECT_BYTES,

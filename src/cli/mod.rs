@@ -17,6 +17,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::host::terminal;
+use crate::wording::first_few;
 
 #[cfg(not(feature = "desktop"))]
 const NO_WINDOW: &str = "this egao was built with no window: use `egao run CART --headless`";
@@ -79,17 +80,10 @@ fn dispatch(command: Option<Command>) -> anyhow::Result<Outcome> {
     }
 }
 
-/// Such as `1 frame` or `2 frames`.
-fn counted(count: usize, thing: &str) -> String {
-    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
-}
-
 /// Names the first few of the files that a command passed over.
 fn notice_left_out(reason: &str, paths: &[String]) {
     const SHOWN: usize = 8;
-    let (shown, rest) = paths.split_at(paths.len().min(SHOWN));
-    let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
-    if !shown.is_empty() {
-        terminal::notice(format_args!("Left out ({reason}): {}{more}", shown.join(", ")));
+    if !paths.is_empty() {
+        terminal::notice(format_args!("Left out ({reason}): {}", first_few(paths, SHOWN)));
     }
 }

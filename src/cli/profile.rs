@@ -5,14 +5,15 @@ use std::collections::{BTreeMap, BinaryHeap};
 
 use anyhow::Result;
 
+use super::Outcome;
 use super::cart_args::CartArgs;
 use super::headless::Headless;
-use super::{Outcome, counted};
 use crate::basic::tree::Action;
 use crate::basic::{Location, Tally};
 use crate::diagnostic;
 use crate::host::terminal::{notice, say};
 use crate::machine::{Machine, Status};
+use crate::wording::counted;
 
 const DEFAULT_FRAMES: u64 = 600;
 const WORST_FRAMES: usize = 5;

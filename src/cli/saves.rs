@@ -6,12 +6,13 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use super::{Outcome, counted};
+use super::Outcome;
 use crate::cart::{FileName, Store};
 use crate::host::carts::Place;
 use crate::host::keeper::Keeper;
 use crate::host::saves::{SaveLayer, Saved};
 use crate::host::terminal::say;
+use crate::wording::counted;
 
 /// List what a cart has saved, copy that into its folder, or clear it.
 #[derive(clap::Args)]

@@ -6,9 +6,9 @@ use std::{fs, io};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::disk::{DiskFolder, read_up_to};
+use super::disk::{DiskFolder, read_up_to, read_whole};
 use crate::cart::container::{self, Identity};
-use crate::cart::limits::{MEGABYTE, PROJECT_BYTES};
+use crate::cart::limits::PROJECT_BYTES;
 use crate::cart::{Cart, Folder, MemoryFolder, Store, bundled};
 
 /// Where a cart is. Paths are absolute, with no links in them.
@@ -72,10 +72,7 @@ impl Place {
             Place::Folder(path) => Rc::new(DiskFolder(path.clone())),
             Place::Bundled(name) => Rc::new(bundled::files(name).collect::<MemoryFolder>()),
             Place::Packed(path) => {
-                let bytes = read_up_to(path, PROJECT_BYTES + 1)?;
-                let limit = PROJECT_BYTES / MEGABYTE;
-                ensure!(bytes.len() <= PROJECT_BYTES, "the project is larger than {limit} MB");
-                Rc::new(MemoryFolder::unpacked(&bytes)?)
+                Rc::new(MemoryFolder::unpacked(&read_whole(path, PROJECT_BYTES)?)?)
             }
         })
     }

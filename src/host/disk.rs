@@ -9,6 +9,7 @@ use anyhow::{Context, Result, ensure};
 use atomic_write_file::AtomicWriteFile;
 
 use crate::cart::Folder;
+use crate::cart::limits::MEGABYTE;
 
 /// The per-user folder for settings, saves and recovery copies. It may not exist yet.
 pub fn home() -> Result<PathBuf> {
@@ -45,6 +46,20 @@ pub fn read_up_to(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     fs::File::open(path)?.take(limit as u64).read_to_end(&mut bytes)?;
     Ok(bytes)
+}
+
+/// All of a file, unless it is larger than `limit` bytes.
+pub fn read_whole(path: &Path, limit: usize) -> Result<Vec<u8>> {
+    let bytes = read_up_to(path, limit + 1)?;
+    ensure!(bytes.len() <= limit, "it is larger than {} MB", limit / MEGABYTE);
+    Ok(bytes)
+}
+
+pub fn remove_if_present(path: &Path) -> Result<()> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        outcome => outcome.with_context(|| format!("cannot remove {}", path.display())),
+    }
 }
 
 /// A cart's folder. Links, devices and all that lies outside it are missing.

@@ -12,7 +12,7 @@ use anyhow::{Context, Result, bail};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::carts::Place;
-use super::disk::{home, read_up_to, write_atomically};
+use super::disk::{home, read_up_to, remove_if_present, write_atomically};
 use crate::cart::limits::SAVED_BYTES;
 use crate::cart::{Cart, File, FileName, Store, container};
 
@@ -86,7 +86,7 @@ impl SaveLayer {
             self.keep_copy(&path, &fs::read(&path)?)?;
         }
         if file.is_none() && covered == COVERS_NOTHING {
-            return self.remove(name);
+            return remove_if_present(&path);
         }
         let mut bytes = format!("egao-save 1 {name} {covered}\n").into_bytes();
         bytes.extend(
@@ -110,15 +110,7 @@ impl SaveLayer {
         if let Ok(bytes) = fs::read(&path) {
             self.keep_copy(&path, &bytes)?;
         }
-        self.remove(name)
-    }
-
-    fn remove(&self, name: &FileName) -> Result<()> {
-        let path = self.path(name);
-        match fs::remove_file(&path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
-            outcome => outcome.with_context(|| format!("cannot remove {}", path.display())),
-        }
+        remove_if_present(&path)
     }
 }
 

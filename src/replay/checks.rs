@@ -5,8 +5,8 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::format::{Action, Cue, Directive, Replay, Setting};
 use super::picture;
 use super::playback::Playback;
-use crate::builtins::FRAMES_A_SECOND;
 use crate::cart::Cart;
+use crate::chips::FRAMES_A_SECOND;
 use crate::chips::picture::Picture;
 
 #[derive(Default)]

@@ -9,7 +9,7 @@ use super::log::Log;
 use super::picture;
 use super::playback::Playback;
 use super::timeline::Timeline;
-use crate::builtins::FRAMES_A_SECOND;
+use crate::chips::FRAMES_A_SECOND;
 
 /// Made a frame at a time, on a copy of the machine: play can go on meanwhile.
 pub struct Clip {

@@ -5,11 +5,12 @@ use foldhash::HashMap;
 use gif::{Encoder, Frame, Repeat};
 
 use super::picture::resized;
+use crate::chips::FRAMES_A_SECOND;
 use crate::chips::picture::Picture;
 
 const MOST_MEGABYTES: usize = 256;
 /// A GIF's delay ends at 655 seconds.
-const LONGEST_STILL: u64 = 36_000;
+const LONGEST_STILL: u64 = 600 * FRAMES_A_SECOND;
 
 /// Takes every second frame, since browsers show no GIF faster than 50 a second.
 /// Its size is that of the largest picture.
@@ -50,7 +51,7 @@ impl Gif {
         let (width, height) = (self.shown.width as u16, self.shown.height as u16);
         let mut encoder = Encoder::new(Vec::new(), width, height, &[])?;
         encoder.set_repeat(Repeat::Infinite)?;
-        let hundredths = |frames: u64| frames * 100 / 60;
+        let hundredths = |frames: u64| frames * 100 / FRAMES_A_SECOND;
         let mut changes = self.changes.into_iter().peekable();
         while let Some((since, change)) = changes.next() {
             let until = changes.peek().map_or(self.frames, |(next, _)| *next);

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::format::{Action, Cue, Replay};
 use crate::basic::{CR, LF};
-use crate::chips::input::{BUTTONS, Input};
+use crate::chips::input::{BUTTONS, Input, TOUCH_AREA};
 use crate::machine::Machine;
 
 #[derive(Clone, Default)]
@@ -87,7 +87,9 @@ impl Log {
             buttons: BUTTONS.iter().map(|(_, bit)| input.buttons & bit).sum(),
             stick: (tilt(input.stick.0), tilt(input.stick.1)),
             stick_ex: (tilt(input.stick_ex.0), tilt(input.stick_ex.1)),
-            touch: input.touch.map(|(x, y)| (x.clamp(0, 319), y.clamp(0, 239))),
+            touch: input
+                .touch
+                .map(|(x, y)| (x.clamp(0, TOUCH_AREA.right), y.clamp(0, TOUCH_AREA.bottom))),
             typed: input.typed.iter().map(|&unit| if unit == LF { CR } else { unit }).collect(),
         };
         if input != self.input(self.frames) {

@@ -9,8 +9,8 @@ use super::format::{Action, Cue, Directive, Hashes, Replay, Setting, rewrite};
 use super::log::Log;
 use super::playback::Playback;
 use super::timeline::Timeline;
-use crate::builtins::FRAMES_A_SECOND;
 use crate::cart::Cart;
+use crate::chips::FRAMES_A_SECOND;
 use crate::chips::picture::Picture;
 use crate::machine::{Machine, Setup, Status};
 

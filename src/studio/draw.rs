@@ -9,6 +9,7 @@ use super::settings::Settings;
 use super::ui::{Area, Painter, Targets, Typeface, theme, wrap};
 use super::{Focus, Host, Studio, Tone, Tool, help};
 use crate::basic::{Error, Status};
+use crate::chips::FRAMES_A_SECOND;
 use crate::chips::picture::Picture;
 use crate::chips::video::Layout as Mode;
 use crate::diagnostic;
@@ -229,7 +230,7 @@ impl<H: Host> Studio<H> {
             }
         }
         let (frame, length) = (session.timeline.frame(), session.timeline.log().frames());
-        let seconds = frame / 60;
+        let seconds = frame / FRAMES_A_SECOND;
         let time =
             format!(" {}:{:02}  frame {:<6}", seconds / 60, seconds % 60, frame.saturating_sub(1));
         painter.label_right(&mut bar, &time, theme::DIM);

@@ -8,7 +8,7 @@ use super::{Export, Game, Host, Notice, Studio, Tone, Tool};
 use crate::basic::Status;
 use crate::chips::sound::Sound;
 use crate::diagnostic;
-use crate::machine::{Machine, budget};
+use crate::machine::Machine;
 use crate::replay::Timeline;
 
 const FAST_FORWARD: u64 = 6;
@@ -141,7 +141,7 @@ impl<H: Host> Studio<H> {
         }
         let machine = timeline.machine();
         self.host.frame_ran(machine, files.as_ref());
-        let budget = budget(game.setup.speed.unwrap_or(game.cart.speed)).work;
+        let budget = machine.hardware.clock.budget;
         self.inspector.note_load(machine.work().saturating_sub(work) as f32 / budget as f32);
         if is_live && matches!(machine.status(), Status::Failed(_)) {
             self.host.export(Export::Crash, game, timeline);

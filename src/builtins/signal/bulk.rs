@@ -15,7 +15,7 @@ pub fn operate(call: &mut Call) -> Outcome {
             && call.heap.array(call.numeric_array(index)?).items().is_empty()
             && length > 0
         {
-            return Err(illegal(&format!("{} is an empty array", call.argument_name(index))));
+            return Err(illegal(format!("{} is an empty array", call.argument_name(index))));
         }
     }
     let operation = call.int_in(0, 0..=6)?;

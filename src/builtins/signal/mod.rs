@@ -4,8 +4,8 @@ mod biquad;
 mod bulk;
 mod fourier;
 
-use super::Builtin;
-use crate::basic::{Call, ErrorKind, Fault, Outcome, Type, Value};
+use super::{Builtin, illegal};
+use crate::basic::{Call, Outcome, Type, Value};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
@@ -79,8 +79,4 @@ impl Samples {
 #[inline]
 fn real(element: &Value) -> f64 {
     element.to_real().unwrap_or(0.0)
-}
-
-fn illegal(cause: &str) -> Fault {
-    ErrorKind::IllegalFunctionCall.because(cause)
 }

@@ -21,6 +21,7 @@ pub use track::Transport;
 pub use wav::WavRecorder;
 pub use wave::Wave;
 
+use crate::chips::FRAMES_A_SECOND;
 use crate::footprint::Footprint;
 use event::{Action, ChannelId, Digest, Event, Gesture, Tag};
 use sequencer::Sequencer;
@@ -31,7 +32,7 @@ use std::rc::Rc;
 use track::Track;
 
 pub const SAMPLE_RATE: u32 = 48_000;
-pub const FRAME_SAMPLES: usize = SAMPLE_RATE as usize / 60;
+pub const FRAME_SAMPLES: usize = SAMPLE_RATE as usize / FRAMES_A_SECOND as usize;
 pub const TRACKS: usize = 8;
 pub const PRESET_TUNES: usize = 43;
 pub const PRESET_EFFECTS: usize = 134;

@@ -6,7 +6,7 @@ use std::path::{self, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::Played;
-use crate::builtins::FRAMES_A_SECOND;
+use crate::chips::FRAMES_A_SECOND;
 use crate::chips::sound::WavRecorder;
 use crate::host::launch::Launch;
 use crate::host::output::Output;

@@ -16,10 +16,11 @@ use walkdir::{DirEntry, WalkDir};
 
 use self::case::Case;
 pub use self::case::{Options, Verdict, test_one};
-use super::{Outcome, counted};
+use super::Outcome;
 use crate::host::output::Output;
 use crate::host::replays;
 use crate::host::terminal::{notice, say};
+use crate::wording::counted;
 
 /// As much as the main thread has, so that a cart compiles here if it compiles there.
 const STACK_BYTES: usize = 8 << 20;

@@ -9,7 +9,6 @@ use super::case::Options;
 use crate::basic::ErrorKind;
 use crate::chips::input::Input;
 use crate::chips::picture::Picture;
-use crate::cli::counted;
 use crate::host::disk::home;
 use crate::host::launch::Launch;
 use crate::host::output::Output;
@@ -17,6 +16,7 @@ use crate::host::replays::{for_shell, play_command};
 use crate::replay::format::Action;
 use crate::replay::runner::{Cause, Failure, Run};
 use crate::replay::{Replay, checks, picture};
+use crate::wording::counted;
 use crate::{diagnostic, spelling};
 
 pub struct Report<'a> {

@@ -3,11 +3,12 @@
 //! A copy is the line `'egao-recovery 1 BASE ORIGIN`, and then the text. BASE is the fingerprint
 //! of the saved text that it grew from.
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use anyhow::{Context, Result};
 
+use crate::host::disk::remove_if_present;
 use crate::studio::editor::{Draft, fingerprint};
 
 const MARK: &str = "'egao-recovery 1 ";
@@ -41,10 +42,7 @@ impl RecoveryCopy {
     }
 
     pub fn remove(&self) -> Result<()> {
-        match fs::remove_file(&self.path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
-            outcome => outcome.with_context(|| format!("cannot remove {}", self.path.display())),
-        }
+        remove_if_present(&self.path)
     }
 }
 

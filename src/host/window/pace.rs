@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use crate::chips::FRAMES_A_SECOND;
+
 /// A longer stall than this many frames is skipped, not made up for.
 const MOST_BEHIND: u64 = 6;
 
@@ -17,13 +19,13 @@ impl Pace {
 
     /// When the next frame is due.
     pub fn next(&self) -> Instant {
-        self.start + Duration::from_secs(self.frames) / 60
+        self.start + Duration::from_secs(self.frames) / FRAMES_A_SECOND as u32
     }
 
     /// How many frames to run now.
     pub fn take_due(&mut self, now: Instant) -> u64 {
         let Some(late) = now.checked_duration_since(self.next()) else { return 0 };
-        let mut due = (late * 60).as_secs() + 1;
+        let mut due = (late * FRAMES_A_SECOND as u32).as_secs() + 1;
         if due > MOST_BEHIND {
             (*self, due) = (Self::new(now), 1);
         }

@@ -11,12 +11,13 @@ pub use write::rewrite;
 
 use crate::builtins::DateTime;
 use crate::cart::{File, FileName, Saves, Speed};
+use crate::chips::FRAMES_A_SECOND;
 use crate::machine::Setup;
 
 /// The version on a replay's first line. Work costs and budgets are part of it.
 pub const VERSION: u32 = 1;
 /// No line may name this frame or a later one: 24 hours.
-pub const FRAME_LIMIT: u64 = 24 * 60 * 60 * 60;
+pub const FRAME_LIMIT: u64 = 24 * 60 * 60 * FRAMES_A_SECOND;
 /// The size of the largest replay file.
 pub const BYTE_LIMIT: usize = 128 << 20;
 const LINE_LIMIT: usize = 2_000_000;

@@ -12,7 +12,7 @@ use super::{
 use crate::basic::{CR, LF};
 use crate::builtins::DateTime;
 use crate::cart::limits::{MEGABYTE, SAVED_BYTES};
-use crate::chips::input::BUTTONS;
+use crate::chips::input::{BUTTONS, TOUCH_AREA};
 use crate::spelling;
 
 const SETTINGS: [&str; 10] =
@@ -230,7 +230,7 @@ fn action(keyword: &str, rest: &str) -> Result<Action, String> {
         "touch" if rest.is_empty() => Action::Touch(None),
         "touch" => Action::Touch(Some(
             pair(rest)
-                .filter(|(x, y)| (0..320).contains(x) && (0..240).contains(y))
+                .filter(|&(x, y)| TOUCH_AREA.contains(x, y))
                 .ok_or("`touch` takes x from 0 to 319 and y from 0 to 239, or nothing")?,
         )),
         // The machine knows the Enter key as CR.

@@ -1,10 +1,10 @@
 //! The tools' monospaced text: Hack at any size, and the console's font for what that lacks.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use ab_glyph::{Font as _, FontRef, ScaleFont, point};
+use foldhash::HashMap;
 
 use crate::chips::color::is_opaque;
 use crate::chips::font::{Font, GLYPH_SIDE};
