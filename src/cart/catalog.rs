@@ -77,7 +77,9 @@ impl Listed {
             (Form::Container, Some(_)) => vec![],
             _ => [Some(full), stem, unlettered].into_iter().flatten().map(String::from).collect(),
         };
-        let is_recognised = known.is_some() || extension.is_empty() && !full.starts_with('.');
+        // The editor's copy of a container is a container too, but no part of the cart.
+        let is_recognised =
+            known.is_some() && extension != "bak" || extension.is_empty() && !full.starts_with('.');
         let name = name.unwrap_or(full).to_ascii_uppercase();
         Listed { path: path.into(), form, kind, is_recognised, name, aliases }
     }

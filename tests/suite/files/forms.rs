@@ -76,6 +76,15 @@ fn a_cart_with_no_clear_start_says_what_to_do() {
     sandbox.egao("run . --headless").says(2, &["cart.toml", "line 1", "fast, new3ds or 3ds"]);
 }
 
+#[test]
+fn the_editors_copy_of_a_container_is_neither_started_nor_exported() {
+    let sandbox = Sandbox::with(&[]);
+    sandbox.write("cart/TGAME", program_container("?2\n"));
+    sandbox.write("cart/TGAME.bak", program_container("?1\n"));
+    assert_eq!(sandbox.egao("run cart --headless").out, "2\n");
+    sandbox.egao("export cart").says(0, &["a container with 1 file"]);
+}
+
 /// Three pixels in a row.
 fn png(colour: ColorType, depth: BitDepth, transparency: &[u8], samples: &[u8]) -> Vec<u8> {
     let mut bytes = Vec::new();
