@@ -1,6 +1,6 @@
 //! The bundled carts' own replays.
 
-use crate::command_line::Sandbox;
+use crate::sandbox::Sandbox;
 
 const LEAST_COVERAGE: u32 = 90;
 

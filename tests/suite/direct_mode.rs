@@ -1,25 +1,15 @@
 //! Lines run at the prompt, on top of a suspended program.
 
 use egao::basic::ErrorKind;
-use egao::cart::Cart;
-use egao::chips::input::Input;
-use egao::machine::{Machine, Setup, Status};
+use egao::machine::{Machine, Status};
 
-use crate::programs::{console, run};
-
-fn step(machine: &mut Machine, frames: usize) {
-    (0..frames).for_each(|_| machine.step(&Input::default()));
-}
+use crate::programs::{console, run, start, step, value};
 
 fn counting() -> Machine {
     let program = "DIM A[1]\nWHILE 1:N=N+SLOW(A[0]+1):WEND\nDEF SLOW(X):VSYNC:RETURN X:END\nDEF SAY S$:?S$;:END";
-    let mut machine = Machine::new(&Cart::from_text(program), &Setup::default());
+    let mut machine = start(program);
     step(&mut machine, 3);
     machine
-}
-
-fn value(machine: &Machine, expression: &str) -> String {
-    machine.evaluate(expression).unwrap().text
 }
 
 #[test]

@@ -5,14 +5,15 @@ use std::rc::Rc;
 use egao::basic::Options;
 use egao::cart::{Cart, MemoryFolder, bundled};
 use egao::chips::input::Input;
-use egao::chips::picture::Picture;
 use egao::live::{self, Applied, Rejected};
 use egao::machine::{Machine, Setup};
+use egao::replay::picture;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use crate::generator;
+use crate::programs::{self, step, value};
 use crate::vm_properties::{start, state};
 
 /// A program that has run three frames.
@@ -23,16 +24,13 @@ struct Session {
 
 impl Session {
     fn new(text: &str) -> Session {
-        let mut session = Session {
-            text: text.into(),
-            machine: Machine::new(&Cart::from_text(text), &Setup::default()),
-        };
+        let mut session = Session { text: text.into(), machine: programs::start(text) };
         session.run(3);
         session
     }
 
     fn run(&mut self, frames: usize) -> &mut Session {
-        (0..frames).for_each(|_| self.machine.step(&Input::default()));
+        step(&mut self.machine, frames);
         self
     }
 
@@ -48,7 +46,7 @@ impl Session {
     }
 
     fn value(&self, expression: &str) -> String {
-        self.machine.evaluate(expression).unwrap().text
+        value(&self.machine, expression)
     }
 }
 
@@ -240,12 +238,6 @@ fn random_input(rng: &mut Xoshiro256PlusPlus) -> Input {
     Input { buttons: rng.random::<u16>() & 0x35, touch, ..Input::default() }
 }
 
-fn picture(machine: &Machine) -> Vec<u32> {
-    let mut picture = Picture::default();
-    machine.compose(&mut picture);
-    picture.pixels
-}
-
 /// The name and text of each file of a program.
 type Texts = Vec<(String, String)>;
 
@@ -288,7 +280,7 @@ fn comments_blank_lines_and_unused_defs_change_no_later_frame_of_a_game() {
                 patched.step(&input);
                 assert!(
                     original.work() == patched.work()
-                        && (frame % 30 > 0 || picture(&original) == picture(&patched)),
+                        && (frame % 30 > 0 || picture::of(&original) == picture::of(&patched)),
                     "{name}, frame {frame}"
                 );
             }
@@ -321,7 +313,7 @@ fn random_damage_never_panics_and_a_refusal_leaves_the_old_code_running() {
         let mut patched = machine.clone();
         let is_applied = live::patch(&mut patched, cart).is_ok();
         assert!(patched.is_running() && (is_applied || state(&patched) == state(machine)));
-        (0..5).for_each(|_| patched.step(&Input::default()));
+        step(&mut patched, 5);
         outcomes[usize::from(is_applied)] += 1;
     };
     for (cart, machine, files) in games_in_play(&mut rng) {

@@ -13,9 +13,12 @@ mod hostile;
 mod large_programs;
 mod live_patch;
 mod player_input;
+#[cfg(all(feature = "desktop", target_os = "linux"))]
+mod process;
 mod programs;
 mod replay;
 mod round_trip;
+mod sandbox;
 mod screen_pixels;
 mod sound;
 mod sprite_sheet;

@@ -37,6 +37,20 @@ pub fn run(program: &str) -> Machine {
     run_with(program, Options::default())
 }
 
+/// A machine that has run no frame yet.
+pub fn start(program: &str) -> Machine {
+    Machine::new(&Cart::from_text(program), &Setup::default())
+}
+
+/// Runs frames with no input.
+pub fn step(machine: &mut Machine, frames: usize) {
+    (0..frames).for_each(|_| machine.step(&Input::default()));
+}
+
+pub fn value(machine: &Machine, expression: &str) -> String {
+    machine.evaluate(expression).unwrap().text
+}
+
 pub fn console(machine: &Machine) -> String {
     machine.hardware.video.screens[0].console.text()
 }

@@ -2,11 +2,11 @@
 //! where the listing goes.
 
 use egao::cart::Cart;
-use egao::chips::input::Input;
 use egao::live::patch;
-use egao::machine::{Machine, Setup};
+use egao::machine::Machine;
 
-use crate::command_line::Sandbox;
+use crate::programs::{start, step};
+use crate::sandbox::Sandbox;
 
 const TUTORIAL: &str = include_str!("../../docs/tutorial.md");
 const LIBRARIES: &str = include_str!("../../docs/libraries.md");
@@ -36,8 +36,8 @@ fn versions() -> Vec<(&'static str, String)> {
 }
 
 fn played(program: &str) -> Machine {
-    let mut machine = Machine::new(&Cart::from_text(program), &Setup::default());
-    (0..600).for_each(|_| machine.step(&Input::default()));
+    let mut machine = start(program);
+    step(&mut machine, 600);
     assert!(machine.is_running(), "{:?} in\n{program}", machine.status());
     machine
 }
@@ -50,9 +50,10 @@ fn each_step_runs_and_only_the_animation_needs_a_replay() {
         assert_ne!(before, after);
         let mut machine = played(before);
         let applied = patch(&mut machine, &Cart::from_text(after)).unwrap();
+        assert!(applied.changed);
         let starts_walking = before.contains("SPANIM") != after.contains("SPANIM");
         assert_eq!(applied.already_ran.is_some(), starts_walking, "in\n{after}");
-        machine.step(&Input::default());
+        step(&mut machine, 1);
         assert!(machine.is_running(), "{:?} in\n{after}", machine.status());
         if *place == "speed" {
             assert!(machine.evaluate("SPEED==4 && SP_COUNT(COIN)>0").unwrap().is_true);

@@ -14,8 +14,8 @@ use egao::host::saver::Saver;
 use egao::host::saves::SaveLayer;
 use egao::machine::{Machine, Setup};
 
-use crate::command_line::Sandbox;
 use crate::programs::outcome;
+use crate::sandbox::Sandbox;
 
 /// Saves over, renames and deletes every file that it can list, and then counts what is left.
 const VANDAL: &str = r#"

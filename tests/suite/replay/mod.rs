@@ -7,7 +7,7 @@ use egao::chips::input::Input;
 use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus as Random;
 
-use crate::command_line::Sandbox;
+use crate::sandbox::Sandbox;
 
 /// Changes a few parts of an input, sometimes to what no device should send.
 fn vary(input: &mut Input, random: &mut Random) {

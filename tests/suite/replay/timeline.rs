@@ -36,7 +36,7 @@ fn state(machine: &Machine) -> (Hashes, u64) {
 }
 
 fn value(timeline: &Timeline, expression: &str) -> String {
-    timeline.machine().evaluate(expression).unwrap().text
+    crate::programs::value(timeline.machine(), expression)
 }
 
 fn record(timeline: &Timeline, cart: &Cart) -> Recording {

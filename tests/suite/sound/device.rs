@@ -2,27 +2,17 @@
 //! Needs `pulseaudio`, `parec` and ALSA's pulse plugin.
 
 use super::{hertz, largest_jump, peak, playing};
+use crate::process::{PATIENCE, Process};
 use egao::host::audio::Speaker;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 /// Set in the copy of the test that acts as the game. The device is chosen by the environment, so it needs a process.
 const PLAYER: &str = "EGAO_TEST_PLAYER";
-/// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(120);
-
-struct Process(Child);
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        self.0.kill().ok();
-        self.0.wait().ok();
-    }
-}
 
 fn spawn(command: &mut Command, folder: &Path) -> Process {
     command.env("HOME", folder).env("XDG_RUNTIME_DIR", folder).env("XDG_CONFIG_HOME", folder);

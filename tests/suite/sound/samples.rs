@@ -1,10 +1,9 @@
 //! Measures what BASIC programs sound like.
 
 use super::{RATE, hertz, largest_jump, peak, record, rms, strength};
-use egao::cart::Cart;
-use egao::chips::input::Input;
+use crate::programs::{self, step};
 use egao::chips::sound::WavRecorder;
-use egao::machine::{Machine, Setup};
+use egao::machine::Machine;
 use std::ops::Range;
 
 /// Eight cycles of a sine as instrument 224, in tune at key 69, with an instant envelope.
@@ -12,12 +11,12 @@ const SINE: &str =
     "DIM W[512]:FOR I=0 TO 511:W[I]=128.5+127*SIN(I*PI()/32):NEXT:WAVSETA 224,127,127,127,127,W";
 
 fn start(program: &str) -> Machine {
-    Machine::new(&Cart::from_text(&format!("{SINE}\n{program}\nWAIT 9999")), &Setup::default())
+    programs::start(&format!("{SINE}\n{program}\nWAIT 9999"))
 }
 
 fn hear(mut machine: Machine, seconds: f32) -> [Vec<f32>; 2] {
     record((seconds * 60.0).round() as usize, || {
-        machine.step(&Input::default());
+        step(&mut machine, 1);
         assert!(machine.is_running(), "{:?}", machine.status());
         machine.hardware.sound.clone()
     })
@@ -225,7 +224,7 @@ fn speech_lasts_as_talkchk_says_and_its_vowels_differ() {
 #[test]
 fn a_listener_who_joins_late_hears_the_held_note() {
     let mut machine = start("BGMPLAY \"@224 C8 A1\"");
-    (0..40).for_each(|_| machine.step(&Input::default()));
+    step(&mut machine, 40);
     assert_near(hertz(part(&hear(machine, 0.2)[0], 0.05..0.2)), 440.0, 0.5);
 }
 
@@ -235,7 +234,7 @@ fn a_wav_file_holds_what_was_played() {
         (start("BGMPLAY \"@224 P0 A\""), std::io::Cursor::new(Vec::new()));
     let mut recorder = WavRecorder::new(&mut file).unwrap();
     for _ in 0..12 {
-        machine.step(&Input::default());
+        step(&mut machine, 1);
         recorder.record(&machine.hardware.sound).unwrap();
     }
     recorder.finish().unwrap();

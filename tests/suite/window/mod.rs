@@ -5,7 +5,8 @@ mod shooter;
 
 use std::process::Stdio;
 
-use screen::{Process, Screen};
+use crate::process::Process;
+use screen::Screen;
 
 /// It prints each second, and each change of the buttons.
 const MOVER: &str = "SPEED=1
