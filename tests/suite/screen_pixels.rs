@@ -76,6 +76,15 @@ fn at_equal_depth_sprites_cover_text_which_covers_bg_which_covers_graphics() {
 }
 
 #[test]
+fn graphics_start_in_front_of_a_distant_backdrop_and_behind_the_rest() {
+    let scene = "GPAGE 0,0:GFILL 0,0,2,0,#BLUE:BGPUT 0,0,0,1:BGOFS 0,0,0,1024
+        SPSET 0,16,0,1,1:SPOFS 0,0,0,900:SPSET 1,17,0,1,1:SPOFS 1,1,0,400";
+    for start in ["", "ACLS 1,1,1:", "XSCREEN 1:"] {
+        check(&format!("{start}{scene}"), (0, 0), "BGBW");
+    }
+}
+
+#[test]
 fn the_lower_screens_are_centred_between_black_bars() {
     assert_eq!(picture("").height, 240);
     let both = "XSCREEN 2:BACKCOLOR 255:DISPLAY 1:BACKCOLOR -1:SPSET 0,16,0,2,2:SPOFS 0,-1,0";

@@ -45,7 +45,7 @@ impl Graphics {
             color: -1,
             write_clip: WHOLE_PAGE,
             display_clip: Rect::EVERYWHERE,
-            z: 1024,
+            z: 512,
             offset: (0, 0),
         }
     }
