@@ -12,18 +12,9 @@ pub const BUILTINS: &[Builtin] = &[
         "Picks the slot to edit and its current line (1). Line -1 is the last.",
         edit,
     ),
-    Builtin::new(
-        "PRGGET$()",
-        "The current line with its line feed. Moves on one line.",
-        |hw, call| {
-            let (slot, line) = cursor(hw, call)?;
-            let text = hw.files.slots[slot].line(line);
-            hw.files.cursor = Some((slot, line + usize::from(text.is_some())));
-            call.give_text(text.unwrap_or(&[]))
-        },
-    )
-    .any_counts()
-    .returns(Type::Text),
+    Builtin::new("PRGGET$()", "The current line with its line feed. Moves on one line.", get)
+        .any_counts()
+        .returns(Type::Text),
     Builtin::new(
         "PRGSET s$",
         "Replaces the current line, and moves past the new text.",
@@ -103,6 +94,19 @@ fn edit(hw: &mut Hardware, call: &mut Call) -> Outcome {
     };
     hw.files.cursor = Some((slot, line - 1));
     Ok(())
+}
+
+fn get(hw: &mut Hardware, call: &mut Call) -> Outcome {
+    let (slot, line) = cursor(hw, call)?;
+    let mut text = hw.files.slots[slot].line(line);
+    if hw.files.slots[slot].line_count() == 0 {
+        // An empty slot reads as one blank line, although PRGSIZE counts none.
+        text = (hw.files.cursor == Some((slot, 0))).then_some(&[LF]);
+    }
+    if text.is_some() {
+        hw.files.cursor = Some((slot, line + 1));
+    }
+    call.give_text(text.unwrap_or(&[]))
 }
 
 fn insert(hw: &mut Hardware, call: &mut Call) -> Outcome {

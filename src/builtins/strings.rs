@@ -88,9 +88,9 @@ pub const BUILTINS: &[Builtin] = &[
     .returns(Type::Text),
     Builtin::new(
         "HEX$(n[,digits])",
-        "The 32 bits of n in hexadecimal, padded with zeros.",
+        "The 32 bits of n in hexadecimal, or just its last digits, padded with zeros.",
         |_, call| {
-            let (bits, width) = (call.int(0)?, call.int_in_or(1, 0..=8, 0)? as usize);
+            let (bits, width) = last_digits(call, 4)?;
             call.charge(48);
             call.give_str(&format!("{bits:0width$X}"))
         },
@@ -98,9 +98,9 @@ pub const BUILTINS: &[Builtin] = &[
     .returns(Type::Text),
     Builtin::new(
         "BIN$(n[,digits])",
-        "The 32 bits of n in binary, padded with zeros.",
+        "The 32 bits of n in binary, or just its last digits, padded with zeros.",
         |_, call| {
-            let (bits, width) = (call.int(0)?, call.int_in_or(1, 0..=32, 0)? as usize);
+            let (bits, width) = last_digits(call, 1)?;
             call.charge(96);
             call.give_str(&format!("{bits:0width$b}"))
         },
@@ -121,6 +121,14 @@ pub const BUILTINS: &[Builtin] = &[
 #[inline]
 fn within(len: usize, start: usize, count: usize) -> Range<usize> {
     start.min(len)..start.saturating_add(count).min(len)
+}
+
+/// The bits that HEX$ or BIN$ shows, and how many digits were asked for. Programs count on the
+/// cut to drop a colour's alpha or a negative number's sign bits.
+fn last_digits(call: &Call, digit_bits: i32) -> Outcome<(u32, usize)> {
+    let (bits, digits) = (call.int(0)? as u32, call.int_in_or(1, 0..=32 / digit_bits, 0)?);
+    let dropped = if digits == 0 { 0 } else { 32 - digits * digit_bits };
+    Ok((bits & (u32::MAX >> dropped), digits as usize))
 }
 
 /// Gives part of the first argument.
