@@ -69,7 +69,7 @@ impl<H: Host> Studio<H> {
 
     /// As on a 3DS, the screen is not cleared.
     fn run_from_the_top(&mut self) {
-        if self.save_all().is_none() || !self.reload() {
+        if !self.save_edits() || !self.reload() {
             return;
         }
         if self.session.timeline.frame() == 0 {

@@ -1,36 +1,34 @@
-//! Keeping the editor, the cart's files and the running game in step.
+//! Keeping the editor and the cart's files in step.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::command::Command;
-use super::editor::{Problem, Spot, decode};
+use super::editor::{Document, Problem, Spot, decode};
 use super::{Focus, Host, Notice, Studio, Tone, Tool};
-use crate::basic::{self, Error, ErrorKind, Location, SLOTS, Status};
+use crate::basic::{self, Error, SLOTS, Status};
 use crate::builtins;
 use crate::cart::limits::FILE_BYTES;
 use crate::cart::{Cart, Store};
-use crate::live::{self, Applied, Rejected};
 
 /// Files that are not programs, and recovery copies, are seen to once in this many ticks.
 const SLOW_ROUND: u64 = 10;
 /// The text is checked after this many ticks without a change, and one more for so many characters.
 const CHECK_DELAY: u64 = 24;
 const CHARACTERS_A_TICK: usize = 8000;
-const MOST_NAMED: usize = 5;
 
 #[derive(Default)]
 pub struct Following {
     /// What each file that the cart has read held when last seen; `None` if it has gone.
     known: BTreeMap<String, Option<Rc<[u8]>>>,
     /// The files that have changed since the cart last compiled.
-    unapplied: BTreeSet<String>,
+    pub unapplied: BTreeSet<String>,
     /// The store of a cart that the machine would not take, so that it is not tried in every frame.
-    refused: Option<Rc<Store>>,
+    pub refused: Option<Rc<Store>>,
     /// The editor's revision, and the tick at which that is to be checked.
     check: (u64, Option<u64>),
     /// The last save failed for want of an included file, which may yet appear.
-    awaits_include: bool,
+    pub awaits_include: bool,
     /// Whether any of the program's text could read the keyboard.
     pub reads_keys: bool,
 }
@@ -39,53 +37,7 @@ fn problem(error: &Error, is_error: bool) -> Problem {
     Problem { spot: Spot::from(&error.location), message: error.cause.clone(), is_error }
 }
 
-fn rejection(error: &Error) -> Notice {
-    Notice::of_edit(Tone::Bad, format!("Rejected: {error}"), Some(Spot::from(&error.location)))
-}
-
-/// What to say of a patch. A good one comes with the changed data files that it could not reload.
-fn verdict(
-    outcome: Result<(Applied, Vec<String>), Rejected>,
-    mut done: String,
-    had_failed: bool,
-    replay_key: &str,
-) -> Notice {
-    let offer = |tone, why: String, place: Option<&Location>| {
-        let text = format!("{why}. {replay_key} replays your inputs on the new code.");
-        Notice::of_edit(tone, text, place.map(Spot::from))
-    };
-    let (Applied { mut initialised, already_ran, .. }, stale) = match outcome {
-        Ok(applied) => applied,
-        Err(Rejected::Error(error)) => return rejection(&error),
-        Err(Rejected::NoMatch(at)) => {
-            let why =
-                format!("Not applied: the game is at {at}, and the new text has no such place");
-            return offer(Tone::Bad, why, Some(&at));
-        }
-    };
-    // Libraries start their own names with an underscore.
-    initialised.sort_by_key(|name| name.starts_with('_'));
-    let (named, rest) = initialised.split_at(initialised.len().min(MOST_NAMED));
-    if !named.is_empty() {
-        let more =
-            if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
-        done += &format!(", and set {}{more}", named.join(", "));
-    }
-    if had_failed {
-        done += ". Going on from before the error";
-    }
-    match already_ran {
-        Some(at) => offer(Tone::Warning, format!("{done}, but {at} has already run"), Some(&at)),
-        None if stale.is_empty() => Notice::of_edit(Tone::Good, done, None),
-        None => offer(
-            Tone::Warning,
-            format!("{} changed after the game loaded it", stale.join(", ")),
-            None,
-        ),
-    }
-}
-
-fn compile(cart: &Cart) -> Result<basic::tree::Program, Error> {
+pub fn compile(cart: &Cart) -> Result<basic::tree::Program, Error> {
     basic::parse(&Rc::new(cart.source()?), 0, &builtins::table().catalog)
 }
 
@@ -192,11 +144,16 @@ impl<H: Host> Studio<H> {
         true
     }
 
-    /// Writes every file that has unsaved edits. Returns their names, unless one could not be written.
-    pub(super) fn save_all(&mut self) -> Option<Vec<String>> {
+    /// Writes every file that has unsaved edits, and says whether it could.
+    pub(super) fn save_edits(&mut self) -> bool {
+        self.save_where(Document::is_modified).is_some()
+    }
+
+    /// Returns the names of the files written, unless one could not be.
+    fn save_where(&mut self, is_due: impl Fn(&Document) -> bool) -> Option<Vec<String>> {
         self.keep_drafts();
-        let modified = self.editor.documents.iter().filter(|document| document.is_modified());
-        let drafts: Vec<_> = modified.map(|it| (it.name.clone(), it.draft())).collect();
+        let due = self.editor.documents.iter().filter(|document| is_due(document));
+        let drafts: Vec<_> = due.map(|it| (it.name.clone(), it.draft())).collect();
         for (name, draft) in &drafts {
             match self.host.save(&self.session.game.cart, name, draft) {
                 Ok(moved) => {
@@ -214,107 +171,15 @@ impl<H: Host> Studio<H> {
         Some(drafts.into_iter().map(|(name, _)| name).collect())
     }
 
+    /// A cart that has no folder is given one, even if nothing in it has changed.
     pub(super) fn save(&mut self) {
-        match self.save_all() {
+        let Cart { store, entry, .. } = self.session.game.cart.clone();
+        let is_homeless = store.folder().location().is_none();
+        match self.save_where(|it| it.is_modified() || is_homeless && it.name == entry) {
             Some(saved) if saved.is_empty() => self.notify(Notice::hint("Everything is saved")),
             Some(saved) => self.apply(saved),
             None => {}
         }
-    }
-
-    /// Takes the files as they are now for the cart, if they compile. Otherwise it says why not.
-    pub(super) fn reload(&mut self) -> bool {
-        let cart = self.session.game.cart.reload([]);
-        let error = cart.as_ref().ok().and_then(|cart| compile(cart).err());
-        self.following.awaits_include =
-            error.as_ref().is_some_and(|it| it.kind == ErrorKind::LoadFailed);
-        match (cart, error) {
-            (Ok(cart), None) => {
-                self.session.game.cart = cart;
-                self.following.unapplied.clear();
-                return true;
-            }
-            (_, Some(error)) => self.notify(rejection(&error)),
-            (Err(error), _) => {
-                self.notify(Notice::of_edit(Tone::Bad, format!("Rejected: {error:#}"), None))
-            }
-        }
-        false
-    }
-
-    /// These files have changed on disk.
-    fn apply(&mut self, changed: Vec<String>) {
-        self.following.unapplied.extend(changed);
-        let names = Vec::from_iter(self.following.unapplied.iter().cloned());
-        let (status, frame) = (self.session.machine().status(), self.session.timeline.frame());
-        let has_failed = matches!(status, Status::Failed(_));
-        let has_ended =
-            matches!(status, Status::Ended) && names.iter().any(|name| self.is_code(name));
-        // With no old code to keep running, the error's card is what tells of a new mistake.
-        let never_started = has_failed && frame == 0 && !self.session.follows_log;
-        if !self.reload() && !never_started {
-            return;
-        }
-        if self.session.follows_log {
-            self.replay_on_new_code();
-        } else if has_ended || has_failed && frame <= 1 {
-            self.restart();
-            if self.session.machine().is_running() {
-                let text = format!("Applied {}, from the start", names.join(", "));
-                self.notify(Notice::of_edit(Tone::Good, text, None));
-            }
-        } else {
-            if has_failed {
-                self.session.timeline.seek(frame - 1);
-            }
-            self.patch(&names, has_failed);
-        }
-    }
-
-    fn is_code(&self, name: &str) -> bool {
-        self.editor.documents.iter().any(|document| document.name == name)
-    }
-
-    /// After a rewind to before an edit, the files are newer than the code in the machine.
-    pub(super) fn catch_up_with_edits(&mut self) {
-        let latest = &self.session.game.cart.store;
-        let is_latest = |store: &Rc<Store>| Rc::ptr_eq(store, latest);
-        let has_been_tried = self.following.refused.as_ref().is_some_and(is_latest);
-        let in_machine = self.session.machine().hardware.files.store();
-        if !is_latest(in_machine) && !has_been_tried {
-            let names = in_machine.files_changed();
-            self.patch(&names, false);
-        }
-    }
-
-    fn patch(&mut self, names: &[String], had_failed: bool) {
-        let cart = self.session.game.cart.clone();
-        let data: Vec<String> = names.iter().filter(|name| !self.is_code(name)).cloned().collect();
-        let verb = if data.len() == names.len() { "Reloaded" } else { "Applied" };
-        let store = cart.store.clone();
-        let is_picture = |name: &&String| self.session.machine().hardware.follows_picture(name);
-        let damage = data.iter().filter(is_picture).find_map(|name| store.file(name).err());
-        let outcome = self.session.timeline.edit(move |machine| {
-            let applied = live::patch(machine, &cart)?;
-            let stale = data.iter().filter(|name| !machine.hardware.follows_picture(name));
-            Ok((applied, stale.cloned().collect()))
-        });
-        self.following.refused = outcome.is_err().then_some(store);
-        // A fix that could not be applied must not run into the error again.
-        self.session.is_paused |= had_failed && outcome.is_err();
-        if let Some(error) = damage.filter(|_| outcome.is_ok()) {
-            self.notify(Notice::of_edit(Tone::Bad, format!("Not reloaded: {error:#}"), None));
-        } else if !names.is_empty() {
-            let done = format!("{verb} {}", names.join(", "));
-            self.notify(verdict(
-                outcome,
-                done,
-                had_failed,
-                &self.settings.key_name(Command::Replay),
-            ));
-        }
-        self.open_documents();
-        self.machine_changed();
     }
 
     /// Marks the mistakes in the editor's text, and learns its names, once typing pauses.

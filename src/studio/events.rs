@@ -199,13 +199,13 @@ impl<H: Host> Studio<H> {
             Command::Break => self.break_to_prompt(),
             Command::Save => self.save(),
             Command::Restart => {
-                if self.save_all().is_some() && self.reload() {
+                if self.save_edits() && self.reload() {
                     self.restart();
                     self.leave_prompt();
                 }
             }
             Command::Replay => {
-                if self.save_all().is_some() && self.reload() {
+                if self.save_edits() && self.reload() {
                     self.replay_on_new_code();
                 }
             }

@@ -1,7 +1,7 @@
 //! The window's tools: events in, pixels out. Nothing here knows of an operating system.
 //!
-//! [`Studio`] holds them all. What it does is spread over `events`, `play`, `edits`, `direct` and
-//! `draw`; each other module is a part that knows nothing of the whole.
+//! [`Studio`] holds them all. What it does is spread over `events`, `play`, `edits`, `patching`,
+//! `direct` and `draw`; each other module is a part that knows nothing of the whole.
 
 mod browser;
 pub mod command;
@@ -17,6 +17,7 @@ mod host;
 mod inspector;
 mod layout;
 mod notices;
+mod patching;
 mod play;
 mod prompt;
 pub mod settings;
@@ -29,7 +30,7 @@ pub use shelf::Listing;
 
 use crate::replay::{Log, Timeline};
 use browser::Browser;
-use command::Command;
+use command::{Binding, Command, Control};
 use controls::Controls;
 use draw::View;
 use editor::Editor;
@@ -127,6 +128,7 @@ impl<H: Host> Studio<H> {
 
     pub fn open_shelf(&mut self) {
         self.shelf = Some(Shelf::new(self.host.shelf()));
+        self.notices.remove(notices::Topic::Hint);
         self.controls.release_all();
         self.browser.stop();
     }
@@ -198,8 +200,16 @@ impl<H: Host> Studio<H> {
     }
 
     fn begin(&mut self) {
-        let key = |command| self.settings.key_name(command);
-        let hint = format!("{} keys   {} edit", key(Command::Help), key(Command::Editor));
+        let key = |binding| self.settings.keys(binding).next();
+        let jobs = [
+            (Binding::Control(Control::A), "is A"),
+            (Binding::Control(Control::B), "is B"),
+            (Binding::Command(Command::Editor), "edits"),
+            (Binding::Command(Command::Help), "lists all keys"),
+        ];
+        let parts =
+            jobs.iter().filter_map(|(binding, job)| Some(format!("{} {job}", key(*binding)?)));
+        let hint = parts.collect::<Vec<_>>().join(", ");
         self.notify(Notice::hint(hint));
         self.open_documents();
         self.machine_changed();

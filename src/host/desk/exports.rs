@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use super::Desk;
 use crate::cart::Cart;
 use crate::host::output::Output;
 use crate::host::replays::{self, for_shell, unused_path};
+use crate::machine::{Machine, Status};
 use crate::replay::{Clip, Recorder, Recording, Timeline, picture};
 use crate::studio::{Export, Game, Host, Tone};
 
@@ -53,6 +54,12 @@ impl Desk<'_> {
             Export::Gif => Task::Gif(Clip::last_seconds(timeline, GIF_SECONDS).into()),
             Export::Crash if self.place.is_none() => return Ok(()),
             Export::Crash | Export::Replay => {
+                if let Status::Failed(error) = Machine::new(&cart.reload([])?, &game.setup).status()
+                {
+                    bail!(
+                        "No replay was saved, since the cart as it now is does not compile: {error}"
+                    );
+                }
                 crash_path =
                     (export == Export::Crash).then(|| replays::crash_path(&self.home, &cart));
                 let path = crash_path.clone().unwrap_or_else(|| self.next_path(&cart, "replay"));

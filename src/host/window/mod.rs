@@ -5,9 +5,13 @@ mod keyboard;
 mod pace;
 mod surface;
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
 
 use super::desk::{Desk, MakeStarter};
 use super::disk::home;
@@ -55,13 +59,19 @@ pub fn play<'a>(
 }
 
 fn run(studio: &mut Studio<Desk>, mut surface: Surface) -> Result<()> {
+    // Ctrl+C in the terminal closes the window, so that a recording is written. A second ends egao.
+    let is_interrupted = Arc::new(AtomicBool::new(false));
+    for signal in [SIGINT, SIGTERM] {
+        flag::register_conditional_default(signal, is_interrupted.clone())?;
+        flag::register(signal, is_interrupted.clone())?;
+    }
     let mut gamepads = None;
     let (mut pace, mut presented) = (Pace::new(Instant::now()), Instant::now());
     loop {
         surface.poll();
         // What was typed just before the window closed is not lost.
         surface.events.drain(..).for_each(|event| studio.handle(event));
-        if !surface.is_open() || studio.has_quit() {
+        if !surface.is_open() || studio.has_quit() || is_interrupted.load(Ordering::Relaxed) {
             return Ok(());
         }
         let now = Instant::now();

@@ -133,6 +133,8 @@ impl Editor {
         self.completion = None;
         if is_word_character(character) {
             self.offer_names(LETTERS_TO_COMPLETE);
+        } else {
+            self.vocabulary.learn_typed(&self.documents[self.current].buffer);
         }
     }
 
@@ -169,6 +171,9 @@ impl Editor {
     }
 
     fn text_key(&mut self, chord: Chord, clipboard: &mut dyn Clipboard) {
+        if chord.key == Key::Enter {
+            self.vocabulary.learn_typed(&self.documents[self.current].buffer);
+        }
         let page = self.geometry.rows.max(2) - 1;
         self.keeping_problems_in_place(|editor| {
             editor.buffer().program_key(chord, page, clipboard)

@@ -6,7 +6,7 @@ use crate::studio::ui::{Area, Painter, mix, theme, wrap};
 
 const FOOTER_LINES: i32 = 3;
 const TAB_ROWS: usize = 3;
-const STATUS_COLUMNS: i32 = 9;
+const STATUS_COLUMNS: i32 = 10;
 const LISTED_NAMES: usize = 8;
 /// The lines kept in view above and below the cursor.
 const MARGIN: usize = 2;
@@ -74,7 +74,11 @@ impl Editor {
         if let Some(first) = self.problems.first() {
             let mut badge = area.cut_top(painter.line);
             self.targets.add(badge, Target::NextProblem);
-            painter.label_right(&mut badge, &format!("▲ {}", self.problems.len()), first.colour());
+            painter.label_right(
+                &mut badge,
+                &format!("▲{} Ctrl+E", self.problems.len()),
+                first.colour(),
+            );
         }
         let buffer = &self.documents[self.current].buffer;
         let place =

@@ -26,7 +26,11 @@ pub struct Vocabulary {
 /// Only this much of a line before the cursor is looked at.
 const CONTEXT: usize = 2000;
 
-pub fn context(buffer: &Buffer) -> String {
+fn is_name(word: &Word) -> bool {
+    matches!(word.kind, TokenKind::Name | TokenKind::Label)
+}
+
+fn context(buffer: &Buffer) -> String {
     let before = buffer.before_cursor();
     before.slice(before.len_chars().saturating_sub(CONTEXT)..).into()
 }
@@ -49,6 +53,13 @@ impl Vocabulary {
         }
     }
 
+    /// Learns the names that have just been typed, without waiting for the whole text to be read.
+    pub fn learn_typed(&mut self, buffer: &Buffer) {
+        for word in syntax::words(&context(buffer)).iter().filter(|word| is_name(word)) {
+            self.own.entry(word.text.to_ascii_uppercase()).or_default();
+        }
+    }
+
     fn learn_builtins(&mut self) {
         for topic in reference::topics() {
             let forms = topic.forms.iter().map(|&form| form.to_owned()).collect();
@@ -64,7 +75,6 @@ impl Vocabulary {
 
     /// The comment above a DEF is its help.
     fn learn_line(&mut self, words: &[Word], line: &str, comment: &str, home: (&str, usize)) {
-        let is_name = |word: &Word| matches!(word.kind, TokenKind::Name | TokenKind::Label);
         for (index, word) in words.iter().enumerate().filter(|(_, word)| is_name(word)) {
             let meaning = self.own.entry(word.text.to_ascii_uppercase()).or_default();
             let defines = match index.checked_sub(1) {

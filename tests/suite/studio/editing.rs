@@ -132,6 +132,15 @@ fn names_are_completed_and_found() {
 }
 
 #[test]
+fn a_name_can_be_completed_as_soon_as_it_has_been_typed() {
+    let mut rig = Rig::program("");
+    rig.press("F2");
+    rig.type_text("HEIGHT=1:?hei");
+    rig.press("Tab");
+    assert_eq!(rig.text(), "HEIGHT=1:?HEIGHT");
+}
+
+#[test]
 fn the_mouse_selects() {
     let mut rig = Rig::program("'one two\n'three");
     rig.press("F2");

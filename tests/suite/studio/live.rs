@@ -65,6 +65,9 @@ fn what_does_not_compile_leaves_the_old_code_running() {
         let before = rig.number("X");
         rig.ticks(5);
         assert_eq!(rig.number("X"), before + 10);
+        rig.press("F11");
+        rig.told(words.trim_start_matches("Rejected"));
+        assert!(!rig.path("game-1.replay").exists());
     }
 }
 

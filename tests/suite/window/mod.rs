@@ -162,6 +162,18 @@ fn an_error_leaves_a_replay_that_shows_it_again() {
 }
 
 #[test]
+fn an_interrupt_still_writes_the_recording() {
+    let mut screen = Screen::new();
+    screen.write("game.prg", MOVER);
+    screen.start("run game.prg --print --record kept.replay");
+    screen.until_said("second 1.");
+    let interrupt = format!("kill -INT {}", screen.egao.as_ref().unwrap().0.id());
+    assert!(screen.command("sh").args(["-c", &interrupt]).status().unwrap().success());
+    assert_eq!(screen.until_closed(), Some(0));
+    assert!(screen.run("egao test kept.replay").status.success());
+}
+
+#[test]
 fn the_settings_file_rebinds_keys_and_sizes_the_window() {
     let mut screen = Screen::new();
     screen.write("../home/settings.toml", "\u{FEFF}scale = 2\r\n[keys]\r\na = \"J\"\r\n");
