@@ -1,14 +1,13 @@
 //! `egao check`.
 
 use std::path::PathBuf;
-use std::rc::Rc;
 
 use super::Outcome;
-use crate::basic::{parse, warnings};
+use crate::diagnostic;
 use crate::host::carts::Place;
 use crate::host::terminal::{notice, say};
+use crate::machine::check;
 use crate::wording::counted;
-use crate::{builtins, diagnostic};
 
 const MOST_WARNINGS: usize = 100;
 
@@ -27,15 +26,13 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let cart = Place::find(&args.cart)?.open(args.entry.as_deref())?;
-    let catalog = &builtins::table().catalog;
-    let program = match cart.source().and_then(|source| parse(&Rc::new(source), 0, catalog)) {
-        Ok(program) => program,
+    let warnings = match check::warnings(&cart) {
+        Ok(warnings) => warnings,
         Err(error) => {
             notice(diagnostic::error(&error));
             return Ok(Outcome::Failure);
         }
     };
-    let warnings = warnings(&program, catalog);
     for warning in warnings.iter().take(MOST_WARNINGS) {
         notice(format_args!("{}\n", diagnostic::warning(warning)));
     }

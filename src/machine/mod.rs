@@ -1,5 +1,6 @@
 //! The console as a plain value. A frame is a function of it and one input.
 
+pub mod check;
 mod direct;
 mod setup;
 

@@ -46,6 +46,10 @@ impl Gif {
         Ok(())
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.frames == 0
+    }
+
     /// The file's bytes.
     pub fn finish(self) -> Result<Vec<u8>> {
         let (width, height) = (self.shown.width as u16, self.shown.height as u16);

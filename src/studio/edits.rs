@@ -6,10 +6,10 @@ use std::rc::Rc;
 use super::command::Command;
 use super::editor::{Document, Problem, Spot, decode};
 use super::{Focus, Host, Notice, Studio, Tone, Tool};
-use crate::basic::{self, Error, SLOTS, Status};
-use crate::builtins;
+use crate::basic::{Error, SLOTS, Status};
 use crate::cart::limits::FILE_BYTES;
 use crate::cart::{Cart, Store};
+use crate::machine::check;
 
 /// Files that are not programs, and recovery copies, are seen to once in this many ticks.
 const SLOW_ROUND: u64 = 10;
@@ -35,10 +35,6 @@ pub struct Following {
 
 fn problem(error: &Error, is_error: bool) -> Problem {
     Problem { spot: Spot::from(&error.location), message: error.cause.clone(), is_error }
-}
-
-pub fn compile(cart: &Cart) -> Result<basic::tree::Program, Error> {
-    basic::parse(&Rc::new(cart.source()?), 0, &builtins::table().catalog)
 }
 
 impl<H: Host> Studio<H> {
@@ -201,11 +197,8 @@ impl<H: Host> Studio<H> {
         self.editor.vocabulary.learn(&texts);
         let cart =
             self.session.game.cart.reload(texts.iter().map(|(name, text)| (&**name, &**text)));
-        self.editor.problems = match cart.as_ref().map(compile) {
-            Ok(Ok(program)) => {
-                let warnings = basic::warnings(&program, &builtins::table().catalog);
-                warnings.iter().map(|warning| problem(warning, false)).collect()
-            }
+        self.editor.problems = match cart.as_ref().map(check::warnings) {
+            Ok(Ok(warnings)) => warnings.iter().map(|warning| problem(warning, false)).collect(),
             Ok(Err(error)) => vec![problem(&error, true)],
             Err(_) => Vec::new(),
         };

@@ -4,11 +4,12 @@ use std::rc::Rc;
 
 use super::command::Command;
 use super::editor::Spot;
-use super::edits::compile;
 use super::{Host, Notice, Studio, Tone};
 use crate::basic::{Error, ErrorKind, Location, Status};
 use crate::cart::Store;
 use crate::live::{self, Applied, Rejected};
+use crate::machine::check::compile;
+use crate::wording::first_few;
 
 /// How many of the variables that an edit has set are named.
 const MOST_NAMED: usize = 5;
@@ -136,11 +137,8 @@ fn verdict(
     };
     // Libraries start their own names with an underscore.
     initialised.sort_by_key(|name| name.starts_with('_'));
-    let (named, rest) = initialised.split_at(initialised.len().min(MOST_NAMED));
-    if !named.is_empty() {
-        let more =
-            if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
-        done += &format!(", and set {}{more}", named.join(", "));
+    if !initialised.is_empty() {
+        done += &format!(", and set {}", first_few(&initialised, MOST_NAMED));
     }
     if had_failed {
         done += ". Going on from before the error";

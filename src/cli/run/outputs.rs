@@ -98,7 +98,8 @@ impl Outputs {
         let recorded = self.write_replay(&played);
         let Played { launch, end, tape: Tape { mut gif, wav }, .. } = played;
         let cart = Some(&launch.cart);
-        if end.frame() == 0 {
+        // No frame was shown: none ran, or the window only went to one and paused.
+        if self.gif.is_some() && gif.is_empty() {
             gif.push(|| picture::of(&end))?;
         }
         let others = [
