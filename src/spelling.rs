@@ -2,14 +2,22 @@
 
 /// Comparing words takes time in the square of their length.
 const LONGEST: usize = 64;
+/// No suggestion is worth comparing more pairs of letters than this.
+const MOST_WORK: usize = 1 << 20;
+/// What a comparison costs whatever the words are, as letters.
+const OVERHEAD: usize = 8;
 
 /// The known words that `word` may be a slip for, the likeliest first. Letter case is ignored.
 pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
     let word = word.to_uppercase();
     let slips = ((word.chars().count() + 1) / 3).min(3);
-    let mut near: Vec<_> = known
+    let is_as_long = |candidate: &&str| candidate.len().abs_diff(word.len()) <= slips;
+    let candidates = Vec::from_iter(known.into_iter().filter(is_as_long));
+    if word.len() > LONGEST || candidates.len() > MOST_WORK / (word.len() + OVERHEAD).pow(2) {
+        return Vec::new();
+    }
+    let mut near: Vec<_> = candidates
         .into_iter()
-        .filter(|candidate| candidate.len().abs_diff(word.len()) <= slips && word.len() <= LONGEST)
         .map(|candidate| (strsim::osa_distance(&word, &candidate.to_uppercase()), candidate))
         .filter(|&(distance, _)| distance <= slips)
         .collect();

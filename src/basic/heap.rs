@@ -11,6 +11,9 @@ use crate::footprint::Footprint;
 pub const MEMORY: usize = 8_327_164;
 /// A freed string keeps a buffer up to this long for the next one.
 const RECYCLED_UNITS: usize = 512;
+/// Among more strings than this only short buffers are kept, or each `""` might hold a long one.
+const MANY_TEXTS: usize = 1 << 14;
+const RECYCLED_UNITS_AMONG_MANY: usize = 32;
 
 #[derive(Clone, Default)]
 struct Text {
@@ -109,12 +112,14 @@ impl Heap {
     }
 
     fn release_text(&mut self, value: Value) {
+        let recycled =
+            if self.texts.len() > MANY_TEXTS { RECYCLED_UNITS_AMONG_MANY } else { RECYCLED_UNITS };
         let text = &mut self.texts[value.index()];
         text.holders -= 1;
         if text.holders == 0 {
             self.used_bytes -= 2 * text.units.len();
             text.callee = 0;
-            if text.units.capacity() > RECYCLED_UNITS {
+            if text.units.capacity() > recycled {
                 text.units = Buffer::default();
             }
             text.units.clear();

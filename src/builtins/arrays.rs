@@ -1,7 +1,9 @@
 //! Builtins that change an array or a string itself, visibly to every holder.
 
+use std::collections::BTreeMap;
+
 use super::{Builtin, Hardware};
-use crate::basic::{Call, Datum, ErrorKind, Heap, Outcome, Type, Value, convert, work};
+use crate::basic::{Call, Datum, ErrorKind, Heap, MEMORY, Outcome, Type, Value, convert, work};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("PUSH array,value", "Adds to the end of an array or a string.", |_, call| {
@@ -240,8 +242,7 @@ fn sort(call: &mut Call, reverses: bool) -> Outcome {
     let (heap, passes) = (&*call.heap, count.max(2).ilog2() as usize);
     let items = &heap.array(keys).items()[range.clone()];
     let (mut order, cost): (Vec<usize>, usize) = if keys.ty() == Type::TextArray {
-        let texts = items.iter().map(|&item| heap.text(item));
-        (stable_order(texts.clone()), texts.map(|text| 8 + text.len() / 2).sum())
+        (text_order(heap, items), items.iter().map(|&item| 8 + heap.len(item) / 2).sum())
     } else {
         (stable_order(items.iter().map(|item| sort_key(item.to_real().unwrap_or(0.0)))), 2 * count)
     };
@@ -258,6 +259,20 @@ fn sort(call: &mut Call, reverses: bool) -> Outcome {
         }
     }
     Ok(())
+}
+
+/// Elements may share a string, and so be far longer in all than memory. Each is then compared once.
+fn text_order(heap: &Heap, items: &[Value]) -> Vec<usize> {
+    if items.iter().map(|&item| heap.len(item) as u64).sum::<u64>() <= MEMORY as u64 {
+        return stable_order(items.iter().map(|&item| heap.text(item)));
+    }
+    let distinct = BTreeMap::from_iter(items.iter().map(|&item| (item, heap.text(item))));
+    let mut sorted = Vec::from_iter(distinct);
+    sorted.sort_by_key(|&(_, text)| text);
+    let equals = sorted.chunk_by(|a, b| a.1 == b.1).zip(0usize..);
+    let ranks: BTreeMap<Value, usize> =
+        equals.flat_map(|(equal, rank)| equal.iter().map(move |&(item, _)| (item, rank))).collect();
+    stable_order(items.iter().map(|item| ranks[item]))
 }
 
 fn stable_order(keys: impl Iterator<Item = impl Ord>) -> Vec<usize> {

@@ -10,6 +10,8 @@ use crate::chips::sound::{
 const DEFAULT_VOLUME: i32 = 64;
 const WORK_PER_CHARACTER: usize = 16;
 const PLAY_WORK: usize = 200;
+/// All the user's tunes, in characters with their macros expanded.
+const ALL_TUNES_LENGTH: usize = 2 * MAX_MML_LENGTH;
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
@@ -172,6 +174,10 @@ fn define(hw: &mut Hardware, call: &mut Call, number: u8, mml: Vec<u16>) -> Outc
         let after = String::from_utf16_lossy(&after[..after.len().min(12)]);
         ErrorKind::IllegalMml.because(format!("{error}, marked ^ in \"{before}^{after}\""))
     })?;
+    if hw.sound.length_of_other_tunes(number) + tune.expanded_length() > ALL_TUNES_LENGTH {
+        let cause = format!("the tunes have at most {ALL_TUNES_LENGTH} characters of MML in all");
+        return Err(ErrorKind::OutOfMemory.because(cause));
+    }
     hw.sound.define_tune(number, tune);
     Ok(())
 }

@@ -99,9 +99,11 @@ impl Listed {
     }
 }
 
-/// Whether a file is egao's own, and so unseen by carts. Recording must not change what FILES lists.
+/// Whether carts do not see a file. What FILES lists must not change with a recording, nor with the
+/// dot-files that other tools and interrupted saves leave.
 pub fn is_hidden(path: &str) -> bool {
-    path == MANIFEST || path.ends_with(".replay") || path.contains(".replay.")
+    let is_dot_file = path.starts_with('.') || path.contains("/.");
+    is_dot_file || path == MANIFEST || path.ends_with(".replay") || path.contains(".replay.")
 }
 
 /// A folder's files, as they were when first asked for.
@@ -149,6 +151,12 @@ impl Catalog {
         self.names.keys()
     }
 
+    /// The names that begin with this one.
+    pub(super) fn names_starting(&self, start: &FileName) -> impl Iterator<Item = &FileName> {
+        let from = self.names.range(start..).map(|(name, _)| name);
+        from.take_while(|name| name.space == start.space && name.name().starts_with(start.name()))
+    }
+
     pub fn find(&self, name: &FileName) -> Option<&Listed> {
         self.names.get(name).or_else(|| self.aliases.get(name)).map(|&index| &self.all[index])
     }
@@ -174,7 +182,7 @@ mod tests {
         let text: &[u8] = &[1, 0, 0, 0, 0, 0, 1, 0];
         let plain =
             ["Lib.prg", "SBZ80.LIB", "TENTRIS", "Map.CSV", "sheet.png", "%43on.txt", "DAT/X"];
-        let hidden = ["cart.toml", "a.replay", "a.replay.png"];
+        let hidden = ["cart.toml", "a.replay", "a.replay.png", ".Lib.prg.x7Qf2a", "DAT/.X"];
         let files = plain.iter().chain(&hidden).map(|&path| (path, &b""[..]));
         let folder: MemoryFolder = files.chain([("TMAIN.PRG", text), ("BOOT", text)]).collect();
         let catalog = Catalog::new(&folder);

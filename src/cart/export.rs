@@ -62,6 +62,15 @@ impl Export {
     }
 }
 
+fn check_size(files: usize, bytes: usize) -> Result<()> {
+    ensure!(
+        files <= PROJECT_FILES && container::packed_length(files, bytes) <= PROJECT_BYTES,
+        "a project holds at most {PROJECT_FILES} files and {} MB",
+        PROJECT_BYTES / MEGABYTE
+    );
+    Ok(())
+}
+
 struct Gatherer<'a> {
     store: &'a Store,
     manifest: Manifest,
@@ -76,18 +85,21 @@ struct Part {
     file: File,
     /// The paths of the files that were flattened into it.
     includes: Vec<String>,
-    mentions: Vec<Mention>,
+    mentions: BTreeSet<Mention>,
 }
 
 impl Gatherer<'_> {
     /// Adds files, then those that they name.
     fn add(&mut self, mut waiting: Vec<Listed>) -> Result<()> {
+        let mut seen: BTreeSet<String> = waiting.iter().map(|it| it.path.clone()).collect();
+        let mut bytes = 0;
         while let Some(listed) = waiting.pop() {
-            if !self.parts.contains_key(&listed.path) {
-                let part = self.read(listed)?;
-                waiting.extend(self.named_by(&part).into_iter().cloned());
-                self.parts.insert(part.listed.path.clone(), part);
-            }
+            let part = self.read(listed)?;
+            bytes += part.file.payload.len();
+            check_size(0, bytes)?;
+            let named = self.named_by(&part).into_iter();
+            waiting.extend(named.filter(|it| seen.insert(it.path.clone())).cloned());
+            self.parts.insert(part.listed.path.clone(), part);
         }
         Ok(())
     }
@@ -96,11 +108,8 @@ impl Gatherer<'_> {
         let catalog = self.store.catalog();
         let mut names = BTreeSet::new();
         for Mention { name: start, is_start } in &part.mentions {
-            let continues = |name: &&FileName| {
-                name.space == start.space && name.name().starts_with(start.name())
-            };
             if *is_start {
-                names.extend(catalog.names().filter(continues));
+                names.extend(catalog.names_starting(start));
             }
             names.insert(start);
         }
@@ -114,7 +123,7 @@ impl Gatherer<'_> {
     /// A container's payload is never changed.
     fn read(&self, listed: Listed) -> Result<Part> {
         let file = File { kind: listed.kind, ..self.store.file(&listed.path)? };
-        let mut part = Part { listed, file, includes: Vec::new(), mentions: Vec::new() };
+        let mut part = Part { listed, file, includes: Vec::new(), mentions: BTreeSet::new() };
         let Listed { path, name, form, kind, .. } = &part.listed;
         if kind.space() == Space::Binary {
             let padding = self.manifest.padding.get(name);
@@ -180,12 +189,7 @@ impl Gatherer<'_> {
         unfound.retain(|name| !members.contains_key(name));
         let bytes: usize = members.values().map(|file| file.payload.len()).sum();
         ensure!(!members.is_empty(), "there is nothing in it to export");
-        ensure!(
-            members.len() <= PROJECT_FILES
-                && container::packed_length(members.len(), bytes) <= PROJECT_BYTES,
-            "a project holds at most {PROJECT_FILES} files and {} MB",
-            PROJECT_BYTES / MEGABYTE
-        );
+        check_size(members.len(), bytes)?;
         let is_project = is_project || members.len() > 1;
         Ok(Export { members, is_project, unfound: Vec::from_iter(unfound) })
     }

@@ -4,6 +4,8 @@ pub const MEGABYTE: usize = 1 << 20;
 
 /// One file, on disk or inflated.
 pub const FILE_BYTES: usize = 16 * MEGABYTE;
+/// `cart.toml`.
+pub const MANIFEST_BYTES: usize = MEGABYTE;
 /// A packed project, on disk or with all its members inflated.
 pub const PROJECT_BYTES: usize = 64 * MEGABYTE;
 pub const PROJECT_FILES: usize = 4096;

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
+use super::limits::{MANIFEST_BYTES, MEGABYTE};
 use super::plain;
 
 pub const MANIFEST: &str = "cart.toml";
@@ -26,6 +27,11 @@ pub struct Manifest {
 
 impl Manifest {
     pub fn parse(bytes: &[u8]) -> Result<Manifest> {
+        ensure!(
+            bytes.len() <= MANIFEST_BYTES,
+            "it is larger than {} MB",
+            MANIFEST_BYTES / MEGABYTE
+        );
         Ok(toml::from_str(&plain::decode_text(bytes)?)?)
     }
 }

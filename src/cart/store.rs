@@ -20,13 +20,16 @@ pub type Saves = BTreeMap<FileName, Option<File>>;
 /// An error as text, which can be given again.
 type Answer<T> = Result<T, String>;
 
+/// A subfolder's names, by their lower case.
+type Listing = BTreeMap<String, Vec<String>>;
+
 pub struct Store {
     folder: Rc<dyn Folder>,
     /// Texts that stand in for the folder's files.
     edits: BTreeMap<String, Rc<[u8]>>,
     saves: Saves,
     catalog: OnceCell<Catalog>,
-    listings: RefCell<BTreeMap<String, Rc<BTreeSet<String>>>>,
+    listings: RefCell<BTreeMap<String, Rc<Listing>>>,
     contents: RefCell<BTreeMap<String, Answer<Rc<[u8]>>>>,
     decoded: RefCell<BTreeMap<String, Answer<File>>>,
     bytes_held: Cell<usize>,
@@ -70,13 +73,19 @@ impl Store {
         let path = path.replace('\\', "/");
         let mut found = String::new();
         for part in path.split_inclusive('/').filter(|&part| part != "./") {
-            let names = remember(&self.listings, &found, || Rc::new(self.folder.list(&found)));
-            let lower = part.to_lowercase();
-            found += names
-                .get(part)
-                .or_else(|| names.iter().find(|name| name.to_lowercase() == lower))?;
+            let listing = remember(&self.listings, &found, || Rc::new(self.list(&found)));
+            let names = listing.get(&part.to_lowercase())?;
+            found += names.iter().find(|&name| name == part).or(names.first())?;
         }
         Some(found).filter(|found| !found.is_empty() && !found.ends_with('/'))
+    }
+
+    fn list(&self, subfolder: &str) -> Listing {
+        let mut listing = Listing::new();
+        for name in self.folder.list(subfolder) {
+            listing.entry(name.to_lowercase()).or_default().push(name);
+        }
+        listing
     }
 
     /// A file of the folder, byte for byte.

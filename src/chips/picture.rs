@@ -2,8 +2,8 @@
 
 use std::io::Cursor;
 
-/// The most pixels that a PNG may have: 4096x4096.
-const MAX_PNG_PIXELS: usize = 1 << 24;
+/// At two bytes a pixel, the largest picture still fits in a cart's file.
+const MAX_PNG_PIXELS: usize = 8_000_000;
 
 /// Opaque pixels as 0x00RRGGBB, row by row.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -57,7 +57,9 @@ impl Rgba {
         let mut reader = decoder.read_info().map_err(damaged)?;
         let (width, height) = (reader.info().width as usize, reader.info().height as usize);
         if width.saturating_mul(height) > MAX_PNG_PIXELS {
-            return Err(format!("a PNG of {width}x{height} is too large: the limit is 4096x4096"));
+            return Err(format!(
+                "a PNG of {width}x{height} is too large: it may have at most {MAX_PNG_PIXELS} pixels"
+            ));
         }
         let mut samples = vec![0; width * height * 4];
         let frame = reader.next_frame(&mut samples).map_err(damaged)?;

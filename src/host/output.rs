@@ -1,12 +1,12 @@
 //! The one way in which commands write the files that they are asked for.
 
 use std::fs;
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR, Path};
 
 use anyhow::{Context, Result, ensure};
 
 use super::disk::{read_up_to, write_atomically};
-use crate::cart::{Cart, container, plain};
+use crate::cart::{Cart, container};
 
 /// What an output file is. It may replace only another of its kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,8 +47,11 @@ impl Output {
 
     /// Fails if [`write`](Self::write) would refuse the path. Ask before a long run, too.
     pub fn check(self, path: &Path, cart: Option<&Cart>) -> Result<()> {
-        let Ok(existing) = fs::canonicalize(path) else { return Ok(()) };
         let shown = path.display();
+        let Ok(existing) = fs::canonicalize(path) else {
+            ensure!(!path.is_symlink(), "{shown} is a link to nothing: choose another name");
+            return Ok(());
+        };
         ensure!(existing.is_file(), "{shown} is not an ordinary file: choose another name");
         let head = read_up_to(&existing, 4096).with_context(|| format!("cannot read {shown}"))?;
         ensure!(
@@ -70,25 +73,12 @@ impl Output {
     }
 }
 
-/// Whether the cart has read the file, or names it in a program and so may read it later.
+/// Whether the cart has read the file, or may read it later.
 fn loads(cart: &Cart, file: &Path) -> bool {
-    let store = &cart.store;
-    let is_file = |path: &str| store.disk_path(path).is_some_and(|path| path == file);
-    let source =
-        cart.source().map_or_else(|_| cart.program.text(), |source| source.text().to_vec());
-    if store.files_read().iter().any(|path| is_file(path)) {
-        return true;
-    }
-    if store.folder().location() != file.parent() {
-        return false;
-    }
-    let source = String::from_utf16_lossy(&source).to_ascii_uppercase();
-    let mut listed = store.catalog().all().iter().filter(|listed| is_file(&listed.path));
-    listed.any(|listed| {
-        let extension = format!(".{}", plain::extension(listed.kind).to_ascii_uppercase());
-        let stem = listed.name.strip_suffix(&extension).unwrap_or(&listed.name);
-        [format!(":{stem}\""), format!(":{stem}{extension}\"")]
-            .iter()
-            .any(|name| source.contains(name))
-    })
+    let within = cart.store.folder().location().and_then(|folder| file.strip_prefix(folder).ok());
+    let Some(path) = within.and_then(Path::to_str) else { return false };
+    let path = path.replace(MAIN_SEPARATOR, "/");
+    // Expanding the includes makes them count as read.
+    drop(cart.source());
+    cart.store.files_read().contains(&path) || cart.may_load(&path)
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::format::{Action, Cue, Replay};
+use super::format::{Action, Cue, Replay, TYPED_LIMIT};
 use crate::basic::{CR, LF};
 use crate::chips::input::{BUTTONS, Input, TOUCH_AREA};
 use crate::machine::Machine;
@@ -90,7 +90,12 @@ impl Log {
             touch: input
                 .touch
                 .map(|(x, y)| (x.clamp(0, TOUCH_AREA.right), y.clamp(0, TOUCH_AREA.bottom))),
-            typed: input.typed.iter().map(|&unit| if unit == LF { CR } else { unit }).collect(),
+            typed: input
+                .typed
+                .iter()
+                .take(TYPED_LIMIT)
+                .map(|&unit| if unit == LF { CR } else { unit })
+                .collect(),
         };
         if input != self.input(self.frames) {
             self.changes.push((self.frames, input));

@@ -11,6 +11,7 @@ mod font;
 mod generator;
 mod hostile;
 mod large_programs;
+mod limits;
 mod live_patch;
 mod player_input;
 #[cfg(all(feature = "desktop", target_os = "linux"))]

@@ -8,9 +8,12 @@ use crate::basic::error::{Error, ErrorKind};
 use crate::basic::function::starting_value;
 use crate::basic::names::{DataCursor, RoutineId, SLOTS};
 use crate::basic::parser::parse;
-use crate::basic::source::Source;
+use crate::basic::source::{Location, Source};
 use crate::basic::tree::{MAIN, Program};
 use crate::basic::work;
+
+/// All the compiled programs, with one that is on its way in. A 3DS's four slots and a fifth fit.
+const COMPILED_CHARACTERS: usize = 5 << 20;
 
 impl Vm {
     /// The program compiled in a slot.
@@ -98,14 +101,12 @@ impl Vm {
         slot: usize,
         runs: bool,
     ) -> Result<(), Error> {
-        let program = host.source(slot).and_then(|source| self.parse(slot, source)).map_err(
-            |mut error| {
-                error.callers = self.call_stack().map(|activation| activation.location).collect();
-                error
-            },
-        )?;
-        let all_units =
-            self.code.programs.iter().flatten().map(|program| program.source.text().len()).sum();
+        let source = host.source(slot).and_then(|source| self.check_room(slot, source));
+        let program = source.and_then(|source| self.parse(slot, source)).map_err(|mut error| {
+            error.callers = self.call_stack().map(|activation| activation.location).collect();
+            error
+        })?;
+        let all_units = self.compiled_characters();
         self.memory.fuel -= work::for_compiling(program.source.text().len(), all_units) as i64
             / self.budget.bulk_divisor;
         if let (true, Some(frame)) = (runs, self.memory.frames.last_mut()) {
@@ -119,6 +120,22 @@ impl Vm {
             self.start_main(slot);
         }
         Ok(())
+    }
+
+    fn compiled_characters(&self) -> usize {
+        self.code.programs.iter().flatten().map(|program| program.source.text().len()).sum()
+    }
+
+    /// The program that is being replaced counts too, since it stays until the new one has parsed.
+    fn check_room(&self, slot: usize, source: Source) -> Result<Source, Error> {
+        if self.compiled_characters() + source.text().len() <= COMPILED_CHARACTERS {
+            return Ok(source);
+        }
+        let cause =
+            format!("the slots' programs have at most {COMPILED_CHARACTERS} characters in all");
+        Err(ErrorKind::OutOfMemory
+            .because(cause)
+            .at(Location { slot, ..Location::start_of(Rc::new(source)) }))
     }
 
     /// Nothing can return to a program that is being replaced, nor to what lies beneath it.

@@ -11,6 +11,9 @@ use crate::chips::screen::Screen;
 use crate::chips::sprites::Sprite;
 use crate::chips::video::PAGE_COUNT;
 
+/// Each sprite and layer keeps its own copy of the name, outside BASIC's memory.
+const LONGEST_CALLBACK: usize = 1024;
+
 /// Sprites or BG layers, as instructions number them.
 pub trait Kind: Animated + Sized {
     const PLURAL: &str;
@@ -222,6 +225,10 @@ pub fn show<K: Kind, const VISIBLE: bool>(hw: &mut Hardware, call: &mut Call) ->
 pub fn callback<K: Kind>(hw: &mut Hardware, call: &mut Call) -> Outcome {
     let screen = hw.video.screen_mut();
     let number = number::<K>(screen, call, 0)?;
+    if call.text(1)?.len() > LONGEST_CALLBACK {
+        let cause = format!("a callback's name has at most {LONGEST_CALLBACK} characters");
+        return Err(ErrorKind::IllegalFunctionCall.because(cause));
+    }
     K::slot_mut(screen, number).callback = Some(call.callback(1)?);
     call.charge(100);
     Ok(())

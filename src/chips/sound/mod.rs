@@ -195,6 +195,12 @@ impl Sound {
         Rc::make_mut(&mut self.tunes).insert(number, Rc::new(tune));
     }
 
+    /// The expanded length of all the user's tunes but one.
+    pub fn length_of_other_tunes(&self, number: u8) -> usize {
+        let others = self.tunes.iter().filter(|&(&other, _)| other != number);
+        others.map(|(_, tune)| tune.expanded_length()).sum()
+    }
+
     pub fn forget_tunes(&mut self, numbers: RangeInclusive<u8>) {
         Rc::make_mut(&mut self.tunes).retain(|number, _| !numbers.contains(number));
     }

@@ -68,6 +68,14 @@ impl Outputs {
             ensure!(!taken.contains(&absolute), "two outputs are named {}", file.display());
             taken.push(absolute);
         }
+        if let Some(screenshot) = &self.screenshot {
+            let replay = path::absolute(screenshot.with_extension(""))?;
+            ensure!(
+                !(replays::is_replay(&replay) && (replay.exists() || taken.contains(&replay))),
+                "{} is where a replay keeps its last frame: choose another name",
+                screenshot.display()
+            );
+        }
         self.record.iter().try_for_each(|path| launch.subject(path).map(drop))
     }
 

@@ -21,6 +21,10 @@ pub const FRAME_LIMIT: u64 = 24 * 60 * 60 * FRAMES_A_SECOND;
 /// The size of the largest replay file.
 pub const BYTE_LIMIT: usize = 128 << 20;
 const LINE_LIMIT: usize = 2_000_000;
+/// The length of any line but `saved`, without its comment.
+const LINE_BYTE_LIMIT: usize = 64 << 10;
+/// The characters that are sure to fit on a `type` line, where one may take six bytes.
+pub const TYPED_LIMIT: usize = LINE_BYTE_LIMIT / 8;
 const CLOCK: &str = "%Y-%m-%d %H:%M:%S";
 
 /// A replay as it was written, comments and all.

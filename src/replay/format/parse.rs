@@ -6,8 +6,8 @@ use chrono::Datelike;
 
 use super::words::{before_comment, first_word, nothing_more, shown, string, unquote};
 use super::{
-    Action, CLOCK, Cue, Directive, FRAME_LIMIT, FormatError, Hashes, LINE_LIMIT, Line, Replay,
-    Setting, VERSION, saved,
+    Action, CLOCK, Cue, Directive, FRAME_LIMIT, FormatError, Hashes, LINE_BYTE_LIMIT, LINE_LIMIT,
+    Line, Replay, Setting, VERSION, saved,
 };
 use crate::basic::{CR, LF};
 use crate::builtins::DateTime;
@@ -110,6 +110,9 @@ impl Rules {
         if self.format_line.is_none() {
             self.format_line = Some(line);
             return format_line(word, rest);
+        }
+        if text.len() > LINE_BYTE_LIMIT && !word.eq_ignore_ascii_case("saved") {
+            return Err(format!("a line has at most {LINE_BYTE_LIMIT} bytes"));
         }
         let directive = if word.starts_with(|c: char| c.is_ascii_digit() || c == '-') {
             let cue = cue(word, rest)?;

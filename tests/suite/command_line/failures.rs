@@ -119,7 +119,8 @@ fn the_report_says_which_of_the_carts_files_changed() {
 #[test]
 fn the_stored_picture_must_be_there_and_be_right() {
     let sandbox = recorded();
-    sandbox.egao("run game.prg --headless --frames 1 --screenshot play.replay.png").says(0, &[]);
+    sandbox.egao("run game.prg --headless --frames 1 --screenshot first.png").says(0, &[]);
+    fs::rename(sandbox.path("first.png"), sandbox.path("play.replay.png")).unwrap();
     sandbox.egao("test --pictures shots").says(1, &["frame 199: the picture differs", "  shots"]);
     fs::remove_file(sandbox.path("play.replay.png")).unwrap();
     sandbox.egao("test").says(1, &["play.replay:", "play.replay.png is missing"]);

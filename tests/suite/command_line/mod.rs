@@ -4,6 +4,7 @@ mod errors;
 mod failures;
 mod recording;
 mod run;
+mod safety;
 mod saves;
 mod testing;
 mod tools;
