@@ -31,10 +31,10 @@ impl Default for Layer {
 }
 
 impl Layer {
-    /// Takes a new map, and returns to no offset, depth, home, angle or scale.
+    /// Takes a new map, and returns to no offset, home, angle or scale. The depth stays.
     pub fn reset(&mut self, map: Map, tile_size: i32) {
         (self.map, self.tile_size, self.home) = (map, tile_size, [0.0; 2]);
-        for channel in [Channel::Position, Channel::Depth, Channel::Angle, Channel::Scale] {
+        for channel in [Channel::Position, Channel::Angle, Channel::Scale] {
             self.assign(channel, Actor::default().shared_value(channel));
         }
     }
