@@ -126,6 +126,11 @@ impl<'a> Cursor<'a> {
         &self.spelling
     }
 
+    /// A token in the letter case that it was written in.
+    pub fn written(&self, token: Token) -> &'a [u16] {
+        &self.text[token.start..token.end]
+    }
+
     /// What a string token holds.
     pub fn string(&self, token: Token) -> &'a [u16] {
         let inside = &self.text[token.start + 1..token.end];

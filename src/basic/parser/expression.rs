@@ -218,9 +218,7 @@ impl Parser<'_> {
         let token = self.cursor.token;
         let mistake = |kind: ErrorKind, cause| Mistake(kind.because(cause), token.start);
         let term = match token.kind {
-            TokenKind::Label => {
-                return Ok(Term::Text(self.cursor.take_name().encode_utf16().collect()));
-            }
+            TokenKind::Label => Term::Text(self.cursor.written(token).into()),
             TokenKind::Constant => {
                 let name = self.cursor.take_name();
                 let value =
