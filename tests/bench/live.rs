@@ -41,7 +41,7 @@ pub fn run() {
     };
     report("save to changed frame, 5,000 lines", (1..=20).map(save).collect());
 
-    let (many_lines, one_line) = (cart(64_000, 0), format!("'{}", "x".repeat(1_000_000)));
+    let (many_lines, one_line) = (cart(66_500, 0), format!("'{}", "x".repeat(1_000_000)));
     for (shape, text) in [("many lines", many_lines), ("one line", one_line)] {
         let mut rig = Rig::program(&text);
         rig.press("F2 Ctrl+End");
