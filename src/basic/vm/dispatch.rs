@@ -39,6 +39,19 @@ impl Subscript for Sum {
     }
 }
 
+/// `real as i32`. For the usual whole number, the bits of a sum give it sooner than a conversion would.
+#[inline(always)]
+fn truncate(real: f64) -> i32 {
+    const SHIFT: f64 = (3u64 << 51) as f64;
+    let int = (real + SHIFT).to_bits() as i32;
+    if f64::from(int).to_bits() == real.to_bits() {
+        int
+    } else {
+        std::hint::cold_path();
+        std::hint::black_box(real) as i32
+    }
+}
+
 /// The flat place of an element, unless the subscripts are wrong. The last is checked against the length later.
 #[inline(always)]
 fn flat<const RANK: usize>(heap: &Heap, array: Value, subscripts: [i32; RANK]) -> Option<usize> {
@@ -129,7 +142,7 @@ impl<H: Host> Cpu<'_, H> {
                 Op::Append(to, from) => check!(self.append(to, from, regs)),
                 Op::Convert(to, from, ty) => regs[to] = check!(operators::convert(regs[from], ty)),
                 Op::Widen(to, from) => regs[to] = real(from.int(regs).into()),
-                Op::Truncate(to, from) => regs[to] = (from.real(regs) as i32).into(),
+                Op::Truncate(to, from) => regs[to] = (truncate(from.real(regs))).into(),
 
                 Op::AddInt(to, a, b) => regs[to] = a.int(regs).wrapping_add(b.int(regs)).into(),
                 Op::SubtractInt(to, a, b) => {
@@ -141,7 +154,7 @@ impl<H: Host> Cpu<'_, H> {
                 Op::Div(to, a, b) => regs[to] = check!(quotient(a.int(regs), b.int(regs))).into(),
                 Op::Mod(to, a, b) => regs[to] = check!(remainder(a.int(regs), b.int(regs))).into(),
                 Op::ModOfReal(to, a, b, widens) => {
-                    let result = check!(remainder(a.real(regs) as i32, b.int(regs)));
+                    let result = check!(remainder(truncate(a.real(regs)), b.int(regs)));
                     regs[to] = if widens { real(result.into()) } else { result.into() };
                 }
                 Op::And(to, a, b) => regs[to] = (a.int(regs) & b.int(regs)).into(),
@@ -187,34 +200,34 @@ impl<H: Host> Cpu<'_, H> {
                 }
 
                 Op::GetAtInt(to, array, at) => regs[to] = get!(array, at.int(regs)),
-                Op::GetAtReal(to, array, at) => regs[to] = get!(array, at.real(regs) as i32),
+                Op::GetAtReal(to, array, at) => regs[to] = get!(array, truncate(at.real(regs))),
                 Op::GetAtIntSum(to, array, at) => regs[to] = get!(array, at.int(regs)),
-                Op::GetAtRealSum(to, array, at) => regs[to] = get!(array, at.real(regs) as i32),
+                Op::GetAtRealSum(to, array, at) => regs[to] = get!(array, truncate(at.real(regs))),
                 Op::GetAtInts(to, array, row, column) => {
                     regs[to] = get!(array, row.int(regs), column.int(regs))
                 }
                 Op::GetAtReals(to, array, row, column) => {
-                    regs[to] = get!(array, row.real(regs) as i32, column.real(regs) as i32)
+                    regs[to] = get!(array, truncate(row.real(regs)), truncate(column.real(regs)))
                 }
                 Op::SetAtInt(from, array, at) => *element!(array, at.int(regs)) = regs[from],
                 Op::SetAtReal(from, array, at) => {
-                    *element!(array, at.real(regs) as i32) = regs[from]
+                    *element!(array, truncate(at.real(regs))) = regs[from]
                 }
                 Op::SetAtIntSum(from, array, at) => *element!(array, at.int(regs)) = regs[from],
                 Op::SetAtRealSum(from, array, at) => {
-                    *element!(array, at.real(regs) as i32) = regs[from]
+                    *element!(array, truncate(at.real(regs))) = regs[from]
                 }
                 Op::SetAtInts(from, array, row, column) => {
                     *element!(array, row.int(regs), column.int(regs)) = regs[from]
                 }
                 Op::SetAtReals(from, array, row, column) => {
-                    *element!(array, row.real(regs) as i32, column.real(regs) as i32) = regs[from]
+                    *element!(array, truncate(row.real(regs)), truncate(column.real(regs))) = regs[from]
                 }
                 Op::StepRealAtInt(Item(array, at), by, down) => {
                     step_real(element!(array, at.int(regs)), by.real(regs), down)
                 }
                 Op::StepRealAtReal(Item(array, at), by, down) => {
-                    step_real(element!(array, at.real(regs) as i32), by.real(regs), down)
+                    step_real(element!(array, truncate(at.real(regs))), by.real(regs), down)
                 }
                 Op::StepIntAtInt(Item(array, at), by, down) => {
                     let item = element!(array, at.int(regs));
@@ -264,7 +277,7 @@ impl<H: Host> Cpu<'_, H> {
                 }
                 Op::IfRealAtReal(orders, Item(array, at), b, ref jump) => {
                     jump_if!(
-                        orders.include(get!(array, at.real(regs) as i32).raw_real(), b.real(regs)),
+                        orders.include(get!(array, truncate(at.real(regs))).raw_real(), b.real(regs)),
                         jump
                     )
                 }
