@@ -57,7 +57,11 @@ impl Orders {
 
     #[inline(always)]
     pub fn include<T: PartialOrd>(self, a: T, b: T) -> bool {
-        self.0 >> (3 - 2 * u8::from(a <= b) - u8::from(a < b) - u8::from(a > b)) & 1 == 1
+        match self.0 {
+ // The usual tests get branches of their own, which settle sooner.
+ 0b0001 => a < b,
+ 0b0100 => a > b,
+ orders => orders >> (3 - 2 * u8::from(a <= b) - u8::from(a < b) - u8::from(a > b)) & 1 == 1 }
     }
 }
 
