@@ -58,10 +58,13 @@ impl Orders {
     #[inline(always)]
     pub fn include<T: PartialOrd>(self, a: T, b: T) -> bool {
         match self.0 {
- // The usual tests get branches of their own, which settle sooner.
- 0b0001 => a < b,
- 0b0100 => a > b,
- orders => orders >> (3 - 2 * u8::from(a <= b) - u8::from(a < b) - u8::from(a > b)) & 1 == 1 }
+            // The usual tests get branches of their own, which settle sooner.
+            0b0001 => a < b,
+            0b0100 => a > b,
+            orders => {
+                orders >> (3 - 2 * u8::from(a <= b) - u8::from(a < b) - u8::from(a > b)) & 1 == 1
+            }
+        }
     }
 }
 
@@ -123,7 +126,7 @@ pub(super) enum Op {
     AbsReal(Reg, Reg),
     FloorReal(Reg, Reg),
     SquareRoot(Reg, Reg, u16),
-    RealFunction(Reg, Reg, fn(f64) -> f64),
+    RealFunction(Reg, Reg, u16, fn(f64) -> f64),
     Length(Reg, Reg, u16),
     FirstCode(Reg, Reg, u16),
     InstantBuiltin(Reg, Reg, u16),

@@ -22,24 +22,27 @@ pub fn for_elements(array: Type, count: usize) -> usize {
 /// Making or comparing a string of this length.
 #[inline]
 pub fn for_text(units: usize) -> usize {
-    4 + units / 8
+    10 + units / 8
 }
 
 /// Finding a label, DEF or variable by a computed name of this length.
 #[inline]
 pub fn for_name(units: usize) -> usize {
-    16 + units
+    48 + units
 }
 
 /// USE or EXEC of a text of this length, while the slots hold `all_units` altogether.
 pub fn for_compiling(units: usize, all_units: usize) -> usize {
-    2000 + 24 * units + 8 * all_units
+    4000 + 48 * units + 16 * all_units
 }
 
 /// Starting a local variable of this type, and freeing it.
 pub fn for_local(ty: Type) -> u32 {
     if ty == Type::Text { 8 } else { 1 }
 }
+
+/// An angle beyond this is slow to reduce, so SIN and its like charge for it.
+pub const LARGEST_QUICK_ANGLE: f64 = 1e6;
 
 /// Putting this many of a caller's variables and intermediate values aside during a call.
 pub fn for_saving(values: usize) -> u32 {

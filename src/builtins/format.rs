@@ -46,7 +46,7 @@ pub fn format(_: &mut Hardware, call: &mut Call) -> Outcome {
                     .because("a % must be followed by D, X, B, F, S or %"));
             }
         };
-        work += if letter == Some(b'F') { 200 + 32 * body.len() } else { 80 + body.len() / 4 };
+        work += if letter == Some(b'F') { 200 + 64 * body.len() } else { 80 + body.len() / 4 };
         next += 1;
         field.write(sign, &body, &mut result);
         call.heap.check_room(2 * result.len())?;

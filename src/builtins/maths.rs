@@ -3,12 +3,12 @@
 use std::f64::consts::{E, PI};
 
 use super::Builtin;
-use crate::basic::{Call, ErrorKind, Instruction, Outcome, Type, Value};
+use crate::basic::{Call, ErrorKind, Instruction, Outcome, Type, Value, work};
 
 /// A function of one Real that cannot fail, which the VM calls directly.
 macro_rules! real_function {
     ($form:literal, $help:literal, $function:expr) => {
-        Builtin::new($form, $help, |_, call| slow(call, $function(call.real(0)?)))
+        Builtin::new($form, $help, |_, call| apply(call, $function))
             .returns(Type::Real)
             .instruction(Instruction::Real($function))
     };
@@ -123,9 +123,15 @@ fn degrees(radians: f64) -> f64 {
     radians * 180.0 * (1.0 / PI)
 }
 
+fn apply(call: &mut Call, function: fn(f64) -> f64) -> Outcome {
+    let x = call.real(0)?;
+    call.charge(if x.abs() < work::LARGEST_QUICK_ANGLE { 0 } else { 160 });
+    call.give(function(x))
+}
+
 /// Gives the result of a function that takes longer than the call itself.
 fn slow(call: &mut Call, result: f64) -> Outcome {
-    call.charge(16);
+    call.charge(24);
     call.give(result)
 }
 

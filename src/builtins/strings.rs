@@ -144,7 +144,8 @@ fn instr(_: &mut super::Hardware, call: &mut Call) -> Outcome {
     let start = if first == 1 { call.int(0)?.max(0) as usize } else { 0 };
     let (text, part) = (call.text(first)?, call.text(first + 1)?);
     let found = text.get(start..).and_then(|rest| find(rest, part));
-    call.charge(found.unwrap_or(text.len().saturating_sub(start)) + 2 * part.len());
+    let passed = found.unwrap_or(text.len().saturating_sub(start)) + part.len();
+    call.charge(if part.len() == 1 { passed } else { 3 * passed });
     call.give(found.map_or(-1, |at| (start + at) as i32))
 }
 

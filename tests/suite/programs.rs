@@ -98,7 +98,7 @@ fn failures_in(path: &Path) -> Vec<String> {
         let (got, wanted) = (outcome(&typed), wanted.trim_matches('\n'));
         let fault = if !agrees(&got, wanted) {
             format!("wanted:\n{wanted}\ngot:\n{got}")
-        } else if console(&plain) != console(&typed) || plain.frame() != typed.frame() {
+        } else if outcome(&plain) != got || plain.frame() != typed.frame() {
             format!("without optimising it gives:\n{}", outcome(&plain))
         } else {
             continue;

@@ -102,7 +102,9 @@ impl Compiler<'_> {
             (Instruction::Floor, Type::Real) => Op::FloorReal(to, from),
             (Instruction::Floor, Type::Int) => Op::Move(to, from),
             (Instruction::SquareRoot, Type::Real) => Op::SquareRoot(to, from, builtin),
-            (Instruction::Real(function), Type::Real) => Op::RealFunction(to, from, function),
+            (Instruction::Real(function), Type::Real) => {
+                Op::RealFunction(to, from, builtin, function)
+            }
             (Instruction::Length, _) if optimises => Op::Length(to, from, builtin),
             (Instruction::FirstCode, _) if optimises => Op::FirstCode(to, from, builtin),
             _ => Op::InstantBuiltin(to, from, builtin),

@@ -184,7 +184,8 @@ impl<H: Host> Cpu<'_, H> {
         self.follow(flow?)
     }
 
-    /// Calls a builtin that has an instruction of its own, and so has no site and charges nothing.
+    /// Calls a builtin that has an instruction of its own, and so has no site. It must charge nothing
+    /// for the arguments that the instruction takes by itself.
     #[inline(never)]
     pub(super) fn call_instantly(
         &mut self,
@@ -192,9 +193,9 @@ impl<H: Host> Cpu<'_, H> {
         argument: Reg,
         regs: &Registers,
     ) -> Outcome<Value> {
-        let (mut result, fuel) = ([Value::EMPTY], self.memory.fuel);
+        let mut result = [Value::EMPTY];
         self.invoke(builtin.into(), &[regs[argument]], &mut result, false)?;
-        self.memory.fuel = fuel;
+
         self.consume(argument, regs);
         Ok(result[0])
     }

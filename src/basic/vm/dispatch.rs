@@ -8,6 +8,7 @@ use crate::basic::heap::Heap;
 use crate::basic::op::{Item, Op, Reg, Sum};
 use crate::basic::operators::{self, quotient, ratio, remainder, shift_left, shift_right};
 use crate::basic::value::Value;
+use crate::basic::work::LARGEST_QUICK_ANGLE;
 
 /// A subscript of a typed instruction. Whatever is negative or huge comes out too large for any array.
 trait Subscript: Copy {
@@ -182,7 +183,11 @@ impl<H: Host> Cpu<'_, H> {
 
                 Op::AbsReal(to, from) => regs[to] = real(from.real(regs).abs()),
                 Op::FloorReal(to, from) => regs[to] = real(from.real(regs).floor()),
-                Op::RealFunction(to, from, function) => regs[to] = function(from.real(regs)).into(),
+                Op::RealFunction(to, from, _, function)
+                    if from.real(regs).abs() < LARGEST_QUICK_ANGLE =>
+                {
+                    regs[to] = function(from.real(regs)).into()
+                }
                 Op::SquareRoot(to, from, _) if from.real(regs) >= 0.0 => {
                     regs[to] = real(from.real(regs).sqrt())
                 }
@@ -192,7 +197,8 @@ impl<H: Host> Cpu<'_, H> {
                 Op::FirstCode(to, from, _) if let Some(code) = self.first_code(from, regs) => {
                     regs[to] = code
                 }
-                Op::SquareRoot(to, from, builtin)
+                Op::RealFunction(to, from, builtin, _)
+                | Op::SquareRoot(to, from, builtin)
                 | Op::Length(to, from, builtin)
                 | Op::FirstCode(to, from, builtin)
                 | Op::InstantBuiltin(to, from, builtin) => {
@@ -221,7 +227,8 @@ impl<H: Host> Cpu<'_, H> {
                     *element!(array, row.int(regs), column.int(regs)) = regs[from]
                 }
                 Op::SetAtReals(from, array, row, column) => {
-                    *element!(array, truncate(row.real(regs)), truncate(column.real(regs))) = regs[from]
+                    *element!(array, truncate(row.real(regs)), truncate(column.real(regs))) =
+                        regs[from]
                 }
                 Op::StepRealAtInt(Item(array, at), by, down) => {
                     step_real(element!(array, at.int(regs)), by.real(regs), down)
@@ -277,7 +284,8 @@ impl<H: Host> Cpu<'_, H> {
                 }
                 Op::IfRealAtReal(orders, Item(array, at), b, ref jump) => {
                     jump_if!(
-                        orders.include(get!(array, truncate(at.real(regs))).raw_real(), b.real(regs)),
+                        orders
+                            .include(get!(array, truncate(at.real(regs))).raw_real(), b.real(regs)),
                         jump
                     )
                 }

@@ -1,5 +1,7 @@
 //! The instructions for operators on values of any type, strings above all.
 
+use std::cmp::Ordering;
+
 use super::Host;
 use super::cpu::{Cpu, Registers};
 use crate::basic::error::Outcome;
@@ -8,6 +10,14 @@ use crate::basic::operators::{self, convert, mismatch};
 use crate::basic::tree::{Operator, Unary};
 use crate::basic::value::{Type, Value};
 use crate::basic::work;
+
+/// As `a.cmp(b)`, but passes over what they share a block at a time.
+fn order(a: &[u16], b: &[u16]) -> Ordering {
+    const BLOCK: usize = 64;
+    let blocks = a.as_chunks::<BLOCK>().0.iter().zip(b.as_chunks::<BLOCK>().0);
+    let shared = BLOCK * blocks.take_while(|(a, b)| a == b).count();
+    a[shared..].cmp(&b[shared..])
+}
 
 impl<H: Host> Cpu<'_, H> {
     #[inline(never)]
@@ -80,7 +90,7 @@ impl<H: Host> Cpu<'_, H> {
             _ => {
                 let right = heap.text(convert(right, Type::Text)?);
                 let outcome = (
-                    operators::holds(operator, Some(heap.text(left).cmp(right))).into(),
+                    operators::holds(operator, Some(order(heap.text(left), right))).into(),
                     right.len(),
                 );
                 self.consume(b, regs);
