@@ -70,7 +70,7 @@ fn colour_multiplies_and_light_adds() {
 fn at_equal_depth_sprites_cover_text_which_covers_bg_which_covers_graphics() {
     let scene = "GCLS #BLUE:GPRIO 0:BGFILL 0,0,0,0,0,1:BGFILL 1,0,0,1,0,1:BGCOLOR 1,RGB(255,0,0)
         BGOFS 0,6,0:BGOFS 1,20,0:COLOR 0,#TYELLOW:?\" \";
-        SPSET 0,17,0,1,1:SPSET 1,16,0,2,1:SPSET 2,16,1,1,1:SPOFS 2,3,0,1";
+        SPSET 0,16,0,2,1:SPSET 1,17,0,1,1:SPSET 2,16,1,1,1:SPOFS 2,3,0,1";
     check(scene, (0, 0), "GGYYYYYYWWRRBB");
     check(&format!("{scene}:VISIBLE 0,0,1,0"), (0, 0), "WWWWWWWWWWRR..");
 }

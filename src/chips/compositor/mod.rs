@@ -119,6 +119,7 @@ fn near_to_far(screen: &Screen) -> Vec<(f32, Item<'_>)> {
                 items.push((place.z, Item::Sprite(sprite, place.position)));
             }
         });
+        items.reverse();
     }
     if screen.visible.text {
         for row in 0..screen.console.rows() {
