@@ -10,7 +10,7 @@ use foldhash::HashMap;
 use super::compiler;
 use super::function::Function;
 use super::names::{Names, RoutineId, SLOTS};
-use super::op::{FIRST_CONSTANT, REGISTERS, Reg};
+use super::op::{FIRST_CONSTANT, Op, REGISTERS, Reg};
 use super::table::Catalog;
 use super::tree::{Program, Routine};
 use super::value::{Type, Value};
@@ -55,12 +55,15 @@ impl Signature {
 }
 
 #[derive(Clone)]
+#[repr(align(64))]
 pub(super) struct Variant {
     pub routine: RoutineId,
     pub signature: Signature,
     /// How many arguments and results the routine has.
-    pub counts: (usize, usize),
+    pub counts: (u16, u16),
     pub function: Option<Rc<Function>>,
+    /// A copy of the function's, one load nearer: that load is much of the time of a call and a return.
+    pub ops: Rc<[Op]>,
     pub is_compiling: bool,
 }
 
@@ -157,7 +160,8 @@ impl Code {
             self.variants.push(Variant {
                 routine,
                 signature,
-                counts: (header.parameters, header.results()),
+                counts: (header.parameters as u16, header.results() as u16),
+                ops: Rc::default(),
                 function: None,
                 is_compiling: false,
             });
@@ -171,6 +175,7 @@ impl Code {
             self.variants[variant as usize].is_compiling = true;
             let function = Rc::new(compiler::compile(self, variant, depth));
             let variant = &mut self.variants[variant as usize];
+            variant.ops = function.ops.as_slice().into();
             (variant.function, variant.is_compiling) = (Some(function.clone()), false);
             function
         })

@@ -78,7 +78,7 @@ impl<'a, H: Host> Cpu<'a, H> {
         if !function.starts.is_empty() {
             self.start_locals(function, regs);
         }
-        (self.function, self.variant, self.pc) = (function, variant, 0);
+        (self.function, self.ops, self.variant, self.pc) = (function, &entry.ops, variant, 0);
         self.check_fuel()
     }
 

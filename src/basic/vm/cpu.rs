@@ -5,7 +5,7 @@ use std::cell::Cell;
 use super::{Exit, Frame, Host, Link, Memory, Wait};
 use crate::basic::code::Code;
 use crate::basic::function::Function;
-use crate::basic::op::{FIRST_CONSTANT, GLOBALS_IN_REGISTERS, REGISTERS, Reg, first_global};
+use crate::basic::op::{FIRST_CONSTANT, GLOBALS_IN_REGISTERS, Op, REGISTERS, Reg, first_global};
 use crate::basic::table::Table;
 use crate::basic::value::Value;
 
@@ -41,6 +41,7 @@ pub(super) struct Cpu<'a, H: Host> {
     pub bulk_divisor: i64,
     pub function: &'a Function,
     pub variant: u32,
+    pub ops: &'a [Op],
     /// The instruction after the one that is running.
     pub pc: usize,
     /// A builtin's arguments, side by side.
@@ -68,6 +69,7 @@ pub(super) fn run<H: Host>(
     let (function, table) = (code.function(frame.variant), H::table());
     let (variant, pc) = (frame.variant, frame.pc as usize);
     let mut cpu = Cpu {
+        ops: &[],
         code,
         memory: std::mem::take(memory),
         host,
@@ -141,8 +143,14 @@ impl<H: Host> Cpu<'_, H> {
             regs.0[..saved].copy_from_slice(&stack[stack.len() - saved..]);
             stack.truncate(stack.len() - saved);
         }
-        (self.variant, self.pc) = (frame.variant, frame.pc as usize);
-        self.function = self.code.function(frame.variant);
+        self.switch_to(frame.variant, frame.pc as usize);
+    }
+
+    #[inline(always)]
+    pub fn switch_to(&mut self, variant: u32, pc: usize) {
+        (self.function, self.ops) =
+            (self.code.function(variant), &self.code.variants[variant as usize].ops);
+        (self.variant, self.pc) = (variant, pc);
     }
 
     /// Gives up an operand that has been read, if it is a temporary.

@@ -69,7 +69,7 @@ fn flat<const RANK: usize>(heap: &Heap, array: Value, subscripts: [i32; RANK]) -
 impl<H: Host> Cpu<'_, H> {
     #[inline(never)]
     pub(super) fn dispatch(&mut self, regs: &mut Registers) -> Flow<Infallible> {
-        let mut ops = &self.function.ops[..];
+        let mut ops = self.ops;
         let mut pc = self.pc;
 
         /// Gives the value of a result, or leaves with its error.
@@ -89,7 +89,7 @@ impl<H: Host> Cpu<'_, H> {
             ($flow:expr) => {{
                 self.pc = pc;
                 $flow?;
-                ops = &self.function.ops[..];
+                ops = self.ops;
                 pc = self.pc;
             }};
         }

@@ -61,7 +61,7 @@ impl<H: Host> Cpu<'_, H> {
             else {
                 return Err(self.enter_uncompiled(routine, Signature::default(), statement, regs));
             };
-            (self.function, self.variant) = (self.code.function(variant), variant);
+            self.switch_to(variant, 0);
         }
         self.pc = self.function.statements[statement] as usize;
         self.check_fuel()

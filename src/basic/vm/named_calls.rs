@@ -28,7 +28,7 @@ impl<H: Host> Cpu<'_, H> {
         };
         let signature = Signature::of(arguments.iter().map(|&reg| regs[reg].ty()));
         let Some(variant) =
-            self.remembered_callee(regs[name], signature, (arguments.len(), site.results.into()))
+            self.remembered_callee(regs[name], signature, (arguments.len() as u16, site.results))
         else {
             return self.look_up_and_call(site, name, arguments, signature, regs);
         };
@@ -43,7 +43,7 @@ impl<H: Host> Cpu<'_, H> {
         &mut self,
         name: Value,
         signature: Signature,
-        counts: (usize, usize),
+        counts: (u16, u16),
     ) -> Option<u32> {
         let remembered = *name.is_text().then(|| self.memory.heap.callee_memo(name))?;
         let variant = remembered as u32 % (1 << 30);
