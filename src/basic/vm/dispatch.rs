@@ -69,8 +69,10 @@ fn flat<const RANK: usize>(heap: &Heap, array: Value, subscripts: [i32; RANK]) -
 impl<H: Host> Cpu<'_, H> {
     #[inline(never)]
     pub(super) fn dispatch(&mut self, regs: &mut Registers) -> Flow<Infallible> {
-        let mut ops = self.ops;
-        let mut pc = self.pc;
+        // An iterator takes fewer instructions to advance than an index.
+        let mut all = self.ops.iter();
+        let mut rest = all.clone();
+        let mut op = fetch(&mut rest, self.pc);
 
         /// Gives the value of a result, or leaves with its error.
         macro_rules! check {
@@ -78,7 +80,7 @@ impl<H: Host> Cpu<'_, H> {
                 match $result {
                     Ok(value) => value,
                     Err(exit) => {
-                        self.pc = pc;
+                        self.pc = all.len() - rest.len();
                         return Err(exit.into());
                     }
                 }
@@ -87,22 +89,29 @@ impl<H: Host> Cpu<'_, H> {
         /// Runs something that may go elsewhere.
         macro_rules! transfer {
             ($flow:expr) => {{
-                self.pc = pc;
+                self.pc = all.len() - rest.len();
                 $flow?;
-                ops = self.ops;
-                pc = self.pc;
+                all = self.ops.iter();
+                rest = all.clone();
+                op = fetch(&mut rest, self.pc);
+                continue;
             }};
         }
         /// The budget is tested on jumps backwards only.
         macro_rules! jump_if {
             ($condition:expr, $jump:expr) => {
                 if $condition {
-                    let from = std::mem::replace(&mut pc, $jump.to as usize);
                     self.memory.fuel -= i64::from($jump.cost);
                     if self.memory.fuel < 0 {
                         std::hint::cold_path();
-                        check!(if pc < from { Err(Exit::OutOfWork) } else { Ok(()) });
+                        if ($jump.to as usize) < all.len() - rest.len() {
+                            self.pc = $jump.to as usize;
+                            return Err(Exit::OutOfWork);
+                        }
                     }
+                    rest = all.clone();
+                    op = fetch(&mut rest, $jump.to as usize);
+                    continue;
                 }
             };
         }
@@ -126,8 +135,6 @@ impl<H: Host> Cpu<'_, H> {
         }
 
         loop {
-            let op = &ops[pc];
-            pc += 1;
             let real = Value::computed;
             match *op {
                 Op::Move(to, from) => regs[to] = regs[from],
@@ -321,8 +328,7 @@ impl<H: Host> Cpu<'_, H> {
                 }
                 Op::Skip(selector, count) => {
                     let skipped = (check!(operators::int(regs[selector])) as u32).min(count);
-                    pc += skipped as usize + 1;
-                    if let Op::Jump(jump) = &ops[pc - 1] {
+                    if let Op::Jump(jump) = fetch(&mut rest, skipped as usize) {
                         jump_if!(true, jump);
                     }
                 }
@@ -332,7 +338,7 @@ impl<H: Host> Cpu<'_, H> {
                     transfer!(self.go_to_named(site, is_gosub, regs))
                 }
                 Op::CallBuiltin { site, builtin } => {
-                    self.pc = pc;
+                    self.pc = all.len() - rest.len();
                     self.call_builtin(site, builtin, regs)?;
                 }
                 Op::Call { site, variant } => transfer!(self.call(site, variant, regs)),
@@ -355,6 +361,7 @@ impl<H: Host> Cpu<'_, H> {
                     .fault(self.code.names(self.function.id)))),
                 Op::Trace(statement) => self.trace(statement),
             }
+            op = fetch(&mut rest, 0);
         }
     }
 }
@@ -376,4 +383,9 @@ fn is_within(counter: Value, limit: Value, step: Value) -> crate::basic::Outcome
 #[inline(always)]
 fn step_real(item: &mut Value, by: f64, down: bool) {
     *item = Value::computed(item.raw_real() + f64::from_bits(by.to_bits() ^ u64::from(down) << 63));
+}
+
+#[inline(always)]
+fn fetch<'a>(ops: &mut std::slice::Iter<'a, Op>, skipped: usize) -> &'a Op {
+    ops.nth(skipped).expect("every routine ends by leaving")
 }
