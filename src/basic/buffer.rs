@@ -58,7 +58,15 @@ impl<T: Copy + Default> Buffer<T> {
         (self.start, self.len) = (0, 0);
     }
 
-    #[inline]
+    /// Gives up the storage of an empty buffer, if it has room for more than `most`.
+    #[inline(never)]
+    pub fn free_beyond(&mut self, most: usize) {
+        if self.capacity() > most {
+            *self = Buffer::default();
+        }
+    }
+
+    #[inline(always)]
     pub fn extend(&mut self, items: &[T]) {
         let end = self.used().end;
         match Rc::get_mut(&mut self.storage)

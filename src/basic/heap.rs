@@ -111,20 +111,30 @@ impl Heap {
         }
     }
 
+    #[inline(always)]
     fn release_text(&mut self, value: Value) {
-        let recycled =
-            if self.texts.len() > MANY_TEXTS { RECYCLED_UNITS_AMONG_MANY } else { RECYCLED_UNITS };
         let text = &mut self.texts[value.index()];
         text.holders -= 1;
         if text.holders == 0 {
-            self.used_bytes -= 2 * text.units.len();
-            text.callee = 0;
-            if text.units.capacity() > recycled {
-                text.units = Buffer::default();
-            }
-            text.units.clear();
-            self.free_texts.push(value.index() as u32);
+            self.free_text(value.index());
         }
+    }
+
+    #[inline(never)]
+    fn free_text(&mut self, index: usize) {
+        let among_many = self.texts.len() > MANY_TEXTS;
+        let text = &mut self.texts[index];
+        self.used_bytes -= 2 * text.units.len();
+        text.callee = 0;
+        text.units.clear();
+        if text.units.capacity() > RECYCLED_UNITS_AMONG_MANY {
+            text.units.free_beyond(if among_many {
+                RECYCLED_UNITS_AMONG_MANY
+            } else {
+                RECYCLED_UNITS
+            });
+        }
+        self.free_texts.push(index as u32);
     }
 
     #[inline(never)]
@@ -143,7 +153,7 @@ impl Heap {
     }
 
     /// A new `""`, which the caller holds.
-    #[inline]
+    #[inline(always)]
     pub fn empty_text(&mut self) -> Value {
         let index = self.free_texts.pop().map_or_else(
             || {
@@ -156,7 +166,7 @@ impl Heap {
         Value::handle(Type::Text, index)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn new_text(&mut self, units: &[u16]) -> Outcome<Value> {
         self.recount(0, 2 * units.len())?;
         let text = self.empty_text();
@@ -215,9 +225,13 @@ impl Heap {
     }
 
     /// The length of a string, or the number of elements of an array.
-    #[inline]
+    #[inline(always)]
     pub fn len(&self, value: Value) -> usize {
-        if value.is_array() { self.array(value).items.len() } else { self.text(value).len() }
+        if value.is_array() {
+            self.array(value).items.len()
+        } else {
+            self.texts[value.index()].units.len()
+        }
     }
 
     /// A new array of zeros or of separate `""`s, which the caller holds.

@@ -31,7 +31,9 @@ pub use names::{DataCursor, SLOTS};
 pub use operators::convert;
 pub use parser::parse;
 pub use source::{CR, LF, Location, Source, SourceFile, units};
-pub use table::{Behaviour, Builtin, Catalog, Declaration, Entry, Instruction, Role, Table};
+pub use table::{
+    Behaviour, Builtin, Catalog, Declaration, Entry, Instruction, Role, Shortcut, Table,
+};
 pub use tree::{CallbackGroup, Datum};
 pub use value::{Type, Value};
 pub use vm::{

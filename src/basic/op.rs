@@ -219,6 +219,14 @@ pub(super) enum Op {
         site: u32,
         builtin: u32,
     },
+    /// These two are a `CallBuiltin` with a shortcut.
+    Part {
+        site: u32,
+        builtin: u32,
+    },
+    Character {
+        site: u32,
+    },
     Call {
         site: u32,
         variant: u32,

@@ -33,6 +33,7 @@ pub struct Declaration {
     pub role: Role,
     pub(super) result: Type,
     pub(super) instruction: Option<Instruction>,
+    pub(super) shortcut: Option<Shortcut>,
     pub(super) changes_arguments: bool,
     count_error: Option<ErrorKind>,
 }
@@ -58,6 +59,15 @@ pub enum Instruction {
     Real(fn(f64) -> f64),
 }
 
+/// A VM instruction that stands in for the usual case of a call, with its site and its cost.
+#[derive(Clone, Copy)]
+pub enum Shortcut {
+    /// From a string, a start and a count, a short part of the string.
+    Part,
+    /// From a code, its character.
+    Character,
+}
+
 impl<H> Builtin<H> {
     pub const fn new(forms: &'static str, help: &'static str, run: Behaviour<H>) -> Self {
         let declaration = Declaration {
@@ -66,6 +76,7 @@ impl<H> Builtin<H> {
             role: Role::Routine,
             result: Type::Unknown,
             instruction: None,
+            shortcut: None,
             changes_arguments: false,
             count_error: Some(ErrorKind::IllegalFunctionCall),
         };
@@ -110,6 +121,11 @@ impl<H> Builtin<H> {
 
     pub const fn instruction(mut self, instruction: Instruction) -> Self {
         self.declaration.instruction = Some(instruction);
+        self
+    }
+
+    pub const fn shortcut(mut self, shortcut: Shortcut) -> Self {
+        self.declaration.shortcut = Some(shortcut);
         self
     }
 

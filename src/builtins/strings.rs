@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Builtin;
-use crate::basic::{Call, ErrorKind, Instruction, Outcome, Type, number, work};
+use crate::basic::{Call, ErrorKind, Instruction, Outcome, Shortcut, Type, number, work};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
@@ -31,7 +31,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("CHR$(code)", "The character with that code.", |_, call| {
         call.give_text(&[call.int(0)? as u16])
     })
-    .returns(Type::Text),
+    .returns(Type::Text)
+    .shortcut(Shortcut::Character),
     Builtin::new("LEFT$(s$,count)", "The first count characters.", |_, call| {
         let len = call.text(0)?.len();
         give_part(call, 0..call.size(1)?.min(len))
@@ -54,7 +55,8 @@ pub const BUILTINS: &[Builtin] = &[
             give_part(call, range)
         },
     )
-    .returns(Type::Text),
+    .returns(Type::Text)
+    .shortcut(Shortcut::Part),
     Builtin::new("INSTR([start,]s$,part$)", "Where part$ first occurs in s$, or -1.", instr)
         .returns(Type::Int),
     Builtin::new(

@@ -183,6 +183,8 @@ impl Generator {
             "(~s+~s)",
             "LEFT$(~s,3)",
             "STR$(~n)",
+            "MID$(~s,~n MOD 4,~i)",
+            "CHR$(65+~i)",
             "SAME(~s)",
             "SLOW(~s)",
             "(~s*2)",

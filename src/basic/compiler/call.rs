@@ -6,7 +6,7 @@ use crate::basic::code::Signature;
 use crate::basic::function::Failure;
 use crate::basic::names::{Found, RoutineId};
 use crate::basic::op::Op;
-use crate::basic::table::{Declaration, Instruction};
+use crate::basic::table::{Declaration, Instruction, Shortcut};
 use crate::basic::tree::{Callee, Expr, Invocation, Term};
 use crate::basic::value::Type;
 use crate::basic::work;
@@ -141,9 +141,13 @@ impl Compiler<'_> {
         } else {
             Type::Unknown
         };
-        self.emit_call(arguments, mark, &vec![ty; results], work::BUILTIN, |site| Op::CallBuiltin {
-            site,
-            builtin: id as u32,
+        let shortcut = self.code.catalog.entries()[id].declaration.shortcut;
+
+        let builtin = id as u32;
+        self.emit_call(arguments, mark, &vec![ty; results], work::BUILTIN, |site| match shortcut {
+            Some(Shortcut::Part) if arguments[0].ty == Type::Text => Op::Part { site, builtin },
+            Some(Shortcut::Character) if arguments[0].ty.is_number() => Op::Character { site },
+            _ => Op::CallBuiltin { site, builtin },
         })
     }
 

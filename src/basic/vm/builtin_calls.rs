@@ -14,6 +14,9 @@ use crate::basic::table::Entry;
 use crate::basic::value::{Type, Value};
 use crate::basic::work;
 
+/// A part this long still costs less than bulk work.
+const SHORT: i32 = 256;
+
 struct Context<'a> {
     code: &'a Code,
     frames: &'a Vec<Frame>,
@@ -167,6 +170,42 @@ impl<H: Host> Cpu<'_, H> {
             call::Flow::Retry => {}
         }
         Err(Exit::Wait)
+    }
+
+    #[inline(never)]
+    pub(super) fn part(&mut self, site: u32, builtin: u32, regs: &mut Registers) -> Flow {
+        let [text, start, count, _] = self.site(site).first_arguments;
+        let units = self.memory.heap.text(regs[text]);
+        let part = match (regs[start].to_int(), regs[count].to_int()) {
+            (Some(at), Some(1)) if let Some(&unit) = units.get(at as usize) => {
+                self.memory.heap.new_text(&[unit])
+            }
+            (Some(start @ 0..), Some(count @ 0..=SHORT))
+                if start as usize + count as usize <= units.len() =>
+            {
+                self.memory
+                    .heap
+                    .new_text_from(regs[text], start as usize..start as usize + count as usize)
+            }
+            _ => return self.call_builtin(site, builtin, regs),
+        }?;
+        self.consume(text, regs);
+        self.give_text(site, part, regs)
+    }
+
+    #[inline(never)]
+    pub(super) fn character(&mut self, site: u32, regs: &mut Registers) -> Flow {
+        let code = regs[self.site(site).first_arguments[0]].to_int().unwrap_or(0);
+        let character = self.memory.heap.new_text(&[code as u16])?;
+        self.give_text(site, character, regs)
+    }
+
+    /// Ends a shortcut as the builtin's call would end.
+    #[inline(always)]
+    fn give_text(&mut self, site: u32, text: Value, regs: &mut Registers) -> Flow {
+        regs[self.pay_for(site).live] = text;
+        self.charge(work::for_text(self.memory.heap.len(text)));
+        self.check_fuel()
     }
 
     /// Calls the builtin that the program is waiting on, if there is one.

@@ -341,6 +341,11 @@ impl<H: Host> Cpu<'_, H> {
                     self.pc = all.len() - rest.len();
                     self.call_builtin(site, builtin, regs)?;
                 }
+                Op::Part { site, builtin } => {
+                    self.pc = all.len() - rest.len();
+                    self.part(site, builtin, regs)?;
+                }
+                Op::Character { site } => check!(self.character(site, regs)),
                 Op::Call { site, variant } => transfer!(self.call(site, variant, regs)),
                 Op::CallQuickly { live, cost, ref arguments, variant } => {
                     transfer!(self.call_quickly(live, cost, arguments, variant, regs))

@@ -102,7 +102,7 @@ impl<H: Host> Cpu<'_, H> {
         Ok(result)
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn text_is(&mut self, text: Reg, literal: u32, regs: &Registers) -> Outcome<bool> {
         let (literal, heap) = (&self.function.literals[literal as usize], &self.memory.heap);
         // The unfused instructions would make the literal, and could run out of memory.
