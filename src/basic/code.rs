@@ -47,6 +47,16 @@ impl Signature {
         Signature(types.take(Self::LENGTH).enumerate().map(bits).sum())
     }
 
+    /// As `of`, with no loop for the commonest counts.
+    #[inline(always)]
+    pub fn of_registers(arguments: &[Reg], type_of: impl Fn(Reg) -> Type) -> Signature {
+        match *arguments {
+            [] => Signature::default(),
+            [only] => Signature::of([type_of(only)].into_iter()),
+            _ => Signature::of(arguments.iter().map(|&reg| type_of(reg))),
+        }
+    }
+
     pub fn get(self, index: usize) -> Type {
         use Type::*;
         let bits = if index < Self::LENGTH { self.0 >> (3 * index) & 7 } else { 0 };

@@ -1,6 +1,6 @@
 //! Entering and leaving DEFs. BASIC's calls never use Rust's stack.
 
-use super::cpu::{Cpu, Flow, Registers};
+use super::cpu::{Cpu, FEW, Flow, Registers};
 use super::{Exit, Frame, Host, Link};
 use crate::basic::code::Signature;
 use crate::basic::error::{ErrorKind, Fault, Outcome};
@@ -34,7 +34,9 @@ impl<'a, H: Host> Cpu<'a, H> {
 
     #[inline(always)]
     pub(super) fn push_frame(&mut self, live: usize, link: Link, regs: &Registers) -> Outcome {
-        if self.memory.frames.len() >= MOST_FRAMES || self.memory.stack.len() >= MOST_SAVED_VALUES {
+        if self.memory.frames.len() >= MOST_FRAMES
+            || live > FEW && self.memory.stack.len() >= MOST_SAVED_VALUES
+        {
             return Err(stack_overflow());
         }
         self.save(live, link, regs);
@@ -134,7 +136,7 @@ impl<'a, H: Host> Cpu<'a, H> {
         arguments: &[Reg],
         regs: &mut Registers,
     ) -> Flow {
-        let signature = Signature::of(arguments.iter().map(|&reg| regs[reg].ty()));
+        let signature = Signature::of_registers(arguments, |reg| regs[reg].ty());
         self.pass(live, arguments, regs)?;
         match self.code.find_variant(routine, signature) {
             Some(variant) => self.enter(variant, regs),

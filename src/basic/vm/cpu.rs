@@ -29,7 +29,7 @@ impl std::ops::IndexMut<Reg> for Registers {
 }
 
 /// Up to this many registers are saved one by one: calling memcpy would be much of the cost of a call.
-const FEW: usize = 3;
+pub(super) const FEW: usize = 3;
 
 pub(super) type Flow<T = ()> = Result<T, Exit>;
 

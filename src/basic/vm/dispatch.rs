@@ -86,15 +86,18 @@ impl<H: Host> Cpu<'_, H> {
                 }
             };
         }
-        /// Runs something that may go elsewhere.
+        /// Runs something that may go elsewhere. What leaves for good need not note where it was.
         macro_rules! transfer {
-            ($flow:expr) => {{
-                self.pc = all.len() - rest.len();
+            (for good: $flow:expr) => {{
                 $flow?;
                 all = self.ops.iter();
                 rest = all.clone();
                 op = fetch(&mut rest, self.pc);
                 continue;
+            }};
+            ($flow:expr) => {{
+                self.pc = all.len() - rest.len();
+                transfer!(for good: $flow)
             }};
         }
         /// The budget is tested on jumps backwards only.
@@ -355,10 +358,12 @@ impl<H: Host> Cpu<'_, H> {
                 }
                 Op::CallNamed { site } => transfer!(self.call_named(site, regs)),
                 Op::Callbacks(next, group) => transfer!(self.next_callback(next, group, regs)),
-                Op::Return(value, cost) => transfer!(self.return_value(value, cost, regs)),
+                Op::Return(value, cost) => {
+                    transfer!(for good: self.return_value(value, cost, regs))
+                }
                 Op::GoBack(cost) => transfer!(self.go_back(cost, regs)),
                 Op::Leave(cost) => transfer!(self.leave(cost, regs)),
-                Op::Finish(cost) => transfer!(self.finish(cost, regs)),
+                Op::Finish(cost) => transfer!(for good: self.finish(cost, regs)),
                 Op::End(cost) => transfer!(self.halt(cost, Exit::End)),
                 Op::Stop { site } => transfer!(self.halt(self.site(site).cost, Exit::Stop)),
                 Op::Compile { site, runs } => transfer!(self.compile(site, runs, regs)),

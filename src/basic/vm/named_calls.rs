@@ -26,7 +26,7 @@ impl<H: Host> Cpu<'_, H> {
                 .because("CALL needs the name of what to call")
                 .into());
         };
-        let signature = Signature::of(arguments.iter().map(|&reg| regs[reg].ty()));
+        let signature = Signature::of_registers(arguments, |reg| regs[reg].ty());
         let Some(variant) =
             self.remembered_callee(regs[name], signature, (arguments.len() as u16, site.results))
         else {
