@@ -128,6 +128,7 @@ pub const BUILTINS: &[Builtin] = &[
     })
     .any_counts(),
     Builtin::new("INKEY$()", "Takes the oldest typed character; \"\" if there is none.", |hw, call| {
+        hw.controls.keyboard.is_polled = true;
         call.give_text(hw.controls.keyboard.take().as_slice())
     })
     .returns(Type::Text),

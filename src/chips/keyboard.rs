@@ -22,6 +22,8 @@ pub struct Keyboard {
     fresh: usize,
     /// Whether a button went down in this frame, so that its key may have typed the fresh ones.
     with_button: bool,
+    /// Whether the program has ever asked for a single key.
+    pub is_polled: bool,
 }
 
 impl Keyboard {

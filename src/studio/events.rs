@@ -157,8 +157,8 @@ impl<H: Host> Studio<H> {
         } else if self.program_has_keys() {
             // Text that no program could read would only clutter the replay.
             let hardware = &self.session.machine().hardware;
-            if self.following.reads_keys || hardware.waits_for_typing() || hardware.dialog.is_some()
-            {
+            let reads_keys = self.following.reads_keys || hardware.controls.keyboard.is_polled;
+            if reads_keys || hardware.waits_for_typing() || hardware.dialog.is_some() {
                 self.controls.type_char(character);
             }
         } else if self.focus == Focus::Prompt {
