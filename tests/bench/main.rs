@@ -7,6 +7,8 @@ mod live;
 mod peers;
 mod replay;
 mod sound;
+#[cfg(all(feature = "desktop", target_os = "linux"))]
+mod window;
 
 use std::time::Instant;
 
@@ -21,6 +23,8 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("sound", sound::run),
     #[cfg(feature = "desktop")]
     ("live", live::run),
+    #[cfg(all(feature = "desktop", target_os = "linux"))]
+    ("window", window::run),
 ];
 
 fn main() {
