@@ -146,6 +146,10 @@ impl<'a> Plan<'a> {
         let (mut steps, mut altered, mut unapplied) = (Vec::new(), HashSet::default(), Vec::new());
         for (key, now) in &after {
             let was = before.get(key).map_or(&[][..], Vec::as_slice);
+            // An edit elsewhere can turn an old assignment into set-up code, which must not run it again.
+            let old_spellings: HashSet<String> =
+                was.iter().map(|each| each.spelling(old.program)).collect();
+            let is_new = |each: &Initialiser| !old_spellings.contains(&each.spelling(new.program));
             let is_sole = was.len() == 1 && now.len() == 1;
             let last_run = |list: &[Initialiser<'_>], reach| {
                 list.iter().rposition(|each| each.has_run(reach) || is_sole && each.is_plain)
@@ -153,11 +157,13 @@ impl<'a> Plan<'a> {
             let Some(newest) = last_run(now, new).map(|index| &now[index]) else { continue };
             let Some(oldest) = last_run(was, old).map(|index| &was[index]) else {
                 steps.extend(
-                    now.iter().filter(|each| each.has_run(new) && each.can_run(new)).cloned(),
+                    now.iter()
+                        .filter(|each| each.has_run(new) && each.can_run(new) && is_new(each))
+                        .cloned(),
                 );
                 continue;
             };
-            if oldest.spelling(old.program) == newest.spelling(new.program) {
+            if !is_new(newest) {
                 continue;
             }
             let has_effects = newest.value.contains(&|term| !is_constant(term, new.program));

@@ -106,6 +106,15 @@ fn an_assignment_that_has_not_run_is_not_an_initialiser() {
 }
 
 #[test]
+fn an_assignment_that_an_edit_elsewhere_leaves_behind_is_not_run_again() {
+    let mut game = Session::new(
+        "VAR N\nRESET\nWHILE 1\n N=N+1:IF N>9 THEN RESET\n VSYNC\nWEND\nDEF RESET:N=0:END",
+    );
+    game.edit(":IF N>9 THEN RESET", "").unwrap();
+    assert_eq!(game.value("N"), "3");
+}
+
+#[test]
 fn an_edit_to_lines_that_have_run_names_the_line() {
     assert_eq!(Session::new(GAME).late_line("CLS", "BACKCOLOR #RED"), Some(3));
     assert_eq!(Session::new(GAME).late_line("CLS\n", ""), Some(3));
