@@ -90,8 +90,8 @@ fn write_cart(place: &Place, args: &Args) -> Result<()> {
     if key.is_none() {
         notice(format_args!(
             "{KEY_VARIABLE} is not set, so the footer is blank. This opens in egao and in PC tools \
-             that skip the check,\nbut not on a 3DS or in an emulator of one. Where to find the \
-             key is in docs/3ds-files.md."
+             that skip the check,\nbut not on a 3DS or in an emulator of one. Community tools \
+             publish the key: see HMAC_KEY in SmileBASIC-FileParser."
         ));
     }
     Ok(())

@@ -57,7 +57,7 @@ fn repeats(text: &str) -> Option<Vec<(&str, u16)>> {
 }
 
 fn numbers(word: &str) -> Option<Vec<u16>> {
-    word.split([',', 'x']).map(|number| number.parse().ok()).collect()
+    word.split([',', 'x']).map(|number| number.parse::<u16>().ok()).collect()
 }
 
 fn parse_cells(text: &str) -> Option<Vec<Cell>> {

@@ -12,21 +12,20 @@ use egao::chips::rect::Rect;
 use egao::chips::screen::{Screen, Visible};
 use egao::chips::sprites::{Sprite, Template};
 use egao::chips::video::{Layout, Video};
-use fearless_simd::{Level, Simd};
+use fearless_simd::Level;
 use rand::rngs::Xoshiro256PlusPlus as Random;
 use rand::{RngExt, SeedableRng};
 
 fn levels() -> Vec<Level> {
-    let mut levels = vec![Level::new(), Level::baseline()];
+    let best = Level::new();
     #[cfg(target_arch = "x86_64")]
-    levels.extend(
-        levels[0]
-            .as_avx2()
-            .map(Simd::level)
-            .into_iter()
-            .chain(levels[0].as_sse4_2().map(Simd::level)),
-    );
-    levels
+    let lesser = {
+        use fearless_simd::Simd;
+        [best.as_avx2().map(Simd::level), best.as_sse4_2().map(Simd::level)]
+    };
+    #[cfg(not(target_arch = "x86_64"))]
+    let lesser = [None];
+    [best, Level::baseline()].into_iter().chain(lesser.into_iter().flatten()).collect()
 }
 
 fn pick<T: Copy>(random: &mut Random, choices: &[T]) -> T {
