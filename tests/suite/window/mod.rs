@@ -21,6 +21,13 @@ WHILE 1
 WEND
 ";
 
+/// Waits until MOVER has printed this many more of its seconds.
+fn play_for(screen: &mut Screen, seconds: usize) {
+    let printed = |screen: &Screen| screen.read("../stdout").matches("second").count();
+    let end = printed(screen) + seconds;
+    screen.until(|screen| printed(screen) >= end);
+}
+
 #[test]
 fn a_play_that_was_rewound_is_a_test_of_the_cart() {
     let mut screen = Screen::playing(MOVER);
@@ -35,8 +42,7 @@ fn a_play_that_was_rewound_is_a_test_of_the_cart() {
         frame.is_some_and(|frame| frame.parse::<u64>().unwrap() < 150)
     });
     screen.xdotool("keyup F7 keydown Right key F8");
-    let seconds = screen.read("../stdout").matches("second").count();
-    screen.until(|screen| screen.read("../stdout").matches("second").count() >= seconds + 4);
+    play_for(&mut screen, 4);
     screen.xdotool("keyup Right key F11");
     screen.until_said("Verified");
     screen.keys("ctrl+q");
@@ -64,11 +70,12 @@ fn every_tap_counts_once_and_losing_the_focus_lets_go() {
     screen.xdotool("keydown x");
     screen.until_said("down 101.");
     // Long enough for the key to repeat.
-    let seconds = screen.read("../stdout").matches("second").count();
-    screen.until_said(&format!("second {}.", seconds + 2));
+    play_for(&mut screen, 2);
+    // While the root has the focus, X sends the keys to whatever window is under the pointer.
     let root = screen.xdotool("search --maxdepth 0 --name .*");
-    screen.xdotool(&format!("windowfocus {root}"));
+    screen.xdotool(&format!("mousemove 0 0 windowfocus {root}"));
     screen.until_said("up 101.");
+    play_for(&mut screen, 2);
     assert!(!screen.read("../stdout").contains("down 102."));
 }
 
