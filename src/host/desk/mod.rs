@@ -29,7 +29,7 @@ use crate::studio::editor::{Clipboard, Draft};
 use crate::studio::settings::Settings;
 use crate::studio::{Export, Game, Host, Listing, Notice, Request, Tone};
 use exports::Job;
-use recovery::RecoveryCopy;
+use recovery::{Copies, RecoveryCopy};
 use watch::Watcher;
 
 const SETTINGS: &str = "settings.toml";
@@ -61,7 +61,7 @@ pub struct Desk<'a> {
     notices: Vec<Notice>,
     watcher: Watcher,
     jobs: VecDeque<Job>,
-    /// The recovery copy that each file was last given.
+    /// The recovery copy of each file that has unsaved text.
     copies: BTreeMap<String, RecoveryCopy>,
     speaker: Option<Speaker>,
     /// On Linux, copied text lasts only as long as this does.
@@ -171,14 +171,19 @@ impl Desk<'_> {
         }
     }
 
-    fn recovery_copy(&self, name: &str) -> RecoveryCopy {
+    fn copies_of(&self, name: &str) -> Copies {
         let folder = match &self.place {
             Some(place) => {
                 place.root().map_or_else(|| Path::new("bundled").join(place.name()), Into::into)
             }
             None => self.working.clone(),
         };
-        RecoveryCopy::of(&self.home, &folder.join(name))
+        Copies::of(&self.home, &folder.join(name))
+    }
+
+    fn write_copy(&mut self, name: &str, draft: &Draft) -> Result<()> {
+        let copy = self.copies.remove(name).map_or_else(|| self.copies_of(name).unused(), Ok)?;
+        self.copies.entry(name.into()).or_insert(copy).write(draft)
     }
 }
 
@@ -240,7 +245,11 @@ impl Host for Desk<'_> {
 
     fn open(&mut self, request: Request) -> Result<Game> {
         let (place, entry) = match (request, &self.place) {
-            (Request::Blank, _) | (Request::Again, None) => return self.blank(),
+            (Request::Blank, _) => {
+                self.copies.clear();
+                return self.blank();
+            }
+            (Request::Again, None) => return self.blank(),
             (Request::Again, Some(place)) => (place.clone(), self.entry.clone()),
             (Request::Listed(listing), _) => (shelf::place_of(&self.working, listing)?, None),
             (Request::Created(name), _) => {
@@ -297,13 +306,17 @@ impl Host for Desk<'_> {
     }
 
     fn keep_draft(&mut self, name: &str, draft: Option<&Draft>) {
-        let copy = self.copies.remove(name).unwrap_or_else(|| self.recovery_copy(name));
-        let outcome = draft.map_or_else(|| copy.remove(), |draft| copy.write(draft));
-        self.copies.extend(draft.map(|_| (name.to_owned(), copy)));
+        let outcome = match draft {
+            Some(draft) => self.write_copy(name, draft),
+            None => self.copies.remove(name).map_or(Ok(()), RecoveryCopy::remove),
+        };
         self.report(outcome.context("unsaved text is not safe from a crash"));
     }
 
     fn kept_draft(&mut self, name: &str) -> Option<Draft> {
-        self.recovery_copy(name).read()
+        self.copies.remove(name);
+        let (copy, draft) = self.copies_of(name).recover()?;
+        self.copies.insert(name.into(), copy);
+        Some(draft)
     }
 }

@@ -67,6 +67,29 @@ fn unsaved_text_comes_back_after_a_kill_until_it_is_saved() {
 }
 
 #[test]
+fn two_windows_on_one_cart_each_keep_their_unsaved_text() {
+    let type_in = |rig: &mut Rig, text: &str| {
+        rig.press("F2");
+        rig.type_text(text);
+        rig.ticks(15);
+    };
+    let mut first = Rig::program(GAME);
+    let place = Place::Program(first.path("game.prg"));
+    type_in(&mut first, "'first\n");
+    let mut second = first.beside(place.clone());
+    assert_eq!(second.text(), GAME);
+    type_in(&mut second, "'second\n");
+    let mut third = first.beside(place.clone());
+    type_in(&mut third, "'third\n");
+    third.press("Ctrl+S");
+
+    let (first, second) = (first.reopen(place.clone()), second.reopen(place.clone()));
+    assert_eq!(first.text(), format!("'first\n{GAME}"));
+    assert_eq!(second.text(), format!("'second\n{GAME}"));
+    assert_eq!(third.reopen(place).text(), format!("'third\n{GAME}"));
+}
+
+#[test]
 fn a_failed_save_says_so_and_keeps_the_text() {
     let mut rig = Rig::program(GAME);
     let mut permissions = fs::metadata(rig.path("game.prg")).unwrap().permissions();

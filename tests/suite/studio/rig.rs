@@ -53,7 +53,13 @@ impl Rig {
     }
 
     /// Another studio on the same folders. This one is not told, as if it had been killed.
-    pub fn reopen(&self, place: Place) -> Self {
+    pub fn reopen(self, place: Place) -> Self {
+        drop(self.studio);
+        Self::open(self.root, place)
+    }
+
+    /// A second studio on the same folders, while this one lives.
+    pub fn beside(&self, place: Place) -> Self {
         Self::open(self.root.clone(), place)
     }
 
