@@ -24,6 +24,30 @@ pub enum Target {
     Timeline,
 }
 
+/// Each takes in the ones before it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Change {
+    Nothing,
+    Machine,
+    Stage,
+    Everything,
+}
+
+pub enum Drawn<'a> {
+    Nothing,
+    Window,
+    Game(Sparing<'a>),
+}
+
+/// A frame in which only the game has moved. Its screens are still to be enlarged into the bare rows.
+pub struct Sparing<'a> {
+    pub game: &'a Picture,
+    pub screens: Screens,
+    pub bare_rows: i32,
+    /// It is up to date below the bare rows, where the bar and the notices lie over the game.
+    pub window: &'a Picture,
+}
+
 pub struct View {
     pub face: Typeface,
     pub layout: Layout,
@@ -39,6 +63,10 @@ pub struct View {
     pub stage_is_stale: bool,
     pub machine_is_stale: bool,
     window: Picture,
+    /// How many rows, from the top, have nothing lying over the game.
+    bare_rows: i32,
+    /// Whether those rows of `window` show an earlier frame.
+    game_is_behind: bool,
     /// The game's picture, and the one before it.
     composed: [Picture; 2],
     caret: bool,
@@ -58,10 +86,16 @@ impl View {
             stage_is_stale: true,
             machine_is_stale: true,
             window: Picture::default(),
+            bare_rows: 0,
+            game_is_behind: false,
             composed: Default::default(),
             caret: true,
             had_bar: false,
         }
+    }
+
+    fn area(&self) -> Area {
+        Area::new(0, 0, self.window.width as i32, self.window.height as i32)
     }
 }
 
@@ -80,26 +114,67 @@ impl<H: Host> Studio<H> {
 
     /// Returns whether the picture may have changed.
     pub fn draw(&mut self, width: usize, height: usize) -> bool {
-        let window = Area::new(0, 0, width as i32, height as i32);
-        self.arrange(window);
+        let change = self.take_change(width, height);
+        let is_behind = self.view.game_is_behind;
+        self.paint(change.max(if is_behind { Change::Stage } else { Change::Nothing }))
+    }
+
+    /// For a host that can have the game enlarged more cheaply than by drawing it here.
+    pub fn draw_sparingly(&mut self, width: usize, height: usize) -> Drawn<'_> {
+        let (change, bare) = (self.take_change(width, height), self.view.bare_rows);
+        if change != Change::Machine || bare == 0 {
+            return if self.paint(change) { Drawn::Window } else { Drawn::Nothing };
+        }
+        self.paint_within(Area::new(0, bare, width as i32, height as i32 - bare), false);
+        if self.view.bare_rows < bare {
+            // An error's card has grown.
+            self.paint(Change::Stage);
+            return Drawn::Window;
+        }
+        self.view.game_is_behind = true;
+        let View { composed: [game, _], screens, window, .. } = &self.view;
+        Drawn::Game(Sparing { game, screens: *screens, bare_rows: bare, window })
+    }
+
+    fn take_change(&mut self, width: usize, height: usize) -> Change {
+        self.arrange(Area::new(0, 0, width as i32, height as i32));
         let shows_bar = self.shows_bar();
         let view = &mut self.view;
         view.stage_is_stale |= std::mem::replace(&mut view.had_bar, shows_bar) != shows_bar;
-        if std::mem::take(&mut view.machine_is_stale) {
+        let has_moved = std::mem::take(&mut view.machine_is_stale) && {
             view.composed.swap(0, 1);
             self.session.machine().compose(&mut view.composed[0]);
-            view.stage_is_stale |= shows_bar || view.composed[0] != view.composed[1];
-        }
+            shows_bar || view.composed[0] != view.composed[1]
+        };
         let is_covered = self.shows_help || self.shelf.is_some();
         let stage_is_stale = std::mem::take(&mut view.stage_is_stale);
-        let everything = std::mem::take(&mut view.is_stale) || stage_is_stale && is_covered;
-        if !everything && !stage_is_stale {
-            return false;
+        if std::mem::take(&mut view.is_stale) || is_covered && (stage_is_stale || has_moved) {
+            Change::Everything
+        } else if stage_is_stale {
+            Change::Stage
+        } else if has_moved {
+            Change::Machine
+        } else {
+            Change::Nothing
         }
+    }
+
+    /// Returns whether there was anything to paint.
+    fn paint(&mut self, change: Change) -> bool {
+        if change != Change::Nothing {
+            self.paint_within(self.view.area(), change == Change::Everything);
+            self.view.game_is_behind = false;
+        }
+        change != Change::Nothing
+    }
+
+    fn paint_within(&mut self, clip: Area, with_tool: bool) {
+        let (window, view) = (self.view.area(), &mut self.view);
         // They are taken out while the parts that are drawn are borrowed.
         let (mut picture, mut face) =
             (std::mem::take(&mut view.window), std::mem::take(&mut view.face));
-        let painter = &mut Painter::new(&mut picture, &mut face, self.pointer.at);
+        let mut painter = Painter::new(&mut picture, &mut face, self.pointer.at);
+        let painter = &mut painter.within(clip);
         if let Some(shelf) = &mut self.shelf {
             let key = |command| self.settings.key_name(command);
             let (help, editor) = (key(Command::Help), key(Command::Editor));
@@ -107,15 +182,14 @@ impl<H: Host> Studio<H> {
                 "Enter plays a cart. Then {editor} edits it as it runs. {help} lists the keys."
             );
             shelf.draw(painter, window, self.view.caret, &hint);
-            self.notices.draw(painter, window);
+            self.notices.draw(painter, &mut { window });
         } else {
-            self.draw_panels(painter, everything);
+            self.draw_panels(painter, with_tool);
         }
         if self.shows_help {
             help::draw(painter, window, &self.settings, &self.host.settings_path());
         }
         (self.view.window, self.view.face) = (picture, face);
-        true
     }
 
     fn arrange(&mut self, window: Area) {
@@ -183,18 +257,24 @@ impl<H: Host> Studio<H> {
             );
             self.view.targets.add(card, Target::Source(Spot::from(&error.location)));
         }
-        self.notices.draw(painter, room);
+        self.notices.draw(painter, &mut room);
+        let is_plain = !layout.has_tools() && !self.shows_inspector && !self.view.screens.overlap();
+        self.view.bare_rows = if is_plain { room.bottom() } else { 0 };
     }
 
     fn draw_game(&self, painter: &mut Painter) {
         let View { layout, screens, composed: [picture, _], .. } = &self.view;
         painter.fill_around(layout.stage, screens.upper.to, theme::BACKDROP);
-        for pane in [screens.upper].into_iter().chain(screens.touch) {
-            painter.outline(pane.to.inset(-1, -1), theme::EDGE);
+        // Where two screens meet, neither's edge may hide a row of the other.
+        screens.panes().for_each(|pane| painter.outline(pane.to.inset(-1, -1), theme::EDGE));
+        for pane in screens.panes() {
             painter.picture(picture, pane.from, pane.to);
             if self.shows_inspector {
                 self.inspector.draw_marks(painter, pane, &self.session.machine().hardware.video);
             }
+        }
+        if screens.overlap() {
+            painter.outline(screens.touchable().inset(-1, -1), theme::EDGE);
         }
         if layout.has_tools() && self.focus == Focus::Game {
             painter.outline(screens.upper.to, theme::ACCENT);

@@ -141,6 +141,15 @@ impl Screens {
         Self { upper, touch: Some(pane(touch, lower, both)) }
     }
 
+    pub fn panes(&self) -> impl Iterator<Item = Pane> {
+        [self.upper].into_iter().chain(self.touch)
+    }
+
+    /// Whether a dialog floats over the game.
+    pub fn overlap(&self) -> bool {
+        self.touch.is_some_and(|touch| touch.to.y < self.upper.to.bottom())
+    }
+
     /// With one screen shown, that screen stands for the touch screen.
     pub fn touchable(&self) -> Area {
         self.touch.unwrap_or(self.upper).to

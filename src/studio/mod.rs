@@ -24,6 +24,7 @@ pub mod settings;
 mod shelf;
 mod ui;
 
+pub use draw::{Drawn, Sparing};
 pub use host::{Export, Game, Host, Request};
 pub use notices::{Notice, Tone};
 pub use shelf::Listing;
@@ -60,6 +61,7 @@ enum Tool {
 
 pub struct Studio<H> {
     pub host: H,
+    pub is_muted: bool,
     settings: Settings,
     session: Session,
     following: Following,
@@ -80,7 +82,6 @@ pub struct Studio<H> {
     shows_prompt: bool,
     shows_inspector: bool,
     shows_help: bool,
-    is_muted: bool,
     has_quit: bool,
     /// Whether the key that has just gone down did a job, so that its character is not typed too.
     key_was_used: bool,

@@ -106,14 +106,14 @@ impl Notices {
         Some(self.shown.remove(index).0)
     }
 
-    /// From the bottom of the area upwards, newest lowest.
-    pub fn draw(&mut self, painter: &mut Painter, mut area: Area) {
+    /// From the bottom of the area upwards, newest lowest. The room used is taken off it.
+    pub fn draw(&mut self, painter: &mut Painter, area: &mut Area) {
         self.targets.clear();
         for (index, (notice, _)) in self.shown.iter().enumerate().rev() {
-            let lines = wrap(&notice.text, card_columns(painter, area));
+            let lines = wrap(&notice.text, card_columns(painter, *area));
             let lines = &lines[..lines.len().min(12)];
             let width = lines.iter().map(|line| painter.text_width(line)).max().unwrap_or(0);
-            let mut room = card(painter, &mut area, (width, lines.len()), notice.tone);
+            let mut room = card(painter, area, (width, lines.len()), notice.tone);
             self.targets.add(room.inset(-painter.column, -painter.column / 2), index);
             for line in lines {
                 painter.label(&mut room.cut_top(painter.line), line, theme::TEXT);

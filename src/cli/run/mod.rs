@@ -39,6 +39,9 @@ pub struct Args {
     /// Go straight to frame N, and pause there
     #[arg(long, value_name = "N")]
     pause_at: Option<u64>,
+    /// Start with the sound off
+    #[arg(long)]
+    mute: bool,
     #[command(flatten)]
     outputs: Outputs,
     /// Copy what PRINT writes to standard output. On when headless, unless --json

@@ -31,6 +31,7 @@ pub fn play(
         let saver = writer.or_else(|| replay.is_none().then(|| desk.user_saver(&launch.place)));
         let game = desk.adopt(launch.clone(), saver);
         let (desk, game, timeline) = window::play(desk, game, |studio| {
+            studio.is_muted = args.mute;
             replay.into_iter().for_each(|replay| studio.play_log(Log::of(replay)));
             args.frames_until_pause().into_iter().for_each(|frames| studio.pause_after(frames));
             args.frames.into_iter().for_each(|frames| studio.quit_after(frames));

@@ -1,5 +1,6 @@
 //! The window's loop: events to the studio, sixty ticks a second, and its pixels to the screen.
 
+mod enlarger;
 mod gamepads;
 mod keyboard;
 mod pace;
@@ -24,7 +25,7 @@ use surface::Surface;
 
 /// The part of a frame that seeks and exports may fill.
 const WORKING_TIME: Duration = Duration::from_millis(11);
-/// minifb does not say when a window has been uncovered, so even a still picture is sent this often.
+/// minifb does not say when a window has been uncovered, so all of it is sent this often.
 const REFRESH: Duration = Duration::from_millis(500);
 
 /// A desk for the folder that egao was started in.
@@ -84,10 +85,8 @@ fn run(studio: &mut Studio<Desk>, mut surface: Surface) -> Result<()> {
             }
         }
         if due > 0 {
-            let (width, height) = surface.size();
-            if studio.draw(width.max(1), height.max(1)) || now > presented + REFRESH {
-                surface.present(studio.picture())?;
-                surface.set_title(studio.title());
+            let is_old = now > presented + REFRESH;
+            if surface.show(studio, is_old)? {
                 presented = now;
             }
         }

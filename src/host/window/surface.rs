@@ -5,9 +5,11 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use anyhow::{Result, anyhow};
 use minifb::{InputCallback, MouseButton, MouseMode, ScaleMode, Window, WindowOptions};
 
+use super::enlarger::Enlarger;
 use super::keyboard::{Keyboard, Report};
 use crate::chips::picture::Picture;
 use crate::studio::event::{Event, Point};
+use crate::studio::{Drawn, Host, Studio};
 
 /// Polling would miss a tap that is shorter than a frame, so keys come through minifb's callback.
 struct Listener(Sender<Report>);
@@ -27,6 +29,7 @@ impl InputCallback for Listener {
 
 pub struct Surface {
     window: Window,
+    enlarger: Option<Enlarger>,
     /// What has happened since it was last emptied.
     pub events: Vec<Event>,
     reports: Receiver<Report>,
@@ -52,6 +55,7 @@ impl Surface {
         window.set_target_fps(0);
         Ok(Self {
             is_active: window.is_active(),
+            enlarger: Enlarger::of(&window),
             window,
             events: Vec::new(),
             reports,
@@ -66,11 +70,7 @@ impl Surface {
         self.window.is_open()
     }
 
-    pub fn size(&self) -> (usize, usize) {
-        self.window.get_size()
-    }
-
-    pub fn set_title(&mut self, title: String) {
+    fn set_title(&mut self, title: String) {
         if title != self.title {
             self.window.set_title(&title);
             self.title = title;
@@ -82,11 +82,31 @@ impl Surface {
         self.collect();
     }
 
-    /// Windows repaints from the picture later, so it must stay in place until the next call.
-    pub fn present(&mut self, picture: &Picture) -> Result<()> {
-        self.window.update_with_buffer(&picture.pixels, picture.width, picture.height)?;
-        self.collect();
-        Ok(())
+    /// Draws and sends what has changed, or else everything. Returns whether it sent everything.
+    pub fn show(&mut self, studio: &mut Studio<impl Host>, everything: bool) -> Result<bool> {
+        let (width, height) = self.window.get_size();
+        let (width, height) = (width.max(1), height.max(1));
+        self.set_title(studio.title());
+        let is_due = match self.enlarger.as_ref().filter(|_| !everything) {
+            None => studio.draw(width, height) || everything,
+            Some(enlarger) => match studio.draw_sparingly(width, height) {
+                Drawn::Nothing => false,
+                Drawn::Window => true,
+                Drawn::Game(frame) => {
+                    if enlarger.show(&frame).is_err() {
+                        self.enlarger = None;
+                    }
+                    false
+                }
+            },
+        };
+        if is_due {
+            // Windows repaints from the picture later, so it must stay in place until the next call.
+            let Picture { width, height, pixels } = studio.picture();
+            self.window.update_with_buffer(pixels, *width, *height)?;
+            self.collect();
+        }
+        Ok(is_due)
     }
 
     fn collect(&mut self) {

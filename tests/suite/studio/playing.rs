@@ -2,10 +2,12 @@
 
 use std::fs;
 
+use egao::host::carts::Place;
 use egao::replay::{Log, Replay};
 use egao::studio::command::{Command, Control};
 use egao::studio::event::{Event, Key};
 use egao::studio::settings::Settings;
+use egao::studio::{Drawn, Sparing};
 
 use super::{GAME, Rig};
 
@@ -160,4 +162,48 @@ fn the_first_settings_format_still_opens() {
     assert_eq!(settings.control(Key::NumPad8), Some(Control::StickUp));
     assert_eq!(settings.command("Ctrl+Shift+R".parse().unwrap()), Some(Command::SaveReplay));
     assert_eq!(settings.command(Key::Escape.into()), None);
+}
+
+#[test]
+fn a_host_that_enlarges_the_game_shows_the_same_pixels() {
+    let game = "WHILE 1
+INC N:GCLS RGB(N*8 AND 255,0,0):GLINE 0,N MOD 240,399,239
+IF N==30 THEN XSCREEN 2
+IF N==50 THEN XSCREEN 0:DIALOG \"HELLO\",0,\"\",1
+IF N==90 THEN STOP
+VSYNC 1+N MOD 2
+WEND";
+    let mut plain = Rig::program(game);
+    let mut sparing = plain.beside(Place::Program(plain.path("game.prg")));
+    let (mut shown, mut spared) = (sparing.studio.picture().clone(), 0);
+    for tick in 0..200 {
+        let keys = [(10, "F3"), (15, "F3"), (20, "Ctrl+M"), (25, "F1"), (28, "F1"), (40, "F2")];
+        let keys = keys.into_iter().chain([(45, "F2")]).filter(|&(at, _)| at == tick);
+        for rig in [&mut plain, &mut sparing] {
+            keys.clone()
+                .for_each(|(_, key)| [true, false].into_iter().for_each(|down| rig.key(key, down)));
+            rig.studio.tick();
+        }
+        plain.studio.draw(1200, 720);
+        match sparing.studio.draw_sparingly(1200, 720) {
+            Drawn::Nothing => {}
+            Drawn::Window => shown = sparing.studio.picture().clone(),
+            Drawn::Game(Sparing { game, screens, bare_rows, window }) => {
+                spared += 1;
+                let below = bare_rows as usize * 1200;
+                shown.pixels[below..].copy_from_slice(&window.pixels[below..]);
+                for (at, pixel) in shown.pixels[..below].iter_mut().enumerate() {
+                    let point = (at as i32 % 1200, at as i32 / 1200);
+                    if let Some(pane) = screens.panes().find(|pane| pane.to.contains(point)) {
+                        let (x, y) = pane.to_picture(point);
+                        *pixel = game.pixels[y as usize * game.width + x as usize];
+                    }
+                }
+            }
+        }
+        assert!(shown == *plain.studio.picture(), "tick {tick}");
+    }
+    assert!(spared > 40, "{spared}");
+    sparing.studio.draw(1200, 720);
+    assert!(sparing.studio.picture() == plain.studio.picture());
 }

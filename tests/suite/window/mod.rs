@@ -80,6 +80,34 @@ fn every_tap_counts_once_and_losing_the_focus_lets_go() {
 }
 
 #[test]
+fn a_moving_game_has_the_pixels_of_a_paused_one_whoever_enlarges_it() {
+    // Noise on each screen, and a change in every frame to the last pixel of the last.
+    let noise = |screens: usize| {
+        format!(
+            "FOR S=0 TO {screens}-1:DISPLAY S
+FOR I=0 TO 95999:GPSET I MOD 400,I DIV 400,RGB(RND(256),RND(256),RND(256)):NEXT
+NEXT:WAIT 10:SAVE \"TXT:DRAWN\",\"\"
+WHILE 1:INC N:GPSET 319,239,RGB(N*8 AND 255,0,0):VSYNC:WEND"
+        )
+    };
+    let (one, two) = (noise(1), format!("XSCREEN 2\n{}", noise(2)));
+    for (options, game) in [(&[][..], &one), (&[], &two), (&["-extension", "RENDER"], &one)] {
+        let mut screen = Screen::with_server_options(options);
+        screen.write("game.prg", game);
+        screen.start("run game.prg --write");
+        screen.until(|screen| screen.path("drawn.txt").exists());
+        // The notices and the bar lie below these rows.
+        let look = |screen: &Screen| screen.pixels(1200, 560);
+        let moving: Vec<_> = (0..4).map(|_| look(&screen)).collect();
+        screen.keys("F8 F12");
+        screen.until_said("Saved");
+        let paused = look(&screen);
+        assert!(paused.windows(2).filter(|pair| pair[0] != pair[1]).count() > 200_000);
+        assert!(moving.iter().all(|pixels| *pixels == paused), "{options:?}\n{game}");
+    }
+}
+
+#[test]
 fn the_window_answers_during_endless_loops() {
     let heavy = "DIM A[400000]\nREPEAT:UNTIL BUTTON()\n?\"pressed\"\nWHILE 1:INC N:GFILL 0,0,511,511:SORT A:WEND";
     let mut screen = Screen::playing(heavy);
@@ -195,6 +223,21 @@ fn the_settings_file_rebinds_keys_and_sizes_the_window() {
     screen.xdotool("mousemove --window WINDOW 200 100 mousedown 1");
     screen.until_said("0at80");
     assert_eq!(screen.read("../stdout").lines().count(), 2);
+}
+
+#[test]
+fn mute_starts_with_the_sound_off() {
+    let mut screen = Screen::new();
+    // A device that keeps whatever is not silence.
+    let file = r#"type file; file "|tr -d '\\000' >heard"; format raw"#;
+    screen.write("../alsa.conf", &format!("pcm.!default {{ {file}; slave.pcm {{ type null }} }}"));
+    screen.write("game.prg", &format!("BGMPLAY 0\n{MOVER}"));
+    screen.start("run game.prg --print --mute");
+    screen.until(|screen| screen.path("heard").exists());
+    play_for(&mut screen, 2);
+    assert_eq!(screen.read("heard"), "");
+    screen.keys("ctrl+m");
+    screen.until(|screen| !screen.read("heard").is_empty());
 }
 
 #[test]

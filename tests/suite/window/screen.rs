@@ -7,6 +7,7 @@ use std::process::{Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
+use x11rb::image::Image;
 
 use crate::process::{PATIENCE, Process};
 
@@ -21,9 +22,14 @@ pub struct Screen {
 
 impl Screen {
     pub fn new() -> Self {
+        Self::with_server_options(&[])
+    }
+
+    pub fn with_server_options(options: &[&str]) -> Self {
         let arguments = "-displayfd 1 -screen 0 1280x800x24 -nolisten tcp -noreset".split(' ');
         let server = Command::new("Xvfb")
             .args(arguments)
+            .args(options)
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
             .spawn();
@@ -33,7 +39,7 @@ impl Screen {
         BufReader::new(server.0.stdout.take().unwrap()).read_line(&mut number).unwrap();
         let (display, root) = (format!(":{}", number.trim()), TempDir::new().unwrap());
         fs::create_dir(root.path().join("work")).unwrap();
-        fs::write(root.path().join("no-sound.conf"), "").unwrap();
+        fs::write(root.path().join("alsa.conf"), "").unwrap();
         Self { egao: None, window: String::new(), _server: server, display, root, questions: 0 }
     }
 
@@ -63,7 +69,7 @@ impl Screen {
         command.current_dir(self.path("")).env("DISPLAY", &self.display).env_remove("XMODIFIERS");
         command
             .env("EGAO_HOME", self.path("../home"))
-            .env("ALSA_CONFIG_PATH", self.path("../no-sound.conf"));
+            .env("ALSA_CONFIG_PATH", self.path("../alsa.conf"));
         command
     }
 
@@ -95,6 +101,15 @@ impl Screen {
     pub fn xdotool(&self, line: &str) -> String {
         let output = self.run(&format!("xdotool {}", line.replace("WINDOW", &self.window)));
         String::from_utf8_lossy(&output.stdout).trim().into()
+    }
+
+    /// The top rows of the window, as the server shows them.
+    pub fn pixels(&self, width: u16, height: u16) -> Vec<u32> {
+        let (server, _) = x11rb::connect(Some(&self.display)).unwrap();
+        let window = self.window.parse().unwrap();
+        let (image, _) = Image::get(&server, window, 0, 0, width, height).unwrap();
+        let points = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
+        points.map(|(x, y)| image.get_pixel(x, y) & 0xFFFFFF).collect()
     }
 
     pub fn keys(&self, keys: &str) {
