@@ -117,6 +117,14 @@ pub fn unpack(bytes: &[u8]) -> Result<BTreeMap<FileName, File>> {
     Ok(members)
 }
 
+/// A packed project does not hold its name, and circulates as `P` and the name. That is taken
+/// off unless the whole is a member's name, like `PONG`, or is in lower case, as a 3DS's never is.
+pub fn project_name<'a, 'b>(file: &'a str, mut members: impl Iterator<Item = &'b str>) -> &'a str {
+    let is_whole = file.contains(char::is_lowercase)
+        || members.any(|member| member.trim_end_matches(".PRG") == file);
+    file.strip_prefix('P').filter(|name| !is_whole && !name.is_empty()).unwrap_or(file)
+}
+
 pub fn write(file: &File, sign: Signer) -> Vec<u8> {
     let (kind, icon) = match file.kind {
         Kind::Text => (0, 0),

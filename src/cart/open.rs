@@ -16,6 +16,9 @@ use super::{container, include};
 use crate::basic::{Error, Source, units};
 use crate::wording::first_few;
 
+/// How many names a message lists.
+const SHOWN: usize = 40;
+
 /// Clones share one store, and so get the same answers.
 #[derive(Clone)]
 pub struct Cart {
@@ -179,7 +182,13 @@ pub(super) fn guess_entry(store: &Store, project: &str) -> Result<String> {
     };
     match (&programs[..], named(project).or_else(|| named("MAIN"))) {
         ([entry], _) | (_, Some(entry)) => Ok(entry.path.clone()),
-        ([], _) => bail!("there is no program in it"),
+        ([], _) => match carts_within(store.folder()) {
+            carts if carts.is_empty() => bail!("there is no program in it"),
+            carts => bail!(
+                "there is no program in it, but it holds {}: name one of those",
+                first_few(&carts, SHOWN)
+            ),
+        },
         _ => bail!(
             "it is not clear which program starts: pick one with --entry; {}",
             choices(&programs)
@@ -187,8 +196,17 @@ pub(super) fn guess_entry(store: &Store, project: &str) -> Result<String> {
     }
 }
 
+/// The subfolders and packed projects.
+fn carts_within(folder: &dyn Folder) -> Vec<String> {
+    let is_packed = |name: &str| {
+        let head = folder.read(name, container::HEAD).unwrap_or_default();
+        container::identify(&head) == Some(container::Identity::Project)
+    };
+    let names = folder.list("").into_iter().filter(|name| !name.starts_with('.'));
+    names.filter(|name| name.ends_with('/') || is_packed(name)).collect()
+}
+
 fn choices(programs: &[&Listed]) -> String {
-    const SHOWN: usize = 40;
     let names: Vec<&str> = programs.iter().map(|listed| &*listed.name).collect();
     match programs.len() {
         0 => "the cart has no programs".into(),

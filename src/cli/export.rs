@@ -101,7 +101,8 @@ fn gather(place: &Place, store: &Store) -> Result<Export> {
     if let Place::Program(path) = place {
         return Export::of_program(store, &path.file_name().unwrap_or_default().to_string_lossy());
     }
-    let export = Export::of_folder(store, &place.name()).with_context(|| place.name())?;
+    let export = Export::of_folder(store, &place.project_name(store.folder()))
+        .with_context(|| place.name())?;
     Ok(Export { is_project: export.is_project || matches!(place, Place::Packed(_)), ..export })
 }
 
@@ -112,7 +113,7 @@ fn default_name(place: &Place, store: &Store, export: &Export, unpacked: bool) -
     }
     let name = match place {
         Place::Program(path) => path.file_stem().unwrap_or_default().display().to_string(),
-        _ => store.manifest()?.project.unwrap_or_else(|| place.name()),
+        _ => store.manifest()?.project.unwrap_or_else(|| place.project_name(store.folder())),
     };
     let valid = FileName::new(Space::Text, &name).filter(|_| crate::cart::is_project_name(&name));
     let valid = valid.with_context(|| {

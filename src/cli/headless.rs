@@ -12,7 +12,8 @@ pub struct Headless<'a> {
     pub playback: Playback,
     pub log: Log,
     replay: Option<(&'a Path, &'a Replay)>,
-    limit: u64,
+    /// The most frames that it runs.
+    pub limit: Option<u64>,
 }
 
 impl<'a> Headless<'a> {
@@ -25,8 +26,7 @@ impl<'a> Headless<'a> {
         let log = replay.map(|(_, replay)| Log::of(replay)).unwrap_or_default();
         let replay_ends =
             replay.is_some_and(|(_, replay)| replay.end().is_some() || frames.is_none());
-        let limit =
-            frames.unwrap_or(u64::MAX).min(if replay_ends { log.frames() } else { u64::MAX });
+        let limit = frames.into_iter().chain(replay_ends.then(|| log.frames())).min();
         Self { playback: Playback::new(machine), log, replay, limit }
     }
 
@@ -35,7 +35,8 @@ impl<'a> Headless<'a> {
         let Self { playback, log, .. } = self;
         let waits_in_vain =
             playback.frame() >= log.frames() && playback.machine.hardware.waits_for_typing();
-        if playback.frame() >= self.limit || playback.is_finished(log) || waits_in_vain {
+        let is_at_limit = self.limit.is_some_and(|limit| playback.frame() >= limit);
+        if is_at_limit || playback.is_finished(log) || waits_in_vain {
             return Ok(false);
         }
         playback.run_frame(log);

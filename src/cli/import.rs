@@ -62,16 +62,10 @@ fn import_file(path: &Path, folder: &Path) -> Result<()> {
         .context("this is not a SmileBASIC container (plain text needs no import: just run it)")?;
     if identity == Identity::Project {
         let members = container::unpack(&bytes)?;
-        return write(&Import::new(&members, Some(project_name(&name, &members)))?, folder);
+        let project = container::project_name(&name, members.keys().map(FileName::name));
+        return write(&Import::new(&members, Some(project))?, folder);
     }
     write(&Import::new(&[member(path, &bytes)?].into(), None)?, folder)
-}
-
-/// A download may have a `P` before its name, but so may the name itself: `PONG`.
-fn project_name<'a>(file_name: &'a str, members: &BTreeMap<FileName, File>) -> &'a str {
-    let is_a_member =
-        |name: &&str| members.keys().any(|member| member.name().trim_end_matches(".PRG") == *name);
-    file_name.strip_prefix('P').filter(is_a_member).unwrap_or(file_name)
 }
 
 fn member(path: &Path, bytes: &[u8]) -> Result<(FileName, File)> {

@@ -90,6 +90,14 @@ impl Place {
             let file = file.with_context(|| format!("rename {} in UTF-8", path.display()))?;
             return Cart::open_file(&name, self.folder()?, file);
         }
-        self.folder().and_then(|folder| Cart::open(&name, folder, entry)).context(name)
+        let open = |folder: Rc<dyn Folder>| Cart::open(&self.project_name(&*folder), folder, entry);
+        self.folder().and_then(open).context(name)
+    }
+
+    /// The [`name`](Self::name), less what a packed project's file has before it.
+    pub fn project_name(&self, folder: &dyn Folder) -> String {
+        let Place::Packed(_) = self else { return self.name() };
+        let files = folder.list("");
+        container::project_name(&self.name(), files.iter().map(|file| &file[1..])).into()
     }
 }

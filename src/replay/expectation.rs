@@ -60,7 +60,7 @@ pub fn misspelt_target(machine: &Machine, statement: &str) -> Option<(String, St
     let target = tokens.next().filter(|token| token.kind == TokenKind::Name)?;
     tokens.next().filter(|token| token.kind == TokenKind::Mark(b'='))?;
     let name = String::from_utf16_lossy(&text[target.start..target.end]).to_uppercase();
-    let globals = &machine.vm.program(0)?.globals.by_name;
+    let globals = &machine.vm.program(machine.vm.running_slot())?.globals.by_name;
     let is_known =
         globals.contains_key(name.as_str()) || builtins::table().catalog.entry(&name).is_some();
     if is_known || name.len() < SHORTEST {

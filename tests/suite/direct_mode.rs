@@ -80,3 +80,20 @@ fn run_starts_again_with_the_last_error_on_record() {
     machine.execute("NEW").unwrap();
     assert_eq!(value(&machine, "PRGSIZE(0)"), "0");
 }
+
+#[test]
+fn a_line_sees_the_slot_that_exec_started_and_not_one_that_is_called() {
+    let fill = |slot, text| format!("PRGEDIT {slot}:PRGSET \"{text}\"\n");
+    let mut machine = start(&format!(
+        "{}{}S=-1:USE 1:EXEC 2:WAIT 9",
+        fill(1, "S=-2:COMMON DEF NAP:VSYNC:END"),
+        fill(2, "S=0:WHILE S<100:INC S:NAP:WEND:DEF TWICE():RETURN 2*S:END")
+    ));
+    step(&mut machine, 5);
+    let counted: i32 = value(&machine, "S").parse().unwrap();
+    assert!(counted > 0 && value(&machine, "TWICE()") == (2 * counted).to_string());
+    machine.execute("FRESH=100:WAIT 1:S=FRESH").unwrap();
+    assert_eq!(value(&machine, "VAR(\"0:S\")"), "-1");
+    step(&mut machine, 4);
+    assert_eq!(value(&machine, "S"), "-1");
+}

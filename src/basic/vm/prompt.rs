@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::inspect::Shown;
-use super::{Host, Status, Vm, Wait};
+use super::{Host, Link, Status, Vm, Wait};
 use crate::basic::error::{Error, ErrorKind};
 use crate::basic::function::starting_value;
 use crate::basic::heap::Heap;
@@ -56,11 +56,18 @@ impl Vm {
         self.prompt.interrupted.as_ref().map_or(&self.status, |interrupted| &interrupted.status)
     }
 
-    /// Runs statements against slot 0's globals and DEFs. If they wait or use up a frame's work, they
-    /// go on in later frames, and the program goes on after them.
+    /// The slot that RUN or the innermost EXEC started, whose globals and DEFs the prompt sees.
+    pub fn running_slot(&self) -> usize {
+        let frames = &self.memory.frames;
+        let started = frames.rsplit(|frame| frame.link == Link::Exec).next().unwrap_or_default();
+        started.first().map_or(0, |frame| self.code.function(frame.variant).id.slot)
+    }
+
+    /// Runs statements. If they wait or use up a frame's work, they go on in later frames, and the
+    /// program goes on after them.
     pub fn execute<H: Host>(&mut self, host: &mut H, line: &str) -> Result<(), Rc<Error>> {
         let routine = self.parse_line(line, Direct::Statements)?;
-        self.run_routine(host, 0, routine, &[]);
+        self.run_routine(host, self.running_slot(), routine, &[]);
         self.take_prompt_error().map_or(Ok(()), Err)
     }
 
@@ -81,7 +88,7 @@ impl Vm {
         expression: &str,
     ) -> Result<Shown, Rc<Error>> {
         let routine = self.parse_line(expression, Direct::Expression)?;
-        let value = self.run_function(host, 0, routine, &[])?;
+        let value = self.run_function(host, self.running_slot(), routine, &[])?;
         let shown = self.show(value);
         self.memory.heap.release(value);
         Ok(shown)
@@ -89,17 +96,18 @@ impl Vm {
 
     fn parse_line(&mut self, text: &str, direct: Direct) -> Result<Routine, Error> {
         self.leave_prompt();
-        if self.program(0).is_none() {
-            self.install(0, parse(&Rc::new(Source::direct(&[])), 0, self.code.catalog)?);
+        let slot = self.running_slot();
+        if self.program(slot).is_none() {
+            self.install(slot, parse(&Rc::new(Source::direct(&[])), slot, self.code.catalog)?);
         }
         let source = Rc::new(Source::direct(&units(text)));
         let (routine, globals) =
-            parse_direct(&source, direct, self.code.program(0), self.code.catalog)?;
+            parse_direct(&source, direct, self.code.program(slot), self.code.catalog)?;
         let memory = &mut self.memory;
-        let added = &globals.variables[memory.globals[0].len()..];
-        memory.globals[0]
+        let added = &globals.variables[memory.globals[slot].len()..];
+        memory.globals[slot]
             .extend(added.iter().map(|variable| starting_value(variable.ty, &mut memory.heap)));
-        if let Some(program) = &mut Rc::make_mut(&mut self.code).programs[0] {
+        if let Some(program) = &mut Rc::make_mut(&mut self.code).programs[slot] {
             program.globals = globals;
         }
         Ok(routine)

@@ -291,6 +291,12 @@ impl Sound {
     }
 
     /// Silences tracks, effects, speech and PCM at once. Tunes and waves stay defined.
+    /// Whether more is to come, even if this is a rest.
+    pub fn has_more(&self) -> bool {
+        self.is_talking()
+            || (0..TRACKS).any(|track| self.is_playing(track) && !self.is_paused(track))
+    }
+
     pub fn silence(&mut self) {
         self.digest.entry(self.now(), Tag::Silence, []);
         self.tracks = Default::default();

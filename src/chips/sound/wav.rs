@@ -24,17 +24,21 @@ impl<W: Write + Seek> WavRecorder<W> {
         Ok(Self { synth: Synth::default(), writer: WavWriter::new(output, spec)? })
     }
 
-    /// Adds the frame that `sound` has just played.
-    pub fn record(&mut self, sound: &Sound) -> Result<()> {
+    /// Adds the frame that `sound` has just played, and says whether anything was heard in it.
+    pub fn record(&mut self, sound: &Sound) -> Result<bool> {
         ensure!(
             self.writer.duration() < MAX_HOURS * 3600 * SAMPLE_RATE,
             "a WAV file holds at most {MAX_HOURS} hours"
         );
         let mut frame = self.writer.get_i16_writer(2 * FRAME_SAMPLES as u32);
+        let mut is_heard = false;
         for sample in self.synth.render(sound).as_flattened() {
-            frame.write_sample((sample * f32::from(i16::MAX)) as i16);
+            let sample = (sample * f32::from(i16::MAX)) as i16;
+            is_heard |= sample != 0;
+            frame.write_sample(sample);
         }
-        Ok(frame.flush()?)
+        frame.flush()?;
+        Ok(is_heard)
     }
 
     /// Completes the header.

@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use anyhow::{Result, ensure};
 
-use self::outputs::{Outputs, Tape};
+use self::outputs::{Coda, Outputs, Tape};
 use super::Outcome;
 use super::cart_args::CartArgs;
 use super::headless::Headless;
@@ -128,7 +128,9 @@ fn play_headless(
                 break;
             }
         }
-        Ok(())
+        let machine = &run.playback.machine;
+        let has_ended = matches!(machine.status(), Status::Ended);
+        Ok(has_ended.then(|| Coda { machine: machine.clone(), frames: run.limit }))
     })?;
     if let Status::Failed(error) = run.playback.machine.status() {
         terminal::notice(format_args!(

@@ -1,19 +1,22 @@
 //! The files that a run is asked to write.
 
 use std::io::Cursor;
-use std::path::{self, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
 use super::Played;
 use crate::chips::FRAMES_A_SECOND;
+use crate::chips::input::Input;
 use crate::chips::sound::WavRecorder;
 use crate::host::launch::Launch;
 use crate::host::output::Output;
 use crate::host::{replays, terminal};
 use crate::machine::Machine;
+use crate::replay::runner::{self, Mode};
 use crate::replay::{Gif, Recorder, picture};
 
+const MINUTE: u64 = 60 * FRAMES_A_SECOND;
 /// The sound is held in memory until the run is over: 12 MB a minute.
 const LONGEST_WAV_MINUTES: u64 = 60;
 
@@ -38,6 +41,12 @@ pub struct Outputs {
 pub struct Tape {
     gif: Gif,
     wav: Cursor<Vec<u8>>,
+}
+
+/// A program that has ended. As on a 3DS its sound goes on, here until this many frames have run.
+pub struct Coda {
+    pub machine: Machine,
+    pub frames: Option<u64>,
 }
 
 impl Outputs {
@@ -82,21 +91,33 @@ impl Outputs {
     /// Tapes a run, which calls what it is given after each frame.
     pub fn tape(
         &self,
-        run: impl FnOnce(&mut dyn FnMut(&Machine) -> Result<()>) -> Result<()>,
+        run: impl FnOnce(&mut dyn FnMut(&Machine) -> Result<()>) -> Result<Option<Coda>>,
     ) -> Result<Tape> {
         let mut tape = Tape::default();
         let mut wav = self.wav.as_ref().map(|_| WavRecorder::new(&mut tape.wav)).transpose()?;
-        run(&mut |machine| {
+        let mut listen = |machine: &Machine| {
+            let Some(wav) = &mut wav else { return Ok(false) };
+            ensure!(
+                machine.frame() <= LONGEST_WAV_MINUTES * MINUTE,
+                "--wav holds at most {LONGEST_WAV_MINUTES} minutes: add --frames"
+            );
+            Ok(wav.record(&machine.hardware.sound)? || machine.hardware.sound.has_more())
+        };
+        let mut is_sounding = false;
+        let coda = run(&mut |machine| {
             if self.gif.is_some() {
                 tape.gif.push(|| picture::of(machine))?;
             }
-            let Some(wav) = &mut wav else { return Ok(()) };
-            ensure!(
-                machine.frame() <= LONGEST_WAV_MINUTES * 60 * FRAMES_A_SECOND,
-                "--wav holds at most {LONGEST_WAV_MINUTES} minutes: add --frames"
-            );
-            wav.record(&machine.hardware.sound)
+            is_sounding = listen(machine)?;
+            Ok(())
         })?;
+        if let Some(Coda { mut machine, frames }) = coda {
+            let last = frames.unwrap_or(machine.frame() + MINUTE).min(LONGEST_WAV_MINUTES * MINUTE);
+            while is_sounding && machine.frame() < last {
+                machine.step(&Input::default());
+                is_sounding = listen(&machine)?;
+            }
+        }
         wav.map(WavRecorder::finish).transpose()?;
         Ok(tape)
     }
@@ -135,6 +156,23 @@ impl Outputs {
                 "The cart changed during the run. On the cart as it is now, the replay differs from frame {frame}."
             ));
         }
-        Ok(())
+        check_kept_expectations(path, launch)
     }
+}
+
+/// They were written for other inputs.
+fn check_kept_expectations(path: &Path, launch: &Launch) -> Result<()> {
+    let replay = replays::read(path)?;
+    if !replay.cues().any(|(_, cue)| cue.action.is_expectation()) {
+        return Ok(());
+    }
+    let launch = Launch::replaying(&replay, launch.place.clone(), None)?;
+    let run = runner::run(&replay, launch.machine(), Mode::Ignore, || ());
+    if let Some(line) = run.fault.and_then(|fault| fault.line) {
+        let (shown, quoted) = (path.display(), replays::for_shell(path));
+        terminal::notice(format_args!(
+            "{shown}:{line} was kept, and fails with the new inputs. `egao test {quoted}` says why."
+        ));
+    }
+    Ok(())
 }

@@ -37,7 +37,7 @@ pub fn play(
             args.frames.into_iter().for_each(|frames| studio.quit_after(frames));
         })?;
         over = Some((desk.launch_of(&game).unwrap_or(launch), timeline));
-        Ok(())
+        Ok(None)
     })?;
     failure.unwrap_or_else(|error| terminal::notice(format_args!("egao: {error:#}")));
     let (launch, timeline) = over.expect("the tape has run the game");

@@ -102,8 +102,8 @@ impl Report<'_> {
                 vec![("error", diagnostic::error(error))]
             }
             Cause::BadLine(error) if error.kind == ErrorKind::UndefinedVariable => {
-                let globals =
-                    self.run.playback.machine.vm.program(0).map(|program| &program.globals);
+                let vm = &self.run.playback.machine.vm;
+                let globals = vm.program(vm.running_slot()).map(|program| &program.globals);
                 let names = globals.into_iter().flat_map(|globals| globals.by_name.keys());
                 let word = diagnostic::word_at(&error.location);
                 let near = spelling::nearest(&word, names.map(|name| &**name));

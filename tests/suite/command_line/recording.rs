@@ -84,6 +84,17 @@ fn recording_over_a_replay_keeps_its_expectations_and_comments() {
 }
 
 #[test]
+fn recording_over_a_replay_names_an_expectation_that_no_longer_holds() {
+    for (kept, fails) in
+        [("9 expect SCORE==0", false), ("9 expect SCORE>0", true), ("99 expect 1", true)]
+    {
+        let sandbox = Sandbox::with(&[("game.prg", GAME), ("a.replay", &replay(kept))]);
+        let recorded = sandbox.egao("run game.prg --headless --frames 20 --record a.replay");
+        assert_eq!(recorded.says(0, &[]).err.contains("was kept, and fails"), fails, "{kept}");
+    }
+}
+
+#[test]
 fn a_replay_that_cannot_be_read_is_not_recorded_over() {
     let broken = replay("5 expcet X==1");
     let sandbox = Sandbox::with(&[("game.prg", GAME), ("a.replay", &broken)]);

@@ -181,6 +181,20 @@ fn a_wav_has_the_runs_sound() {
 }
 
 #[test]
+fn a_wav_goes_on_after_the_end_while_there_is_sound() {
+    let seconds = |program: &str, options: &str| {
+        let sandbox = with_game(program);
+        sandbox.egao(&format!("run game.prg --headless --wav a.wav{options}")).says(0, &[]);
+        let wav = hound::WavReader::open(sandbox.path("a.wav")).unwrap();
+        wav.duration() / wav.spec().sample_rate
+    };
+    assert_eq!(seconds("BGMPLAY \"T120 @144 C2 R1 C2\"", ""), 4);
+    assert_eq!(seconds("BGMPLAY \"@144 [C]\"", " --frames 180"), 3);
+    assert_eq!(seconds("BGMPLAY \"@144 [C]\"", ""), 60);
+    assert_eq!(seconds("?1", " --frames 180"), 0);
+}
+
+#[test]
 fn an_output_replaces_its_own_kind_and_nothing_else() {
     let sandbox = Sandbox::with(&[("game.prg", GAME), ("notes.txt", "mine")]);
     for option in ["--screenshot", "--gif", "--wav", "--record"] {

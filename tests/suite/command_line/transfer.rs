@@ -71,6 +71,23 @@ fn a_container_comes_back_by_itself() {
 }
 
 #[test]
+fn a_project_keeps_its_name_however_often_it_is_packed() {
+    for (name, entry) in [("GAME", "main"), ("PONG", "main"), ("PONG", "pong")] {
+        let sandbox = Sandbox::with(&[
+            (&format!("plain/{entry}.prg"), "?PROJECT();\".\""),
+            ("plain/cart.toml", &format!("project = \"{name}\"")),
+        ]);
+        sandbox.egao("export plain").says(0, &[]);
+        let said = sandbox.egao(&format!("run export/P{name} --headless")).says(0, &[]).out;
+        assert_eq!(said.trim(), format!("{name}."));
+        sandbox.egao(&format!("import export/P{name} again")).says(0, &[]);
+        sandbox.egao("export again").says(0, &[]);
+        assert_eq!(listing(&sandbox, "export"), format!("P{name}"));
+        sandbox.egao("run export --headless").says(2, &[&format!("it holds P{name}")]);
+    }
+}
+
+#[test]
 fn a_bad_source_is_named_and_leaves_nothing() {
     let sandbox = Sandbox::with(&[("plain.prg", "?1"), ("PETIT", "PX01....")]);
     let project = Members::from([("TXT:AAAA".parse().unwrap(), program("?1\n"))]);
