@@ -2,8 +2,9 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::flow::{Spot, jumps, spots};
 use super::matching::Matching;
-use super::reach::{Reach, Spot, innermost_loop, jumps};
+use super::reach::Reach;
 use crate::basic::Vm;
 use crate::basic::tree::{Action, Callee, Expr, Name, Program, Routine, Term, VariableId};
 use crate::builtins::is_pure;
@@ -26,8 +27,21 @@ pub(super) struct Initialiser<'a> {
 pub(super) struct Plan<'a> {
     /// In the order of the text.
     pub steps: Vec<Initialiser<'a>>,
-    /// The first statement of the new text at which the edit comes too late.
-    pub first_missed: Option<Spot>,
+    pub first_missed: Option<Late>,
+}
+
+/// A statement of the new text at which the edit comes too late, and whether it can run again.
+type Late = (Spot, bool);
+
+fn late(reach: &Reach, spot: Spot) -> Late {
+    (spot, !reach.is_past(spot))
+}
+
+fn existed(program: &Program, (def, name): &Key) -> bool {
+    let locals = |def| Some(&program.routines[*program.routine_by_name.get(def)?].locals);
+    def.as_ref()
+        .map_or(Some(&*program.globals), locals)
+        .is_some_and(|it| it.by_name.contains_key(name))
 }
 
 fn key(program: &Program, routine: &Routine, variable: VariableId) -> Key {
@@ -55,12 +69,11 @@ fn initialisers<'a>(reach: &Reach<'a>) -> HashMap<Key, Vec<Initialiser<'a>>> {
             .iter()
             .find(|position| position.routine == index)
             .map(|position| position.statement);
-        let running_loop = position.and_then(|position| innermost_loop(routine, position));
+
         let mut block_end = 0;
         for (statement, action) in routine.body.iter().map(|statement| &statement.kind).enumerate()
         {
-            let is_plain = statement >= block_end
-                && !running_loop.as_ref().is_some_and(|body| body.contains(&statement));
+            let is_plain = statement >= block_end && !reach.is_in_running_loop((index, statement));
             if let Action::If(..) | Action::Jump(_) | Action::For(..) | Action::While(..) = action {
                 // A block that the program is inside has been entered, so what is above it there has run.
                 let ends = jumps(routine, statement)
@@ -101,7 +114,15 @@ impl Initialiser<'_> {
     }
 
     fn has_run(&self, reach: &Reach) -> bool {
-        self.is_plain && (reach.is_past(self.spot()) || self.is_above_position(reach))
+        self.is_plain && (reach.is_set_up(self.spot()) || self.is_above_position(reach))
+    }
+
+    fn is_blank(&self) -> bool {
+        match &self.value.kind {
+            Term::Constant(value) => value.to_real() == Some(0.0),
+            Term::Text(text) => text.is_empty(),
+            _ => false,
+        }
     }
 
     /// Locals exist only while their DEF is running.
@@ -144,6 +165,7 @@ impl<'a> Plan<'a> {
     pub fn new(old: &Reach, new: &Reach<'a>, matching: &Matching, vm: &Vm) -> Plan<'a> {
         let (before, after) = (initialisers(old), initialisers(new));
         let (mut steps, mut altered, mut unapplied) = (Vec::new(), HashSet::default(), Vec::new());
+        let mut settled = Vec::new();
         for (key, now) in &after {
             let was = before.get(key).map_or(&[][..], Vec::as_slice);
             // An edit elsewhere can turn an old assignment into set-up code, which must not run it again.
@@ -156,11 +178,16 @@ impl<'a> Plan<'a> {
             };
             let Some(newest) = last_run(now, new).map(|index| &now[index]) else { continue };
             let Some(oldest) = last_run(was, old).map(|index| &was[index]) else {
-                steps.extend(
-                    now.iter()
-                        .filter(|each| each.has_run(new) && each.can_run(new) && is_new(each))
-                        .cloned(),
-                );
+                let due =
+                    |each: &&Initialiser| each.has_run(new) && each.can_run(new) && is_new(each);
+                for each in now.iter().filter(due) {
+                    // The variable did start as that, and what it has become since is kept.
+                    if each.is_blank() && now.len() == was.len() + 1 && existed(old.program, key) {
+                        settled.push(each.spot());
+                    } else {
+                        steps.push(each.clone());
+                    }
+                }
                 continue;
             };
             if !is_new(newest) {
@@ -178,12 +205,21 @@ impl<'a> Plan<'a> {
             }
         }
         steps.sort_by_key(|step: &Initialiser| step.value.at);
-        let carried: HashSet<Spot> = steps.iter().map(Initialiser::spot).collect();
+        let carried: HashSet<Spot> = steps.iter().map(Initialiser::spot).chain(settled).collect();
         let missed = changes(old, new, matching, &carried)
             .chain(readers(new, &altered))
-            .chain(unapplied.into_iter().filter(|&spot| new.is_past(spot)));
-        let first_missed = missed
-            .min_by_key(|&(routine, statement)| new.program.routines[routine].body[statement].at);
+            .chain(
+                data_reader(new).filter(|_| matching.has_other_data()).map(|spot| late(new, spot)),
+            )
+            .chain(
+                unapplied
+                    .into_iter()
+                    .filter(|&spot| new.is_set_up(spot))
+                    .map(|spot| late(new, spot)),
+            );
+        let first_missed = missed.min_by_key(|&((routine, statement), can_run_again)| {
+            (can_run_again, new.program.routines[routine].body[statement].at)
+        });
         Plan { steps, first_missed }
     }
 }
@@ -204,13 +240,13 @@ fn changes<'a>(
     new: &'a Reach,
     matching: &'a Matching,
     carried: &'a HashSet<Spot>,
-) -> impl Iterator<Item = Spot> + 'a {
+) -> impl Iterator<Item = Late> + 'a {
     let hunks = matching.pairs.iter().flat_map(|pair| {
         pair.hunks.iter().filter(|hunk| !hunk.is_same).map(move |hunk| (pair, hunk))
     });
     hunks.filter_map(|(pair, hunk)| {
         let matters = |reach: &Reach, (routine, statement): Spot| {
-            reach.is_past((routine, statement))
+            reach.is_set_up((routine, statement))
                 && !matches!(reach.program.routines[routine].body[statement].kind, Action::Mark)
         };
         let added: Vec<Spot> = hunk
@@ -219,25 +255,36 @@ fn changes<'a>(
             .map(|statement| (pair.new, statement))
             .filter(|&spot| matters(new, spot))
             .collect();
-        let removed =
-            hunk.old.clone().filter(|&statement| matters(old, (pair.old, statement))).count();
-        let last = new.program.routines[pair.new].body.len() - 1;
-        let removal = (removed > added.len()).then_some((pair.new, hunk.new.start.min(last)));
-        added.into_iter().find(|spot| !carried.contains(spot)).or(removal)
+        let removed = hunk.old.clone().map(|statement| (pair.old, statement));
+        let removed: Vec<Spot> = removed.filter(|&spot| matters(old, spot)).collect();
+        let gap = (pair.new, hunk.new.start.min(new.program.routines[pair.new].body.len() - 1));
+        let removal = removed.get(added.len()).map(|&spot| (gap, !old.is_past(spot)));
+        added
+            .into_iter()
+            .find(|spot| !carried.contains(spot))
+            .map(|spot| late(new, spot))
+            .or(removal)
     })
 }
 
+/// The first READ, if all of them are set-up code.
+fn data_reader(reach: &Reach) -> Option<Spot> {
+    let is_read = |&(routine, statement): &Spot| {
+        matches!(reach.program.routines[routine].body[statement].kind, Action::Read(_))
+    };
+    let reads = || spots(reach.program).filter(is_read);
+    reads().next().filter(|_| reads().all(|spot| reach.is_set_up(spot)))
+}
+
 /// The statements that have had their turn, and that read a variable whose initialiser has changed.
-fn readers<'a>(reach: &'a Reach, altered: &'a HashSet<Key>) -> impl Iterator<Item = Spot> + 'a {
-    let routines = reach.program.routines.iter().enumerate().filter(|_| !altered.is_empty());
-    let spots = routines.flat_map(|(index, routine)| {
-        (0..routine.body.len()).map(move |statement| (index, statement))
-    });
-    spots.filter(|&spot| reach.is_past(spot)).filter(|&(index, statement)| {
+fn readers<'a>(reach: &'a Reach, altered: &'a HashSet<Key>) -> impl Iterator<Item = Late> + 'a {
+    let set_up = spots(reach.program).filter(|&spot| !altered.is_empty() && reach.is_set_up(spot));
+    let readers = set_up.filter(|&(index, statement)| {
         let routine = &reach.program.routines[index];
         let action = &routine.body[statement].kind;
         let is_altered = |term: &Term| matches!(term, Term::Variable(id) if altered.contains(&key(reach.program, routine, *id)));
         let is_assigned = |expr: &Expr| assignments(action).iter().any(|(target, _)| std::ptr::eq(*target, expr) && expr.variable().is_some());
         action.expressions().into_iter().any(|expr| expr.contains(&is_altered) && !is_assigned(expr))
-    })
+    });
+    readers.map(|spot| late(reach, spot))
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use super::reach::innermost_loop;
+use super::flow::innermost_loop;
 use crate::basic::tree::{Action, Callee, MAIN, Program, Routine};
 use crate::basic::{Move, Moves};
 
@@ -69,6 +69,10 @@ impl<'a> Matching<'a> {
         };
         let pairs = old.routines.iter().enumerate().filter_map(pair).collect();
         Matching { old, new, pairs, data: hunks(&old.data, &new.data) }
+    }
+
+    pub fn has_other_data(&self) -> bool {
+        self.data.iter().any(|hunk| !hunk.is_same)
     }
 
     pub fn pair(&self, old: usize) -> Option<&Pair> {

@@ -1,5 +1,6 @@
 //! Puts an edited cart into the running machine. `docs/live-editing.md` says what survives.
 
+mod flow;
 mod initialisers;
 mod matching;
 mod reach;
@@ -20,9 +21,16 @@ pub struct Applied {
     pub changed: bool,
     /// The variables whose new or changed initialisers were carried out.
     pub initialised: Vec<Name>,
-    /// A line that has already run and will not run again, and that the edit changes or bears on.
     /// Only a replay on the new code makes the edit take full effect.
-    pub already_ran: Option<Location>,
+    pub already_ran: Option<AlreadyRan>,
+}
+
+/// A line of set-up code that the edit changes or bears on.
+#[derive(Debug)]
+pub struct AlreadyRan {
+    pub place: Location,
+    /// It does when something happens, such as a new game.
+    pub can_run_again: bool,
 }
 
 /// Why the machine was left as it was.
@@ -92,9 +100,12 @@ fn patch_slot(
     }
     applied.initialised.dedup();
     applied.changed = true;
-    if let (None, Some((routine, statement))) = (&applied.already_ran, plan.first_missed) {
+    if let (None, Some(((routine, statement), can_run_again))) =
+        (&applied.already_ran, plan.first_missed)
+    {
         let routine = &new.routines[routine];
-        applied.already_ran = Some(routine.location(slot, routine.body[statement].at));
+        let place = routine.location(slot, routine.body[statement].at);
+        applied.already_ran = Some(AlreadyRan { place, can_run_again });
     }
     Ok(())
 }

@@ -1,44 +1,12 @@
-//! Tells set-up code, which has run and will not run again, from code that is still in play.
+//! Tells set-up code from code that is still in play.
 
 use std::ops::RangeInclusive;
 
 use foldhash::HashSet;
 
-use crate::basic::tree::{Action, Callee, Expr, MAIN, Program, Routine, Term};
+use super::flow::{Spot, calls, conditionals, falls_into, innermost_loop, jumps, next, spots};
+use crate::basic::tree::{Action, MAIN, Program};
 use crate::basic::{Position, Vm};
-
-/// A routine's index, and a statement's in it.
-pub(super) type Spot = (usize, usize);
-
-fn label_in(routine: &Routine, label: &Expr) -> Option<usize> {
-    let Term::Text(text) = &label.kind else { return None };
-    Some(
-        routine.labels.get(String::from_utf16_lossy(text).to_ascii_uppercase().as_str())?.statement,
-    )
-}
-
-/// The statements that one jumps to, where the text says; GOSUB aside.
-pub(super) fn jumps(routine: &Routine, statement: usize) -> Vec<usize> {
-    match &routine.body[statement].kind {
-        Action::If(_, to) | Action::Jump(to) | Action::Until(_, to) => vec![*to],
-        Action::For(.., other)
-        | Action::While(_, other)
-        | Action::Next(_, other)
-        | Action::Wend(_, other) => vec![other + 1],
-        Action::Goto(label) => Vec::from_iter(label_in(routine, label)),
-        Action::On { labels, is_gosub: false, .. } => {
-            labels.iter().filter_map(|label| label_in(routine, label)).collect()
-        }
-        _ => Vec::new(),
-    }
-}
-
-/// The statements of the tightest loop around one, whether it is made with a block or with GOTO.
-pub(super) fn innermost_loop(routine: &Routine, statement: usize) -> Option<RangeInclusive<usize>> {
-    (statement..routine.body.len()).find_map(|end| {
-        Some(jumps(routine, end).into_iter().filter(|&to| to <= statement).max()?..=end)
-    })
-}
 
 /// Where a program is, and where it can go.
 pub(super) struct Reach<'a> {
@@ -46,20 +14,19 @@ pub(super) struct Reach<'a> {
     pub slot: usize,
     /// Outermost first.
     pub positions: Vec<Position>,
+    /// The innermost loop that it is going round, with the routine that has it.
+    running_loop: Option<(usize, RangeInclusive<usize>)>,
     from_start: HashSet<Spot>,
     from_now: HashSet<Spot>,
+    /// What lies on the way to the running loop, and is not called in each of its passes.
+    set_up: HashSet<Spot>,
 }
 
 impl<'a> Reach<'a> {
     pub fn new(program: &'a Program, slot: usize, vm: &Vm) -> Reach<'a> {
         let positions: Vec<Position> =
             vm.positions().filter(|position| position.slot == slot).collect();
-        let spots = || {
-            (0..program.routines.len()).flat_map(|routine| {
-                (0..program.routines[routine].body.len()).map(move |at| (routine, at))
-            })
-        };
-        let named: HashSet<Spot> = spots()
+        let named: HashSet<Spot> = spots(program)
             .flat_map(|spot| {
                 let jumps = jumps(&program.routines[spot.0], spot.1)
                     .into_iter()
@@ -83,74 +50,79 @@ impl<'a> Reach<'a> {
             let spot = (position.routine, position.statement);
             if position.is_inside { next(program, spot) } else { vec![spot] }
         });
-        let from_now = explore(program, now.chain(unnamed).chain(common).collect());
-        Reach { program, slot, from_start: explore(program, vec![(MAIN, 0)]), from_now, positions }
+        let anywhere = |spot| onward(program, spot);
+        let from_now = explore(now.chain(unnamed).chain(common).collect(), anywhere);
+        let from_start = explore(vec![(MAIN, 0)], anywhere);
+        let running_loop =
+            positions.iter().rev().find_map(|&Position { routine, statement, .. }| {
+                let body = innermost_loop(&program.routines[routine], statement)?;
+                let foot = &program.routines[routine].body[*body.end()].kind;
+                let has_head = matches!(foot, Action::Wend(..) | Action::Next(..));
+                Some((routine, body.start() - usize::from(has_head)..=*body.end()))
+            });
+        let set_up = HashSet::default();
+        let reach = Reach { program, slot, positions, running_loop, from_start, from_now, set_up };
+        Reach { set_up: &reach.on_the_way_here() - &reach.in_each_pass(), ..reach }
     }
 
-    pub fn is_past(&self, spot: Spot) -> bool {
-        self.from_start.contains(&spot) && !self.from_now.contains(&spot)
+    /// It has run, and cannot run again.
+    pub fn is_past(&self, spot @ (routine, statement): Spot) -> bool {
+        // A WHILE's condition is tested again at its WEND.
+        let again = match self.program.routines[routine].body[statement].kind {
+            Action::While(_, wend) => (routine, wend),
+            _ => spot,
+        };
+        self.from_start.contains(&spot) && !self.from_now.contains(&again)
+    }
+
+    /// It is past, or runs again only when something happens, such as a new game.
+    pub fn is_set_up(&self, spot: Spot) -> bool {
+        self.is_past(spot) || self.set_up.contains(&spot)
+    }
+
+    pub fn is_in_running_loop(&self, (routine, statement): Spot) -> bool {
+        matches!(&self.running_loop, Some((home, body)) if *home == routine && body.contains(&statement))
+    }
+
+    fn on_the_way_here(&self) -> HashSet<Spot> {
+        let pending: HashSet<Spot> =
+            self.positions.iter().map(|position| (position.routine, position.statement)).collect();
+        explore(vec![(MAIN, 0)], |spot| match spot {
+            _ if self.is_in_running_loop(spot) => Vec::new(),
+            _ if pending.contains(&spot) => calls(self.program, spot),
+            _ => onward(self.program, spot),
+        })
+    }
+
+    /// The running loop, and what it calls whatever happens.
+    fn in_each_pass(&self) -> HashSet<Spot> {
+        let Some((home, body)) = self.running_loop.clone() else { return HashSet::default() };
+        let routines = self.program.routines.iter().enumerate();
+        let conditional: Vec<Vec<bool>> = routines
+            .map(|(index, routine)| {
+                conditionals(routine, if index == home { *body.start() } else { 0 })
+            })
+            .collect();
+        explore(body.map(|statement| (home, statement)).collect(), |spot| {
+            let mut spots =
+                if self.is_in_running_loop(spot) { Vec::new() } else { next(self.program, spot) };
+            if !conditional[spot.0][spot.1] {
+                spots.extend(calls(self.program, spot));
+            }
+            spots
+        })
     }
 }
 
-fn falls_into(routine: &Routine, statement: usize) -> bool {
-    statement.checked_sub(1).is_none_or(|previous| falls_through(&routine.body[previous].kind))
+fn onward(program: &Program, spot: Spot) -> Vec<Spot> {
+    [next(program, spot), calls(program, spot)].concat()
 }
 
-fn falls_through(action: &Action) -> bool {
-    let is_true = |condition: &Expr| matches!(condition.kind, Term::Constant(value) if value.to_real() != Some(0.0));
-    match action {
-        Action::Jump(_) | Action::Goto(_) | Action::Return(_) | Action::Leave | Action::End => {
-            false
-        }
-        Action::Wend(condition, _) => !is_true(condition),
-        _ => true,
-    }
-}
-
-/// The statements of the same routine that can follow one.
-fn next(program: &Program, (index, statement): Spot) -> Vec<Spot> {
-    let routine = &program.routines[index];
-    let onward = falls_through(&routine.body[statement].kind).then_some(statement + 1);
-    jumps(routine, statement).into_iter().chain(onward).map(|to| (index, to)).collect()
-}
-
-/// The DEFs and subroutines that a statement calls by name.
-fn calls(program: &Program, (index, statement): Spot) -> Vec<Spot> {
-    let action = &program.routines[index].body[statement].kind;
-    let labels = match action {
-        Action::Gosub(label) => std::slice::from_ref(label),
-        Action::On { labels, is_gosub: true, .. } => labels,
-        _ => &[],
-    };
-    let subroutine = |label| {
-        [index, MAIN]
-            .into_iter()
-            .find_map(|home| Some((home, label_in(&program.routines[home], label)?)))
-    };
-    let mut spots: Vec<Spot> = labels.iter().filter_map(subroutine).collect();
-    let mut note = |callee: &Callee| {
-        if let Callee::Named(name) = callee {
-            spots.extend(program.routine_by_name.get(name).map(|&routine| (routine, 0)));
-        }
-    };
-    if let Action::Call(invocation, _) = action {
-        note(&invocation.callee);
-    }
-    let mut pending = action.expressions();
-    while let Some(expr) = pending.pop() {
-        pending.extend(expr.children());
-        if let Term::Call(invocation) = &expr.kind {
-            note(&invocation.callee);
-        }
-    }
-    spots
-}
-
-fn explore(program: &Program, mut pending: Vec<Spot>) -> HashSet<Spot> {
+fn explore(mut pending: Vec<Spot>, from: impl Fn(Spot) -> Vec<Spot>) -> HashSet<Spot> {
     let mut reached = HashSet::default();
     while let Some(spot) = pending.pop() {
         if reached.insert(spot) {
-            pending.extend(next(program, spot).into_iter().chain(calls(program, spot)));
+            pending.extend(from(spot));
         }
     }
     reached

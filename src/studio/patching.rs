@@ -7,7 +7,7 @@ use super::editor::Spot;
 use super::{Host, Notice, Studio, Tone};
 use crate::basic::{Error, ErrorKind, Location, Status};
 use crate::cart::Store;
-use crate::live::{self, Applied, Rejected};
+use crate::live::{self, AlreadyRan, Applied, Rejected};
 use crate::machine::check::compile;
 use crate::wording::first_few;
 
@@ -144,7 +144,14 @@ fn verdict(
         done += ". Going on from before the error";
     }
     match already_ran {
-        Some(at) => offer(Tone::Warning, format!("{done}, but {at} has already run"), Some(&at)),
+        Some(AlreadyRan { place, can_run_again: false }) => {
+            offer(Tone::Warning, format!("{done}, but {place} has already run"), Some(&place))
+        }
+        Some(AlreadyRan { place, .. }) => {
+            let why =
+                format!("{done}. {place} has already run, and takes effect when it next does");
+            offer(Tone::Good, why, Some(&place))
+        }
         None if stale.is_empty() => Notice::of_edit(Tone::Good, done, None),
         None => offer(
             Tone::Warning,

@@ -42,7 +42,14 @@ impl Session {
 
     /// Applies an edit, and gives the line that it came too late for.
     fn late_line(&mut self, old: &str, new: &str) -> Option<usize> {
-        self.edit(old, new).unwrap().already_ran.map(|place| place.line())
+        let late = self.edit(old, new).unwrap().already_ran;
+        late.filter(|late| !late.can_run_again).map(|late| late.place.line())
+    }
+
+    /// Applies an edit, and gives the line of set-up code that has to run again for it to show.
+    fn waiting_line(&mut self, old: &str, new: &str) -> Option<usize> {
+        let late = self.edit(old, new).unwrap().already_ran;
+        late.inspect(|late| assert!(late.can_run_again)).map(|late| late.place.line())
     }
 
     fn value(&self, expression: &str) -> String {
@@ -93,6 +100,55 @@ fn an_initialiser_that_runs_again_is_applied_only_while_the_variable_is_untouche
         Session::new("@AGAIN\nSPEED=2:LIVES=9\nWHILE LIVES:DEC LIVES:VSYNC:WEND\nGOTO @AGAIN");
     assert_eq!(game.late_line("SPEED=2:LIVES=9", "SPEED=3:LIVES=50"), None);
     assert_eq!([game.value("SPEED"), game.value("LIVES")], ["3", "6"]);
+}
+
+/// Games that can start again, each with its set-up code on line 2.
+const RESTARTING: [&str; 8] = [
+    "@TITLE\nSPEED=2:CLS\nWHILE 1:INC X,SPEED:VSYNC\nIF DEAD THEN @TITLE\nWEND",
+    "@TITLE\nSPEED=2:CLS\n@L:INC X,SPEED:VSYNC\nIF DEAD THEN @TITLE\nGOTO @L",
+    "@TITLE\nSPEED=2:CLS\n@L:INC X,SPEED:VSYNC\nIF !DEAD THEN @L\nGOTO @TITLE",
+    "WHILE 1\nSPEED=2:CLS\nREPEAT:INC X,SPEED:VSYNC:UNTIL DEAD\nWEND",
+    "VAR X,DEAD:@TITLE\nSPEED=2:CLS\nPLAY:GOTO @TITLE\nDEF PLAY:WHILE !DEAD:INC X,SPEED:VSYNC:WEND:END",
+    "VAR SPEED=0:DEF START\nSPEED=2:CLS\nEND\nSTART\nWHILE 1:INC X,SPEED:VSYNC:IF DEAD THEN START\nWEND",
+    "SPEED=1:GOTO @GO:@SETUP\nSPEED=2:CLS\nRETURN\n@GO:GOSUB @SETUP\nWHILE 1:INC X,SPEED:VSYNC:IF DEAD THEN GOSUB @SETUP\nWEND",
+    "VAR SPEED,X,DEAD:DEF START\nSPEED=2:CLS\nEND\nSTART:WHILE 1:TICK:WEND\nDEF TICK:INC X,SPEED:VSYNC:IF DEAD THEN START\nEND",
+];
+
+#[test]
+fn set_up_code_takes_edits_however_the_game_starts_again() {
+    for text in RESTARTING {
+        let mut game = Session::new(text);
+        assert_eq!(game.waiting_line("SPEED=2", "SPEED=4"), None, "{text}");
+        assert_eq!(game.run(1).value("X"), "10", "{text}");
+        assert_eq!(game.waiting_line("INC X,SPEED", "INC X,SPEED+1"), None, "{text}");
+        assert_eq!(game.waiting_line("CLS", "ACLS"), Some(2), "{text}");
+        // In a DEF these would be its own.
+        if !text.contains("DEF START") {
+            game.edit("ACLS", "DIM A[3]:K=5:ACLS").unwrap();
+            assert_eq!(game.value("LEN(A)+K"), "8", "{text}");
+        }
+    }
+}
+
+#[test]
+fn code_that_runs_in_each_pass_is_no_set_up_code() {
+    let mut game = Session::new("DRAW\nWHILE N<9:DRAW:VSYNC:WEND\nDEF DRAW:CLS:END");
+    assert_eq!(game.waiting_line("CLS", "ACLS"), None);
+    assert_eq!(game.waiting_line("N<9", "N<8"), None);
+}
+
+#[test]
+fn a_change_to_data_that_only_set_up_code_reads_names_the_read() {
+    assert_eq!(Session::new(&format!("DATA 7\nREAD Y\n{GAME}")).late_line("7", "8"), Some(2));
+    let mut game = Session::new("READ Y\nWHILE 1:READ Y:VSYNC:WEND\nDATA 1,2,3,4,5");
+    assert_eq!(game.late_line("5", "6"), None);
+}
+
+#[test]
+fn spelling_out_a_variables_first_value_keeps_its_present_one() {
+    let mut game = Session::new(&GAME.replace("SCORE=0", "SCORE"));
+    assert_eq!(game.late_line("SCORE", "SCORE=0"), None);
+    assert_eq!(game.value("SCORE"), "3");
 }
 
 #[test]
