@@ -1,10 +1,10 @@
 //! The window's loop: events to the studio, sixty ticks a second, and its pixels to the screen.
 
-mod enlarger;
 mod gamepads;
 mod keyboard;
 mod pace;
 mod surface;
+mod x11;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -62,6 +62,8 @@ pub fn play<'a>(
 fn run(studio: &mut Studio<Desk>, mut surface: Surface) -> Result<()> {
     // Ctrl+C in the terminal closes the window, so that a recording is written. A second ends egao.
     let is_interrupted = Arc::new(AtomicBool::new(false));
+    #[cfg(unix)]
+    flag::register(signal_hook::consts::SIGHUP, is_interrupted.clone())?;
     for signal in [SIGINT, SIGTERM] {
         flag::register_conditional_default(signal, is_interrupted.clone())?;
         flag::register(signal, is_interrupted.clone())?;

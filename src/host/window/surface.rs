@@ -5,8 +5,8 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use anyhow::{Result, anyhow};
 use minifb::{InputCallback, MouseButton, MouseMode, ScaleMode, Window, WindowOptions};
 
-use super::enlarger::Enlarger;
 use super::keyboard::{Keyboard, Report};
+use super::x11::{self, Click, Clicks, Enlarger};
 use crate::chips::picture::Picture;
 use crate::studio::event::{Event, Point};
 use crate::studio::{Drawn, Host, Studio};
@@ -29,6 +29,7 @@ impl InputCallback for Listener {
 
 pub struct Surface {
     window: Window,
+    clicks: Option<Clicks>,
     enlarger: Option<Enlarger>,
     /// What has happened since it was last emptied.
     pub events: Vec<Event>,
@@ -53,9 +54,11 @@ impl Surface {
         let (sender, reports) = channel();
         window.set_input_callback(Box::new(Listener(sender)));
         window.set_target_fps(0);
+        let (clicks, enlarger) = x11::helpers(&window);
         Ok(Self {
             is_active: window.is_active(),
-            enlarger: Enlarger::of(&window),
+            clicks,
+            enlarger,
             window,
             events: Vec::new(),
             reports,
@@ -122,11 +125,21 @@ impl Surface {
         if focus_changed && !has_gained_focus {
             self.release_all();
         }
+        self.collect_mouse();
+    }
 
+    fn collect_mouse(&mut self) {
+        let clicks = self.clicks.as_ref().map(Clicks::take).unwrap_or_default();
+        // They are newer than the position that minifb has.
+        if !clicks.is_empty() {
+            return clicks.into_iter().for_each(|(point, click)| {
+                self.point_at(point);
+                self.click(click);
+            });
+        }
         // The size of a notch differs between platforms.
         if let Some((_, turned)) = self.window.get_scroll_wheel().filter(|&(_, y)| y != 0.0) {
-            let (notches, ctrl) = (turned.signum() as i32, self.keyboard.ctrl());
-            self.events.push(Event::Wheel { notches, ctrl });
+            self.click(Click::Wheel(turned.signum() as i32));
         }
         let down = self.window.get_mouse_down(MouseButton::Left);
         let has_changed = down != std::mem::replace(&mut self.button_down, down);
@@ -134,15 +147,26 @@ impl Surface {
             // minifb reads the position before the buttons, so a tap could land where the last did.
             self.window.update();
         }
-        let position = self.window.get_unscaled_mouse_pos(MouseMode::Pass);
-        let pointer = position.map_or(self.pointer, |(x, y)| (x as i32, y as i32));
-        if pointer != std::mem::replace(&mut self.pointer, pointer) {
-            self.events.push(Event::PointerMove(pointer));
+        if let Some((x, y)) = self.window.get_unscaled_mouse_pos(MouseMode::Pass) {
+            self.point_at((x as i32, y as i32));
         }
         if has_changed {
-            let shift = self.keyboard.shift();
-            self.events.push(if down { Event::PointerDown { shift } } else { Event::PointerUp });
+            self.click(if down { Click::Down } else { Click::Up });
         }
+    }
+
+    fn point_at(&mut self, point: Point) {
+        if point != std::mem::replace(&mut self.pointer, point) {
+            self.events.push(Event::PointerMove(point));
+        }
+    }
+
+    fn click(&mut self, click: Click) {
+        self.events.push(match click {
+            Click::Down => Event::PointerDown { shift: self.keyboard.shift() },
+            Click::Up => Event::PointerUp,
+            Click::Wheel(notches) => Event::Wheel { notches, ctrl: self.keyboard.ctrl() },
+        });
     }
 
     fn release_all(&mut self) {

@@ -80,6 +80,18 @@ fn every_tap_counts_once_and_losing_the_focus_lets_go() {
 }
 
 #[test]
+fn every_click_counts_once_however_short() {
+    let game =
+        "WHILE 1:TOUCH OUT T,X,Y:IF T==1 THEN INC N:?\"tap \";N;\" at \";X;\".\"\nVSYNC:WEND";
+    let mut screen = Screen::playing(game);
+    screen.xdotool("mousemove --window WINDOW 300 100 click --delay 0 --repeat 100 1");
+    screen.until_said("tap 100 at 80.");
+    screen.xdotool("mousemove --window WINDOW 600 100 click 1");
+    screen.until_said("at 160.");
+    assert!(screen.read("../stdout").ends_with("tap 100 at 80.\ntap 101 at 160.\n"));
+}
+
+#[test]
 fn a_moving_game_has_the_pixels_of_a_paused_one_whoever_enlarges_it() {
     // Noise on each screen, and a change in every frame to the last pixel of the last.
     let noise = |screens: usize| {

@@ -1,6 +1,8 @@
 //! Has the X server enlarge the game. minifb would send every pixel of the window in every frame:
 //! nine times as many at 3x, and at 4K more than a frame has time for.
 
+use std::rc::Rc;
+
 use anyhow::{Context, Result};
 use x11rb::connection::Connection;
 use x11rb::image::{BitsPerPixel, Image, ImageOrder, ScanlinePad};
@@ -17,8 +19,7 @@ const DEPTH: u8 = 24;
 const ONE: i32 = 1 << 16;
 
 pub struct Enlarger {
-    /// A connection of our own: using minifb's would take `unsafe`.
-    server: RustConnection,
+    server: Rc<RustConnection>,
     pen: Gcontext,
     /// The game at its own size and the window, each with the name that RENDER has for it.
     game: (Pixmap, render::Picture),
@@ -26,14 +27,8 @@ pub struct Enlarger {
 }
 
 impl Enlarger {
-    /// There is none unless the window is on an X server with RENDER and pixels like ours.
-    pub fn of(window: &minifb::Window) -> Option<Self> {
-        let is_x11 = cfg!(all(unix, not(target_os = "macos")));
-        is_x11.then(|| Self::connect(window.get_window_handle().addr() as Window).ok())?
-    }
-
-    fn connect(window: Window) -> Result<Self> {
-        let (server, _) = x11rb::connect(None)?;
+    /// It fails unless the server has RENDER, and pixels like ours.
+    pub fn new(server: Rc<RustConnection>, window: Window) -> Result<Self> {
         let visual = server.get_window_attributes(window)?.reply()?.visual;
         let offered = server.render_query_pict_formats()?.reply()?;
         let depths = offered.screens.iter().flat_map(|screen| &screen.depths);
@@ -92,7 +87,7 @@ impl Enlarger {
             order,
             bytemuck::cast_slice(&picture.pixels[top * picture.width..]).into(),
         )?;
-        rows.put(&self.server, to, self.pen, 0, top as i16)?;
+        rows.put(&*self.server, to, self.pen, 0, top as i16)?;
         Ok(())
     }
 }

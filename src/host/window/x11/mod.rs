@@ -1,0 +1,17 @@
+//! What minifb does poorly on X11, done over a connection of our own: using its would take `unsafe`.
+
+mod clicks;
+mod enlarger;
+
+use std::rc::Rc;
+
+pub use clicks::{Click, Clicks};
+pub use enlarger::Enlarger;
+
+/// Each is missing if the window is on no X server, or on one that cannot do it.
+pub fn helpers(window: &minifb::Window) -> (Option<Clicks>, Option<Enlarger>) {
+    let is_x11 = cfg!(all(unix, not(target_os = "macos")));
+    let Some(Ok((server, _))) = is_x11.then(|| x11rb::connect(None)) else { return (None, None) };
+    let (server, window) = (Rc::new(server), window.get_window_handle().addr() as u32);
+    (Clicks::new(server.clone(), window).ok(), Enlarger::new(server, window).ok())
+}
