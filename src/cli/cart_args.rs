@@ -6,6 +6,7 @@ use anyhow::{Result, bail};
 
 use crate::cart::Speed;
 use crate::host::carts::Place;
+use crate::host::disk::home;
 use crate::host::launch::Launch;
 use crate::host::replays;
 use crate::machine::Setup;
@@ -47,7 +48,7 @@ impl CartArgs {
                 Launch::replaying(replay, Place::find(cart)?, entry)?
             }
             (None, Some((path, replay))) => Launch::of_replay(path, replay, entry)?,
-            (Some(cart), None) => Launch::fresh(Place::find(cart)?, entry)?,
+            (Some(cart), None) => Launch::fresh(Place::find(cart)?, entry, home().ok().as_deref())?,
             (None, None) => bail!("name a cart"),
         };
         let setup = &mut launch.setup;

@@ -65,6 +65,9 @@ pub fn run(args: Args) -> Result<Outcome> {
             say(format_args!("{:>8} {work:>12} {frame:>10}", share(work, budget)));
         }
     }
+    if machine.hardware.waits_for_typing() {
+        notice("The program waits at INPUT. A --replay with `type` lines takes it further.");
+    }
     let Status::Failed(error) = machine.status() else { return Ok(Outcome::Success) };
     notice(diagnostic::error(error));
     Ok(Outcome::Failure)

@@ -74,7 +74,8 @@ impl DiskFolder {
             if !matches!(part, Component::Normal(_))
                 || !is_ordinary(fs::symlink_metadata(&reached)?.file_type())
             {
-                return Err(io::ErrorKind::NotFound.into());
+                let why = "a cart reads only the ordinary files of its own folder, and no links";
+                return Err(io::Error::new(io::ErrorKind::NotFound, why));
             }
         }
         Ok(reached)

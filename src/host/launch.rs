@@ -6,7 +6,6 @@ use anyhow::{Context, Result};
 use chrono::{Local, SubsecRound};
 
 use super::carts::Place;
-use super::disk::home;
 use super::replays;
 use super::saves::SaveLayer;
 use crate::cart::Cart;
@@ -24,11 +23,11 @@ pub struct Launch {
 }
 
 impl Launch {
-    /// With the user's saved data, a fresh seed and the present time. Dialogs wait for an answer.
-    pub fn fresh(place: Place, entry: Option<String>) -> Result<Launch> {
+    /// With the data saved under `home`, a fresh seed and the present time. Dialogs wait for an answer.
+    pub fn fresh(place: Place, entry: Option<String>, home: Option<&Path>) -> Result<Launch> {
         let mut cart = place.open(entry.as_deref())?;
-        if let Ok(home) = home() {
-            cart = SaveLayer::under(&home, &place).cover(&cart)?;
+        if let Some(home) = home {
+            cart = SaveLayer::under(home, &place).cover(&cart)?;
         }
         let clock = Local::now().naive_local().trunc_subsecs(0);
         let setup =

@@ -40,10 +40,11 @@ impl Saver {
     }
 
     /// Writes what a frame of live play has saved, given the machine's files after and before it.
-    /// What fails is tried again with the cart's next write.
-    pub fn flush(&mut self, files: &Files, before: &Files) -> Result<()> {
+    /// What fails is tried again with the cart's next write. Gives a sentence for each change to a folder.
+    pub fn flush(&mut self, files: &Files, before: &Files) -> Result<Vec<String>> {
+        let mut steps = Vec::new();
         if Rc::ptr_eq(files.writes(), before.writes()) {
-            return Ok(());
+            return Ok(steps);
         }
         for (name, file) in files.writes().iter() {
             if before.writes().get(name).is_none_or(|old| !is_same_write(old, file)) {
@@ -56,7 +57,7 @@ impl Saver {
         pending.retain(|name, file| written.get(name) != Some(file));
         pending.keys().for_each(|name| drop(written.remove(name)));
         match destination {
-            Destination::Folder(keeper) if !pending.is_empty() => drop(keeper.keep(&*pending)?),
+            Destination::Folder(keeper) if !pending.is_empty() => steps = keeper.keep(&*pending)?,
             Destination::Folder(_) => {}
             Destination::Layer(layer) => {
                 // A RENAME's new file is safe before its old one goes.
@@ -68,7 +69,7 @@ impl Saver {
             }
         }
         written.append(pending);
-        Ok(())
+        Ok(steps)
     }
 }
 

@@ -4,7 +4,8 @@
 use super::editor::{Draft, Spot};
 use super::ui::theme;
 use super::{Focus, Host, Notice, Request, Studio, Tone, Tool};
-use crate::basic::{Error, ErrorKind, SLOTS, Status};
+use crate::basic::lexer::{self, Token, TokenKind};
+use crate::basic::{Error, ErrorKind, SLOTS, Status, units};
 
 /// The file that `LOAD "NAME"` or `SAVE "PRG0:NAME"` names, if it is slot 0's program.
 fn program_file(argument: &str) -> Option<String> {
@@ -15,6 +16,41 @@ fn program_file(argument: &str) -> Option<String> {
     let is_plain = !name.is_empty() && !name.contains(['/', '\\', ':']) && !name.starts_with('.');
     let is_literal = rest.trim().is_empty() || rest.trim().starts_with(',');
     (is_slot_0 && is_plain && is_literal).then(|| name.to_owned())
+}
+
+/// A line in pieces, so that each command of the prompt's own stands alone: `ACLS:RUN`.
+/// It has no comment, and its other statements stay together.
+fn parts(line: &str) -> Vec<String> {
+    let text = units(line);
+    let tokens: Vec<Token> =
+        lexer::tokens(&text).filter(|it| it.kind != TokenKind::Comment).collect();
+    let spell = |start, end| String::from_utf16_lossy(&text[start..end]);
+    let (mut parts, mut start) = (Vec::new(), None);
+    for statement in tokens.split(|token| token.kind == TokenKind::Mark(b':')) {
+        let (Some(first), Some(last)) = (statement.first(), statement.last()) else { continue };
+        let word = spell(first.start, first.end).to_ascii_uppercase();
+        let is_assignment =
+            matches!(statement.get(1), Some(Token { kind: TokenKind::Mark(b'=' | b'['), .. }));
+        let is_own = match word.as_str() {
+            "RUN" | "CONT" | "NEW" | "CLEAR" | "LIST" => !is_assignment,
+            "LOAD" | "SAVE" => program_file(spell(first.end, last.end).trim()).is_some(),
+            _ => false,
+        };
+        if is_own {
+            start = None;
+        } else if start.is_some() {
+            parts.pop();
+        }
+        let from = start.unwrap_or(first.start);
+        // These take the rest of the line: `LIST 1:20`.
+        if word == "IF" || word == "LIST" && is_own {
+            parts.push(spell(from, tokens.last().unwrap_or(last).end));
+            break;
+        }
+        parts.push(spell(from, last.end));
+        start = (!is_own).then_some(from);
+    }
+    parts
 }
 
 impl<H: Host> Studio<H> {
@@ -42,12 +78,21 @@ impl<H: Host> Studio<H> {
     }
 
     pub(super) fn run_line(&mut self, line: &str) {
+        for part in parts(line) {
+            if !self.run_part(&part) {
+                return;
+            }
+        }
+    }
+
+    /// Returns whether the rest of the line may follow.
+    fn run_part(&mut self, line: &str) -> bool {
         let (word, argument) = line.split_at(line.find([' ', '"']).unwrap_or(line.len()));
         let argument = argument.trim();
         match (word.to_ascii_uppercase().as_str(), program_file(argument)) {
             ("LIST", _) if !argument.starts_with('=') => self.list(argument),
-            ("LOAD", Some(name)) => self.load(&name),
-            ("SAVE", Some(name)) => self.save_as(&name),
+            ("LOAD", Some(name)) => return self.load(&name),
+            ("SAVE", Some(name)) => return self.save_as(&name),
             ("SAVE", _) if argument.is_empty() => self.save(),
             ("NEW", _) if ["", "0"].contains(&argument) => {
                 if self.open(Request::Blank) {
@@ -63,8 +108,10 @@ impl<H: Host> Studio<H> {
                     self.leave_prompt();
                 }
             }
-            _ => drop(self.execute(line)),
+            _ if !self.execute(line) => return false,
+            _ => return !self.session.machine().vm.is_executing(),
         }
+        self.focus == Focus::Prompt
     }
 
     /// As on a 3DS, the screen is not cleared.
@@ -149,12 +196,21 @@ impl<H: Host> Studio<H> {
                 return self.prompt.say(&text, theme::ERROR);
             }
         };
-        spot.iter().for_each(|spot| self.editor.go_to(spot));
+        self.open_documents();
+        if let Some(spot) = spot {
+            if self.editor.named(&spot.file).is_none() {
+                return self
+                    .prompt
+                    .say(&format!("{} has no file to edit", spot.file), theme::ERROR);
+            }
+            self.editor.go_to(&spot);
+        }
         self.show_tool(Tool::Editor);
     }
 
-    fn load(&mut self, name: &str) {
-        if self.open(Request::Sibling(name)) {
+    fn load(&mut self, name: &str) -> bool {
+        let has_opened = self.open(Request::Sibling(name));
+        if has_opened {
             self.session.is_paused = true;
             self.focus_on(Focus::Prompt);
             self.prompt.say(
@@ -162,24 +218,28 @@ impl<H: Host> Studio<H> {
                 theme::DIM,
             );
         }
+        has_opened
     }
 
     /// Writes the program under a name. Under a new one, that file is the one being edited from now on.
-    fn save_as(&mut self, name: &str) {
+    fn save_as(&mut self, name: &str) -> bool {
         let cart = self.session.game.cart.clone();
         let lower = name.to_lowercase();
         let name = if lower.ends_with(".prg") { lower } else { format!("{lower}.prg") };
         let name = cart.store.locate(&name).unwrap_or(name);
         let Some(document) = self.editor.named(&cart.entry).filter(|_| name != cart.entry) else {
-            return self.save();
+            self.save();
+            return true;
         };
         // No file has this fingerprint, so one that is in the way is kept under another name.
         let draft = Draft { base: 0, ..document.draft() };
         let saved = self.host.save(&cart, &name, &draft);
-        if self.or_notify(saved).is_some() {
+        let is_saved = self.or_notify(saved).is_some();
+        if is_saved {
             self.editor.named(&cart.entry).into_iter().for_each(|document| document.revert());
             self.load(&name);
             self.notify(Notice::new(Tone::Good, format!("Saved {name}")));
         }
+        is_saved
     }
 }

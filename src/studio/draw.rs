@@ -282,8 +282,10 @@ impl<H: Host> Studio<H> {
         let mut below = layout.stage;
         below.cut_top(layout.game.height);
         let hint = match (self.focus, self.tool) {
-            (Focus::Tool, _) => "Esc gives the game the keys".to_owned(),
-            (_, Some(Tool::Editor)) => {
+            (Focus::Tool, _) if self.beside_tool() == Focus::Game => {
+                "Esc gives the game the keys".to_owned()
+            }
+            (Focus::Game | Focus::Prompt, Some(Tool::Editor)) => {
                 format!("{} goes back to the text", self.settings.key_name(Command::Editor))
             }
             _ => return,

@@ -52,15 +52,18 @@ impl<H: Host> Studio<H> {
                 self.following.known.entry(name).or_insert_with_key(|name| store.bytes(name).ok());
             }
         }
-        for file in sources.iter().flat_map(|source| source.files()) {
-            if self.editor.named(&file.name).is_some() {
+        // A slot may hold a file that has not been compiled yet.
+        let loaded = machine.hardware.files.slots.each_ref().map(|slot| slot.path.clone());
+        let compiled = sources.iter().flat_map(|source| source.files()).map(|file| &file.name);
+        for file in compiled.chain(&loaded) {
+            if self.editor.named(file).is_some() {
                 continue;
             }
-            let library = crate::cart::bundled::libraries().find(|(name, _)| *name == file.name);
-            let known = self.following.known.get(&file.name).and_then(Option::as_deref);
+            let library = crate::cart::bundled::libraries().find(|(name, _)| name == file);
+            let known = self.following.known.get(file).and_then(Option::as_deref);
             // A slot that the program filled itself has no file.
             if let Some(text) = known.or(library.map(|(_, bytes)| bytes)).and_then(decode) {
-                self.open_document(&file.name, &text);
+                self.open_document(file, &text);
             }
         }
         if self.editor.documents.is_empty() {
@@ -76,8 +79,10 @@ impl<H: Host> Studio<H> {
         document.restore(&draft);
         if document.is_modified() {
             let save = self.settings.key_name(Command::Save);
+            let since =
+                if document.has_conflict() { ", but the file has changed since" } else { "" };
             let text = format!(
-                "Your unsaved edits to {name} are back. {save} saves them; Ctrl+Z drops them."
+                "Your unsaved edits to {name} are back{since}. {save} saves them; Ctrl+Z drops them."
             );
             self.notify(Notice::new(Tone::Warning, text));
             self.editor.go_to(&Spot { file: name.into(), line: 0, column: 0 });
@@ -142,7 +147,7 @@ impl<H: Host> Studio<H> {
 
     /// Writes every file that has unsaved edits, and says whether it could.
     pub(super) fn save_edits(&mut self) -> bool {
-        self.save_where(Document::is_modified).is_some()
+        self.save_where(Document::is_edited).is_some()
     }
 
     /// Returns the names of the files written, unless one could not be.

@@ -128,7 +128,7 @@ impl<H: Host> Studio<H> {
             }
             (_, Focus::Prompt) => self.leave_prompt(),
             (_, Focus::Tool) if self.tool == Some(Tool::Editor) && self.editor.dismiss() => {}
-            (_, Focus::Tool) => self.focus_on(Focus::Game),
+            (_, Focus::Tool) => self.focus_on(self.beside_tool()),
         }
         true
     }
@@ -220,12 +220,17 @@ impl<H: Host> Studio<H> {
         }
     }
 
+    /// What has the keys when a tool gives them up.
+    pub(super) fn beside_tool(&self) -> Focus {
+        if self.shows_prompt { Focus::Prompt } else { Focus::Game }
+    }
+
     /// Its key opens a tool, then gives it the keyboard, then closes it.
     fn toggle_tool(&mut self, tool: Tool, by_key: bool) {
         let was_covered = self.shelf.take().is_some();
         if self.tool == Some(tool) && !was_covered && (self.focus == Focus::Tool || !by_key) {
             self.tool = None;
-            self.focus_on(if self.shows_prompt { Focus::Prompt } else { Focus::Game });
+            self.focus_on(self.beside_tool());
         } else {
             self.show_tool(tool);
         }

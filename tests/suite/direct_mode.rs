@@ -97,3 +97,18 @@ fn a_line_sees_the_slot_that_exec_started_and_not_one_that_is_called() {
     step(&mut machine, 4);
     assert_eq!(value(&machine, "S"), "-1");
 }
+
+#[test]
+fn a_line_sees_the_locals_and_the_calls_of_a_def_that_has_stopped() {
+    let program = "X=1:F 5\n?X\nDEF F X\nVAR S$=\"A\",B[2],C%[1]\nSTOP\n?X;S$;LEN(B);LEN(C%)\nEND";
+    let mut machine = start(program);
+    step(&mut machine, 1);
+    assert_eq!(value(&machine, "X"), "5");
+    machine.execute("BACKTRACE:X=X+2:S$=S$+\"B\":PUSH B,0:WAIT 1").unwrap();
+    step(&mut machine, 1);
+    assert_eq!(machine.execute("X=9:S$=1").unwrap_err().kind, ErrorKind::TypeMismatch);
+    machine.execute("C%=B").unwrap();
+    machine.execute("CONT").unwrap();
+    step(&mut machine, 1);
+    assert_eq!(console(&machine), "0:5\n0:1\n9AB31\n1");
+}

@@ -70,9 +70,11 @@ pub(super) fn parse_direct(
     source: &Rc<Source>,
     direct: Direct,
     program: &Program,
+    locals: Scope,
     catalog: &Catalog,
 ) -> Result<(Routine, Rc<Scope>), Error> {
     let mut parser = Parser::new(source, catalog);
+    (parser.routine.header.parameters, parser.routine.locals) = (locals.variables.len(), locals);
     (parser.globals, parser.defint, parser.direct) =
         (program.globals.clone(), program.defint, Some(direct));
     let parsed = match direct {

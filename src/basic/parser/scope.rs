@@ -14,11 +14,11 @@ impl Parser<'_> {
     }
 
     fn in_own_scope(&self, name: &str) -> Option<VariableId> {
-        if self.in_def() {
-            self.routine.locals.by_name.get(name).map(|&index| VariableId::Local(index))
-        } else {
-            self.globals.by_name.get(name).map(|&index| VariableId::Global(index))
+        let local = self.routine.locals.by_name.get(name).map(|&index| VariableId::Local(index));
+        if self.in_def() || local.is_some() {
+            return local;
         }
+        self.globals.by_name.get(name).map(|&index| VariableId::Global(index))
     }
 
     /// The type that a scalar of this name starts with.

@@ -1,7 +1,7 @@
 //! Calling builtins.
 
 use super::cpu::{Cpu, Flow, Registers};
-use super::{Exit, Frame, Host, Link, Wait};
+use super::{Exit, Frame, Host, Wait};
 use crate::basic::call::{self, Call, Caller};
 use crate::basic::code::Code;
 use crate::basic::error::Outcome;
@@ -30,9 +30,11 @@ impl Caller for Context<'_> {
     }
 
     fn call_stack(&self) -> Vec<Location> {
-        let callers = self.frames.iter().rev().take_while(|frame| frame.link != Link::Paused);
-        let callers = callers.map(|frame| (self.code.function(frame.variant), frame.pc));
+        let callers =
+            self.frames.iter().rev().map(|frame| (self.code.function(frame.variant), frame.pc));
         let places = std::iter::once((self.function, self.pc)).chain(callers);
+        // At the prompt, it is the stopped program that is asked about.
+        let places = places.filter(|(function, _)| !function.is_direct());
         places.map(|(function, pc)| function.location(pc.saturating_sub(1))).collect()
     }
 

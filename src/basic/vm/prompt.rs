@@ -1,5 +1,6 @@
 //! Lines typed at the prompt, which run on top of the suspended program.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use super::inspect::Shown;
@@ -10,7 +11,7 @@ use crate::basic::heap::Heap;
 use crate::basic::names::RoutineId;
 use crate::basic::parser::{Direct, parse, parse_direct};
 use crate::basic::source::{Source, units};
-use crate::basic::tree::{MAIN, Routine};
+use crate::basic::tree::{MAIN, Routine, Scope};
 use crate::basic::value::Value;
 
 #[derive(Clone, Default)]
@@ -26,6 +27,9 @@ struct Interrupted {
     status: Status,
     wait: Wait,
     fuel: i64,
+    /// Where on the stack the locals are that the line has copies of, and where its copies begin.
+    lent: Range<usize>,
+    own: usize,
 }
 
 impl Prompt {
@@ -67,7 +71,9 @@ impl Vm {
     /// program goes on after them.
     pub fn execute<H: Host>(&mut self, host: &mut H, line: &str) -> Result<(), Rc<Error>> {
         let routine = self.parse_line(line, Direct::Statements)?;
-        self.run_routine(host, self.running_slot(), routine, &[]);
+        let locals = self.halted_locals().1;
+        let arguments = self.memory.stack[locals.clone()].to_vec();
+        self.run_routine(host, self.running_slot(), routine, &arguments, locals);
         self.take_prompt_error().map_or(Ok(()), Err)
     }
 
@@ -88,10 +94,25 @@ impl Vm {
         expression: &str,
     ) -> Result<Shown, Rc<Error>> {
         let routine = self.parse_line(expression, Direct::Expression)?;
-        let value = self.run_function(host, self.running_slot(), routine, &[])?;
+        let arguments = self.memory.stack[self.halted_locals().1].to_vec();
+        let value = self.run_function(host, self.running_slot(), routine, &arguments)?;
         let shown = self.show(value);
         self.memory.heap.release(value);
         Ok(shown)
+    }
+
+    /// The locals of the DEF that STOP or an error has halted, and where they are on the stack.
+    fn halted_locals(&self) -> (Scope, Range<usize>) {
+        let is_halted = matches!(self.status, Status::Stopped | Status::Failed(_));
+        let Some(frame) = self.memory.frames.last().filter(|_| is_halted) else {
+            return Default::default();
+        };
+        let function = self.code.function(frame.variant);
+        if function.id.slot != self.running_slot() || function.id.index == MAIN {
+            return Default::default();
+        }
+        let start = self.memory.stack.len() - frame.saved as usize;
+        (function.routine.locals.clone(), start..start + function.locals.len())
     }
 
     fn parse_line(&mut self, text: &str, direct: Direct) -> Result<Routine, Error> {
@@ -101,8 +122,8 @@ impl Vm {
             self.install(slot, parse(&Rc::new(Source::direct(&[])), slot, self.code.catalog)?);
         }
         let source = Rc::new(Source::direct(&units(text)));
-        let (routine, globals) =
-            parse_direct(&source, direct, self.code.program(slot), self.code.catalog)?;
+        let (program, locals) = (self.code.program(slot), self.halted_locals().0);
+        let (routine, globals) = parse_direct(&source, direct, program, locals, self.code.catalog)?;
         let memory = &mut self.memory;
         let added = &globals.variables[memory.globals[slot].len()..];
         memory.globals[slot]
@@ -122,7 +143,7 @@ impl Vm {
         arguments: &[Value],
     ) -> Result<Value, Rc<Error>> {
         let location = routine.location(slot, routine.at);
-        self.run_routine(host, slot, routine, arguments);
+        self.run_routine(host, slot, routine, arguments, 0..0);
         self.leave_prompt();
         self.prompt.outcome.take().unwrap_or_else(|| {
             Err(Rc::new(
@@ -139,6 +160,7 @@ impl Vm {
         slot: usize,
         routine: Routine,
         arguments: &[Value],
+        lent: Range<usize>,
     ) {
         let (code, memory) = (Rc::make_mut(&mut self.code), &mut self.memory);
         let Some(program) = &mut code.programs[slot] else { return };
@@ -155,6 +177,8 @@ impl Vm {
             status,
             wait: std::mem::take(&mut memory.wait),
             fuel: memory.fuel,
+            lent,
+            own: memory.stack.len(),
         };
         self.prompt = Prompt { interrupted: Some(interrupted), outcome: None };
         memory.stack.extend(arguments.iter().map(|&argument| memory.heap.retain(argument)));
@@ -173,7 +197,16 @@ impl Vm {
 
     /// Abandons the line that is running, if one is, and puts the program back as it was.
     pub(super) fn leave_prompt(&mut self) {
-        if let Some(Interrupted { depth, status, wait, fuel }) = self.prompt.interrupted.take() {
+        if let Some(Interrupted { depth, status, wait, fuel, lent, own }) =
+            self.prompt.interrupted.take()
+        {
+            let (program, line) = self.memory.stack.split_at_mut(own);
+            for (local, copy) in program[lent].iter_mut().zip(line) {
+                // The DEF's code relies on the types.
+                if local.ty() == copy.ty() {
+                    std::mem::swap(local, copy);
+                }
+            }
             self.memory.unwind_to(depth);
             (self.status, self.memory.wait) = (status, wait);
             self.refuel(fuel);

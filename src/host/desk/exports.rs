@@ -98,7 +98,10 @@ impl Desk<'_> {
     }
 
     fn next_path(&self, cart: &Cart, extension: &str) -> PathBuf {
-        unused_path(&self.working, &cart.name, extension)
+        // There, `egao test CART` finds it.
+        let tests = cart.store.folder().location().map(|folder| folder.join("tests"));
+        let tests = tests.filter(|tests| extension == "replay" && tests.is_dir());
+        unused_path(tests.as_ref().unwrap_or(&self.working), &cart.name, extension)
     }
 
     fn write_picture(&mut self, kind: Output, bytes: &[u8], cart: &Cart) -> Result<()> {
@@ -123,13 +126,16 @@ impl Desk<'_> {
             return Ok(());
         }
         let saved = format!("Saved {}: {frames} frames", path.display());
+        let test = format!("Run it with: egao test {}", for_shell(path));
         let (tone, verdict) = match first_difference {
             Some(frame) => (
                 Tone::Warning,
-                format!("On the cart as it now is, it differs from your play at frame {frame}."),
+                format!(
+                    "It tests the edited cart, which differs from your play at frame {frame}. {test}"
+                ),
             ),
             None if ends_in_error => (Tone::Good, "It reproduces the error.".into()),
-            None => (Tone::Good, format!("Verified. Run it with: egao test {}", for_shell(path))),
+            None => (Tone::Good, format!("Verified. {test}")),
         };
         self.say(tone, format!("{saved}. {verdict}"));
         Ok(())

@@ -259,7 +259,7 @@ impl Host for Desk<'_> {
             }
             (Request::Sibling(name), _) => self.sibling(name)?,
         };
-        let mut launch = Launch::fresh(place, entry)?;
+        let mut launch = Launch::fresh(place, entry, Some(&self.home))?;
         let mut saver = None;
         if let Request::Again = request {
             saver = self.saver.take();
@@ -277,7 +277,7 @@ impl Host for Desk<'_> {
         (self.on_frame)(machine);
         self.print(&machine.hardware.printed());
         if let Some((saver, before)) = self.saver.as_mut().zip(before) {
-            let outcome = saver.flush(&machine.hardware.files, before);
+            let outcome = saver.flush(&machine.hardware.files, before).map(drop);
             self.report(outcome);
         }
     }

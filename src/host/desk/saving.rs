@@ -10,7 +10,7 @@ use super::Desk;
 use crate::cart::limits::FILE_BYTES;
 use crate::cart::{Cart, Files, Folder, container};
 use crate::host::carts::Place;
-use crate::host::disk::write_atomically;
+use crate::host::disk::{DiskFolder, write_atomically};
 use crate::host::saver::Saver;
 use crate::host::saves::SaveLayer;
 use crate::studio::Tone;
@@ -55,6 +55,11 @@ impl Desk<'_> {
         }
         self.write_text(&folder, name, draft)?;
         let place = Place::find(&folder.join(entry))?;
+        if let Some(original) = &self.place {
+            let layer = |place| SaveLayer::under(&self.home, place).folder;
+            // The high score goes with the game.
+            copy_out(&DiskFolder(layer(original)), "", &layer(&place))?;
+        }
         let copy = place.open(None)?.with_saves(cart.store.saves().clone());
         (self.saver, self.entry, self.place) = (Some(self.user_saver(&place)), None, Some(place));
         Ok(Some(Cart {
@@ -94,6 +99,10 @@ impl Desk<'_> {
         let place = self.place.clone().unwrap_or_else(|| Place::Folder(self.working.clone()));
         // A bundled cart or a packed project has only its save layer.
         let saver = Saver::to_folder(&place, SaveLayer::under(&self.home, &place));
-        saver.unwrap_or_else(|_| self.user_saver(&place)).flush(files, before)
+        let steps = saver.unwrap_or_else(|_| self.user_saver(&place)).flush(files, before)?;
+        if !steps.is_empty() {
+            self.say(Tone::Plain, steps.join(" "));
+        }
+        Ok(())
     }
 }

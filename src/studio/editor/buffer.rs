@@ -36,6 +36,8 @@ pub struct Buffer {
     last_change: Change,
     /// Grows with every change to the text.
     revision: u64,
+    /// For when the text has no line end left to go by.
+    had_crlf: bool,
 }
 
 const UNDO_STEPS: usize = 4000;
@@ -46,7 +48,7 @@ pub fn is_word_character(character: char) -> bool {
 
 impl Buffer {
     pub fn new(text: &str) -> Self {
-        Self { text: Rope::from_str(text), ..Self::default() }
+        Self { text: Rope::from_str(text), had_crlf: text.contains("\r\n"), ..Self::default() }
     }
 
     pub fn text(&self) -> &Rope {
@@ -97,7 +99,9 @@ impl Buffer {
 
     /// The line end that the text uses at the cursor, for new lines to use too.
     pub fn line_end(&self) -> String {
-        let Some(last_ended) = self.line_count().checked_sub(2) else { return "\n".into() };
+        let Some(last_ended) = self.line_count().checked_sub(2) else {
+            return if self.had_crlf { "\r\n" } else { "\n" }.into();
+        };
         let line = self.cursor_line().min(last_ended);
         self.text.slice(self.line_range(line).end..self.text.line_to_char(line + 1)).into()
     }

@@ -54,6 +54,8 @@ pub struct Document {
     base: u64,
     /// The buffer's revision when its draft was last put somewhere safe.
     kept_revision: Option<u64>,
+    /// Its revision when a draft was restored into it.
+    restored_revision: Option<u64>,
 }
 
 impl Document {
@@ -63,6 +65,7 @@ impl Document {
             name: name.to_owned(),
             saved: buffer.text().clone(),
             kept_revision: Some(buffer.revision()),
+            restored_revision: None,
             buffer,
             top: 0,
             left: 0,
@@ -73,6 +76,11 @@ impl Document {
 
     pub fn is_modified(&self) -> bool {
         *self.buffer.text() != self.saved
+    }
+
+    /// Whether it has been modified in this window, and does not just offer an earlier one's text.
+    pub fn is_edited(&self) -> bool {
+        self.is_modified() && self.restored_revision != Some(self.buffer.revision())
     }
 
     /// Whether both the buffer and the file have changed since they last agreed.
@@ -87,6 +95,7 @@ impl Document {
     /// Undo goes back from a restored draft to the file's text.
     pub fn restore(&mut self, draft: &Draft) {
         self.buffer.set_text(&draft.text);
+        self.restored_revision = Some(self.buffer.revision());
         if self.is_modified() {
             self.base = draft.base;
         }

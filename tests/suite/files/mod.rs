@@ -78,5 +78,5 @@ impl Sandbox {
 fn step_live(machine: &mut Machine, saver: &mut Saver) -> anyhow::Result<()> {
     let before = machine.hardware.files.clone();
     machine.step(&Input::default());
-    saver.flush(&machine.hardware.files, &before)
+    saver.flush(&machine.hardware.files, &before).map(drop)
 }

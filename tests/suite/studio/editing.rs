@@ -58,8 +58,10 @@ fn unsaved_text_comes_back_after_a_kill_until_it_is_saved() {
     rig.ticks(15);
     rig.write("game.prg", "'meanwhile");
     let mut again = rig.reopen(place.clone());
-    again.told("unsaved edits to game.prg are back");
+    again.told("unsaved edits to game.prg are back, but the file has changed since");
     assert_eq!(again.text(), format!("'precious\n{GAME}"));
+    again.press("F5 F6");
+    assert_eq!(again.read("game.prg"), "'meanwhile");
     again.press("Ctrl+S");
     assert_eq!(again.read("game.prg.bak"), "'meanwhile");
     again.write("game.prg", "'later");
@@ -115,6 +117,27 @@ fn saving_a_bundled_cart_makes_a_copy_that_is_followed() {
     rig.write("shooter-2/shooter.prg", text.replace("VAR FIRE_DELAY=", "VAR FIRE_DELAY=100+"));
     rig.until(|rig| rig.number("FIRE_DELAY") > 100);
     assert_eq!(rig.read("shooter"), "'not a folder");
+}
+
+#[test]
+fn the_copy_of_a_bundled_cart_has_its_saved_data() {
+    let mut rig = Rig::program("").reopen(Place::Bundled("flappy"));
+    rig.press("Esc");
+    rig.type_text("SAVE \"TXT:MINE\",\"7\"\n");
+    rig.press("F2 Ctrl+S");
+    rig.told("Made a copy in flappy/");
+    rig.press("F5");
+    assert_eq!(rig.value("LOAD(\"TXT:MINE\",0)"), "\"7\"");
+}
+
+#[test]
+fn cutting_and_pasting_everything_keeps_the_line_ends() {
+    let text = GAME.replace('\n', "\r\n");
+    let mut rig = Rig::program(&text);
+    rig.press("F2 Ctrl+A Ctrl+X");
+    assert_eq!(rig.text(), "");
+    rig.press("Ctrl+V");
+    assert_eq!(rig.text(), text);
 }
 
 #[test]

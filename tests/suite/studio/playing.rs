@@ -207,3 +207,12 @@ WEND";
     sparing.studio.draw(1200, 720);
     assert!(sparing.studio.picture() == plain.studio.picture());
 }
+
+#[test]
+fn a_replay_goes_among_the_carts_tests_if_it_has_any() {
+    let mut rig = Rig::program(GAME);
+    fs::create_dir(rig.path("tests")).unwrap();
+    rig.press("F11");
+    rig.told("Verified");
+    assert!(rig.read("tests/game-1.replay").contains("cart ../game.prg"));
+}

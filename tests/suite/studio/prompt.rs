@@ -38,7 +38,7 @@ fn run_starts_the_editors_text_again() {
     let mut rig = Rig::program(GAME);
     rig.press("Z Esc");
     rig.type_text("LIST 2\nBONUS=5\n");
-    rig.press("Esc Esc");
+    rig.press("Esc");
     rig.type_text("RUN\n");
     assert_eq!([rig.number("BONUS"), rig.number("TAPS"), rig.number("X")], [5, 0, 2]);
 }
@@ -67,4 +67,35 @@ fn save_and_load_use_the_carts_folder() {
     assert_eq!([rig.read("game.prg"), rig.read("copy.prg.bak")], [GAME, "'in the way"]);
     rig.type_text("LOAD \"GAME\nSAVE \"TXT:NOTE\",\"HI\"\n");
     assert_eq!([rig.text(), rig.read("note.txt")], [GAME, "HI"]);
+}
+
+#[test]
+fn the_prompts_own_commands_share_a_line_with_statements() {
+    let mut rig = Rig::new(&[("game.prg", GAME.as_bytes()), ("other.prg", b"OTHER=1")]);
+    rig.press("Esc");
+    rig.type_text("RUN=1:FOR I=1 TO 3:INC RUN:NEXT:CONT 'on\n");
+    assert!(rig.number("RUN") == 4 && !rig.studio.title().contains("paused"));
+    rig.press("Esc");
+    rig.type_text("LOAD \"MISSING\":RUN\n?1/0:RUN\n");
+    assert_eq!(rig.number("RUN"), 4);
+    rig.type_text("LOAD \"OTHER\":ACLS:RUN\n");
+    assert_eq!(rig.number("OTHER"), 1);
+}
+
+#[test]
+fn list_opens_the_file_of_the_slot_or_none() {
+    let mut rig = Rig::new(&[("game.prg", GAME.as_bytes()), ("b.prg", b"'one\n'two")]);
+    rig.press("Esc");
+    rig.type_text("LIST 2:1\nLOAD \"PRG1:B\":LIST 1:2\n?");
+    assert_eq!(rig.text(), "'one\n?'two");
+}
+
+#[test]
+fn a_file_that_the_prompt_deletes_can_be_found_again() {
+    let mut rig = Rig::program(GAME);
+    rig.press("Esc");
+    rig.type_text("DELETE \"GAME\"\n");
+    let told = rig.told("Removed game.prg");
+    let copy = told.split_once("game.prg to ").unwrap().1.split_once(". Removed").unwrap().0;
+    assert_eq!(rig.read(copy), GAME);
 }
