@@ -117,6 +117,9 @@ pub(super) enum Op {
     AddProduct(Reg, Reg, Reg, Reg),
     /// `a - b*c`.
     SubtractProduct(Reg, Reg, Reg, Reg),
+    /// `a + (b+c)` and `a + (b-c)`.
+    AddSum(Reg, Reg, Reg, Reg),
+    AddDifference(Reg, Reg, Reg, Reg),
     Binary(Reg, Reg, Reg, Operator),
     Unary(Reg, Reg, Unary),
     /// INC's addition, which extends a string itself.
@@ -144,11 +147,23 @@ pub(super) enum Op {
     SetAtRealSum(Reg, Reg, Sum),
     SetAtInts(Reg, Reg, Sum, Sum),
     SetAtReals(Reg, Reg, Sum, Sum),
+    /// A number with an element of its own type added, and so on.
+    AddAtInt(Reg, Reg, Item),
+    AddAtInts(Reg, Reg, Reg, Sum, Sum),
+    AddAtReal(Reg, Reg, Item),
+    AddAtReals(Reg, Reg, Reg, Sum, Sum),
+    SubtractAtReal(Reg, Reg, Item),
+    MultiplyAtReal(Reg, Reg, Item),
     /// Adds to an element of an array of Reals, or subtracts if the `bool` is true.
     StepRealAtInt(Item, Reg, bool),
     StepRealAtReal(Item, Reg, bool),
+    /// The same, by the product of two Reals.
+    StepByProductAtReal(Item, Reg, Reg, bool),
     /// Adds to an element of an array of Integers.
     StepIntAtInt(Item, Reg, bool),
+    /// Swaps two elements of an array if it can, and then skips the four instructions that do it anyhow.
+    SwapAtInt(Item, Reg),
+    SwapAtReal(Item, Reg),
     /// With `keep`, the element's temporaries stay for a `Set`.
     Get {
         to: Reg,
@@ -206,6 +221,10 @@ pub(super) enum Op {
     /// Counter, limit and step: steps the counter, and jumps for another pass.
     NextInt(Reg, Reg, Reg, Jump),
     NextReal(Reg, Reg, Reg, Jump),
+    /// The same for a step of 1 and a limit of `a-b`, as in `FOR I=0 TO N-1`.
+    NextIntShortOf(Reg, Reg, Reg, Jump),
+    NextRealShortOf(Reg, Reg, Reg, Jump),
+    NextRealShortOfInt(Reg, Reg, Reg, Jump),
     /// Takes one of the jumps that follow: the one that the value numbers, or else the one after the given count.
     Skip(Reg, u32),
 
@@ -298,6 +317,9 @@ impl Op {
             }
             IfIntAtInt(.., jump) | IfRealAtInt(.., jump) | IfRealAtReal(.., jump) => Some(jump),
             IfWithin(.., jump) | NextInt(.., jump) | NextReal(.., jump) => Some(jump),
+            NextIntShortOf(.., jump) | NextRealShortOf(.., jump) | NextRealShortOfInt(.., jump) => {
+                Some(jump)
+            }
             _ => None,
         }
     }

@@ -6,7 +6,7 @@ use rand::{RngExt, SeedableRng};
 
 const FUNCTIONS: usize = 3;
 
-const PRELUDE: &str = r#"VAR I%=3,J%=-7,R=1.5,Q#=-2,S$="AB",T$="XYZ",GUARD%
+const PRELUDE: &str = r#"VAR I%=3,J%=-7,R=1.5,Q#=-2,S$="AB",T$="XYZ",GUARD%,AT#=2.5,AT%=1
 DIM N%[6],F[6],G[6],M%[3,4],P[3,4],W$[4]
 DATA 1,2.5,-3,40,5,6,7,8
 @ITEMS:DATA 9,8.25,7,6
@@ -113,8 +113,9 @@ impl Generator {
     }
 
     fn subscript(&mut self, depth: usize) -> String {
-        let forms = ["0", "2", "1.9", "GUARD%+1", "PASS/3", "ABS(~n MOD 3)", "(~n) AND 1"];
-        self.fill(&forms[..if depth == 0 { 5 } else { 7 }], depth.saturating_sub(1))
+        let forms =
+            ["0", "2", "1.9", "GUARD%+1", "PASS/3", "AT#", "AT%", "ABS(~n MOD 3)", "(~n) AND 1"];
+        self.fill(&forms[..if depth == 0 { 7 } else { 9 }], depth.saturating_sub(1))
     }
 
     fn number(&mut self, depth: usize) -> String {
@@ -202,6 +203,8 @@ impl Generator {
             "INC ~v,~n MOD 9",
             "DEC ~v",
             "SWAP ~v,~v",
+            "SWAP F[~i],F[~i]:SWAP N%[~i],N%[~i]",
+            "DEC G[AT#],~n*0.001",
             "~t=LEFT$(~s,9)",
             "S$=S$+~s+~s:S$=RIGHT$(S$,6)",
             "INC T$,~s:T$=RIGHT$(T$,4)",
@@ -255,6 +258,7 @@ impl Generator {
                 let counter = format!("C{depth}{}", self.pick(&["%", "#"]));
                 let (head, foot) = *[
                     ("FOR ~C=0 TO 2", "NEXT"),
+                    ("FOR ~C=0 TO 3-(~i)", "NEXT"),
                     ("FOR ~C=3 TO ~i STEP -1", "NEXT"),
                     ("FOR ~C=1 TO 2.5 STEP ~i+1", "NEXT"),
                     ("~C=0:WHILE ~C<2:INC ~C", "WEND"),

@@ -199,19 +199,8 @@ impl Compiler<'_> {
         }
         let (a, b) = (self.coerce(a, ty), self.coerce(b, ty));
         let (a_reg, b_reg) = (self.reg(a), self.reg(b));
-        if let Some(Op::MultiplyReal(product, x, y)) = self.last_op() {
-            let is_product = |operand: Operand| operand.home == Home::Temporary(product);
-            let fused = match operator {
-                Operator::Add if is_product(a) => Some(b_reg),
-                Operator::Add | Operator::Subtract if is_product(b) => Some(a_reg),
-                _ => None,
-            };
-            if let Some(other) = fused {
-                let op =
-                    if operator == Operator::Add { Op::AddProduct } else { Op::SubtractProduct };
-                self.retract();
-                return self.produce(mark, ty, wanted, |to| op(to, other, x, y));
-            }
+        if let Some(fused) = self.fuse(operator, ty, a_reg, b_reg) {
+            return self.produce(mark, ty, wanted, fused);
         }
         self.produce(mark, ty, wanted, |to| op(to, a_reg, b_reg))
     }

@@ -4,10 +4,12 @@ use super::Compiler;
 use super::emit::{Home, Label, Operand};
 use crate::basic::error::Outcome;
 use crate::basic::names::Symbol;
-use crate::basic::op::Op;
+use crate::basic::op::{Jump, Op, Reg};
 use crate::basic::tree::{Action, Expr, ForLoop, Operator, Routine, Term};
 use crate::basic::value::Type;
 use crate::basic::work;
+
+type Next = fn(Reg, Reg, Reg, Jump) -> Op;
 
 impl Compiler<'_> {
     pub(super) fn enter_for(&mut self, for_loop: &ForLoop, start: &Expr, exit: Label) {
@@ -33,7 +35,12 @@ impl Compiler<'_> {
             && !self.may_suspend(limit)
         {
             let limit = self.expression(limit);
-            if limit.ty == variable.ty || limit.ty == Type::Int {
+            if step == self.constant(1)
+                && let Some((op, a, b)) = self.retract_limit(variable.ty, limit)
+            {
+                let counter = self.reg(variable);
+                self.emit_jump(body, |jump| op(counter, a, b, jump));
+            } else if limit.ty == variable.ty || limit.ty == Type::Int {
                 let [counter, limit, step] =
                     [variable, limit, step].map(|operand| self.coerced_reg(operand, variable.ty));
                 let op = if variable.ty == Type::Int { Op::NextInt } else { Op::NextReal };
@@ -57,6 +64,20 @@ impl Compiler<'_> {
         let new = self.binary(Operator::Add, old, amount, place_mark, variable);
         self.store(&place, new, mark);
         self.test_counter(for_loop, step, true, body);
+    }
+
+    /// Takes back the subtraction that made a limit, and gives the NEXT that does it.
+    fn retract_limit(&mut self, counter: Type, limit: Operand) -> Option<(Next, Reg, Reg)> {
+        let (op, to, a, b): (Next, _, _, _) = match (counter, self.last_op()?) {
+            (Type::Int, Op::SubtractInt(to, a, b)) => (Op::NextIntShortOf, to, a, b),
+            (Type::Real, Op::SubtractInt(to, a, b)) => (Op::NextRealShortOfInt, to, a, b),
+            (Type::Real, Op::SubtractReal(to, a, b)) => (Op::NextRealShortOf, to, a, b),
+            _ => return None,
+        };
+        (limit.home == Home::Temporary(to)).then(|| {
+            self.retract();
+            (op, a, b)
+        })
     }
 
     fn loop_step(&mut self, for_loop: &ForLoop) -> Operand {

@@ -5,6 +5,7 @@ mod call;
 mod emit;
 mod expression;
 mod flow;
+mod fusion;
 mod place;
 mod statement;
 

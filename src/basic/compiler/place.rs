@@ -233,8 +233,19 @@ impl Compiler<'_> {
             (Type::Int, Type::Int, Type::Int) => Op::StepIntAtInt,
             _ => return false,
         };
-        let (at, amount) = (self.reg(at), self.coerced_reg(amount, *ty));
-        self.emit(op(Item(*array, at), amount, operator == Operator::Subtract));
+        let (at_reg, amount) = (self.reg(at), self.coerced_reg(amount, *ty));
+        let (item, down) = (Item(*array, at_reg), operator == Operator::Subtract);
+        match self.last_op() {
+            Some(Op::MultiplyReal(product, x, y))
+                if product == amount
+                    && self.function.is_temporary(product)
+                    && at.ty == Type::Real =>
+            {
+                self.retract();
+                self.emit(Op::StepByProductAtReal(item, x, y, down));
+            }
+            _ => self.emit(op(item, amount, down)),
+        }
         true
     }
 

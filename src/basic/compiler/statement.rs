@@ -198,6 +198,7 @@ impl Compiler<'_> {
             .iter()
             .any(|target| !matches!(target.kind, Term::Index(_)) || self.may_suspend(target));
         let [first, second] = [first, second].map(|target| self.pinned_place(target, pinned));
+        self.try_swap(&first, &second);
         let (old_first, old_second) =
             (self.load(&first, None, None), self.load(&second, None, None));
         let old_first = self.hold(old_first);

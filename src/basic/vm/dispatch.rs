@@ -66,6 +66,15 @@ fn flat<const RANK: usize>(heap: &Heap, array: Value, subscripts: [i32; RANK]) -
     }
 }
 
+#[inline(always)]
+fn swap(heap: &mut Heap, array: Value, at: i32, other: i32) -> Option<()> {
+    let (at, other) = (flat(heap, array, [at])?, flat(heap, array, [other])?);
+    let items = &mut heap.arrays[array.index()].items;
+    let item = items.at(at)?;
+    *items.at_unshared(at)? = std::mem::replace(items.at_unshared(other)?, item);
+    Some(())
+}
+
 impl<H: Host> Cpu<'_, H> {
     #[inline(never)]
     pub(super) fn dispatch(&mut self, regs: &mut Registers) -> Flow<Infallible> {
@@ -136,6 +145,13 @@ impl<H: Host> Cpu<'_, H> {
                 }
             }};
         }
+        macro_rules! swap {
+            ($array:expr, $at:expr, $other:expr) => {
+                if swap(&mut self.memory.heap, regs[$array], $at, $other).is_some() {
+                    fetch(&mut rest, 3);
+                }
+            };
+        }
 
         loop {
             let real = Value::computed;
@@ -182,6 +198,12 @@ impl<H: Host> Cpu<'_, H> {
                 }
                 Op::SubtractProduct(to, a, b, c) => {
                     regs[to] = real(a.real(regs) - b.real(regs) * c.real(regs))
+                }
+                Op::AddSum(to, a, b, c) => {
+                    regs[to] = real(a.real(regs) + (b.real(regs) + c.real(regs)))
+                }
+                Op::AddDifference(to, a, b, c) => {
+                    regs[to] = real(a.real(regs) + (b.real(regs) - c.real(regs)))
                 }
                 Op::Binary(to, a, b, operator) => {
                     regs[to] = check!(self.binary(operator, a, b, regs))
@@ -240,6 +262,30 @@ impl<H: Host> Cpu<'_, H> {
                     *element!(array, truncate(row.real(regs)), truncate(column.real(regs))) =
                         regs[from]
                 }
+                Op::AddAtInt(to, a, Item(array, at)) => {
+                    regs[to] = get!(array, at.int(regs)).raw_int().wrapping_add(a.int(regs)).into()
+                }
+                Op::AddAtInts(to, a, array, row, column) => {
+                    let item = get!(array, row.int(regs), column.int(regs));
+                    regs[to] = item.raw_int().wrapping_add(a.int(regs)).into()
+                }
+                Op::AddAtReal(to, a, Item(array, at)) => {
+                    regs[to] = real(a.real(regs) + get!(array, truncate(at.real(regs))).raw_real())
+                }
+                Op::AddAtReals(to, a, array, row, column) => {
+                    let item = get!(array, truncate(row.real(regs)), truncate(column.real(regs)));
+                    regs[to] = real(a.real(regs) + item.raw_real())
+                }
+                Op::SubtractAtReal(to, a, Item(array, at)) => {
+                    regs[to] = real(a.real(regs) - get!(array, truncate(at.real(regs))).raw_real())
+                }
+                Op::MultiplyAtReal(to, a, Item(array, at)) => {
+                    regs[to] = real(a.real(regs) * get!(array, truncate(at.real(regs))).raw_real())
+                }
+                Op::StepByProductAtReal(Item(array, at), x, y, down) => {
+                    let by = x.real(regs) * y.real(regs);
+                    step_real(element!(array, truncate(at.real(regs))), by, down)
+                }
                 Op::StepRealAtInt(Item(array, at), by, down) => {
                     step_real(element!(array, at.int(regs)), by.real(regs), down)
                 }
@@ -252,6 +298,12 @@ impl<H: Host> Cpu<'_, H> {
                         .raw_int()
                         .wrapping_add(if down { by.int(regs).wrapping_neg() } else { by.int(regs) })
                         .into();
+                }
+                Op::SwapAtInt(Item(array, at), other) => {
+                    swap!(array, at.int(regs), other.int(regs))
+                }
+                Op::SwapAtReal(Item(array, at), other) => {
+                    swap!(array, truncate(at.real(regs)), truncate(other.real(regs)))
                 }
                 Op::Get { to, ref element, rank, keep } => {
                     regs[to] = check!(self.get(element, rank, keep, regs))
@@ -329,6 +381,21 @@ impl<H: Host> Cpu<'_, H> {
                     regs[counter] = real(next);
                     jump_if!(within(next, limit, step), jump);
                 }
+                Op::NextIntShortOf(counter, a, b, ref jump) => {
+                    let (limit, next) =
+                        (a.int(regs).wrapping_sub(b.int(regs)), counter.int(regs).wrapping_add(1));
+                    regs[counter] = next.into();
+                    jump_if!(next <= limit, jump);
+                }
+                Op::NextRealShortOf(counter, a, b, ref jump) => {
+                    jump_if!(count_up(counter, a.real(regs) - b.real(regs), regs), jump)
+                }
+                Op::NextRealShortOfInt(counter, a, b, ref jump) => {
+                    jump_if!(
+                        count_up(counter, a.int(regs).wrapping_sub(b.int(regs)).into(), regs),
+                        jump
+                    )
+                }
                 Op::Skip(selector, count) => {
                     let skipped = (check!(operators::int(regs[selector])) as u32).min(count);
                     if let Op::Jump(jump) = fetch(&mut rest, skipped as usize) {
@@ -384,6 +451,14 @@ fn within<T: PartialOrd + Default>(counter: T, limit: T, step: T) -> bool {
         std::hint::cold_path();
         counter >= limit
     }
+}
+
+/// Adds 1 to a Real, and says whether it is still within the limit.
+#[inline(always)]
+fn count_up(counter: Reg, limit: f64, regs: &mut Registers) -> bool {
+    let next = counter.real(regs) + 1.0;
+    regs[counter] = Value::computed(next);
+    next <= limit
 }
 
 fn is_within(counter: Value, limit: Value, step: Value) -> crate::basic::Outcome<bool> {
