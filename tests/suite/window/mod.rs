@@ -3,9 +3,6 @@
 mod screen;
 mod shooter;
 
-use std::process::Stdio;
-
-use crate::process::Process;
 use screen::Screen;
 
 /// It prints each second, and each change of the buttons.
@@ -151,18 +148,10 @@ fn symbols_can_be_typed_in_other_layouts() {
 
 #[test]
 fn unsaved_text_outlives_closing_the_window_and_a_kill() {
-    let mut screen = Screen::new();
-    let mut manager = screen.command("openbox");
-    let announce = format!("touch '{}'", screen.path("../managed").display());
-    manager.args(["--startup", &announce]).stdout(Stdio::null()).stderr(Stdio::null());
-    let _manager = Process(manager.spawn().unwrap());
-    screen.until(|screen| screen.path("../managed").exists());
-    screen.write("game.prg", MOVER);
-    screen.start("run game.prg");
-    screen.until(|screen| screen.xdotool("getactivewindow") == screen.window);
+    let mut screen = Screen::playing(MOVER);
     screen.keys("F2");
     screen.type_text("'one");
-    screen.keys("alt+F4");
+    screen.close_window();
     assert_eq!(screen.until_closed(), Some(0));
 
     screen.start("run game.prg");

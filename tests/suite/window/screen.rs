@@ -8,6 +8,8 @@ use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 use x11rb::image::Image;
+use x11rb::protocol::xproto::{ClientMessageEvent, ConnectionExt, EventMask};
+use x11rb::rust_connection::RustConnection;
 
 use crate::process::{PATIENCE, Process};
 
@@ -103,10 +105,22 @@ impl Screen {
         String::from_utf8_lossy(&output.stdout).trim().into()
     }
 
+    fn connect(&self) -> (RustConnection, u32) {
+        (x11rb::connect(Some(&self.display)).unwrap().0, self.window.parse().unwrap())
+    }
+
+    /// Sends what a window manager does for the close button.
+    pub fn close_window(&self) {
+        let (server, window) = self.connect();
+        let atom = |name: &[u8]| server.intern_atom(false, name).unwrap().reply().unwrap().atom;
+        let words = [atom(b"WM_DELETE_WINDOW"), 0, 0, 0, 0];
+        let message = ClientMessageEvent::new(32, window, atom(b"WM_PROTOCOLS"), words);
+        server.send_event(false, window, EventMask::NO_EVENT, message).unwrap().check().unwrap();
+    }
+
     /// The top rows of the window, as the server shows them.
     pub fn pixels(&self, width: u16, height: u16) -> Vec<u32> {
-        let (server, _) = x11rb::connect(Some(&self.display)).unwrap();
-        let window = self.window.parse().unwrap();
+        let (server, window) = self.connect();
         let (image, _) = Image::get(&server, window, 0, 0, width, height).unwrap();
         let points = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
         points.map(|(x, y)| image.get_pixel(x, y) & 0xFFFFFF).collect()
