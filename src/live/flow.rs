@@ -55,13 +55,13 @@ fn end_of_branch(action: &Action) -> usize {
     if let Action::If(_, to) | Action::Jump(to) = action { *to } else { 0 }
 }
 
-/// For each statement, whether it is under an IF or ELSE that begins at `from` or later.
-pub(super) fn conditionals(routine: &Routine, from: usize) -> Vec<bool> {
+/// For each statement, whether it is under an IF or ELSE that none of `entered` is under.
+pub(super) fn conditionals(routine: &Routine, entered: &[usize]) -> Vec<bool> {
     let mut branch_end = 0;
     let statements = routine.body.iter().enumerate().map(|(index, statement)| {
-        let is_conditional = index < branch_end;
-        if index >= from {
-            branch_end = branch_end.max(end_of_branch(&statement.kind));
+        let (is_conditional, end) = (index < branch_end, end_of_branch(&statement.kind));
+        if !entered.iter().any(|at| (index + 1..end).contains(at)) {
+            branch_end = branch_end.max(end);
         }
         is_conditional
     });

@@ -18,7 +18,7 @@ pub(super) struct Reach<'a> {
     running_loop: Option<(usize, RangeInclusive<usize>)>,
     from_start: HashSet<Spot>,
     from_now: HashSet<Spot>,
-    /// What lies on the way to the running loop, and is not called in each of its passes.
+    /// What has surely run on the way to the running loop, and is not called in each of its passes.
     set_up: HashSet<Spot>,
 }
 
@@ -62,7 +62,9 @@ impl<'a> Reach<'a> {
             });
         let set_up = HashSet::default();
         let reach = Reach { program, slot, positions, running_loop, from_start, from_now, set_up };
-        Reach { set_up: &reach.on_the_way_here() - &reach.in_each_pass(), ..reach }
+        let conditional = reach.conditionals();
+        let set_up = &reach.on_the_way_here(&conditional) - &reach.in_each_pass(&conditional);
+        Reach { set_up, ..reach }
     }
 
     /// It has run, and cannot run again.
@@ -84,25 +86,33 @@ impl<'a> Reach<'a> {
         matches!(&self.running_loop, Some((home, body)) if *home == routine && body.contains(&statement))
     }
 
-    fn on_the_way_here(&self) -> HashSet<Spot> {
+    /// What must have run for the program to come to where it is.
+    fn on_the_way_here(&self, conditional: &[Vec<bool>]) -> HashSet<Spot> {
         let pending: HashSet<Spot> =
             self.positions.iter().map(|position| (position.routine, position.statement)).collect();
-        explore(vec![(MAIN, 0)], |spot| match spot {
-            _ if self.is_in_running_loop(spot) => Vec::new(),
-            _ if pending.contains(&spot) => calls(self.program, spot),
-            _ => onward(self.program, spot),
-        })
+        let mut passed = explore(vec![(MAIN, 0)], |spot @ (index, statement)| {
+            let routine = &self.program.routines[index];
+            let action = &routine.body[statement].kind;
+            let after = (statement + 1 < routine.body.len()).then_some((index, statement + 1));
+            let goes_back = || jumps(routine, statement).first().is_some_and(|&to| to < statement);
+            match action {
+                _ if self.is_in_running_loop(spot) => Vec::new(),
+                Action::On { is_gosub: false, .. } | Action::Return(_) => Vec::new(),
+                Action::Goto(_) if conditional[index][statement] && !goes_back() => Vec::new(),
+                _ if conditional[index][statement] => Vec::from_iter(after),
+                Action::On { .. } => Vec::from_iter(after.filter(|_| !pending.contains(&spot))),
+                _ if pending.contains(&spot) => calls(self.program, spot),
+                Action::Goto(_) | Action::End => next(self.program, spot),
+                _ => calls(self.program, spot).into_iter().chain(after).collect(),
+            }
+        });
+        passed.retain(|&(routine, statement)| !conditional[routine][statement]);
+        passed
     }
 
     /// The running loop, and what it calls whatever happens.
-    fn in_each_pass(&self) -> HashSet<Spot> {
+    fn in_each_pass(&self, conditional: &[Vec<bool>]) -> HashSet<Spot> {
         let Some((home, body)) = self.running_loop.clone() else { return HashSet::default() };
-        let routines = self.program.routines.iter().enumerate();
-        let conditional: Vec<Vec<bool>> = routines
-            .map(|(index, routine)| {
-                conditionals(routine, if index == home { *body.start() } else { 0 })
-            })
-            .collect();
         explore(body.map(|statement| (home, statement)).collect(), |spot| {
             let mut spots =
                 if self.is_in_running_loop(spot) { Vec::new() } else { next(self.program, spot) };
@@ -111,6 +121,18 @@ impl<'a> Reach<'a> {
             }
             spots
         })
+    }
+
+    fn conditionals(&self) -> Vec<Vec<bool>> {
+        let mut entered = vec![Vec::new(); self.program.routines.len()];
+        self.positions.iter().for_each(|at| entered[at.routine].push(at.statement));
+        let routines = self.program.routines.iter().zip(entered);
+        let each = routines.map(|(routine, mut entered)| {
+            entered.sort();
+            entered.dedup();
+            conditionals(routine, &entered)
+        });
+        each.collect()
     }
 }
 

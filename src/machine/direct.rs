@@ -22,8 +22,8 @@ impl Machine {
                 return Err(at_prompt(line, ErrorKind::OutOfRange.because("the slots are 0 to 3")));
             }
             "RUN" => self.run_slot(slots.start),
-            // Abandoning an unfinished line succeeds, even with no program beneath it to go on.
-            "CONT" if self.vm.is_executing() => drop(self.vm.resume()),
+            // The program beneath an unfinished line is left as it was.
+            "CONT" if self.vm.is_executing() => self.vm.leave_prompt(),
             "CONT" if self.vm.resume() => {}
             "CONT" => {
                 return Err(at_prompt(

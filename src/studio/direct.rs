@@ -25,24 +25,31 @@ fn parts(line: &str) -> Vec<String> {
     let tokens: Vec<Token> =
         lexer::tokens(&text).filter(|it| it.kind != TokenKind::Comment).collect();
     let spell = |start, end| String::from_utf16_lossy(&text[start..end]);
-    let (mut parts, mut start) = (Vec::new(), None);
+    let (mut parts, mut start, mut open_loops) = (Vec::new(), None, 0);
     for statement in tokens.split(|token| token.kind == TokenKind::Mark(b':')) {
         let (Some(first), Some(last)) = (statement.first(), statement.last()) else { continue };
         let word = spell(first.start, first.end).to_ascii_uppercase();
         let is_assignment =
             matches!(statement.get(1), Some(Token { kind: TokenKind::Mark(b'=' | b'['), .. }));
-        let is_own = match word.as_str() {
-            "RUN" | "CONT" | "NEW" | "CLEAR" | "LIST" => !is_assignment,
-            "LOAD" | "SAVE" => program_file(spell(first.end, last.end).trim()).is_some(),
-            _ => false,
+        open_loops += match word.as_str() {
+            "FOR" | "WHILE" | "REPEAT" => 1,
+            "NEXT" | "WEND" | "UNTIL" => -1,
+            _ => 0,
         };
+        let is_own = open_loops == 0
+            && match word.as_str() {
+                "RUN" | "CONT" | "NEW" | "CLEAR" | "LIST" => !is_assignment,
+                "LOAD" | "SAVE" => program_file(spell(first.end, last.end).trim()).is_some(),
+                _ => false,
+            };
         if is_own {
             start = None;
         } else if start.is_some() {
             parts.pop();
         }
         let from = start.unwrap_or(first.start);
-        // These take the rest of the line: `LIST 1:20`.
+        // An IF takes the rest of the line, as does `LIST 1:20`.
+
         if word == "IF" || word == "LIST" && is_own {
             parts.push(spell(from, tokens.last().unwrap_or(last).end));
             break;
@@ -55,9 +62,7 @@ fn parts(line: &str) -> Vec<String> {
 
 impl<H: Host> Studio<H> {
     pub(super) fn break_to_prompt(&mut self) {
-        if self.session.machine().vm.is_executing() {
-            self.leave_stop();
-        }
+        self.abandon_line();
         let machine = self.session.machine();
         match (machine.status(), machine.vm.call_stack().next()) {
             _ if self.shows_prompt => {}
@@ -78,9 +83,11 @@ impl<H: Host> Studio<H> {
     }
 
     pub(super) fn run_line(&mut self, line: &str) {
-        for part in parts(line) {
-            if !self.run_part(&part) {
-                return;
+        let mut parts = parts(line).into_iter().peekable();
+        while parts.next().is_some_and(|part| self.run_part(&part)) {
+            if let Some(next) = parts.peek().filter(|_| self.session.machine().vm.is_executing()) {
+                let text = format!("{next} was left out, as what comes before it is still running");
+                return self.prompt.say(&text, theme::ERROR);
             }
         }
     }
@@ -108,8 +115,7 @@ impl<H: Host> Studio<H> {
                     self.leave_prompt();
                 }
             }
-            _ if !self.execute(line) => return false,
-            _ => return !self.session.machine().vm.is_executing(),
+            _ => return self.execute(line),
         }
         self.focus == Focus::Prompt
     }

@@ -227,12 +227,18 @@ impl<H: Host> Studio<H> {
         }
     }
 
-    /// Lets a program go on from STOP, or from beneath a line of the prompt that has not finished.
+    /// Lets a program go on from STOP, and from beneath a line of the prompt that has not finished.
     pub(super) fn leave_stop(&mut self) {
-        let machine = self.session.machine();
-        if matches!(machine.status(), Status::Stopped) || machine.vm.is_executing() {
-            // In either of these states CONT cannot fail.
-            let _ = self.session.timeline.execute("CONT");
+        self.abandon_line();
+        self.cont_if(matches!(self.session.machine().status(), Status::Stopped));
+    }
+
+    pub(super) fn abandon_line(&mut self) {
+        self.cont_if(self.session.machine().vm.is_executing());
+    }
+
+    fn cont_if(&mut self, can_succeed: bool) {
+        if can_succeed && self.session.timeline.execute("CONT").is_ok() {
             self.machine_changed();
         }
     }

@@ -7,7 +7,8 @@ use rand::{RngExt, SeedableRng};
 const FUNCTIONS: usize = 3;
 
 const PRELUDE: &str = r#"VAR I%=3,J%=-7,R=1.5,Q#=-2,S$="AB",T$="XYZ",GUARD%,AT#=2.5,AT%=1
-DIM N%[6],F[6],G[6],M%[3,4],P[3,4],W$[4]
+DIM N%[6],F[6],G[6],M%[3,4],P[3,4],W$[4],DOWN%[1],DOWN#[3]
+FILL DOWN%,-1:FILL DOWN#,-1.5
 DATA 1,2.5,-3,40,5,6,7,8
 @ITEMS:DATA 9,8.25,7,6
 "#;
@@ -258,6 +259,8 @@ impl Generator {
                 let counter = format!("C{depth}{}", self.pick(&["%", "#"]));
                 let (head, foot) = *[
                     ("FOR ~C=0 TO 2", "NEXT"),
+                    ("FOR ~C=3 TO ~l STEP ~d", "NEXT"),
+                    ("FOR ~C=3 TO ~l STEP ~d", "NEXT"),
                     ("FOR ~C=0 TO 3-(~i)", "NEXT"),
                     ("FOR ~C=3 TO ~i STEP -1", "NEXT"),
                     ("FOR ~C=1 TO 2.5 STEP ~i+1", "NEXT"),
@@ -266,7 +269,17 @@ impl Generator {
                 ]
                 .choose(&mut self.rng)
                 .unwrap();
+                let limit = self.pick(&["1", "0.5", "AT#-2", "SAME(0)"]);
+                let down = self.pick(&[
+                    "AT#-4",
+                    "AT#*-0.5",
+                    "AT#+-4",
+                    "-AT# MOD 3",
+                    "DOWN%[0]",
+                    "DOWN#[AT#]",
+                ]);
                 let head = head.replace("~C", &counter).replace("~i", &self.subscript(2));
+                let head = head.replace("~l", limit).replace("~d", down);
                 self.loops += 1;
                 let body = self.block(depth - 1, 3);
                 self.loops -= 1;

@@ -131,6 +131,33 @@ fn set_up_code_takes_edits_however_the_game_starts_again() {
 }
 
 #[test]
+fn code_that_may_not_have_run_is_no_set_up_code() {
+    let play = "WHILE 1:VSYNC:IF DEAD THEN";
+    for rest in [
+        "WHILE 1:REPEAT:VSYNC:UNTIL DEAD:IF DEAD>1 THEN BREAK\nWEND\nBEEP".into(),
+        format!("@T:IF DEAD THEN GOSUB @OVER\n{play} @T\nWEND\n@OVER:BEEP:RETURN"),
+        format!("@T:ON DEAD GOSUB @IN,@OVER\n{play} @T\nWEND\n@OVER:BEEP\n@IN:RETURN"),
+        format!("@T:GOSUB @CHECK\n{play} @T\nWEND\n@CHECK:IF !DEAD THEN RETURN\nBEEP:RETURN"),
+        format!("CHECK\n{play} CHECK\nWEND\nDEF CHECK:IF DEAD THEN WIN\nEND\nDEF WIN:BEEP:END"),
+        format!("CHECK\n{play} CHECK\nWEND\nDEF CHECK:IF !DEAD THEN @ON\nBEEP\n@ON:END"),
+        "WHILE 1:PLAY:BOSS:WEND\nDEF PLAY:WHILE !DEAD:VSYNC:WEND:END\nDEF BOSS:BEEP:END".into(),
+    ] {
+        let mut game = Session::new(&format!("VAR DEAD,N:INC N\n{rest}"));
+        assert_eq!(game.waiting_line("BEEP", "N=7:BEEP 1"), None, "{rest}");
+        assert_eq!(game.value("N"), "1", "{rest}");
+    }
+}
+
+#[test]
+fn a_line_typed_at_the_prompt_is_no_part_of_the_program() {
+    let mut game =
+        Session::new("VAR C\nINIT\nWHILE 1:VSYNC:IF BUTTON() THEN INIT\nWEND\nDEF INIT:BEEP:END");
+    game.machine.execute("C=4").unwrap();
+    game.edit("BEEP", "C=0:BEEP").unwrap();
+    assert_eq!(game.value("C"), "4");
+}
+
+#[test]
 fn code_that_runs_in_each_pass_is_no_set_up_code() {
     let mut game = Session::new("DRAW\nWHILE N<9:DRAW:VSYNC:WEND\nDEF DRAW:CLS:END");
     assert_eq!(game.waiting_line("CLS", "ACLS"), None);

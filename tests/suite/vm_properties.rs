@@ -96,7 +96,11 @@ fn memory_is_freed_with_its_last_holder() {
             machine.step(&Input::default());
         }
         if let Status::Ended = machine.status() {
-            machine.execute(r#"DIM Z[0],Z$[0]:N%=Z:F=Z:G=Z:M%=Z:P=Z:W$=Z$:S$="":T$="""#).unwrap();
+            machine
+                .execute(
+                    r#"DIM Z[0],Z$[0]:N%=Z:F=Z:G=Z:M%=Z:P=Z:DOWN%=Z:DOWN#=Z:W$=Z$:S$="":T$="""#,
+                )
+                .unwrap();
             assert_eq!(machine.vm.heap().free_bytes(), egao::basic::MEMORY, "seed {seed}");
         }
     }

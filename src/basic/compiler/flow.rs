@@ -82,6 +82,8 @@ impl Compiler<'_> {
 
     fn loop_step(&mut self, for_loop: &ForLoop) -> Operand {
         let step = self.expression(&for_loop.step);
+        // It is read twice, so its instruction must not be folded into the first reader's.
+        self.fusable_from = self.function.ops.len();
         let is_exposed = self.may_change_variables(&for_loop.limit)
             || self.may_change_variables(&for_loop.counter)
             || for_loop.step.variable() == for_loop.counter.variable()

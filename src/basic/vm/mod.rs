@@ -196,9 +196,8 @@ impl Vm {
         }
     }
 
-    /// Abandons any line from the prompt, and lets a stopped program go on. Says whether one runs now.
+    /// Lets a stopped program go on. Says whether one runs now.
     pub fn resume(&mut self) -> bool {
-        self.leave_prompt();
         if let Status::Stopped = self.status {
             self.status = Status::Running;
         }

@@ -196,7 +196,7 @@ impl Vm {
     }
 
     /// Abandons the line that is running, if one is, and puts the program back as it was.
-    pub(super) fn leave_prompt(&mut self) {
+    pub fn leave_prompt(&mut self) {
         if let Some(Interrupted { depth, status, wait, fuel, lent, own }) =
             self.prompt.interrupted.take()
         {

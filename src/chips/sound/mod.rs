@@ -290,13 +290,13 @@ impl Sound {
         self.speech_samples > 0
     }
 
-    /// Silences tracks, effects, speech and PCM at once. Tunes and waves stay defined.
     /// Whether more is to come, even if this is a rest.
     pub fn has_more(&self) -> bool {
         self.is_talking()
             || (0..TRACKS).any(|track| self.is_playing(track) && !self.is_paused(track))
     }
 
+    /// Silences tracks, effects, speech and PCM at once. Tunes and waves stay defined.
     pub fn silence(&mut self) {
         self.digest.entry(self.now(), Tag::Silence, []);
         self.tracks = Default::default();

@@ -1,5 +1,7 @@
 //! DIRECT mode.
 
+use egao::machine::Status;
+
 use super::{GAME, Rig};
 
 #[test]
@@ -98,4 +100,24 @@ fn a_file_that_the_prompt_deletes_can_be_found_again() {
     let told = rig.told("Removed game.prg");
     let copy = told.split_once("game.prg to ").unwrap().1.split_once(". Removed").unwrap().0;
     assert_eq!(rig.read(copy), GAME);
+}
+
+#[test]
+fn a_save_inside_a_loop_is_an_ordinary_statement() {
+    let mut rig = Rig::program(GAME);
+    rig.press("Esc");
+    rig.type_text("FOR I=0 TO 1:SAVE \"N\":NEXT\n");
+    assert_eq!(rig.read("n.prg"), GAME);
+}
+
+#[test]
+fn abandoning_a_line_leaves_the_program_at_its_stop() {
+    let mut rig = Rig::program("F\nDEF F:VAR L=4:STOP:?L:END");
+    rig.press("Esc");
+    rig.type_text("WAIT 600\n");
+    rig.press("Esc");
+    assert_eq!(rig.number("L"), 4);
+    rig.type_text("WAIT 600\n");
+    rig.press("F8 F8");
+    assert!(matches!(rig.studio.timeline().machine().status(), Status::Ended));
 }
