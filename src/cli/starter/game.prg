@@ -49,7 +49,7 @@ DEF START_GAME
  SPSET PLAYER,HERO+4
  SPSCALE PLAYER,2,2
  SPCOL PLAYER,TRUE 'let it collide, at its doubled size
- LOCATE 8,28:PRINT "Left and right to catch the fruit!"
+ LOCATE 8,4:PRINT "Left and right to catch the fruit!"
 END
 
 DEF MOVE_PLAYER
