@@ -7,7 +7,7 @@ use cpal::{
 };
 use rtrb::{Producer, RingBuffer};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
@@ -17,10 +17,10 @@ const LOST: &str = "The sound device was lost; carrying on without sound until i
 /// Some hosts ask for seconds at a time unless they are told otherwise.
 const CALLBACK_SAMPLES: u32 = 512;
 const CHECK: Duration = Duration::from_millis(100);
-/// A stream that asks for nothing during this many checks is dead.
+/// A stream that asks for nothing during this many checks is dead. So is one that fails instead
+/// during the fewer: ALSA's pulse plugin may fail hundreds of times as it starts, and then play.
 const QUIET_CHECKS: u32 = 30;
-/// A healthy stream reports the odd error, and a dead one thousands between checks.
-const TOO_MANY_ERRORS: u32 = 100;
+const FAILING_CHECKS: u32 = 3;
 const FIRST_RETRY: Duration = Duration::from_millis(200);
 const LONGEST_RETRY: Duration = Duration::from_secs(5);
 
@@ -35,6 +35,18 @@ pub enum News {
 struct Health {
     callbacks: AtomicU32,
     errors: AtomicU32,
+    is_gone: AtomicBool,
+}
+
+impl Health {
+    /// `quiet_checks` counts those on end at which the stream had asked for nothing.
+    fn is_dead(&self, quiet_checks: &mut u32) -> bool {
+        let (has_asked, has_failed) =
+            (self.callbacks.swap(0, Relaxed) > 0, self.errors.swap(0, Relaxed) > 0);
+        *quiet_checks = if has_asked { 0 } else { *quiet_checks + 1 };
+        self.is_gone.load(Relaxed)
+            || *quiet_checks >= if has_failed { FAILING_CHECKS } else { QUIET_CHECKS }
+    }
 }
 
 /// Runs until the sender of `owner` is dropped.
@@ -48,16 +60,15 @@ pub fn serve(tell: &Sender<News>, owner: &Receiver<()>) {
         let health = Arc::new(Health::default());
         let stream = open(tell, &health);
         let mut quiet_checks = 0;
-        while stream.is_some()
-            && quiet_checks < QUIET_CHECKS
-            && health.errors.swap(0, Relaxed) < TOO_MANY_ERRORS
-        {
+        while stream.is_some() {
             if !wait(CHECK) {
                 return;
             }
-            quiet_checks += 1;
-            if health.callbacks.swap(0, Relaxed) > 0 {
-                (quiet_checks, retry) = (0, FIRST_RETRY);
+            if health.is_dead(&mut quiet_checks) {
+                break;
+            }
+            if quiet_checks == 0 {
+                retry = FIRST_RETRY;
             }
         }
         if !std::mem::replace(&mut has_complained, true) {
@@ -113,13 +124,34 @@ fn build<T: SizedSample + FromSample<f32>>(
             }
         }
     };
-    let count_error = move |error: cpal::Error| {
-        let weight = match error.kind() {
-            ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied => 0,
-            ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated => TOO_MANY_ERRORS,
-            _ => 1,
-        };
-        on_error.errors.fetch_add(weight, Relaxed);
+    let count_error = move |error: cpal::Error| match error.kind() {
+        ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied => {}
+        ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated => {
+            on_error.is_gone.store(true, Relaxed)
+        }
+        _ => drop(on_error.errors.fetch_add(1, Relaxed)),
     };
     device.build_output_stream(config, write, count_error, None)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The first check at which a stream is dead, given its callbacks and errors before each.
+    fn dies_at(checks: impl IntoIterator<Item = (u32, u32)>) -> Option<usize> {
+        let (health, mut quiet_checks) = (Health::default(), 0);
+        checks.into_iter().position(|(callbacks, errors)| {
+            health.callbacks.store(callbacks, Relaxed);
+            health.errors.store(errors, Relaxed);
+            health.is_dead(&mut quiet_checks)
+        })
+    }
+
+    #[test]
+    fn errors_kill_only_a_stream_that_has_stopped_asking() {
+        assert_eq!(dies_at([(0, 900), (4, 300), (9, 0), (9, 1), (0, 0), (9, 0)]), None);
+        assert_eq!(dies_at([(9, 0), (0, 9000), (0, 9000), (0, 9000)]), Some(3));
+        assert_eq!(dies_at([(0, 0); 40]), Some(29));
+    }
 }
