@@ -75,7 +75,8 @@ impl Document {
     }
 
     pub fn is_modified(&self) -> bool {
-        *self.buffer.text() != self.saved
+        // The title asks in every frame, and mostly they are one and the same rope.
+        !self.buffer.text().is_instance(&self.saved) && *self.buffer.text() != self.saved
     }
 
     /// Whether it has been modified in this window, and does not just offer an earlier one's text.
@@ -115,7 +116,7 @@ impl Document {
         if self.is_modified() {
             self.buffer.set_text(&self.saved.to_string());
         }
-        self.base = self.saved_print;
+        (self.saved, self.base) = (self.buffer.text().clone(), self.saved_print);
         self.kept_revision = None;
     }
 
