@@ -1,12 +1,13 @@
 //! The window's tools: events in, pixels out. Nothing here knows of an operating system.
 //!
 //! [`Studio`] holds them all. What it does is spread over `events`, `play`, `edits`, `patching`,
-//! `direct` and `draw`; each other module is a part that knows nothing of the whole.
+//! `direct`, `view` and `draw`; each other module is a part that knows nothing of the whole.
 
 mod browser;
 pub mod command;
 mod controls;
 mod direct;
+mod direct_line;
 mod draw;
 pub mod editor;
 mod edits;
@@ -23,17 +24,17 @@ mod prompt;
 pub mod settings;
 mod shelf;
 mod ui;
+mod view;
 
-pub use draw::{Drawn, Sparing};
 pub use host::{Export, Game, Host, Request};
 pub use notices::{Notice, Tone};
 pub use shelf::Listing;
+pub use view::{Drawn, Sparing};
 
 use crate::replay::{Log, Timeline};
 use browser::Browser;
 use command::{Binding, Command, Control};
 use controls::Controls;
-use draw::View;
 use editor::Editor;
 use edits::Following;
 use events::Pointer;
@@ -43,6 +44,7 @@ use play::Session;
 use prompt::Prompt;
 use settings::Settings;
 use shelf::Shelf;
+use view::View;
 
 /// What has the keyboard.
 #[derive(Clone, Copy, PartialEq)]
