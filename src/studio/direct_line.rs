@@ -45,7 +45,6 @@ pub fn parts(line: &str) -> Vec<String> {
         }
         let from = start.unwrap_or(first.start);
         // An IF takes the rest of the line, as does `LIST 1:20`.
-
         if word == "IF" || word == "LIST" && is_own {
             parts.push(spell(from, tokens.last().unwrap_or(last).end));
             break;

@@ -112,3 +112,12 @@ fn a_line_sees_the_locals_and_the_calls_of_a_def_that_has_stopped() {
     step(&mut machine, 1);
     assert_eq!(console(&machine), "0:5\n0:1\n9AB31\n1");
 }
+
+#[test]
+fn a_line_that_jumps_away_leaves_the_stopped_defs_locals_alone() {
+    let mut machine = start("F 5\n@AWAY:NAP 7\nDEF F X:STOP:END\nDEF NAP Y:WAIT 99:END");
+    step(&mut machine, 1);
+    machine.execute("GOTO @AWAY").unwrap();
+    machine.execute("CONT").unwrap();
+    assert_eq!(value(&machine, "X"), "5");
+}

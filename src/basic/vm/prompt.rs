@@ -200,12 +200,15 @@ impl Vm {
         if let Some(Interrupted { depth, status, wait, fuel, lent, own }) =
             self.prompt.interrupted.take()
         {
-            let (program, line) = self.memory.stack.split_at_mut(own);
-            for (local, copy) in program[lent].iter_mut().zip(line) {
+            // After a GOTO, the line's registers are another routine's.
+            let line = self.memory.frames.get(depth);
+            if line.is_some_and(|line| self.code.function(line.variant).is_direct()) {
+                let (program, copies) = self.memory.stack.split_at_mut(own);
                 // The DEF's code relies on the types.
-                if local.ty() == copy.ty() {
-                    std::mem::swap(local, copy);
-                }
+                let pairs = program[lent].iter_mut().zip(copies);
+                pairs
+                    .filter(|(local, copy)| local.ty() == copy.ty())
+                    .for_each(|(local, copy)| std::mem::swap(local, copy));
             }
             self.memory.unwind_to(depth);
             (self.status, self.memory.wait) = (status, wait);
