@@ -25,6 +25,13 @@ pub struct Program {
     pub defint: bool,
 }
 
+impl Program {
+    /// How many routines its text has. The last line typed at the prompt lies after them.
+    pub fn own_routine_count(&self) -> usize {
+        MAIN + 1 + self.routine_by_name.len()
+    }
+}
+
 /// The main code, a DEF, or a line typed at the prompt.
 pub struct Routine {
     pub name: Option<Name>,

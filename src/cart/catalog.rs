@@ -123,8 +123,7 @@ impl Catalog {
             .filter(|path| !path.ends_with('/') && !is_hidden(path))
             .filter_map(|path| {
                 let head = folder.read(&path, container::HEAD).unwrap_or_default();
-                let is_project = container::identify(&head) == Some(Identity::Project);
-                (!is_project).then(|| Listed::new(&path, &head))
+                (!container::is_project(&head)).then(|| Listed::new(&path, &head))
             })
             .collect();
         all.sort_by_key(|listed| (listed.form, listed.kind == Kind::Text));

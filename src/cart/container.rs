@@ -48,6 +48,10 @@ pub fn identify(bytes: &[u8]) -> Option<Identity> {
     })
 }
 
+pub fn is_project(bytes: &[u8]) -> bool {
+    identify(bytes) == Some(Identity::Project)
+}
+
 /// Reads the container of one file. The footer is not checked.
 pub fn read(bytes: &[u8]) -> Result<File> {
     match identify(bytes).context("this is not a SmileBASIC container")? {

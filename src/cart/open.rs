@@ -199,8 +199,7 @@ pub(super) fn guess_entry(store: &Store, project: &str) -> Result<String> {
 /// The subfolders and packed projects.
 fn carts_within(folder: &dyn Folder) -> Vec<String> {
     let is_packed = |name: &str| {
-        let head = folder.read(name, container::HEAD).unwrap_or_default();
-        container::identify(&head) == Some(container::Identity::Project)
+        folder.read(name, container::HEAD).is_ok_and(|head| container::is_project(&head))
     };
     let names = folder.list("").into_iter().filter(|name| !name.starts_with('.'));
     names.filter(|name| name.ends_with('/') || is_packed(name)).collect()

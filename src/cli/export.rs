@@ -138,7 +138,7 @@ fn check_output(
     ensure!(
         !matches!(place, Place::Folder(_))
             || folder.as_deref() != place.root()
-            || container::identify(bytes) == Some(container::Identity::Project),
+            || container::is_project(bytes),
         "{shown} would become one of the cart's own files: write it outside the cart's folder"
     );
     let real = fs::canonicalize(path).ok();

@@ -209,7 +209,11 @@ impl<'a> Plan<'a> {
         let missed = changes(old, new, matching, &carried)
             .chain(readers(new, &altered))
             .chain(
-                data_reader(new).filter(|_| matching.has_other_data()).map(|spot| late(new, spot)),
+                matching
+                    .has_other_data()
+                    .then(|| data_reader(new))
+                    .flatten()
+                    .map(|spot| late(new, spot)),
             )
             .chain(
                 unapplied

@@ -86,8 +86,7 @@ fn patch_slot(
     new: &Program,
     applied: &mut Applied,
 ) -> Result<(), Rejected> {
-    // The last line typed at the prompt lies after the program's own routines.
-    let routines = old.routines[..=old.routine_by_name.len()].to_vec();
+    let routines = old.routines[..old.own_routine_count()].to_vec();
     let old = &Program { routines, ..old.clone() };
     let matching = Matching::new(old, new);
     let old_reach = Reach::new(old, slot, &machine.vm);

@@ -108,10 +108,7 @@ impl Compiler<'_> {
             (Op::GetAtReal(to, array, at), Type::Real) => (Op::IfRealAtReal, to, Item(array, at)),
             _ => return None,
         };
-        (to == temporary && self.function.is_temporary(to)).then(|| {
-            self.retract();
-            (op, item)
-        })
+        self.retract_into(to, temporary).then_some((op, item))
     }
 
     pub(super) fn compare(

@@ -73,6 +73,15 @@ impl Compiler<'_> {
         self.function.origins.pop_if(|origin| origin.pc == pc);
     }
 
+    /// Takes back the last instruction, whose result is `made`, if that is `operand` and a temporary.
+    pub(super) fn retract_into(&mut self, made: Reg, operand: Reg) -> bool {
+        let folds = made == operand && self.function.is_temporary(made);
+        if folds {
+            self.retract();
+        }
+        folds
+    }
+
     pub(super) fn fail(&mut self, fault: Fault) {
         let op = self.failing(Failure::Fault(fault));
         self.emit(op);

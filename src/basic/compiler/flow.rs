@@ -74,10 +74,8 @@ impl Compiler<'_> {
             (Type::Real, Op::SubtractReal(to, a, b)) => (Op::NextRealShortOf, to, a, b),
             _ => return None,
         };
-        (limit.home == Home::Temporary(to)).then(|| {
-            self.retract();
-            (op, a, b)
-        })
+        let Home::Temporary(limit) = limit.home else { return None };
+        self.retract_into(to, limit).then_some((op, a, b))
     }
 
     fn loop_step(&mut self, for_loop: &ForLoop) -> Operand {

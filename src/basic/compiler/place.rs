@@ -237,12 +237,9 @@ impl Compiler<'_> {
         let (item, down) = (Item(*array, at_reg), operator == Operator::Subtract);
         match self.last_op() {
             Some(Op::MultiplyReal(product, x, y))
-                if product == amount
-                    && self.function.is_temporary(product)
-                    && at.ty == Type::Real =>
+                if at.ty == Type::Real && self.retract_into(product, amount) =>
             {
-                self.retract();
-                self.emit(Op::StepByProductAtReal(item, x, y, down));
+                self.emit(Op::StepByProductAtReal(item, x, y, down))
             }
             _ => self.emit(op(item, amount, down)),
         }

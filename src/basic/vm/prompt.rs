@@ -70,10 +70,9 @@ impl Vm {
     /// Runs statements. If they wait or use up a frame's work, they go on in later frames, and the
     /// program goes on after them.
     pub fn execute<H: Host>(&mut self, host: &mut H, line: &str) -> Result<(), Rc<Error>> {
-        let routine = self.parse_line(line, Direct::Statements)?;
-        let locals = self.halted_locals().1;
+        let (slot, routine, locals) = self.parse_line(line, Direct::Statements)?;
         let arguments = self.memory.stack[locals.clone()].to_vec();
-        self.run_routine(host, self.running_slot(), routine, &arguments, locals);
+        self.run_routine(host, slot, routine, &arguments, locals);
         self.take_prompt_error().map_or(Ok(()), Err)
     }
 
@@ -93,36 +92,41 @@ impl Vm {
         host: &mut H,
         expression: &str,
     ) -> Result<Shown, Rc<Error>> {
-        let routine = self.parse_line(expression, Direct::Expression)?;
-        let arguments = self.memory.stack[self.halted_locals().1].to_vec();
-        let value = self.run_function(host, self.running_slot(), routine, &arguments)?;
+        let (slot, routine, locals) = self.parse_line(expression, Direct::Expression)?;
+        let arguments = self.memory.stack[locals].to_vec();
+        let value = self.run_function(host, slot, routine, &arguments)?;
         let shown = self.show(value);
         self.memory.heap.release(value);
         Ok(shown)
     }
 
     /// The locals of the DEF that STOP or an error has halted, and where they are on the stack.
-    fn halted_locals(&self) -> (Scope, Range<usize>) {
+    fn halted_locals(&self, slot: usize) -> (Scope, Range<usize>) {
         let is_halted = matches!(self.status, Status::Stopped | Status::Failed(_));
         let Some(frame) = self.memory.frames.last().filter(|_| is_halted) else {
             return Default::default();
         };
         let function = self.code.function(frame.variant);
-        if function.id.slot != self.running_slot() || function.id.index == MAIN {
+        if function.id.slot != slot || function.id.index == MAIN {
             return Default::default();
         }
         let start = self.memory.stack.len() - frame.saved as usize;
         (function.routine.locals.clone(), start..start + function.locals.len())
     }
 
-    fn parse_line(&mut self, text: &str, direct: Direct) -> Result<Routine, Error> {
+    /// Gives the slot that it runs in, the line, and where on the stack the locals are that it sees.
+    fn parse_line(
+        &mut self,
+        text: &str,
+        direct: Direct,
+    ) -> Result<(usize, Routine, Range<usize>), Error> {
         self.leave_prompt();
         let slot = self.running_slot();
         if self.program(slot).is_none() {
             self.install(slot, parse(&Rc::new(Source::direct(&[])), slot, self.code.catalog)?);
         }
         let source = Rc::new(Source::direct(&units(text)));
-        let (program, locals) = (self.code.program(slot), self.halted_locals().0);
+        let (program, (locals, on_stack)) = (self.code.program(slot), self.halted_locals(slot));
         let (routine, globals) = parse_direct(&source, direct, program, locals, self.code.catalog)?;
         let memory = &mut self.memory;
         let added = &globals.variables[memory.globals[slot].len()..];
@@ -131,7 +135,7 @@ impl Vm {
         if let Some(program) = &mut Rc::make_mut(&mut self.code).programs[slot] {
             program.globals = globals;
         }
-        Ok(routine)
+        Ok((slot, routine, on_stack))
     }
 
     /// Runs a function on top of the program, and gives the value that it returns, which the caller holds.
@@ -165,7 +169,7 @@ impl Vm {
         let (code, memory) = (Rc::make_mut(&mut self.code), &mut self.memory);
         let Some(program) = &mut code.programs[slot] else { return };
         // Each such routine takes the place of the one before it, after the program's own.
-        let id = RoutineId { slot, index: MAIN + 1 + program.routine_by_name.len() };
+        let id = RoutineId { slot, index: program.own_routine_count() };
         program.routines.truncate(id.index);
         program.routines.push(Rc::new(routine));
         let variant = code.variant(id, Default::default());

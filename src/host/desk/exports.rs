@@ -8,7 +8,7 @@ use super::Desk;
 use crate::cart::Cart;
 use crate::host::output::Output;
 use crate::host::replays::{self, for_shell, unused_path};
-use crate::machine::{Machine, Status};
+use crate::machine::check::compile;
 use crate::replay::{Clip, Recorder, Recording, Timeline, picture};
 use crate::studio::{Export, Game, Host, Tone};
 
@@ -54,8 +54,7 @@ impl Desk<'_> {
             Export::Gif => Task::Gif(Clip::last_seconds(timeline, GIF_SECONDS).into()),
             Export::Crash if self.place.is_none() => return Ok(()),
             Export::Crash | Export::Replay => {
-                if let Status::Failed(error) = Machine::new(&cart.reload([])?, &game.setup).status()
-                {
+                if let Err(error) = compile(&cart.reload([])?) {
                     bail!(
                         "No replay was saved, since the cart as it now is does not compile: {error}"
                     );
