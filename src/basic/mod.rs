@@ -37,5 +37,5 @@ pub use table::{
 pub use tree::{CallbackGroup, Datum};
 pub use value::{Type, Value};
 pub use vm::{
-    Activation, Budget, Host, Move, Moves, Position, RoutineTally, Shown, Status, Tally, Vm,
+    Activation, Budget, Host, Move, Moves, Position, RoutineTally, Status, Tally, ValueView, Vm,
 };

@@ -39,8 +39,8 @@ impl Hardware {
 
     /// Whether [`follow`](Self::follow) keeps a page up with this file of the cart's folder.
     pub fn follows_picture(&self, path: &str) -> bool {
-        let catalog = self.files.store().catalog();
-        let mut sources = self.placements.iter().filter_map(|it| catalog.find(&it.reference.file));
+        let index = self.files.store().index();
+        let mut sources = self.placements.iter().filter_map(|it| index.find(&it.reference.file));
         sources.any(|listed| listed.path == path)
     }
 

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, bail, ensure};
 
-use super::catalog::{Form, Listed};
 use super::container::{self, Signer};
+use super::file_index::{Form, Listed};
+use super::file_references::{FileReference, file_references};
 use super::limits::{MEGABYTE, PROJECT_BYTES, PROJECT_FILES};
-use super::mentions::{Mention, mentions};
 use super::open::{find_entry, guess_entry};
 use super::{File, FileName, Kind, Manifest, Slot, Space, Store, include};
 
@@ -29,7 +29,7 @@ impl Export {
             None => guess_entry(store, name).ok(),
         };
         let mut gatherer = Gatherer { store, manifest, entry, parts: BTreeMap::new() };
-        let all = store.catalog().all().iter().filter(|listed| listed.is_recognised);
+        let all = store.index().all().iter().filter(|listed| listed.is_recognised);
         gatherer.add(all.cloned().collect())?;
         gatherer.drop_included();
         let is_project = gatherer.manifest.project.is_some();
@@ -85,7 +85,7 @@ struct Part {
     file: File,
     /// The paths of the files that were flattened into it.
     includes: Vec<String>,
-    mentions: BTreeSet<Mention>,
+    references: BTreeSet<FileReference>,
 }
 
 impl Gatherer<'_> {
@@ -105,15 +105,15 @@ impl Gatherer<'_> {
     }
 
     fn named_by(&self, part: &Part) -> Vec<&Listed> {
-        let catalog = self.store.catalog();
+        let index = self.store.index();
         let mut names = BTreeSet::new();
-        for Mention { name: start, is_start } in &part.mentions {
-            if *is_start {
-                names.extend(catalog.names_starting(start));
+        for FileReference { name: start, is_prefix } in &part.references {
+            if *is_prefix {
+                names.extend(index.names_starting(start));
             }
             names.insert(start);
         }
-        names.into_iter().filter_map(|name| catalog.find(name)).collect()
+        names.into_iter().filter_map(|name| index.find(name)).collect()
     }
 
     fn is_entry(&self, path: &str) -> bool {
@@ -123,7 +123,7 @@ impl Gatherer<'_> {
     /// A container's payload is never changed.
     fn read(&self, listed: Listed) -> Result<Part> {
         let file = File { kind: listed.kind, ..self.store.file(&listed.path)? };
-        let mut part = Part { listed, file, includes: Vec::new(), mentions: BTreeSet::new() };
+        let mut part = Part { listed, file, includes: Vec::new(), references: BTreeSet::new() };
         let Listed { path, name, form, kind, .. } = &part.listed;
         if kind.space() == Space::Binary {
             let padding = self.manifest.padding.get(name);
@@ -138,7 +138,8 @@ impl Gatherer<'_> {
                 Ok(source) => Some(source).filter(|source| source.files().len() > 1),
                 Err(error) => bail!("{}: {}", error.location, error.cause),
             };
-            part.mentions = mentions(flattened.as_ref().map_or(&text, |source| source.text()));
+            part.references =
+                file_references(flattened.as_ref().map_or(&text, |source| source.text()));
             if let Some(source) = flattened {
                 ensure!(
                     source.text().len() <= Slot::CAPACITY,
@@ -175,9 +176,8 @@ impl Gatherer<'_> {
         let mut unfound = BTreeSet::new();
         // A 3DS has no aliases, so `"GRP4:SHEET.PNG"` needs a file of that very name.
         for part in self.parts.values() {
-            for Mention { name, .. } in &part.mentions {
-                let listed =
-                    self.store.catalog().find(name).filter(|it| it.path != part.listed.path);
+            for FileReference { name, .. } in &part.references {
+                let listed = self.store.index().find(name).filter(|it| it.path != part.listed.path);
                 let Some(named) = listed.and_then(|it| self.parts.get(&it.path)) else { continue };
                 if is_project {
                     unfound.insert(name.clone());

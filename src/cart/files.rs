@@ -81,7 +81,7 @@ impl Files {
 
     /// The name under which the current project lists the file that `name` finds.
     fn resolve(&self, name: &FileName) -> FileName {
-        let listed = self.layered(name).is_none().then(|| self.store.catalog().listed_name(name));
+        let listed = self.layered(name).is_none().then(|| self.store.index().listed_name(name));
         listed.flatten().unwrap_or_else(|| name.clone())
     }
 
@@ -91,7 +91,7 @@ impl Files {
         }
         let name = self.resolve(file);
         self.layered(&name)
-            .map_or_else(|| self.store.catalog().find(&name).is_some(), Option::is_some)
+            .map_or_else(|| self.store.index().find(&name).is_some(), Option::is_some)
     }
 
     /// `None` if there is no such file. One that cannot be read is error 35.
@@ -114,7 +114,7 @@ impl Files {
             return names.filter_map(|name| FileName::new(Space::Binary, name)).collect();
         }
         let names =
-            self.store.catalog().names().chain(self.store.saves().keys()).chain(self.writes.keys());
+            self.store.index().names().chain(self.store.saves().keys()).chain(self.writes.keys());
         names.filter(|name| self.layered(name).is_none_or(Option::is_some)).cloned().collect()
     }
 
@@ -182,7 +182,7 @@ impl Files {
         }
         let (name, resolved) = (reference.file.name(), self.resolve(&reference.file));
         let listed =
-            self.store.catalog().find(&resolved).filter(|_| self.layered(&resolved).is_none());
+            self.store.index().find(&resolved).filter(|_| self.layered(&resolved).is_none());
         self.slots[slot] = Slot::new(name, listed.map_or(name, |listed| &listed.path), &text);
         self.cursor =
             self.cursor.map(|(edited, line)| (edited, if edited == slot { 0 } else { line }));

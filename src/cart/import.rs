@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
-use super::catalog::{Form, Listed, is_hidden};
+use super::file_index::{Form, Listed, is_hidden};
 use super::open::guess_entry;
 use super::{Data, File, FileName, Kind, MANIFEST, Manifest, MemoryFolder, Space, Speed, Store};
 use super::{container, include, plain};

@@ -5,18 +5,18 @@
 //! [`Files`] is the machine's part: the slots, and what the run has written.
 
 pub mod bundled;
-pub mod catalog;
 pub mod container;
 mod data;
 pub mod export;
 mod file;
+pub mod file_index;
+mod file_references;
 mod files;
 mod folder;
 pub mod import;
 mod include;
 pub mod limits;
 mod manifest;
-mod mentions;
 mod name;
 mod open;
 pub mod plain;

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::catalog::{Form, Listed};
 use super::file::Kind;
+use super::file_index::{Form, Listed};
 use super::folder::{Folder, MemoryFolder};
 use super::limits::PROGRAM_CHARACTERS;
 use super::manifest::{MANIFEST, Manifest, Speed};
@@ -150,11 +150,11 @@ pub(super) fn read_program(store: &Store, path: &str) -> Result<Slot> {
 /// The text file that a person means by a name: a path, with or without `.prg`, or a SmileBASIC name.
 pub(super) fn find_program(store: &Store, name: &str) -> Option<String> {
     let by_path = store.locate(name).or_else(|| store.locate(&format!("{name}.prg")));
-    by_path.or_else(|| Some(store.catalog().find_text(name)?.path.clone()))
+    by_path.or_else(|| Some(store.index().find_text(name)?.path.clone()))
 }
 
 pub(super) fn find_entry(store: &Store, entry: &str) -> Result<String> {
-    let by_name = store.catalog().find_text(entry).filter(|listed| listed.form == Form::Container);
+    let by_name = store.index().find_text(entry).filter(|listed| listed.form == Form::Container);
     let path = by_name.map(|listed| listed.path.clone()).or_else(|| find_program(store, entry));
     path.with_context(|| format!("there is no program {entry}; {}", choices(&programs(store))))
 }
@@ -165,7 +165,7 @@ fn programs(store: &Store) -> Vec<&Listed> {
         let is_wanted = |listed: &&Listed| {
             listed.kind == kind && listed.is_recognised && !listed.name.starts_with("@BACKUP")
         };
-        store.catalog().all().iter().filter(is_wanted).collect()
+        store.index().all().iter().filter(is_wanted).collect()
     };
     Some(of_kind(Kind::Program))
         .filter(|all| !all.is_empty())

@@ -8,8 +8,8 @@ use std::rc::Rc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::catalog::{Catalog, Listed};
 use super::file::File;
+use super::file_index::{FileIndex, Listed};
 use super::folder::Folder;
 use super::limits::{FILE_BYTES, MEGABYTE, READ_BYTES};
 use super::name::FileName;
@@ -28,7 +28,7 @@ pub struct Store {
     /// Texts that stand in for the folder's files.
     edits: BTreeMap<String, Rc<[u8]>>,
     saves: Saves,
-    catalog: OnceCell<Catalog>,
+    index: OnceCell<FileIndex>,
     listings: RefCell<BTreeMap<String, Rc<Listing>>>,
     contents: RefCell<BTreeMap<String, Answer<Rc<[u8]>>>>,
     decoded: RefCell<BTreeMap<String, Answer<File>>>,
@@ -42,7 +42,7 @@ impl Store {
             folder,
             edits: BTreeMap::new(),
             saves: Saves::new(),
-            catalog: OnceCell::new(),
+            index: OnceCell::new(),
             listings: RefCell::default(),
             contents: RefCell::default(),
             decoded: RefCell::default(),
@@ -64,8 +64,8 @@ impl Store {
         &*self.folder
     }
 
-    pub fn catalog(&self) -> &Catalog {
-        self.catalog.get_or_init(|| Catalog::new(self.folder()))
+    pub fn index(&self) -> &FileIndex {
+        self.index.get_or_init(|| FileIndex::new(self.folder()))
     }
 
     /// The exact path of a file that is given in any letter case, perhaps with backslashes.
@@ -132,7 +132,7 @@ impl Store {
 
     /// What the folder itself has under a name, whatever is saved over it.
     pub fn original(&self, name: &FileName) -> Option<Result<File>> {
-        self.catalog().find(name).map(|listed| self.file(&listed.path))
+        self.index().find(name).map(|listed| self.file(&listed.path))
     }
 
     /// Whether the folder has a file under a name that differs from what an earlier store found.

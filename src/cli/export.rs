@@ -80,7 +80,7 @@ fn write_cart(place: &Place, args: &Args) -> Result<()> {
     }
     if !matches!(place, Place::Program(_)) {
         let read = store.files_read();
-        let paths = store.catalog().all().iter().map(|listed| listed.path.clone());
+        let paths = store.index().all().iter().map(|listed| listed.path.clone());
         let unused = Vec::from_iter(paths.filter(|path| !read.contains(path)));
         notice_left_out("no program names them", &unused);
     }

@@ -9,8 +9,8 @@ use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
 use super::Outcome;
-use crate::cart::catalog::Listed;
 use crate::cart::container::{self, Identity};
+use crate::cart::file_index::Listed;
 use crate::cart::import::Import;
 use crate::cart::limits::{MEGABYTE, PROJECT_BYTES, PROJECT_FILES};
 use crate::cart::{File, FileName};

@@ -54,7 +54,7 @@ fn describe(name: &FileName, saved: &Saved, store: &Store) -> String {
     let what = saved.file.as_ref().map_or("deleted".into(), |file| {
         format!("{}, {}", file.kind.describe(), counted(file.payload.len(), "byte"))
     });
-    let covered = match store.catalog().find(name) {
+    let covered = match store.index().find(name) {
         Some(old) if saved.is_outdated => format!("; unused, as {} has changed since", old.path),
         Some(old) => format!("; hides {}", old.path),
         None => String::new(),

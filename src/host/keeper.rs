@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::disk::{DiskFolder, write_atomically};
 use super::saves::SaveLayer;
-use crate::cart::catalog::Listed;
+use crate::cart::file_index::Listed;
 use crate::cart::import::HostFile;
 use crate::cart::{File, FileName, Store};
 
@@ -34,14 +34,14 @@ impl Keeper {
         changes: impl IntoIterator<Item = (&'a FileName, &'a Option<File>)>,
     ) -> Result<Vec<String>> {
         let store = Store::new(Rc::new(DiskFolder(self.folder.clone())));
-        let (catalog, mut changes) = (store.catalog(), Vec::from_iter(changes));
+        let (index, mut changes) = (store.index(), Vec::from_iter(changes));
         // A RENAME's new file is safe before its old one goes.
         changes.sort_by_key(|(_, file)| file.is_none());
         let (mut claimed, mut steps) = (BTreeSet::new(), Vec::new());
         for (name, file) in changes {
             // Any other file of this name would come to the front, so it goes too.
-            let namesakes = catalog.all().iter().filter(|it| it.file_name().as_ref() == Some(name));
-            let old = catalog.find(name).into_iter().chain(namesakes);
+            let namesakes = index.all().iter().filter(|it| it.file_name().as_ref() == Some(name));
+            let old = index.find(name).into_iter().chain(namesakes);
             // Two names can find one file, and only the first may have it.
             let old: Vec<_> = old.filter(|old| claimed.insert(&old.path)).collect();
             self.replace(name, &old, file.as_ref(), &mut steps)?;

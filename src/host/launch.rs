@@ -10,7 +10,7 @@ use super::replays;
 use super::saves::SaveLayer;
 use crate::cart::Cart;
 use crate::machine::{Machine, Setup};
-use crate::replay::{Replay, Subject};
+use crate::replay::{RecordingHeader, Replay};
 
 #[derive(Clone)]
 pub struct Launch {
@@ -55,8 +55,8 @@ impl Launch {
     }
 
     /// What the recorder needs in order to write a replay at `path`.
-    pub fn subject(&self, path: &Path) -> Result<Subject<'_>> {
-        Ok(Subject {
+    pub fn subject(&self, path: &Path) -> Result<RecordingHeader<'_>> {
+        Ok(RecordingHeader {
             cart: &self.cart,
             setup: &self.setup,
             name: replays::name_cart(path, &self.place)?,

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::Machine;
-use crate::basic::{Error, ErrorKind, Fault, Location, SLOTS, Shown, Source, units};
+use crate::basic::{Error, ErrorKind, Fault, Location, SLOTS, Source, ValueView, units};
 use crate::cart::Slot;
 
 impl Machine {
@@ -42,7 +42,7 @@ impl Machine {
     }
 
     /// The value of an expression over the program's globals. The machine stays as it is.
-    pub fn evaluate(&self, expression: &str) -> Result<Shown, Rc<Error>> {
+    pub fn evaluate(&self, expression: &str) -> Result<ValueView, Rc<Error>> {
         let Machine { mut vm, mut hardware } = self.clone();
         vm.evaluate(&mut hardware, expression)
     }

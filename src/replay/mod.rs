@@ -23,5 +23,5 @@ pub use clip::Clip;
 pub use format::Replay;
 pub use log::Log;
 pub use playback::Playback;
-pub use recorder::{Recorder, Recording, Subject};
+pub use recorder::{Recorder, Recording, RecordingHeader};
 pub use timeline::Timeline;

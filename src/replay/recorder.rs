@@ -15,7 +15,7 @@ use crate::chips::picture::Picture;
 use crate::machine::{Machine, Setup, Status};
 
 /// What is recorded, and how the replay is to name it.
-pub struct Subject<'a> {
+pub struct RecordingHeader<'a> {
     /// With the saved data of its launch. It is read again, as its folder now has it.
     pub cart: &'a Cart,
     pub setup: &'a Setup,
@@ -67,14 +67,19 @@ enum Comparison {
 
 impl Recorder {
     /// Records a timeline up to its present.
-    pub fn new(timeline: &Timeline, subject: Subject) -> Result<Self> {
+    pub fn new(timeline: &Timeline, header: RecordingHeader) -> Result<Self> {
         let (start, log) = timeline.playback_before(0);
-        Self::between(start.machine, timeline.machine(), log, subject)
+        Self::between(start.machine, timeline.machine(), log, header)
     }
 
     /// Records the play that took a machine from `start` to `end`.
-    pub fn between(start: Machine, end: &Machine, log: Rc<Log>, subject: Subject) -> Result<Self> {
-        let (Subject { cart, setup, name, entry, old }, frames) = (subject, end.frame());
+    pub fn between(
+        start: Machine,
+        end: &Machine,
+        log: Rc<Log>,
+        header: RecordingHeader,
+    ) -> Result<Self> {
+        let (RecordingHeader { cart, setup, name, entry, old }, frames) = (header, end.frame());
         ensure!(frames > 0, "no frame has run, so there is nothing to record");
         let cart = cart.reload([])?;
         let mut settings = vec![Setting::Cart(name)];

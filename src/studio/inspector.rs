@@ -7,7 +7,7 @@ use super::editor::Spot;
 use super::event::Point;
 use super::layout::Pane;
 use super::ui::{Area, Painter, Targets, mix, theme};
-use crate::basic::{SLOTS, Shown};
+use crate::basic::{SLOTS, ValueView};
 use crate::chips::animation::{Channel, Pair};
 use crate::chips::sprites::{Outline, Sprite};
 use crate::chips::video::Video;
@@ -229,7 +229,8 @@ fn sprite_rows(number: usize, sprite: &Sprite) -> Vec<Row> {
 }
 
 fn program_rows(machine: &Machine, rows: &mut Vec<Row>) {
-    let value = |(name, shown): (std::rc::Rc<str>, Shown)| Row::Value(name.to_string(), shown.text);
+    let value =
+        |(name, shown): (std::rc::Rc<str>, ValueView)| Row::Value(name.to_string(), shown.text);
     rows.push(Row::Heading("CALLS".into()));
     for call in machine.vm.call_stack().take(MOST_CALLS) {
         let routine = call.location.routine.as_deref().unwrap_or("main program").to_owned();

@@ -6,7 +6,7 @@ use egao::cart::{Cart, bundled};
 use egao::chips::input::Input;
 use egao::machine::{Machine, Setup};
 use egao::replay::runner::{self, Mode};
-use egao::replay::{Recorder, Replay, Subject, Timeline};
+use egao::replay::{Recorder, RecordingHeader, Replay, Timeline};
 use rand::rngs::Xoshiro256PlusPlus as Random;
 use rand::{RngExt, SeedableRng};
 
@@ -23,9 +23,14 @@ pub fn run() {
     let (cart, setup) = (&bundled::open("shooter", None).unwrap(), &Setup::default());
     let mut timeline = play_an_hour(cart);
 
-    let subject =
-        Subject { cart, setup, name: "shooter".into(), entry: None, old: Replay::default() };
-    let recording = Recorder::new(&timeline, subject).unwrap().finish();
+    let header = RecordingHeader {
+        cart,
+        setup,
+        name: "shooter".into(),
+        entry: None,
+        old: Replay::default(),
+    };
+    let recording = Recorder::new(&timeline, header).unwrap().finish();
     assert_eq!((recording.frames, recording.first_difference), (HOUR, None));
     let seconds = best_seconds(3, || {
         let replay = Replay::parse(&recording.text).unwrap();

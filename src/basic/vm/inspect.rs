@@ -12,7 +12,7 @@ const MOST_ELEMENTS: usize = 16;
 
 /// A value for people to read. Long strings and arrays are cut short.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Shown {
+pub struct ValueView {
     pub text: String,
     /// Whether IF would take it as true.
     pub is_true: bool,
@@ -21,11 +21,11 @@ pub struct Shown {
 /// A routine that is running, or waiting for a call or GOSUB to return.
 pub struct Activation {
     pub location: Location,
-    pub locals: Vec<(Name, Shown)>,
+    pub locals: Vec<(Name, ValueView)>,
 }
 
 impl Vm {
-    pub(super) fn show(&self, value: Value) -> Shown {
+    pub(super) fn show(&self, value: Value) -> ValueView {
         let heap = &self.memory.heap;
         let more = |len, most| if len > most { "..." } else { "" };
         let text = if value.is_text() {
@@ -55,14 +55,14 @@ impl Vm {
         } else {
             number::printed(value)
         };
-        Shown { text, is_true: operators::is_true(value).unwrap_or(false) }
+        ValueView { text, is_true: operators::is_true(value).unwrap_or(false) }
     }
 
     fn show_all<'a>(
         &'a self,
         scope: &'a Scope,
         values: &'a [Value],
-    ) -> impl Iterator<Item = (Name, Shown)> + 'a {
+    ) -> impl Iterator<Item = (Name, ValueView)> + 'a {
         scope
             .variables
             .iter()
@@ -71,7 +71,7 @@ impl Vm {
     }
 
     /// A slot's globals, in the order of their first mention.
-    pub fn globals(&self, slot: usize) -> impl Iterator<Item = (Name, Shown)> + '_ {
+    pub fn globals(&self, slot: usize) -> impl Iterator<Item = (Name, ValueView)> + '_ {
         self.program(slot)
             .into_iter()
             .flat_map(move |program| self.show_all(&program.globals, &self.memory.globals[slot]))

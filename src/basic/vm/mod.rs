@@ -22,7 +22,7 @@ mod variables;
 use std::rc::Rc;
 
 pub use self::edit::Position;
-pub use self::inspect::{Activation, Shown};
+pub use self::inspect::{Activation, ValueView};
 pub use self::relocate::{Move, Moves};
 pub use self::trace::{RoutineTally, Tally};
 use super::code::{Code, Options, Signature};

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::inspect::Shown;
+use super::inspect::ValueView;
 use super::{Host, Link, Status, Vm, Wait};
 use crate::basic::error::{Error, ErrorKind};
 use crate::basic::function::starting_value;
@@ -91,7 +91,7 @@ impl Vm {
         &mut self,
         host: &mut H,
         expression: &str,
-    ) -> Result<Shown, Rc<Error>> {
+    ) -> Result<ValueView, Rc<Error>> {
         let (slot, routine, locals) = self.parse_line(expression, Direct::Expression)?;
         let arguments = self.memory.stack[locals].to_vec();
         let value = self.run_function(host, slot, routine, &arguments)?;

@@ -2,10 +2,10 @@
 
 use fearless_simd::{Level, dispatch};
 
+use super::axis_aligned::{self, NO_STRIP, STRIP, Target};
+use super::blend::Blend;
 use super::image::{Image, Mapping, ONE};
-use super::ink::Ink;
-use super::loops::{self, NO_STRIP, STRIP, Target};
-use super::{STRIDE, turned};
+use super::{STRIDE, affine};
 use crate::chips::bg::Layer;
 use crate::chips::page::{PAGE_SIDE, Page};
 use crate::chips::rect::Rect;
@@ -38,21 +38,21 @@ impl<'a> Canvas<'a> {
         Target { pixels: self.pixels, area }
     }
 
-    /// Covers an area with the ink's colour.
-    pub fn fill(&mut self, area: Rect, ink: Ink) {
+    /// Covers an area with the blend's colour.
+    pub fn fill(&mut self, area: Rect, blend: Blend) {
         if let Some(area) = self.clip.intersect(area) {
-            dispatch!(self.level, simd => loops::fill(simd, self.target(area), ink));
+            dispatch!(self.level, simd => axis_aligned::fill(simd, self.target(area), blend));
         }
     }
 
     /// Whether any of these texels is opaque.
     pub fn has_opaque(&self, texels: &[u16]) -> bool {
-        dispatch!(self.level, _ => loops::has_opaque(texels))
+        dispatch!(self.level, _ => axis_aligned::has_opaque(texels))
     }
 
     /// Draws an image at its own size, with its top left at `x,y`.
     #[inline(always)]
-    pub fn stamp(&mut self, image: Image, x: i32, y: i32, ink: Ink) {
+    pub fn blit(&mut self, image: Image, x: i32, y: i32, blend: Blend) {
         let (right, bottom) =
             (x.saturating_add(image.size[0] - 1), y.saturating_add(image.size[1] - 1));
         if image.size[0] > 0
@@ -62,20 +62,20 @@ impl<'a> Canvas<'a> {
             self.copy(
                 Image { origin: image.index(area.left - x, area.top - y), ..image },
                 area,
-                ink,
+                blend,
             );
         }
     }
 
-    /// Stamps square tiles side by side from `x,y`.
+    /// Blits square tiles side by side from `x,y`.
     #[inline(always)]
-    pub fn stamp_row(
+    pub fn blit_row(
         &mut self,
         page: &Page,
         tiles: impl Iterator<Item = Tile>,
         [x, y]: [i32; 2],
         size: i32,
-        ink: Ink,
+        blend: Blend,
     ) {
         let row = Rect { top: y, bottom: y + size - 1, ..self.clip };
         let Some(mut area) = self.clip.intersect(row) else { return };
@@ -96,7 +96,7 @@ impl<'a> Canvas<'a> {
                     }
                 }
                 Some((corner, orientation)) => {
-                    self.stamp(Image::new(page, corner, [size; 2], orientation), left, y, ink);
+                    self.blit(Image::new(page, corner, [size; 2], orientation), left, y, blend);
                 }
                 None => {}
             }
@@ -104,30 +104,30 @@ impl<'a> Canvas<'a> {
         }
         if count > 0 {
             let strips = &strips[..count.next_multiple_of(2)];
-            dispatch!(self.level, simd => loops::copy_strips(simd, self.target(area), page.pixels(), strips, ink));
+            dispatch!(self.level, simd => axis_aligned::copy_strips(simd, self.target(area), page.pixels(), strips, blend));
         }
     }
 
     #[inline(always)]
-    fn copy(&mut self, image: Image, area: Rect, ink: Ink) {
+    fn copy(&mut self, image: Image, area: Rect, blend: Blend) {
         if image.step[0].abs() != 1 {
-            dispatch!(self.level, simd => loops::copy_columns(simd, self.target(area), &image, ink));
+            dispatch!(self.level, simd => axis_aligned::copy_columns(simd, self.target(area), &image, blend));
         } else if area.width() <= 8 && area.height() % 2 == 0 {
-            dispatch!(self.level, simd => loops::copy_narrow(simd, self.target(area), &image, ink));
+            dispatch!(self.level, simd => axis_aligned::copy_narrow(simd, self.target(area), &image, blend));
         } else {
-            dispatch!(self.level, simd => loops::copy_rows(simd, self.target(area), &image, ink));
+            dispatch!(self.level, simd => axis_aligned::copy_rows(simd, self.target(area), &image, blend));
         }
     }
 
     /// Draws an image through any mapping.
-    pub fn draw(&mut self, image: Image, mapping: Mapping, ink: Ink) {
-        if mapping.is_upright() {
-            self.draw_upright(image, mapping, ink);
-        } else if mapping.transposed().is_upright() {
-            self.draw_upright(image.transposed(), mapping.transposed(), ink);
+    pub fn draw(&mut self, image: Image, mapping: Mapping, blend: Blend) {
+        if mapping.is_axis_aligned() {
+            self.draw_axis_aligned(image, mapping, blend);
+        } else if mapping.transposed().is_axis_aligned() {
+            self.draw_axis_aligned(image.transposed(), mapping.transposed(), blend);
         } else {
             let area = self.clip;
-            dispatch!(self.level, simd => turned::image(simd, self.target(area), &image, &mapping, ink));
+            dispatch!(self.level, simd => affine::image(simd, self.target(area), &image, &mapping, blend));
         }
     }
 
@@ -138,17 +138,17 @@ impl<'a> Canvas<'a> {
         tiles: impl Iterator<Item = Tile>,
         mapping: Mapping,
         size: i32,
-        ink: Ink,
+        blend: Blend,
     ) {
         for (column, tile) in (0..).zip(tiles) {
             if let Some((corner, orientation)) = tile {
                 let image = Image::new(page, corner, [size; 2], orientation);
-                self.draw(image, mapping.within([column * size, 0]), ink);
+                self.draw(image, mapping.within([column * size, 0]), blend);
             }
         }
     }
 
-    fn draw_upright(&mut self, image: Image, mapping: Mapping, ink: Ink) {
+    fn draw_axis_aligned(&mut self, image: Image, mapping: Mapping, blend: Blend) {
         let steps = [mapping.across[0], mapping.down[1]];
         let [(left, right), (top, bottom)] =
             [0, 1].map(|i| covered(mapping.origin[i], steps[i], image.size[i]));
@@ -156,16 +156,16 @@ impl<'a> Canvas<'a> {
         if steps.map(i64::abs) == [ONE; 2] {
             let [x, y] = mapping.texel(area.left, area.top);
             let step = [0, 1].map(|i| image.step[i] * steps[i].signum() as i32);
-            self.copy(Image { origin: image.index(x, y), step, ..image }, area, ink);
+            self.copy(Image { origin: image.index(x, y), step, ..image }, area, blend);
         } else {
-            dispatch!(self.level, simd => loops::stretch(simd, self.target(area), &image, &mapping, ink));
+            dispatch!(self.level, simd => axis_aligned::stretch(simd, self.target(area), &image, &mapping, blend));
         }
     }
 
     /// Draws a whole layer pixel by pixel, at a cost that does not depend on how many tiles show.
-    pub fn draw_map(&mut self, layer: &Layer, page: &Page, mapping: Mapping, ink: Ink) {
+    pub fn draw_map(&mut self, layer: &Layer, page: &Page, mapping: Mapping, blend: Blend) {
         let area = self.clip;
-        dispatch!(self.level, simd => turned::map(simd, self.target(area), layer, page.pixels(), &mapping, ink));
+        dispatch!(self.level, simd => affine::map(simd, self.target(area), layer, page.pixels(), &mapping, blend));
     }
 }
 

@@ -94,7 +94,7 @@ impl Mapping {
     }
 
     /// Whether the image's rows lie along the screen's.
-    pub fn is_upright(&self) -> bool {
+    pub fn is_axis_aligned(&self) -> bool {
         self.across[1] == 0 && self.down[0] == 0
     }
 

@@ -1,8 +1,8 @@
 //! Draws each kind of thing that a screen shows.
 
+use super::blend::Blend;
 use super::canvas::Canvas;
 use super::image::{Image, Mapping, ONE, floor};
-use super::ink::Ink;
 use crate::chips::actor::Rotation;
 use crate::chips::animation::Pair;
 use crate::chips::bg::{Layer, TILE_NUMBER_BITS};
@@ -23,7 +23,7 @@ pub fn graphics(canvas: &mut Canvas, page: &Page, (x, y): (i32, i32)) {
         let top = y.saturating_add(v);
         let shows = (canvas.clip.top + 1 - BAND as i32..=canvas.clip.bottom).contains(&top);
         if shows && canvas.has_opaque(texels) {
-            canvas.stamp(Image::new(page, [0, v], [SIDE, BAND as i32], 0), x, top, Ink::PLAIN);
+            canvas.blit(Image::new(page, [0, v], [SIDE, BAND as i32], 0), x, top, Blend::PLAIN);
         }
     }
 }
@@ -32,10 +32,10 @@ pub fn bg(canvas: &mut Canvas, layer: &Layer, page: &Page) {
     let rotation = Rotation::new(layer.angle);
     let offset = |by: Pair| rotation.undo([0, 1].map(|i| by[i] / f64::from(layer.scale[i])));
     let Some(mapping) = Mapping::new(layer.home, layer.position, offset) else { return };
-    let ink = Ink::opaque(layer.color as u32);
+    let blend = Blend::opaque(layer.color as u32);
     let shrunk = mapping.across.iter().chain(&mapping.down).any(|step| step.abs() > ONE);
     if layer.angle % 90 != 0 || shrunk {
-        return canvas.draw_map(layer, page, mapping, ink);
+        return canvas.draw_map(layer, page, mapping, blend);
     }
     let (size, Rect { left, top, right, bottom }) = (layer.tile_size, canvas.clip);
     let cell = |x, y| mapping.texel(x, y).map(|at| at.div_euclid(size));
@@ -55,9 +55,9 @@ pub fn bg(canvas: &mut Canvas, layer: &Layer, page: &Page) {
         });
         let [x, y] = [shown.left * size, row * size];
         if plain {
-            canvas.stamp_row(page, tiles, [x - scroll[0], y - scroll[1]], size, ink);
+            canvas.blit_row(page, tiles, [x - scroll[0], y - scroll[1]], size, blend);
         } else {
-            canvas.draw_row(page, tiles, mapping.within([x, y]), size, ink);
+            canvas.draw_row(page, tiles, mapping.within([x, y]), size, blend);
         }
     }
 }
@@ -68,7 +68,7 @@ pub fn text(canvas: &mut Canvas, font: &Font, cells: &[Cell], [column, row]: [i3
     for run in cells.chunk_by(|a, b| a.back == b.back) {
         let right = left + run.len() as i32 * size - 1;
         if run[0].back != 0 {
-            canvas.fill(Rect { left, top, right, bottom: top + size - 1 }, text_ink(run[0].back));
+            canvas.fill(Rect { left, top, right, bottom: top + size - 1 }, text_blend(run[0].back));
         }
         left = right + 1;
     }
@@ -80,19 +80,19 @@ pub fn text(canvas: &mut Canvas, font: &Font, cells: &[Cell], [column, row]: [i3
             Some(([u as i32, v as i32], cell.attribute))
         });
         if run[0].color != 0 {
-            let ink = text_ink(run[0].color);
+            let blend = text_blend(run[0].color);
             if size == side {
-                canvas.stamp_row(&font.page, glyphs, [left, top], side, ink);
+                canvas.blit_row(&font.page, glyphs, [left, top], side, blend);
             } else if let Some(mapping) = Mapping::new([left.into(), top.into()], [0.0; 2], zoom) {
-                canvas.draw_row(&font.page, glyphs, mapping, side, ink);
+                canvas.draw_row(&font.page, glyphs, mapping, side, blend);
             }
         }
         left += run.len() as i32 * size;
     }
 }
 
-fn text_ink(color: u8) -> Ink {
-    Ink::opaque(TEXT_COLORS[usize::from(color)])
+fn text_blend(color: u8) -> Blend {
+    Blend::opaque(TEXT_COLORS[usize::from(color)])
 }
 
 #[inline(always)]
@@ -100,17 +100,17 @@ pub fn sprite(canvas: &mut Canvas, sprite: &Sprite, position: [f32; 2], page: &P
     let Template { u, v, w, h, attribute, .. } = sprite.image;
     let image =
         Image::new(page, [u.into(), v.into()], [w.into(), h.into()], sprite.image.orientation());
-    let ink = Ink { color: sprite.color as u32, additive: attribute & Template::ADDITIVE != 0 };
+    let blend = Blend { color: sprite.color as u32, additive: attribute & Template::ADDITIVE != 0 };
     let ([x, y], home) = ([f64::from(position[0]), f64::from(position[1])], sprite.home);
     if sprite.angle != 0 || sprite.scale != [1.0; 2] {
-        transformed(canvas, sprite, image, [x.floor(), y.floor()], ink);
+        transformed(canvas, sprite, image, [x.floor(), y.floor()], blend);
     } else if x.abs() + y.abs() + home[0].abs() + home[1].abs() < 1e9 {
-        canvas.stamp(image, floor(x) - floor(home[0] + 0.5), floor(y) - floor(home[1] + 0.5), ink);
+        canvas.blit(image, floor(x) - floor(home[0] + 0.5), floor(y) - floor(home[1] + 0.5), blend);
     }
 }
 
 #[inline(never)]
-fn transformed(canvas: &mut Canvas, sprite: &Sprite, image: Image, at: Pair, ink: Ink) {
+fn transformed(canvas: &mut Canvas, sprite: &Sprite, image: Image, at: Pair, blend: Blend) {
     let (rotation, scale) = (Rotation::new(sprite.angle), sprite.scale.map(f64::from));
     let offset = |by: Pair| {
         let unturned = rotation.undo(by);
@@ -124,6 +124,6 @@ fn transformed(canvas: &mut Canvas, sprite: &Sprite, image: Image, at: Pair, ink
     }
     let ([left, top], [right, bottom]) = (low.map(|at| at as i32), high.map(|at| at as i32));
     if let Some(mut canvas) = canvas.clipped(Rect { left, top, right, bottom }) {
-        canvas.draw(image, mapping, ink);
+        canvas.draw(image, mapping, blend);
     }
 }

@@ -1,15 +1,15 @@
 //! Paints the screens into a picture. It changes nothing that a program can see.
 
+mod affine;
+mod axis_aligned;
+mod blend;
 mod canvas;
 mod image;
-mod ink;
 mod layers;
-mod loops;
-mod turned;
 
+use blend::Blend;
 use canvas::Canvas;
 use fearless_simd::Level;
-use ink::Ink;
 
 use super::bg::Layer;
 use super::console::Cell;
@@ -73,7 +73,7 @@ impl Video {
     }
 
     fn paint(&self, screen: &Screen, canvas: &mut Canvas) {
-        canvas.fill(Rect::EVERYWHERE, Ink::opaque(screen.back_color));
+        canvas.fill(Rect::EVERYWHERE, Blend::opaque(screen.back_color));
         for (_, item) in near_to_far(screen).iter().rev() {
             let clip = match *item {
                 Item::Graphics => screen.graphics.display_clip,
@@ -102,7 +102,7 @@ impl Video {
                 }
             }
         }
-        let fade = Ink { color: screen.fade.color() as u32, additive: false };
+        let fade = Blend { color: screen.fade.color() as u32, additive: false };
         if fade.alpha() != 0 {
             canvas.fill(Rect::EVERYWHERE, fade);
         }

@@ -5,7 +5,7 @@ use egao::chips::input::Input;
 use egao::machine::{Machine, Setup, Status};
 use egao::replay::format::Hashes;
 use egao::replay::runner::{self, Mode};
-use egao::replay::{Clip, Log, Playback, Recorder, Recording, Replay, Subject, Timeline};
+use egao::replay::{Clip, Log, Playback, Recorder, Recording, RecordingHeader, Replay, Timeline};
 use rand::{RngExt, SeedableRng};
 
 use super::{Random, vary};
@@ -41,8 +41,8 @@ fn value(timeline: &Timeline, expression: &str) -> String {
 
 fn record(timeline: &Timeline, cart: &Cart) -> Recording {
     let (setup, name) = (&Setup::default(), "cart".into());
-    let subject = Subject { cart, setup, name, entry: None, old: Replay::default() };
-    Recorder::new(timeline, subject).unwrap().finish()
+    let header = RecordingHeader { cart, setup, name, entry: None, old: Replay::default() };
+    Recorder::new(timeline, header).unwrap().finish()
 }
 
 fn play(timeline: &mut Timeline, buttons: u16, frames: u64) {

@@ -8,13 +8,13 @@ pub const LANES: usize = 16;
 
 /// How an image is laid on the screen.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Ink {
+pub struct Blend {
     /// 0xAARRGGBB. It multiplies each texel.
     pub color: u32,
     pub additive: bool,
 }
 
-impl Ink {
+impl Blend {
     pub const PLAIN: Self = Self::opaque(u32::MAX);
 
     pub const fn opaque(color: u32) -> Self {
@@ -26,20 +26,20 @@ impl Ink {
     }
 }
 
-/// An [`Ink`] made ready for vectors.
+/// A [`Blend`] with its colour and alpha spread across vectors.
 #[derive(Clone, Copy)]
-pub struct Pen<S: Simd> {
+pub struct Blender<S: Simd> {
     simd: S,
-    ink: Ink,
+    blend: Blend,
     tint: Channels<S>,
     alpha: u16x32<S>,
 }
 
-impl<S: Simd> Pen<S> {
+impl<S: Simd> Blender<S> {
     #[inline(always)]
-    pub fn new(simd: S, ink: Ink) -> Self {
-        let tint = Channels::of(u32x16::splat(simd, ink.color & 0xFF_FFFF));
-        Self { simd, ink, tint, alpha: u16x32::splat(simd, ink.alpha()) }
+    pub fn new(simd: S, blend: Blend) -> Self {
+        let tint = Channels::of(u32x16::splat(simd, blend.color & 0xFF_FFFF));
+        Self { simd, blend, tint, alpha: u16x32::splat(simd, blend.alpha()) }
     }
 
     /// Paints the first sixteen pixels of `row`. A transparent texel leaves its pixel as it was.
@@ -53,37 +53,37 @@ impl<S: Simd> Pen<S> {
     pub fn over(&self, below: u32x16<S>, texels: u32x16<S>) -> u32x16<S> {
         let top_bits = (texels << 8 & 0xF8_0000) | (texels << 5 & 0xF800) | (texels << 2 & 0xF8);
         let mut color = top_bits | (top_bits >> 5 & 0x07_0707);
-        if self.ink != Ink::PLAIN {
-            color = self.mix(below, Channels::of(color));
+        if self.blend != Blend::PLAIN {
+            color = self.tinted_over(below, Channels::of(color));
         }
         (texels & 1).simd_eq(0).select(below, color)
     }
 
-    /// The ink's own colour, laid by its alpha.
+    /// Lays the blend's own colour over `below`, weighted by its alpha.
     #[inline(always)]
-    pub fn wash(&self, below: u32x16<S>) -> u32x16<S> {
-        self.blend(below, self.tint)
+    pub fn solid_over(&self, below: u32x16<S>) -> u32x16<S> {
+        self.alpha_blend(below, self.tint)
     }
 
     #[inline(always)]
-    fn blend(&self, below: u32x16<S>, Channels(even, odd): Channels<S>) -> u32x16<S> {
+    fn alpha_blend(&self, below: u32x16<S>, Channels(even, odd): Channels<S>) -> u32x16<S> {
         let (below, rest) = (Channels::of(below), self.alpha ^ 255);
-        let even = over_255(even * self.alpha + below.0 * rest);
-        Channels(even, over_255(odd * self.alpha + below.1 * rest)).pixels()
+        let even = div_255(even * self.alpha + below.0 * rest);
+        Channels(even, div_255(odd * self.alpha + below.1 * rest)).pixels()
     }
 
     #[inline(always)]
-    fn mix(&self, below: u32x16<S>, Channels(mut even, mut odd): Channels<S>) -> u32x16<S> {
-        if self.ink.color & 0xFF_FFFF != 0xFF_FFFF {
-            (even, odd) = (over_255(even * self.tint.0), over_255(odd * self.tint.1));
+    fn tinted_over(&self, below: u32x16<S>, Channels(mut even, mut odd): Channels<S>) -> u32x16<S> {
+        if self.blend.color & 0xFF_FFFF != 0xFF_FFFF {
+            (even, odd) = (div_255(even * self.tint.0), div_255(odd * self.tint.1));
         }
-        if self.ink.additive {
-            let light = Channels(over_255(even * self.alpha), over_255(odd * self.alpha));
+        if self.blend.additive {
+            let light = Channels(div_255(even * self.alpha), div_255(odd * self.alpha));
             let below: u8x64<S> = below.to_bytes();
             return below.saturating_add(light.pixels().to_bytes()).bitcast();
         }
         let color = Channels(even, odd);
-        if self.ink.alpha() == 255 { color.pixels() } else { self.blend(below, color) }
+        if self.blend.alpha() == 255 { color.pixels() } else { self.alpha_blend(below, color) }
     }
 }
 
@@ -106,7 +106,7 @@ impl<S: Simd> Channels<S> {
 
 /// Divides by 255, rounding down. Exact up to 255 * 255.
 #[inline(always)]
-fn over_255<S: Simd>(value: u16x32<S>) -> u16x32<S> {
+fn div_255<S: Simd>(value: u16x32<S>) -> u16x32<S> {
     (value + (value >> 8) + 1) >> 8
 }
 

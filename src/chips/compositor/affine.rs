@@ -4,20 +4,20 @@ use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 
 use super::STRIDE;
+use super::axis_aligned::{LaneSteps, Target, gather, gather_from};
+use super::blend::{Blend, Blender, LANES, first_lanes};
 use super::image::{Image, Mapping, ONE, Texels, floor};
-use super::ink::{Ink, LANES, Pen, first_lanes};
-use super::loops::{Lanes, Target, gather, gather_from};
 use crate::chips::bg::{Layer, TILE_NUMBER_BITS};
 use crate::chips::page::PAGE_SIDE;
 
 #[inline(always)]
-pub fn image<S: Simd>(simd: S, target: Target, image: &Image, mapping: &Mapping, ink: Ink) {
+pub fn image<S: Simd>(simd: S, target: Target, image: &Image, mapping: &Mapping, blend: Blend) {
     paint(
         simd,
         target,
         mapping,
         image.size,
-        ink,
+        blend,
         #[inline(always)]
         |x, y| {
             let indexes = x * image.step[0] as u32 + y * image.step[1] as u32 + image.origin as u32;
@@ -33,7 +33,7 @@ pub fn map<S: Simd>(
     layer: &Layer,
     page: &Texels,
     mapping: &Mapping,
-    ink: Ink,
+    blend: Blend,
 ) {
     let (cells, bounds) = (layer.map.cells(), layer.map.bounds());
     let (columns, last_cell) = (bounds.width() as u32, cells.len() - 1);
@@ -46,7 +46,7 @@ pub fn map<S: Simd>(
         target,
         mapping,
         size,
-        ink,
+        blend,
         #[inline(always)]
         |x, y| {
             let indexes = (y >> tile_bits) * columns + (x >> tile_bits);
@@ -74,11 +74,12 @@ fn paint<S: Simd>(
     target: Target,
     mapping: &Mapping,
     size: [i32; 2],
-    ink: Ink,
+    blend: Blend,
     sample: impl Fn(u32x16<S>, u32x16<S>) -> u32x16<S>,
 ) {
-    let ((width, height), pen, zero) = (target.size(), Pen::new(simd, ink), u32x16::splat(simd, 0));
-    let lanes = (Lanes::new(simd, mapping.across[0]), Lanes::new(simd, mapping.across[1]));
+    let ((width, height), blender, zero) =
+        (target.size(), Blender::new(simd, blend), u32x16::splat(simd, 0));
+    let lanes = (LaneSteps::new(simd, mapping.across[0]), LaneSteps::new(simd, mapping.across[1]));
     let mut first = mapping.at(target.area.left, target.area.top);
     let band = |i: usize| Band::new(first[i], mapping.across[i], mapping.down[i], size[i]);
     let (mut a, mut b) = (band(0), band(1));
@@ -92,7 +93,7 @@ fn paint<S: Simd>(
             let v = lanes.1.texels(first[1] + mapping.across[1] * i64::from(x));
             let inside = u.simd_lt(size[0] as u32) & v.simd_lt(size[1] as u32);
             let texels = inside.select(sample(u, v), zero) & first_lanes(simd, end - x);
-            pen.paint(&mut pixels[origin + y * STRIDE + x as usize..], texels);
+            blender.paint(&mut pixels[origin + y * STRIDE + x as usize..], texels);
             x += LANES as i32;
         }
         first = [first[0] + mapping.down[0], first[1] + mapping.down[1]];
@@ -110,7 +111,7 @@ struct Band {
 impl Band {
     #[inline(always)]
     fn new(first: i64, across: i64, down: i64, size: i32) -> Self {
-        /// More than the error of [`Lanes`].
+        /// More than the error of [`LaneSteps`].
         const MARGIN: i64 = ONE >> 12;
         let per_texel = 1.0 / if across == 0 { 1.0 } else { across as f64 };
         let near = (-MARGIN - first) as f64 * per_texel;

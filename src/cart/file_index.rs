@@ -107,14 +107,14 @@ pub fn is_hidden(path: &str) -> bool {
 }
 
 /// A folder's files, as they were when first asked for.
-pub struct Catalog {
+pub struct FileIndex {
     all: Vec<Listed>,
     names: BTreeMap<FileName, usize>,
     aliases: BTreeMap<FileName, usize>,
 }
 
-impl Catalog {
-    pub(super) fn new(folder: &dyn Folder) -> Catalog {
+impl FileIndex {
+    pub(super) fn new(folder: &dyn Folder) -> FileIndex {
         // Some tools unpack a project into these two subfolders.
         let paths = ["", "TXT/", "DAT/"].into_iter().flat_map(|subfolder| {
             folder.list(subfolder).into_iter().map(move |name| format!("{subfolder}{name}"))
@@ -129,16 +129,16 @@ impl Catalog {
         all.sort_by_key(|listed| (listed.form, listed.kind == Kind::Text));
 
         let (mut names, mut aliases) = (BTreeMap::new(), BTreeMap::new());
-        for (index, listed) in all.iter().enumerate() {
+        for (position, listed) in all.iter().enumerate() {
             if let Some(name) = listed.file_name() {
-                names.entry(name).or_insert(index);
+                names.entry(name).or_insert(position);
             }
             let space = listed.kind.space();
             for alias in listed.aliases.iter().filter_map(|alias| FileName::new(space, alias)) {
-                aliases.entry(alias).or_insert(index);
+                aliases.entry(alias).or_insert(position);
             }
         }
-        Catalog { all, names, aliases }
+        FileIndex { all, names, aliases }
     }
 
     /// Every file, even one that no name finds.
@@ -184,14 +184,14 @@ mod tests {
         let hidden = ["cart.toml", "a.replay", "a.replay.png", ".Lib.prg.x7Qf2a", "DAT/.X"];
         let files = plain.iter().chain(&hidden).map(|&path| (path, &b""[..]));
         let folder: MemoryFolder = files.chain([("TMAIN.PRG", text), ("BOOT", text)]).collect();
-        let catalog = Catalog::new(&folder);
+        let index = FileIndex::new(&folder);
 
-        let names: Vec<String> = catalog.names().map(FileName::to_string).collect();
+        let names: Vec<String> = index.names().map(FileName::to_string).collect();
         assert_eq!(
             names.join(" "),
             "TXT:BOOT TXT:CON TXT:LIB TXT:MAIN.PRG TXT:SBZ80.LIB TXT:TENTRIS DAT:MAP.CSV DAT:SHEET DAT:X"
         );
-        let path = |name: &str| catalog.find(&name.parse().unwrap()).map(|listed| &*listed.path);
+        let path = |name: &str| index.find(&name.parse().unwrap()).map(|listed| &*listed.path);
         assert_eq!(path("PRG1:LIB.PRG"), Some("Lib.prg"));
         assert_eq!(path("DAT:MAP"), Some("Map.CSV"));
         assert_eq!(path("TXT:MAIN"), None);

@@ -2,16 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use super::catalog::Listed;
+use super::file_index::Listed;
 use super::{Cart, FileName, Kind, Reference, Space, Store};
 use crate::basic::lexer::{TokenKind, tokens};
 
 /// A string that names a file of the program's own project.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub struct Mention {
+pub struct FileReference {
     pub name: FileName,
     /// Whether more is added to it, as in `"DAT:MAP"+STR$(N)`.
-    pub is_start: bool,
+    pub is_prefix: bool,
 }
 
 /// A string in a program, in upper case.
@@ -37,21 +37,21 @@ fn literals(program: &[u16]) -> Vec<Literal> {
 }
 
 /// Every string that has a resource, such as `"GRP4:SHEET"`, or that follows LOAD, EXEC or USE.
-pub fn mentions(program: &[u16]) -> BTreeSet<Mention> {
-    let mention = |literal: Literal| {
+pub fn file_references(program: &[u16]) -> BTreeSet<FileReference> {
+    let reference = |literal: Literal| {
         let reference = Reference::parse(&literal.text).ok()?;
         let is_file = reference.resource.is_some() || literal.is_loaded;
         (is_file && reference.project.is_none())
-            .then_some(Mention { name: reference.file, is_start: literal.is_added_to })
+            .then_some(FileReference { name: reference.file, is_prefix: literal.is_added_to })
     };
-    literals(program).into_iter().filter_map(mention).collect()
+    literals(program).into_iter().filter_map(reference).collect()
 }
 
 impl Literal {
     fn may_name(&self, store: &Store, listed: &Listed) -> bool {
         let Some((resource, name)) = self.text.rsplit_once(':') else { return false };
         let found = FileName::new(listed.kind.space(), name);
-        if found.is_some_and(|name| store.catalog().find(&name) == Some(listed)) {
+        if found.is_some_and(|name| store.index().find(&name) == Some(listed)) {
             return true;
         }
         // As in `"GRP0:MAP"+STR$(N)`, `FORMAT$("GRP0:MAP%D",N)` and `"GRP0:"+N$`.
@@ -68,7 +68,7 @@ impl Cart {
     pub fn may_load(&self, path: &str) -> bool {
         // A store of its own, so that this does not count among what the run has read.
         let store = self.store.afresh(Default::default(), self.store.edits().clone());
-        let all = store.catalog().all();
+        let all = store.index().all();
         let Some(listed) = all.iter().find(|listed| listed.path == path) else { return false };
         let own = self.source().map_or_else(|_| self.program.text(), |it| it.text().to_vec());
         let texts = all.iter().filter(|it| it.kind.space() == Space::Text && it.is_recognised);

@@ -7,8 +7,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u16x8, u16x16, u32x8, u32x16};
 
 use super::STRIDE;
+use super::blend::{Blend, Blender, LANES, first_lanes, lane_numbers, widen};
 use super::image::{Image, Mapping, ONE, Texels};
-use super::ink::{Ink, LANES, Pen, first_lanes, lane_numbers, widen};
 use crate::chips::page::{PAGE_PIXELS, PAGE_SIDE};
 use crate::chips::rect::Rect;
 
@@ -42,38 +42,38 @@ impl Target<'_> {
     }
 }
 
-/// Compiles `$body` twice, so that the copy for plain ink has no test of the ink in it.
-macro_rules! with_pen {
-    ($simd:ident, $ink:ident, $pen:ident => $body:block) => {
-        if $ink == Ink::PLAIN {
-            let $pen = Pen::new($simd, Ink::PLAIN);
+/// Compiles `$body` twice, so that the copy for the plain blend does not test the mode at each pixel.
+macro_rules! with_blender {
+    ($simd:ident, $blend:ident, $blender:ident => $body:block) => {
+        if $blend == Blend::PLAIN {
+            let $blender = Blender::new($simd, Blend::PLAIN);
             $body
         } else {
-            let $pen = Pen::new($simd, $ink);
+            let $blender = Blender::new($simd, $blend);
             $body
         }
     };
 }
 
 #[inline(always)]
-pub fn fill<S: Simd>(simd: S, mut target: Target, ink: Ink) {
-    let (width, pen) = (target.size().0 as usize, Pen::new(simd, ink));
-    let color = u32x16::splat(simd, ink.color & 0xFF_FFFF);
+pub fn fill<S: Simd>(simd: S, mut target: Target, blend: Blend) {
+    let (width, blender) = (target.size().0 as usize, Blender::new(simd, blend));
+    let color = u32x16::splat(simd, blend.color & 0xFF_FFFF);
     for row in target.rows(0) {
         let whole = row[..width].as_chunks_mut::<LANES>().0;
-        if ink.alpha() == 255 {
+        if blend.alpha() == 255 {
             for pixels in whole {
                 color.store_array(pixels);
             }
         } else {
             for pixels in whole {
-                pen.wash(u32x16::load_array_ref(simd, pixels)).store_array(pixels);
+                blender.solid_over(u32x16::load_array_ref(simd, pixels)).store_array(pixels);
             }
         }
     }
     if let rest @ 1.. = (width % LANES) as i32 {
         for row in target.rows(width as i32 - rest) {
-            pen.paint(row, first_lanes(simd, rest));
+            blender.paint(row, first_lanes(simd, rest));
         }
     }
 }
@@ -115,14 +115,14 @@ pub fn gather_from<S: Simd>(simd: S, indexes: u32x16<S>, read: impl Fn(usize) ->
 
 /// For an image whose rows are rows of the page. It starts at the area's top left.
 #[inline(always)]
-pub fn copy_rows<S: Simd>(simd: S, mut target: Target, image: &Image, ink: Ink) {
+pub fn copy_rows<S: Simd>(simd: S, mut target: Target, image: &Image, blend: Blend) {
     let (width, [across, down]) = (target.size().0, image.step);
-    with_pen!(simd, ink, pen => {
+    with_blender!(simd, blend, blender => {
         let mut x = 0;
         while x < width {
-            let (keep, mut index) = (first_lanes(simd, width - x), image.index(x, 0));
+            let (mask, mut index) = (first_lanes(simd, width - x), image.index(x, 0));
             for row in target.rows(x) {
-                pen.paint(row, widen(simd, load(simd, image.page, index, across)) & keep);
+                blender.paint(row, widen(simd, load(simd, image.page, index, across)) & mask);
                 index += down;
             }
             x += SPAN;
@@ -132,16 +132,16 @@ pub fn copy_rows<S: Simd>(simd: S, mut target: Target, image: &Image, ink: Ink) 
 
 /// As [`copy_rows`], for at most eight columns and an even count of rows: a vector holds two.
 #[inline(always)]
-pub fn copy_narrow<S: Simd>(simd: S, mut target: Target, image: &Image, ink: Ink) {
-    let (keep, [across, down]) = (first_lanes(simd, target.size().0).split().0, image.step);
+pub fn copy_narrow<S: Simd>(simd: S, mut target: Target, image: &Image, blend: Blend) {
+    let (mask, [across, down]) = (first_lanes(simd, target.size().0).split().0, image.step);
     let mut index = image.origin;
-    with_pen!(simd, ink, pen => {
+    with_blender!(simd, blend, blender => {
         for [upper, lower] in target.rows(0).as_chunks_mut().0 {
             let (upper, lower) = (&mut upper[..8], &mut lower[..8]);
             let a = load(simd, image.page, index, across).split().0;
             let b = load(simd, image.page, index + down, across).split().0;
             let below = u32x8::from_slice(simd, upper).combine(u32x8::from_slice(simd, lower));
-            let (a, b) = pen.over(below, widen(simd, a.combine(b)) & keep.combine(keep)).split();
+            let (a, b) = blender.over(below, widen(simd, a.combine(b)) & mask.combine(mask)).split();
             a.store_slice(upper);
             b.store_slice(lower);
             index += 2 * down;
@@ -152,22 +152,28 @@ pub fn copy_narrow<S: Simd>(simd: S, mut target: Target, image: &Image, ink: Ink
 /// Upright strips of eight texels, side by side from the area's left: each is the index of its top
 /// left, or [`NO_STRIP`]. This is text, and the bulk of a BG layer.
 #[inline(always)]
-pub fn copy_strips<S: Simd>(simd: S, mut target: Target, page: &Texels, strips: &[u32], ink: Ink) {
+pub fn copy_strips<S: Simd>(
+    simd: S,
+    mut target: Target,
+    page: &Texels,
+    strips: &[u32],
+    blend: Blend,
+) {
     let left_half = first_lanes(simd, STRIP as i32);
     let strip = |index: usize| {
         let start = index % PAGE_PIXELS / STRIP * STRIP;
         u16x8::from_slice(simd, &page[start..start + STRIP])
     };
-    with_pen!(simd, ink, pen => {
+    with_blender!(simd, blend, blender => {
         for (pair, &[a, b]) in strips.as_chunks().0.iter().enumerate() {
             if a == NO_STRIP && b == NO_STRIP {
                 continue;
             }
             let wanted = |strip| if strip == NO_STRIP { 0 } else { u32::MAX };
-            let keep = left_half & wanted(a) | !left_half & wanted(b);
+            let mask = left_half & wanted(a) | !left_half & wanted(b);
             let (mut a, mut b) = (a as usize % PAGE_PIXELS, b as usize % PAGE_PIXELS);
             for row in target.rows(pair as i32 * SPAN) {
-                pen.paint(row, widen(simd, strip(a).combine(strip(b))) & keep);
+                blender.paint(row, widen(simd, strip(a).combine(strip(b))) & mask);
                 (a, b) = (a + PAGE_SIDE, b + PAGE_SIDE);
             }
         }
@@ -176,9 +182,9 @@ pub fn copy_strips<S: Simd>(simd: S, mut target: Target, page: &Texels, strips: 
 
 /// For an image whose columns are rows of the page. It is transposed in blocks of 16x16.
 #[inline(always)]
-pub fn copy_columns<S: Simd>(simd: S, mut target: Target, image: &Image, ink: Ink) {
+pub fn copy_columns<S: Simd>(simd: S, mut target: Target, image: &Image, blend: Blend) {
     let (width, height) = target.size();
-    let pen = Pen::new(simd, ink);
+    let blender = Blender::new(simd, blend);
     for top in (0..height).step_by(LANES) {
         for left in (0..width).step_by(LANES) {
             let mut block = [u16x16::splat(simd, 0); LANES];
@@ -192,28 +198,34 @@ pub fn copy_columns<S: Simd>(simd: S, mut target: Target, image: &Image, ink: In
                 }
             }
             for (row, &texels) in target.rows(left)[top as usize..].iter_mut().zip(&block) {
-                pen.paint(row, widen(simd, texels));
+                blender.paint(row, widen(simd, texels));
             }
         }
     }
 }
 
-/// For an upright mapping at any scale. The area lies wholly within the image.
+/// For an axis-aligned mapping at any scale. The area lies wholly within the image.
 #[inline(always)]
-pub fn stretch<S: Simd>(simd: S, mut target: Target, image: &Image, mapping: &Mapping, ink: Ink) {
+pub fn stretch<S: Simd>(
+    simd: S,
+    mut target: Target,
+    image: &Image,
+    mapping: &Mapping,
+    blend: Blend,
+) {
     let (width, first) = (target.size().0, mapping.at(target.area.left, target.area.top));
     // Sixteen pixels then show neighbouring texels, which one load and a shuffle can fetch.
     let enlarged = image.step[0].abs() == 1 && mapping.across[0].abs() <= ONE;
-    let lanes = Lanes::new(simd, mapping.across[0]);
+    let lanes = LaneSteps::new(simd, mapping.across[0]);
     for x in (0..width).step_by(LANES) {
-        let keep = first_lanes(simd, width - x);
+        let mask = first_lanes(simd, width - x);
         let offsets =
             lanes.texels(first[0] + mapping.across[0] * i64::from(x)) * image.step[0] as u32;
         let lowest = (offsets[0] as i32).min(offsets[LANES - 1] as i32);
         let (low, high) = ((offsets - lowest as u32) * 0x0202 + 0x0100).split();
         let shuffle = low.narrow(high).to_bytes();
-        let (mut v, mut shown, mut texels) = (first[1], -1, keep);
-        with_pen!(simd, ink, pen => {
+        let (mut v, mut shown, mut texels) = (first[1], -1, mask);
+        with_blender!(simd, blend, blender => {
             for row in target.rows(x) {
                 let start = image.index(0, (v >> 32) as i32);
                 if enlarged {
@@ -221,7 +233,7 @@ pub fn stretch<S: Simd>(simd: S, mut target: Target, image: &Image, mapping: &Ma
                 } else if start != shown {
                     (shown, texels) = (start, gather(simd, image.page, offsets + start as u32));
                 }
-                pen.paint(row, texels & keep);
+                blender.paint(row, texels & mask);
                 v += mapping.down[1];
             }
         });
@@ -230,13 +242,13 @@ pub fn stretch<S: Simd>(simd: S, mut target: Target, image: &Image, mapping: &Ma
 
 /// What each of sixteen pixels in a row adds to one coordinate of the first.
 #[derive(Clone, Copy)]
-pub struct Lanes<S: Simd> {
+pub struct LaneSteps<S: Simd> {
     whole: u32x16<S>,
     /// With 27 bits of fraction, so that fifteen steps and a start fit.
     fraction: u32x16<S>,
 }
 
-impl<S: Simd> Lanes<S> {
+impl<S: Simd> LaneSteps<S> {
     #[inline(always)]
     pub fn new(simd: S, step: i64) -> Self {
         let numbers = lane_numbers(simd);
