@@ -9,15 +9,15 @@ use crate::footprint::Footprint;
 const SMALL: usize = 12;
 
 #[derive(Clone, Default)]
-pub(super) struct Buffer<T> {
+pub(super) struct CowBuffer<T> {
     storage: Rc<[T]>,
     start: u32,
     len: u32,
 }
 
-impl<T: Copy + Default> Buffer<T> {
+impl<T: Copy + Default> CowBuffer<T> {
     pub fn filled(item: T, len: usize) -> Self {
-        Buffer { storage: std::iter::repeat_n(item, len).collect(), start: 0, len: len as u32 }
+        CowBuffer { storage: std::iter::repeat_n(item, len).collect(), start: 0, len: len as u32 }
     }
 
     #[inline(always)]
@@ -55,14 +55,15 @@ impl<T: Copy + Default> Buffer<T> {
 
     #[inline]
     pub fn clear(&mut self) {
-        (self.start, self.len) = (0, 0);
+        self.start = 0;
+        self.len = 0;
     }
 
     /// Gives up the storage of an empty buffer, if it has room for more than `most`.
     #[inline(never)]
     pub fn free_beyond(&mut self, most: usize) {
         if self.capacity() > most {
-            *self = Buffer::default();
+            *self = CowBuffer::default();
         }
     }
 
@@ -101,14 +102,16 @@ impl<T: Copy + Default> Buffer<T> {
                     storage.copy_within(used.start..used.start + before, start);
                 }
                 storage[start + before..][..items.len()].copy_from_slice(items);
-                (self.start, self.len) = (start as u32, len as u32);
+                self.start = start as u32;
+                self.len = len as u32;
             }
             _ => {
                 let room =
                     if self.is_empty() { SMALL.saturating_sub(len) } else { len / 2 + SMALL };
                 let start = if moves_front { room } else { 0 };
-                let mut grown = Buffer::filled(T::default(), start + len + room);
-                (grown.start, grown.len) = (start as u32, len as u32);
+                let mut grown = CowBuffer::filled(T::default(), start + len + room);
+                grown.start = start as u32;
+                grown.len = len as u32;
                 let target = grown.items_mut();
                 target[..before].copy_from_slice(&self[..before]);
                 target[before..len - after].copy_from_slice(items);
@@ -128,14 +131,14 @@ impl<T: Copy + Default> Buffer<T> {
     }
 }
 
-impl<T> Buffer<T> {
+impl<T> CowBuffer<T> {
     #[inline(always)]
     fn used(&self) -> Range<usize> {
         self.start as usize..self.start as usize + self.len as usize
     }
 }
 
-impl<T> Deref for Buffer<T> {
+impl<T> Deref for CowBuffer<T> {
     type Target = [T];
 
     #[inline(always)]

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::error::{ErrorKind, Fault, Outcome};
 use super::heap::Heap;
-use super::names::{DataCursor, Found, Names, Symbol};
+use super::names::{Callable, DataCursor, LabelScope, Names, Symbol};
 use super::source::{Location, units};
 use super::table::Entry;
 use super::tree::Datum;
@@ -20,9 +20,16 @@ pub(super) trait Caller {
 
 /// What the VM does once a builtin returns.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Flow {
+pub(super) enum AfterCall {
     Continue,
     Sleep(u32),
+    Retry,
+}
+
+/// A builtin that waits for the player is called again in each frame.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Attempt {
+    First,
     Retry,
 }
 
@@ -37,8 +44,8 @@ pub struct Call<'a> {
     pub(super) results: &'a mut [Value],
     pub(super) given: usize,
     pub(super) fuel: i64,
-    pub(super) flow: Flow,
-    pub(super) is_retry: bool,
+    pub(super) flow: AfterCall,
+    pub(super) attempt: Attempt,
 }
 
 impl<'a> Call<'a> {
@@ -56,14 +63,10 @@ impl<'a> Call<'a> {
 
     /// Fails with error 4 unless a form has these counts. For a builtin declared with `any_counts`.
     pub fn check_counts(&self) -> Outcome {
-        match self.entry.layout(self.count(), self.results()) {
-            Some(_) => Ok(()),
-            None => Err(self.entry.count_fault(
-                ErrorKind::IllegalFunctionCall,
-                self.count(),
-                self.results(),
-            )),
+        if self.entry.shape(self.count(), self.results()).is_some() {
+            return Ok(());
         }
+        Err(self.entry.count_fault(ErrorKind::IllegalFunctionCall, self.count(), self.results()))
     }
 
     pub fn arguments(&self) -> &'a [Value] {
@@ -155,29 +158,28 @@ impl<'a> Call<'a> {
 
     /// The handle of an array of any type, for use with [`heap`](Self::heap).
     pub fn array(&self, index: usize) -> Outcome<Value> {
-        Some(self.value(index))
-            .filter(|value| value.is_array())
-            .ok_or_else(|| self.mismatch(index, "an array"))
+        let value = self.value(index);
+        if value.is_array() { Ok(value) } else { Err(self.mismatch(index, "an array")) }
     }
 
     pub fn numeric_array(&self, index: usize) -> Outcome<Value> {
-        let is_numeric = |value: &Value| matches!(value.ty(), Type::IntArray | Type::RealArray);
-        Some(self.value(index))
-            .filter(is_numeric)
-            .ok_or_else(|| self.mismatch(index, "a numeric array"))
+        let value = self.value(index);
+        let is_numeric = matches!(value.ty(), Type::IntArray | Type::RealArray);
+        if is_numeric { Ok(value) } else { Err(self.mismatch(index, "a numeric array")) }
     }
 
     /// The argument's name in the form that is being called.
     pub fn argument_name(&self, index: usize) -> String {
-        let layout = self.entry.layout(self.count(), self.results());
-        let name = layout.and_then(|layout| layout.arguments.get(index));
+        let shape = self.entry.shape(self.count(), self.results());
+        let name = shape.and_then(|shape| shape.arguments.get(index));
         name.map_or_else(|| format!("argument {}", index + 1), |name| name.to_string())
     }
 
     /// Error 8, for an argument that is not `wanted` ("a number").
     #[cold]
     pub fn mismatch(&self, index: usize, wanted: &str) -> Fault {
-        let (name, got) = (self.argument_name(index), self.value(index).describe());
+        let name = self.argument_name(index);
+        let got = self.value(index).describe();
         ErrorKind::TypeMismatch.because(format!("{name} must be {wanted}, but is {got}"))
     }
 
@@ -198,7 +200,8 @@ impl<'a> Call<'a> {
         self.bad_number(ErrorKind::OutOfRange, index, &wanted)
     }
 
-    /// Gives the next result, or a hold on a string or array. Results beyond those asked for are dropped.
+    /// Gives the next result. For a string or array, the result takes over the caller's count on it.
+    /// Results beyond those asked for are dropped.
     #[inline]
     pub fn give(&mut self, value: impl Into<Value>) -> Outcome {
         match self.results.get_mut(self.given) {
@@ -238,18 +241,18 @@ impl<'a> Call<'a> {
 
     /// Ends the frame. The program goes on `frames` frames later.
     pub fn sleep(&mut self, frames: u32) {
-        self.flow = if frames == 0 { Flow::Continue } else { Flow::Sleep(frames) };
+        self.flow = if frames == 0 { AfterCall::Continue } else { AfterCall::Sleep(frames) };
     }
 
     /// Gives nothing, ends the frame, and has this call made again in the next one.
     pub fn retry_next_frame(&mut self) -> Outcome {
-        self.flow = Flow::Retry;
+        self.flow = AfterCall::Retry;
         Ok(())
     }
 
     /// Whether this call is being made again after [`retry_next_frame`](Self::retry_next_frame).
     pub fn is_retry(&self) -> bool {
-        self.is_retry
+        self.attempt == Attempt::Retry
     }
 
     /// The slot whose code is running.
@@ -289,8 +292,8 @@ impl<'a> Call<'a> {
         match self.read_datum(cursor)? {
             Datum::Number(value) => Ok(value.to_real().unwrap_or(0.0)),
             Datum::Text(_) => {
-                Err(ErrorKind::TypeMismatch
-                    .because("the DATA holds a string where a number is needed"))
+                let cause = "the DATA holds a string where a number is needed";
+                Err(ErrorKind::TypeMismatch.because(cause))
             }
         }
     }
@@ -300,8 +303,8 @@ impl<'a> Call<'a> {
         let mut symbol = self.symbol(index)?;
         let names = self.caller.names();
         let slot = *symbol.slot.get_or_insert(names.from.slot);
-        if names.label(&symbol, true).is_ok()
-            || matches!(names.routine(Some(slot), &symbol.name), Some(Found::Def(_)))
+        if names.label(&symbol, LabelScope::OwnRoutineOrMain).is_ok()
+            || matches!(names.routine(Some(slot), &symbol.name), Some(Callable::Def(_)))
         {
             Ok(format!("{slot}:{}", symbol.name).into())
         } else {
@@ -310,17 +313,17 @@ impl<'a> Call<'a> {
         }
     }
 
-    pub fn names_label(&mut self, index: usize, or_outside_def: bool) -> Outcome<bool> {
+    pub fn label_exists(&mut self, index: usize, scope: LabelScope) -> Outcome<bool> {
         let symbol = self.symbol(index)?;
-        Ok(self.caller.names().label(&symbol, or_outside_def).is_ok())
+        Ok(self.caller.names().label(&symbol, scope).is_ok())
     }
 
-    pub fn names_routine(&mut self, index: usize) -> Outcome<bool> {
+    pub fn routine_exists(&mut self, index: usize) -> Outcome<bool> {
         let symbol = self.symbol(index)?;
         Ok(self.caller.names().routine(symbol.slot, &symbol.name).is_some())
     }
 
-    pub fn names_variable(&mut self, index: usize) -> Outcome<bool> {
+    pub fn variable_exists(&mut self, index: usize) -> Outcome<bool> {
         let symbol = self.symbol(index)?;
         Ok(self.caller.names().variable(&symbol).is_some())
     }

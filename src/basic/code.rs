@@ -34,7 +34,7 @@ impl Default for Options {
     }
 }
 
-/// The types of a call's first arguments, three bits each. Zero knows none of them.
+/// The types of a call's first arguments, three bits each. Zero means that all are unknown.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Signature(u64);
 
@@ -72,7 +72,7 @@ pub(super) struct Variant {
     /// How many arguments and results the routine has.
     pub counts: (u16, u16),
     pub function: Option<Rc<Function>>,
-    /// A copy of the function's, one load nearer: that load is much of the time of a call and a return.
+    /// A copy of the function's instructions. It saves a load, which is much of the time of a call.
     pub ops: Rc<[Op]>,
     pub is_compiling: bool,
 }
@@ -129,7 +129,7 @@ impl Code {
         &self.program(id.slot).routines[id.index]
     }
 
-    /// What compiled code may rely on, of something that starts as a `ty`.
+    /// The type that compiled code may assume for something declared as `ty`.
     pub fn assume(&self, ty: Type) -> Type {
         if self.options.optimise && (self.arrays_keep_types || ty.element().is_none()) {
             ty
@@ -159,36 +159,38 @@ impl Code {
 
     /// The variant that runs a call with these types. It may not be compiled yet.
     pub fn variant(&mut self, routine: RoutineId, signature: Signature) -> u32 {
-        self.find_variant(routine, signature).unwrap_or_else(|| {
-            let routines = &mut self.variants_of[routine.slot];
-            routines.resize(routines.len().max(routine.index + 1), Vec::new());
-            let known = &mut routines[routine.index];
-            let signature =
-                if known.len() < MOST_VARIANTS { signature } else { Signature::default() };
-            known.push((signature, self.variants.len() as u32));
-            let header = self.routine(routine).header;
-            self.variants.push(Variant {
-                routine,
-                signature,
-                counts: (header.parameters as u16, header.results() as u16),
-                ops: Rc::default(),
-                function: None,
-                is_compiling: false,
-            });
-            self.variants.len() as u32 - 1
-        })
+        if let Some(variant) = self.find_variant(routine, signature) {
+            return variant;
+        }
+        let routines = &mut self.variants_of[routine.slot];
+        routines.resize(routines.len().max(routine.index + 1), Vec::new());
+        let known = &mut routines[routine.index];
+        let signature = if known.len() < MOST_VARIANTS { signature } else { Signature::default() };
+        known.push((signature, self.variants.len() as u32));
+        let header = self.routine(routine).header;
+        self.variants.push(Variant {
+            routine,
+            signature,
+            counts: (header.parameters as u16, header.results() as u16),
+            ops: Rc::default(),
+            function: None,
+            is_compiling: false,
+        });
+        self.variants.len() as u32 - 1
     }
 
     /// Compiles a variant unless that has been done. `depth` is how deep the compiler already is.
     pub fn compiled(&mut self, variant: u32, depth: usize) -> Rc<Function> {
-        self.variants[variant as usize].function.clone().unwrap_or_else(|| {
-            self.variants[variant as usize].is_compiling = true;
-            let function = Rc::new(compiler::compile(self, variant, depth));
-            let variant = &mut self.variants[variant as usize];
-            variant.ops = function.ops.as_slice().into();
-            (variant.function, variant.is_compiling) = (Some(function.clone()), false);
-            function
-        })
+        if let Some(function) = &self.variants[variant as usize].function {
+            return function.clone();
+        }
+        self.variants[variant as usize].is_compiling = true;
+        let function = Rc::new(compiler::compile(self, variant, depth));
+        let variant = &mut self.variants[variant as usize];
+        variant.ops = function.ops.as_slice().into();
+        variant.function = Some(function.clone());
+        variant.is_compiling = false;
+        function
     }
 
     pub fn measure(self: &Rc<Code>, footprint: &mut Footprint) {
@@ -203,9 +205,7 @@ impl Code {
 
     #[inline(always)]
     pub fn function(&self, variant: u32) -> &Function {
-        self.variants[variant as usize]
-            .function
-            .as_ref()
-            .expect("a routine is compiled before it runs")
+        let function = self.variants[variant as usize].function.as_ref();
+        function.expect("a routine is compiled before it runs")
     }
 }

@@ -4,14 +4,14 @@ use crate::wording::counted;
 
 /// One way to call a builtin.
 #[derive(Clone, Debug, Default)]
-pub struct Layout {
+pub struct CallShape {
     pub arguments: Vec<&'static str>,
     /// Whether any number of arguments may follow those named.
     pub open: bool,
     pub results: usize,
 }
 
-impl Layout {
+impl CallShape {
     pub(super) fn takes(&self, arguments: usize, results: usize) -> bool {
         let named = self.arguments.len();
         self.results == results && (arguments == named || self.open && arguments > named)
@@ -22,27 +22,34 @@ pub(super) fn name(form: &'static str) -> &'static str {
     form.split([' ', '(']).next().unwrap_or(form)
 }
 
-/// Every layout that one form allows.
-pub(super) fn layouts(form: &'static str) -> Vec<Layout> {
+/// Every shape that one form allows.
+pub(super) fn shapes(form: &'static str) -> Vec<CallShape> {
     let mut rest = &form[name(form).len()..];
-    let mut layouts = vec![Layout { results: rest.starts_with('(').into(), ..Layout::default() }];
+    let mut shapes =
+        vec![CallShape { results: rest.starts_with('(').into(), ..CallShape::default() }];
     let mut before_brackets = Vec::new();
     let mut in_results = false;
     while !rest.is_empty() {
         let len = rest.find(['[', ']', '(', ')', ',', ' ', '?']).unwrap_or(rest.len()).max(1);
-        let word;
-        (word, rest) = rest.split_at(len);
+        let word = &rest[..len];
+        rest = &rest[len..];
         match word {
-            "[" => before_brackets.push(layouts.clone()),
-            "]" => layouts.extend(before_brackets.pop().unwrap_or_default()),
+            "[" => before_brackets.push(shapes.clone()),
+            "]" => shapes.extend(before_brackets.pop().unwrap_or_default()),
             "(" | ")" | "," | " " | "?" => {}
             "OUT" => in_results = true,
-            "..." => layouts.iter_mut().for_each(|layout| layout.open = true),
-            _ if in_results => layouts.iter_mut().for_each(|layout| layout.results += 1),
-            _ => layouts.iter_mut().for_each(|layout| layout.arguments.push(word)),
+            _ => {
+                for shape in &mut shapes {
+                    match word {
+                        "..." => shape.open = true,
+                        _ if in_results => shape.results += 1,
+                        _ => shape.arguments.push(word),
+                    }
+                }
+            }
         }
     }
-    layouts
+    shapes
 }
 
 pub(super) fn describe_counts(arguments: usize, results: usize) -> String {

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::error::{ErrorKind, Fault};
-use super::names::{Names, RoutineId};
-use super::op::{Op, Reg, WINDOW};
+use super::names::{LabelScope, Names, RoutineId};
+use super::op::{JumpKind, Op, Reg, WINDOW};
 use super::source::Location;
 use super::tree::{MAIN, Name, Routine};
 use super::value::{Type, Value};
@@ -24,7 +24,7 @@ pub(super) struct Function {
     pub holds_handles: bool,
     pub returns: Type,
     pub literals: Vec<Rc<[u16]>>,
-    pub failures: Vec<Failure>,
+    pub failures: Vec<ForeseenError>,
     /// In order of `pc`.
     pub sites: Vec<Site>,
     /// Stacks of types that share their lower parts: each entry is a type and the entry below it.
@@ -51,25 +51,25 @@ pub(super) struct Site {
     pub types: Option<u32>,
     pub cost: u32,
     pub arguments: Box<[Reg]>,
-    /// The first of them again, padded, so that a short list is fetched without a loop.
+    /// The first few `arguments` again, padded, so that a short list is fetched without a loop.
     pub first_arguments: [Reg; FEW_ARGUMENTS],
     /// Whether an argument is a temporary that may hold a string or an array.
     pub consumes: bool,
 }
 
 /// An error that the compiler foresaw, to be raised if its statement runs.
-pub(super) enum Failure {
+pub(super) enum ForeseenError {
     Fault(Fault),
-    /// Kept as a name, since finding what may have been meant is slow.
+    /// Only the name is kept, since finding a suggestion for it is slow.
     UnknownRoutine(Name),
 }
 
-impl Failure {
+impl ForeseenError {
     #[cold]
     pub fn fault(&self, names: Names) -> Fault {
         match self {
-            Failure::Fault(fault) => fault.clone(),
-            Failure::UnknownRoutine(name) => {
+            ForeseenError::Fault(fault) => fault.clone(),
+            ForeseenError::UnknownRoutine(name) => {
                 let hint = spelling::hint(name, names.routines()).unwrap_or_default();
                 ErrorKind::Syntax
                     .because(format!("there is no command, function or DEF named {name}{hint}"))
@@ -95,6 +95,12 @@ impl Function {
     /// Whether this is a line typed at the prompt.
     pub fn is_direct(&self) -> bool {
         self.routine.name.is_none() && self.id.index != MAIN
+    }
+
+    /// Where a jump from this routine may land. Only GOSUB can leave a DEF.
+    pub fn label_scope(&self, kind: JumpKind) -> LabelScope {
+        let is_confined = kind == JumpKind::Goto && self.routine.name.is_some();
+        if is_confined { LabelScope::OwnRoutine } else { LabelScope::OwnRoutineOrMain }
     }
 
     pub fn site_at(&self, pc: u32) -> Option<&Site> {

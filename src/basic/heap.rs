@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::buffer::Buffer;
+use super::buffer::CowBuffer;
 use super::error::{ErrorKind, Outcome};
 use super::value::{Type, Value};
 use crate::footprint::Footprint;
@@ -11,16 +11,17 @@ use crate::footprint::Footprint;
 pub const MEMORY: usize = 8_327_164;
 /// A freed string keeps a buffer up to this long for the next one.
 const RECYCLED_UNITS: usize = 512;
-/// Among more strings than this only short buffers are kept, or each `""` might hold a long one.
+/// With more strings than this, only short buffers are recycled. Otherwise every `""` might end up
+/// holding a long one.
 const MANY_TEXTS: usize = 1 << 14;
 const RECYCLED_UNITS_AMONG_MANY: usize = 32;
 
 #[derive(Clone, Default)]
 struct Text {
     holders: u32,
-    /// What CALL last found by this name; 0 once the text changes.
+    /// CALL's cache of the DEF that this string names. It is reset to 0 when the string changes.
     callee: u64,
-    units: Buffer<u16>,
+    units: CowBuffer<u16>,
 }
 
 #[derive(Clone, Default)]
@@ -28,7 +29,7 @@ pub struct Array {
     holders: u32,
     pub(super) rank: u32,
     pub(super) sizes: [u32; 4],
-    pub(super) items: Buffer<Value>,
+    pub(super) items: CowBuffer<Value>,
 }
 
 impl Array {
@@ -97,7 +98,7 @@ impl Heap {
         value
     }
 
-    /// Counts one holder fewer, and frees the object with its last.
+    /// Counts one holder fewer, and frees the string or array if that was the last.
     #[inline(always)]
     pub fn release(&mut self, value: Value) {
         if value.is_array() {
@@ -108,6 +109,13 @@ impl Heap {
             }
         } else if value.is_handle() {
             self.release_text(value);
+        }
+    }
+
+    #[inline]
+    pub fn release_all(&mut self, values: impl IntoIterator<Item = Value>) {
+        for value in values {
+            self.release(value);
         }
     }
 
@@ -128,11 +136,8 @@ impl Heap {
         text.callee = 0;
         text.units.clear();
         if text.units.capacity() > RECYCLED_UNITS_AMONG_MANY {
-            text.units.free_beyond(if among_many {
-                RECYCLED_UNITS_AMONG_MANY
-            } else {
-                RECYCLED_UNITS
-            });
+            let most = if among_many { RECYCLED_UNITS_AMONG_MANY } else { RECYCLED_UNITS };
+            text.units.free_beyond(most);
         }
         self.free_texts.push(index as u32);
     }
@@ -142,7 +147,9 @@ impl Heap {
         let array = std::mem::take(&mut self.arrays[value.index()]);
         self.used_bytes -= array.items.len() * element_bytes(value.ty());
         if value.ty() == Type::TextArray {
-            array.items.iter().for_each(|&item| self.release_text(item));
+            for &item in array.items.iter() {
+                self.release_text(item);
+            }
         }
         self.free_arrays.push(value.index() as u32);
     }
@@ -155,13 +162,10 @@ impl Heap {
     /// A new `""`, which the caller holds.
     #[inline(always)]
     pub fn empty_text(&mut self) -> Value {
-        let index = self.free_texts.pop().map_or_else(
-            || {
-                self.texts.push(Text::default());
-                self.texts.len() - 1
-            },
-            |index| index as usize,
-        );
+        let index = self.free_texts.pop().map_or(self.texts.len(), |index| index as usize);
+        if index == self.texts.len() {
+            self.texts.push(Text::default());
+        }
         self.texts[index].holders = 1;
         Value::handle(Type::Text, index)
     }
@@ -183,7 +187,7 @@ impl Heap {
         Ok(text)
     }
 
-    /// Adds all of `source` to the end of `text` itself.
+    /// Appends all of `source` to `text`, in place.
     pub fn append(&mut self, text: Value, source: Value) -> Outcome {
         self.append_part(text, source, 0..self.text(source).len())
     }
@@ -201,7 +205,7 @@ impl Heap {
         Ok(())
     }
 
-    /// Replaces part of the string itself, visibly to every holder.
+    /// Replaces part of a string in place, so that every holder sees the change.
     pub fn splice_text(&mut self, text: Value, range: Range<usize>, units: &[u16]) -> Outcome {
         self.recount(2 * range.len(), 2 * units.len())?;
         let text = &mut self.texts[text.index()];
@@ -244,7 +248,10 @@ impl Heap {
         }
         self.arrays[index].holders = 1;
         let array = Value::handle(ty, index);
-        self.reshape(array, sizes).inspect_err(|_| self.release(array))?;
+        if let Err(fault) = self.reshape(array, sizes) {
+            self.release(array);
+            return Err(fault);
+        }
         Ok(array)
     }
 
@@ -254,7 +261,7 @@ impl Heap {
         let old_len = self.array(array).items.len();
         let added = len.saturating_sub(old_len);
         self.check_room(added.saturating_mul(element_bytes(array.ty())))?;
-        let mut blanks = Buffer::filled(Value::int(0), added);
+        let mut blanks = CowBuffer::filled(Value::int(0), added);
         match array.ty() {
             Type::TextArray => blanks.items_mut().fill_with(|| self.empty_text()),
             Type::RealArray => blanks.items_mut().fill(0.0.into()),
@@ -273,9 +280,10 @@ impl Heap {
         Ok(())
     }
 
-    /// Makes sure of `len` elements, growing a one-dimensional array. A short one of higher rank is error 31.
+    /// Grows a one-dimensional array to at least `len` elements. Any other that is too short is error 31.
     pub fn grow_to(&mut self, array: Value, len: usize) -> Outcome {
-        let (has, rank) = (self.array(array).items.len(), self.array(array).rank);
+        let has = self.array(array).items.len();
+        let rank = self.array(array).rank;
         if has >= len {
             Ok(())
         } else if rank == 1 {
@@ -326,12 +334,13 @@ impl Heap {
     }
 
     pub(super) fn measure(&self, footprint: &mut Footprint) {
-        footprint.own(
-            size_of_val(&self.texts[..])
-                + size_of_val(&self.arrays[..])
-                + 4 * self.free_texts.len(),
-        );
-        self.texts.iter().for_each(|text| text.units.measure(footprint));
-        self.arrays.iter().for_each(|array| array.items.measure(footprint));
+        let tables = size_of_val(&self.texts[..]) + size_of_val(&self.arrays[..]);
+        footprint.own(tables + 4 * self.free_texts.len());
+        for text in &self.texts {
+            text.units.measure(footprint);
+        }
+        for array in &self.arrays {
+            array.items.measure(footprint);
+        }
     }
 }

@@ -46,8 +46,16 @@ pub(super) struct RoutineId {
     pub index: usize,
 }
 
+/// Where a label without a slot prefix is looked for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum LabelScope {
+    OwnRoutine,
+    /// In the running routine, and then in the main code, outside every DEF.
+    OwnRoutineOrMain,
+}
+
 #[derive(Clone, Copy)]
-pub(super) enum Found {
+pub(super) enum Callable {
     Def(RoutineId),
     Builtin(usize),
 }
@@ -65,8 +73,8 @@ impl<'a> Names<'a> {
         self.programs.get(slot)?.as_ref()
     }
 
-    /// A label of the running routine or, with `or_main` or a slot prefix, one outside every DEF.
-    pub fn label(&self, symbol: &Symbol, or_main: bool) -> Outcome<(RoutineId, Label)> {
+    /// Finds a label. One with a slot prefix is always looked for in that slot's main code.
+    pub fn label(&self, symbol: &Symbol, scope: LabelScope) -> Outcome<(RoutineId, Label)> {
         let name = symbol.name.as_str();
         let is_word = |word: &str| {
             !word.is_empty() && word.bytes().all(|c| c.is_ascii_alphanumeric() || c == b'_')
@@ -81,7 +89,8 @@ impl<'a> Names<'a> {
         let main = || find(RoutineId { slot: symbol.slot.unwrap_or(self.from.slot), index: MAIN });
         let found = match symbol.slot {
             Some(_) => main(),
-            None => find(self.from).or_else(|| main().filter(|_| or_main)),
+            None if scope == LabelScope::OwnRoutine => find(self.from),
+            None => find(self.from).or_else(main),
         };
         found.ok_or_else(|| {
             ErrorKind::UndefinedLabel.because(match symbol.slot {
@@ -95,8 +104,8 @@ impl<'a> Names<'a> {
     }
 
     pub fn data_at(&self, symbol: &Symbol) -> Outcome<DataCursor> {
-        self.label(symbol, true)
-            .map(|(routine, label)| DataCursor { slot: routine.slot, index: label.datum })
+        let (routine, label) = self.label(symbol, LabelScope::OwnRoutineOrMain)?;
+        Ok(DataCursor { slot: routine.slot, index: label.datum })
     }
 
     pub fn read(&self, cursor: &mut DataCursor) -> Outcome<&'a Datum> {
@@ -108,7 +117,7 @@ impl<'a> Names<'a> {
     }
 
     /// Looks among the slot's own DEFs, then the builtins, then every COMMON DEF.
-    pub fn routine(&self, slot: Option<usize>, name: &str) -> Option<Found> {
+    pub fn routine(&self, slot: Option<usize>, name: &str) -> Option<Callable> {
         let def =
             |slot| Some(RoutineId { slot, index: *self.program(slot)?.routine_by_name.get(name)? });
         let is_common = |id: &RoutineId| {
@@ -116,45 +125,37 @@ impl<'a> Names<'a> {
         };
         let home = slot.unwrap_or(self.from.slot);
         self.program(home)?;
-        (def(home).map(Found::Def))
-            .or_else(|| self.catalog.routine(name).map(Found::Builtin))
-            .or_else(|| (0..SLOTS).filter_map(def).find(is_common).map(Found::Def))
+        (def(home).map(Callable::Def))
+            .or_else(|| self.catalog.routine(name).map(Callable::Builtin))
+            .or_else(|| (0..SLOTS).filter_map(def).find(is_common).map(Callable::Def))
     }
 
     /// The names of the builtins and of this slot's DEFs.
     pub fn routines(&self) -> impl Iterator<Item = &'a str> {
-        let defs = self
-            .program(self.from.slot)
-            .into_iter()
-            .flat_map(|program| program.routine_by_name.keys());
+        let program = self.program(self.from.slot);
+        let defs = program.into_iter().flat_map(|program| program.routine_by_name.keys());
         self.catalog.entries().iter().map(|entry| entry.name).chain(defs.map(|name| &**name))
     }
 
     /// Fails unless a routine can be called with these counts.
     #[inline]
-    pub fn check_counts(&self, found: Found, arguments: usize, results: usize) -> Outcome {
+    pub fn check_counts(&self, found: Callable, arguments: usize, results: usize) -> Outcome {
         match found {
-            Found::Builtin(id) => {
+            Callable::Builtin(id) => {
                 let entry = &self.catalog.entries()[id];
                 entry.check_counts(arguments, results).map_err(|fault| fault.of(entry.name))
             }
-            Found::Def(id) => {
-                match self.program(id.slot).map(|program| &program.routines[id.index]) {
-                    Some(def)
-                        if (def.header.parameters, def.header.results())
-                            != (arguments, results) =>
-                    {
-                        let wanted = describe_counts(def.header.parameters, def.header.results());
-                        let cause = format!(
-                            "its DEF has {wanted}, but this call has {}",
-                            describe_counts(arguments, results)
-                        );
-                        Err(ErrorKind::IllegalFunctionCall
-                            .because(cause)
-                            .of(def.name.as_deref().unwrap_or_default()))
-                    }
-                    _ => Ok(()),
+            Callable::Def(id) => {
+                let Some(program) = self.program(id.slot) else { return Ok(()) };
+                let def = &program.routines[id.index];
+                if (def.header.parameters, def.header.results()) == (arguments, results) {
+                    return Ok(());
                 }
+                let wanted = describe_counts(def.header.parameters, def.header.results());
+                let given = describe_counts(arguments, results);
+                let cause = format!("its DEF has {wanted}, but this call has {given}");
+                let name = def.name.as_deref().unwrap_or_default();
+                Err(ErrorKind::IllegalFunctionCall.because(cause).of(name))
             }
         }
     }
@@ -164,12 +165,11 @@ impl<'a> Names<'a> {
         let slot = symbol.slot.unwrap_or(self.from.slot);
         let program = self.program(slot)?;
         let name = symbol.name.as_str();
-        let local = if symbol.slot.is_none() {
-            program.routines[self.from.index].locals.by_name.get(name)
-        } else {
-            None
-        };
-        let global = || program.globals.by_name.get(name).map(|&index| VariableId::Global(index));
-        Some((slot, local.map(|&index| VariableId::Local(index)).or_else(global)?))
+        if symbol.slot.is_none()
+            && let Some(&local) = program.routines[self.from.index].locals.by_name.get(name)
+        {
+            return Some((slot, VariableId::Local(local)));
+        }
+        Some((slot, VariableId::Global(*program.globals.by_name.get(name)?)))
     }
 }

@@ -52,8 +52,8 @@ pub(super) fn scan(text: &[u16]) -> Option<(Option<Value>, usize)> {
 
 /// The number that `text` spells from end to end, spaces aside, as VAL and INPUT read it.
 pub fn parse(text: &[u16]) -> Option<Value> {
-    let is_ink = |unit: &u16| !matches!(unit, 9 | 10 | 13 | 32);
-    let text = &text[text.iter().position(is_ink)?..=text.iter().rposition(is_ink)?];
+    let is_not_space = |unit: &u16| !matches!(unit, 9 | 10 | 13 | 32);
+    let text = &text[text.iter().position(is_not_space)?..=text.iter().rposition(is_not_space)?];
     let sign = upper_at(text, 0);
     let digits = &text[usize::from(matches!(sign, b'+' | b'-'))..];
     let value = scan(digits).filter(|&(_, len)| len == digits.len())?.0?;
@@ -77,7 +77,7 @@ fn without_trailing_zeros(mut text: String) -> String {
     text
 }
 
-/// The Integer that prints as this number does, when its size is below `limit`.
+/// The number as an Integer, if it is one, or is a whole Real whose size is below `limit`.
 fn whole_below(value: Value, limit: f64) -> Option<i32> {
     let int = value.to_int()?;
     (value.is_int() || Value::from(f64::from(int)) == value && value.raw_real().abs() < limit)

@@ -23,7 +23,8 @@ pub(super) const fn first_global(slot: usize) -> usize {
     WINDOW + slot * GLOBALS_IN_REGISTERS
 }
 
-/// A jump pays for the statements passed since the last payment, less those that its destination will count.
+/// A jump's `cost` is the work done since the last payment, less the work that its destination
+/// takes to be unpaid when it is reached.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Jump {
     pub to: u32,
@@ -38,21 +39,59 @@ pub(super) struct Sum(pub Reg, pub Reg);
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Item(pub Reg, pub Reg);
 
-/// The orders in which a comparison holds, one bit each: less, equal, greater, and NaN's.
+/// Whether a branch is taken when its condition is true, or when it is false.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum When {
+    True,
+    False,
+}
+
+impl When {
+    pub fn truth(self) -> bool {
+        self == When::True
+    }
+
+    pub fn opposite(self) -> When {
+        if self.truth() { When::False } else { When::True }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum JumpKind {
+    Goto,
+    Gosub,
+}
+
+/// Both compile a slot, and EXEC also runs it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SlotCommand {
+    Use,
+    Exec,
+}
+
+/// What reading a place does with the temporaries that locate it. A store needs them again.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum AfterRead {
+    Consume,
+    Keep,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Sign {
+    Plus = 0,
+    Minus = 1,
+}
+
+/// The orders in which a comparison holds, one bit each: less, equal, greater, and unordered (NaN).
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Orders(u8);
 
 impl Orders {
     /// The orders in which `comparison` comes out as `when`.
-    pub fn of(comparison: Operator, when: bool) -> Orders {
+    pub fn of(comparison: Operator, when: When) -> Orders {
         let orders = [Some(Ordering::Less), Some(Ordering::Equal), Some(Ordering::Greater), None];
-        Orders(
-            orders
-                .into_iter()
-                .enumerate()
-                .map(|(bit, order)| u8::from(holds(comparison, order) == when) << bit)
-                .sum(),
-        )
+        let bit = |(index, order)| u8::from(holds(comparison, order) == when.truth()) << index;
+        Orders(orders.into_iter().enumerate().map(bit).sum())
     }
 
     #[inline(always)]
@@ -68,9 +107,9 @@ impl Orders {
     }
 }
 
-/// What is indexed, and with what, when the types are not known.
+/// An array or string of unknown type, and its subscripts.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Element {
+pub(super) struct Subscripted {
     pub base: Reg,
     pub subscripts: [Reg; 4],
 }
@@ -122,7 +161,7 @@ pub(super) enum Op {
     AddDifference(Reg, Reg, Reg, Reg),
     Binary(Reg, Reg, Reg, Operator),
     Unary(Reg, Reg, Unary),
-    /// INC's addition, which extends a string itself.
+    /// INC's addition, which appends to a string in place.
     Increase(Reg, Reg, Reg),
 
     /// Each of these is a builtin's own instruction. The `u16` is the builtin, which reports any error.
@@ -147,33 +186,33 @@ pub(super) enum Op {
     SetAtRealSum(Reg, Reg, Sum),
     SetAtInts(Reg, Reg, Sum, Sum),
     SetAtReals(Reg, Reg, Sum, Sum),
-    /// A number with an element of its own type added, and so on.
+    /// These add, subtract or multiply a number and an element of the same type.
     AddAtInt(Reg, Reg, Item),
     AddAtInts(Reg, Reg, Reg, Sum, Sum),
     AddAtReal(Reg, Reg, Item),
     AddAtReals(Reg, Reg, Reg, Sum, Sum),
     SubtractAtReal(Reg, Reg, Item),
     MultiplyAtReal(Reg, Reg, Item),
-    /// Adds to an element of an array of Reals, or subtracts if the `bool` is true.
-    StepRealAtInt(Item, Reg, bool),
-    StepRealAtReal(Item, Reg, bool),
+    /// Adds to, or subtracts from, an element of an array of Reals.
+    StepRealAtInt(Item, Reg, Sign),
+    StepRealAtReal(Item, Reg, Sign),
     /// The same, by the product of two Reals.
-    StepByProductAtReal(Item, Reg, Reg, bool),
+    StepByProductAtReal(Item, Reg, Reg, Sign),
     /// Adds to an element of an array of Integers.
-    StepIntAtInt(Item, Reg, bool),
-    /// Swaps two elements of an array if it can, and then skips the four instructions that do it anyhow.
+    StepIntAtInt(Item, Reg, Sign),
+    /// A quick SWAP of two elements. The next four instructions do the same slowly, and are skipped
+    /// if this one succeeds.
     SwapAtInt(Item, Reg),
     SwapAtReal(Item, Reg),
-    /// With `keep`, the element's temporaries stay for a `Set`.
     Get {
         to: Reg,
-        element: Element,
+        element: Subscripted,
         rank: u8,
-        keep: bool,
+        after: AfterRead,
     },
     Set {
         from: Reg,
-        element: Element,
+        element: Subscripted,
         rank: u8,
     },
     NewArray {
@@ -185,7 +224,7 @@ pub(super) enum Op {
     GetNamed {
         to: Reg,
         name: Reg,
-        keep: bool,
+        after: AfterRead,
     },
     SetNamed {
         from: Reg,
@@ -225,14 +264,14 @@ pub(super) enum Op {
     NextIntShortOf(Reg, Reg, Reg, Jump),
     NextRealShortOf(Reg, Reg, Reg, Jump),
     NextRealShortOfInt(Reg, Reg, Reg, Jump),
-    /// Takes one of the jumps that follow: the one that the value numbers, or else the one after the given count.
+    /// ON's choice among the jumps that follow. A value outside the given count takes the last.
     Skip(Reg, u32),
 
     Gosub(Jump),
     /// GOTO or GOSUB to a label that the site's one argument names.
     GoToNamed {
         site: u32,
-        is_gosub: bool,
+        kind: JumpKind,
     },
     CallBuiltin {
         site: u32,
@@ -283,7 +322,7 @@ pub(super) enum Op {
     /// USE or EXEC of what the site's one argument names.
     Compile {
         site: u32,
-        runs: bool,
+        command: SlotCommand,
     },
     /// Raises one of the function's failures.
     Fail(u32),

@@ -103,7 +103,7 @@ pub(super) fn ratio(a: f64, b: f64) -> Outcome<f64> {
     if b == 0.0 { Err(divide_by_zero()) } else { Ok(a / b) }
 }
 
-/// Whether a comparison holds for two values in this order; `None` is NaN's.
+/// Whether a comparison holds for two values in this order; `None` means that one is NaN.
 #[inline(always)]
 pub(super) fn holds(comparison: Operator, order: Option<Ordering>) -> bool {
     match comparison {

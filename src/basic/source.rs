@@ -36,9 +36,8 @@ impl SourceFile {
     /// Where a line lies in the text, without its line end.
     pub fn line_range(&self, line: usize) -> Range<usize> {
         let start = self.line_starts[line - 1];
-        start
-            ..start
-                + self.text[start..].iter().take_while(|&&unit| unit != LF && unit != CR).count()
+        let units = self.text[start..].iter().take_while(|&&unit| unit != LF && unit != CR);
+        start..start + units.count()
     }
 
     pub fn line_count(&self) -> usize {
@@ -46,14 +45,14 @@ impl SourceFile {
     }
 }
 
-/// The text that is compiled: pieces of a slot's own file and of those that it includes.
+/// The text that is compiled: spans of a slot's own file and of those that it includes.
 pub struct Source {
     text: Vec<u16>,
     files: Vec<SourceFile>,
-    pieces: Vec<Piece>,
+    spans: Vec<SourceSpan>,
 }
 
-struct Piece {
+struct SourceSpan {
     start: usize,
     file: usize,
     start_in_file: usize,
@@ -71,21 +70,21 @@ impl Source {
     }
 
     /// Joins ranges of `files`, each given with its file's index. File 0 is the slot's own text.
-    /// A piece that does not end a line gets a line end, unless it is the last.
+    /// A span that does not end a line gets a line end, unless it is the last.
     pub fn assemble(
         files: Vec<SourceFile>,
         ranges: impl IntoIterator<Item = (usize, Range<usize>)>,
     ) -> Source {
-        let (mut text, mut pieces) =
-            (Vec::new(), vec![Piece { start: 0, file: 0, start_in_file: 0 }]);
+        let mut text = Vec::new();
+        let mut spans = vec![SourceSpan { start: 0, file: 0, start_in_file: 0 }];
         for (file, range) in ranges {
             if text.last().is_some_and(|&last| last != LF) {
                 text.push(LF);
             }
-            pieces.push(Piece { start: text.len(), file, start_in_file: range.start });
+            spans.push(SourceSpan { start: text.len(), file, start_in_file: range.start });
             text.extend_from_slice(&files[file].text[range]);
         }
-        Source { text, files, pieces }
+        Source { text, files, spans }
     }
 
     pub fn text(&self) -> &[u16] {
@@ -96,17 +95,15 @@ impl Source {
         &self.files
     }
 
-    fn piece_at(&self, offset: usize) -> usize {
-        self.pieces.partition_point(|piece| piece.start <= offset) - 1
+    fn span_at(&self, offset: usize) -> usize {
+        self.spans.partition_point(|span| span.start <= offset) - 1
     }
 
     /// The index of the file that an offset came from, and the offset within that file.
     pub fn origin(&self, offset: usize) -> (usize, usize) {
-        let piece = &self.pieces[self.piece_at(offset)];
-        (
-            piece.file,
-            (piece.start_in_file + offset - piece.start).min(self.files[piece.file].text.len()),
-        )
+        let span = &self.spans[self.span_at(offset)];
+        let in_file = span.start_in_file + offset - span.start;
+        (span.file, in_file.min(self.files[span.file].text.len()))
     }
 }
 
@@ -141,13 +138,14 @@ impl Location {
         (&self.file().text[range], column)
     }
 
-    /// The line of the slot's own text, as ERRLINE gives it: in an included file, that of its include.
+    /// The line in the slot's own text, as ERRLINE gives it. For a place in an included file, this is
+    /// the line of the `'#INCLUDE`.
     pub fn slot_line(&self) -> usize {
-        let pieces = &self.source.pieces;
-        let index = self.source.piece_at(self.offset);
-        let offset = match pieces[..=index].iter().rposition(|piece| piece.file == 0) {
+        let spans = &self.source.spans;
+        let index = self.source.span_at(self.offset);
+        let offset = match spans[..=index].iter().rposition(|span| span.file == 0) {
             Some(own) if own < index => {
-                pieces[own].start_in_file + pieces[own + 1].start - pieces[own].start
+                spans[own].start_in_file + spans[own + 1].start - spans[own].start
             }
             _ => self.source.origin(self.offset).1,
         };

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::call::Call;
 use super::error::{ErrorKind, Fault, Outcome};
-use super::forms::{self, Layout};
+use super::forms::{self, CallShape};
 use super::value::Type;
 
 /// One builtin: its forms, its help line and its behaviour. `H` is the hardware that it acts on.
@@ -43,7 +43,7 @@ pub enum Role {
     Routine,
     /// A system variable. Reading calls it for one result.
     Variable,
-    /// Assigning calls it with one argument and no result.
+    /// A system variable that can also be assigned. That calls it with one argument and no result.
     WritableVariable,
 }
 
@@ -141,7 +141,7 @@ pub struct Entry {
     pub name: &'static str,
     pub group: &'static str,
     pub declaration: Declaration,
-    layouts: std::sync::OnceLock<Vec<Layout>>,
+    shapes: std::sync::OnceLock<Vec<CallShape>>,
 }
 
 impl Entry {
@@ -150,17 +150,17 @@ impl Entry {
     }
 
     /// The counts of arguments and results that the forms allow.
-    pub fn layouts(&self) -> &[Layout] {
-        self.layouts.get_or_init(|| self.forms().flat_map(forms::layouts).collect())
+    pub fn shapes(&self) -> &[CallShape] {
+        self.shapes.get_or_init(|| self.forms().flat_map(forms::shapes).collect())
     }
 
-    pub(super) fn layout(&self, arguments: usize, results: usize) -> Option<&Layout> {
-        self.layouts().iter().find(|layout| layout.takes(arguments, results))
+    pub(super) fn shape(&self, arguments: usize, results: usize) -> Option<&CallShape> {
+        self.shapes().iter().find(|shape| shape.takes(arguments, results))
     }
 
     pub(super) fn check_counts(&self, arguments: usize, results: usize) -> Outcome {
         match self.declaration.count_error {
-            Some(kind) if self.layout(arguments, results).is_none() => {
+            Some(kind) if self.shape(arguments, results).is_none() => {
                 Err(self.count_fault(kind, arguments, results))
             }
             _ => Ok(()),
@@ -169,10 +169,8 @@ impl Entry {
 
     pub(super) fn count_fault(&self, kind: ErrorKind, arguments: usize, results: usize) -> Fault {
         let forms = self.forms().collect::<Vec<_>>().join(", or ");
-        kind.because(format!(
-            "no form has {}; use {forms}",
-            forms::describe_counts(arguments, results)
-        ))
+        let counts = forms::describe_counts(arguments, results);
+        kind.because(format!("no form has {counts}; use {forms}"))
     }
 }
 
@@ -195,17 +193,13 @@ impl Catalog {
     }
 
     pub(super) fn routine(&self, name: &str) -> Option<usize> {
-        self.by_name
-            .get(name)
-            .copied()
-            .filter(|&id| self.entries[id].declaration.role == Role::Routine)
+        let &id = self.by_name.get(name)?;
+        (self.entries[id].declaration.role == Role::Routine).then_some(id)
     }
 
     pub(super) fn variable(&self, name: &str) -> Option<usize> {
-        self.by_name
-            .get(name)
-            .copied()
-            .filter(|&id| self.entries[id].declaration.role != Role::Routine)
+        let &id = self.by_name.get(name)?;
+        (self.entries[id].declaration.role != Role::Routine).then_some(id)
     }
 
     /// Each constant's name, without its `#`, and its value, in order of name.
@@ -214,10 +208,8 @@ impl Catalog {
     }
 
     pub fn constant(&self, name: &str) -> Option<i32> {
-        self.constants
-            .binary_search_by_key(&name, |&(name, _)| name)
-            .ok()
-            .map(|at| self.constants[at].1)
+        let at = self.constants.binary_search_by_key(&name, |&(name, _)| name).ok()?;
+        Some(self.constants[at].1)
     }
 }
 
@@ -240,12 +232,8 @@ impl<H> Table<H> {
                 let name = builtin.name();
                 let earlier = table.catalog.by_name.insert(name, table.behaviours.len());
                 assert!(earlier.is_none(), "{name} is declared twice");
-                table.catalog.entries.push(Entry {
-                    name,
-                    group,
-                    declaration,
-                    layouts: Default::default(),
-                });
+                let entry = Entry { name, group, declaration, shapes: Default::default() };
+                table.catalog.entries.push(entry);
                 table.behaviours.push(run);
             }
         }

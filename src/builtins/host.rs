@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::Hardware;
-use crate::basic::{CallbackGroup, Error, Host, Outcome, Source, Table};
+use crate::basic::{CallbackGroup, Error, Host, Outcome, SlotCommand, Source, Table};
 
 impl Host for Hardware {
     fn table() -> &'static Table<Hardware> {
@@ -28,7 +28,7 @@ impl Host for Hardware {
         self.files.source(slot)
     }
 
-    fn load(&mut self, name: &[u16], running: usize, runs: bool) -> Outcome<usize> {
-        self.files.load_program(&String::from_utf16_lossy(name), running, runs)
+    fn load(&mut self, name: &[u16], running: usize, command: SlotCommand) -> Outcome<usize> {
+        self.files.load_program(&String::from_utf16_lossy(name), running, command)
     }
 }

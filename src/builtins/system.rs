@@ -1,7 +1,7 @@
 //! The machine's facts about itself, and checks on the running program.
 
 use super::Builtin;
-use crate::basic::{Type, work};
+use crate::basic::{LabelScope, Type, work};
 
 /// The last error, for ERRNUM, ERRLINE and ERRPRG.
 #[derive(Clone, Copy, Default)]
@@ -46,7 +46,10 @@ pub const BUILTINS: &[Builtin] = &[
         "Whether a label exists. In a DEF, those outside it count only if outside is not 0.",
         |_, call| {
             call.text(0)?;
-            let exists = call.names_label(0, call.int_or(1, 0)? != 0)?;
+            let looks_outside = call.int_or(1, 0)? != 0;
+            let scope =
+                if looks_outside { LabelScope::OwnRoutineOrMain } else { LabelScope::OwnRoutine };
+            let exists = call.label_exists(0, scope)?;
             call.give(exists)
         },
     )
@@ -55,7 +58,7 @@ pub const BUILTINS: &[Builtin] = &[
         "CHKCALL(name$)",
         "Whether CALL would find a DEF or builtin of that name.",
         |_, call| {
-            let exists = call.names_routine(0)?;
+            let exists = call.routine_exists(0)?;
             call.give(exists)
         },
     )
@@ -64,7 +67,7 @@ pub const BUILTINS: &[Builtin] = &[
         "CHKVAR(name$)",
         "Whether VAR() would find a variable of that name.",
         |_, call| {
-            let exists = call.names_variable(0)?;
+            let exists = call.variable_exists(0)?;
             call.give(exists)
         },
     )

@@ -9,7 +9,7 @@ use super::name::{FileName, Reference, Resource, Space};
 use super::slot::Slot;
 use super::store::{Saves, Store};
 use super::{Cart, include};
-use crate::basic::{Error, ErrorKind, Outcome, SLOTS, Source};
+use crate::basic::{Error, ErrorKind, Outcome, SLOTS, SlotCommand, Source};
 use crate::footprint::Footprint;
 use crate::rom;
 
@@ -189,12 +189,12 @@ impl Files {
         Ok(true)
     }
 
-    /// Loads the file that EXEC or USE names, and gives its slot. Only EXEC `may_replace` the running slot.
+    /// Loads the file that EXEC or USE names, and gives its slot. Only EXEC may replace the running slot.
     pub fn load_program(
         &mut self,
         name: &str,
         running: usize,
-        may_replace: bool,
+        command: SlotCommand,
     ) -> Outcome<usize> {
         let reference = Reference::parse(name)?;
         let slot = match reference.resource {
@@ -208,7 +208,7 @@ impl Files {
                 return Err(ErrorKind::IllegalFileFormat.because(cause));
             }
         };
-        if slot == running && !may_replace {
+        if slot == running && command == SlotCommand::Use {
             let cause = format!("slot {slot} is running; name another, as in \"PRG1:NAME\"");
             return Err(ErrorKind::IllegalFunctionCall.because(cause));
         }

@@ -94,21 +94,20 @@ fn no_builtin_panics_on_edge_values() {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
         for entry in builtins::table().catalog.entries() {
             let mut lines = Vec::new();
-            for layout in entry.layouts().iter().filter(|_| entry.declaration.role == Role::Routine)
-            {
+            for shape in entry.shapes().iter().filter(|_| entry.declaration.role == Role::Routine) {
                 for _ in 0..40 {
                     let more = std::iter::repeat_n(
                         "",
-                        if layout.open { rng.random_range(0..6) } else { 0 },
+                        if shape.open { rng.random_range(0..6) } else { 0 },
                     );
-                    let arguments = layout
+                    let arguments = shape
                         .arguments
                         .iter()
                         .copied()
                         .chain(more)
                         .map(|name| format!(",{}", argument(name, &mut rng)));
-                    let results = if layout.results > 0 {
-                        " OUT ANY".to_owned() + &",".repeat(layout.results - 1)
+                    let results = if shape.results > 0 {
+                        " OUT ANY".to_owned() + &",".repeat(shape.results - 1)
                     } else {
                         String::new()
                     };

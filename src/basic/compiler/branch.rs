@@ -1,27 +1,28 @@
 //! Conditions, compiled as jumps.
 
 use super::Compiler;
-use super::emit::{Label, Operand};
-use crate::basic::op::{Item, Jump, Op, Orders, Reg};
+use super::emit::{JumpLabel, Operand};
+use crate::basic::op::{Item, Jump, Op, Orders, Reg, When};
 use crate::basic::tree::{Expr, Operator, Term, Unary};
 use crate::basic::value::Type;
 use crate::basic::work;
 
 type ElementBranch = fn(Orders, Item, Reg, Jump) -> Op;
 
-/// The instruction that jumps when the comparison comes out as `when`, and whether it takes its operands swapped.
-fn typed_branch(comparison: Operator, ty: Type, when: bool) -> (fn(Reg, Reg, Jump) -> Op, bool) {
+/// The instruction that jumps when the comparison comes out as `when`. The `bool` says whether the
+/// instruction takes the operands swapped.
+fn typed_branch(comparison: Operator, ty: Type, when: When) -> (fn(Reg, Reg, Jump) -> Op, bool) {
     let swapped = matches!(comparison, Operator::Greater | Operator::GreaterOrEqual);
     let is_strict = matches!(comparison, Operator::Less | Operator::Greater);
     if matches!(comparison, Operator::Equal | Operator::NotEqual) {
-        return match (ty, when == (comparison == Operator::Equal)) {
+        return match (ty, when.truth() == (comparison == Operator::Equal)) {
             (Type::Int, true) => (Op::IfEqualInt, false),
             (Type::Int, false) => (Op::IfUnequalInt, false),
             (_, true) => (Op::IfEqualReal, false),
             (_, false) => (Op::IfUnequalReal, false),
         };
     }
-    match (ty, is_strict, when) {
+    match (ty, is_strict, when.truth()) {
         (Type::Int, true, true) => (Op::IfLessInt, swapped),
         (Type::Int, false, true) => (Op::IfAtMostInt, swapped),
         (Type::Int, true, false) => (Op::IfAtMostInt, !swapped),
@@ -35,20 +36,24 @@ fn typed_branch(comparison: Operator, ty: Type, when: bool) -> (fn(Reg, Reg, Jum
 
 impl Compiler<'_> {
     /// Jumps to `label` if the condition's truth is `when`.
-    pub(super) fn branch(&mut self, condition: &Expr, when: bool, label: Label) {
+    pub(super) fn branch(&mut self, condition: &Expr, when: When, label: JumpLabel) {
         let mark = self.mark();
         self.depth += 1;
         match &condition.kind {
             Term::Constant(value) if let Some(number) = value.to_real() => {
-                if (number != 0.0) == when {
+                if (number != 0.0) == when.truth() {
                     self.emit_jump(label, Op::Jump);
                 }
             }
-            Term::Unary(Unary::Not, inner) => self.branch(inner, !when, label),
+            Term::Unary(Unary::Not, inner) => self.branch(inner, when.opposite(), label),
             Term::Logic(is_and, operands) if let Some((last, others)) = operands.split_last() => {
                 let skip = self.label();
-                let decided = if when == *is_and { skip } else { label };
-                others.iter().for_each(|operand| self.branch(operand, !is_and, decided));
+                // One false operand decides an `&&`, and one true operand decides an `||`.
+                let decisive = if *is_and { When::False } else { When::True };
+                let decided = if when == decisive { label } else { skip };
+                for operand in others {
+                    self.branch(operand, decisive, decided);
+                }
                 self.branch(last, when, label);
                 self.bind(skip);
             }
@@ -70,7 +75,7 @@ impl Compiler<'_> {
                     self.compare(Operator::NotEqual, value, self.constant(0), when, label);
                 } else {
                     let value = self.reg(value);
-                    self.emit_jump(label, |jump| Op::If(value, when, jump));
+                    self.emit_jump(label, |jump| Op::If(value, when.truth(), jump));
                 }
             }
         }
@@ -83,24 +88,25 @@ impl Compiler<'_> {
         comparison: Operator,
         left: Operand,
         right: &Expr,
-        when: bool,
-        label: Label,
+        when: When,
+        label: JumpLabel,
     ) {
         if let (Type::Text, Operator::Equal | Operator::NotEqual, Term::Text(text)) =
             (left.ty, comparison, &right.kind)
         {
-            let (left, literal) = (self.reg(left), self.literal(text));
+            let left = self.reg(left);
+            let literal = self.literal(text);
             self.unpaid += work::for_text(text.len()) as u32;
-            return self.emit_jump(label, |jump| {
-                Op::IfTextIs(left, literal, when == (comparison == Operator::Equal), jump)
-            });
+            let jumps_if_same = when.truth() == (comparison == Operator::Equal);
+            return self.emit_jump(label, |jump| Op::IfTextIs(left, literal, jumps_if_same, jump));
         }
         let operand = self.expression(right);
         self.at = right.at;
         self.compare(comparison, left, operand, when, label);
     }
 
-    /// Takes back the last instruction if it fetched an element into a temporary, and gives the branch that does both.
+    /// If the last instruction fetched an element into `temporary`, removes it, and returns the
+    /// branch that fetches and compares in one instruction.
     fn retract_fetch(&mut self, temporary: Reg, ty: Type) -> Option<(ElementBranch, Item)> {
         let (op, to, item): (ElementBranch, _, _) = match (self.last_op()?, ty) {
             (Op::GetAtInt(to, array, at), Type::Int) => (Op::IfIntAtInt, to, Item(array, at)),
@@ -116,21 +122,21 @@ impl Compiler<'_> {
         comparison: Operator,
         a: Operand,
         b: Operand,
-        when: bool,
-        label: Label,
+        when: When,
+        label: JumpLabel,
     ) {
         if a.ty.is_number() && b.ty.is_number() {
             let ty = if a.ty == b.ty { a.ty } else { Type::Real };
             let (a, b) = (self.coerced_reg(a, ty), self.coerced_reg(b, ty));
             if let Some((op, element)) = self.retract_fetch(a, ty) {
-                return self
-                    .emit_jump(label, |jump| op(Orders::of(comparison, when), element, b, jump));
+                let orders = Orders::of(comparison, when);
+                return self.emit_jump(label, |jump| op(orders, element, b, jump));
             }
             let (op, swapped) = typed_branch(comparison, ty, when);
             self.emit_jump(label, |jump| if swapped { op(b, a, jump) } else { op(a, b, jump) });
         } else {
             let (a, b) = (self.reg(a), self.reg(b));
-            self.emit_jump(label, |jump| Op::IfCompares(a, b, comparison, when, jump));
+            self.emit_jump(label, |jump| Op::IfCompares(a, b, comparison, when.truth(), jump));
         }
     }
 }

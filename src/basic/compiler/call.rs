@@ -3,8 +3,8 @@
 use super::Compiler;
 use super::emit::{Home, Mark, Operand};
 use crate::basic::code::Signature;
-use crate::basic::function::Failure;
-use crate::basic::names::{Found, RoutineId};
+use crate::basic::function::ForeseenError;
+use crate::basic::names::{Callable, RoutineId};
 use crate::basic::op::Op;
 use crate::basic::table::{Declaration, Instruction, Shortcut};
 use crate::basic::tree::{Callee, Expr, Invocation, Term};
@@ -17,24 +17,28 @@ const DEPTH_OF_LOOKAHEAD: usize = 10;
 
 impl Compiler<'_> {
     /// What a call will run, unless that is decided as it runs.
-    fn callee(&self, invocation: &Invocation, results: usize) -> Option<Result<Found, Failure>> {
+    fn callee(
+        &self,
+        invocation: &Invocation,
+        results: usize,
+    ) -> Option<Result<Callable, ForeseenError>> {
         let (name, found) = match &invocation.callee {
             Callee::Named(name) => (&**name, self.names().routine(None, name)),
-            Callee::Statement(name) => (*name, self.code.catalog.routine(name).map(Found::Builtin)),
+            Callee::Statement(name) => {
+                (*name, self.code.catalog.routine(name).map(Callable::Builtin))
+            }
             Callee::Computed => return None,
         };
-        let Some(found) = found else { return Some(Err(Failure::UnknownRoutine(name.into()))) };
-        Some(
-            self.names()
-                .check_counts(found, invocation.arguments.len(), results)
-                .map(|()| found)
-                .map_err(Failure::Fault),
-        )
+        let Some(found) = found else {
+            return Some(Err(ForeseenError::UnknownRoutine(name.into())));
+        };
+        let checked = self.names().check_counts(found, invocation.arguments.len(), results);
+        Some(checked.map(|()| found).map_err(ForeseenError::Fault))
     }
 
     fn builtin(&self, invocation: &Invocation) -> Option<(usize, Declaration)> {
         let Callee::Named(name) = &invocation.callee else { return None };
-        let Found::Builtin(id) = self.names().routine(None, name)? else { return None };
+        let Callable::Builtin(id) = self.names().routine(None, name)? else { return None };
         Some((id, self.code.catalog.entries()[id].declaration))
     }
 
@@ -54,7 +58,7 @@ impl Compiler<'_> {
         })
     }
 
-    /// Whether `expr` has a site.
+    /// Whether the routine can be suspended while it evaluates `expr`.
     pub(super) fn may_suspend(&self, expr: &Expr) -> bool {
         expr.contains(&|term| match term {
             Term::Call(invocation) => self.instruction(invocation).is_none(),
@@ -82,7 +86,8 @@ impl Compiler<'_> {
         argument: &Expr,
         wanted: Option<Operand>,
     ) -> Operand {
-        let (mark, builtin) = (self.mark(), id as u16);
+        let mark = self.mark();
+        let builtin = id as u16;
         let mut argument = self.expression(argument);
         let declared = self.code.catalog.entries()[id].declaration.result;
         if declared == Type::Real && argument.ty.is_number() {
@@ -96,7 +101,8 @@ impl Compiler<'_> {
         } else {
             declared
         };
-        let (from, optimises) = (self.reg(argument), self.optimises());
+        let from = self.reg(argument);
+        let optimises = self.optimises();
         self.produce(mark, ty, wanted, |to| match (instruction, argument.ty) {
             (Instruction::Abs, Type::Real) => Op::AbsReal(to, from),
             (Instruction::Floor, Type::Real) => Op::FloorReal(to, from),
@@ -120,8 +126,8 @@ impl Compiler<'_> {
             None => self.emit_call(&arguments, mark, &unknown, self.call_cost(mark), |site| {
                 Op::CallNamed { site }
             }),
-            Some(Ok(Found::Builtin(id))) => self.call_builtin(id, &arguments, mark, results),
-            Some(Ok(Found::Def(routine))) => self.call_def(routine, &arguments, mark, results),
+            Some(Ok(Callable::Builtin(id))) => self.call_builtin(id, &arguments, mark, results),
+            Some(Ok(Callable::Def(routine))) => self.call_def(routine, &arguments, mark, results),
             Some(Err(failure)) => {
                 let op = self.failing(failure);
                 self.emit_call(&[], mark, &unknown, 0, |_| op)
@@ -136,12 +142,8 @@ impl Compiler<'_> {
         mark: Mark,
         results: usize,
     ) -> Vec<Operand> {
-        let ty = if results == 1 {
-            self.code.catalog.entries()[id].declaration.result
-        } else {
-            Type::Unknown
-        };
-        let shortcut = self.code.catalog.entries()[id].declaration.shortcut;
+        let Declaration { result, shortcut, .. } = self.code.catalog.entries()[id].declaration;
+        let ty = if results == 1 { result } else { Type::Unknown };
 
         let builtin = id as u32;
         self.emit_call(arguments, mark, &vec![ty; results], work::BUILTIN, |site| match shortcut {
@@ -160,14 +162,15 @@ impl Compiler<'_> {
     ) -> Vec<Operand> {
         let mut types = vec![Type::Unknown; results];
         if self.optimises() && arguments.iter().any(|argument| argument.ty == Type::Unknown) {
-            let (slot, routine) = (routine.slot as u8, routine.index as u32);
+            let slot = routine.slot as u8;
+            let routine = routine.index as u32;
             return self.emit_call(arguments, mark, &types, self.call_cost(mark), |site| {
                 Op::CallRoutine { site, slot, routine }
             });
         }
         let variant =
             self.code.variant(routine, Signature::of(arguments.iter().map(|argument| argument.ty)));
-        // Another slot can be compiled again while its result waits here, so that is never relied on.
+        // The result type of another slot's DEF is not relied on, since USE may replace that DEF.
         if self.optimises()
             && self.code.routine(routine).header.is_function
             && routine.slot == self.function.id.slot
@@ -221,12 +224,16 @@ impl Compiler<'_> {
         let arguments = arguments.iter().map(|&argument| self.reg(argument)).collect();
         self.emit(op(self.function.sites.len() as u32));
         self.free(mark);
-        let mut operands: Vec<Operand> =
-            results.iter().rev().map(|&ty| self.temporary(ty).1).collect();
+        let mut operands = Vec::new();
+        for &ty in results.iter().rev() {
+            operands.push(self.temporary(ty).1);
+        }
         operands.reverse();
         let cost = cost + std::mem::take(&mut self.unpaid);
         let site = self.site(results.len());
-        (site.arguments, site.consumes, site.cost) = (arguments, consumes, cost);
+        site.arguments = arguments;
+        site.consumes = consumes;
+        site.cost = cost;
         site.first_arguments =
             std::array::from_fn(|index| site.arguments.get(index).copied().unwrap_or(0));
         operands

@@ -2,7 +2,7 @@
 
 use super::Compiler;
 use crate::basic::error::Fault;
-use crate::basic::function::{Failure, Origin, Site};
+use crate::basic::function::{ForeseenError, Origin, Site};
 use crate::basic::op::{Jump, Op, Reg, WINDOW};
 use crate::basic::value::{Type, Value};
 
@@ -37,10 +37,10 @@ impl Mark {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Label(pub usize);
+pub(super) struct JumpLabel(pub usize);
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct LabelState {
+pub(super) struct JumpLabelState {
     pub pc: u32,
     unpaid: u32,
 }
@@ -49,10 +49,9 @@ impl Compiler<'_> {
     pub(super) fn emit(&mut self, op: Op) {
         let origin = Origin { pc: self.pc(), statement: self.statement, at: self.at };
         let origins = &mut self.function.origins;
-        if origins
-            .last()
-            .is_none_or(|last| (last.statement, last.at) != (origin.statement, origin.at))
-        {
+        let is_elsewhere =
+            |last: &Origin| last.statement != origin.statement || last.at != origin.at;
+        if origins.last().is_none_or(is_elsewhere) {
             origins.push(origin);
         }
         self.function.ops.push(op);
@@ -73,7 +72,8 @@ impl Compiler<'_> {
         self.function.origins.pop_if(|origin| origin.pc == pc);
     }
 
-    /// Takes back the last instruction, whose result is `made`, if that is `operand` and a temporary.
+    /// Removes the last instruction if its result, `made`, is the temporary `operand`, so that the
+    /// caller can emit a fused instruction instead. Returns whether it did.
     pub(super) fn retract_into(&mut self, made: Reg, operand: Reg) -> bool {
         let folds = made == operand && self.function.is_temporary(made);
         if folds {
@@ -83,11 +83,11 @@ impl Compiler<'_> {
     }
 
     pub(super) fn fail(&mut self, fault: Fault) {
-        let op = self.failing(Failure::Fault(fault));
+        let op = self.failing(ForeseenError::Fault(fault));
         self.emit(op);
     }
 
-    pub(super) fn failing(&mut self, failure: Failure) -> Op {
+    pub(super) fn failing(&mut self, failure: ForeseenError) -> Op {
         self.function.failures.push(failure);
         Op::Fail(self.function.failures.len() as u32 - 1)
     }
@@ -114,7 +114,8 @@ impl Compiler<'_> {
     }
 
     pub(super) fn temporary(&mut self, ty: Type) -> (Reg, Operand) {
-        let (reg, ty) = (self.live() as Reg, self.code.assume(ty));
+        let reg = self.live() as Reg;
+        let ty = self.code.assume(ty);
         self.temporaries.push(Temporary { ty, entry: None });
         self.overflows_window |= self.live() >= WINDOW;
         (reg, Operand { home: Home::Temporary(reg), ty })
@@ -154,31 +155,31 @@ impl Compiler<'_> {
         }
     }
 
-    /// The value as it is now, safe from code that may assign to its variable.
+    /// Copies a variable to a temporary, so that a later assignment cannot change the operand.
     pub(super) fn hold(&mut self, operand: Operand) -> Operand {
         let Home::Variable(from) = operand.home else { return operand };
         let copy = if operand.ty.is_number() { Op::Move } else { Op::Copy };
         self.produce(self.mark(), operand.ty, None, |to| copy(to, from))
     }
 
-    pub(super) fn label(&mut self) -> Label {
-        self.labels.push(LabelState::default());
-        Label(self.labels.len() - 1)
+    pub(super) fn label(&mut self) -> JumpLabel {
+        self.labels.push(JumpLabelState::default());
+        JumpLabel(self.labels.len() - 1)
     }
 
-    pub(super) fn bind(&mut self, label: Label) {
-        self.labels[label.0] = LabelState { pc: self.pc(), unpaid: self.unpaid };
+    pub(super) fn bind(&mut self, label: JumpLabel) {
+        self.labels[label.0] = JumpLabelState { pc: self.pc(), unpaid: self.unpaid };
         self.fusable_from = self.function.ops.len();
     }
 
-    pub(super) fn emit_jump(&mut self, label: Label, op: impl FnOnce(Jump) -> Op) {
+    pub(super) fn emit_jump(&mut self, label: JumpLabel, op: impl FnOnce(Jump) -> Op) {
         self.jumps.push((self.function.ops.len(), label));
         self.emit(op(Jump { to: 0, cost: self.unpaid as i32 }));
     }
 
-    pub(super) fn aim_jumps(&mut self) {
+    pub(super) fn patch_jumps(&mut self) {
         for &(pc, label) in &self.jumps {
-            let LabelState { pc: to, unpaid } = self.labels[label.0];
+            let JumpLabelState { pc: to, unpaid } = self.labels[label.0];
             if let Some(jump) = self.function.ops[pc].jump_mut() {
                 *jump = Jump { to, cost: jump.cost - unpaid as i32 };
             }
@@ -193,7 +194,8 @@ impl Compiler<'_> {
         }
     }
 
-    /// Records that the routine can be suspended after the last instruction, with the top `results` temporaries to come.
+    /// Records that the routine can be suspended after the last instruction. The top `results`
+    /// temporaries are that instruction's results, which have no values yet.
     pub(super) fn site(&mut self, results: usize) -> &mut Site {
         let recorded = self.temporaries.iter().rposition(|temporary| temporary.entry.is_some());
         let mut types = recorded.and_then(|index| self.temporaries[index].entry);

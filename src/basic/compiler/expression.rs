@@ -2,7 +2,7 @@
 
 use super::Compiler;
 use super::emit::{Home, Mark, Operand};
-use crate::basic::op::{Op, Reg};
+use crate::basic::op::{Op, Reg, When};
 use crate::basic::tree::{Expr, Operator, Term, Unary};
 use crate::basic::value::{Type, Value};
 use crate::basic::work;
@@ -65,7 +65,9 @@ impl Compiler<'_> {
             Term::Call(invocation) => self.function_call(invocation, wanted),
             Term::NewArray(ty, sizes) => {
                 let operands = self.operands(sizes);
-                let (sizes, rank, ty) = (self.up_to_four(&operands), operands.len() as u8, *ty);
+                let sizes = self.up_to_four(&operands);
+                let rank = operands.len() as u8;
+                let ty = *ty;
                 self.produce(mark, ty, None, |to| Op::NewArray { to, sizes, rank, ty })
             }
             Term::Unary(operator, operand) => {
@@ -75,7 +77,7 @@ impl Compiler<'_> {
             Term::Chain(first, rest) => self.chain(first, rest, wanted),
             Term::Logic(..) => {
                 let (is_false, done) = (self.label(), self.label());
-                self.branch(expr, false, is_false);
+                self.branch(expr, When::False, is_false);
                 let (to, result) = self.temporary(Type::Int);
                 self.emit(Op::Load(to, true.into()));
                 self.emit_jump(done, Op::Jump);
@@ -85,7 +87,8 @@ impl Compiler<'_> {
                 result
             }
         };
-        (self.at, self.depth) = (outer, self.depth - 1);
+        self.at = outer;
+        self.depth -= 1;
         result
     }
 
@@ -139,18 +142,13 @@ impl Compiler<'_> {
         for (index, (operator, operand)) in rest.iter().enumerate() {
             let right = self.expression(operand);
             self.at = operand.at;
-            left = self.binary(
-                *operator,
-                left,
-                right,
-                mark,
-                wanted.filter(|_| index + 1 == rest.len()),
-            );
+            let is_last = index + 1 == rest.len();
+            left = self.binary(*operator, left, right, mark, wanted.filter(|_| is_last));
         }
         left
     }
 
-    /// A number of known type as the other kind of number. A Real is truncated, and saturates.
+    /// Converts a number of known type to `ty`. A Real that becomes an Integer is truncated, and saturates.
     pub(super) fn coerce(&mut self, operand: Operand, ty: Type) -> Operand {
         match operand.home {
             _ if operand.ty == ty => operand,
@@ -221,10 +219,8 @@ impl Compiler<'_> {
                 self.binary(Operator::Xor, operand, minus_one, mark, wanted)
             }
             _ => {
-                let (from, ty) = (
-                    self.reg(operand),
-                    if operator == Unary::Negate { Type::Unknown } else { Type::Int },
-                );
+                let from = self.reg(operand);
+                let ty = if operator == Unary::Negate { Type::Unknown } else { Type::Int };
                 self.produce(mark, ty, wanted, |to| Op::Unary(to, from, operator))
             }
         }

@@ -1,10 +1,10 @@
 //! FOR loops, and jumps to labels.
 
 use super::Compiler;
-use super::emit::{Home, Label, Operand};
+use super::emit::{Home, JumpLabel, Operand};
 use crate::basic::error::Outcome;
 use crate::basic::names::Symbol;
-use crate::basic::op::{Jump, Op, Reg};
+use crate::basic::op::{Jump, JumpKind, Op, Reg, When};
 use crate::basic::tree::{Action, Expr, ForLoop, Operator, Routine, Term};
 use crate::basic::value::Type;
 use crate::basic::work;
@@ -12,15 +12,15 @@ use crate::basic::work;
 type Next = fn(Reg, Reg, Reg, Jump) -> Op;
 
 impl Compiler<'_> {
-    pub(super) fn enter_for(&mut self, for_loop: &ForLoop, start: &Expr, exit: Label) {
+    pub(super) fn enter_for(&mut self, for_loop: &ForLoop, start: &Expr, exit: JumpLabel) {
         self.assign(&for_loop.counter, start);
         let step = self.loop_step(for_loop);
-        self.test_counter(for_loop, step, false, exit);
+        self.test_counter(for_loop, step, When::False, exit);
         self.pay();
     }
 
     /// The limit and the step are evaluated again on every pass.
-    pub(super) fn next(&mut self, for_loop: &ForLoop, body: Label) {
+    pub(super) fn next(&mut self, for_loop: &ForLoop, body: JumpLabel) {
         let ForLoop { counter, limit, .. } = for_loop;
         let step = self.loop_step(for_loop);
         let variable = self.variable(counter).map(|(variable, _)| variable);
@@ -47,13 +47,14 @@ impl Compiler<'_> {
                 self.emit_jump(body, |jump| op(counter, limit, step, jump));
             } else {
                 self.binary(Operator::Add, variable, step, self.mark(), Some(variable));
-                self.compare_counter(variable, limit, step, true, body);
+                self.compare_counter(variable, limit, step, When::True, body);
             }
             return;
         }
         let mark = self.mark();
         let place = self.place(counter);
-        let (place_mark, old) = (self.mark(), self.load(&place, None, None));
+        let place_mark = self.mark();
+        let old = self.load(&place, None, None);
         // The step is needed again, so the addition gets a copy to consume.
         let amount = match step.home {
             Home::Temporary(reg) if !step.ty.is_number() => {
@@ -63,10 +64,11 @@ impl Compiler<'_> {
         };
         let new = self.binary(Operator::Add, old, amount, place_mark, variable);
         self.store(&place, new, mark);
-        self.test_counter(for_loop, step, true, body);
+        self.test_counter(for_loop, step, When::True, body);
     }
 
-    /// Takes back the subtraction that made a limit, and gives the NEXT that does it.
+    /// If the last instruction made the limit by a subtraction, removes it, and returns the NEXT
+    /// instruction that subtracts by itself.
     fn retract_limit(&mut self, counter: Type, limit: Operand) -> Option<(Next, Reg, Reg)> {
         let (op, to, a, b): (Next, _, _, _) = match (counter, self.last_op()?) {
             (Type::Int, Op::SubtractInt(to, a, b)) => (Op::NextIntShortOf, to, a, b),
@@ -80,7 +82,7 @@ impl Compiler<'_> {
 
     fn loop_step(&mut self, for_loop: &ForLoop) -> Operand {
         let step = self.expression(&for_loop.step);
-        // It is read twice, so its instruction must not be folded into the first reader's.
+        // The step is read twice, so its instruction must not be folded into the first reader's.
         self.fusable_from = self.function.ops.len();
         let is_exposed = self.may_change_variables(&for_loop.limit)
             || self.may_change_variables(&for_loop.counter)
@@ -89,7 +91,7 @@ impl Compiler<'_> {
         if is_exposed { self.hold(step) } else { step }
     }
 
-    fn test_counter(&mut self, for_loop: &ForLoop, step: Operand, when: bool, label: Label) {
+    fn test_counter(&mut self, for_loop: &ForLoop, step: Operand, when: When, label: JumpLabel) {
         let limit = self.expression_before(&for_loop.limit, &for_loop.counter);
         let counter = self.expression(&for_loop.counter);
         self.compare_counter(counter, limit, step, when, label);
@@ -100,8 +102,8 @@ impl Compiler<'_> {
         counter: Operand,
         limit: Operand,
         step: Operand,
-        when: bool,
-        label: Label,
+        when: When,
+        label: JumpLabel,
     ) {
         match step.home {
             Home::Constant(step) if counter.ty.is_number() && limit.ty.is_number() => {
@@ -113,47 +115,48 @@ impl Compiler<'_> {
             _ => {
                 let [counter, limit, step] =
                     [counter, limit, step].map(|operand| self.reg(operand));
-                self.emit_jump(label, |jump| Op::IfWithin(counter, limit, step, when, jump));
+                self.emit_jump(label, |jump| {
+                    Op::IfWithin(counter, limit, step, when.truth(), jump)
+                });
             }
         }
     }
 
     /// The statement that a label written in the text names, if it is in this routine; an error if
     /// it is nowhere. A label in another routine or slot is looked for when the jump runs.
-    fn own_label(&self, label: &Expr, may_leave: bool) -> Option<Outcome<usize>> {
+    fn own_label(&self, label: &Expr, kind: JumpKind) -> Option<Outcome<usize>> {
         let Term::Text(text) = &label.kind else { return None };
         let symbol = Some(Symbol::new(text)).filter(|symbol| symbol.slot.is_none())?;
-        let found = self.names().label(&symbol, may_leave || self.function.routine.name.is_none());
-        found
-            .map(|(routine, label)| (routine == self.function.id).then_some(label.statement))
-            .transpose()
+        match self.names().label(&symbol, self.function.label_scope(kind)) {
+            Ok((routine, label)) => (routine == self.function.id).then_some(Ok(label.statement)),
+            Err(fault) => Some(Err(fault)),
+        }
     }
 
-    pub(super) fn go_to(&mut self, label: &Expr, is_gosub: bool) {
+    pub(super) fn go_to(&mut self, label: &Expr, kind: JumpKind) {
         let mark = self.mark();
         self.at = label.at;
-        match self.own_label(label, is_gosub) {
-            Some(Ok(statement)) if is_gosub => {
+        match self.own_label(label, kind) {
+            Some(Ok(statement)) if kind == JumpKind::Gosub => {
                 self.unpaid += work::CALL;
-                self.emit_jump(Label(statement), Op::Gosub);
+                self.emit_jump(JumpLabel(statement), Op::Gosub);
                 self.unpaid = 0;
                 self.site(0);
             }
-            Some(Ok(statement)) => self.emit_jump(Label(statement), Op::Jump),
+            Some(Ok(statement)) => self.emit_jump(JumpLabel(statement), Op::Jump),
             Some(Err(fault)) => self.fail(fault),
             None => {
                 let name = self.expression(label);
-                self.emit_call(&[name], mark, &[], self.call_cost(mark), |site| Op::GoToNamed {
-                    site,
-                    is_gosub,
-                });
+                let op = |site| Op::GoToNamed { site, kind };
+                self.emit_call(&[name], mark, &[], self.call_cost(mark), op);
             }
         }
     }
 
     pub(super) fn restore(&mut self, label: &Expr) {
         self.at = label.at;
-        if let Some(Err(fault)) = self.own_label(label, true) {
+        // RESTORE sees the same labels as GOSUB.
+        if let Some(Err(fault)) = self.own_label(label, JumpKind::Gosub) {
             return self.fail(fault);
         }
         let name = self.expression(label);
@@ -161,22 +164,35 @@ impl Compiler<'_> {
         self.emit(Op::Restore(name));
     }
 
-    pub(super) fn on(&mut self, selector: &Expr, labels: &[Expr], is_gosub: bool, after: Label) {
+    pub(super) fn on(
+        &mut self,
+        selector: &Expr,
+        labels: &[Expr],
+        kind: JumpKind,
+        after: JumpLabel,
+    ) {
         let mark = self.mark();
         let selector = self.expression(selector);
         let selector = self.reg(selector);
         self.emit(Op::Skip(selector, labels.len() as u32));
         self.free(mark);
-        let direct = |label| self.own_label(label, false)?.ok().filter(|_| !is_gosub).map(Label);
-        let direct: Vec<Option<Label>> = labels.iter().map(direct).collect();
-        let choices: Vec<Label> =
-            direct.iter().map(|direct| direct.unwrap_or_else(|| self.label())).collect();
-        choices.iter().chain([&after]).for_each(|&choice| self.emit_jump(choice, Op::Jump));
-        for ((label, choice), _) in
-            labels.iter().zip(choices).zip(direct).filter(|(_, direct)| direct.is_none())
-        {
-            self.bind(choice);
-            self.go_to(label, is_gosub);
+        // A GOTO within the routine jumps straight to its statement. Any other choice jumps to a stub.
+        let mut stubs = Vec::new();
+        for label in labels {
+            let choice = match self.own_label(label, kind) {
+                Some(Ok(statement)) if kind == JumpKind::Goto => JumpLabel(statement),
+                _ => {
+                    let stub = self.label();
+                    stubs.push((stub, label));
+                    stub
+                }
+            };
+            self.emit_jump(choice, Op::Jump);
+        }
+        self.emit_jump(after, Op::Jump);
+        for (stub, label) in stubs {
+            self.bind(stub);
+            self.go_to(label, kind);
             self.emit_jump(after, Op::Jump);
         }
     }
@@ -190,16 +206,16 @@ impl Compiler<'_> {
         let jump = &routine.body[index + 1];
         let destination = match &jump.kind {
             Action::Jump(to) => *to,
-            Action::Goto(label) => self.own_label(label, false)?.ok()?,
+            Action::Goto(label) => self.own_label(label, JumpKind::Goto)?.ok()?,
             _ => return None,
         };
         let taken = self.label();
         let first_jump = self.jumps.len();
-        self.branch(condition, true, taken);
+        self.branch(condition, When::True, taken);
         for (pc, label) in &mut self.jumps[first_jump..] {
             if let Some(branch) = self.function.ops[*pc].jump_mut().filter(|_| label.0 == taken.0) {
                 branch.cost += jump.weight as i32;
-                *label = Label(destination);
+                *label = JumpLabel(destination);
             }
         }
         Some(destination)

@@ -39,8 +39,8 @@ fn fused(last: Op, operator: Operator, ty: Type, to: Reg, other: Reg) -> Option<
 }
 
 impl Compiler<'_> {
-    /// Takes back the last instruction, if one can do both that and `a operator b`. Gives that
-    /// one, for the register of its result.
+    /// If one instruction can do both the last instruction's work and `a operator b`, removes the
+    /// last instruction. Returns a function that makes the fused one, given its result's register.
     pub(super) fn fuse(
         &mut self,
         operator: Operator,
@@ -50,12 +50,11 @@ impl Compiler<'_> {
     ) -> Option<impl FnOnce(Reg) -> Op + use<>> {
         let last = self.last_op()?;
         let (made, _) = fused(last, operator, ty, 0, 0)?;
-        let other = match () {
-            _ if !self.function.is_temporary(made) || a == b => return None,
-            _ if made == b => a,
-            _ if made == a && operator != Subtract => b,
-            _ => return None,
-        };
+        let can_fuse = made == b || made == a && operator != Subtract;
+        if !can_fuse || a == b || !self.function.is_temporary(made) {
+            return None;
+        }
+        let other = if made == b { a } else { b };
         // Only the fetch can fail, so an error points at that.
         self.at = self.function.origins.last()?.at;
         self.retract();

@@ -11,10 +11,10 @@ mod statement;
 
 use std::rc::Rc;
 
-use self::emit::{Label, LabelState, Temporary};
+use self::emit::{JumpLabel, JumpLabelState, Temporary};
 use super::code::{Code, Signature};
 use super::error::{Error, ErrorKind};
-use super::function::{Failure, Function, Origin};
+use super::function::{ForeseenError, Function, Origin};
 use super::names::RoutineId;
 use super::op::{Op, WINDOW};
 use super::table::Catalog;
@@ -30,9 +30,9 @@ struct Compiler<'a> {
     temporaries: Vec<Temporary>,
     overflows_window: bool,
     /// The first labels are the statements.
-    labels: Vec<LabelState>,
-    jumps: Vec<(usize, Label)>,
-    /// The weight passed since the last instruction that pays for it.
+    labels: Vec<JumpLabelState>,
+    jumps: Vec<(usize, JumpLabel)>,
+    /// The work of the code compiled since the last instruction that charges for work.
     unpaid: u32,
     /// Instructions before this one may be jumped past or resumed after, so they cannot be fused.
     fusable_from: usize,
@@ -47,8 +47,8 @@ struct Compiler<'a> {
     returned: Vec<Type>,
 }
 
-/// Compiles a variant. A recursive function is tried again on the guess that its own calls give
-/// what its other RETURNs do, and the guess is kept if it proves itself.
+/// Compiles a variant. A recursive function is compiled a second time, on the guess that its own
+/// calls give the type of its other RETURNs. The guess is kept if every RETURN then has that type.
 pub(super) fn compile(code: &mut Code, variant: u32, depth: usize) -> Function {
     let (function, guess) = Compiler::new(code, variant, depth, Type::Unknown).routine();
     let retry = guess.map(|guess| Compiler::new(code, variant, depth, guess).routine().0);
@@ -81,19 +81,16 @@ pub fn warnings(program: &Program, catalog: &'static Catalog) -> Vec<Error> {
 
 impl<'a> Compiler<'a> {
     fn new(code: &'a mut Code, variant: u32, depth: usize, assumed_result: Type) -> Compiler<'a> {
-        let (id, signature) =
-            (code.variants[variant as usize].routine, code.variants[variant as usize].signature);
+        let id = code.variants[variant as usize].routine;
+        let signature = code.variants[variant as usize].signature;
         let routine = code.routine(id).clone();
-        let declared = routine.locals.variables.iter().enumerate();
-        let locals: Vec<Type> =
-            declared
-                .map(|(index, local)| {
-                    if index < routine.header.parameters { signature.get(index) } else { local.ty }
-                })
-                .map(|ty| code.assume(ty))
-                .collect();
+        let mut locals = Vec::new();
+        for (index, local) in routine.locals.variables.iter().enumerate() {
+            let is_parameter = index < routine.header.parameters;
+            locals.push(code.assume(if is_parameter { signature.get(index) } else { local.ty }));
+        }
         Compiler {
-            labels: vec![LabelState::default(); routine.body.len()],
+            labels: vec![JumpLabelState::default(); routine.body.len()],
             overflows_window: locals.len() >= WINDOW,
             at: routine.at,
             function: Function {
@@ -141,7 +138,7 @@ impl<'a> Compiler<'a> {
         (self.function, known.filter(|_| agreed.is_none() && self.calls_itself))
     }
 
-    /// A function that only reports that it does not fit, as a 3DS's stack would not hold it either.
+    /// Stands in for a routine that needs too many registers. It fails as a 3DS's stack would.
     fn too_large(self) -> Function {
         let Function { routine, mut locals, .. } = self.function;
         locals.truncate(routine.header.parameters);
@@ -149,7 +146,7 @@ impl<'a> Compiler<'a> {
             format!("this needs more than {WINDOW} local variables and intermediate values");
         Function {
             ops: vec![Op::Fail(0)],
-            failures: vec![Failure::Fault(ErrorKind::StackOverflow.because(cause))],
+            failures: vec![ForeseenError::Fault(ErrorKind::StackOverflow.because(cause))],
             sites: Vec::new(),
             starts: Vec::new(),
             statements: vec![0; routine.body.len()],

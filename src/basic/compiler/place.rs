@@ -3,7 +3,9 @@
 use super::Compiler;
 use super::emit::{Home, Mark, Operand};
 use crate::basic::error::ErrorKind;
-use crate::basic::op::{Element, GLOBALS_IN_REGISTERS, Item, Op, Reg, Sum, first_global};
+use crate::basic::op::{
+    AfterRead, GLOBALS_IN_REGISTERS, Item, Op, Reg, Sign, Subscripted, Sum, first_global,
+};
 use crate::basic::operators;
 use crate::basic::tree::{Expr, Operator, Term, VariableId};
 use crate::basic::value::Type;
@@ -22,6 +24,12 @@ pub(super) enum Place {
         ty: Type,
         subscripts: Vec<(Operand, Option<Operand>)>,
     },
+}
+
+#[derive(Clone, Copy)]
+enum Access {
+    Get,
+    Set,
 }
 
 impl Compiler<'_> {
@@ -116,12 +124,12 @@ impl Compiler<'_> {
         Some((first, Some(amount)))
     }
 
-    /// The instruction that moves a number between the register that it is given and the element.
+    /// Makes the instruction that gets or sets a numeric element, given the number's register.
     fn access(
         &mut self,
         array: Reg,
         subscripts: &[(Operand, Option<Operand>)],
-        sets: bool,
+        access: Access,
     ) -> impl FnOnce(Reg) -> Op + use<> {
         let type_of = |&(first, amount): &(Operand, Option<Operand>)| match amount {
             Some(amount) if amount.ty != first.ty => Type::Real,
@@ -135,7 +143,8 @@ impl Compiler<'_> {
             && !subscripts.iter().all(is_constant);
         let ty = if all_real { Type::Real } else { Type::Int };
         let is_plain = matches!(subscripts, [(_, None)]);
-        let mut sums = subscripts.iter().map(|subscript| {
+        let mut sums = Vec::new();
+        for subscript in subscripts {
             let (first, amount) = match *subscript {
                 (first, Some(amount)) if type_of(subscript) != ty => {
                     (self.binary(Operator::Add, first, amount, self.mark(), None), None)
@@ -143,38 +152,34 @@ impl Compiler<'_> {
                 other => other,
             };
             let first = self.coerced_reg(first, ty);
-            Sum(
-                first,
-                if is_plain {
-                    first
-                } else {
-                    self.coerced_reg(amount.unwrap_or(self.constant(0)), ty)
-                },
-            )
-        });
-        let (row, column) = (sums.next().unwrap_or(Sum(0, 0)), sums.next());
-        move |value| match (column, is_plain, all_real, sets) {
-            (None, true, false, false) => Op::GetAtInt(value, array, row.0),
-            (None, true, false, true) => Op::SetAtInt(value, array, row.0),
-            (None, true, true, false) => Op::GetAtReal(value, array, row.0),
-            (None, true, true, true) => Op::SetAtReal(value, array, row.0),
-            (None, false, false, false) => Op::GetAtIntSum(value, array, row),
-            (None, false, false, true) => Op::SetAtIntSum(value, array, row),
-            (None, false, true, false) => Op::GetAtRealSum(value, array, row),
-            (None, false, true, true) => Op::SetAtRealSum(value, array, row),
-            (Some(column), _, false, false) => Op::GetAtInts(value, array, row, column),
-            (Some(column), _, false, true) => Op::SetAtInts(value, array, row, column),
-            (Some(column), _, true, false) => Op::GetAtReals(value, array, row, column),
-            (Some(column), _, true, true) => Op::SetAtReals(value, array, row, column),
+            let amount = amount.unwrap_or(self.constant(0));
+            sums.push(Sum(first, if is_plain { first } else { self.coerced_reg(amount, ty) }));
+        }
+        use {Access::*, Type::Real};
+        move |value| match (&sums[..], access, ty) {
+            (&[Sum(at, _)], Get, Real) if is_plain => Op::GetAtReal(value, array, at),
+            (&[Sum(at, _)], Set, Real) if is_plain => Op::SetAtReal(value, array, at),
+            (&[Sum(at, _)], Get, _) if is_plain => Op::GetAtInt(value, array, at),
+            (&[Sum(at, _)], Set, _) if is_plain => Op::SetAtInt(value, array, at),
+            (&[sum], Get, Real) => Op::GetAtRealSum(value, array, sum),
+            (&[sum], Set, Real) => Op::SetAtRealSum(value, array, sum),
+            (&[sum], Get, _) => Op::GetAtIntSum(value, array, sum),
+            (&[sum], Set, _) => Op::SetAtIntSum(value, array, sum),
+            (_, Get, Real) => Op::GetAtReals(value, array, sums[0], sums[1]),
+            (_, Set, Real) => Op::SetAtReals(value, array, sums[0], sums[1]),
+            (_, Get, _) => Op::GetAtInts(value, array, sums[0], sums[1]),
+            (_, Set, _) => Op::SetAtInts(value, array, sums[0], sums[1]),
         }
     }
 
-    fn any_element(&mut self, operands: &[Operand]) -> (Element, u8) {
+    fn any_element(&mut self, operands: &[Operand]) -> (Subscripted, u8) {
         if operands.len() > 5 {
             self.fail(ErrorKind::Syntax.because("an array has at most 4 subscripts"));
         }
-        let element =
-            Element { base: self.reg(operands[0]), subscripts: self.up_to_four(&operands[1..]) };
+        let element = Subscripted {
+            base: self.reg(operands[0]),
+            subscripts: self.up_to_four(&operands[1..]),
+        };
         (element, (operands.len() - 1).min(4) as u8)
     }
 
@@ -185,20 +190,21 @@ impl Compiler<'_> {
         consumed: Option<Mark>,
         wanted: Option<Operand>,
     ) -> Operand {
-        let (mark, keep) = (consumed.unwrap_or(self.mark()), consumed.is_none());
+        let mark = consumed.unwrap_or(self.mark());
+        let after = if consumed.is_some() { AfterRead::Consume } else { AfterRead::Keep };
         match place {
             Place::Variable(variable, _) => *variable,
             Place::System(id) => self.call_builtin(*id, &[], mark, 1)[0],
             Place::Named(name) => {
                 let name = self.reg(*name);
-                self.produce(mark, Type::Unknown, None, |to| Op::GetNamed { to, name, keep })
+                self.produce(mark, Type::Unknown, None, |to| Op::GetNamed { to, name, after })
             }
             Place::Element(operands)
                 if let [array @ Operand { home: Home::Variable(reg), .. }, at] = operands[..]
                     && array.ty == Type::TextArray
                     && at.ty.is_number() =>
             {
-                let op = self.access(reg, &[(at, None)], false);
+                let op = self.access(reg, &[(at, None)], Access::Get);
                 let text = self.produce(mark, Type::Text, None, op);
                 let reg = self.reg(text);
                 self.emit(Op::Copy(reg, reg));
@@ -209,10 +215,10 @@ impl Compiler<'_> {
                 let base = operands[0].ty;
                 let ty =
                     if base == Type::Text { base } else { base.element().unwrap_or(Type::Unknown) };
-                self.produce(mark, ty, wanted, |to| Op::Get { to, element, rank, keep })
+                self.produce(mark, ty, wanted, |to| Op::Get { to, element, rank, after })
             }
             Place::Number { array, ty, subscripts } => {
-                let op = self.access(*array, subscripts, false);
+                let op = self.access(*array, subscripts, Access::Get);
                 self.produce(mark, *ty, wanted, op)
             }
         }
@@ -233,15 +239,17 @@ impl Compiler<'_> {
             (Type::Int, Type::Int, Type::Int) => Op::StepIntAtInt,
             _ => return false,
         };
-        let (at_reg, amount) = (self.reg(at), self.coerced_reg(amount, *ty));
-        let (item, down) = (Item(*array, at_reg), operator == Operator::Subtract);
+        let at_reg = self.reg(at);
+        let amount = self.coerced_reg(amount, *ty);
+        let item = Item(*array, at_reg);
+        let sign = if operator == Operator::Subtract { Sign::Minus } else { Sign::Plus };
         match self.last_op() {
             Some(Op::MultiplyReal(product, x, y))
                 if at.ty == Type::Real && self.retract_into(product, amount) =>
             {
-                self.emit(Op::StepByProductAtReal(item, x, y, down))
+                self.emit(Op::StepByProductAtReal(item, x, y, sign))
             }
-            _ => self.emit(op(item, amount, down)),
+            _ => self.emit(op(item, amount, sign)),
         }
         true
     }
@@ -254,13 +262,11 @@ impl Compiler<'_> {
                 self.constant(converted)
             }
             _ => {
-                let (mark, from) = (self.mark(), self.reg(value));
-                self.produce(mark, ty, wanted, |to| {
-                    if value.ty == Type::Int {
-                        Op::Widen(to, from)
-                    } else {
-                        Op::Convert(to, from, ty)
-                    }
+                let mark = self.mark();
+                let from = self.reg(value);
+                self.produce(mark, ty, wanted, |to| match value.ty {
+                    Type::Int => Op::Widen(to, from),
+                    _ => Op::Convert(to, from, ty),
                 })
             }
         }
@@ -270,7 +276,8 @@ impl Compiler<'_> {
     pub(super) fn store(&mut self, place: &Place, value: Operand, mark: Mark) {
         match place {
             &Place::Variable(variable, declared) => {
-                let (to, pc) = (self.reg(variable), self.pc());
+                let to = self.reg(variable);
+                let pc = self.pc();
                 let is_number = variable.ty.is_number();
                 let value = if is_number {
                     self.converted(value, variable.ty, Some(variable))
@@ -288,26 +295,31 @@ impl Compiler<'_> {
                 }
                 return self.end_store(declared, mark);
             }
-            Place::System(id) => drop(self.call_builtin(*id, &[value], mark, 0)),
+            Place::System(id) => {
+                self.call_builtin(*id, &[value], mark, 0);
+            }
             Place::Named(name) => {
                 let (name, from) = (self.reg(*name), self.reg(value));
                 self.emit(Op::SetNamed { from, name });
                 return self.end_store(Type::Unknown, mark);
             }
             Place::Element(operands) => {
-                let ((element, rank), from) = (self.any_element(operands), self.reg(value));
+                let (element, rank) = self.any_element(operands);
+                let from = self.reg(value);
                 self.emit(Op::Set { from, element, rank });
             }
             Place::Number { array, ty, subscripts } => {
                 let value = self.converted(value, *ty, None);
-                let (from, op) = (self.reg(value), self.access(*array, subscripts, true));
+                let from = self.reg(value);
+                let op = self.access(*array, subscripts, Access::Set);
                 self.emit(op(from));
             }
         }
         self.free(mark);
     }
 
-    /// A variable that may hold an array can be given one of another type, and then all code is compiled again.
+    /// Ends an assignment, with a site if the variable may hold an array. An array of another type
+    /// makes the VM compile all code again, and the routine then goes on from that site.
     pub(super) fn end_store(&mut self, declared: Type, mark: Mark) {
         self.free(mark);
         if !matches!(declared, Type::Int | Type::Real | Type::Text) {

@@ -1,9 +1,9 @@
 //! Statements, and those that assign in particular.
 
 use super::Compiler;
-use super::emit::{Home, Label};
+use super::emit::{Home, JumpLabel};
 use super::place::Place;
-use crate::basic::op::Op;
+use crate::basic::op::{JumpKind, Op, SlotCommand, When};
 use crate::basic::tree::{Action, Expr, Invocation, Operator, Target, Term};
 use crate::basic::value::Type;
 
@@ -16,20 +16,24 @@ impl Compiler<'_> {
             if self.code.options.trace || matches!(statement.kind, Action::Mark) {
                 self.pay();
             }
-            (self.statement, self.ordinal, self.at) = (index as u32, 0, statement.at);
-            self.bind(Label(index));
+            self.statement = index as u32;
+            self.ordinal = 0;
+            self.at = statement.at;
+            self.bind(JumpLabel(index));
             if self.code.options.trace {
                 self.emit(Op::Trace(index as u32));
             }
             self.unpaid += statement.weight;
             match self.conditional_jump(&routine, index) {
                 Some(destination) => {
-                    skipped.extend(statements.next().map(|(jump, _)| (jump, destination)))
+                    // The branch has done the work of the next statement too.
+                    skipped.push((index + 1, destination));
+                    statements.next();
                 }
                 None => self.action(&statement.kind, index),
             }
         }
-        self.aim_jumps();
+        self.patch_jumps();
         self.function.statements =
             self.labels[..routine.body.len()].iter().map(|label| label.pc).collect();
         for (jump, destination) in skipped.into_iter().rev() {
@@ -43,7 +47,9 @@ impl Compiler<'_> {
             Action::Mark => {}
             Action::Assign(target, value) => self.assign(target, value),
             Action::Declare(items) => {
-                items.iter().for_each(|(target, value)| self.assign(target, value))
+                for (target, value) in items {
+                    self.assign(target, value);
+                }
             }
             Action::Step(operator, target, amount) => self.step(*operator, target, amount),
             Action::Swap(first, second) => self.swap(first, second),
@@ -57,20 +63,27 @@ impl Compiler<'_> {
                 }
             }
             Action::Restore(label) => self.restore(label),
-            Action::If(condition, otherwise) => self.branch(condition, false, Label(*otherwise)),
-            Action::Jump(to) => self.emit_jump(Label(*to), Op::Jump),
-            Action::For(for_loop, start, next) => self.enter_for(for_loop, start, Label(next + 1)),
-            Action::Next(for_loop, head) => self.next(for_loop, Label(head + 1)),
+            Action::If(condition, otherwise) => {
+                self.branch(condition, When::False, JumpLabel(*otherwise))
+            }
+            Action::Jump(to) => self.emit_jump(JumpLabel(*to), Op::Jump),
+            Action::For(for_loop, start, next) => {
+                self.enter_for(for_loop, start, JumpLabel(next + 1))
+            }
+            Action::Next(for_loop, head) => self.next(for_loop, JumpLabel(head + 1)),
             Action::While(condition, wend) => {
-                self.branch(condition, false, Label(wend + 1));
+                self.branch(condition, When::False, JumpLabel(wend + 1));
                 self.pay();
             }
-            Action::Wend(condition, head) => self.branch(condition, true, Label(head + 1)),
-            Action::Until(condition, head) => self.branch(condition, false, Label(*head)),
-            Action::Goto(label) => self.go_to(label, false),
-            Action::Gosub(label) => self.go_to(label, true),
+            Action::Wend(condition, head) => {
+                self.branch(condition, When::True, JumpLabel(head + 1))
+            }
+            Action::Until(condition, head) => self.branch(condition, When::False, JumpLabel(*head)),
+            Action::Goto(label) => self.go_to(label, JumpKind::Goto),
+            Action::Gosub(label) => self.go_to(label, JumpKind::Gosub),
             Action::On { selector, labels, is_gosub } => {
-                self.on(selector, labels, *is_gosub, Label(index + 1))
+                let kind = if *is_gosub { JumpKind::Gosub } else { JumpKind::Goto };
+                self.on(selector, labels, kind, JumpLabel(index + 1))
             }
             Action::Return(Some(value)) => {
                 let value = self.expression(value);
@@ -87,7 +100,9 @@ impl Compiler<'_> {
             }
             Action::Leave => self.leave_with(Op::Leave),
             Action::End => self.leave_with(Op::End),
-            Action::Stop => drop(self.emit_call(&[], mark, &[], 0, |site| Op::Stop { site })),
+            Action::Stop => {
+                self.emit_call(&[], mark, &[], 0, |site| Op::Stop { site });
+            }
             Action::Callbacks(group) => {
                 self.pay();
                 let (next, _) = self.temporary(Type::Int);
@@ -97,7 +112,8 @@ impl Compiler<'_> {
             }
             Action::Compile { what, runs } => {
                 let what = self.expression(what);
-                self.emit_call(&[what], mark, &[], 0, |site| Op::Compile { site, runs: *runs });
+                let command = if *runs { SlotCommand::Exec } else { SlotCommand::Use };
+                self.emit_call(&[what], mark, &[], 0, |site| Op::Compile { site, command });
             }
         }
         self.free(mark);
@@ -125,7 +141,7 @@ impl Compiler<'_> {
         self.store(&place, value, mark);
     }
 
-    /// Sees `A[I]=A[I]+x` on a numeric array as `INC A[I],x`.
+    /// Recognises `A[I]=A[I]+x` on a numeric array as `INC A[I],x`.
     fn as_step<'e>(&self, target: &Target, value: &'e Expr) -> Option<(Operator, &'e Expr)> {
         let Term::Chain(first, rest) = &value.kind else { return None };
         let [(operator @ (Operator::Add | Operator::Subtract), amount)] = &rest[..] else {
@@ -180,12 +196,14 @@ impl Compiler<'_> {
         if self.step_element(&place, operator, amount) {
             return self.free(mark);
         }
-        let (place_mark, old) = (self.mark(), self.load(&place, None, None));
+        let place_mark = self.mark();
+        let old = self.load(&place, None, None);
         let wanted = self.variable(target).map(|(variable, _)| variable);
         let new = if operator == Operator::Subtract || old.ty.is_number() {
             self.binary(operator, old, amount, place_mark, wanted)
         } else {
-            let (old, amount) = (self.reg(old), self.reg(amount));
+            let old = self.reg(old);
+            let amount = self.reg(amount);
             self.produce(place_mark, Type::Unknown, None, |to| Op::Increase(to, old, amount))
         };
         self.store(&place, new, mark);
@@ -194,10 +212,12 @@ impl Compiler<'_> {
     fn swap(&mut self, first: &Target, second: &Target) {
         let mark = self.mark();
         // Assigning to one must not move the other, as it would in `SWAP I,A[I]`.
-        let pinned = [first, second]
-            .iter()
-            .any(|target| !matches!(target.kind, Term::Index(_)) || self.may_suspend(target));
-        let [first, second] = [first, second].map(|target| self.pinned_place(target, pinned));
+        let may_move =
+            |target: &Target| !matches!(target.kind, Term::Index(_)) || self.may_suspend(target);
+        let evaluate =
+            if may_move(first) || may_move(second) { Self::pinned_place } else { Self::place };
+        let first = evaluate(self, first);
+        let second = evaluate(self, second);
         self.try_swap(&first, &second);
         let (old_first, old_second) =
             (self.load(&first, None, None), self.load(&second, None, None));
@@ -206,10 +226,10 @@ impl Compiler<'_> {
         self.store(&second, old_first, mark);
     }
 
-    /// A place that, if `pinned`, stays the same whatever is assigned before it is used.
-    fn pinned_place(&mut self, target: &Target, pinned: bool) -> Place {
+    /// A place that stays the same whatever is assigned before it is used.
+    fn pinned_place(&mut self, target: &Target) -> Place {
         match &target.kind {
-            Term::Index(parts) if pinned => {
+            Term::Index(parts) => {
                 let operands = self.operands(parts);
                 Place::Element(operands.into_iter().map(|operand| self.hold(operand)).collect())
             }

@@ -2,7 +2,7 @@
 
 use super::cpu::{Cpu, Flow, Registers};
 use super::{Exit, Frame, Host, Wait};
-use crate::basic::call::{self, Call, Caller};
+use crate::basic::call::{AfterCall, Attempt, Call, Caller};
 use crate::basic::code::Code;
 use crate::basic::error::Outcome;
 use crate::basic::function::{FEW_ARGUMENTS, Function, Site};
@@ -14,8 +14,8 @@ use crate::basic::table::Entry;
 use crate::basic::value::{Type, Value};
 use crate::basic::work;
 
-/// A part this long still costs less than bulk work.
-const SHORT: i32 = 256;
+/// The longest result of MID$ that its shortcut handles. A longer one is charged as bulk work.
+const LONGEST_SHORT_PART: i32 = 256;
 
 struct Context<'a> {
     code: &'a Code,
@@ -43,7 +43,8 @@ impl Caller for Context<'_> {
     }
 }
 
-/// Puts a builtin's results in the order of registers. Typed code relies on the declared type, so that is made certain.
+/// Puts a builtin's results in the order of their registers, last first. A single result is
+/// converted to its declared type, on which typed code relies.
 #[inline(never)]
 fn arrange(results: &mut [Value], given: usize, entry: &Entry) -> Outcome {
     results.iter_mut().skip(given).for_each(|missing| *missing = Value::EMPTY);
@@ -62,9 +63,10 @@ impl<H: Host> Cpu<'_, H> {
         builtin: usize,
         arguments: &[Value],
         results: &mut [Value],
-        is_retry: bool,
-    ) -> Outcome<call::Flow> {
-        let (memory, entry) = (&mut self.memory, &self.table.catalog.entries()[builtin]);
+        attempt: Attempt,
+    ) -> Outcome<AfterCall> {
+        let memory = &mut self.memory;
+        let entry = &self.table.catalog.entries()[builtin];
         let mut call = Call {
             heap: &mut memory.heap,
             read_position: &mut memory.read_position,
@@ -79,12 +81,13 @@ impl<H: Host> Cpu<'_, H> {
             results,
             given: 0,
             fuel: memory.fuel,
-            flow: call::Flow::Continue,
-            is_retry,
+            flow: AfterCall::Continue,
+            attempt,
         };
         self.table.behaviours[builtin](self.host, &mut call)
             .map_err(|fault| fault.of(entry.name))?;
-        let (charged, flow, given) = (memory.fuel - call.fuel, call.flow, call.given);
+        let Call { fuel, flow, given, .. } = call;
+        let charged = memory.fuel - fuel;
         memory.fuel -= if charged <= work::BULK {
             charged
         } else {
@@ -95,7 +98,7 @@ impl<H: Host> Cpu<'_, H> {
             [result] => given > 0 && result.ty() == entry.declaration.result,
             _ => false,
         };
-        if !is_as_declared && flow != call::Flow::Retry {
+        if !is_as_declared && flow != AfterCall::Retry {
             arrange(results, given, entry)?;
         }
         Ok(flow)
@@ -104,18 +107,13 @@ impl<H: Host> Cpu<'_, H> {
     #[inline(never)]
     pub(super) fn call_builtin(&mut self, site: u32, builtin: u32, regs: &mut Registers) -> Flow {
         let site = self.pay_for(site);
+        let builtin = builtin as usize;
         match site.arguments.len() {
             count @ ..=FEW_ARGUMENTS => {
                 let values = site.first_arguments.map(|reg| regs[reg]);
-                self.call_builtin_on(
-                    site,
-                    &site.arguments,
-                    &values[..count],
-                    builtin as usize,
-                    regs,
-                )
+                self.call_builtin_on(site, &site.arguments, &values[..count], builtin, regs)
             }
-            _ => self.call_builtin_with(site, &site.arguments, builtin as usize, regs),
+            _ => self.call_builtin_with(site, &site.arguments, builtin, regs),
         }
     }
 
@@ -144,13 +142,9 @@ impl<H: Host> Cpu<'_, H> {
         builtin: usize,
         regs: &mut Registers,
     ) -> Flow {
-        let flow = self.invoke(
-            builtin,
-            values,
-            &mut regs.0[site.live.into()..][..site.results.into()],
-            false,
-        )?;
-        if flow == call::Flow::Retry {
+        let results = &mut regs.0[site.live.into()..][..site.results.into()];
+        let flow = self.invoke(builtin, values, results, Attempt::First)?;
+        if flow == AfterCall::Retry {
             let held = values.iter().map(|&argument| self.memory.heap.retain(argument));
             self.memory.wait = Wait::Builtin(builtin, held.collect());
         }
@@ -165,11 +159,11 @@ impl<H: Host> Cpu<'_, H> {
     }
 
     #[inline(always)]
-    fn follow(&mut self, flow: call::Flow) -> Flow {
+    fn follow(&mut self, flow: AfterCall) -> Flow {
         match flow {
-            call::Flow::Continue => return self.check_fuel(),
-            call::Flow::Sleep(frames) => self.memory.wait = Wait::Frames(frames),
-            call::Flow::Retry => {}
+            AfterCall::Continue => return self.check_fuel(),
+            AfterCall::Sleep(frames) => self.memory.wait = Wait::Frames(frames),
+            AfterCall::Retry => {}
         }
         Err(Exit::Wait)
     }
@@ -182,12 +176,11 @@ impl<H: Host> Cpu<'_, H> {
             (Some(at), Some(1)) if let Some(&unit) = units.get(at as usize) => {
                 self.memory.heap.new_text(&[unit])
             }
-            (Some(start @ 0..), Some(count @ 0..=SHORT))
+            (Some(start @ 0..), Some(count @ 0..=LONGEST_SHORT_PART))
                 if start as usize + count as usize <= units.len() =>
             {
-                self.memory
-                    .heap
-                    .new_text_from(regs[text], start as usize..start as usize + count as usize)
+                let range = start as usize..start as usize + count as usize;
+                self.memory.heap.new_text_from(regs[text], range)
             }
             _ => return self.call_builtin(site, builtin, regs),
         }?;
@@ -213,20 +206,21 @@ impl<H: Host> Cpu<'_, H> {
     /// Calls the builtin that the program is waiting on, if there is one.
     pub(super) fn retry_builtin(&mut self, regs: &mut Registers) -> Flow {
         let Wait::Builtin(builtin, arguments) = &self.memory.wait else { return Ok(()) };
-        let (builtin, arguments) = (*builtin, arguments.clone());
+        let builtin = *builtin;
+        let arguments = arguments.clone();
         let results = self
             .function
             .site_at(self.pc as u32)
             .map_or(0..0, |site| site.live.into()..(site.live + site.results).into());
-        let flow = self.invoke(builtin, &arguments, &mut regs.0[results], true);
-        if !matches!(flow, Ok(call::Flow::Retry)) {
+        let flow = self.invoke(builtin, &arguments, &mut regs.0[results], Attempt::Retry);
+        if !matches!(flow, Ok(AfterCall::Retry)) {
             std::mem::take(&mut self.memory.wait).release(&mut self.memory.heap);
         }
         self.follow(flow?)
     }
 
-    /// Calls a builtin that has an instruction of its own, and so has no site. It must charge nothing
-    /// for the arguments that the instruction takes by itself.
+    /// Calls a builtin for an argument that its own instruction does not handle. There is no site.
+    /// The builtin must charge nothing for arguments that the instruction does handle.
     #[inline(never)]
     pub(super) fn call_instantly(
         &mut self,
@@ -235,8 +229,7 @@ impl<H: Host> Cpu<'_, H> {
         regs: &Registers,
     ) -> Outcome<Value> {
         let mut result = [Value::EMPTY];
-        self.invoke(builtin.into(), &[regs[argument]], &mut result, false)?;
-
+        self.invoke(builtin.into(), &[regs[argument]], &mut result, Attempt::First)?;
         self.consume(argument, regs);
         Ok(result[0])
     }

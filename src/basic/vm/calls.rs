@@ -50,10 +50,14 @@ impl<'a, H: Host> Cpu<'a, H> {
         match *arguments {
             [] => {}
             [a] => regs[0] = self.take(a, regs),
-            [a, b] => (regs[0], regs[1]) = (self.take(a, regs), self.take(b, regs)),
+            // Every argument is read before any is written, since they may be in these registers.
+            [a, b] => {
+                let values = [self.take(a, regs), self.take(b, regs)];
+                regs.0[..2].copy_from_slice(&values);
+            }
             [a, b, c] => {
-                (regs[0], regs[1], regs[2]) =
-                    (self.take(a, regs), self.take(b, regs), self.take(c, regs))
+                let values = [self.take(a, regs), self.take(b, regs), self.take(c, regs)];
+                regs.0[..3].copy_from_slice(&values);
             }
             _ => self.pass_many(arguments, regs),
         }
@@ -80,7 +84,10 @@ impl<'a, H: Host> Cpu<'a, H> {
         if !function.starts.is_empty() {
             self.start_locals(function, regs);
         }
-        (self.function, self.ops, self.variant, self.pc) = (function, &entry.ops, variant, 0);
+        self.function = function;
+        self.ops = &entry.ops;
+        self.variant = variant;
+        self.pc = 0;
         self.check_fuel()
     }
 
@@ -100,9 +107,8 @@ impl<'a, H: Host> Cpu<'a, H> {
         statement: usize,
         regs: &Registers,
     ) -> Exit {
-        self.memory
-            .stack
-            .extend_from_slice(&regs.0[..self.code.routine(routine).header.parameters]);
+        let parameters = self.code.routine(routine).header.parameters;
+        self.memory.stack.extend_from_slice(&regs.0[..parameters]);
         Exit::Enter { routine, signature, statement }
     }
 
@@ -117,7 +123,8 @@ impl<'a, H: Host> Cpu<'a, H> {
     ) -> Flow {
         self.charge(cost.into());
         self.push_frame(live.into(), Link::Call, regs)?;
-        (regs[0], regs[1], regs[2]) = (regs[arguments[0]], regs[arguments[1]], regs[arguments[2]]);
+        let values = [regs[arguments[0]], regs[arguments[1]], regs[arguments[2]]];
+        regs.0[..3].copy_from_slice(&values);
         self.enter(variant, regs)
     }
 
@@ -153,15 +160,12 @@ impl<'a, H: Host> Cpu<'a, H> {
         regs: &mut Registers,
     ) -> Flow {
         let site = self.pay_for(site);
-        self.call_by_types(
-            RoutineId { slot: slot.into(), index: routine as usize },
-            site.live,
-            &site.arguments,
-            regs,
-        )
+        let routine = RoutineId { slot: slot.into(), index: routine as usize };
+        self.call_by_types(routine, site.live, &site.arguments, regs)
     }
 
-    /// Gives up the running routine's locals, and goes on with its caller. Gives the register for results.
+    /// Releases the running routine's locals, and goes on with its caller. Returns the register in
+    /// which the caller expects the results.
     #[inline(always)]
     fn return_to_caller(&mut self, regs: &mut Registers) -> Flow<usize> {
         let frame = match self.memory.frames.pop_if(|frame| frame.link == Link::Call) {
@@ -183,15 +187,14 @@ impl<'a, H: Host> Cpu<'a, H> {
 
     #[inline(never)]
     fn release_locals(&mut self, regs: &Registers) {
-        regs.0[..self.function.locals.len()]
-            .iter()
-            .for_each(|&local| self.memory.heap.release(local));
+        self.memory.heap.release_all(regs.0[..self.function.locals.len()].iter().copied());
     }
 
     #[inline(always)]
     pub(super) fn finish(&mut self, cost: u32, regs: &mut Registers) -> Flow {
         self.charge(cost as usize);
-        self.return_to_caller(regs).map(drop)
+        self.return_to_caller(regs)?;
+        Ok(())
     }
 
     #[inline(always)]
@@ -200,7 +203,7 @@ impl<'a, H: Host> Cpu<'a, H> {
         let value = self.take(value, regs);
         match self.return_to_caller(regs) {
             Ok(live) => regs[live as Reg] = value,
-            Err(_) if self.is_direct() => return Err(Exit::Done(value)),
+            Err(_) if self.function.is_direct() => return Err(Exit::Done(value)),
             Err(exit) => return Err(exit),
         }
         Ok(())
@@ -211,24 +214,24 @@ impl<'a, H: Host> Cpu<'a, H> {
         self.charge(cost as usize);
         let routine = &self.function.routine;
         let Some(name) = &routine.name else {
-            return Err(if self.is_direct() { Exit::Done(Value::EMPTY) } else { Exit::End });
+            return Err(if self.function.is_direct() {
+                Exit::Done(Value::EMPTY)
+            } else {
+                Exit::End
+            });
         };
         let header = routine.header;
         if header.is_function {
-            return Err(ErrorKind::TypeMismatch
-                .because(format!("the function {name} ended without returning a value"))
-                .into());
+            let cause = format!("the function {name} ended without returning a value");
+            return Err(ErrorKind::TypeMismatch.because(cause).into());
         }
 
         self.arguments.clear();
-        let outs = regs.0[header.parameters..][..header.outs].iter().rev();
-        self.arguments.extend(outs.map(|&out| self.memory.heap.retain(out)));
+        for &out in regs.0[header.parameters..][..header.outs].iter().rev() {
+            self.arguments.push(self.memory.heap.retain(out));
+        }
         let live = self.return_to_caller(regs)?;
         regs.0[live..][..header.outs].copy_from_slice(&self.arguments);
         Ok(())
-    }
-
-    fn is_direct(&self) -> bool {
-        self.function.is_direct()
     }
 }

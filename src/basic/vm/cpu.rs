@@ -44,7 +44,7 @@ pub(super) struct Cpu<'a, H: Host> {
     pub ops: &'a [Op],
     /// The instruction after the one that is running.
     pub pc: usize,
-    /// A builtin's arguments, side by side.
+    /// Scratch space, in which a call's arguments are gathered side by side.
     pub arguments: Vec<Value>,
 }
 
@@ -66,18 +66,16 @@ pub(super) fn run<H: Host>(
         .unwrap_or_else(|| (Box::new(Registers([Value::default(); REGISTERS])), Vec::new()));
     regs.0[FIRST_CONSTANT..][..code.constants.len()].copy_from_slice(&code.constants);
     for_mirrored_globals(memory, &mut regs, |globals, regs| regs.copy_from_slice(globals));
-    let (function, table) = (code.function(frame.variant), H::table());
-    let (variant, pc) = (frame.variant, frame.pc as usize);
     let mut cpu = Cpu {
         ops: &[],
         code,
         memory: std::mem::take(memory),
         host,
-        table,
+        table: H::table(),
         bulk_divisor,
-        function,
-        variant,
-        pc,
+        function: code.function(frame.variant),
+        variant: frame.variant,
+        pc: frame.pc as usize,
         arguments,
     };
     cpu.restore(frame, &mut regs);
@@ -120,7 +118,9 @@ impl<H: Host> Cpu<'_, H> {
         let stack = &mut self.memory.stack;
 
         if live <= FEW {
-            regs.0[..live].iter().for_each(|&value| stack.push(value));
+            for &value in &regs.0[..live] {
+                stack.push(value);
+            }
         } else {
             stack.extend_from_slice(&regs.0[..live]);
         }
@@ -138,7 +138,9 @@ impl<H: Host> Cpu<'_, H> {
         let stack = &mut self.memory.stack;
         let saved = frame.saved as usize;
         if saved <= FEW {
-            regs.0[..saved].iter_mut().rev().for_each(|reg| *reg = stack.pop().unwrap_or_default());
+            for reg in regs.0[..saved].iter_mut().rev() {
+                *reg = stack.pop().unwrap_or_default();
+            }
         } else {
             regs.0[..saved].copy_from_slice(&stack[stack.len() - saved..]);
             stack.truncate(stack.len() - saved);
@@ -148,12 +150,13 @@ impl<H: Host> Cpu<'_, H> {
 
     #[inline(always)]
     pub fn switch_to(&mut self, variant: u32, pc: usize) {
-        (self.function, self.ops) =
-            (self.code.function(variant), &self.code.variants[variant as usize].ops);
-        (self.variant, self.pc) = (variant, pc);
+        self.function = self.code.function(variant);
+        self.ops = &self.code.variants[variant as usize].ops;
+        self.variant = variant;
+        self.pc = pc;
     }
 
-    /// Gives up an operand that has been read, if it is a temporary.
+    /// Releases the string or array in an operand that has been read, if the operand is a temporary.
     #[inline(always)]
     pub fn consume(&mut self, reg: Reg, regs: &Registers) {
         if regs[reg].is_handle() && self.function.is_temporary(reg) {
@@ -161,7 +164,7 @@ impl<H: Host> Cpu<'_, H> {
         }
     }
 
-    /// An operand as a value that the taker holds.
+    /// An operand's value, which the caller must release. A temporary hands its own count over.
     #[inline(always)]
     pub fn take(&mut self, reg: Reg, regs: &Registers) -> Value {
         if regs[reg].is_handle() && !self.function.is_temporary(reg) {

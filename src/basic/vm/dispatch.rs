@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use super::cpu::{Cpu, Flow, Registers};
 use super::{Exit, Host};
 use crate::basic::heap::Heap;
-use crate::basic::op::{Item, Op, Reg, Sum};
+use crate::basic::op::{Item, Op, Reg, Sign, Sum};
 use crate::basic::operators::{self, quotient, ratio, remainder, shift_left, shift_right};
 use crate::basic::value::Value;
 use crate::basic::work::LARGEST_QUICK_ANGLE;
@@ -40,7 +40,8 @@ impl Subscript for Sum {
     }
 }
 
-/// `real as i32`. For the usual whole number, the bits of a sum give it sooner than a conversion would.
+/// The same as `real as i32`, but quicker for a whole number: adding 1.5 * 2^52 leaves that number
+/// in the low bits of the sum.
 #[inline(always)]
 fn truncate(real: f64) -> i32 {
     const SHIFT: f64 = (3u64 << 51) as f64;
@@ -53,7 +54,8 @@ fn truncate(real: f64) -> i32 {
     }
 }
 
-/// The flat place of an element, unless the subscripts are wrong. The last is checked against the length later.
+/// The flat index of an element, unless the subscripts are wrong. The caller checks that index
+/// against the array's length.
 #[inline(always)]
 fn flat<const RANK: usize>(heap: &Heap, array: Value, subscripts: [i32; RANK]) -> Option<usize> {
     let array = heap.arrays.get(array.index()).filter(|array| array.rank as usize == RANK)?;
@@ -95,7 +97,8 @@ impl<H: Host> Cpu<'_, H> {
                 }
             };
         }
-        /// Runs something that may go elsewhere. What leaves for good need not note where it was.
+        /// Runs an instruction that may go on in other code. `for good` is for one that never comes
+        /// back, and so need not save `pc` first.
         macro_rules! transfer {
             (for good: $flow:expr) => {{
                 $flow?;
@@ -282,22 +285,24 @@ impl<H: Host> Cpu<'_, H> {
                 Op::MultiplyAtReal(to, a, Item(array, at)) => {
                     regs[to] = real(a.real(regs) * get!(array, truncate(at.real(regs))).raw_real())
                 }
-                Op::StepByProductAtReal(Item(array, at), x, y, down) => {
+                Op::StepByProductAtReal(Item(array, at), x, y, sign) => {
                     let by = x.real(regs) * y.real(regs);
-                    step_real(element!(array, truncate(at.real(regs))), by, down)
+                    step_real(element!(array, truncate(at.real(regs))), by, sign)
                 }
-                Op::StepRealAtInt(Item(array, at), by, down) => {
-                    step_real(element!(array, at.int(regs)), by.real(regs), down)
+                Op::StepRealAtInt(Item(array, at), by, sign) => {
+                    step_real(element!(array, at.int(regs)), by.real(regs), sign)
                 }
-                Op::StepRealAtReal(Item(array, at), by, down) => {
-                    step_real(element!(array, truncate(at.real(regs))), by.real(regs), down)
+                Op::StepRealAtReal(Item(array, at), by, sign) => {
+                    step_real(element!(array, truncate(at.real(regs))), by.real(regs), sign)
                 }
-                Op::StepIntAtInt(Item(array, at), by, down) => {
+                Op::StepIntAtInt(Item(array, at), by, sign) => {
                     let item = element!(array, at.int(regs));
-                    *item = item
-                        .raw_int()
-                        .wrapping_add(if down { by.int(regs).wrapping_neg() } else { by.int(regs) })
-                        .into();
+                    let by = if sign == Sign::Minus {
+                        by.int(regs).wrapping_neg()
+                    } else {
+                        by.int(regs)
+                    };
+                    *item = item.raw_int().wrapping_add(by).into();
                 }
                 Op::SwapAtInt(Item(array, at), other) => {
                     swap!(array, at.int(regs), other.int(regs))
@@ -305,15 +310,15 @@ impl<H: Host> Cpu<'_, H> {
                 Op::SwapAtReal(Item(array, at), other) => {
                     swap!(array, truncate(at.real(regs)), truncate(other.real(regs)))
                 }
-                Op::Get { to, ref element, rank, keep } => {
-                    regs[to] = check!(self.get(element, rank, keep, regs))
+                Op::Get { to, ref element, rank, after } => {
+                    regs[to] = check!(self.get(element, rank, after, regs))
                 }
                 Op::Set { from, ref element, rank } => check!(self.set(element, rank, from, regs)),
                 Op::NewArray { to, ref sizes, rank, ty } => {
                     regs[to] = check!(self.new_array(ty, sizes, rank, regs))
                 }
-                Op::GetNamed { to, name, keep } => {
-                    regs[to] = check!(self.get_named(name, keep, regs))
+                Op::GetNamed { to, name, after } => {
+                    regs[to] = check!(self.get_named(name, after, regs))
                 }
                 Op::SetNamed { from, name } => check!(self.set_named(name, from, regs)),
                 Op::Read(to) => regs[to] = check!(self.read()),
@@ -339,35 +344,26 @@ impl<H: Host> Cpu<'_, H> {
                     jump_if!(orders.include(get!(array, at.int(regs)).raw_int(), b.int(regs)), jump)
                 }
                 Op::IfRealAtInt(orders, Item(array, at), b, ref jump) => {
-                    jump_if!(
-                        orders.include(get!(array, at.int(regs)).raw_real(), b.real(regs)),
-                        jump
-                    )
+                    let item = get!(array, at.int(regs));
+                    jump_if!(orders.include(item.raw_real(), b.real(regs)), jump)
                 }
                 Op::IfRealAtReal(orders, Item(array, at), b, ref jump) => {
-                    jump_if!(
-                        orders
-                            .include(get!(array, truncate(at.real(regs))).raw_real(), b.real(regs)),
-                        jump
-                    )
+                    let item = get!(array, truncate(at.real(regs)));
+                    jump_if!(orders.include(item.raw_real(), b.real(regs)), jump)
                 }
                 Op::If(value, when, ref jump) => {
                     jump_if!(check!(self.is_true(value, regs)) == when, jump)
                 }
                 Op::IfCompares(a, b, comparison, when, ref jump) => {
-                    jump_if!(
-                        (check!(self.binary(comparison, a, b, regs)).raw_int() != 0) == when,
-                        jump
-                    )
+                    let holds = check!(self.binary(comparison, a, b, regs)).raw_int() != 0;
+                    jump_if!(holds == when, jump)
                 }
                 Op::IfTextIs(text, literal, when, ref jump) => {
                     jump_if!(check!(self.text_is(text, literal, regs)) == when, jump)
                 }
                 Op::IfWithin(counter, limit, step, when, ref jump) => {
-                    jump_if!(
-                        check!(is_within(regs[counter], regs[limit], regs[step])) == when,
-                        jump
-                    )
+                    let goes_on = check!(is_within(regs[counter], regs[limit], regs[step]));
+                    jump_if!(goes_on == when, jump)
                 }
                 Op::NextInt(counter, limit, step, ref jump) => {
                     let (limit, step) = (limit.int(regs), step.int(regs));
@@ -382,8 +378,8 @@ impl<H: Host> Cpu<'_, H> {
                     jump_if!(within(next, limit, step), jump);
                 }
                 Op::NextIntShortOf(counter, a, b, ref jump) => {
-                    let (limit, next) =
-                        (a.int(regs).wrapping_sub(b.int(regs)), counter.int(regs).wrapping_add(1));
+                    let limit = a.int(regs).wrapping_sub(b.int(regs));
+                    let next = counter.int(regs).wrapping_add(1);
                     regs[counter] = next.into();
                     jump_if!(next <= limit, jump);
                 }
@@ -391,10 +387,8 @@ impl<H: Host> Cpu<'_, H> {
                     jump_if!(count_up(counter, a.real(regs) - b.real(regs), regs), jump)
                 }
                 Op::NextRealShortOfInt(counter, a, b, ref jump) => {
-                    jump_if!(
-                        count_up(counter, a.int(regs).wrapping_sub(b.int(regs)).into(), regs),
-                        jump
-                    )
+                    let limit = a.int(regs).wrapping_sub(b.int(regs));
+                    jump_if!(count_up(counter, limit.into(), regs), jump)
                 }
                 Op::Skip(selector, count) => {
                     let skipped = (check!(operators::int(regs[selector])) as u32).min(count);
@@ -404,8 +398,8 @@ impl<H: Host> Cpu<'_, H> {
                 }
 
                 Op::Gosub(jump) => transfer!(self.gosub(jump, regs)),
-                Op::GoToNamed { site, is_gosub } => {
-                    transfer!(self.go_to_named(site, is_gosub, regs))
+                Op::GoToNamed { site, kind } => {
+                    transfer!(self.go_to_named(site, kind, regs))
                 }
                 Op::CallBuiltin { site, builtin } => {
                     self.pc = all.len() - rest.len();
@@ -433,7 +427,7 @@ impl<H: Host> Cpu<'_, H> {
                 Op::Finish(cost) => transfer!(for good: self.finish(cost, regs)),
                 Op::End(cost) => transfer!(self.halt(cost, Exit::End)),
                 Op::Stop { site } => transfer!(self.halt(self.site(site).cost, Exit::Stop)),
-                Op::Compile { site, runs } => transfer!(self.compile(site, runs, regs)),
+                Op::Compile { site, command } => transfer!(self.compile(site, command, regs)),
                 Op::Fail(failure) => check!(Err(self.function.failures[failure as usize]
                     .fault(self.code.names(self.function.id)))),
                 Op::Trace(statement) => self.trace(statement),
@@ -466,8 +460,9 @@ fn is_within(counter: Value, limit: Value, step: Value) -> crate::basic::Outcome
 }
 
 #[inline(always)]
-fn step_real(item: &mut Value, by: f64, down: bool) {
-    *item = Value::computed(item.raw_real() + f64::from_bits(by.to_bits() ^ u64::from(down) << 63));
+fn step_real(item: &mut Value, by: f64, sign: Sign) {
+    // Flipping the sign bit subtracts without a branch.
+    *item = Value::computed(item.raw_real() + f64::from_bits(by.to_bits() ^ (sign as u64) << 63));
 }
 
 #[inline(always)]

@@ -16,7 +16,7 @@ pub struct Position {
     pub slot: usize,
     pub routine: usize,
     pub statement: usize,
-    /// Whether the statement has begun, as against being about to run.
+    /// Whether the statement has begun. If not, it is about to run.
     pub is_inside: bool,
 }
 
@@ -25,28 +25,30 @@ impl Vm {
     pub fn positions(&self) -> impl Iterator<Item = Position> + '_ {
         self.memory.frames[..self.program_depth()].iter().map(|frame| {
             let function = self.code.function(frame.variant);
-            let (RoutineId { slot, index }, is_inside) =
-                (function.id, function.site_at(frame.pc).is_some());
+            let RoutineId { slot, index } = function.id;
+            let is_inside = function.site_at(frame.pc).is_some();
             Position { slot, routine: index, statement: function.statement_at(frame.pc), is_inside }
         })
     }
 
     /// Where on the stack the locals of a routine's outermost call are.
     fn locals_of(&self, routine: RoutineId) -> Option<std::ops::Range<usize>> {
-        let mut end = 0;
-        self.memory.frames.iter().find_map(|frame| {
-            let (function, start) = (self.code.function(frame.variant), end);
-            end += frame.saved as usize;
-            (function.id == routine && frame.link != Link::Gosub)
-                .then(|| start..start + function.locals.len())
-        })
+        let mut start = 0;
+        for frame in &self.memory.frames {
+            let function = self.code.function(frame.variant);
+            if function.id == routine && frame.link != Link::Gosub {
+                return Some(start..start + function.locals.len());
+            }
+            start += frame.saved as usize;
+        }
+        None
     }
 
     fn stack_index(&self, routine: RoutineId, local: usize) -> Option<usize> {
         self.locals_of(routine)?.nth(local)
     }
 
-    /// Whether a variable, as a routine sees it, now equals `expr`, which must be a literal to do so.
+    /// Whether `expr` is a literal, and a variable, as a routine sees it, now has that value.
     pub fn holds_constant(
         &self,
         slot: usize,
@@ -98,21 +100,20 @@ impl Vm {
             labels: Default::default(),
         };
         let new = self.run_function(host, slot, function, &arguments)?;
-        let (declared, place) = match variable {
-            VariableId::Global(index) => (
-                self.code.program(slot).globals.variables[index].ty,
-                self.memory.globals[slot].get_mut(index),
-            ),
-            VariableId::Local(local) => (
-                home.locals.variables[local].ty,
-                self.stack_index(id, local).map(|at| &mut self.memory.stack[at]),
-            ),
+        let declared = match variable {
+            VariableId::Global(index) => self.code.program(slot).globals.variables[index].ty,
+            VariableId::Local(local) => home.locals.variables[local].ty,
+        };
+        let place = match variable {
+            VariableId::Global(index) => self.memory.globals[slot].get_mut(index),
+            VariableId::Local(local) => {
+                self.stack_index(id, local).map(|at| &mut self.memory.stack[at])
+            }
         };
         let Some(place) = place else { return Ok(()) };
-        let (old, converted) = (
-            *place,
-            convert(new, place.ty()).map_err(|fault| fault.at(home.location(slot, value.at)))?,
-        );
+        let old = *place;
+        let converted =
+            convert(new, place.ty()).map_err(|fault| fault.at(home.location(slot, value.at)))?;
         *place = converted;
         self.memory.heap.release(old);
         if !fits(converted, declared) || old.is_array() && old.ty() != converted.ty() {

@@ -4,12 +4,12 @@ use super::Host;
 use super::cpu::{Cpu, Registers};
 use crate::basic::error::{ErrorKind, Fault, Outcome};
 use crate::basic::heap::Heap;
-use crate::basic::op::{Element, Reg};
+use crate::basic::op::{AfterRead, Reg, Subscripted};
 use crate::basic::operators::{self, convert, mismatch};
 use crate::basic::value::{Type, Value};
 use crate::basic::work;
 
-/// The flat place of an element of an array, or of a character of a string.
+/// The flat index of an element of an array, or of a character of a string.
 #[inline]
 fn locate(
     heap: &Heap,
@@ -28,11 +28,10 @@ fn locate(
         return Err(mismatch(base, "an array or a string"));
     };
     if subscripts.len() != sizes.len() {
-        return Err(ErrorKind::Syntax.because(format!(
-            "the number of subscripts is {}, but this {what} needs {}",
-            subscripts.len(),
-            sizes.len()
-        )));
+        let given = subscripts.len();
+        let needed = sizes.len();
+        let cause = format!("the number of subscripts is {given}, but this {what} needs {needed}");
+        return Err(ErrorKind::Syntax.because(cause));
     }
     subscripts.zip(sizes).try_fold(0, |flat, (subscript, &size)| match operators::int(subscript)? {
         index if (index as u32) < size => Ok(flat * size as usize + index as usize),
@@ -59,7 +58,7 @@ impl<H: Host> Cpu<'_, H> {
         heap.new_text(&[heap.text(base)[index]])
     }
 
-    /// Takes over the hold on `value`.
+    /// The element takes over the caller's count on `value`.
     #[inline]
     fn set_element(
         &mut self,
@@ -78,7 +77,8 @@ impl<H: Host> Cpu<'_, H> {
             heap.store(base, index, value);
             return Ok(());
         }
-        let (moved, given) = (heap.text(base).len(), heap.text(value).len());
+        let moved = heap.text(base).len();
+        let given = heap.text(value).len();
         self.memory.fuel -= work::for_text(if given == 1 { 1 } else { 64 + moved + given }) as i64;
         match *heap.text(value) {
             [unit] => heap.splice_text(base, index..index + 1, &[unit])?,
@@ -102,7 +102,7 @@ impl<H: Host> Cpu<'_, H> {
         found.err().unwrap_or_else(|| mismatch(array, "an array"))
     }
 
-    /// An element that a typed instruction could not write at once, as a snapshot shares its array.
+    /// Finds an element to write, first copying its array if a snapshot shares it.
     #[cold]
     pub(super) fn unshare_element<const RANK: usize>(
         &mut self,
@@ -116,16 +116,14 @@ impl<H: Host> Cpu<'_, H> {
     #[inline(never)]
     pub(super) fn get(
         &mut self,
-        element: &Element,
+        element: &Subscripted,
         rank: u8,
-        keep: bool,
+        after: AfterRead,
         regs: &Registers,
     ) -> Outcome<Value> {
-        let value = self.get_element(
-            regs[element.base],
-            element.subscripts[..rank.into()].iter().map(|&reg| regs[reg]),
-        )?;
-        if !keep {
+        let subscripts = element.subscripts[..rank.into()].iter().map(|&reg| regs[reg]);
+        let value = self.get_element(regs[element.base], subscripts)?;
+        if after == AfterRead::Consume {
             self.consume(element.base, regs);
         }
         Ok(value)
@@ -134,17 +132,14 @@ impl<H: Host> Cpu<'_, H> {
     #[inline(never)]
     pub(super) fn set(
         &mut self,
-        element: &Element,
+        element: &Subscripted,
         rank: u8,
         from: Reg,
         regs: &Registers,
     ) -> Outcome {
         let value = self.take(from, regs);
-        self.set_element(
-            regs[element.base],
-            element.subscripts[..rank.into()].iter().map(|&reg| regs[reg]),
-            value,
-        )?;
+        let subscripts = element.subscripts[..rank.into()].iter().map(|&reg| regs[reg]);
+        self.set_element(regs[element.base], subscripts, value)?;
         self.consume(element.base, regs);
         Ok(())
     }

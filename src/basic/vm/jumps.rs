@@ -4,8 +4,8 @@ use super::cpu::{Cpu, Flow, Registers};
 use super::{Exit, Host, Link};
 use crate::basic::code::Signature;
 use crate::basic::error::ErrorKind;
-use crate::basic::names::{RoutineId, SLOTS};
-use crate::basic::op::Jump;
+use crate::basic::names::{LabelScope, RoutineId, SLOTS};
+use crate::basic::op::{Jump, JumpKind, SlotCommand};
 use crate::basic::operators;
 
 impl<H: Host> Cpu<'_, H> {
@@ -34,20 +34,20 @@ impl<H: Host> Cpu<'_, H> {
     }
 
     #[inline(never)]
-    pub(super) fn go_to_named(&mut self, site: u32, is_gosub: bool, regs: &mut Registers) -> Flow {
+    pub(super) fn go_to_named(&mut self, site: u32, kind: JumpKind, regs: &mut Registers) -> Flow {
         let name = self.pay_for(site).arguments[0];
         let symbol = self.symbol(regs[name])?;
-        let may_leave = is_gosub || self.function.routine.name.is_none();
-        let (routine, label) = self.code.names(self.function.id).label(&symbol, may_leave)?;
+        let scope = self.function.label_scope(kind);
+        let (routine, label) = self.code.names(self.function.id).label(&symbol, scope)?;
         let stays = routine == self.function.id;
-        if !stays && !may_leave {
+        if !stays && scope == LabelScope::OwnRoutine {
             return Err(ErrorKind::UndefinedLabel.because("GOTO cannot leave a DEF").into());
         }
         self.consume(name, regs);
-        if is_gosub {
-            let (live, link) =
-                if stays { (0, Link::Gosub) } else { (self.function.locals.len(), Link::FarGosub) };
-            self.push_frame(live, link, regs)?;
+        match kind {
+            JumpKind::Goto => {}
+            JumpKind::Gosub if stays => self.push_frame(0, Link::Gosub, regs)?,
+            JumpKind::Gosub => self.push_frame(self.function.locals.len(), Link::FarGosub, regs)?,
         }
         self.go_to(routine, label.statement, regs)
     }
@@ -73,17 +73,18 @@ impl<H: Host> Cpu<'_, H> {
     }
 
     #[inline(never)]
-    pub(super) fn compile(&mut self, site: u32, runs: bool, regs: &Registers) -> Flow {
-        let (what, running) = (self.pay_for(site).arguments[0], self.function.id.slot);
-        let statement = if runs { "EXEC" } else { "USE" };
+    pub(super) fn compile(&mut self, site: u32, command: SlotCommand, regs: &Registers) -> Flow {
+        let what = self.pay_for(site).arguments[0];
+        let running = self.function.id.slot;
+        let statement = if command == SlotCommand::Exec { "EXEC" } else { "USE" };
         let slot = if regs[what].is_text() {
-            self.host.load(self.memory.heap.text(regs[what]), running, runs)
+            self.host.load(self.memory.heap.text(regs[what]), running, command)
         } else {
             match operators::int(regs[what])? {
                 slot if !(0..SLOTS as i32).contains(&slot) => {
                     Err(ErrorKind::OutOfRange.because(format!("there is no slot {slot}")))
                 }
-                slot if slot as usize == running && !runs => {
+                slot if slot as usize == running && command == SlotCommand::Use => {
                     Err(ErrorKind::IllegalFunctionCall.because("that slot is running"))
                 }
                 slot => Ok(slot as usize),
@@ -91,6 +92,6 @@ impl<H: Host> Cpu<'_, H> {
         };
         let slot = slot.map_err(|fault| fault.of(statement))?;
         self.consume(what, regs);
-        Err(Exit::Compile { slot, runs })
+        Err(Exit::Compile { slot, command })
     }
 }

@@ -14,6 +14,7 @@ mod jumps;
 mod named_calls;
 mod prompt;
 mod relocate;
+mod resume;
 mod slots;
 mod trace;
 mod values;
@@ -30,6 +31,7 @@ use super::error::{Error, Fault, Outcome};
 use super::function::starting_value;
 use super::heap::Heap;
 use super::names::{DataCursor, RoutineId, SLOTS};
+use super::op::SlotCommand;
 use super::source::Source;
 use super::table::Table;
 use super::tree::CallbackGroup;
@@ -40,14 +42,15 @@ use crate::footprint::Footprint;
 /// What the language needs from the machine around it.
 pub trait Host: Sized + 'static {
     fn table() -> &'static Table<Self>;
-    /// The number and name of the first callback from `first` on, or else how many could have one.
+    /// The number and callback of the first sprite or layer, from `first` on, that has a callback.
+    /// If none has, the error is how many sprites or layers there are.
     fn next_callback(&self, group: CallbackGroup, first: usize) -> Result<(usize, Rc<str>), usize>;
     /// Sets CALLIDX.
     fn set_callback_index(&mut self, index: usize);
     /// A slot's text, with its includes.
     fn source(&mut self, slot: usize) -> Result<Source, Error>;
     /// Loads the file that USE or EXEC names, and gives its slot.
-    fn load(&mut self, name: &[u16], running: usize, runs: bool) -> Outcome<usize>;
+    fn load(&mut self, name: &[u16], running: usize, command: SlotCommand) -> Outcome<usize>;
 }
 
 /// How much a frame may do.
@@ -61,7 +64,7 @@ pub struct Budget {
 #[derive(Clone, Debug)]
 pub enum Status {
     Running,
-    /// By STOP.
+    /// The program ran STOP, and CONT can resume it.
     Stopped,
     Ended,
     Failed(Rc<Error>),
@@ -113,7 +116,7 @@ enum Exit {
     },
     Compile {
         slot: usize,
-        runs: bool,
+        command: SlotCommand,
     },
     ArrayChangedType,
     /// The line at the prompt is done.
@@ -151,7 +154,7 @@ pub struct Vm {
     memory: Memory,
     status: Status,
     budget: Budget,
-    prompt: prompt::Prompt,
+    prompt: prompt::PromptState,
 }
 
 impl Vm {
@@ -167,7 +170,7 @@ impl Vm {
         }
     }
 
-    /// Of the line at the prompt while that runs, else of the program.
+    /// The program's status. While a line from the prompt runs, this is that line's status.
     pub fn status(&self) -> &Status {
         &self.status
     }
@@ -184,19 +187,20 @@ impl Vm {
     /// Runs the program's share of one frame.
     pub fn run_frame<H: Host>(&mut self, host: &mut H) {
         self.refuel(self.memory.fuel.min(0) + self.budget.work);
-        match &mut self.memory.wait {
-            _ if !matches!(self.status, Status::Running) => {}
-            Wait::Frames(frames @ 2..) => *frames -= 1,
-            wait => {
-                if let Wait::Frames(_) = wait {
-                    *wait = Wait::Nothing;
-                }
-                self.run(host);
-            }
+        if !matches!(self.status, Status::Running) {
+            return;
         }
+        if let Wait::Frames(frames) = &mut self.memory.wait {
+            if *frames > 1 {
+                *frames -= 1;
+                return;
+            }
+            self.memory.wait = Wait::Nothing;
+        }
+        self.run(host);
     }
 
-    /// Lets a stopped program go on. Says whether one runs now.
+    /// Lets a stopped program go on. Returns whether a program is now running.
     pub fn resume(&mut self) -> bool {
         if let Status::Stopped = self.status {
             self.status = Status::Running;
@@ -224,8 +228,8 @@ impl Vm {
                 Exit::OutOfWork | Exit::Wait => return,
                 Exit::Done(value) => return self.finish_prompt(Ok(value)),
                 Exit::Fault(fault) => return self.fail(self.locate(fault)),
-                Exit::Compile { slot, runs } => {
-                    if let Err(error) = self.compile_slot(host, slot, runs) {
+                Exit::Compile { slot, command } => {
+                    if let Err(error) = self.compile_slot(host, slot, command) {
                         return self.fail(error);
                     }
                 }
@@ -257,18 +261,18 @@ impl Vm {
             let local = self.memory.start_local(ty);
             self.memory.stack.push(local);
         }
-        let (pc, saved) = (function.statements[statement], function.locals.len() as u32);
+        let pc = function.statements[statement];
+        let saved = function.locals.len() as u32;
         self.memory.frames.push(Frame { variant, pc, saved, link: Link::Paused });
     }
 
     /// Places a fault at the instruction that the top frame has just run.
     fn locate(&self, fault: Fault) -> Error {
-        let mut places =
-            self.memory.frames.iter().rev().map(|frame| {
-                self.code.function(frame.variant).location(frame.pc.saturating_sub(1))
-            });
-        let mut error = fault.at(places.next().expect("only running code has faults"));
-        error.callers = places.take(self.memory.frames.len() - 1 - self.prompt.depth()).collect();
+        let place_of =
+            |frame: &Frame| self.code.function(frame.variant).location(frame.pc.saturating_sub(1));
+        let (top, callers) = self.memory.frames.split_last().expect("only running code has faults");
+        let mut error = fault.at(place_of(top));
+        error.callers = callers.iter().skip(self.prompt.depth()).rev().map(place_of).collect();
         error
     }
 
@@ -307,9 +311,7 @@ impl Memory {
     /// Drops frames from the top until `depth` are left.
     fn unwind_to(&mut self, depth: usize) {
         for frame in self.frames.drain(depth..) {
-            self.stack
-                .drain(self.stack.len() - frame.saved as usize..)
-                .for_each(|value| self.heap.release(value));
+            self.heap.release_all(self.stack.drain(self.stack.len() - frame.saved as usize..));
             if frame.link == Link::Exec {
                 self.exec_positions.pop();
             }
@@ -321,7 +323,7 @@ impl Memory {
 impl Wait {
     fn release(self, heap: &mut Heap) {
         if let Wait::Builtin(_, arguments) = self {
-            arguments.into_iter().for_each(|argument| heap.release(argument));
+            heap.release_all(arguments);
         }
     }
 }

@@ -5,13 +5,14 @@ use super::{Frame, Host, Link};
 use crate::basic::code::Signature;
 use crate::basic::error::{ErrorKind, Outcome};
 use crate::basic::function::Site;
-use crate::basic::names::{Found, Symbol};
+use crate::basic::names::{Callable, LabelScope, Symbol};
 use crate::basic::op::{Op, Reg};
 use crate::basic::tree::CallbackGroup;
 use crate::basic::value::Value;
 use crate::basic::work;
 
-/// What a string remembers of the DEF that it named: the code's generation, the calling slot, and the variant.
+/// CALL caches the DEF that it found in the string that named it. The cached word packs the
+/// code's generation, the calling slot and the variant.
 #[inline(always)]
 fn memo(generation: u32, from: usize, variant: u32) -> u64 {
     u64::from(generation) << 32 | (from as u64) << 30 | u64::from(variant)
@@ -22,14 +23,12 @@ impl<H: Host> Cpu<'_, H> {
     pub(super) fn call_named(&mut self, site: u32, regs: &mut Registers) -> Flow {
         let site = self.pay_for(site);
         let Some((&name, arguments)) = site.arguments.split_first() else {
-            return Err(ErrorKind::TypeMismatch
-                .because("CALL needs the name of what to call")
-                .into());
+            let cause = "CALL needs the name of what to call";
+            return Err(ErrorKind::TypeMismatch.because(cause).into());
         };
         let signature = Signature::of_registers(arguments, |reg| regs[reg].ty());
-        let Some(variant) =
-            self.remembered_callee(regs[name], signature, (arguments.len() as u16, site.results))
-        else {
+        let counts = (arguments.len() as u16, site.results);
+        let Some(variant) = self.remembered_callee(regs[name], signature, counts) else {
             return self.look_up_and_call(site, name, arguments, signature, regs);
         };
         self.charge(work::for_name(self.memory.heap.len(regs[name])));
@@ -63,12 +62,9 @@ impl<H: Host> Cpu<'_, H> {
     ) -> Flow {
         let symbol = self.symbol(regs[name])?;
         let found = self.find_routine(&symbol)?;
-        self.code.names(self.function.id).check_counts(
-            found,
-            arguments.len(),
-            site.results.into(),
-        )?;
-        if let Found::Def(routine) = found
+        let names = self.code.names(self.function.id);
+        names.check_counts(found, arguments.len(), site.results.into())?;
+        if let Callable::Def(routine) = found
             && let Some(variant) = self.code.find_variant(routine, signature)
         {
             *self.memory.heap.callee_memo(regs[name]) =
@@ -76,12 +72,12 @@ impl<H: Host> Cpu<'_, H> {
         }
         self.consume(name, regs);
         match found {
-            Found::Def(routine) => self.call_by_types(routine, site.live, arguments, regs),
-            Found::Builtin(builtin) => self.call_builtin_with(site, arguments, builtin, regs),
+            Callable::Def(routine) => self.call_by_types(routine, site.live, arguments, regs),
+            Callable::Builtin(builtin) => self.call_builtin_with(site, arguments, builtin, regs),
         }
     }
 
-    fn find_routine(&self, symbol: &Symbol) -> Outcome<Found> {
+    fn find_routine(&self, symbol: &Symbol) -> Outcome<Callable> {
         let found = self.code.names(self.function.id).routine(symbol.slot, &symbol.name);
         found.ok_or_else(|| {
             ErrorKind::UndefinedFunction
@@ -107,32 +103,38 @@ impl<H: Host> Cpu<'_, H> {
         };
         self.host.set_callback_index(index);
         self.charge(index - first + work::CALL as usize + work::for_name(name.len()));
-        let (symbol, names) = (Symbol::from(name.to_string()), self.code.names(self.function.id));
-        let label = symbol.name.starts_with('@').then(|| names.label(&symbol, true)).transpose()?;
-        let def = if label.is_some() { None } else { Some(self.find_routine(&symbol)?) };
-        def.map_or(Ok(()), |def| names.check_counts(def, 0, 0))?;
-        regs[next] = (index as i32 + 1).into();
-        // The frame comes back to this very instruction.
-        self.pc -= 1;
-        match (label, def) {
-            (Some((routine, label)), _) => {
-                self.push_frame(usize::from(next) + 1, Link::FarGosub, regs)?;
-                self.go_to(routine, label.statement, regs)
-            }
-            (_, Some(Found::Def(routine))) => self.call_by_types(routine, next + 1, &[], regs),
-            _ => Ok(()),
+        let symbol = Symbol::from(name.to_string());
+        let names = self.code.names(self.function.id);
+        if symbol.name.starts_with('@') {
+            let (routine, label) = names.label(&symbol, LabelScope::OwnRoutineOrMain)?;
+            self.repeat_from_callback(index + 1, next, regs);
+            self.push_frame(usize::from(next) + 1, Link::FarGosub, regs)?;
+            return self.go_to(routine, label.statement, regs);
         }
+        let callable = self.find_routine(&symbol)?;
+        names.check_counts(callable, 0, 0)?;
+        self.repeat_from_callback(index + 1, next, regs);
+        match callable {
+            Callable::Def(routine) => self.call_by_types(routine, next + 1, &[], regs),
+            Callable::Builtin(_) => Ok(()),
+        }
+    }
+
+    /// Makes the callback return to this same instruction, which then looks for one from `first` on.
+    fn repeat_from_callback(&mut self, first: usize, next: Reg, regs: &mut Registers) {
+        regs[next] = (first as i32).into();
+        self.pc -= 1;
     }
 
     /// The number of the callback that is running, if one is.
     fn enclosing_callback(&self) -> Option<usize> {
         let mut top = self.memory.stack.len();
-        self.memory.frames.iter().rev().find_map(|&Frame { variant, pc, saved, .. }| {
-            let is_callback =
-                matches!(self.code.function(variant).ops.get(pc as usize), Some(Op::Callbacks(..)));
-            let end = top;
-            top = end - saved as usize;
-            is_callback.then(|| (self.memory.stack[end - 1].raw_int() - 1).max(0) as usize)
-        })
+        for &Frame { variant, pc, saved, .. } in self.memory.frames.iter().rev() {
+            if let Some(Op::Callbacks(..)) = self.code.function(variant).ops.get(pc as usize) {
+                return Some((self.memory.stack[top - 1].raw_int() - 1).max(0) as usize);
+            }
+            top -= saved as usize;
+        }
+        None
     }
 }

@@ -15,7 +15,7 @@ use crate::basic::tree::{MAIN, Routine, Scope};
 use crate::basic::value::Value;
 
 #[derive(Clone, Default)]
-pub(super) struct Prompt {
+pub(super) struct PromptState {
     /// The program's state while a line runs.
     interrupted: Option<Interrupted>,
     outcome: Option<Result<Value, Rc<Error>>>,
@@ -27,12 +27,13 @@ struct Interrupted {
     status: Status,
     wait: Wait,
     fuel: i64,
-    /// Where on the stack the locals are that the line has copies of, and where its copies begin.
-    lent: Range<usize>,
-    own: usize,
+    /// Where on the stack the halted DEF's locals are. The line works on copies of them.
+    locals: Range<usize>,
+    /// Where on the stack those copies begin.
+    copies_start: usize,
 }
 
-impl Prompt {
+impl PromptState {
     pub fn is_running(&self) -> bool {
         self.interrupted.is_some()
     }
@@ -42,7 +43,7 @@ impl Prompt {
         self.interrupted.as_ref().map_or(0, |interrupted| interrupted.depth)
     }
 
-    /// For when the interrupted program's frames are gone, and the line has become the program.
+    /// Forgets the interrupted program once its frames are gone. The line is then the program.
     pub fn forget(&mut self, heap: &mut Heap) {
         if let Some(interrupted) = self.interrupted.take() {
             interrupted.wait.release(heap);
@@ -86,7 +87,8 @@ impl Vm {
         self.prompt.is_running()
     }
 
-    /// The value of an expression, which must finish within one frame. It may call DEFs, so use a clone.
+    /// The value of an expression, which must finish within one frame. The DEFs that it calls may
+    /// change variables, so call this on a clone.
     pub fn evaluate<H: Host>(
         &mut self,
         host: &mut H,
@@ -95,9 +97,9 @@ impl Vm {
         let (slot, routine, locals) = self.parse_line(expression, Direct::Expression)?;
         let arguments = self.memory.stack[locals].to_vec();
         let value = self.run_function(host, slot, routine, &arguments)?;
-        let shown = self.show(value);
+        let view = self.view(value);
         self.memory.heap.release(value);
-        Ok(shown)
+        Ok(view)
     }
 
     /// The locals of the DEF that STOP or an error has halted, and where they are on the stack.
@@ -114,7 +116,7 @@ impl Vm {
         (function.routine.locals.clone(), start..start + function.locals.len())
     }
 
-    /// Gives the slot that it runs in, the line, and where on the stack the locals are that it sees.
+    /// Returns the slot that the line runs in, its routine, and the stack range of the locals it sees.
     fn parse_line(
         &mut self,
         text: &str,
@@ -126,7 +128,8 @@ impl Vm {
             self.install(slot, parse(&Rc::new(Source::direct(&[])), slot, self.code.catalog)?);
         }
         let source = Rc::new(Source::direct(&units(text)));
-        let (program, (locals, on_stack)) = (self.code.program(slot), self.halted_locals(slot));
+        let program = self.code.program(slot);
+        let (locals, on_stack) = self.halted_locals(slot);
         let (routine, globals) = parse_direct(&source, direct, program, locals, self.code.catalog)?;
         let memory = &mut self.memory;
         let added = &globals.variables[memory.globals[slot].len()..];
@@ -150,11 +153,8 @@ impl Vm {
         self.run_routine(host, slot, routine, arguments, 0..0);
         self.leave_prompt();
         self.prompt.outcome.take().unwrap_or_else(|| {
-            Err(Rc::new(
-                ErrorKind::IllegalFunctionCall
-                    .because("this did not give a value within one frame")
-                    .at(location),
-            ))
+            let cause = "this did not give a value within one frame";
+            Err(Rc::new(ErrorKind::IllegalFunctionCall.because(cause).at(location)))
         })
     }
 
@@ -164,9 +164,10 @@ impl Vm {
         slot: usize,
         routine: Routine,
         arguments: &[Value],
-        lent: Range<usize>,
+        locals: Range<usize>,
     ) {
-        let (code, memory) = (Rc::make_mut(&mut self.code), &mut self.memory);
+        let code = Rc::make_mut(&mut self.code);
+        let memory = &mut self.memory;
         let Some(program) = &mut code.programs[slot] else { return };
         // Each such routine takes the place of the one before it, after the program's own.
         let id = RoutineId { slot, index: program.own_routine_count() };
@@ -181,10 +182,10 @@ impl Vm {
             status,
             wait: std::mem::take(&mut memory.wait),
             fuel: memory.fuel,
-            lent,
-            own: memory.stack.len(),
+            locals,
+            copies_start: memory.stack.len(),
         };
-        self.prompt = Prompt { interrupted: Some(interrupted), outcome: None };
+        self.prompt = PromptState { interrupted: Some(interrupted), outcome: None };
         memory.stack.extend(arguments.iter().map(|&argument| memory.heap.retain(argument)));
         self.refuel(self.budget.work);
         self.enter_variant(variant, 0);
@@ -201,22 +202,21 @@ impl Vm {
 
     /// Abandons the line that is running, if one is, and puts the program back as it was.
     pub fn leave_prompt(&mut self) {
-        if let Some(Interrupted { depth, status, wait, fuel, lent, own }) =
-            self.prompt.interrupted.take()
-        {
-            // After a GOTO, the line's registers are another routine's.
-            let line = self.memory.frames.get(depth);
-            if line.is_some_and(|line| self.code.function(line.variant).is_direct()) {
-                let (program, copies) = self.memory.stack.split_at_mut(own);
-                // The DEF's code relies on the types.
-                let pairs = program[lent].iter_mut().zip(copies);
-                pairs
-                    .filter(|(local, copy)| local.ty() == copy.ty())
-                    .for_each(|(local, copy)| std::mem::swap(local, copy));
+        let Some(interrupted) = self.prompt.interrupted.take() else { return };
+        // After a GOTO the line's registers are another routine's, and hold no copies.
+        let line = self.memory.frames.get(interrupted.depth);
+        if line.is_some_and(|line| self.code.function(line.variant).is_direct()) {
+            let (program, copies) = self.memory.stack.split_at_mut(interrupted.copies_start);
+            for (local, copy) in program[interrupted.locals].iter_mut().zip(copies) {
+                // The DEF's code relies on its locals' types, so a copy of another type is dropped.
+                if local.ty() == copy.ty() {
+                    std::mem::swap(local, copy);
+                }
             }
-            self.memory.unwind_to(depth);
-            (self.status, self.memory.wait) = (status, wait);
-            self.refuel(fuel);
         }
+        self.memory.unwind_to(interrupted.depth);
+        self.status = interrupted.status;
+        self.memory.wait = interrupted.wait;
+        self.refuel(interrupted.fuel);
     }
 }

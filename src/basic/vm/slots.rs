@@ -2,17 +2,19 @@
 
 use std::rc::Rc;
 
-use super::{Host, Link, Status, Vm};
+use super::{Host, Link, Memory, Status, Vm};
 use crate::basic::code::Signature;
 use crate::basic::error::{Error, ErrorKind};
 use crate::basic::function::starting_value;
 use crate::basic::names::{DataCursor, RoutineId, SLOTS};
+use crate::basic::op::SlotCommand;
 use crate::basic::parser::parse;
 use crate::basic::source::{Location, Source};
 use crate::basic::tree::{MAIN, Program};
 use crate::basic::work;
 
-/// All the compiled programs, with one that is on its way in. A 3DS's four slots and a fifth fit.
+/// The most characters in all compiled programs, counting one that is being compiled. Four full
+/// slots of a 3DS fit, and a fifth that replaces one of them.
 const COMPILED_CHARACTERS: usize = 5 << 20;
 
 impl Vm {
@@ -23,16 +25,14 @@ impl Vm {
 
     /// Drops all variables and compiled programs.
     pub fn clear(&mut self) {
-        let (fuel, granted) = (self.memory.fuel, self.memory.granted);
-        self.memory = super::Memory {
-            fuel,
-            granted,
-            trace: std::mem::take(&mut self.memory.trace),
-            ..Default::default()
-        };
+        let Memory { fuel, granted, trace, .. } = std::mem::take(&mut self.memory);
+        self.memory = Memory { fuel, granted, trace, ..Memory::default() };
         let mut code = self.code.uncompiled();
-        (code.programs, code.arrays_keep_types) = (Default::default(), true);
-        (self.code, self.status, self.prompt) = (Rc::new(code), Status::Ended, Default::default());
+        code.programs = Default::default();
+        code.arrays_keep_types = true;
+        self.code = Rc::new(code);
+        self.status = Status::Ended;
+        self.prompt = Default::default();
     }
 
     /// RUN: clears, and compiles `source` as a slot that starts in the next frame.
@@ -54,18 +54,14 @@ impl Vm {
         for def in program.routines.iter().filter(|def| def.header.is_common) {
             let name = def.name.as_deref().unwrap_or_default();
             let shares = |program: &Program| {
-                program
-                    .routine_by_name
-                    .get(name)
-                    .is_some_and(|&index| program.routines[index].header.is_common)
+                let index = program.routine_by_name.get(name);
+                index.is_some_and(|&index| program.routines[index].header.is_common)
             };
-            if let Some(other) =
-                (0..SLOTS).find(|&other| other != slot && self.program(other).is_some_and(shares))
-            {
+            let mut others = (0..SLOTS).filter(|&other| other != slot);
+            if let Some(other) = others.find(|&other| self.program(other).is_some_and(shares)) {
                 let cause = format!("slot {other} already has a COMMON DEF {name}");
-                return Err(ErrorKind::DuplicateFunction
-                    .because(cause)
-                    .at(def.location(slot, def.at)));
+                let location = def.location(slot, def.at);
+                return Err(ErrorKind::DuplicateFunction.because(cause).at(location));
             }
         }
         Ok(program)
@@ -74,15 +70,9 @@ impl Vm {
     /// Gives a slot its program and fresh globals. Code compiled from the old one is now wrong.
     pub(super) fn install(&mut self, slot: usize, program: Program) {
         let heap = &mut self.memory.heap;
-        let globals = program
-            .globals
-            .variables
-            .iter()
-            .map(|variable| starting_value(variable.ty, heap))
-            .collect();
-        std::mem::replace(&mut self.memory.globals[slot], globals)
-            .into_iter()
-            .for_each(|old| heap.release(old));
+        let variables = program.globals.variables.iter();
+        let globals = variables.map(|variable| starting_value(variable.ty, heap)).collect();
+        heap.release_all(std::mem::replace(&mut self.memory.globals[slot], globals));
         if self.code.options.trace {
             self.memory.trace.add(slot, &program);
         }
@@ -94,12 +84,12 @@ impl Vm {
         self.enter(RoutineId { slot, index: MAIN }, Signature::default(), 0);
     }
 
-    /// USE, or EXEC if it `runs`.
+    /// Compiles a slot for USE or EXEC. EXEC also starts it.
     pub(super) fn compile_slot<H: Host>(
         &mut self,
         host: &mut H,
         slot: usize,
-        runs: bool,
+        command: SlotCommand,
     ) -> Result<(), Error> {
         let source = host.source(slot).and_then(|source| self.check_room(slot, source));
         let program = source.and_then(|source| self.parse(slot, source)).map_err(|mut error| {
@@ -109,14 +99,16 @@ impl Vm {
         let all_units = self.compiled_characters();
         self.memory.fuel -= work::for_compiling(program.source.text().len(), all_units) as i64
             / self.budget.bulk_divisor;
-        if let (true, Some(frame)) = (runs, self.memory.frames.last_mut()) {
+        if command == SlotCommand::Exec
+            && let Some(frame) = self.memory.frames.last_mut()
+        {
             frame.link = Link::Exec;
             self.memory.exec_positions.push(self.memory.read_position);
         }
         self.drop_frames_of(slot);
         self.install(slot, program);
         self.recompile()?;
-        if runs {
+        if command == SlotCommand::Exec {
             self.start_main(slot);
         }
         Ok(())
@@ -138,20 +130,21 @@ impl Vm {
             .at(Location { slot, ..Location::start_of(Rc::new(source)) }))
     }
 
-    /// Nothing can return to a program that is being replaced, nor to what lies beneath it.
+    /// Drops a slot's frames and all frames beneath them, since its program is being replaced.
     fn drop_frames_of(&mut self, slot: usize) {
         let in_slot =
             |frame: &super::Frame| self.code.variants[frame.variant as usize].routine.slot == slot;
         let Some(last) = self.memory.frames.iter().rposition(in_slot) else { return };
         let memory = &mut self.memory;
         let frames = memory.frames.split_off(last + 1);
-        let stack = memory.stack.split_off(
-            memory.stack.len() - frames.iter().map(|frame| frame.saved as usize).sum::<usize>(),
-        );
+        let saved: usize = frames.iter().map(|frame| frame.saved as usize).sum();
+        let stack = memory.stack.split_off(memory.stack.len() - saved);
         let execs = frames.iter().filter(|frame| frame.link == Link::Exec).count();
         let positions = memory.exec_positions.split_off(memory.exec_positions.len() - execs);
         memory.unwind_to(0);
-        (memory.frames, memory.stack, memory.exec_positions) = (frames, stack, positions);
+        memory.frames = frames;
+        memory.stack = stack;
+        memory.exec_positions = positions;
         self.prompt.forget(&mut memory.heap);
     }
 }

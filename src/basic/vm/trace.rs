@@ -11,7 +11,7 @@ use crate::basic::tree::{Program, Routine};
 #[derive(Clone, Copy, Default)]
 pub struct Tally {
     pub runs: u64,
-    /// Its own work, without that of the DEFs that it calls.
+    /// The statement's own work, without that of the DEFs that it calls.
     pub work: u64,
 }
 
@@ -26,9 +26,17 @@ pub struct RoutineTally {
 #[derive(Clone, Default)]
 pub(super) struct Trace {
     routines: Vec<RoutineTally>,
+    /// Each routine's index in `routines`, by the address of its tree.
     by_address: HashMap<usize, usize>,
-    /// The statement that is running, and the work done before it began.
-    current: Option<(usize, usize, i64)>,
+    current: Option<RunningStatement>,
+}
+
+#[derive(Clone)]
+struct RunningStatement {
+    routine: usize,
+    statement: usize,
+    /// The work that had been done when the statement began.
+    work_before: i64,
 }
 
 impl Trace {
@@ -44,13 +52,16 @@ impl Trace {
 impl<H: Host> Cpu<'_, H> {
     #[inline(never)]
     pub(super) fn trace(&mut self, statement: u32) {
-        let (trace, work) = (&mut self.memory.trace, self.memory.granted - self.memory.fuel);
-        if let Some((routine, statement, before)) = trace.current.take() {
-            trace.routines[routine].statements[statement].work += (work - before).max(0) as u64;
+        let trace = &mut self.memory.trace;
+        let work = self.memory.granted - self.memory.fuel;
+        if let Some(RunningStatement { routine, statement, work_before }) = trace.current.take() {
+            trace.routines[routine].statements[statement].work +=
+                (work - work_before).max(0) as u64;
         }
         if let Some(&routine) = trace.by_address.get(&Rc::as_ptr(&self.function.routine).addr()) {
-            trace.routines[routine].statements[statement as usize].runs += 1;
-            trace.current = Some((routine, statement as usize, work));
+            let statement = statement as usize;
+            trace.routines[routine].statements[statement].runs += 1;
+            trace.current = Some(RunningStatement { routine, statement, work_before: work });
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::basic::tree::{Operator, Unary};
 use crate::basic::value::{Type, Value};
 use crate::basic::work;
 
-/// As `a.cmp(b)`, but passes over what they share a block at a time.
+/// The same as `a.cmp(b)`, but quicker: it skips their common start a block at a time.
 fn order(a: &[u16], b: &[u16]) -> Ordering {
     const BLOCK: usize = 64;
     let blocks = a.as_chunks::<BLOCK>().0.iter().zip(b.as_chunks::<BLOCK>().0);
@@ -34,7 +34,7 @@ impl<H: Host> Cpu<'_, H> {
         Ok(self.take(a, regs))
     }
 
-    /// Adds an operand to the end of a string itself.
+    /// Appends an operand to a string in place.
     #[inline]
     fn extend(&mut self, text: Value, tail: Reg, regs: &Registers) -> Outcome {
         let source = convert(regs[tail], Type::Text)?;
@@ -67,7 +67,9 @@ impl<H: Host> Cpu<'_, H> {
         b: Reg,
         regs: &Registers,
     ) -> Outcome<Value> {
-        let (left, right, heap) = (regs[a], regs[b], &mut self.memory.heap);
+        let left = regs[a];
+        let right = regs[b];
+        let heap = &mut self.memory.heap;
         let len = heap.text(left).len();
         let (result, handled) = match operator {
             Operator::Add if self.function.is_temporary(a) && heap.has_one_holder(left) => {
@@ -85,16 +87,14 @@ impl<H: Host> Cpu<'_, H> {
                 (heap.new_text(&repeated)?, 64 + 2 * repeated.len())
             }
             _ if !operator.compares() => return Err(mismatch(left, "a number")),
-            // Programs tell a string from a number by this 3.
+            // Comparing a string with a number gives 3. Programs use that to tell the two apart.
             _ if right.is_number() => (3.into(), 0),
             _ => {
                 let right = heap.text(convert(right, Type::Text)?);
-                let outcome = (
-                    operators::holds(operator, Some(order(heap.text(left), right))).into(),
-                    right.len(),
-                );
+                let holds = operators::holds(operator, Some(order(heap.text(left), right)));
+                let compared = right.len();
                 self.consume(b, regs);
-                outcome
+                (holds.into(), compared)
             }
         };
         self.charge(work::for_text(handled));
@@ -104,7 +104,8 @@ impl<H: Host> Cpu<'_, H> {
 
     #[inline(always)]
     pub(super) fn text_is(&mut self, text: Reg, literal: u32, regs: &Registers) -> Outcome<bool> {
-        let (literal, heap) = (&self.function.literals[literal as usize], &self.memory.heap);
+        let literal = &self.function.literals[literal as usize];
+        let heap = &self.memory.heap;
         // The unfused instructions would make the literal, and could run out of memory.
         heap.check_room(2 * literal.len())?;
         let is_same = match (heap.text(regs[text]), &literal[..]) {
@@ -117,12 +118,16 @@ impl<H: Host> Cpu<'_, H> {
 
     #[inline(never)]
     pub(super) fn unary(&mut self, operator: Unary, from: Reg, regs: &Registers) -> Outcome<Value> {
-        operators::unary(operator, regs[from]).inspect(|_| self.consume(from, regs))
+        let result = operators::unary(operator, regs[from])?;
+        self.consume(from, regs);
+        Ok(result)
     }
 
     #[inline]
     pub(super) fn is_true(&mut self, value: Reg, regs: &Registers) -> Outcome<bool> {
-        operators::is_true(regs[value]).inspect(|_| self.consume(value, regs))
+        let is_true = operators::is_true(regs[value])?;
+        self.consume(value, regs);
+        Ok(is_true)
     }
 
     #[inline]

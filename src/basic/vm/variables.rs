@@ -5,20 +5,32 @@ use super::{Exit, Host};
 use crate::basic::error::{ErrorKind, Outcome};
 use crate::basic::heap::Heap;
 use crate::basic::names::Symbol;
-use crate::basic::op::{GLOBALS_IN_REGISTERS, Reg, first_global};
+use crate::basic::op::{AfterRead, GLOBALS_IN_REGISTERS, Reg, first_global};
 use crate::basic::operators::convert;
 use crate::basic::tree::{Datum, Operator, VariableId};
 use crate::basic::value::{Type, Value};
 use crate::basic::work;
 
-/// Assigns to a variable, and says whether that broke the assumption that an array variable keeps its type.
+/// Whether an assignment upheld the assumption that an array variable keeps its type.
+#[derive(PartialEq)]
+enum ArrayType {
+    Kept,
+    Changed,
+}
+
 #[inline(always)]
-fn assign_to(variable: &mut Value, value: Value, assumed: Type, heap: &mut Heap) -> Outcome<bool> {
+fn assign_to(
+    variable: &mut Value,
+    value: Value,
+    assumed: Type,
+    heap: &mut Heap,
+) -> Outcome<ArrayType> {
     let old = *variable;
     *variable = convert(value, old.ty())?;
     heap.release(old);
     let expected = if old.is_array() { old.ty() } else { assumed };
-    Ok(expected.element().is_some() && expected != value.ty())
+    let has_changed = expected.element().is_some() && expected != value.ty();
+    Ok(if has_changed { ArrayType::Changed } else { ArrayType::Kept })
 }
 
 impl<H: Host> Cpu<'_, H> {
@@ -31,12 +43,12 @@ impl<H: Host> Cpu<'_, H> {
         regs: &mut Registers,
     ) -> Flow {
         let value = self.take(from, regs);
-        let changed_type = assign_to(&mut regs[to], value, assumed, &mut self.memory.heap)?;
-        self.check_assumption(changed_type)
+        let array_type = assign_to(&mut regs[to], value, assumed, &mut self.memory.heap)?;
+        self.check_assumption(array_type)
     }
 
-    fn check_assumption(&self, changed_type: bool) -> Flow {
-        if changed_type && self.code.arrays_keep_types {
+    fn check_assumption(&self, array_type: ArrayType) -> Flow {
+        if array_type == ArrayType::Changed && self.code.arrays_keep_types {
             Err(Exit::ArrayChangedType)
         } else {
             Ok(())
@@ -57,10 +69,8 @@ impl<H: Host> Cpu<'_, H> {
     /// Reads an operand as a name, without consuming it.
     pub(super) fn symbol(&mut self, name: Value) -> Outcome<Symbol> {
         if !name.is_text() {
-            return Err(ErrorKind::TypeMismatch.because(format!(
-                "a name in a string is needed, but this is {}",
-                name.describe()
-            )));
+            let cause = format!("a name in a string is needed, but this is {}", name.describe());
+            return Err(ErrorKind::TypeMismatch.because(cause));
         }
         self.charge(work::for_name(self.memory.heap.text(name).len()));
         Ok(Symbol::new(self.memory.heap.text(name)))
@@ -97,11 +107,11 @@ impl<H: Host> Cpu<'_, H> {
     pub(super) fn get_named(
         &mut self,
         name: Reg,
-        keep: bool,
+        after: AfterRead,
         regs: &mut Registers,
     ) -> Outcome<Value> {
         let value = self.with_named(name, regs, |variable, _, heap| Ok(heap.retain(*variable)))?;
-        if !keep {
+        if after == AfterRead::Consume {
             self.consume(name, regs);
         }
         Ok(value)
@@ -110,11 +120,11 @@ impl<H: Host> Cpu<'_, H> {
     #[inline(never)]
     pub(super) fn set_named(&mut self, name: Reg, from: Reg, regs: &mut Registers) -> Flow {
         let value = self.take(from, regs);
-        let changed_type = self.with_named(name, regs, |variable, assumed, heap| {
+        let array_type = self.with_named(name, regs, |variable, assumed, heap| {
             assign_to(variable, value, assumed, heap)
         })?;
         self.consume(name, regs);
-        self.check_assumption(changed_type)
+        self.check_assumption(array_type)
     }
 
     #[inline(never)]
