@@ -35,7 +35,9 @@ fn play(cart: &Cart, options: Options) -> Machine {
 }
 
 fn step(machine: &mut Machine) {
-    (0..3).for_each(|_| machine.step(&Input::default()));
+    for _ in 0..3 {
+        machine.step(&Input::default());
+    }
     if let Status::Failed(error) = machine.status() {
         assert!(egao::diagnostic::error(error).starts_with("error"));
     }
@@ -46,16 +48,23 @@ fn basic(bytes: &[u8]) {
     let Some(cart) = cart(&[("main.prg", bytes)]) else { return };
     let [plain, typed] =
         [false, true].map(|optimise| play(&cart, Options { optimise, trace: false }));
-    let state = |machine: &Machine| match machine.status() {
-        Status::Failed(_) => None,
-        _ => Some((
-            machine.work(),
-            machine.vm.heap().free_bytes(),
-            machine.vm.globals(0).collect::<Vec<_>>(),
-        )),
-    };
     assert_eq!(state(&plain), state(&typed));
     typed.compose(&mut Picture::default());
+}
+
+/// What a program and its player can tell of a run.
+fn state(machine: &Machine) -> String {
+    let console = machine.hardware.video.screen().console.text();
+    if let Status::Failed(error) = machine.status() {
+        return format!("{console}\n{error}");
+    }
+    let globals: Vec<_> = machine.vm.globals(0).collect();
+    let free = machine.vm.heap().free_bytes();
+    format!(
+        "{console}\n{:?}, work {}, {free} bytes free\n{globals:?}",
+        machine.status(),
+        machine.work()
+    )
 }
 
 fn mml(bytes: &[u8]) {
@@ -79,8 +88,9 @@ fn format(bytes: &[u8]) {
         .map(|at| ["-7", "1E308", "\"S\"", "EXP(999)*0"][usize::from(choice >> (2 * at) & 3)])
         .collect();
     let program = format!("F$=LOAD(\"TXT:F\",0):X=VAL(F$):?FORMAT$(F$,{})", values.join(","));
-    cart(&[("main.prg", program.as_bytes()), ("f.txt", text)])
-        .map(|cart| play(&cart, Options::default()));
+    if let Some(cart) = cart(&[("main.prg", program.as_bytes()), ("f.txt", text)]) {
+        play(&cart, Options::default());
+    }
 }
 
 fn container(bytes: &[u8]) {

@@ -51,16 +51,18 @@ fn typed_and_fused_code_gives_the_same_results_and_work_as_plain_code() {
             state(&machines[0])
         );
         while machines[0].is_running() && machines[0].frame() < MOST_FRAMES {
-            machines.iter_mut().for_each(|machine| machine.step(&Input::default()));
+            for machine in &mut machines {
+                machine.step(&Input::default());
+            }
             let [plain, typed, traced] = machines.each_ref().map(state);
             assert!(
                 plain == typed && typed == traced,
                 "seed {seed}:\n{program}\nplain: {plain}\n\ntyped: {typed}\n\ntraced: {traced}"
             );
         }
-        ended += u64::from(!matches!(machines[0].status(), Status::Failed(_)));
+        ended += u64::from(matches!(machines[0].status(), Status::Ended));
     }
-    assert!(ended > seeds(300).end / 2, "only {ended} programs ran without an error");
+    assert!(ended > seeds(300).end / 2, "only {ended} programs ran to their end");
 }
 
 #[test]
@@ -90,6 +92,7 @@ fn a_clone_from_any_frame_runs_on_as_the_original_does() {
 
 #[test]
 fn memory_is_freed_with_its_last_holder() {
+    let mut ended = 0;
     for seed in seeds(100) {
         let mut machine = start(&generator::program(seed), Options::default());
         while machine.is_running() && machine.frame() < 10 * MOST_FRAMES {
@@ -102,6 +105,8 @@ fn memory_is_freed_with_its_last_holder() {
                 )
                 .unwrap();
             assert_eq!(machine.vm.heap().free_bytes(), egao::basic::MEMORY, "seed {seed}");
+            ended += 1;
         }
     }
+    assert!(ended > seeds(100).end / 2, "only {ended} programs ran to their end");
 }
