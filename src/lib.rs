@@ -1,5 +1,6 @@
 //! egao, a fantasy console that runs SmileBASIC 3. `docs/architecture.md` is the map.
 
+pub mod analysis;
 pub mod basic;
 pub mod builtins;
 pub mod cart;

@@ -15,6 +15,12 @@ macro_rules! keywords {
         /// The reserved words.
         pub const KEYWORDS: &[&str] = &[$($spelling,)*];
 
+        impl Keyword {
+            pub fn spelling(self) -> &'static str {
+                KEYWORDS[self as usize]
+            }
+        }
+
         fn keyword(word: &str) -> Option<Keyword> {
             match word {
                 $($spelling => Some(Keyword::$keyword),)*

@@ -30,7 +30,7 @@ pub use heap::{Array, Heap, MEMORY};
 pub use names::{DataCursor, LabelScope, SLOTS};
 pub use op::SlotCommand;
 pub use operators::convert;
-pub use parser::parse;
+pub use parser::{Recovered, parse, parse_with_recovery};
 pub use source::{CR, LF, Location, Source, SourceFile, units};
 pub use table::{
     Behaviour, Builtin, Catalog, Declaration, Entry, Instruction, Role, Shortcut, Table,

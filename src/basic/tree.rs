@@ -87,6 +87,8 @@ pub struct Variable {
     pub name: Name,
     /// What it is declared to hold; unknown for a parameter or an OUT variable.
     pub ty: Type,
+    /// The offset of its name where it is declared or, without VAR or DIM, first used.
+    pub at: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -3,93 +3,165 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
+use foldhash::HashSet;
 
 use super::limits::{INCLUDED_FILES, PROGRAM_CHARACTERS};
-use super::open::{find_program, read_program};
+use super::open::{Cart, find_program, read_program};
 use super::slot::Slot;
 use super::store::Store;
 use super::{Kind, bundled, plain};
-use crate::basic::{Error, ErrorKind, Location, Source, SourceFile};
+use crate::basic::{CR, Error, ErrorKind, LF, Location, Source, SourceFile};
 
-/// An include that cannot be read is error 46, at its line.
+/// A program with the files that could be included.
+pub struct Expanded {
+    pub source: Source,
+    pub failures: Vec<IncludeFailure>,
+}
+
+/// An include that cannot be read. Its line stays in the text, as a comment.
+pub struct IncludeFailure {
+    /// Where that line starts in the expanded text.
+    pub offset: usize,
+    /// The name that the line gives, if no such file exists.
+    pub missing_file: Option<String>,
+    cause: String,
+}
+
+impl IncludeFailure {
+    pub fn error(&self, source: Rc<Source>, slot: usize) -> Error {
+        let location = Location { source, offset: self.offset, slot, routine: None };
+        ErrorKind::LoadFailed.because(&self.cause).at(location)
+    }
+}
+
+impl Cart {
+    /// The program that starts, with every include that can be read.
+    pub fn expand_includes(&self) -> Expanded {
+        Expansion::run(&self.store, &self.program, usize::MAX)
+    }
+}
+
+/// A program with its includes, or the error of the first one that cannot be read.
 pub(super) fn expand(store: &Store, program: &Slot, slot: usize) -> Result<Source, Error> {
-    let own = SourceFile::new(&program.path, program.text().into());
-    let mut expansion =
-        Expansion { store, length: own.text.len(), files: vec![own], ranges: vec![] };
-    let outcome = expansion.insert(0);
-    let source = Source::assemble(expansion.files, expansion.ranges);
-    match outcome {
-        Ok(()) => Ok(source),
-        Err((line_length, error)) => {
-            let offset = source.text().len() - line_length;
-            let location = Location { source: Rc::new(source), offset, slot, routine: None };
-            Err(ErrorKind::LoadFailed.because(format!("{error:#}")).at(location))
-        }
+    let Expanded { source, failures } = Expansion::run(store, program, 1);
+    match failures.first() {
+        Some(failure) => Err(failure.error(Rc::new(source), slot)),
+        None => Ok(source),
     }
 }
 
 struct Expansion<'a> {
     store: &'a Store,
     files: Vec<SourceFile>,
+    /// The pieces of the expanded text, each after the index of its file.
     ranges: Vec<(usize, Range<usize>)>,
+    /// The characters in all of `files`.
     length: usize,
+    /// The paths that have been included, or have failed to be.
+    tried: HashSet<String>,
+    failures: Vec<IncludeFailure>,
+    /// After this many failures, no more files are looked for.
+    most_failures: usize,
 }
 
 impl Expansion<'_> {
-    /// After a failure the ranges end with the line at fault, whose length is given.
-    fn insert(&mut self, file: usize) -> Result<(), (usize, anyhow::Error)> {
-        let (text, lines) = (self.files[file].text.clone(), self.files[file].line_count());
-        let mut start = 0;
-        for line in 1..=lines {
-            let range = self.files[file].line_range(line);
-            let Some(name) = included_name(&text[range.clone()]) else { continue };
-            match self.add_file(&name) {
-                Ok(added) => {
-                    self.ranges.push((file, start..range.start));
-                    added.map_or(Ok(()), |added| self.insert(added))?;
-                }
-                Err(error) => {
-                    self.ranges.push((file, start..range.end));
-                    return Err((range.len(), error));
-                }
-            }
-            start =
-                if line < lines { self.files[file].line_range(line + 1).start } else { text.len() };
+    fn run(store: &Store, program: &Slot, most_failures: usize) -> Expanded {
+        let own = SourceFile::new(&program.path, program.text().into());
+        let mut expansion = Expansion {
+            store,
+            length: own.text.len(),
+            tried: HashSet::from_iter([own.name.clone()]),
+            files: vec![own],
+            ranges: Vec::new(),
+            failures: Vec::new(),
+            most_failures,
+        };
+        expansion.insert(0);
+        let source = Source::assemble(expansion.files, expansion.ranges);
+        let mut failures = expansion.failures;
+        // The includes that are still in the text are the ones that failed.
+        for (failure, offset) in failures.iter_mut().zip(include_lines(source.text())) {
+            failure.offset = offset;
         }
-        self.ranges.push((file, start..text.len()));
-        Ok(())
+        Expanded { source, failures }
     }
 
-    /// The index of the file, unless it is included already.
-    fn add_file(&mut self, name: &str) -> Result<Option<usize>> {
-        let own =
-            find_program(self.store, name).or_else(|| self.store.locate(&format!("lib/{name}")));
-        let library = bundled::library(name);
-        let path = own.as_deref().or(library.map(|(path, _)| path)).with_context(|| {
-            format!(
-                "there is no \"{name:.60}\" in the cart's folder or among the bundled libraries"
-            )
-        })?;
-        if self.files.iter().any(|file| file.name == path) {
-            return Ok(None);
+    /// Adds a file's text to the ranges, with each of its includes in place of its line.
+    fn insert(&mut self, file: usize) {
+        let text = self.files[file].text.clone();
+        let line_count = self.files[file].line_count();
+        let mut start = 0;
+        for line in 1..=line_count {
+            let range = self.files[file].line_range(line);
+            let Some(name) = included_name(&text[range.clone()]) else { continue };
+            if self.failures.len() == self.most_failures {
+                break;
+            }
+            let file_count = self.files.len();
+            if let Err(failure) = self.add_file(name) {
+                self.failures.push(failure);
+                continue;
+            }
+            self.ranges.push((file, start..range.start));
+            if self.files.len() > file_count {
+                self.insert(file_count);
+            }
+            let is_last = line == line_count;
+            start = if is_last { text.len() } else { self.files[file].line_range(line + 1).start };
         }
+        self.ranges.push((file, start..text.len()));
+    }
+
+    /// Adds the file that an include names to `files`, unless it has been tried already.
+    fn add_file(&mut self, name: String) -> Result<(), IncludeFailure> {
+        let own =
+            find_program(self.store, &name).or_else(|| self.store.locate(&format!("lib/{name}")));
+        let (path, bundled_text) = match (own, bundled::library(&name)) {
+            (Some(path), _) => (path, None),
+            (None, Some((path, text))) => (path.to_owned(), Some(text)),
+            (None, None) => {
+                let cause = format!(
+                    "there is no \"{name:.60}\" in the cart's folder or among the bundled libraries"
+                );
+                return Err(IncludeFailure { offset: 0, missing_file: Some(name), cause });
+            }
+        };
+        if self.tried.contains(&path) {
+            return Ok(());
+        }
+        self.tried.insert(path.clone());
+        self.read(&path, bundled_text).map_err(|error| IncludeFailure {
+            offset: 0,
+            missing_file: None,
+            cause: format!("{error:#}"),
+        })
+    }
+
+    fn read(&mut self, path: &str, bundled_text: Option<&[u8]>) -> Result<()> {
         ensure!(
             self.files.len() <= INCLUDED_FILES,
             "at most {INCLUDED_FILES} files may be included"
         );
-        let text = match library.filter(|_| own.is_none()) {
-            Some((_, bytes)) => plain::from_text(Kind::Program, bytes)?.text(),
+        let text = match bundled_text {
+            Some(bytes) => plain::from_text(Kind::Program, bytes)?.text(),
             None => read_program(self.store, path)?.text(),
         };
-        self.length += text.len();
         ensure!(
-            self.length <= PROGRAM_CHARACTERS,
+            self.length + text.len() <= PROGRAM_CHARACTERS,
             "with its includes, a program has at most {PROGRAM_CHARACTERS} characters"
         );
+        self.length += text.len();
         self.files.push(SourceFile::new(path, text.into()));
-        Ok(Some(self.files.len() - 1))
+        Ok(())
     }
+}
+
+/// The offset of each line that is an include.
+fn include_lines(text: &[u16]) -> impl Iterator<Item = usize> {
+    let lines = text.split(|&unit| unit == LF || unit == CR);
+    let includes = lines.filter(|line| included_name(line).is_some());
+    includes.filter_map(|line| text.element_offset(&line[0]))
 }
 
 pub(super) fn included_name(line: &[u16]) -> Option<String> {
@@ -109,7 +181,7 @@ pub(super) fn included_name(line: &[u16]) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cart::{Cart, MemoryFolder};
+    use crate::cart::MemoryFolder;
 
     fn source(files: &[(&'static str, &'static str)]) -> Result<Source, Error> {
         let folder: MemoryFolder =

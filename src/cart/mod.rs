@@ -27,6 +27,7 @@ pub use data::{Data, Element};
 pub use file::{File, Kind};
 pub use files::Files;
 pub use folder::{Folder, MemoryFolder};
+pub use include::{Expanded, IncludeFailure};
 pub use manifest::{MANIFEST, Manifest, Speed};
 pub use name::{FileName, Reference, Resource, Space, is_project_name};
 pub use open::Cart;

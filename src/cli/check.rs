@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 
 use super::Outcome;
+use crate::analysis::{Analysis, Problem, Severity};
 use crate::diagnostic;
 use crate::host::carts::Place;
 use crate::host::terminal::{notice, say};
-use crate::machine::check;
 use crate::wording::counted;
 
-const MOST_WARNINGS: usize = 100;
+/// How many problems are printed. Errors take these places before warnings do.
+const MOST_SHOWN: usize = 100;
 
 /// Report a cart's errors without running it, and warn of lines that would fail.
 #[derive(clap::Args)]
@@ -26,19 +27,37 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let cart = Place::find(&args.cart)?.open(args.entry.as_deref())?;
-    let warnings = match check::warnings(&cart) {
-        Ok(warnings) => warnings,
-        Err(error) => {
-            notice(diagnostic::error(&error));
-            return Ok(Outcome::Failure);
-        }
-    };
-    for warning in warnings.iter().take(MOST_WARNINGS) {
-        notice(format_args!("{}\n", diagnostic::warning(warning)));
+    let problems = Analysis::of(&cart).problems;
+    let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
+    let warnings = problems.len() - errors;
+    print_problems(&problems);
+
+    let counted_errors = counted(errors, "error");
+    let counted_warnings = counted(warnings, "warning");
+    let entry = &cart.entry;
+    match (errors, warnings) {
+        (0, 0) => say(format_args!("{entry} is fine")),
+        (0, _) => say(format_args!("{entry} compiles, with {counted_warnings}")),
+        (_, 0) => notice(format_args!("{entry} has {counted_errors}")),
+        _ => notice(format_args!("{entry} has {counted_errors} and {counted_warnings}")),
     }
-    match warnings.len() {
-        0 => say(format_args!("{} is fine", cart.entry)),
-        count => say(format_args!("{} compiles, with {}", cart.entry, counted(count, "warning"))),
+    let fails = errors > 0 || args.strict && warnings > 0;
+    Ok(if fails { Outcome::Failure } else { Outcome::Success })
+}
+
+fn print_problems(problems: &[Problem]) {
+    let mut shown: Vec<&Problem> = problems.iter().collect();
+    shown.sort_by_key(|problem| problem.severity == Severity::Warning);
+    shown.truncate(MOST_SHOWN);
+    shown.sort_by_key(|problem| problem.error.location.offset);
+    for problem in &shown {
+        let text = match problem.severity {
+            Severity::Error => diagnostic::error(&problem.error),
+            Severity::Warning => diagnostic::warning(&problem.error),
+        };
+        notice(format_args!("{text}\n"));
     }
-    Ok(if args.strict && !warnings.is_empty() { Outcome::Failure } else { Outcome::Success })
+    if shown.len() < problems.len() {
+        notice(format_args!("... and {} more", problems.len() - shown.len()));
+    }
 }

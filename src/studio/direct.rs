@@ -137,7 +137,7 @@ impl<H: Host> Studio<H> {
                 Some(Spot::from(&error.location))
             }
             _ if argument.eq_ignore_ascii_case("ERR") => {
-                self.editor.problems.first().map(|it| it.spot.clone())
+                self.editor.problems.first().map(|it| it.position.clone())
             }
             (Ok(slot @ ..SLOTS), Ok(line), _) => {
                 let file = machine.hardware.files.slots[slot].path.clone();

@@ -31,12 +31,7 @@ impl<H: Host> Studio<H> {
             None => {}
         }
         if layout.prompt.height > 0 {
-            self.prompt.draw(
-                painter,
-                layout.prompt,
-                caret_of(Focus::Prompt),
-                &self.editor.vocabulary,
-            );
+            self.prompt.draw(painter, layout.prompt, caret_of(Focus::Prompt), &self.editor.symbols);
         }
         if layout.inspector.height > 0 {
             self.inspector.draw(painter, layout.inspector, machine);

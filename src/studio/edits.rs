@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::command::Command;
-use super::editor::{Document, Problem, Spot, decode};
+use super::editor::{Document, Spot, decode};
 use super::{Focus, Host, Notice, Studio, Tone, Tool};
-use crate::basic::{Error, SLOTS, Status};
+use crate::analysis::Analysis;
+use crate::basic::{SLOTS, Status};
 use crate::cart::limits::FILE_BYTES;
 use crate::cart::{Cart, Store};
-use crate::machine::check;
 
 /// Files that are not programs, and recovery copies, are seen to once in this many ticks.
 const SLOW_ROUND: u64 = 10;
@@ -31,10 +31,6 @@ pub struct Following {
     pub awaits_include: bool,
     /// Whether any of the program's text could read the keyboard.
     pub reads_keys: bool,
-}
-
-fn problem(error: &Error, is_error: bool) -> Problem {
-    Problem { spot: Spot::from(&error.location), message: error.cause.clone(), is_error }
 }
 
 impl<H: Host> Studio<H> {
@@ -199,14 +195,14 @@ impl<H: Host> Studio<H> {
             return;
         }
         let texts = self.editor.texts();
-        self.editor.vocabulary.learn(&texts);
         let cart =
             self.session.game.cart.reload(texts.iter().map(|(name, text)| (&**name, &**text)));
-        self.editor.problems = match cart.as_ref().map(check::warnings) {
-            Ok(Ok(warnings)) => warnings.iter().map(|warning| problem(warning, false)).collect(),
-            Ok(Err(error)) => vec![problem(&error, true)],
-            Err(_) => Vec::new(),
-        };
+        let mut analysis = cart.as_ref().map(Analysis::of).unwrap_or_default();
+        for (name, text) in &texts {
+            analysis.symbols.add_file(name, text);
+        }
+        self.editor.problems = analysis.problems;
+        self.editor.symbols = analysis.symbols;
         self.view.is_stale = true;
     }
 }

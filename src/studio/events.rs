@@ -100,7 +100,7 @@ impl<H: Host> Studio<H> {
         } else if self.program_has_keys() || chord.key.is_on_gamepad() {
             self.game_key(chord.key, repeat);
         } else if self.focus == Focus::Prompt {
-            let line = self.prompt.key(chord, &self.editor.vocabulary, &mut self.host);
+            let line = self.prompt.key(chord, &self.editor.symbols, &mut self.host);
             line.iter().for_each(|line| self.run_line(line));
         } else if self.tool == Some(Tool::Browser) {
             self.browser.key(chord);

@@ -2,9 +2,10 @@
 
 use std::collections::VecDeque;
 
-use super::editor::{self, Buffer, Clipboard, Vocabulary};
+use super::editor::{self, Buffer, Clipboard};
 use super::event::{Chord, Key};
 use super::ui::{Area, Painter, theme, wrap};
+use crate::analysis::{Completions, Signature, SymbolIndex};
 
 const LINES_KEPT: usize = 500;
 const LONGEST_LINE: usize = 2000;
@@ -43,7 +44,7 @@ impl Prompt {
     pub fn key(
         &mut self,
         chord: Chord,
-        vocabulary: &Vocabulary,
+        symbols: &SymbolIndex,
         clipboard: &mut dyn Clipboard,
     ) -> Option<String> {
         match chord.key {
@@ -53,7 +54,8 @@ impl Prompt {
             Key::PageUp => self.scroll(-8),
             Key::PageDown => self.scroll(8),
             Key::Tab => {
-                if let (typed, names) = vocabulary.completions(&self.line)
+                if let Completions { typed, names } =
+                    symbols.completions(&self.line.around_cursor().0)
                     && let Some(name) = names.first()
                 {
                     self.line.select(self.line.cursor() - typed.len()..self.line.cursor());
@@ -96,15 +98,18 @@ impl Prompt {
         painter: &mut Painter,
         area: Area,
         caret: Option<bool>,
-        names: &Vocabulary,
+        names: &SymbolIndex,
     ) {
         let painter = &mut painter.within(area);
         painter.fill(area, theme::PANEL);
         painter.fill(Area { height: 1, ..area }, theme::EDGE);
         let mut room = area.inset(painter.column, painter.column / 2);
         let hint = room.cut_bottom(painter.line);
-        match names.at_cursor(&self.line) {
-            Some((meaning, argument)) => meaning.draw(painter, hint, argument),
+        let (before, after) = self.line.around_cursor();
+        match names.signature(&before, &after) {
+            Some(Signature { symbol, argument }) => {
+                editor::draw_symbol(symbol, painter, hint, argument)
+            }
             None => painter.label(
                 &mut { hint },
                 "Any statement, RUN or LIST. Esc plays on.",

@@ -46,6 +46,7 @@ fn step(machine: &mut Machine) {
 /// Also holds the optimiser to the results and the work of plain code.
 fn basic(bytes: &[u8]) {
     let Some(cart) = cart(&[("main.prg", bytes)]) else { return };
+    egao::analysis::Analysis::of(&cart);
     let [plain, typed] =
         [false, true].map(|optimise| play(&cart, Options { optimise, trace: false }));
     assert_eq!(state(&plain), state(&typed));

@@ -1,4 +1,5 @@
 //! Every integration test, in one binary so that it links once.
+mod analysis;
 mod art_language;
 mod bad_input;
 mod carts;

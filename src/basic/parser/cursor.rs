@@ -15,7 +15,8 @@ pub(super) struct Cursor<'a> {
     /// The next token. Comments are skipped.
     pub token: Token,
     fingerprint: u64,
-    names: HashSet<Name>,
+    /// Every name passed so far, so that equal names share their text.
+    pub names: HashSet<Name>,
     spelling: String,
 }
 
@@ -58,7 +59,12 @@ impl<'a> Cursor<'a> {
 
     /// The token after the next.
     pub fn following(&self) -> Token {
-        significant_from(self.text, self.token.end)
+        self.token_at(self.token.end)
+    }
+
+    /// The first token at or after an offset.
+    pub fn token_at(&self, offset: usize) -> Token {
+        significant_from(self.text, offset)
     }
 
     pub fn at_mark(&self, mark: u8) -> bool {
@@ -150,7 +156,7 @@ impl<'a> Cursor<'a> {
             }
             _ => format!("expected {what}, not `{spelling}`"),
         };
-        Mistake(ErrorKind::Syntax.because(cause), start)
+        Mistake::new(ErrorKind::Syntax, cause, start)
     }
 }
 

@@ -138,7 +138,7 @@ impl Parser<'_> {
             return Ok(());
         }
         let cause = format!("this expression is nested more than {DEEPEST} deep");
-        Err(Mistake(ErrorKind::StackOverflow.because(cause), self.cursor.token.start))
+        Err(Mistake::new(ErrorKind::StackOverflow, cause, self.cursor.token.start))
     }
 
     /// Reads operators that bind more tightly than `floor`.
@@ -216,7 +216,7 @@ impl Parser<'_> {
 
     fn literal(&mut self) -> Parsed<Term> {
         let token = self.cursor.token;
-        let mistake = |kind: ErrorKind, cause| Mistake(kind.because(cause), token.start);
+        let mistake = |kind: ErrorKind, cause| Mistake::new(kind, cause, token.start);
         let term = match token.kind {
             TokenKind::Label => Term::Text(self.cursor.written(token).into()),
             TokenKind::Constant => {
@@ -280,7 +280,7 @@ impl Parser<'_> {
             && entry.declaration.role != Role::WritableVariable
         {
             let cause = format!("{} is a system variable, and cannot be assigned", entry.name);
-            return Err(Mistake(ErrorKind::Syntax.because(cause), at));
+            return Err(Mistake::new(ErrorKind::Syntax, cause, at));
         }
         Ok(target)
     }

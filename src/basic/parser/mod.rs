@@ -1,14 +1,18 @@
 //! Turns text into a [`Program`] in one pass, binding each name by its place as SmileBASIC does.
 
 mod blocks;
+mod branches;
 mod cursor;
+mod defs;
 mod expression;
+mod loops;
+mod recovery;
 mod scope;
 mod statement;
 
 use std::rc::Rc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use self::blocks::Block;
 use self::cursor::Cursor;
@@ -16,10 +20,19 @@ use super::error::{Error, ErrorKind, Fault};
 use super::lexer::TokenKind;
 use super::source::Source;
 use super::table::Catalog;
-use super::tree::{Action, Datum, Header, MAIN, Name, Program, Routine, Scope, Statement};
+use super::tree::{Action, Datum, Header, Name, Program, Routine, Scope, Statement};
 
 /// An error, and the offset that it points at.
-struct Mistake(Fault, usize);
+struct Mistake {
+    fault: Fault,
+    at: usize,
+}
+
+impl Mistake {
+    fn new(kind: ErrorKind, cause: impl Into<String>, at: usize) -> Mistake {
+        Mistake { fault: kind.because(cause), at }
+    }
+}
 
 type Parsed<T = ()> = Result<T, Mistake>;
 
@@ -30,39 +43,81 @@ pub(super) enum Direct {
     Expression,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum OnError {
+    Stop,
+    Recover,
+}
+
 struct Parser<'a> {
     cursor: Cursor<'a>,
     catalog: &'a Catalog,
+    slot: usize,
+    direct: Option<Direct>,
+
     globals: Rc<Scope>,
-    /// The routine being read and, while that is a DEF, the main code.
+    /// The routine being read.
     routine: Routine,
+    /// The main code, set aside while a DEF is being read.
     main: Option<Routine>,
     defs: Vec<Rc<Routine>>,
     routine_by_name: HashMap<Name, usize>,
     data: Vec<Datum>,
+    strict: bool,
+    defint: bool,
+
+    /// The open blocks, outermost first.
     blocks: Vec<Block>,
     /// The indices in `blocks` of the open loops.
     loops: Vec<usize>,
-    strict: bool,
-    defint: bool,
-    direct: Option<Direct>,
+    /// The offset of the last NEXT or END that an open block kept from closing anything.
+    last_passed_closer: usize,
+    /// The offset of the line's first token.
+    line_start: usize,
     statement_start: usize,
+    /// The work that the statement being read costs so far.
     weight: u32,
+    /// How deeply nested the expression being read is.
     depth: usize,
+
+    on_error: OnError,
+    errors: Vec<Error>,
+    unsure_names: HashSet<Name>,
+    /// The undeclared variables that have been reported, each after the name of its DEF.
+    undeclared: HashSet<(Option<Name>, Name)>,
 }
 
-/// Parses the text of a slot.
+/// What the parser makes of a text when it goes on after errors.
+pub struct Recovered {
+    /// The statements that could be read. It is fit to examine, but not to run.
+    pub program: Program,
+    /// In the order in which they were found, so the first is the one that [`parse`] gives.
+    pub errors: Vec<Error>,
+    /// The names that the text mentions.
+    pub names: HashSet<Name>,
+    /// The names whose declarations an error may have hidden.
+    pub unsure_names: HashSet<Name>,
+}
+
+/// Parses the text of a slot, as far as its first error.
 pub fn parse(source: &Rc<Source>, slot: usize, catalog: &Catalog) -> Result<Program, Error> {
-    let mut parser = Parser::new(source, catalog);
-    parser.text().map_err(|mistake| parser.locate(mistake, slot))?;
-    Ok(Program {
-        source: source.clone(),
-        globals: parser.globals,
-        routines: std::iter::once(Rc::new(parser.routine)).chain(parser.defs).collect(),
-        routine_by_name: Rc::new(parser.routine_by_name),
-        data: parser.data.into(),
-        defint: parser.defint,
-    })
+    let mut parser = Parser { slot, ..Parser::new(source, catalog) };
+    parser.text().map_err(|mistake| parser.locate(mistake))?;
+    Ok(parser.into_program())
+}
+
+/// Parses the whole of a text, whatever errors it has.
+pub fn parse_with_recovery(source: &Rc<Source>, catalog: &Catalog) -> Recovered {
+    let mut parser = Parser { on_error: OnError::Recover, ..Parser::new(source, catalog) };
+    if let Err(mistake) = parser.text() {
+        parser.errors.push(parser.locate(mistake));
+    }
+    Recovered {
+        errors: std::mem::take(&mut parser.errors),
+        names: std::mem::take(&mut parser.cursor.names),
+        unsure_names: std::mem::take(&mut parser.unsure_names),
+        program: parser.into_program(),
+    }
 }
 
 /// Parses a line at the prompt, which sees the program's globals. Statements may add to them.
@@ -73,81 +128,108 @@ pub(super) fn parse_direct(
     locals: Scope,
     catalog: &Catalog,
 ) -> Result<(Routine, Rc<Scope>), Error> {
-    let mut parser = Parser::new(source, catalog);
-    (parser.routine.header.parameters, parser.routine.locals) = (locals.variables.len(), locals);
-    (parser.globals, parser.defint, parser.direct) =
-        (program.globals.clone(), program.defint, Some(direct));
+    let mut parser = Parser {
+        direct: Some(direct),
+        globals: program.globals.clone(),
+        defint: program.defint,
+        ..Parser::new(source, catalog)
+    };
+    parser.routine.header.parameters = locals.variables.len();
+    parser.routine.locals = locals;
     let parsed = match direct {
         Direct::Statements => parser.text(),
         Direct::Expression => parser.lone_expression(),
     };
-    parsed.map_err(|mistake| parser.locate(mistake, 0))?;
+    parsed.map_err(|mistake| parser.locate(mistake))?;
     Ok((parser.routine, parser.globals))
 }
 
 fn new_routine(source: &Rc<Source>, name: Option<Name>, at: usize) -> Routine {
-    let (header, locals, labels) = (Header::default(), Scope::default(), HashMap::default());
     Routine {
         name,
         source: source.clone(),
         at: at as u32,
-        header,
-        locals,
+        header: Header::default(),
+        locals: Scope::default(),
         body: Vec::new(),
-        labels,
+        labels: HashMap::default(),
     }
 }
 
 impl<'a> Parser<'a> {
     fn new(source: &'a Rc<Source>, catalog: &'a Catalog) -> Parser<'a> {
+        let cursor = Cursor::new(source.text());
         Parser {
-            cursor: Cursor::new(source.text()),
+            line_start: cursor.token.start,
+            cursor,
             catalog,
+            slot: 0,
+            direct: None,
             globals: Rc::default(),
             routine: new_routine(source, None, 0),
             main: None,
             defs: Vec::new(),
             routine_by_name: HashMap::default(),
             data: Vec::new(),
-            blocks: Vec::new(),
-            loops: Vec::new(),
             strict: false,
             defint: false,
-            direct: None,
+            blocks: Vec::new(),
+            loops: Vec::new(),
+            last_passed_closer: 0,
             statement_start: 0,
             weight: 0,
             depth: 0,
+            on_error: OnError::Stop,
+            errors: Vec::new(),
+            unsure_names: HashSet::default(),
+            undeclared: HashSet::default(),
         }
     }
 
-    fn locate(&self, Mistake(fault, offset): Mistake, slot: usize) -> Error {
-        fault.at(self.routine.location(slot, offset as u32))
+    fn into_program(self) -> Program {
+        Program {
+            source: self.routine.source.clone(),
+            globals: self.globals,
+            routines: std::iter::once(Rc::new(self.routine)).chain(self.defs).collect(),
+            routine_by_name: Rc::new(self.routine_by_name),
+            data: self.data.into(),
+            defint: self.defint,
+        }
+    }
+
+    fn locate(&self, mistake: Mistake) -> Error {
+        mistake.fault.at(self.routine.location(self.slot, mistake.at as u32))
     }
 
     fn text(&mut self) -> Parsed {
-        let mut starts_line = true;
         loop {
             self.begin_statement();
-            let kind = self.cursor.token.kind;
-            match kind {
+            match self.cursor.token.kind {
                 TokenKind::EndOfText => break,
                 TokenKind::LineEnd => {
                     self.close_single_line_ifs();
                     self.cursor.advance();
+                    self.line_start = self.cursor.token.start;
                 }
-                TokenKind::Mark(b':') if !starts_line => drop(self.cursor.advance()),
-                _ => self.statement()?,
+                // A colon may not start a line.
+                TokenKind::Mark(b':') if self.statement_start != self.line_start => {
+                    self.cursor.advance();
+                }
+                _ => {
+                    if let Err(mistake) = self.statement() {
+                        self.recover(mistake)?;
+                    }
+                }
             }
-            starts_line = kind == TokenKind::LineEnd;
         }
-        self.close_single_line_ifs();
-        self.check_all_closed()?;
+        self.close_remaining_blocks()?;
         self.emit(Action::Leave);
         Ok(())
     }
 
     fn lone_expression(&mut self) -> Parsed {
-        (self.strict, self.routine.header.is_function) = (true, true);
+        self.strict = true;
+        self.routine.header.is_function = true;
         let value = self.expression()?;
         if self.cursor.token.kind != TokenKind::EndOfText {
             return Err(self.cursor.expected("the end of the expression"));
@@ -157,7 +239,8 @@ impl<'a> Parser<'a> {
     }
 
     fn begin_statement(&mut self) {
-        (self.statement_start, self.weight) = (self.cursor.token.start, 1);
+        self.statement_start = self.cursor.token.start;
+        self.weight = 1;
         self.cursor.take_fingerprint();
     }
 
@@ -165,40 +248,21 @@ impl<'a> Parser<'a> {
     fn emit(&mut self, kind: Action) -> usize {
         // Marks and jumps are free, so that a branch may go straight to where they lead.
         let weight = if matches!(kind, Action::Mark | Action::Jump(_)) { 0 } else { self.weight };
-        let (at, fingerprint) = (self.statement_start as u32, self.cursor.take_fingerprint());
+        let at = self.statement_start as u32;
+        let fingerprint = self.cursor.take_fingerprint();
         self.routine.body.push(Statement { kind, at, weight, fingerprint });
         self.routine.body.len() - 1
     }
 
     /// An error about the statement being read as a whole.
     fn mistake(&self, kind: ErrorKind, cause: impl Into<String>) -> Mistake {
-        Mistake(kind.because(cause), self.statement_start)
+        Mistake::new(kind, cause, self.statement_start)
     }
 
     fn only_in_program(&self, what: &str) -> Parsed {
-        match self.direct {
-            Some(_) => {
-                Err(self
-                    .mistake(ErrorKind::NotInDirectMode, format!("{what} belongs in a program")))
-            }
-            None => Ok(()),
+        if self.direct.is_none() {
+            return Ok(());
         }
-    }
-
-    fn begin_def(&mut self, name: Name) -> Parsed {
-        if self.routine_by_name.insert(name.clone(), MAIN + 1 + self.defs.len()).is_some() {
-            return Err(self
-                .mistake(ErrorKind::DuplicateFunction, format!("there already is a DEF {name}")));
-        }
-        let def = new_routine(&self.routine.source, Some(name), self.statement_start);
-        self.main = Some(std::mem::replace(&mut self.routine, def));
-        Ok(())
-    }
-
-    fn end_def(&mut self) {
-        self.emit(Action::Leave);
-        if let Some(main) = self.main.take() {
-            self.defs.push(Rc::new(std::mem::replace(&mut self.routine, main)));
-        }
+        Err(self.mistake(ErrorKind::NotInDirectMode, format!("{what} belongs in a program")))
     }
 }

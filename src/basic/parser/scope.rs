@@ -8,17 +8,17 @@ use crate::basic::tree::{Name, Term, Variable, VariableId};
 use crate::basic::value::Type;
 use crate::spelling;
 
+/// Only so many errors get a "did you mean", since finding one looks at every variable.
+const ERRORS_WITH_HINTS: usize = 100;
+
 impl Parser<'_> {
-    fn in_def(&self) -> bool {
-        self.main.is_some()
+    fn global(&self, name: &str) -> Option<VariableId> {
+        self.globals.by_name.get(name).map(|&index| VariableId::Global(index))
     }
 
     fn in_own_scope(&self, name: &str) -> Option<VariableId> {
         let local = self.routine.locals.by_name.get(name).map(|&index| VariableId::Local(index));
-        if self.in_def() || local.is_some() {
-            return local;
-        }
-        self.globals.by_name.get(name).map(|&index| VariableId::Global(index))
+        if self.in_def() || local.is_some() { local } else { self.global(name) }
     }
 
     /// The type that a scalar of this name starts with.
@@ -32,47 +32,62 @@ impl Parser<'_> {
         }
     }
 
-    pub(super) fn add_variable(&mut self, name: Name, ty: Type) -> VariableId {
+    pub(super) fn add_variable(&mut self, name: Name, ty: Type, at: usize) -> VariableId {
         let is_local = self.in_def();
         let scope =
             if is_local { &mut self.routine.locals } else { Rc::make_mut(&mut self.globals) };
         let index = scope.variables.len();
         scope.by_name.insert(name.clone(), index);
-        scope.variables.push(Variable { name, ty });
+        scope.variables.push(Variable { name, ty, at: at as u32 });
         if is_local { VariableId::Local(index) } else { VariableId::Global(index) }
     }
 
     pub(super) fn declare(&mut self, name: Name, ty: Type, at: usize) -> Parsed<VariableId> {
-        if self.in_own_scope(&name).is_some() {
+        if let Some(earlier) = self.in_own_scope(&name) {
             let cause = format!("{name} has already been declared or used");
-            Err(Mistake(ErrorKind::DuplicateVariable.because(cause), at))
+            self.report(Mistake::new(ErrorKind::DuplicateVariable, cause, at))?;
+            Ok(earlier)
         } else if !self.in_def() && self.catalog.variable(&name).is_some() {
-            Err(Mistake(ErrorKind::Syntax.because(format!("{name} is a system variable")), at))
+            Err(Mistake::new(ErrorKind::Syntax, format!("{name} is a system variable"), at))
         } else {
-            Ok(self.add_variable(name, ty))
+            Ok(self.add_variable(name, ty, at))
         }
     }
 
-    /// The variable that a name means here, which its first mention creates.
+    /// The variable that a name means here. Without OPTION STRICT, its first mention creates it.
     pub(super) fn mention(&mut self, name: Name, at: usize) -> Parsed<Term> {
-        let global = || self.globals.by_name.get(&name).map(|&index| VariableId::Global(index));
-        if let Some(id) = self.in_own_scope(&name).or_else(global) {
+        if let Some(id) = self.in_own_scope(&name).or_else(|| self.global(&name)) {
             Ok(Term::Variable(id))
         } else if let Some(id) = self.catalog.variable(&name) {
             Ok(Term::System(id))
         } else if self.strict {
-            let cause = match self.direct {
-                Some(Direct::Expression) => format!("the program has no global variable {name}"),
-                _ => format!(
-                    "{name} has not been declared with VAR or DIM, which OPTION STRICT requires"
-                ),
-            };
-            let known = self.routine.locals.by_name.keys().chain(self.globals.by_name.keys());
-            let hint = spelling::hint(&name, known.map(|name| &**name)).unwrap_or_default();
-            Err(Mistake(ErrorKind::UndefinedVariable.because(cause + &hint), at))
+            self.report_undeclared(name, at)?;
+            Ok(self.placeholder().kind)
         } else {
             let ty = self.type_of_name(&name);
-            Ok(Term::Variable(self.add_variable(name, ty)))
+            Ok(Term::Variable(self.add_variable(name, ty, at)))
         }
+    }
+
+    /// One missing VAR is one mistake, so a name is reported once for each scope that lacks it.
+    fn report_undeclared(&mut self, name: Name, at: usize) -> Parsed {
+        let in_this_routine = (self.routine.name.clone(), name.clone());
+        if self.unsure_names.contains(&name)
+            || self.undeclared.contains(&(None, name.clone()))
+            || self.undeclared.contains(&in_this_routine)
+        {
+            return Ok(());
+        }
+        self.undeclared.insert(in_this_routine);
+        let mut cause = if self.direct == Some(Direct::Expression) {
+            format!("the program has no global variable {name}")
+        } else {
+            format!("{name} has not been declared with VAR or DIM, which OPTION STRICT requires")
+        };
+        if self.errors.len() < ERRORS_WITH_HINTS {
+            let known = self.routine.locals.by_name.keys().chain(self.globals.by_name.keys());
+            cause += &spelling::hint(&name, known.map(|name| &**name)).unwrap_or_default();
+        }
+        self.report(Mistake::new(ErrorKind::UndefinedVariable, cause, at))
     }
 }

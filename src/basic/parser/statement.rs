@@ -72,14 +72,14 @@ impl Parser<'_> {
     fn label(&mut self) -> Parsed<Action> {
         self.only_in_program("a label")?;
         let name = self.cursor.take_name();
-        let label = Label { statement: self.routine.body.len(), datum: self.data.len() };
-        match self.routine.labels.insert(name.clone(), label) {
-            Some(_) => {
-                Err(self
-                    .mistake(ErrorKind::DuplicateLabel, format!("there already is a label {name}")))
-            }
-            None => Ok(Action::Mark),
+        if self.routine.labels.contains_key(&name) {
+            let cause = format!("there already is a label {name}");
+            self.report(self.mistake(ErrorKind::DuplicateLabel, cause))?;
+        } else {
+            let label = Label { statement: self.routine.body.len(), datum: self.data.len() };
+            self.routine.labels.insert(name, label);
         }
+        Ok(Action::Mark)
     }
 
     fn assignment(&mut self) -> Parsed<Action> {
@@ -137,39 +137,51 @@ impl Parser<'_> {
         Ok(Action::Call(Invocation { callee: Callee::Statement(statement), arguments }, Vec::new()))
     }
 
-    fn text_constant(&self, text: &str) -> Expr {
+    pub(super) fn text_constant(&self, text: &str) -> Expr {
         Expr { kind: Term::Text(units(text).into()), at: self.statement_start as u32 }
     }
 
+    /// The rest of a VAR or DIM. It does nothing as it runs, unless it has sizes or initialisers.
     fn declaration(&mut self) -> Parsed<Option<Action>> {
         let mut items = Vec::new();
         loop {
-            let at = self.cursor.token.start;
-            let name = self.cursor.expect_name("a variable's name")?;
-            let mut ty = self.type_of_name(&name);
-            let mut value = None;
-            if self.cursor.eat_mark(b'[') {
-                let sizes = self.list(Self::expression)?;
-                if sizes.len() > 4 {
-                    return Err(Mistake(
-                        ErrorKind::Syntax.because("an array has at most 4 dimensions"),
-                        at,
-                    ));
-                }
-                self.cursor.expect_mark(b']')?;
-                ty = ty.array_of();
-                value = Some(Expr { kind: Term::NewArray(ty, sizes), at: at as u32 });
-            }
-            let target =
-                Target { kind: Term::Variable(self.declare(name, ty, at)?), at: at as u32 };
-            if value.is_none() && self.cursor.eat_mark(b'=') {
-                value = Some(self.expression_or_empty()?);
-            }
-            items.extend(value.map(|value| (target, value)));
+            items.extend(self.declaration_item()?);
             if !self.cursor.eat_mark(b',') || self.cursor.token.kind != TokenKind::Name {
                 return Ok((!items.is_empty()).then_some(Action::Declare(items)));
             }
         }
+    }
+
+    /// Declares one variable, and gives it with its first value if it has one.
+    fn declaration_item(&mut self) -> Parsed<Option<(Target, Expr)>> {
+        let at = self.cursor.token.start;
+        let name = self.cursor.expect_name("a variable's name")?;
+        let mut ty = self.type_of_name(&name);
+        let mut value = None;
+        if self.cursor.eat_mark(b'[') {
+            let sizes = self.array_sizes(at);
+            if sizes.is_err() {
+                self.unsure_names.insert(name.clone());
+            }
+            ty = ty.array_of();
+            value = Some(Expr { kind: Term::NewArray(ty, sizes?), at: at as u32 });
+        }
+        let variable = self.declare(name, ty, at)?;
+        if value.is_none() && self.cursor.eat_mark(b'=') {
+            value = Some(self.expression_or_empty()?);
+        }
+        let target = Target { kind: Term::Variable(variable), at: at as u32 };
+        Ok(value.map(|value| (target, value)))
+    }
+
+    fn array_sizes(&mut self, name_at: usize) -> Parsed<Vec<Expr>> {
+        let sizes = self.list(Self::expression)?;
+        if sizes.len() > 4 {
+            let cause = "an array has at most 4 dimensions";
+            return Err(Mistake::new(ErrorKind::Syntax, cause, name_at));
+        }
+        self.cursor.expect_mark(b']')?;
+        Ok(sizes)
     }
 
     fn data(&mut self) -> Parsed {
@@ -180,7 +192,7 @@ impl Parser<'_> {
                 Term::Text(text) => Datum::Text(text),
                 _ => {
                     let cause = "a DATA item is a constant number, or a string in quotes";
-                    return Err(Mistake(ErrorKind::Syntax.because(cause), item.at as usize));
+                    return Err(Mistake::new(ErrorKind::Syntax, cause, item.at as usize));
                 }
             });
             if !self.cursor.eat_mark(b',') {

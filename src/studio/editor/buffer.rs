@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use ropey::{Rope, RopeSlice};
 
+use crate::analysis::is_word_character;
 use crate::studio::ui::columns;
 
 /// One step of undo. Copies of a rope share nearly all their memory.
@@ -41,10 +42,6 @@ pub struct Buffer {
 }
 
 const UNDO_STEPS: usize = 4000;
-
-pub fn is_word_character(character: char) -> bool {
-    character.is_alphanumeric() || matches!(character, '_' | '$' | '%' | '#' | '@')
-}
 
 impl Buffer {
     pub fn new(text: &str) -> Self {
@@ -95,6 +92,15 @@ impl Buffer {
     /// The cursor's line, as far as the cursor.
     pub fn before_cursor(&self) -> RopeSlice<'_> {
         self.text.slice(self.text.line_to_char(self.cursor_line())..self.cursor)
+    }
+
+    /// The cursor's line before and after it, as far as completion and help look.
+    pub fn around_cursor(&self) -> (String, String) {
+        const REACH: usize = 2000;
+        let line = self.line_range(self.cursor_line());
+        let start = line.start.max(self.cursor.saturating_sub(REACH));
+        let end = line.end.clamp(self.cursor, self.cursor + REACH);
+        (self.text.slice(start..self.cursor).into(), self.text.slice(self.cursor..end).into())
     }
 
     /// The line end that the text uses at the cursor, for new lines to use too.

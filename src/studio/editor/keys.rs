@@ -3,7 +3,7 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::buffer::{Buffer, Change};
-use super::syntax;
+use crate::analysis;
 use crate::studio::event::{Chord, Key};
 
 /// A longer line than this is not examined for blocks.
@@ -115,17 +115,20 @@ impl Buffer {
         let (mut text, step) =
             (self.text().slice(line_start..start).to_string(), self.indent_step());
         let is_short = text.len() < LONGEST_INDENTED;
-        if is_short && line > 0 && syntax::closes_block(&text) && start == self.line_range(line).end
+        if is_short
+            && line > 0
+            && analysis::closes_block(&text)
+            && start == self.line_range(line).end
         {
             let above = self.line(line - 1);
             let opens =
-                above.len_bytes() < LONGEST_INDENTED && syntax::opens_block(&above.to_string());
+                above.len_bytes() < LONGEST_INDENTED && analysis::opens_block(&above.to_string());
             if self.indent(line) == self.indent(line - 1) + if opens { &step } else { "" } {
                 text = outdented(&text, &step);
             }
         }
         let indent = &text[..text.len() - text.trim_start_matches([' ', '\t']).len()];
-        let deeper = if is_short && syntax::opens_block(&text) { &step } else { "" };
+        let deeper = if is_short && analysis::opens_block(&text) { &step } else { "" };
         let broken = format!("{text}{}{indent}{deeper}", self.line_end());
         self.replace(line_start..end, &broken, Change::Single);
     }

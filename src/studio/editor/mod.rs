@@ -7,47 +7,23 @@ mod line;
 mod search;
 mod syntax;
 mod view;
-mod vocabulary;
 
 pub use buffer::Buffer;
 pub use document::{Document, Draft, decode, encode, fingerprint};
 pub use keys::Clipboard;
-pub use syntax::draw_code;
-pub use vocabulary::Vocabulary;
+pub use syntax::{draw_code, draw_symbol};
+
+pub use crate::analysis::FilePosition as Spot;
 
 use super::event::{Chord, Key, Point};
 use super::ui::Targets;
-use crate::basic::Location;
-use buffer::{Change, is_word_character};
+use crate::analysis::{Completions, Problem, SymbolIndex, is_word_character};
+use buffer::Change;
 use search::{Field, Search};
 use view::Geometry;
 
 /// How many letters must be typed before names are offered unasked.
 const LETTERS_TO_COMPLETE: usize = 2;
-
-/// A place in a file. Lines and columns count from 0, and columns count characters.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Spot {
-    pub file: String,
-    pub line: usize,
-    pub column: usize,
-}
-
-impl From<&Location> for Spot {
-    fn from(location: &Location) -> Self {
-        let (text, units) = location.line_text();
-        let column = char::decode_utf16(text[..units].iter().copied()).count();
-        Self { file: location.file().name.clone(), line: location.line() - 1, column }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Problem {
-    pub spot: Spot,
-    pub message: String,
-    /// Otherwise it is a warning.
-    pub is_error: bool,
-}
 
 struct Completion {
     typed: String,
@@ -70,7 +46,7 @@ enum Target {
 pub struct Editor {
     pub documents: Vec<Document>,
     pub problems: Vec<Problem>,
-    pub vocabulary: Vocabulary,
+    pub symbols: SymbolIndex,
     /// Where the program stands, while it is not running.
     pub halted_at: Option<Spot>,
     current: usize,
@@ -134,7 +110,7 @@ impl Editor {
         if is_word_character(character) {
             self.offer_names(LETTERS_TO_COMPLETE);
         } else {
-            self.vocabulary.learn_typed(&self.documents[self.current].buffer);
+            self.symbols.add_typed(&self.documents[self.current].buffer.around_cursor().0);
         }
     }
 
@@ -172,7 +148,7 @@ impl Editor {
 
     fn text_key(&mut self, chord: Chord, clipboard: &mut dyn Clipboard) {
         if chord.key == Key::Enter {
-            self.vocabulary.learn_typed(&self.documents[self.current].buffer);
+            self.symbols.add_typed(&self.documents[self.current].buffer.around_cursor().0);
         }
         let page = self.geometry.rows.max(2) - 1;
         self.keeping_problems_in_place(|editor| {
@@ -191,8 +167,9 @@ impl Editor {
         let (new_revision, new_count, _) = state(self.buffer());
         if revision != new_revision {
             let file = &self.documents[self.current].name;
-            self.problems.retain(|Problem { spot, .. }| spot.file != *file || spot.line != line);
-            let spots = self.problems.iter_mut().map(|problem| &mut problem.spot);
+            self.problems
+                .retain(|Problem { position: spot, .. }| spot.file != *file || spot.line != line);
+            let spots = self.problems.iter_mut().map(|problem| &mut problem.position);
             for spot in spots.filter(|spot| spot.file == *file && spot.line > line) {
                 spot.line = spot.line.saturating_add_signed(new_count - count);
             }
@@ -200,9 +177,11 @@ impl Editor {
     }
 
     fn offer_names(&mut self, fewest_letters: usize) {
-        let (typed, names) = self.vocabulary.completions(&self.documents[self.current].buffer);
+        let (before, _) = self.buffer().around_cursor();
+        let Completions { typed, names } = self.symbols.completions(&before);
         // A whole name has been typed: the arrows should move the cursor, not choose a longer one.
-        let is_whole = fewest_letters > 1 && self.vocabulary.meaning(&typed).is_some();
+        let is_whole = fewest_letters > 1
+            && self.symbols.symbol(&typed).is_some_and(|symbol| !symbol.forms.is_empty());
         let is_wanted = typed.len() >= fewest_letters && !names.is_empty() && !is_whole;
         self.completion = is_wanted.then_some(Completion { typed, names, chosen: None });
     }
@@ -277,18 +256,20 @@ impl Editor {
     }
 
     fn go_to_definition(&mut self, name: &str) -> bool {
-        let home = self.vocabulary.meaning(name).and_then(|meaning| meaning.home.clone());
-        home.map(|(file, line)| self.go_to(&Spot { file, line, column: 0 })).is_some()
+        let declaration = self.symbols.symbol(name).and_then(|symbol| symbol.declaration.clone());
+        let Some(position) = declaration else { return false };
+        self.go_to(&Spot { column: 0, ..position });
+        true
     }
 
     fn next_problem(&mut self) {
         let document = &self.documents[self.current];
-        let is_here = |Problem { spot, .. }: &Problem| {
+        let is_here = |Problem { position: spot, .. }: &Problem| {
             spot.file == document.name && spot.line == document.buffer.cursor_line()
         };
         let next = self.problems.iter().rposition(is_here).map_or(0, |here| here + 1);
         if let Some(problem) = self.problems.get(next).or(self.problems.first()) {
-            self.go_to(&problem.spot.clone());
+            self.go_to(&problem.position.clone());
         }
     }
 

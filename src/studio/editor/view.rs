@@ -1,7 +1,8 @@
 //! Drawing the editor.
 
 use super::line::Style;
-use super::{Completion, Editor, Problem, Target};
+use super::{Completion, Editor, Target, draw_symbol};
+use crate::analysis::{Problem, Severity, Signature};
 use crate::studio::ui::{Area, Painter, mix, theme, wrap};
 
 const FOOTER_LINES: i32 = 3;
@@ -19,9 +20,10 @@ pub struct Geometry {
     pub cell: (i32, i32),
 }
 
-impl Problem {
-    fn colour(&self) -> u32 {
-        if self.is_error { theme::ERROR } else { theme::WARNING }
+fn colour_of(problem: &Problem) -> u32 {
+    match problem.severity {
+        Severity::Error => theme::ERROR,
+        Severity::Warning => theme::WARNING,
     }
 }
 
@@ -77,7 +79,7 @@ impl Editor {
             painter.label_right(
                 &mut badge,
                 &format!("▲{} Ctrl+E", self.problems.len()),
-                first.colour(),
+                colour_of(first),
             );
         }
         let buffer = &self.documents[self.current].buffer;
@@ -119,7 +121,8 @@ impl Editor {
             selection: true,
             needle: &needle,
         };
-        let problems = self.problems.iter().filter(|problem| problem.spot.file == document.name);
+        let problems =
+            self.problems.iter().filter(|problem| problem.position.file == document.name);
         let halted = self.halted_at.as_ref().filter(|spot| spot.file == document.name);
         for line in (document.top..lines).take(rows + 1) {
             let row = area.cut_top(height);
@@ -135,13 +138,14 @@ impl Editor {
             }
             let number = format!("{} ", line + 1);
             let plain = if is_current { theme::TEXT } else { theme::FAINT };
-            let colour = problem.map_or(plain, Problem::colour);
+            let colour = problem.map_or(plain, colour_of);
             painter.text(row.x - painter.text_width(&number), row.y, &number, colour);
             let end = buffer.draw_line(painter, row, line, style);
             if let Some(problem) = problem {
                 let painter = &mut painter.within(row);
                 let text = buffer.line(line);
-                let before = text.slice(..problem.spot.column.min(text.len_chars())).to_string();
+                let before =
+                    text.slice(..problem.position.column.min(text.len_chars())).to_string();
                 let start = row.x + painter.text_width(&before) - document.left as i32 * column;
                 for x in start.max(row.x)..end.max(start + column).min(row.right()) {
                     painter.fill(Area::new(x, row.y + height - 2 - x / 2 % 2, 1, 1), colour);
@@ -155,7 +159,9 @@ impl Editor {
         let mark = |line, height| Area { y: scroll_bar.y + at(line), height, ..scroll_bar };
         if lines > rows {
             painter.plate(mark(document.top, at(rows).max(height)).inset(2, 0), theme::EDGE);
-            problems.for_each(|problem| painter.fill(mark(problem.spot.line, 2), problem.colour()));
+            problems.for_each(|problem| {
+                painter.fill(mark(problem.position.line, 2), colour_of(problem))
+            });
         }
     }
 
@@ -163,7 +169,7 @@ impl Editor {
     fn problem_on(&self, line: usize) -> Option<&Problem> {
         let document = &self.documents[self.current];
         let is_choosing = self.completion.is_some() && line == document.buffer.cursor_line();
-        let is_here = |it: &&Problem| it.spot.line == line && it.spot.file == document.name;
+        let is_here = |it: &&Problem| it.position.line == line && it.position.file == document.name;
         self.problems.iter().find(is_here).filter(|_| !is_choosing)
     }
 
@@ -195,18 +201,22 @@ impl Editor {
         let document = &self.documents[self.current];
         let problem = self.problem_on(document.buffer.cursor_line());
         let meaning = match &self.completion {
-            Some(list) => {
-                self.vocabulary.meaning(&list.names[list.chosen.unwrap_or(0)]).map(|it| (it, None))
+            Some(list) => self
+                .symbols
+                .symbol(&list.names[list.chosen.unwrap_or(0)])
+                .map(|symbol| Signature { symbol, argument: None }),
+            None => {
+                let (before, after) = document.buffer.around_cursor();
+                self.symbols.signature(&before, &after)
             }
-            None => self.vocabulary.at_cursor(&document.buffer),
         };
         if let Some(problem) = problem {
             for line in wrap(&problem.message, (room.width / painter.column) as usize) {
-                painter.label(&mut room.cut_top(painter.line), line, problem.colour());
+                painter.label(&mut room.cut_top(painter.line), line, colour_of(problem));
             }
         }
-        if let Some((meaning, argument)) = meaning {
-            meaning.draw(painter, room, argument);
+        if let Some(Signature { symbol, argument }) = meaning {
+            draw_symbol(symbol, painter, room, argument);
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use egao::analysis::Severity;
 use egao::host::carts::Place;
 use egao::studio::event::Event;
 
@@ -147,9 +148,11 @@ fn mistakes_are_marked_as_they_are_typed() {
     rig.type_text("*(");
     rig.until(|rig| !rig.studio.editor().problems.is_empty());
     let problem = rig.studio.editor().problems[0].clone();
-    assert!(problem.is_error && problem.spot.line == 2);
+    assert!(problem.severity == Severity::Error && problem.position.line == 2);
     rig.type_text("1):SPOSF 1");
-    rig.until(|rig| rig.studio.editor().problems.first().is_some_and(|it| !it.is_error));
+    rig.until(|rig| {
+        rig.studio.editor().problems.first().is_some_and(|it| it.severity == Severity::Warning)
+    });
     assert!(rig.studio.editor().problems[0].message.contains("SPOSF"));
 }
 

@@ -1,0 +1,40 @@
+//! What can be told of a program without running it: its problems, its names and its colours.
+//!
+//! Everything here stands on the real lexer and parser. It takes text and gives data, so that
+//! `egao check` and the editor say the same.
+
+mod declarations;
+mod line;
+mod position;
+mod problems;
+mod symbols;
+
+use std::rc::Rc;
+
+pub use line::{TokenClass, closes_block, highlight, is_word_character, opens_block};
+pub use position::FilePosition;
+pub use problems::{Problem, Severity};
+pub use symbols::{Completions, Signature, Symbol, SymbolIndex, SymbolKind};
+
+use crate::basic::parse_with_recovery;
+use crate::builtins;
+use crate::cart::Cart;
+
+#[derive(Default)]
+pub struct Analysis {
+    /// The errors and warnings, in the order of the text with its includes.
+    pub problems: Vec<Problem>,
+    pub symbols: SymbolIndex,
+}
+
+impl Analysis {
+    /// Analyses the program that a cart starts with, and the files that it includes.
+    pub fn of(cart: &Cart) -> Analysis {
+        let expanded = cart.expand_includes();
+        let source = Rc::new(expanded.source);
+        let parsed = parse_with_recovery(&source, &builtins::table().catalog);
+        let mut symbols = SymbolIndex::default();
+        symbols.add_program(&parsed);
+        Analysis { problems: problems::find(&parsed, &expanded.failures), symbols }
+    }
+}

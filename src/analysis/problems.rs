@@ -1,0 +1,113 @@
+//! Gathers a program's errors and warnings, without those that only follow from another.
+
+use foldhash::HashSet;
+
+use super::position::{FilePosition, Locator};
+use crate::basic::tree::{MAIN, Name};
+use crate::basic::{self, Error, ErrorKind, Recovered};
+use crate::cart::IncludeFailure;
+use crate::{builtins, diagnostic};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    /// The program cannot start.
+    Error,
+    /// The line will fail if it runs.
+    Warning,
+}
+
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub position: FilePosition,
+    pub severity: Severity,
+    /// The cause, in plain words.
+    pub message: String,
+    /// The name that an `'#INCLUDE` gives, if no such file exists.
+    pub missing_file: Option<String>,
+    /// The error as a run would give it, with SmileBASIC's number and name.
+    pub error: Error,
+}
+
+impl Problem {
+    fn new(error: Error, severity: Severity, locator: &mut Locator) -> Problem {
+        let position = locator.position(error.location.offset);
+        Problem { position, severity, message: error.cause.clone(), missing_file: None, error }
+    }
+}
+
+pub(super) fn find(parsed: &Recovered, failed_includes: &[IncludeFailure]) -> Vec<Problem> {
+    let source = &parsed.program.source;
+    let mut locator = Locator::new(source);
+    let mut problems = Vec::new();
+    for failure in failed_includes {
+        let problem = Problem::new(failure.error(source.clone(), 0), Severity::Error, &mut locator);
+        problems.push(Problem { missing_file: failure.missing_file.clone(), ..problem });
+    }
+
+    // A file that could not be included may declare the variables that are used after it.
+    let first_gap = failed_includes.first().map_or(usize::MAX, |failure| failure.offset);
+    let mut errors: Vec<&Error> = parsed.errors.iter().collect();
+    errors.sort_by_key(|error| error.location.offset);
+    for error in errors {
+        if error.kind != ErrorKind::UndefinedVariable || error.location.offset < first_gap {
+            problems.push(Problem::new(error.clone(), Severity::Error, &mut locator));
+        }
+    }
+
+    let doubts = Doubts::new(parsed, failed_includes);
+    for warning in basic::warnings(&parsed.program, &builtins::table().catalog) {
+        if !doubts.cover(&warning) {
+            problems.push(Problem::new(warning, Severity::Warning, &mut locator));
+        }
+    }
+    problems.sort_by_key(|problem| problem.error.location.offset);
+    problems
+}
+
+/// What the errors make unsure, and so must not be warned of.
+struct Doubts {
+    /// The lines with errors, each after the index of its file.
+    lines: HashSet<(usize, usize)>,
+    /// The DEFs and labels whose declarations may have been misread.
+    names: HashSet<Name>,
+    /// The DEFs whose counts of arguments may have been misread.
+    broken_defs: HashSet<Name>,
+    lacks_a_file: bool,
+}
+
+impl Doubts {
+    fn new(parsed: &Recovered, failed_includes: &[IncludeFailure]) -> Doubts {
+        let mut doubts = Doubts {
+            lines: parsed.errors.iter().map(|error| line_of(&error.location)).collect(),
+            names: parsed.unsure_names.clone(),
+            broken_defs: HashSet::default(),
+            lacks_a_file: !failed_includes.is_empty(),
+        };
+        for def in &parsed.program.routines[MAIN + 1..] {
+            if doubts.lines.contains(&line_of(&def.location(0, def.at))) {
+                doubts.broken_defs.extend(def.name.clone());
+            }
+        }
+        if !parsed.errors.is_empty() {
+            // A DEF that ends in the wrong place puts labels in the wrong routine.
+            for routine in &parsed.program.routines {
+                doubts.names.extend(routine.labels.keys().cloned());
+            }
+        }
+        doubts
+    }
+
+    fn cover(&self, warning: &Error) -> bool {
+        let name = diagnostic::word_at(&warning.location).to_ascii_uppercase();
+        let is_name_unsure = match warning.kind {
+            ErrorKind::IllegalFunctionCall => self.broken_defs.contains(name.as_str()),
+            _ => self.lacks_a_file || self.names.contains(name.as_str()),
+        };
+        is_name_unsure || self.lines.contains(&line_of(&warning.location))
+    }
+}
+
+fn line_of(location: &basic::Location) -> (usize, usize) {
+    let (file, _) = location.source.origin(location.offset);
+    (file, location.line())
+}

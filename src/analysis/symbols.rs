@@ -1,0 +1,176 @@
+//! The names that can be completed, explained and gone to: the builtins, and a program's own.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::LazyLock;
+
+use super::declarations;
+use super::line::{self, is_word_character};
+use super::position::FilePosition;
+use crate::basic::lexer::TokenKind;
+use crate::basic::{Recovered, Source, parse_with_recovery, units};
+use crate::builtins::{self, reference};
+
+/// Only about this many bytes of a line on each side of the cursor are looked at.
+const CONTEXT: usize = 2000;
+/// How many builtins, and how many of a program's names, are offered at most.
+const MOST_COMPLETIONS: usize = 200;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SymbolKind {
+    /// A statement, builtin or constant of SmileBASIC.
+    Builtin,
+    Def,
+    Label,
+    Global,
+    /// A variable in a DEF's header, before or after OUT.
+    Parameter,
+    Local,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Symbol {
+    pub kind: SymbolKind,
+    /// The ways to write it, such as `LEFT$(s$,count)`. A variable has none.
+    pub forms: Vec<String>,
+    /// For a DEF or a label, this is the comment on the line above it.
+    pub help: String,
+    /// Where its name is declared or, for a variable without VAR, first used.
+    pub declaration: Option<FilePosition>,
+    /// The DEF that a label, parameter or local belongs to.
+    pub scope: Option<String>,
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Completions {
+    /// The word that ends at the cursor, in upper case.
+    pub typed: String,
+    /// The longer names that start with it, shortest first.
+    pub names: Vec<String>,
+}
+
+pub struct Signature<'a> {
+    pub symbol: &'a Symbol,
+    /// Which argument the cursor is in, from 0. `None` if it is on the name itself.
+    pub argument: Option<usize>,
+}
+
+/// By default it knows the builtins alone.
+#[derive(Clone, Default)]
+pub struct SymbolIndex {
+    /// The declarations of each name, in upper case. A name that is only mentioned has none.
+    own: BTreeMap<String, Vec<Symbol>>,
+    /// The files whose names are known.
+    files: Vec<String>,
+}
+
+static BUILTINS: LazyLock<BTreeMap<String, Symbol>> = LazyLock::new(|| {
+    let builtin = |forms, help: &str| Symbol {
+        kind: SymbolKind::Builtin,
+        forms,
+        help: help.to_owned(),
+        declaration: None,
+        scope: None,
+    };
+    let mut symbols = BTreeMap::new();
+    for topic in reference::topics() {
+        for name in topic.names.split(' ') {
+            let forms = topic.forms.iter().map(|&form| form.to_owned()).collect();
+            symbols.insert(name.to_owned(), builtin(forms, topic.help));
+        }
+    }
+    for (name, value) in builtins::table().catalog.constants() {
+        symbols.insert(format!("#{name}"), builtin(vec![format!("#{name} = {value}")], ""));
+    }
+    symbols
+});
+
+impl SymbolIndex {
+    pub(super) fn add_program(&mut self, parsed: &Recovered) {
+        self.files.extend(parsed.program.source.files().iter().map(|file| file.name.clone()));
+        for (name, symbol) in declarations::find(&parsed.program) {
+            self.own.entry(name.to_string()).or_default().push(symbol);
+        }
+        for name in parsed.names.iter().filter(|name| !name.starts_with('#')) {
+            self.own.entry(name.to_string()).or_default();
+        }
+    }
+
+    /// Adds the names of another file, such as the program of another slot, unless it has them already.
+    pub fn add_file(&mut self, name: &str, text: &str) {
+        if !self.files.iter().any(|known| known == name) {
+            let source = Rc::new(Source::plain(name, &units(text)));
+            self.add_program(&parse_with_recovery(&source, &builtins::table().catalog));
+        }
+    }
+
+    /// Adds the names that have just been typed, so that they complete before the next analysis.
+    pub fn add_typed(&mut self, line_before_cursor: &str) {
+        for word in line::words(near_end(line_before_cursor)) {
+            if matches!(word.kind, TokenKind::Name | TokenKind::Label) {
+                self.own.entry(word.text.to_ascii_uppercase()).or_default();
+            }
+        }
+    }
+
+    /// Every declaration of a name in the program, each with its scope.
+    pub fn declarations(&self, name: &str) -> &[Symbol] {
+        self.own.get(&name.to_ascii_uppercase()).map_or(&[], Vec::as_slice)
+    }
+
+    /// What a name most likely means: a DEF or a label, else a builtin, a global or a local.
+    pub fn symbol(&self, name: &str) -> Option<&Symbol> {
+        let declared = self.declarations(name);
+        let of_kind = |kind| declared.iter().find(|symbol| symbol.kind == kind);
+        of_kind(SymbolKind::Def)
+            .or_else(|| BUILTINS.get(&name.to_ascii_uppercase()))
+            .or_else(|| of_kind(SymbolKind::Global))
+            .or(declared.first())
+    }
+
+    pub fn completions(&self, line_before_cursor: &str) -> Completions {
+        let line = near_end(line_before_cursor);
+        let Some(word) = line::words(line).pop() else { return Completions::default() };
+        if word.range.end < line.len()
+            || word.kind == TokenKind::Comment
+            || !word.text.starts_with(is_word_character)
+        {
+            return Completions::default();
+        }
+        let typed = word.text.to_ascii_uppercase();
+        let mut names = longer_names(&BUILTINS, &typed);
+        names.extend(longer_names(&self.own, &typed));
+        names.sort_by(|a, b| a.len().cmp(&b.len()).then(a.cmp(b)));
+        names.dedup();
+        Completions { typed, names }
+    }
+
+    /// The forms of what the cursor is on, or else of the innermost known call that it is in.
+    pub fn signature(
+        &self,
+        line_before_cursor: &str,
+        line_after_cursor: &str,
+    ) -> Option<Signature<'_>> {
+        let with_forms = |name: &str| self.symbol(name).filter(|symbol| !symbol.forms.is_empty());
+        let before = near_end(line_before_cursor);
+        let word_start = before.trim_end_matches(is_word_character).len();
+        let mut word = before[word_start..].to_owned();
+        word.extend(line_after_cursor.chars().take(CONTEXT).take_while(|&c| is_word_character(c)));
+        if let Some(symbol) = with_forms(&word) {
+            return Some(Signature { symbol, argument: None });
+        }
+        line::open_calls(before).iter().rev().find_map(|call| {
+            Some(Signature { symbol: with_forms(call.name)?, argument: Some(call.commas) })
+        })
+    }
+}
+
+fn near_end(line: &str) -> &str {
+    &line[line.ceil_char_boundary(line.len().saturating_sub(CONTEXT))..]
+}
+
+fn longer_names<T>(names: &BTreeMap<String, T>, start: &str) -> Vec<String> {
+    let later = names.range(start.to_owned()..).map(|(name, _)| name);
+    let starting = later.take_while(|name| name.starts_with(start));
+    starting.filter(|&name| name != start).take(MOST_COMPLETIONS).cloned().collect()
+}
