@@ -54,7 +54,8 @@ fn carts() -> Result<()> {
         for entry in fs::read_dir(Path::new("carts").join(&folder))? {
             let entry = entry?;
             let name = entry.file_name().display().to_string();
-            let (path, file) = (format!("{folder}{name}"), std::path::absolute(entry.path())?);
+            let path = format!("{folder}{name}");
+            let file = std::path::absolute(entry.path())?;
             if file.is_dir() {
                 folders.push(path + "/");
             } else if !name.starts_with('.') && !name.contains(".replay") {
@@ -73,8 +74,8 @@ fn watched(path: &str) -> PathBuf {
     Path::new(ROM).join(path)
 }
 
-fn read(path: &str) -> Result<art::File> {
-    Ok(art::File { path: path.to_owned(), text: fs::read_to_string(watched(path))? })
+fn read(path: &str) -> Result<art::ArtFile> {
+    Ok(art::ArtFile { path: path.to_owned(), text: fs::read_to_string(watched(path))? })
 }
 
 fn write_words(name: &str, words: &[u16]) -> Result<()> {

@@ -1,8 +1,8 @@
-//! Builtins that change an array or a string itself, visibly to every holder.
+//! Builtins that change an array or a string in place, so that every holder sees the change.
 
 use std::collections::BTreeMap;
 
-use super::{Builtin, Hardware};
+use super::{Builtin, Hardware, illegal};
 use crate::basic::{Call, Datum, ErrorKind, Heap, MEMORY, Outcome, Type, Value, convert, work};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -33,10 +33,10 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
         "SORT [start,count,]keys,...",
         "Sorts keys in rising order, and moves up to 7 more arrays alike.",
-        |_, call| sort(call, false),
+        |_, call| sort(call, SortOrder::Rising),
     ),
     Builtin::new("RSORT [start,count,]keys,...", "As SORT, in falling order.", |_, call| {
-        sort(call, true)
+        sort(call, SortOrder::Falling)
     }),
 ];
 
@@ -44,6 +44,12 @@ pub const BUILTINS: &[Builtin] = &[
 enum End {
     Front,
     Back,
+}
+
+#[derive(PartialEq)]
+enum SortOrder {
+    Rising,
+    Falling,
 }
 
 fn element_type(array: Value) -> Type {
@@ -72,7 +78,8 @@ fn element(call: &Call, index: usize, array: Value) -> Outcome<Value> {
 
 fn insert(call: &mut Call, end: End) -> Outcome {
     let (list, len) = list(call)?;
-    let (item, at) = (element(call, 1, list)?, if end == End::Front { 0 } else { len });
+    let item = element(call, 1, list)?;
+    let at = if end == End::Front { 0 } else { len };
     call.charge(8);
     if list.is_array() {
         call.heap.splice_items(list, at..at, &[item])?;
@@ -91,9 +98,8 @@ fn insert(call: &mut Call, end: End) -> Outcome {
 
 fn remove(call: &mut Call, end: End) -> Outcome {
     let (list, len) = list(call)?;
-    let last = len
-        .checked_sub(1)
-        .ok_or_else(|| ErrorKind::SubscriptOutOfRange.because("there is nothing left to remove"))?;
+    let is_empty = || ErrorKind::SubscriptOutOfRange.because("there is nothing left to remove");
+    let last = len.checked_sub(1).ok_or_else(is_empty)?;
     let at = if end == End::Front { 0 } else { last };
     call.charge(8);
     if list.is_text() {
@@ -108,7 +114,8 @@ fn remove(call: &mut Call, end: End) -> Outcome {
 
 fn fill(_: &mut Hardware, call: &mut Call) -> Outcome {
     let array = call.array(0)?;
-    let (item, len) = (element(call, 1, array)?, call.heap.len(array) as i32);
+    let item = element(call, 1, array)?;
+    let len = call.heap.len(array) as i32;
     let start = call.int_in_or(2, 0..=len, 0)?;
     let range = start as usize..(start + call.int_in_or(3, 0..=len - start, len - start)?) as usize;
     call.charge(work::for_elements(array.ty(), range.len()));
@@ -132,28 +139,22 @@ fn copy(_: &mut Hardware, call: &mut Call) -> Outcome {
     }
     let from = if call.value(1).is_number() { 2 } else { 1 };
     let at = if from == 2 { call.size(1)? } else { 0 };
-    let (source, numbers) = (call.value(from), call.count().saturating_sub(from + 1));
+    let source = call.value(from);
+    let numbers = call.count().saturating_sub(from + 1);
     let is_label = source.is_text() && target.is_array();
-    if !is_label
-        && (source.is_text() != target.is_text() || !source.is_text() && !source.is_array())
-    {
-        return Err(
-            call.mismatch(from, if target.is_text() { "a string" } else { "an array or a label" })
-        );
+    let is_same_kind = if target.is_text() { source.is_text() } else { source.is_array() };
+    if !is_label && !is_same_kind {
+        let wanted = if target.is_text() { "a string" } else { "an array or a label" };
+        return Err(call.mismatch(from, wanted));
     }
     if numbers > if is_label { 1 } else { 2 } {
-        return Err(ErrorKind::IllegalFunctionCall
-            .because("there are too many numbers after what is copied"));
+        return Err(illegal("there are too many numbers after what is copied"));
     }
     let start = if numbers == 2 { call.size(from + 1)? } else { 0 };
     let count = if numbers > 0 { call.optional(from + numbers, Call::size)? } else { None };
     if is_label {
-        return copy_data(
-            call,
-            from,
-            at,
-            count.unwrap_or(call.heap.len(target).saturating_sub(at)),
-        );
+        let count = count.unwrap_or(call.heap.len(target).saturating_sub(at));
+        return copy_data(call, from, at, count);
     }
     let len = call.heap.len(source);
     let range = start.min(len)..count.map_or(len, |count| start.saturating_add(count).min(len));
@@ -169,10 +170,10 @@ fn copy(_: &mut Hardware, call: &mut Call) -> Outcome {
         return Err(call.mismatch(from, target.describe()));
     }
     let mut items = call.heap.array(source).items()[range].to_vec();
-    for item in
-        items.iter_mut().filter(|_| source.ty() != target.ty() || target.ty() == Type::TextArray)
-    {
-        *item = duplicate(call, *item, element_type(target))?;
+    if source.ty() != target.ty() || target.ty() == Type::TextArray {
+        for item in &mut items {
+            *item = duplicate(call, *item, element_type(target))?;
+        }
     }
     overwrite(call.heap, target, at, &items)
 }
@@ -188,7 +189,9 @@ fn duplicate(call: &mut Call, item: Value, ty: Type) -> Outcome<Value> {
 }
 
 fn copy_data(call: &mut Call, label: usize, at: usize, count: usize) -> Outcome {
-    let (target, mut cursor, mut items) = (call.value(0), call.data_at(label)?, Vec::new());
+    let target = call.value(0);
+    let mut cursor = call.data_at(label)?;
+    let mut items = Vec::new();
     for _ in 0..count {
         let item = match call.read_datum(&mut cursor)? {
             Datum::Number(number) => number,
@@ -199,10 +202,8 @@ fn copy_data(call: &mut Call, label: usize, at: usize, count: usize) -> Outcome 
         };
         items.push(convert(item, element_type(target))?);
     }
-    call.charge(work::for_elements(
-        target.ty(),
-        (at + count).saturating_sub(call.heap.len(target)),
-    ));
+    let grown = (at + count).saturating_sub(call.heap.len(target));
+    call.charge(work::for_elements(target.ty(), grown));
     overwrite(call.heap, target, at, &items)
 }
 
@@ -210,7 +211,9 @@ fn copy_data(call: &mut Call, label: usize, at: usize, count: usize) -> Outcome 
 fn overwrite(heap: &mut Heap, array: Value, at: usize, items: &[Value]) -> Outcome {
     heap.grow_to(array, at + items.len())?;
     if array.ty() == Type::TextArray {
-        (at..).zip(items).for_each(|(index, &item)| heap.store(array, index, item));
+        for (index, &item) in (at..).zip(items) {
+            heap.store(array, index, item);
+        }
     } else {
         heap.items_mut(array)[at..][..items.len()].copy_from_slice(items);
     }
@@ -223,23 +226,23 @@ fn sort_key(number: f64) -> u64 {
     if bits >> 63 == 0 { bits | 1 << 63 } else { !bits }
 }
 
-fn sort(call: &mut Call, reverses: bool) -> Outcome {
+fn sort(call: &mut Call, direction: SortOrder) -> Outcome {
     let first = if call.value(0).is_number() && call.count() > 2 { 2 } else { 0 };
     if call.count() - first > 8 {
-        return Err(
-            ErrorKind::IllegalFunctionCall.because("at most 8 arrays can be sorted together")
-        );
+        return Err(illegal("at most 8 arrays can be sorted together"));
     }
     let mut arrays =
         (first..call.count()).map(|index| call.array(index)).collect::<Outcome<Vec<Value>>>()?;
-    let (keys, len) = (arrays[0], call.heap.len(arrays[0]) as i32);
+    let keys = arrays[0];
+    let len = call.heap.len(arrays[0]) as i32;
     let start = if first == 2 { call.int_in(0, 0..=len)? } else { 0 };
     let count = if first == 2 { call.int_in(1, 0..=len - start)? } else { len } as usize;
     let range = start as usize..start as usize + count;
     if arrays.iter().any(|&array| call.heap.len(array) < range.end) {
         return Err(ErrorKind::OutOfRange.because("another array is shorter than the keys"));
     }
-    let (heap, passes) = (&*call.heap, count.max(2).ilog2() as usize);
+    let heap = &*call.heap;
+    let passes = count.max(2).ilog2() as usize;
     let items = &heap.array(keys).items()[range.clone()];
     let (mut order, cost): (Vec<usize>, usize) = if keys.ty() == Type::TextArray {
         (text_order(heap, items), items.iter().map(|&item| 8 + heap.len(item) / 2).sum())
@@ -247,7 +250,7 @@ fn sort(call: &mut Call, reverses: bool) -> Outcome {
         (stable_order(items.iter().map(|item| sort_key(item.to_real().unwrap_or(0.0)))), 2 * count)
     };
     call.charge(64 + cost * passes + 2 * count * arrays.len());
-    if reverses {
+    if direction == SortOrder::Falling {
         order.reverse();
     }
     // An array that is named twice is moved once.
@@ -261,7 +264,8 @@ fn sort(call: &mut Call, reverses: bool) -> Outcome {
     Ok(())
 }
 
-/// Elements may share a string, and so be far longer in all than memory. Each is then compared once.
+/// Many elements may share one long string, so that comparing them all would take too long. In
+/// that case only the distinct strings are compared, and the elements are sorted by their ranks.
 fn text_order(heap: &Heap, items: &[Value]) -> Vec<usize> {
     if items.iter().map(|&item| heap.len(item) as u64).sum::<u64>() <= MEMORY as u64 {
         return stable_order(items.iter().map(|&item| heap.text(item)));

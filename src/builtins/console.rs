@@ -1,6 +1,6 @@
 //! PRINT, the text console and the font.
 
-use super::{Builtin, Hardware};
+use super::{Builtin, Hardware, illegal};
 use crate::basic::{Call, ErrorKind, Outcome, Type, number, units};
 use crate::chips::actor::DEPTHS;
 use crate::chips::console::{Console, LINE_FEED, RETURN, SPACE, TAB};
@@ -26,14 +26,8 @@ impl Default for Printer {
 impl Hardware {
     /// What has been printed since this frame began, with LF for each line break.
     pub fn printed(&self) -> String {
-        let codes = self
-            .printer
-            .transcript
-            .iter()
-            .map(|&code| if code == RETURN { LINE_FEED } else { code });
-        char::decode_utf16(codes)
-            .map(|found| found.unwrap_or(char::REPLACEMENT_CHARACTER))
-            .collect()
+        let line_feed = |&code: &u16| if code == RETURN { LINE_FEED } else { code };
+        String::from_utf16_lossy(&Vec::from_iter(self.printer.transcript.iter().map(line_feed)))
     }
 
     /// Prints as PRINT does, with no line break of its own. Returns the work.
@@ -75,7 +69,7 @@ impl Hardware {
         &mut self.video.screen_mut().console
     }
 
-    /// The console, having charged for a pass over all of it.
+    /// Charges for a pass over every cell of the console, and returns the console.
     fn whole_console(&mut self, call: &mut Call) -> &mut Console {
         let console = self.console();
         call.charge(console.columns() * console.rows() / 2);
@@ -89,7 +83,9 @@ pub const BUILTINS: &[Builtin] = &[
         "Writes at the cursor. ; joins items and , is a tab; either at the end keeps the line open.",
         |hw, call| {
             let last = call.count().saturating_sub(1);
-            (0..last).try_for_each(|index| hw.print_argument(call, index))?;
+            for index in 0..last {
+                hw.print_argument(call, index)?;
+            }
             if call.int_or(last, 1)? != 0 {
                 call.charge(hw.print(&[LINE_FEED]));
             }
@@ -205,8 +201,7 @@ fn glyph(call: &Call) -> Outcome<Glyph> {
     let mut glyph = Glyph::default();
     let pixels = glyph.as_flattened_mut();
     if call.value(1).is_text() {
-        let malformed =
-            || ErrorKind::IllegalFunctionCall.because("hex$ must start with 256 hex digits");
+        let malformed = || illegal("hex$ must start with 256 hex digits");
         let digits = call.text(1)?.get(..4 * GLYPH_PIXELS).ok_or_else(malformed)?;
         for (pixel, digits) in pixels.iter_mut().zip(digits.chunks(4)) {
             *pixel = hex_word(digits).ok_or_else(malformed)?;

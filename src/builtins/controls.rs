@@ -61,15 +61,11 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 /// Only this machine, terminal 0, is ever in a wireless session.
-fn check_terminal(call: &Call, index: usize) -> Outcome {
-    match call.int_or(index, 0)? {
-        0 => Ok(()),
-        _ => Err(call.bad_number(
-            ErrorKind::OutOfRange,
-            index,
-            "0, as no other machine is connected",
-        )),
+pub(super) fn check_terminal(call: &Call, index: usize) -> Outcome {
+    if call.int_or(index, 0)? == 0 {
+        return Ok(());
     }
+    Err(call.bad_number(ErrorKind::OutOfRange, index, "0, as no other machine is connected"))
 }
 
 fn give_stick(call: &mut Call, (x, y): (f64, f64)) -> Outcome {

@@ -68,7 +68,7 @@ fn reference(call: &mut Call, index: usize) -> Outcome<Reference> {
     Reference::parse(&call.string(index)?)
 }
 
-/// A file that is to be changed, and so must be the current project's.
+/// Reads the name of a file that is to be changed. It must be in the current project.
 fn to_write(hw: &Hardware, call: &mut Call, index: usize) -> Outcome<Reference> {
     let reference = reference(call, index)?;
     call.charge(COUNTING_WORK * hw.files.written_count());
@@ -120,13 +120,19 @@ fn load(hw: &mut Hardware, call: &mut Call) -> Outcome {
         }
         Resource::Array => {
             call.numeric_array(1)?;
-            read(hw, call, &reference)?.map(|file| fill_array(call, &file)).transpose()?.is_some()
+            let file = read(hw, call, &reference)?;
+            if let Some(file) = &file {
+                fill_array(call, file)?;
+            }
+            file.is_some()
         }
         Resource::Page(_) | Resource::Font => {
             let corner = if call.count() > 2 { [call.int(1)?, call.int(2)?] } else { [0, 0] };
             let file = read(hw, call, &reference)?;
-            let placement = Placement { reference, corner };
-            file.map(|file| hw.load_picture(placement, &file)).transpose()?.is_some()
+            if let Some(file) = &file {
+                hw.load_picture(Placement { reference, corner }, file)?;
+            }
+            file.is_some()
         }
     };
     hw.result = is_found.into();
@@ -139,11 +145,12 @@ fn read(hw: &Hardware, call: &mut Call, reference: &Reference) -> Outcome<Option
     Ok(file)
 }
 
-/// The array takes the file's sizes. One of one dimension takes any file, flattened.
+/// The array takes the file's sizes. A one-dimensional array takes any file, flattened.
 fn fill_array(call: &mut Call, file: &File) -> Outcome {
     let data =
         Data::of(file).map_err(|error| ErrorKind::IllegalFileFormat.because(error.to_string()))?;
-    let (array, flat) = (call.value(1), [data.numbers().len() as u32]);
+    let array = call.value(1);
+    let flat = [data.numbers().len() as u32];
     let sizes = match call.heap.array(array).sizes().len() {
         1 => &flat[..],
         rank if rank == data.sizes.len() => &data.sizes,
@@ -162,9 +169,8 @@ fn save(hw: &mut Hardware, call: &mut Call) -> Outcome {
     let reference = to_write(hw, call, 0)?;
     let resource = resource(hw, &reference)?;
     if matches!(resource, Resource::Text | Resource::Array) != (call.count() == 2) {
-        return Err(illegal(
-            "\"TXT:NAME\" takes a string, \"DAT:NAME\" an array, and the rest no data",
-        ));
+        let cause = "\"TXT:NAME\" takes a string, \"DAT:NAME\" an array, and the rest no data";
+        return Err(illegal(cause));
     }
     let file = match resource {
         Resource::Slot(slot) => hw.files.slot_file(slot),
@@ -202,12 +208,13 @@ fn files(hw: &mut Hardware, call: &mut Call) -> Outcome {
     let has_filter = call.count() == 2 || call.value(0).is_text();
     let filter = if has_filter { call.string(0)? } else { String::new() };
     let entries = entries(hw, &filter)?;
-    call.charge(
-        LOOKUP_WORK + filter.len() + NAME_WORK * (entries.len() + hw.files.written_count()),
-    );
+    let names_passed = entries.len() + hw.files.written_count();
+    call.charge(LOOKUP_WORK + filter.len() + NAME_WORK * names_passed);
     let at = usize::from(has_filter);
     if call.count() == at {
-        entries.iter().for_each(|entry| hw.print_line(call, entry));
+        for entry in &entries {
+            hw.print_line(call, entry);
+        }
         hw.print_line(call, "-- 1000000 kbytes free --");
         return Ok(());
     }

@@ -1,6 +1,6 @@
 //! FORMAT$, which is a small part of C's `printf`.
 
-use super::Hardware;
+use super::{Hardware, illegal};
 use crate::basic::{Call, ErrorKind, Outcome, number, units};
 
 /// The most that a width or a precision may be.
@@ -8,7 +8,7 @@ const WIDEST: usize = 1024;
 
 /// What stands between `%` and its letter.
 #[derive(Default)]
-struct Field {
+struct FormatSpec {
     aligns_left: bool,
     pads_with_zeros: bool,
     plus: &'static str,
@@ -18,11 +18,13 @@ struct Field {
 
 pub fn format(_: &mut Hardware, call: &mut Call) -> Outcome {
     let mut rest = call.text(0)?;
-    let (mut result, mut next, mut work) = (Vec::new(), 1, 32 + rest.len());
+    let mut result = Vec::new();
+    let mut next = 1;
+    let mut work = 32 + rest.len();
     while let Some(at) = rest.iter().position(|&unit| unit == u16::from(b'%')) {
         result.extend(&rest[..at]);
         rest = &rest[at + 1..];
-        let field = Field::read(&mut rest)?;
+        let field = FormatSpec::read(&mut rest)?;
         let letter = take_if(&mut rest, |_| true).map(|letter| letter.to_ascii_uppercase());
         let (sign, body) = match letter {
             Some(b'%') => {
@@ -30,9 +32,7 @@ pub fn format(_: &mut Hardware, call: &mut Call) -> Outcome {
                 continue;
             }
             Some(b'D' | b'X' | b'B' | b'F' | b'S') if next >= call.count() => {
-                return Err(
-                    ErrorKind::IllegalFunctionCall.because("there are more % fields than values")
-                );
+                return Err(illegal("there are more % fields than values"));
             }
             Some(b'D') => field.signed(call.int(next)?.to_string()),
             Some(b'F') => {
@@ -42,8 +42,7 @@ pub fn format(_: &mut Hardware, call: &mut Call) -> Outcome {
             Some(b'B') => ("", units(&format!("{:b}", call.int(next)?))),
             Some(b'S') => ("", call.text(next)?.to_vec()),
             _ => {
-                return Err(ErrorKind::IllegalFunctionCall
-                    .because("a % must be followed by D, X, B, F, S or %"));
+                return Err(illegal("a % must be followed by D, X, B, F, S or %"));
             }
         };
         work += if letter == Some(b'F') { 200 + 64 * body.len() } else { 80 + body.len() / 4 };
@@ -63,18 +62,20 @@ fn take_if(rest: &mut &[u16], test: impl Fn(&u8) -> bool) -> Option<u8> {
 }
 
 fn take_number(rest: &mut &[u16]) -> Outcome<usize> {
-    let digits = std::iter::from_fn(|| take_if(rest, u8::is_ascii_digit));
-    let number = digits.fold(0usize, |number, digit| {
-        number.saturating_mul(10).saturating_add((digit - b'0').into())
-    });
-    let too_wide =
-        || ErrorKind::StringTooLong.because(format!("a width or precision may be up to {WIDEST}"));
-    Some(number).filter(|&number| number <= WIDEST).ok_or_else(too_wide)
+    let mut number = 0;
+    while let Some(digit) = take_if(rest, u8::is_ascii_digit) {
+        number = 10 * number + usize::from(digit - b'0');
+        if number > WIDEST {
+            let cause = format!("a width or precision may be up to {WIDEST}");
+            return Err(ErrorKind::StringTooLong.because(cause));
+        }
+    }
+    Ok(number)
 }
 
-impl Field {
-    fn read(rest: &mut &[u16]) -> Outcome<Field> {
-        let mut field = Field::default();
+impl FormatSpec {
+    fn read(rest: &mut &[u16]) -> Outcome<FormatSpec> {
+        let mut field = FormatSpec::default();
         while let Some(flag) = take_if(rest, |flag| b"-0+ ".contains(flag)) {
             match flag {
                 b'-' => field.aligns_left = true,
@@ -85,8 +86,9 @@ impl Field {
             }
         }
         field.width = take_number(rest)?;
-        field.precision =
-            take_if(rest, |&point| point == b'.').map(|_| take_number(rest)).transpose()?;
+        if take_if(rest, |&point| point == b'.').is_some() {
+            field.precision = Some(take_number(rest)?);
+        }
         Ok(field)
     }
 
@@ -98,13 +100,15 @@ impl Field {
 
     fn write(&self, sign: &str, body: &[u16], result: &mut Vec<u16>) {
         let padding = self.width.saturating_sub(sign.len() + body.len());
-        let pad = |with: u8, is_here: bool| {
-            std::iter::repeat_n(u16::from(with), if is_here { padding } else { 0 })
+        let (spaces_before, zeros, spaces_after) = match self {
+            FormatSpec { aligns_left: true, .. } => (0, 0, padding),
+            FormatSpec { pads_with_zeros: true, .. } => (0, padding, 0),
+            _ => (padding, 0, 0),
         };
-        result.extend(pad(b' ', !self.aligns_left && !self.pads_with_zeros));
+        result.resize(result.len() + spaces_before, b' '.into());
         result.extend(sign.encode_utf16());
-        result.extend(pad(b'0', !self.aligns_left && self.pads_with_zeros));
+        result.resize(result.len() + zeros, b'0'.into());
         result.extend(body);
-        result.extend(pad(b' ', self.aligns_left));
+        result.resize(result.len() + spaces_after, b' '.into());
     }
 }

@@ -15,7 +15,7 @@ impl Hardware {
 
     /// The pixel for a colour argument, which defaults to the drawing colour.
     #[inline]
-    fn ink(&mut self, call: &Call, index: usize) -> Outcome<u16> {
+    fn drawing_pixel(&mut self, call: &Call, index: usize) -> Outcome<u16> {
         Ok(pixel_from_code(call.optional(index, color)?.unwrap_or(self.graphics().color)))
     }
 
@@ -92,7 +92,10 @@ pub const BUILTINS: &[Builtin] = &[
             let graphics = hw.graphics();
             if call.count() > 0 {
                 let page = |index| call.index_below(index, PAGE_COUNT);
-                (graphics.shown_page, graphics.drawing_page) = (page(0)?, page(1)?);
+                let shown = page(0)?;
+                let drawing = page(1)?;
+                graphics.shown_page = shown;
+                graphics.drawing_page = drawing;
             }
             call.give_all([graphics.shown_page as i32, graphics.drawing_page as i32])
         },
@@ -124,8 +127,9 @@ pub const BUILTINS: &[Builtin] = &[
             if call.int(0)? == 0 {
                 hw.graphics().display_clip = area.unwrap_or(Rect::EVERYWHERE);
             } else {
-                (1..call.count())
-                    .try_for_each(|index| call.int_in(index, 0..=WHOLE_PAGE.right).map(drop))?;
+                for index in 1..call.count() {
+                    call.int_in(index, 0..=WHOLE_PAGE.right)?;
+                }
                 hw.graphics().write_clip = area.unwrap_or(WHOLE_PAGE);
             }
             Ok(())
@@ -150,28 +154,34 @@ pub const BUILTINS: &[Builtin] = &[
         },
     ),
     Builtin::new("GPSET x,y[,color]", "Draws one pixel.", |hw, call| {
-        let ((x, y), pixel) = (point(call, 0)?, hw.ink(call, 2)?);
+        let (x, y) = point(call, 0)?;
+        let pixel = hw.drawing_pixel(call, 2)?;
         hw.draw(call, |canvas| canvas.plot(x.into(), y.into(), pixel))
     }),
     Builtin::new(
         "GSPOIT(x,y)",
         "The colour of a pixel of the drawing page. Channels reach only 248.",
         |hw, call| {
-            let ((x, y), page) = (point(call, 0)?, hw.graphics().drawing_page);
+            let (x, y) = point(call, 0)?;
+            let page = hw.graphics().drawing_page;
             call.give(code_from_pixel(pixel_at(&hw.video.pages[page], x, y)))
         },
     )
     .returns(Type::Int),
     Builtin::new("GLINE x1,y1,x2,y2[,color]", "Draws a line.", |hw, call| {
-        let ((x1, y1), (x2, y2), pixel) = (point(call, 0)?, point(call, 2)?, hw.ink(call, 4)?);
+        let (x1, y1) = point(call, 0)?;
+        let (x2, y2) = point(call, 2)?;
+        let pixel = hw.drawing_pixel(call, 4)?;
         hw.draw(call, |canvas| canvas.line((x1.into(), y1.into()), (x2.into(), y2.into()), pixel))
     }),
     Builtin::new("GBOX x1,y1,x2,y2[,color]", "Draws the outline of a rectangle.", |hw, call| {
-        let (area, pixel) = (corners(call, 0)?, hw.ink(call, 4)?);
+        let area = corners(call, 0)?;
+        let pixel = hw.drawing_pixel(call, 4)?;
         hw.draw(call, |canvas| canvas.outline(area, pixel))
     }),
     Builtin::new("GFILL x1,y1,x2,y2[,color]", "Draws a solid rectangle.", |hw, call| {
-        let (area, pixel) = (corners(call, 0)?, hw.ink(call, 4)?);
+        let area = corners(call, 0)?;
+        let pixel = hw.drawing_pixel(call, 4)?;
         hw.draw(call, |canvas| canvas.fill(area, pixel))
     }),
     Builtin::new(
@@ -180,24 +190,30 @@ pub const BUILTINS: &[Builtin] = &[
         |hw, call| {
             let (centre, radius) = (point(call, 0)?, call.int(2)?);
             if call.count() < 5 {
-                let pixel = hw.ink(call, 3)?;
+                let pixel = hw.drawing_pixel(call, 3)?;
                 return hw.draw(call, |canvas| canvas.circle(centre, radius, pixel));
             }
-            let (angles, sector, pixel) =
-                (point(call, 3)?, call.int_or(5, 0)? != 0, hw.ink(call, 6)?);
-            hw.draw(call, |canvas| canvas.arc(centre, radius, angles, sector, pixel))
+            let angles = point(call, 3)?;
+            let is_sector = call.int_or(5, 0)? != 0;
+            let pixel = hw.drawing_pixel(call, 6)?;
+            if is_sector {
+                hw.draw(call, |canvas| canvas.sector(centre, radius, angles, pixel))
+            } else {
+                hw.draw(call, |canvas| canvas.arc(centre, radius, angles, pixel))
+            }
         },
     ),
     Builtin::new("GTRI x1,y1,x2,y2,x3,y3[,color]", "Draws a solid triangle.", |hw, call| {
-        let (corners, pixel) =
-            ([point(call, 0)?, point(call, 2)?, point(call, 4)?], hw.ink(call, 6)?);
+        let corners = [point(call, 0)?, point(call, 2)?, point(call, 4)?];
+        let pixel = hw.drawing_pixel(call, 6)?;
         hw.draw(call, |canvas| canvas.triangle(corners, pixel))
     }),
     Builtin::new(
         "GPAINT x,y[,color?[,border]]",
         "Floods the area of one colour around a point, or everything up to a border colour.",
         |hw, call| {
-            let ((x, y), pixel) = (point(call, 0)?, hw.ink(call, 2)?);
+            let (x, y) = point(call, 0)?;
+            let pixel = hw.drawing_pixel(call, 2)?;
             let border = call.optional(3, color)?.map(pixel_from_code);
             hw.draw(call, |canvas| canvas.flood(x, y, pixel, border))
         },
@@ -219,14 +235,9 @@ fn put_text(hw: &mut Hardware, call: &mut Call, size: i32) -> Outcome {
     let code = call.value(2).to_int().map(|code| [code as u16]);
     let text = if let Some(code) = &code { code } else { call.text(2)? };
     let scaled = call.count() >= 5;
-    let scale = |index| {
-        if scaled {
-            call.int_or(index, 1).map(|scale| scale.saturating_mul(size))
-        } else {
-            Ok(size)
-        }
-    };
-    let (scale, tint) = ((scale(3)?, scale(4)?), hw.ink(call, if scaled { 5 } else { 3 })?);
+    let scale = if scaled { (call.int_or(3, 1)?, call.int_or(4, 1)?) } else { (1, 1) };
+    let scale = (scale.0.saturating_mul(size), scale.1.saturating_mul(size));
+    let tint = hw.drawing_pixel(call, if scaled { 5 } else { 3 })?;
     let font = hw.video.font.clone();
     let mut canvas = hw.canvas();
     canvas.text(&font, at, text, scale, tint);

@@ -50,7 +50,7 @@ pub struct Hardware {
 }
 
 impl Hardware {
-    pub fn new(cart: &Cart, seed: u32, clock: Clock, dialogs_answer_yes: bool) -> Hardware {
+    pub fn new(cart: &Cart, seed: u32, clock: Clock) -> Hardware {
         Hardware {
             clock,
             files: Files::new(cart),
@@ -69,18 +69,18 @@ impl Hardware {
             last_error: LastError::default(),
             result: 1,
             callback_index: 0,
-            dialogs_answer_yes,
+            dialogs_answer_yes: false,
         }
     }
 
-    /// Comes before the program's share of a frame.
+    /// Takes a frame's input, before the program runs.
     pub fn begin_frame(&mut self, input: &Input) {
         self.controls.sample(input);
         self.printer.transcript.clear();
         self.close_abandoned_prompts();
     }
 
-    /// Comes after the program's share of a frame.
+    /// Steps animations, sound and the clock, after the program has run.
     pub fn end_frame(&mut self, heap: &Heap) {
         self.video.tick();
         self.tick_sound(heap);

@@ -2,7 +2,7 @@
 
 use std::f64::consts::{E, PI};
 
-use super::Builtin;
+use super::{Builtin, illegal};
 use crate::basic::{Call, ErrorKind, Instruction, Outcome, Type, Value, work};
 
 /// A function of one Real that cannot fail, which the VM calls directly.
@@ -24,10 +24,10 @@ pub const BUILTINS: &[Builtin] = &[
         |_, call| whole(call, |x| if x >= 0.0 { (x + 0.5).floor() } else { (x - 0.5).ceil() }),
     ),
     Builtin::new("ABS(x)", "The size of x, without its sign.", |_, call| {
-        match call.value(0).is_int() {
-            true => call.give(call.int(0)?.wrapping_abs()),
-            false => call.give(call.real(0)?.abs()),
+        if call.value(0).is_int() {
+            return call.give(call.int(0)?.wrapping_abs());
         }
+        call.give(call.real(0)?.abs())
     })
     .instruction(Instruction::Abs),
     Builtin::new("SGN(x)", "-1, 0 or 1, as x is negative, zero or positive.", |_, call| {
@@ -49,17 +49,14 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("POW(x,y)", "x to the power of y.", |_, call| {
         let (x, y) = (call.real(0)?, call.real(1)?);
         if x < 0.0 && y != y.floor() {
-            return Err(call.bad_number(
-                ErrorKind::IllegalFunctionCall,
-                1,
-                "whole when x is negative",
-            ));
+            let wanted = "whole when x is negative";
+            return Err(call.bad_number(ErrorKind::IllegalFunctionCall, 1, wanted));
         }
-        slow(call, libm::pow(x, y))
+        give_slow_result(call, libm::pow(x, y))
     })
     .returns(Type::Real),
     Builtin::new("EXP([x])", "e to the power of x, or e itself.", |_, call| {
-        slow(call, call.optional(0, Call::real)?.map_or(E, libm::exp))
+        give_slow_result(call, call.optional(0, Call::real)?.map_or(E, libm::exp))
     })
     .returns(Type::Real),
     Builtin::new("LOG(x[,base])", "The logarithm, natural unless a base is given.", |_, call| {
@@ -69,7 +66,7 @@ pub const BUILTINS: &[Builtin] = &[
             (_, Some(0.0)) => {
                 Err(call.bad_number(ErrorKind::IllegalFunctionCall, 1, "other than 1"))
             }
-            (log, base) => slow(call, log / base.unwrap_or(1.0)),
+            (log, base) => give_slow_result(call, log / base.unwrap_or(1.0)),
         }
     })
     .returns(Type::Real),
@@ -92,11 +89,8 @@ pub const BUILTINS: &[Builtin] = &[
         "The angle in radians whose tangent is x, or that points to x,y.",
         |_, call| {
             let first = call.real(0)?;
-            slow(
-                call,
-                call.optional(1, Call::real)?
-                    .map_or_else(|| libm::atan(first), |x| libm::atan2(first, x)),
-            )
+            let x = call.optional(1, Call::real)?;
+            give_slow_result(call, x.map_or_else(|| libm::atan(first), |x| libm::atan2(first, x)))
         },
     )
     .returns(Type::Real),
@@ -129,8 +123,8 @@ fn apply(call: &mut Call, function: fn(f64) -> f64) -> Outcome {
     call.give(function(x))
 }
 
-/// Gives the result of a function that takes longer than the call itself.
-fn slow(call: &mut Call, result: f64) -> Outcome {
+/// Gives a result, and charges extra for a function that takes longer than the call itself.
+fn give_slow_result(call: &mut Call, result: f64) -> Outcome {
     call.charge(24);
     call.give(result)
 }
@@ -141,7 +135,7 @@ fn real_where(call: &Call, index: usize, wanted: &str, is_bad: fn(f64) -> bool) 
 }
 
 fn inverse(call: &mut Call, function: fn(f64) -> f64) -> Outcome {
-    slow(call, function(real_where(call, 0, "from -1 to 1", |x| x.abs() > 1.0)?))
+    give_slow_result(call, function(real_where(call, 0, "from -1 to 1", |x| x.abs() > 1.0)?))
 }
 
 /// An Integer stays as it is, and a Real stays a Real.
@@ -156,8 +150,7 @@ fn extreme(call: &mut Call, beats: impl Fn(f64, f64) -> bool) -> Outcome {
         let array = call.numeric_array(0)?;
         call.charge(call.heap.array(array).items().len());
         let best = call.heap.array(array).numbers().reduce(better);
-        let best =
-            best.ok_or_else(|| ErrorKind::IllegalFunctionCall.because("the array is empty"))?;
+        let best = best.ok_or_else(|| illegal("the array is empty"))?;
         return call.give(Value::number_as(array.ty().element().unwrap_or(Type::Real), best));
     }
     let best = (1..call.count())

@@ -4,7 +4,7 @@ use super::{Builtin, Hardware};
 use crate::basic::{Call, Datum, ErrorKind, Outcome, Type};
 use crate::chips::FRAMES_A_SECOND;
 use crate::chips::sound::{
-    MAX_MML_LENGTH, MmlError, PRESET_TUNES, SCRATCH_TUNE, TRACKS, Transport, Tune,
+    MAX_MML_LENGTH, MmlError, PRESET_TUNES, SCRATCH_TUNE, TRACKS, TrackCommand, Tune,
 };
 
 const DEFAULT_VOLUME: i32 = 64;
@@ -38,7 +38,8 @@ pub const BUILTINS: &[Builtin] = &[
         "BGMSETD tune,label$",
         "Defines a user tune from the DATA strings at a label, up to the first number.",
         |hw, call| {
-            let (tune, mml) = (user_tune(call, 0)?, mml_in_data(call)?);
+            let tune = user_tune(call, 0)?;
+            let mml = mml_in_data(call)?;
             define(hw, call, tune, mml)
         },
     ),
@@ -57,14 +58,14 @@ pub const BUILTINS: &[Builtin] = &[
                 hw.sound.forget_tunes(SCRATCH_TUNE..=SCRATCH_TUNE);
                 return Ok(());
             }
-            transport(hw, call, Transport::Stop)
+            transport(hw, call, TrackCommand::Stop)
         },
     ),
     Builtin::new(
         "BGMPAUSE [track[,seconds]] | BGMPAUSE([track])",
         "Holds one track, after a fade, or all of them; or tells whether a track (0) is held.",
         |hw, call| match call.results() {
-            0 => transport(hw, call, Transport::Pause),
+            0 => transport(hw, call, TrackCommand::Pause),
             _ => call.give(hw.sound.is_paused(track_or_first(call)?)),
         },
     )
@@ -72,7 +73,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
         "BGMCONT [track[,seconds]]",
         "Resumes one paused track, with a fade, or all of them.",
-        |hw, call| transport(hw, call, Transport::Play),
+        |hw, call| transport(hw, call, TrackCommand::Play),
     ),
     Builtin::new("BGMCHK([track])", "Whether a track (0) is playing.", |hw, call| {
         call.give(hw.sound.is_playing(track_or_first(call)?))
@@ -93,7 +94,9 @@ pub const BUILTINS: &[Builtin] = &[
                 return call.give(variable.map_or(-1, |value| *value));
             }
             let value = call.int(2)?;
-            variable.into_iter().for_each(|variable| *variable = value);
+            if let Some(variable) = variable {
+                *variable = value;
+            }
             Ok(())
         },
     )
@@ -115,19 +118,17 @@ fn user_tune(call: &Call, index: usize) -> Outcome<u8> {
 }
 
 fn any_tune(call: &Call, index: usize) -> Outcome<u8> {
-    let tune = u8::try_from(call.int(index)?)
-        .ok()
-        .filter(|&tune| usize::from(tune) < PRESET_TUNES || tune >= 128);
-    tune.ok_or_else(|| {
-        call.bad_number(ErrorKind::OutOfRange, index, "from 0 to 42, or from 128 to 255")
-    })
+    match u8::try_from(call.int(index)?) {
+        Ok(tune) if usize::from(tune) < PRESET_TUNES || tune >= 128 => Ok(tune),
+        _ => Err(call.bad_number(ErrorKind::OutOfRange, index, "from 0 to 42, or from 128 to 255")),
+    }
 }
 
 fn track_or_first(call: &Call) -> Outcome<usize> {
     Ok(call.int_in_or(0, 0..=TRACKS as i32 - 1, 0)? as usize)
 }
 
-fn transport(hw: &mut Hardware, call: &mut Call, transport: Transport) -> Outcome {
+fn transport(hw: &mut Hardware, call: &mut Call, transport: TrackCommand) -> Outcome {
     let track = call.optional(0, |call, index| call.index_below(index, TRACKS))?;
     let frames = fade_frames(call)?;
     for track in track.map_or(0..TRACKS, |track| track..track + 1) {

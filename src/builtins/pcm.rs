@@ -1,17 +1,19 @@
 //! The PCM stream, which plays the program's arrays in place, so that it can refill them as they play.
 
-use super::{Builtin, Hardware};
-use crate::basic::{Call, ErrorKind, Heap, Outcome, Value};
+use super::{Builtin, Hardware, illegal};
+use crate::basic::{Call, Heap, Outcome, Value};
 use crate::chips::sound::{Pcm, Sound};
 
-/// The left and right arrays, which the stream holds. A mono array is both, and so is a 2-D one.
+/// The left and right arrays, which the stream holds. A mono or a 2-D array serves as both.
 #[derive(Clone, Copy)]
 pub struct PcmArrays([Value; 2]);
 
 impl Hardware {
     /// Plays one frame of music, speech and PCM.
     pub fn tick_sound(&mut self, heap: &Heap) {
-        self.pcm_arrays.into_iter().for_each(|arrays| arrays.play_frame(heap, &mut self.sound));
+        if let Some(arrays) = self.pcm_arrays {
+            arrays.play_frame(heap, &mut self.sound);
+        }
         self.sound.tick();
     }
 }
@@ -21,11 +23,10 @@ impl PcmArrays {
         let [left, right] = [0, 1].map(|side| {
             let array = heap.array(self.0[side]);
             match *array.sizes() {
-                [rows @ (1..), length @ (1..)] => array
-                    .items()
-                    .chunks(length as usize)
-                    .nth(side.min(rows as usize - 1))
-                    .unwrap_or_default(),
+                [rows @ (1..), length @ (1..)] => {
+                    let row = side.min(rows as usize - 1);
+                    array.items().chunks(length as usize).nth(row).unwrap_or_default()
+                }
                 _ => array.items(),
             }
         });
@@ -86,18 +87,15 @@ fn stream(hw: &mut Hardware, call: &mut Call) -> Outcome {
     let rate = call.optional(1 + usize::from(two_arrays), rate)?.unwrap_or(Pcm::DEFAULT_RATE);
     let [left, right] = arrays.map(|array| call.heap.array(array).sizes());
     if two_arrays && (left.len() > 1 || left != right) {
-        return Err(ErrorKind::IllegalFunctionCall
-            .because("left and right must be 1-D arrays of the same length"));
+        return Err(illegal("left and right must be 1-D arrays of the same length"));
     }
     if left.len() > 2 {
-        return Err(ErrorKind::IllegalFunctionCall.because("the array must have 1 or 2 dimensions"));
+        return Err(illegal("the array must have 1 or 2 dimensions"));
     }
     let held = PcmArrays(arrays.map(|array| call.heap.retain(array)));
-    hw.pcm_arrays
-        .replace(held)
-        .into_iter()
-        .flat_map(|old| old.0)
-        .for_each(|array| call.heap.release(array));
+    if let Some(PcmArrays(old)) = hw.pcm_arrays.replace(held) {
+        call.heap.release_all(old);
+    }
     hw.sound.pcm.start(rate);
     Ok(())
 }

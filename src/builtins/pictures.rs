@@ -7,7 +7,7 @@ use crate::basic::{ErrorKind, Outcome};
 use crate::cart::{Cart, Data, File, Reference, Resource};
 use crate::chips::page::{PAGE_SIDE, Page};
 
-/// How many loads are remembered, the latest.
+/// How many of the latest loads are remembered.
 const REMEMBERED: usize = 256;
 
 /// A picture file, and where in its reference's page its top left goes.
@@ -37,7 +37,7 @@ impl Hardware {
         Ok(())
     }
 
-    /// Whether [`follow`](Self::follow) keeps a page up with this file of the cart's folder.
+    /// Whether [`follow`](Self::follow) would redraw a page if this file of the cart's folder changed.
     pub fn follows_picture(&self, path: &str) -> bool {
         let index = self.files.store().index();
         let mut sources = self.placements.iter().filter_map(|it| index.find(&it.reference.file));
@@ -55,7 +55,10 @@ impl Hardware {
             let Ok(Some(file)) = self.files.read(reference) else { continue };
             let is_due = redrawn.contains(&reference.resource)
                 || before.read(reference).ok().flatten().as_ref() != Some(&file);
-            if is_due && draw(self.page_of(reference), *corner, &file).is_ok() {
+            if !is_due {
+                continue;
+            }
+            if draw(self.page_of(reference), *corner, &file).is_ok() {
                 redrawn.push(reference.resource);
             }
         }

@@ -4,7 +4,7 @@ use super::graphics::{code_of, corners, point, work};
 use super::{Builtin, Hardware};
 use crate::basic::{Call, ErrorKind, Outcome, Type, Value};
 use crate::chips::color::{code_from_pixel, pixel_from_code};
-use crate::chips::graphics::Block;
+use crate::chips::graphics::{CopyMode, PixelBlock};
 use crate::chips::page::Page;
 use crate::chips::video::PAGE_COUNT;
 
@@ -14,10 +14,11 @@ pub const BUILTINS: &[Builtin] = &[
         "Copies a rectangle of a page (-1 is the font) to the drawing page. Mode 0 skips transparency.",
         |hw, call| {
             let first = call.count() - 7;
-            let source = other_page(hw, call, first == 1)?.cloned();
-            let (area, to) = (corners(call, first)?, point(call, first + 4)?);
-            let solid = call.int(first + 6)? != 0;
-            hw.draw(call, |canvas| canvas.copy(source.as_ref(), area, to, solid))
+            let source = if first == 1 { other_page(hw, call)?.cloned() } else { None };
+            let area = corners(call, first)?;
+            let to = point(call, first + 4)?;
+            let mode = copy_mode(call, first + 6)?;
+            hw.draw(call, |canvas| canvas.copy(source.as_ref(), area, to, mode))
         },
     ),
     Builtin::new(
@@ -32,9 +33,13 @@ pub const BUILTINS: &[Builtin] = &[
     ),
 ];
 
-/// The page that the first argument names, if it `is_named` and is not the drawing page.
-fn other_page<'a>(hw: &'a Hardware, call: &Call, is_named: bool) -> Outcome<Option<&'a Page>> {
-    if !is_named || !call.has(0) {
+fn copy_mode(call: &Call, index: usize) -> Outcome<CopyMode> {
+    Ok(if call.int(index)? == 0 { CopyMode::OpaqueOnly } else { CopyMode::All })
+}
+
+/// The page that the first argument names, unless that is empty or names the drawing page.
+fn other_page<'a>(hw: &'a Hardware, call: &Call) -> Outcome<Option<&'a Page>> {
+    if !call.has(0) {
         return Ok(None);
     }
     Ok(match usize::try_from(call.int_in(0, -1..=PAGE_COUNT as i32 - 1)?) {
@@ -45,20 +50,27 @@ fn other_page<'a>(hw: &'a Hardware, call: &Call, is_named: bool) -> Outcome<Opti
 }
 
 /// The four arguments before the array, if there are that many, and otherwise the write clip.
-fn block(hw: &Hardware, call: &Call, array_index: usize) -> Outcome<Block> {
+fn block(hw: &Hardware, call: &Call, array_index: usize) -> Outcome<PixelBlock> {
     let Some(first) = array_index.checked_sub(4) else {
         return Ok(hw.video.screen().graphics.write_clip.into());
     };
     let (x, y) = point(call, first)?;
-    Ok(Block { x, y, width: call.size(first + 2)? as u32, height: call.size(first + 3)? as u32 })
+    Ok(PixelBlock {
+        x,
+        y,
+        width: call.size(first + 2)? as u32,
+        height: call.size(first + 3)? as u32,
+    })
 }
 
 fn save(hw: &mut Hardware, call: &mut Call) -> Outcome {
     let array_index = call.count() - 2;
     let drawing_page = &hw.video.pages[hw.video.screen().graphics.drawing_page];
-    let page = other_page(hw, call, array_index % 2 == 1)?.unwrap_or(drawing_page);
+    let named = if array_index % 2 == 1 { other_page(hw, call)? } else { None };
+    let page = named.unwrap_or(drawing_page);
     let block = block(hw, call, array_index)?;
-    let (array, raw) = (call.numeric_array(array_index)?, call.int(array_index + 1)? != 0);
+    let array = call.numeric_array(array_index)?;
+    let raw = call.int(array_index + 1)? != 0;
     call.heap.grow_to(array, block.area())?;
     call.charge(24 + block.area() + 4 * (block.height as usize).min(block.area()));
     let elements = call.heap.items_mut(array);
@@ -79,7 +91,8 @@ fn load(hw: &mut Hardware, call: &mut Call) -> Outcome {
     let array_index = call.count() - 3;
     let block = block(hw, call, array_index)?;
     let elements = call.heap.array(call.numeric_array(array_index)?).items();
-    let (format, solid) = (array_index + 1, call.int(array_index + 2)? != 0);
+    let format = array_index + 1;
+    let mode = copy_mode(call, array_index + 2)?;
     if elements.len() < block.area() {
         let cause =
             format!("the array has {} elements, and {} are needed", elements.len(), block.area());
@@ -92,12 +105,12 @@ fn load(hw: &mut Hardware, call: &mut Call) -> Outcome {
         let palette = call.heap.array(call.numeric_array(format)?).items();
         let look_up =
             |element| palette.get(number(element) as usize).map_or(0, |&code| from_code(code));
-        canvas.load(block, elements, solid, look_up);
+        canvas.load(block, elements, mode, look_up);
         canvas.effort *= 2;
     } else if call.int(format)? == 0 {
-        canvas.load(block, elements, solid, from_code);
+        canvas.load(block, elements, mode, from_code);
     } else {
-        canvas.load(block, elements, solid, |element| number(element) as u16);
+        canvas.load(block, elements, mode, |element| number(element) as u16);
     }
     call.charge(work(&canvas));
     Ok(())

@@ -1,6 +1,6 @@
 //! Asking the player: INPUT, LINPUT, DIALOG and the keyboard.
 
-use super::{Builtin, Hardware};
+use super::{Builtin, Hardware, illegal};
 use crate::basic::{Call, ErrorKind, Outcome, Type, Value, number, units};
 use crate::cart::FileName;
 use crate::chips::FRAMES_A_SECOND;
@@ -49,7 +49,8 @@ impl Hardware {
     /// Closes a line or a dialog that the program has stopped waiting for, as after an edit.
     pub(super) fn close_abandoned_prompts(&mut self) {
         if !std::mem::take(&mut self.prompts.awaited) {
-            (self.prompts.line, self.dialog) = (None, None);
+            self.prompts.line = None;
+            self.dialog = None;
         }
     }
 
@@ -58,20 +59,19 @@ impl Hardware {
         call.retry_next_frame()
     }
 
-    /// Prints the prompt and starts a line, unless this call is already waiting for one.
-    fn prompt(&mut self, call: &mut Call, question_mark: bool) -> Outcome {
+    /// Prints the prompt and starts a line, unless this call is already waiting for one. A `mark`
+    /// after the prompt also ends the prompt's row.
+    fn prompt(&mut self, call: &mut Call, mark: Option<&str>) -> Outcome {
         if call.is_retry() && self.prompts.line.is_some() {
             return Ok(());
         }
         if self.video.layout() == Layout::Tall {
-            return Err(
-                ErrorKind::IllegalFunctionCall.because("XSCREEN 4 leaves no room for the keyboard")
-            );
+            return Err(illegal("XSCREEN 4 leaves no room for the keyboard"));
         }
         self.prompts.line = None;
         self.print_argument(call, 0)?;
-        if question_mark {
-            self.print_line(call, "?");
+        if let Some(mark) = mark {
+            self.print_line(call, mark);
         }
         Ok(())
     }
@@ -120,7 +120,7 @@ pub const BUILTINS: &[Builtin] = &[
         if !receiver.is_text() && !receiver.is_empty() {
             return Err(ErrorKind::TypeMismatch.because("the variable must hold a string"));
         }
-        hw.prompt(call, false)?;
+        hw.prompt(call, None)?;
         match hw.typed_line(call) {
             Some(line) => call.give_text(&line),
             None => hw.wait_for_player(call),
@@ -159,37 +159,42 @@ fn input(hw: &mut Hardware, call: &mut Call) -> Outcome {
     if receivers.iter().any(|receiver| receiver.is_array()) {
         return Err(ErrorKind::TypeMismatch.because("a whole array cannot be typed in"));
     }
-    hw.prompt(call, call.int(1)? == 0)?;
+    let ends_in_comma = call.int(1)? != 0;
+    hw.prompt(call, if ends_in_comma { None } else { Some("?") })?;
     while let Some(line) = hw.typed_line(call) {
         if line.is_empty() && !receivers.iter().any(|receiver| receiver.is_empty()) {
-            return receivers.iter().try_for_each(|&unchanged| {
+            for &unchanged in receivers {
                 let held = call.heap.retain(unchanged);
-                call.give(held)
-            });
+                call.give(held)?;
+            }
+            return Ok(());
         }
         let fields: Vec<_> =
             receivers.iter().zip(line.split(|&code| code == COMMA)).map_while(read_field).collect();
         if fields.len() == receivers.len() {
-            return fields.into_iter().try_for_each(|field| match field {
-                Field::Number(number) => call.give(number),
-                Field::Text(text) => call.give_text(text),
-            });
+            for field in fields {
+                match field {
+                    InputField::Number(number) => call.give(number)?,
+                    InputField::Text(text) => call.give_text(text)?,
+                }
+            }
+            return Ok(());
         }
         hw.print_line(call, "?Redo from start");
     }
     hw.wait_for_player(call)
 }
 
-enum Field<'a> {
+enum InputField<'a> {
     Number(Value),
     Text(&'a [u16]),
 }
 
 /// A receiver that has no value yet takes a number if the field is one, and otherwise text.
-fn read_field<'a>((receiver, field): (&Value, &'a [u16])) -> Option<Field<'a>> {
+fn read_field<'a>((receiver, field): (&Value, &'a [u16])) -> Option<InputField<'a>> {
     let field = &field[field.iter().take_while(|&&code| code == SPACE).count()..];
-    let number = number::parse(field).filter(|_| !receiver.is_text()).map(Field::Number);
-    number.or((!receiver.is_number()).then_some(Field::Text(field)))
+    let number = number::parse(field).filter(|_| !receiver.is_text()).map(InputField::Number);
+    number.or((!receiver.is_number()).then_some(InputField::Text(field)))
 }
 
 fn show_message(hw: &mut Hardware, call: &mut Call) -> Outcome {
@@ -206,7 +211,8 @@ fn show_message(hw: &mut Hardware, call: &mut Call) -> Outcome {
         seconds => Some(seconds as u64 * FRAMES_A_SECOND),
     };
     let dialog = Dialog::new(title, text, question, timeout);
-    hw.ask(call, dialog)?.map_or(Ok(()), |_| call.give(hw.result))
+    let answered = hw.ask(call, dialog)?;
+    if answered.is_some() { call.give(hw.result) } else { Ok(()) }
 }
 
 fn ask_name(hw: &mut Hardware, call: &mut Call) -> Outcome {

@@ -10,14 +10,14 @@ pub const BUILTINS: &[Builtin] = &[
         "RND([series,]n)",
         "A random Integer from 0 to n-1, from series 0-7.",
         |hw, call| {
-            let series = series(call, call.count() == 2)?;
+            let series = if call.count() == 2 { series(call, 0)? } else { 0 };
             let limit = call.size(call.count() - 1)? as u32;
             call.give(hw.random.series[series].draw().checked_rem(limit).unwrap_or(0) as i32)
         },
     )
     .returns(Type::Int),
     Builtin::new("RNDF([series])", "A random Real, at least 0 and below 1.", |hw, call| {
-        let series = &mut hw.random.series[series(call, call.has(0))?];
+        let series = &mut hw.random.series[call.optional(0, series)?.unwrap_or(0)];
         let (high, low) = (series.draw() >> 5, series.draw() >> 6);
         call.give((u64::from(high) << 26 | u64::from(low)) as f64 / (1u64 << 53) as f64)
     })
@@ -26,7 +26,7 @@ pub const BUILTINS: &[Builtin] = &[
         "RANDOMIZE series[,seed]",
         "Restarts a series from a seed; from a fresh one if it is 0 or left off.",
         |hw, call| {
-            let series = series(call, true)?;
+            let series = series(call, 0)?;
             let seed = match call.int_or(1, 0)? {
                 0 => hw.random.fresh_seeds.draw(),
                 seed => seed as u32,
@@ -38,8 +38,8 @@ pub const BUILTINS: &[Builtin] = &[
     ),
 ];
 
-fn series(call: &Call, is_given: bool) -> Outcome<usize> {
-    if is_given { call.index_below(0, SERIES) } else { Ok(0) }
+fn series(call: &Call, index: usize) -> Outcome<usize> {
+    call.index_below(index, SERIES)
 }
 
 #[derive(Clone)]
@@ -72,7 +72,9 @@ impl TinyMt {
                 (previous ^ previous >> 30).wrapping_mul(1_812_433_253).wrapping_add(i as u32);
         }
         let mut generator = TinyMt(words);
-        (0..8).for_each(|_| generator.step());
+        for _ in 0..8 {
+            generator.step();
+        }
         generator
     }
 

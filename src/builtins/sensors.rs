@@ -13,11 +13,11 @@ const SILENCE: [i32; 4] = [128, 32768, 0, 0];
 pub struct Sensors {
     motion_on: bool,
     microphone_on: bool,
-    recording: Recording,
+    recording: MicRecording,
 }
 
 #[derive(Clone, Default)]
-struct Recording {
+struct MicRecording {
     samples_a_second: u64,
     format: usize,
     size: i32,
@@ -26,10 +26,11 @@ struct Recording {
     stopped_at: Option<u64>,
 }
 
-impl Recording {
+impl MicRecording {
     fn position(&self, frame: u64) -> i32 {
         let frames = self.stopped_at.unwrap_or(frame).saturating_sub(self.first_frame);
-        let (taken, size) = (frames * self.samples_a_second / FRAMES_A_SECOND, self.size as u64);
+        let taken = frames * self.samples_a_second / FRAMES_A_SECOND;
+        let size = self.size as u64;
         (if self.loops { taken % size } else { taken.min(size) }) as i32
     }
 
@@ -46,7 +47,7 @@ impl Sensors {
         call.give_all(values)
     }
 
-    fn microphone(&mut self) -> Outcome<&mut Recording> {
+    fn microphone(&mut self) -> Outcome<&mut MicRecording> {
         if !self.microphone_on {
             return Err(ErrorKind::MicNotAvailable.because("use XON MIC first"));
         }
@@ -58,10 +59,10 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
         "XON feature",
         "Turns on MOTION, MIC, or EXPAD: the second stick, ZL and ZR.",
-        |hw, call| switch(hw, call, true),
+        |hw, call| switch(hw, call, Switch::On),
     ),
     Builtin::new("XOFF feature", "Turns off MOTION, MIC or EXPAD.", |hw, call| {
-        switch(hw, call, false)
+        switch(hw, call, Switch::Off)
     }),
     Builtin::new("ACCEL OUT x,y,z", "Acceleration in G. Always 0,0,-1: lying flat.", |hw, call| {
         hw.sensors.read_motion(call, [0.0, 0.0, -1.0])
@@ -87,8 +88,14 @@ pub const BUILTINS: &[Builtin] = &[
             let loops = seconds == 0;
             let size = samples_a_second as i32 * if loops { most_seconds } else { seconds };
             let first_frame = hw.clock.frame;
-            *recording =
-                Recording { samples_a_second, format, size, loops, first_frame, stopped_at: None };
+            *recording = MicRecording {
+                samples_a_second,
+                format,
+                size,
+                loops,
+                first_frame,
+                stopped_at: None,
+            };
             Ok(())
         },
     ),
@@ -108,7 +115,7 @@ pub const BUILTINS: &[Builtin] = &[
         "MICSAVE [[from,]count,]array",
         "Copies recorded samples (all) to an array.",
         |hw, call| {
-            let Recording { size, format, .. } = hw.sensors.recording;
+            let MicRecording { size, format, .. } = hw.sensors.recording;
             let last = call.count() - 1;
             let array = call.numeric_array(last)?;
             let from = if last == 2 { call.int_in(0, 0..=size)? } else { 0 };
@@ -130,7 +137,14 @@ pub const BUILTINS: &[Builtin] = &[
     ),
 ];
 
-fn switch(hw: &mut Hardware, call: &mut Call, on: bool) -> Outcome {
+#[derive(PartialEq)]
+enum Switch {
+    On,
+    Off,
+}
+
+fn switch(hw: &mut Hardware, call: &mut Call, switch: Switch) -> Outcome {
+    let on = switch == Switch::On;
     call.charge(40);
     match call.string(0)?.as_str() {
         "MOTION" => hw.sensors.motion_on = on,
@@ -147,9 +161,8 @@ fn switch(hw: &mut Hardware, call: &mut Call, on: bool) -> Outcome {
             }
         }
         "WIIU" => {
-            return Err(
-                ErrorKind::IncompatibleStatement.because("this machine is a 3DS, not a Wii U")
-            );
+            let cause = "this machine is a 3DS, not a Wii U";
+            return Err(ErrorKind::IncompatibleStatement.because(cause));
         }
         _ => {}
     }

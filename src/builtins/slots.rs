@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Builtin, Hardware};
+use super::{Builtin, Hardware, illegal};
 use crate::basic::{Call, ErrorKind, LF, Outcome, SLOTS, Type, work};
 use crate::cart::Slot;
 
@@ -21,7 +21,8 @@ pub const BUILTINS: &[Builtin] = &[
         |hw, call| {
             let (slot, line) = cursor(hw, call)?;
             let end = (line + 1).min(hw.files.slots[slot].line_count());
-            hw.files.cursor = Some((slot, line + put_text(hw, call, slot, line..end)?));
+            let added = put_text(hw, call, slot, line..end)?;
+            hw.files.cursor = Some((slot, line + added));
             Ok(())
         },
     )
@@ -64,7 +65,7 @@ pub const BUILTINS: &[Builtin] = &[
 pub(super) fn check_not_running(call: &Call, slot: usize) -> Outcome {
     if slot == call.slot() && !call.is_direct() {
         let cause = format!("slot {slot} is running; use another");
-        return Err(ErrorKind::IllegalFunctionCall.because(cause));
+        return Err(illegal(cause));
     }
     Ok(())
 }
@@ -75,7 +76,8 @@ fn chosen<'a>(hw: &'a Hardware, call: &Call) -> Outcome<&'a Slot> {
     Ok(&hw.files.slots[slot])
 }
 
-/// The edited slot and its current line. SmileBASIC misses PRGEDIT before it counts arguments.
+/// The edited slot and its current line. SmileBASIC reports a missing PRGEDIT before it
+/// checks the count of arguments.
 fn cursor(hw: &Hardware, call: &Call) -> Outcome<(usize, usize)> {
     let unpicked = || ErrorKind::UsePrgeditFirst.because("no slot has been picked yet");
     let (slot, line) = hw.files.cursor.ok_or_else(unpicked)?;
@@ -138,7 +140,8 @@ fn put_text(
     slot: usize,
     lines: Range<usize>,
 ) -> Outcome<usize> {
-    let (slot, text) = (&mut hw.files.slots[slot], call.text(0)?);
+    let slot = &mut hw.files.slots[slot];
+    let text = call.text(0)?;
     let text = [text.strip_suffix(&[LF]).unwrap_or(text), &[LF]].concat();
     let replaced: usize = lines.clone().filter_map(|line| slot.line(line)).map(<[u16]>::len).sum();
     if text.len() > replaced && slot.characters() + text.len() - replaced > Slot::CAPACITY {
@@ -149,7 +152,8 @@ fn put_text(
 }
 
 fn splice(slot: &mut Slot, call: &mut Call, lines: Range<usize>, text: &[u16]) -> usize {
-    let (removed, nearer_end) = (lines.len(), lines.start.min(slot.line_count() - lines.end));
+    let removed = lines.len();
+    let nearer_end = lines.start.min(slot.line_count() - lines.end);
     let added = slot.splice(lines, text);
     let moved = if added == removed { 0 } else { nearer_end };
     call.charge(4 * work::for_text(text.len()) + 32 * (added + removed) + moved);

@@ -1,6 +1,6 @@
 //! Sound effects, user waves, reverb and speech.
 
-use super::{Builtin, Hardware};
+use super::{Builtin, Hardware, illegal};
 use crate::basic::{Call, ErrorKind, Outcome, Type};
 use crate::chips::sound::{Adsr, Beep, PRESET_EFFECTS, Reverb, Room, USER_WAVES, Wave};
 
@@ -14,11 +14,8 @@ pub const BUILTINS: &[Builtin] = &[
             call.charge(40);
             let sound = call.int_or(0, 0)?;
             if !(0..PRESET_EFFECTS as i32).contains(&sound) && !(224..=383).contains(&sound) {
-                return Err(call.bad_number(
-                    ErrorKind::OutOfRange,
-                    0,
-                    "from 0 to 133, or from 224 to 383",
-                ));
+                let wanted = "from 0 to 133, or from 224 to 383";
+                return Err(call.bad_number(ErrorKind::OutOfRange, 0, wanted));
             }
             hw.sound.beep(Beep {
                 sound: sound as u16,
@@ -104,7 +101,7 @@ pub const BUILTINS: &[Builtin] = &[
             let length = call.text(0)?.len();
             if length > MAX_SPEECH {
                 let cause = format!("the text has {length} characters, and may have {MAX_SPEECH}");
-                return Err(ErrorKind::IllegalFunctionCall.because(cause));
+                return Err(illegal(cause));
             }
             call.charge(100 + 200 * length);
             hw.sound.talk(&call.string(0)?);
@@ -129,10 +126,8 @@ fn seven_bits(call: &Call, index: usize) -> Outcome<u8> {
 fn number_and_envelope(call: &Call) -> Outcome<(u16, Adsr)> {
     let number =
         call.int_in(0, i32::from(*USER_WAVES.start())..=i32::from(*USER_WAVES.end()))? as u16;
-    Ok((
-        number,
-        [seven_bits(call, 1)?, seven_bits(call, 2)?, seven_bits(call, 3)?, seven_bits(call, 4)?],
-    ))
+    let part = |index| seven_bits(call, index);
+    Ok((number, [part(1)?, part(2)?, part(3)?, part(4)?]))
 }
 
 fn reference_key(call: &Call) -> Outcome<u8> {
@@ -144,8 +139,7 @@ fn wave_from_hex(hw: &mut Hardware, call: &mut Call) -> Outcome {
     let hex = call.string(5)?;
     call.charge(4000 + 4 * hex.len());
     let wave = Wave::from_hex(&hex, envelope, reference_key(call)?);
-    hw.sound
-        .define_wave(number, wave.map_err(|cause| ErrorKind::IllegalFunctionCall.because(cause))?);
+    hw.sound.define_wave(number, wave.map_err(illegal)?);
     Ok(())
 }
 
@@ -154,7 +148,7 @@ fn wave_from_array(hw: &mut Hardware, call: &mut Call) -> Outcome {
     let items = call.heap.array(call.numeric_array(5)?).items();
     let key = reference_key(call)?;
     if items.is_empty() {
-        return Err(ErrorKind::IllegalFunctionCall.because("the array is empty"));
+        return Err(illegal("the array is empty"));
     }
     let end = items.len() as i32 - 1;
     let (first, last) =

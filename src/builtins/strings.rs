@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::Builtin;
-use crate::basic::{Call, ErrorKind, Instruction, Outcome, Shortcut, Type, number, work};
+use super::{Builtin, illegal};
+use crate::basic::{Call, Instruction, Outcome, Shortcut, Type, number, work};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
@@ -20,10 +20,7 @@ pub const BUILTINS: &[Builtin] = &[
     .returns(Type::Int)
     .instruction(Instruction::Length),
     Builtin::new("ASC(s$)", "The code of the first character.", |_, call| {
-        let first = call
-            .text(0)?
-            .first()
-            .ok_or_else(|| ErrorKind::IllegalFunctionCall.because("the string is empty"))?;
+        let first = call.text(0)?.first().ok_or_else(|| illegal("the string is empty"))?;
         call.give(i32::from(*first))
     })
     .returns(Type::Int)
@@ -63,12 +60,10 @@ pub const BUILTINS: &[Builtin] = &[
         "SUBST$(s$,start[,count],new$)",
         "s$ with count characters (all the rest) from start replaced by new$.",
         |_, call| {
-            let (text, start) = (call.text(0)?, call.size(1)?);
-            let range = within(
-                text.len(),
-                start,
-                if call.count() == 4 { call.size(2)? } else { text.len() },
-            );
+            let text = call.text(0)?;
+            let start = call.size(1)?;
+            let count = if call.count() == 4 { call.size(2)? } else { text.len() };
+            let range = within(text.len(), start, count);
             let result =
                 [&text[..range.start], call.text(call.count() - 1)?, &text[range.end..]].concat();
             call.charge(32 + work::for_text(result.len()));
@@ -81,8 +76,8 @@ pub const BUILTINS: &[Builtin] = &[
         "A number as text, padded on the left. A Real keeps 6 digits.",
         |_, call| {
             let is_whole = call.real(0)?.fract() == 0.0;
-            let (text, width) =
-                (number::general(call.value(0)), call.int_in_or(1, 0..=63, 0)? as usize);
+            let text = number::general(call.value(0));
+            let width = call.int_in_or(1, 0..=63, 0)? as usize;
             call.charge(if is_whole { 32 } else { 300 });
             call.give_str(&if width > text.len() { format!("{text:>width$}") } else { text })
         },
@@ -128,7 +123,8 @@ fn within(len: usize, start: usize, count: usize) -> Range<usize> {
 /// The bits that HEX$ or BIN$ shows, and how many digits were asked for. Programs count on the
 /// cut to drop a colour's alpha or a negative number's sign bits.
 fn last_digits(call: &Call, digit_bits: i32) -> Outcome<(u32, usize)> {
-    let (bits, digits) = (call.int(0)? as u32, call.int_in_or(1, 0..=32 / digit_bits, 0)?);
+    let bits = call.int(0)? as u32;
+    let digits = call.int_in_or(1, 0..=32 / digit_bits, 0)?;
     let dropped = if digits == 0 { 0 } else { 32 - digits * digit_bits };
     Ok((bits & (u32::MAX >> dropped), digits as usize))
 }
@@ -144,7 +140,8 @@ fn give_part(call: &mut Call, range: Range<usize>) -> Outcome {
 fn instr(_: &mut super::Hardware, call: &mut Call) -> Outcome {
     let first = call.count() - 2;
     let start = if first == 1 { call.int(0)?.max(0) as usize } else { 0 };
-    let (text, part) = (call.text(first)?, call.text(first + 1)?);
+    let text = call.text(first)?;
+    let part = call.text(first + 1)?;
     let found = text.get(start..).and_then(|rest| find(rest, part));
     let passed = found.unwrap_or(text.len().saturating_sub(start)) + part.len();
     call.charge(if part.len() == 1 { passed } else { 3 * passed });
@@ -157,9 +154,8 @@ fn find(text: &[u16], part: &[u16]) -> Option<usize> {
         [] => return Some(0),
         [only] => return text.iter().position(|&unit| unit == only),
         [first, ..] if part.len() <= 8 => {
-            return text
-                .windows(part.len())
-                .position(|window| window[0] == first && window == part);
+            let is_part = |window: &[u16]| window[0] == first && window == part;
+            return text.windows(part.len()).position(is_part);
         }
         _ => {}
     }
@@ -175,9 +171,11 @@ fn find(text: &[u16], part: &[u16]) -> Option<usize> {
         fallbacks[at] = advance(&fallbacks, fallbacks[at - 1], part[at]);
     }
     let mut matched = 0;
-    let end = text.iter().position(|&unit| {
+    for (at, &unit) in text.iter().enumerate() {
         matched = advance(&fallbacks, matched, unit);
-        matched == part.len()
-    })?;
-    Some(end + 1 - part.len())
+        if matched == part.len() {
+            return Some(at + 1 - part.len());
+        }
+    }
+    None
 }

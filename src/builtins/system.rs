@@ -99,6 +99,11 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
         "DLCOPEN name$,...",
         "Does nothing: there are no add-ons to unlock.",
-        |_, call| (0..call.count()).try_for_each(|index| call.text(index).map(drop)),
+        |_, call| {
+            for index in 0..call.count() {
+                call.text(index)?;
+            }
+            Ok(())
+        },
     ),
 ];

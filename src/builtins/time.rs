@@ -2,7 +2,7 @@
 
 use chrono::{Datelike, NaiveDate, TimeDelta, Timelike};
 
-use super::Builtin;
+use super::{Builtin, illegal};
 use crate::basic::{Call, ErrorKind, Outcome};
 use crate::chips::FRAMES_A_SECOND;
 
@@ -16,12 +16,12 @@ pub struct Clock {
     pub budget: i64,
     start: DateTime,
     /// The frame at which the last VSYNC or WAIT ended.
-    mark: u64,
+    last_wake: u64,
 }
 
 impl Clock {
     pub fn new(start: DateTime, budget: i64) -> Clock {
-        Clock { frame: 0, budget, start, mark: 0 }
+        Clock { frame: 0, budget, start, last_wake: 0 }
     }
 
     pub fn now(&self) -> DateTime {
@@ -32,8 +32,8 @@ impl Clock {
     /// Sleeps until the argument's count of frames after frame `from`.
     fn sleep(&mut self, call: &mut Call, from: u64) -> Outcome {
         let frames = call.int_or(0, 1)?.max(0);
-        self.mark = self.frame.max(from.min(self.frame) + frames as u64);
-        call.sleep((self.mark - self.frame) as u32);
+        self.last_wake = self.frame.max(from.min(self.frame) + frames as u64);
+        call.sleep((self.last_wake - self.frame) as u32);
         Ok(())
     }
 }
@@ -42,7 +42,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
         "VSYNC [frames]",
         "Waits until that many frames (1) after the last VSYNC or WAIT.",
-        |hw, call| hw.clock.sleep(call, hw.clock.mark),
+        |hw, call| hw.clock.sleep(call, hw.clock.last_wake),
     ),
     Builtin::new("WAIT [frames]", "Waits that many frames (1) from now.", |hw, call| {
         hw.clock.sleep(call, hw.clock.frame)
@@ -114,9 +114,9 @@ fn fields(call: &mut Call, shape: &str, default: [i32; 3]) -> Outcome<[i32; 3]> 
         return Ok(default);
     }
     let text = call.text(0)?;
-    let misshapen =
-        || ErrorKind::IllegalFunctionCall.because(format!("the string must look like {shape}"));
-    let (mut fields, mut field) = ([0; 3], 0);
+    let misshapen = || illegal(format!("the string must look like {shape}"));
+    let mut fields = [0; 3];
+    let mut field = 0;
     for (&unit, wanted) in text.iter().zip(shape.bytes()) {
         match unit {
             48..=57 if wanted.is_ascii_alphabetic() => {

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use super::Builtin;
+use super::{Builtin, illegal};
 use crate::basic::{Call, ErrorKind, Outcome, Type, units};
 use crate::chips::dialog::{Dialog, Question};
 
@@ -26,17 +26,11 @@ impl Wireless {
     }
 
     fn check_id(&self, call: &Call) -> Outcome {
-        match call.int(0)? {
-            _ if !self.in_session => {
-                Err(ErrorKind::OutOfRange.because("there is no session; use MPSTART first"))
-            }
-            0 => Ok(()),
-            _ => Err(call.bad_number(
-                ErrorKind::OutOfRange,
-                0,
-                "0, as no other machine is connected",
-            )),
+        call.int(0)?;
+        if !self.in_session {
+            return Err(ErrorKind::OutOfRange.because("there is no session; use MPSTART first"));
         }
+        super::controls::check_terminal(call, 0)
     }
 }
 
@@ -68,13 +62,13 @@ pub const BUILTINS: &[Builtin] = &[
         "Sends a message to every machine, this one too.",
         |hw, call| {
             call.charge(40);
-            let (message, wireless) = (call.text(0)?, &mut hw.wireless);
+            let message = call.text(0)?;
+            let wireless = &mut hw.wireless;
             if message.is_empty() {
-                return Err(ErrorKind::IllegalFunctionCall.because("the message is empty"));
+                return Err(illegal("the message is empty"));
             } else if message.len() > LONGEST_MESSAGE {
-                return Err(
-                    ErrorKind::StringTooLong.because("a message holds up to 128 characters")
-                );
+                let cause = "a message holds up to 128 characters";
+                return Err(ErrorKind::StringTooLong.because(cause));
             } else if wireless.messages.len() == MOST_MESSAGES {
                 return Err(ErrorKind::CommunicationBufferOverflow
                     .because("256 messages are waiting for MPRECV"));

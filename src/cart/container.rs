@@ -57,7 +57,7 @@ pub fn read(bytes: &[u8]) -> Result<File> {
     match identify(bytes).context("this is not a SmileBASIC container")? {
         Identity::File(kind) => {
             let payload = payload(bytes, FILE_BYTES)?;
-            ensure!(kind.space() == Space::Binary || !lost_its_end(bytes), CUT_OFF);
+            ensure!(kind.space() == Space::Binary || !is_truncated(bytes), CUT_OFF);
             Ok(File { kind, payload: payload.into() })
         }
         Identity::Project => bail!("this is a packed project, not one file"),
@@ -86,7 +86,7 @@ fn payload(bytes: &[u8], limit: usize) -> Result<Cow<'_, [u8]>> {
 
 /// Tools may write any length in the header, so a shortfall counts only if it is within a footer's
 /// length, or if text stands where the footer should be.
-fn lost_its_end(bytes: &[u8]) -> bool {
+fn is_truncated(bytes: &[u8]) -> bool {
     let missing = word(bytes, 8).unwrap_or(0).saturating_sub(bytes.len() - HEADER - FOOTER);
     let footer = String::from_utf8_lossy(&bytes[bytes.len() - FOOTER..]);
     let is_text = |c: char| c != '\u{FFFD}' && (c.is_whitespace() || !c.is_control());
@@ -99,20 +99,17 @@ pub fn unpack(bytes: &[u8]) -> Result<BTreeMap<FileName, File>> {
     let count = word(&payload, 4).context(CUT_OFF)?;
     ensure!(count <= PROJECT_FILES, "the project is damaged, or has over {PROJECT_FILES} files");
     let (table, mut rest) = payload[8..].split_at_checked(count * MEMBER_ROW).context(CUT_OFF)?;
-    let (mut members, mut total) = (BTreeMap::new(), 0);
+    let mut members = BTreeMap::new();
+    let mut total = 0;
     for row in table.chunks(MEMBER_ROW) {
-        let member;
-        (member, rest) = word(row, 0).and_then(|n| rest.split_at_checked(n)).context(CUT_OFF)?;
+        let member = word(row, 0).and_then(|length| rest.split_off(..length)).context(CUT_OFF)?;
         let label =
             String::from_utf8_lossy(row[4..].split(|&byte| byte == 0).next().unwrap_or(&[]));
         let damaged = || format!("the project is damaged at its file {label:?}");
         let file = read(member).with_context(damaged)?;
         total += file.payload.len();
-        ensure!(
-            total <= PROJECT_BYTES,
-            "the project holds more than {} MB",
-            PROJECT_BYTES / MEGABYTE
-        );
+        let megabytes = PROJECT_BYTES / MEGABYTE;
+        ensure!(total <= PROJECT_BYTES, "the project holds more than {megabytes} MB");
         let space = file.kind.space();
         let name = FileName::new(space, label.strip_prefix(space.letter()).unwrap_or(&label));
         let name = name.context(FileName::RULE).with_context(damaged)?;
@@ -121,8 +118,9 @@ pub fn unpack(bytes: &[u8]) -> Result<BTreeMap<FileName, File>> {
     Ok(members)
 }
 
-/// A packed project does not hold its name, and circulates as `P` and the name. That is taken
-/// off unless the whole is a member's name, like `PONG`, or is in lower case, as a 3DS's never is.
+/// A packed project does not hold its own name, but its file is usually called `P` and that name.
+/// The `P` stays if a member has the whole name, like `PONG`, or if the name has lower-case
+/// letters, which a 3DS's names never have.
 pub fn project_name<'a, 'b>(file: &'a str, mut members: impl Iterator<Item = &'b str>) -> &'a str {
     let is_whole = file.contains(char::is_lowercase)
         || members.any(|member| member.trim_end_matches(".PRG") == file);
@@ -213,7 +211,8 @@ mod tests {
 
     #[test]
     fn a_cut_anywhere_is_noticed() {
-        let (file, packed) = (write(&program(), &unsigned), pack(&project(), &unsigned));
+        let file = write(&program(), &unsigned);
+        let packed = pack(&project(), &unsigned);
         let errors = (HEAD..file.len()).map(|end| read(&file[..end]).unwrap_err());
         for error in
             errors.chain((HEAD..packed.len()).map(|end| unpack(&packed[..end]).unwrap_err()))

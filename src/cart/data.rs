@@ -45,12 +45,14 @@ impl<'a> Data<'a> {
     pub fn of(file: &'a File) -> Result<Data<'a>> {
         let payload = &file.payload[..];
         if !payload.starts_with(&MARK[..4]) {
-            let (sizes, padding) = (vec![payload.len() as u32 / 4], Vec::new());
+            let sizes = vec![payload.len() as u32 / 4];
+            let padding = Vec::new();
             return Ok(Data { element: Element::Integer, sizes, padding, elements: payload });
         }
         let (header, body) = payload.split_at_checked(HEADER).context("the data is cut off")?;
         let half = |at: usize| usize::from(u16::from_le_bytes([header[at], header[at + 1]]));
-        let (element, rank) = (Element::ALL.get(half(8)), half(10));
+        let element = Element::ALL.get(half(8));
+        let rank = half(10);
         let &element =
             element.filter(|_| (1..=4).contains(&rank)).context("the data is damaged")?;
         let mut sizes: Vec<u32> =
@@ -76,9 +78,10 @@ impl<'a> Data<'a> {
 
     /// Width, height and pixels. Any two-dimensional array of integers passes, by its low 16 bits.
     pub fn picture(&self) -> Option<(usize, usize, Vec<u16>)> {
-        let (&[width, height], false) = (&self.sizes[..], self.element == Element::Real) else {
+        let [width, height] = self.sizes[..] else { return None };
+        if self.element == Element::Real {
             return None;
-        };
+        }
         let pixels = self.numbers().map(|number| number as i32 as u16).collect();
         Some((width as usize, height as usize, pixels))
     }

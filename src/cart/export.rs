@@ -33,22 +33,23 @@ impl Export {
         gatherer.add(all.cloned().collect())?;
         gatherer.drop_included();
         let is_project = gatherer.manifest.project.is_some();
-        gatherer.finish(is_project)
+        gatherer.finish(if is_project { Provenance::Project } else { Provenance::LooseFiles })
     }
 
     /// One program, with the files that it names.
     pub fn of_program(store: &Store, path: &str) -> Result<Export> {
-        let (manifest, entry) = (store.manifest()?, Some(path.into()));
+        let manifest = store.manifest()?;
+        let entry = Some(path.into());
         let mut gatherer = Gatherer { store, manifest, entry, parts: BTreeMap::new() };
         let mut listed = store.describe(path)?;
         if listed.form == Form::Text {
             listed.kind = Kind::Program;
         }
         gatherer.add(vec![listed])?;
-        gatherer.finish(false)
+        gatherer.finish(Provenance::LooseFiles)
     }
 
-    /// The file, if it goes by itself.
+    /// The one file, if the export is not a project.
     pub fn single(&self) -> Option<(&FileName, &File)> {
         self.members.first_key_value().filter(|_| !self.is_project)
     }
@@ -71,6 +72,14 @@ fn check_size(files: usize, bytes: usize) -> Result<()> {
     Ok(())
 }
 
+/// Whether the files came from a 3DS's project, which an export must reproduce as it was.
+#[derive(PartialEq)]
+enum Provenance {
+    Project,
+    LooseFiles,
+}
+
+/// Collects the files of an export.
 struct Gatherer<'a> {
     store: &'a Store,
     manifest: Manifest,
@@ -97,8 +106,11 @@ impl Gatherer<'_> {
             let part = self.read(listed)?;
             bytes += part.file.payload.len();
             check_size(0, bytes)?;
-            let named = self.named_by(&part).into_iter();
-            waiting.extend(named.filter(|it| seen.insert(it.path.clone())).cloned());
+            for named in self.named_by(&part) {
+                if seen.insert(named.path.clone()) {
+                    waiting.push(named.clone());
+                }
+            }
             self.parts.insert(part.listed.path.clone(), part);
         }
         Ok(())
@@ -120,7 +132,7 @@ impl Gatherer<'_> {
         self.entry.as_deref() == Some(path)
     }
 
-    /// A container's payload is never changed.
+    /// Reads a file, and flattens a program's includes into it. A container's payload is never changed.
     fn read(&self, listed: Listed) -> Result<Part> {
         let file = File { kind: listed.kind, ..self.store.file(&listed.path)? };
         let mut part = Part { listed, file, includes: Vec::new(), references: BTreeSet::new() };
@@ -153,7 +165,8 @@ impl Gatherer<'_> {
         Ok(part)
     }
 
-    /// A project that came from a 3DS keeps them, if it can.
+    /// Drops the files that are only ever included, since they have been flattened into others. A
+    /// project that came from a 3DS keeps those whose names a 3DS can hold.
     fn drop_included(&mut self) {
         let included: BTreeSet<&String> = self.parts.values().flat_map(|it| &it.includes).collect();
         let is_whole = |part: &&Part| {
@@ -171,7 +184,7 @@ impl Gatherer<'_> {
         });
     }
 
-    fn finish(self, is_project: bool) -> Result<Export> {
+    fn finish(self, origin: Provenance) -> Result<Export> {
         let mut members = self.members()?;
         let mut unfound = BTreeSet::new();
         // A 3DS has no aliases, so `"GRP4:SHEET.PNG"` needs a file of that very name.
@@ -179,7 +192,7 @@ impl Gatherer<'_> {
             for FileReference { name, .. } in &part.references {
                 let listed = self.store.index().find(name).filter(|it| it.path != part.listed.path);
                 let Some(named) = listed.and_then(|it| self.parts.get(&it.path)) else { continue };
-                if is_project {
+                if origin == Provenance::Project {
                     unfound.insert(name.clone());
                 } else {
                     members.entry(name.clone()).or_insert_with(|| named.file.clone());
@@ -190,7 +203,7 @@ impl Gatherer<'_> {
         let bytes: usize = members.values().map(|file| file.payload.len()).sum();
         ensure!(!members.is_empty(), "there is nothing in it to export");
         check_size(members.len(), bytes)?;
-        let is_project = is_project || members.len() > 1;
+        let is_project = origin == Provenance::Project || members.len() > 1;
         Ok(Export { members, is_project, unfound: Vec::from_iter(unfound) })
     }
 

@@ -10,7 +10,7 @@ use crate::basic::lexer::{TokenKind, tokens};
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct FileReference {
     pub name: FileName,
-    /// Whether more is added to it, as in `"DAT:MAP"+STR$(N)`.
+    /// Whether the name is only the start of one that the program computes, as in `"DAT:MAP"+STR$(N)`.
     pub is_prefix: bool,
 }
 
@@ -38,13 +38,13 @@ fn literals(program: &[u16]) -> Vec<Literal> {
 
 /// Every string that has a resource, such as `"GRP4:SHEET"`, or that follows LOAD, EXEC or USE.
 pub fn file_references(program: &[u16]) -> BTreeSet<FileReference> {
-    let reference = |literal: Literal| {
+    let file_reference = |literal: Literal| {
         let reference = Reference::parse(&literal.text).ok()?;
         let is_file = reference.resource.is_some() || literal.is_loaded;
         (is_file && reference.project.is_none())
             .then_some(FileReference { name: reference.file, is_prefix: literal.is_added_to })
     };
-    literals(program).into_iter().filter_map(reference).collect()
+    literals(program).into_iter().filter_map(file_reference).collect()
 }
 
 impl Literal {

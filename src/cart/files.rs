@@ -32,7 +32,8 @@ impl Files {
     pub fn new(cart: &Cart) -> Files {
         let mut slots = std::array::from_fn(Slot::unnamed);
         slots[0] = cart.program.clone();
-        let (project, store) = (cart.project.clone(), cart.store.clone());
+        let project = cart.project.clone();
+        let store = cart.store.clone();
         Files { slots, cursor: None, project, store, writes: Rc::default() }
     }
 
@@ -60,7 +61,7 @@ impl Files {
         &self.store
     }
 
-    /// What the run has saved and deleted. The handle changes whenever they do, if a clone of it is kept.
+    /// What the run has saved and deleted. To notice changes, keep a clone and use `Rc::ptr_eq`.
     pub fn writes(&self) -> &Rc<Saves> {
         &self.writes
     }
@@ -75,6 +76,7 @@ impl Files {
         project.is_none_or(|project| project == self.project)
     }
 
+    /// What this run or the saved data has put over a name. `Some(None)` is a deleted file.
     fn layered(&self, name: &FileName) -> Option<&Option<File>> {
         self.writes.get(name).or_else(|| self.store.saved(name))
     }
@@ -123,7 +125,8 @@ impl Files {
         self.writes.len()
     }
 
-    /// Past the limits on saved data it is error 11, since programs repeat a SAVE that merely fails.
+    /// Saves a file, or deletes it for `None`. Passing the limits on saved data is error 11, and not
+    /// a RESULT of 0, since programs would repeat the SAVE for ever.
     pub fn write(&mut self, name: &FileName, file: Option<File>) -> Outcome {
         let size = |file: &Option<File>| file.as_ref().map_or(0, |file| file.payload.len());
         let older = self.store.saves().iter().filter(|(name, _)| !self.writes.contains_key(name));
@@ -135,13 +138,12 @@ impl Files {
             let cause = format!("a cart may save at most {SAVED_FILES} files and {megabytes} MB");
             return Err(ErrorKind::OutOfMemory.because(cause));
         }
-        // The store remembers what is covered now, so that a later change to it is noticed.
-        drop(self.store.original(name));
+        self.store.remember_original(name);
         Rc::make_mut(&mut self.writes).insert(name.clone(), file);
         Ok(())
     }
 
-    /// Whether there was such a file.
+    /// Deletes a file, and returns whether it existed.
     pub fn delete(&mut self, reference: &Reference) -> Outcome<bool> {
         let exists = self.exists(reference);
         if exists {
@@ -150,8 +152,8 @@ impl Files {
         Ok(exists)
     }
 
-    /// Whether there was such a file, and the new name was free. A text can take its own name, to
-    /// become a program or to stop being one.
+    /// Renames a file, and returns whether it existed and the new name was free. A text can be
+    /// renamed to its own name, to become a program or to stop being one.
     pub fn rename(&mut self, old: &Reference, new: &Reference) -> Outcome<bool> {
         let Some(mut file) = self.read(old)? else { return Ok(false) };
         let (old_name, new_name) = (self.resolve(&old.file), self.resolve(&new.file));
@@ -180,7 +182,8 @@ impl Files {
             let cause = format!("a program has at most {PROGRAM_CHARACTERS} characters");
             return Err(ErrorKind::OutOfMemory.because(cause));
         }
-        let (name, resolved) = (reference.file.name(), self.resolve(&reference.file));
+        let name = reference.file.name();
+        let resolved = self.resolve(&reference.file);
         let listed =
             self.store.index().find(&resolved).filter(|_| self.layered(&resolved).is_none());
         self.slots[slot] = Slot::new(name, listed.map_or(name, |listed| &listed.path), &text);
@@ -225,7 +228,9 @@ impl Files {
     }
 
     pub fn measure(&self, footprint: &mut Footprint) {
-        self.slots.iter().for_each(|slot| slot.measure(footprint));
+        for slot in &self.slots {
+            slot.measure(footprint);
+        }
         footprint.shared(&self.writes, self.writes.len() * 96);
         for file in self.writes.values().flatten() {
             footprint.shared(&file.payload, file.payload.len());

@@ -58,7 +58,7 @@ impl HostFile {
     }
 }
 
-/// Empty if it is all zeros, as egao writes it.
+/// A binary file's padding, or nothing if that is all zeros, as egao writes it.
 fn padding(file: &File) -> Vec<u32> {
     let data = Data::of(file).ok().filter(|_| file.kind.space() == Space::Binary);
     let padding = data.map(|data| data.padding);
@@ -67,7 +67,7 @@ fn padding(file: &File) -> Vec<u32> {
 
 /// What an import writes.
 pub struct Import {
-    /// The manifest is the last.
+    /// The last of these is the manifest.
     pub files: Vec<HostFile>,
     /// The paths of those that stay containers, each with the reason.
     pub containers: Vec<(String, &'static str)>,
@@ -84,14 +84,17 @@ impl Import {
             project: project.map(String::from),
             ..Manifest::default()
         };
-        let (mut files, mut rest) = (Vec::new(), Vec::new());
+        let mut files = Vec::new();
+        let mut rest = Vec::new();
         for (name, file) in members {
             let Some(plain) = HostFile::plain(name, file).filter(|_| !has_include(file)) else {
                 rest.push((name, file));
                 continue;
             };
-            let padding = Some(padding(file)).filter(|padding| !padding.is_empty());
-            manifest.padding.extend(padding.map(|padding| (name.name().into(), padding)));
+            let padding = padding(file);
+            if !padding.is_empty() {
+                manifest.padding.insert(name.name().into(), padding);
+            }
             files.push(plain);
         }
 
@@ -117,7 +120,8 @@ impl Import {
     }
 }
 
-/// To a 3DS such a line is a comment, but in a plain file an export would replace it.
+/// Whether a text has an `'#INCLUDE` line. A 3DS takes that for a comment, but an export of the
+/// plain file would expand it.
 fn has_include(file: &File) -> bool {
     let is_line_end = |&unit: &u16| matches!(unit, LF | CR);
     file.kind.space() == Space::Text

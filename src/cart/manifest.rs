@@ -27,11 +27,8 @@ pub struct Manifest {
 
 impl Manifest {
     pub fn parse(bytes: &[u8]) -> Result<Manifest> {
-        ensure!(
-            bytes.len() <= MANIFEST_BYTES,
-            "it is larger than {} MB",
-            MANIFEST_BYTES / MEGABYTE
-        );
+        let megabytes = MANIFEST_BYTES / MEGABYTE;
+        ensure!(bytes.len() <= MANIFEST_BYTES, "it is larger than {megabytes} MB");
         Ok(toml::from_str(&plain::decode_text(bytes)?)?)
     }
 }

@@ -41,7 +41,7 @@ impl Cart {
         let store =
             Store::new(Rc::new(MemoryFolder::from_iter([(ENTRY, text.as_bytes().to_vec())])));
         // A live edit follows only the files that count as read.
-        drop(store.bytes(ENTRY));
+        let _ = store.bytes(ENTRY);
         Cart {
             name: "main".into(),
             entry: ENTRY.into(),
@@ -70,23 +70,23 @@ impl Cart {
     }
 
     fn start(name: &str, store: Store, entry: &str) -> Result<Cart> {
-        let (manifest, listed) = (store.manifest()?, store.describe(entry)?);
+        let manifest = store.manifest()?;
+        let listed = store.describe(entry)?;
         let is_from_3ds = listed.form == Form::Container;
         let project = manifest.project.as_deref().or(is_from_3ds.then_some(name));
+        let project = project.filter(|name| is_project_name(name));
         Ok(Cart {
             name: name.into(),
             entry: entry.into(),
             program: read_program(&store, entry)?,
             speed: manifest.speed.unwrap_or(if is_from_3ds { Speed::New3ds } else { Speed::Fast }),
-            project: project
-                .filter(|name| is_project_name(name))
-                .unwrap_or("")
-                .to_ascii_uppercase(),
+            project: project.unwrap_or("").to_ascii_uppercase(),
             store: Rc::new(store),
         })
     }
 
-    /// The same cart with this saved data instead of its own. Nothing covers the program that starts.
+    /// The same cart with this saved data instead of its own. A saved file never replaces the
+    /// program that starts.
     pub fn with_saves(&self, mut saves: Saves) -> Cart {
         saves.retain(|name, _| name.space != Space::Text || name.name() != self.program.name);
         let store = Rc::new(self.store.afresh(saves, self.store.edits().clone()));
@@ -95,8 +95,8 @@ impl Cart {
         Cart { store, program, ..self.clone() }
     }
 
-    /// The cart as its folder is now, with the saved data of its launch, less what lies over a
-    /// file that has changed. `edits` are paths, each with a text that stands in for that file.
+    /// The cart as its folder is now. It keeps the saved data of its launch, except where the
+    /// folder's own file has changed. `edits` are paths, each with a text that stands in for that file.
     pub fn reload<'a>(&self, edits: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result<Cart> {
         let edits = edits.into_iter().map(|(path, text)| (path.into(), text.as_bytes().into()));
         let now = self.store.afresh(Saves::new(), edits.collect());
@@ -134,11 +134,8 @@ impl MemoryFolder {
 
 pub(super) fn read_program(store: &Store, path: &str) -> Result<Slot> {
     let file = store.file(path)?;
-    ensure!(
-        file.kind.space() == Space::Text,
-        "{path} is {} data, not a program",
-        file.kind.describe()
-    );
+    let kind = file.kind;
+    ensure!(kind.space() == Space::Text, "{path} is {} data, not a program", kind.describe());
     let text = file.text();
     ensure!(
         text.len() <= PROGRAM_CHARACTERS,
@@ -167,9 +164,8 @@ fn programs(store: &Store) -> Vec<&Listed> {
         };
         store.index().all().iter().filter(is_wanted).collect()
     };
-    Some(of_kind(Kind::Program))
-        .filter(|all| !all.is_empty())
-        .unwrap_or_else(|| of_kind(Kind::Text))
+    let programs = of_kind(Kind::Program);
+    if programs.is_empty() { of_kind(Kind::Text) } else { programs }
 }
 
 pub(super) fn guess_entry(store: &Store, project: &str) -> Result<String> {

@@ -1,6 +1,6 @@
 //! The plain forms of files, which other tools can edit: text, PNG and CSV.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::data::{Data, Element, MARK};
 use super::file::{File, Kind};
@@ -54,7 +54,9 @@ pub fn from_csv(bytes: &[u8]) -> Result<File> {
         .has_headers(false)
         .flexible(true)
         .from_reader(text.as_bytes());
-    let (mut numbers, mut element, mut columns) = (Vec::new(), Element::Integer, 0);
+    let mut numbers = Vec::new();
+    let mut element = Element::Integer;
+    let mut columns = 0;
     let mut row = csv::StringRecord::new();
     while reader.read_record(&mut row)? {
         let line = || {
@@ -65,13 +67,16 @@ pub fn from_csv(bytes: &[u8]) -> Result<File> {
         let used = row.len() - row.iter().rev().take_while(|cell| cell.trim().is_empty()).count();
         for cell in row.iter().take(used).map(str::trim) {
             ensure!(numbers.len() < FILE_BYTES / 4, "there are too many numbers");
-            numbers.push(cell.parse::<i32>().map(f64::from).or_else(|_| {
-                element = Element::Real;
-                cell.replace(decimal_mark, ".").parse::<f64>().ok().with_context(|| {
-                    let rule = "a CSV array holds only numbers, with no heading or empty cell";
-                    format!("line {}: \"{cell:.20}\" is not a number ({rule})", line())
-                })
-            })?);
+            if let Ok(integer) = cell.parse::<i32>() {
+                numbers.push(integer.into());
+                continue;
+            }
+            element = Element::Real;
+            let Ok(real) = cell.replace(decimal_mark, ".").parse::<f64>() else {
+                let rule = "a CSV array holds only numbers, with no heading or empty cell";
+                bail!("line {}: \"{cell:.20}\" is not a number ({rule})", line());
+            };
+            numbers.push(real);
         }
         columns = if columns == 0 { used } else { columns };
         ensure!(

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use crate::basic::LF;
 use crate::footprint::Footprint;
 
-/// It holds lines, so that a program can edit it a line at a time. Each has its LF.
+/// A slot holds its text as lines, so that a program can edit it a line at a time. Each has its LF.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Slot {
     /// PRGNAME$.
@@ -35,7 +35,9 @@ impl Slot {
 
     pub fn text(&self) -> Vec<u16> {
         let mut text = Vec::with_capacity(self.characters);
-        self.lines.iter().for_each(|line| text.extend_from_slice(line));
+        for line in self.lines.iter() {
+            text.extend_from_slice(line);
+        }
         text
     }
 
@@ -58,14 +60,18 @@ impl Slot {
             if line.ends_with(&[LF]) { line.into() } else { [line, &[LF]].concat().into() }
         };
         let new: Vec<_> = text.split_inclusive(|&unit| unit == LF).map(ended).collect();
-        let (lines, at, added) = (Rc::make_mut(&mut self.lines), range.start, new.len());
+        let lines = Rc::make_mut(&mut self.lines);
+        let at = range.start;
+        let added = new.len();
         self.characters -= lines.range(range.clone()).map(|line| line.len()).sum::<usize>();
         self.characters += new.iter().map(|line| line.len()).sum::<usize>();
         if added == range.len() {
-            lines.range_mut(range).zip(new).for_each(|(old, new)| *old = new);
+            for (old, new) in lines.range_mut(range).zip(new) {
+                *old = new;
+            }
         } else {
             lines.drain(range);
-            // Turning the ring puts the place at its end, and moves only the shorter side.
+            // Rotating brings the gap to the deque's end, and moves only the shorter side.
             lines.rotate_left(at);
             lines.extend(new);
             lines.rotate_right(at + added);

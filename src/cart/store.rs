@@ -17,11 +17,11 @@ use super::name::FileName;
 /// Saved data, which lies over a folder. `None` is a file that the cart deleted.
 pub type Saves = BTreeMap<FileName, Option<File>>;
 
-/// An error as text, which can be given again.
+/// A remembered answer. Its error is kept as text, so that it can be given again.
 type Answer<T> = Result<T, String>;
 
 /// A subfolder's names, by their lower case.
-type Listing = BTreeMap<String, Vec<String>>;
+type FolderNames = BTreeMap<String, Vec<String>>;
 
 pub struct Store {
     folder: Rc<dyn Folder>,
@@ -29,7 +29,7 @@ pub struct Store {
     edits: BTreeMap<String, Rc<[u8]>>,
     saves: Saves,
     index: OnceCell<FileIndex>,
-    listings: RefCell<BTreeMap<String, Rc<Listing>>>,
+    listings: RefCell<BTreeMap<String, Rc<FolderNames>>>,
     contents: RefCell<BTreeMap<String, Answer<Rc<[u8]>>>>,
     decoded: RefCell<BTreeMap<String, Answer<File>>>,
     bytes_held: Cell<usize>,
@@ -80,8 +80,8 @@ impl Store {
         Some(found).filter(|found| !found.is_empty() && !found.ends_with('/'))
     }
 
-    fn list(&self, subfolder: &str) -> Listing {
-        let mut listing = Listing::new();
+    fn list(&self, subfolder: &str) -> FolderNames {
+        let mut listing = FolderNames::new();
         for name in self.folder.list(subfolder) {
             listing.entry(name.to_lowercase()).or_default().push(name);
         }
@@ -90,10 +90,12 @@ impl Store {
 
     /// A file of the folder, byte for byte.
     pub fn bytes(&self, path: &str) -> Result<Rc<[u8]>> {
-        let first_answer = || {
-            let bytes = self.fetch(path).and_then(|bytes| self.hold(bytes.len()).map(|()| bytes));
-            bytes.map_err(|error| format!("{path}: {error:#}"))
+        let read = || -> Result<_> {
+            let bytes = self.fetch(path)?;
+            self.count_bytes(bytes.len())?;
+            Ok(bytes)
         };
+        let first_answer = || read().map_err(|error| format!("{path}: {error:#}"));
         remember(&self.contents, path, first_answer).map_err(|cause| anyhow!(cause))
     }
 
@@ -106,7 +108,7 @@ impl Store {
         Ok(bytes.into())
     }
 
-    fn hold(&self, bytes: usize) -> Result<()> {
+    fn count_bytes(&self, bytes: usize) -> Result<()> {
         let total = self.bytes_held.get() + bytes;
         ensure!(total <= READ_BYTES, "one run may read at most {} MB", READ_BYTES / MEGABYTE);
         self.bytes_held.set(total);
@@ -121,11 +123,12 @@ impl Store {
     /// A file of the folder, as SmileBASIC sees it.
     pub fn file(&self, path: &str) -> Result<File> {
         let bytes = self.bytes(path)?;
-        let first_answer = || {
-            let file = Listed::new(path, &bytes).decode(&bytes);
-            let file = file.and_then(|file| self.hold(file.payload.len()).map(|()| file));
-            file.map_err(|error| format!("{error:#}"))
+        let decode = || -> Result<_> {
+            let file = Listed::new(path, &bytes).decode(&bytes)?;
+            self.count_bytes(file.payload.len())?;
+            Ok(file)
         };
+        let first_answer = || decode().map_err(|error| format!("{error:#}"));
         let answer = remember(&self.decoded, path, first_answer);
         answer.map_err(|cause| anyhow!(cause)).with_context(|| path.to_owned())
     }
@@ -133,6 +136,11 @@ impl Store {
     /// What the folder itself has under a name, whatever is saved over it.
     pub fn original(&self, name: &FileName) -> Option<Result<File>> {
         self.index().find(name).map(|listed| self.file(&listed.path))
+    }
+
+    /// Reads the folder's file before it is saved over, so that a later change to it is noticed.
+    pub(super) fn remember_original(&self, name: &FileName) {
+        let _ = self.original(name);
     }
 
     /// Whether the folder has a file under a name that differs from what an earlier store found.
@@ -147,7 +155,7 @@ impl Store {
         &self.saves
     }
 
-    /// As a program asks: the answer then counts among [`saves_read`](Self::saves_read).
+    /// Looks up a saved file for the program, and notes it among [`saves_read`](Self::saves_read).
     pub(super) fn saved(&self, name: &FileName) -> Option<&Option<File>> {
         let saved = self.saves.get(name)?;
         self.saves_read.borrow_mut().insert(name.clone());

@@ -3,7 +3,7 @@
 use std::ops::{Deref, DerefMut, RangeInclusive};
 use std::rc::Rc;
 
-use super::animation::{Animation, Animator, Channel, Pair, Step};
+use super::animation::{Animation, AnimationStep, Animator, Channel, Pair};
 use super::sprites::Templates;
 
 /// From the nearest depth to the farthest.
@@ -89,7 +89,7 @@ pub trait Animated: Deref<Target = Actor> + DerefMut {
         self.shared_value(channel)
     }
 
-    fn apply(&mut self, step: Step, _: &Templates) {
+    fn apply(&mut self, step: AnimationStep, _: &Templates) {
         self.set_value(step.channel, step.value);
     }
 

@@ -82,7 +82,7 @@ fn mix_bytes(a: i32, b: i32, mix: impl Fn(u64, u64) -> u64) -> i32 {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Key {
+pub struct Keyframe {
     /// Frames, never 0. A positive time jumps to the value and holds it; a negative one slides.
     pub time: i16,
     pub value: Pair,
@@ -94,50 +94,52 @@ pub struct Animation {
     /// Whether each key is an offset from the value at the start.
     pub relative: bool,
     /// From 1 to [`MAX_KEYS`].
-    pub keys: Vec<Key>,
+    pub keys: Vec<Keyframe>,
     /// 0 repeats for ever.
     pub loops: u32,
 }
 
 /// One step of one channel.
-pub struct Step {
+pub struct AnimationStep {
     pub channel: Channel,
     pub value: Pair,
     pub sliding: bool,
 }
 
 #[derive(Clone)]
-struct Track {
+struct RunningAnimation {
     channel: Channel,
-    keys: Rc<[Key]>,
+    keys: Rc<[Keyframe]>,
     /// Where every loop starts from.
     base: Pair,
     key: u8,
     /// The steps made in this key.
     step: u16,
-    /// Counting the one under way; 0 for ever.
+    /// The loops left, counting the one under way. 0 repeats for ever.
     loops: u32,
 }
 
-impl Track {
+impl RunningAnimation {
     /// Makes a step, and tells whether more follow.
     #[inline]
-    fn advance(&mut self) -> (Step, bool) {
+    fn advance(&mut self) -> (AnimationStep, bool) {
         let index = usize::from(self.key);
-        let Key { time, mut value } = self.keys[index];
+        let Keyframe { time, mut value } = self.keys[index];
         self.step += 1;
         let mut more = true;
         if self.step == time.unsigned_abs() {
-            (self.key, self.step) = (self.key + 1, 0);
+            self.key += 1;
+            self.step = 0;
             if index + 1 == self.keys.len() {
                 more = self.loops != 1;
-                (self.key, self.loops) = (0, self.loops.saturating_sub(1));
+                self.key = 0;
+                self.loops = self.loops.saturating_sub(1);
             }
         } else if time < 0 {
             let from = if index == 0 { self.base } else { self.keys[index - 1].value };
             value = self.channel.slide(from, value, self.step, time.unsigned_abs());
         }
-        (Step { channel: self.channel, value, sliding: time < 0 }, more)
+        (AnimationStep { channel: self.channel, value, sliding: time < 0 }, more)
     }
 }
 
@@ -145,7 +147,7 @@ impl Track {
 #[derive(Clone, Default)]
 pub struct Animator {
     /// In the order of their channels.
-    tracks: Vec<Track>,
+    tracks: Vec<RunningAnimation>,
     /// A bit for each track's channel.
     running: u8,
     pub paused: bool,
@@ -156,14 +158,14 @@ impl Animator {
     pub fn start(&mut self, animation: Animation, base: Pair) {
         let Animation { channel, relative, keys, loops } = animation;
         let base = channel.truncate(base);
-        let absolute = |Key { time, value }| {
+        let absolute = |Keyframe { time, value }| {
             let value = channel.truncate(value);
-            Key { time, value: if relative { channel.offset(base, value) } else { value } }
+            Keyframe { time, value: if relative { channel.offset(base, value) } else { value } }
         };
         let keys = keys.into_iter().map(absolute).collect();
         self.cancel(channel);
         let place = self.tracks.partition_point(|track| track.channel < channel);
-        self.tracks.insert(place, Track { channel, keys, base, key: 0, step: 0, loops });
+        self.tracks.insert(place, RunningAnimation { channel, keys, base, key: 0, step: 0, loops });
         self.running |= channel.bit();
     }
 
@@ -182,7 +184,7 @@ impl Animator {
 
     /// Steps every channel once.
     #[inline]
-    pub fn step(&mut self, mut apply: impl FnMut(Step)) {
+    pub fn step(&mut self, mut apply: impl FnMut(AnimationStep)) {
         let before = self.running;
         for track in &mut self.tracks {
             let (step, more) = track.advance();
@@ -197,6 +199,9 @@ impl Animator {
     }
 
     pub fn bytes(&self) -> usize {
-        self.tracks.iter().map(|track| size_of::<Track>() + size_of_val(&*track.keys)).sum()
+        self.tracks
+            .iter()
+            .map(|track| size_of::<RunningAnimation>() + size_of_val(&*track.keys))
+            .sum()
     }
 }

@@ -80,7 +80,8 @@ impl Console {
 
     /// Moves the cursor, which may stand one past the last column.
     pub fn locate(&mut self, x: usize, y: usize) {
-        (self.x, self.y) = (x.min(self.columns), y.min(self.rows - 1));
+        self.x = x.min(self.columns);
+        self.y = y.min(self.rows - 1);
     }
 
     fn row_start(&self, y: usize) -> usize {
@@ -106,7 +107,9 @@ impl Console {
 
     pub fn clear(&mut self) {
         Rc::make_mut(&mut self.cells).fill(empty_cell(self.pen));
-        (self.x, self.y, self.top_row) = (0, 0, 0);
+        self.x = 0;
+        self.y = 0;
+        self.top_row = 0;
     }
 
     /// Prints at the cursor, obeying tabs and line breaks. Returns how many rows were begun.
@@ -136,7 +139,8 @@ impl Console {
                 self.break_line();
                 wraps += 1;
             }
-            let (x, pen) = (self.x, self.pen);
+            let x = self.x;
+            let pen = self.pen;
             let (fitting, rest) = codes.split_at(codes.len().min(self.columns - x));
             for (cell, &code) in self.row_mut(self.y)[x..].iter_mut().zip(fitting) {
                 *cell = Cell { code, ..pen };
@@ -150,7 +154,8 @@ impl Console {
     /// Writes spaces up to the next stop. A tab never wraps.
     fn tab(&mut self, step: usize) {
         let Some(stops) = self.x.checked_div(step) else { return };
-        let (x, pen) = (self.x, self.pen);
+        let x = self.x;
+        let pen = self.pen;
         self.x = ((stops + 1) * step).min(self.columns - 1).max(x);
         let passed = x..self.x;
         self.row_mut(self.y)[passed].fill(Cell { code: SPACE, ..pen });
@@ -181,7 +186,9 @@ impl Console {
             self.scroll_up(down);
         } else {
             self.top_row = (self.top_row + self.rows - down) % self.rows;
-            (0..down).for_each(|y| self.row_mut(y).fill(empty));
+            for y in 0..down {
+                self.row_mut(y).fill(empty);
+            }
         }
         if dx == 0 {
             return;

@@ -1,7 +1,7 @@
 //! The buttons, sticks, touch screen and keyboard, as they were at the start of this frame.
 
 use super::input::{BUTTONS, Input, TOUCH_AREA};
-use super::keyboard::Keyboard;
+use super::keyboard::KeyQueue;
 
 pub const UP: u16 = BUTTONS[0].1;
 pub const DOWN: u16 = BUTTONS[1].1;
@@ -42,7 +42,7 @@ pub struct Controls {
     /// At rest unless `extra_pad` is on.
     pub stick_ex: (f64, f64),
     pub touch: Touch,
-    pub keyboard: Keyboard,
+    pub keyboard: KeyQueue,
     /// BREPEAT's setting for each bit.
     pub repeats: [Option<Repeat>; BITS],
     /// Whether the second stick, ZL and ZR are read.
@@ -71,7 +71,7 @@ impl Controls {
             },
             None => Touch { frames: 0, ..self.touch },
         };
-        self.keyboard.receive(&input.typed, self.pressed() != 0);
+        self.keyboard.receive(&input.typed, self.pressed());
     }
 
     pub fn held(&self) -> u16 {

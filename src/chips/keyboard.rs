@@ -14,7 +14,7 @@ pub fn is_enter(code: u16) -> bool {
 }
 
 #[derive(Clone, Default)]
-pub struct Keyboard {
+pub struct KeyQueue {
     queue: VecDeque<u16>,
     /// How many characters, at the front, followed the end of an entry and so belong to the next.
     typed_ahead: usize,
@@ -26,11 +26,12 @@ pub struct Keyboard {
     pub is_polled: bool,
 }
 
-impl Keyboard {
-    pub(super) fn receive(&mut self, typed: &[u16], with_button: bool) {
+impl KeyQueue {
+    pub(super) fn receive(&mut self, typed: &[u16], pressed_buttons: u16) {
         self.queue.truncate(CAPACITY.max(self.typed_ahead));
         self.queue.extend(typed);
-        (self.fresh, self.with_button) = (typed.len(), with_button);
+        self.fresh = typed.len();
+        self.with_button = pressed_buttons != 0;
     }
 
     pub fn typed_this_frame(&self) -> bool {

@@ -21,10 +21,8 @@ impl Picture {
 
     /// Three bytes a pixel: red, green, blue.
     pub fn to_rgb(&self) -> Vec<u8> {
-        self.pixels
-            .iter()
-            .flat_map(|&pixel| [(pixel >> 16) as u8, (pixel >> 8) as u8, pixel as u8])
-            .collect()
+        let rgb = |&pixel: &u32| [(pixel >> 16) as u8, (pixel >> 8) as u8, pixel as u8];
+        self.pixels.iter().flat_map(rgb).collect()
     }
 
     /// The picture must not be empty.

@@ -81,14 +81,10 @@ impl Screen {
     }
 
     /// What XSCREEN does to a screen.
-    pub(super) fn arrange(
-        &mut self,
-        (width, height): (usize, usize),
-        sprites: usize,
-        layers: usize,
-    ) {
-        (self.width, self.height) = (width, height);
-        self.console.resize(width, height);
+    pub(super) fn arrange(&mut self, size: (usize, usize), sprites: usize, layers: usize) {
+        self.width = size.0;
+        self.height = size.1;
+        self.console.resize(self.width, self.height);
         self.graphics.reset_clips();
         self.sprites = Sprites::new(sprites, self.sprites.page);
         self.layers = vec![Layer::default(); layers];
@@ -107,7 +103,9 @@ impl Screen {
 
     pub(super) fn tick(&mut self, templates: &Templates) {
         self.sprites.tick(templates);
-        self.layers.iter_mut().for_each(|layer| layer.tick(templates));
+        for layer in &mut self.layers {
+            layer.tick(templates);
+        }
         self.fade.frames_left = self.fade.frames_left.saturating_sub(1);
     }
 

@@ -25,7 +25,8 @@ impl TypedLine {
     pub fn new(console: &Console, controls: &mut Controls) -> Self {
         controls.keyboard.begin_entry();
         controls.spend_presses();
-        let (background, shown) = (console.clone(), console.clone());
+        let background = console.clone();
+        let shown = console.clone();
         Self { text: Vec::new(), cursor: 0, idle: 0, background, shown }
     }
 
@@ -80,7 +81,9 @@ impl TypedLine {
                 self.cursor -= 1;
                 self.text.remove(self.cursor);
             }
-            DELETE if self.cursor < self.text.len() => drop(self.text.remove(self.cursor)),
+            DELETE if self.cursor < self.text.len() => {
+                self.text.remove(self.cursor);
+            }
             ..SPACE | DELETE => {}
             _ if self.text.len() < LONGEST => {
                 self.text.insert(self.cursor, code);

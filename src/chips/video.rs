@@ -109,7 +109,8 @@ impl Video {
 
     /// XSCREEN. The upper screen gets this many sprites and layers, and the touch screen the rest.
     pub fn arrange(&mut self, layout: Layout, (sprites, layers): (usize, usize)) {
-        (self.layout, self.display) = (layout, 0);
+        self.layout = layout;
+        self.display = 0;
         let size = match layout {
             Layout::Tall => (TOUCH_WIDTH, 2 * SCREEN_HEIGHT),
             _ => (UPPER_WIDTH, SCREEN_HEIGHT),
@@ -140,13 +141,19 @@ impl Video {
 
     /// Steps every animation and fade, after the program's share of a frame.
     pub fn tick(&mut self) {
-        self.screens.iter_mut().for_each(|screen| screen.tick(&self.templates));
+        for screen in &mut self.screens {
+            screen.tick(&self.templates);
+        }
     }
 
     pub fn measure(&self, footprint: &mut Footprint) {
-        self.pages.iter().for_each(|page| page.measure(footprint));
+        for page in &self.pages {
+            page.measure(footprint);
+        }
         self.font.measure(footprint);
         footprint.shared(&self.templates, size_of::<Templates>());
-        self.screens.iter().for_each(|screen| screen.measure(footprint));
+        for screen in &self.screens {
+            screen.measure(footprint);
+        }
     }
 }

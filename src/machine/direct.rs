@@ -24,15 +24,16 @@ impl Machine {
             "RUN" => self.run_slot(slots.start),
             // The program beneath an unfinished line is left as it was.
             "CONT" if self.vm.is_executing() => self.vm.leave_prompt(),
-            "CONT" if self.vm.resume() => {}
             "CONT" => {
-                return Err(at_prompt(
-                    line,
-                    ErrorKind::CantContinue.because("no program has been stopped"),
-                ));
+                if !self.vm.resume() {
+                    let fault = ErrorKind::CantContinue.because("no program has been stopped");
+                    return Err(at_prompt(line, fault));
+                }
             }
             "NEW" => {
-                slots.for_each(|slot| self.hardware.files.slots[slot] = Slot::unnamed(slot));
+                for slot in slots {
+                    self.hardware.files.slots[slot] = Slot::unnamed(slot);
+                }
                 self.clear();
             }
             "CLEAR" => self.clear(),

@@ -24,7 +24,8 @@ impl Machine {
     pub fn new(cart: &Cart, setup: &Setup) -> Machine {
         let budget = budget(setup.speed.unwrap_or(cart.speed));
         let clock = Clock::new(setup.clock, budget.work);
-        let hardware = Hardware::new(cart, setup.seed, clock, setup.dialogs_answer_yes);
+        let mut hardware = Hardware::new(cart, setup.seed, clock);
+        hardware.dialogs_answer_yes = setup.dialogs_answer_yes;
         let mut machine = Machine { vm: Vm::new::<Hardware>(budget, setup.options), hardware };
         machine.run_slot(0);
         machine

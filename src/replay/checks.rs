@@ -23,12 +23,11 @@ impl Checks {
 
     /// The lines, and the picture that is stored beside them.
     pub fn finish(mut self, playback: &Playback, cart: &Cart) -> (Vec<Directive>, Picture) {
-        let (last, picture) = (playback.frame() - 1, picture::of(&playback.machine));
+        let last = playback.frame() - 1;
+        let picture = picture::of(&playback.machine);
         self.0.pop_if(|check| check.first == last);
-        self.0.push(Cue::at(
-            last,
-            Action::Check { hashes: playback.hashes_with(&picture), png: true },
-        ));
+        let check = Action::Check { hashes: playback.hashes_with(&picture), png: true };
+        self.0.push(Cue::at(last, check));
         let version = env!("CARGO_PKG_VERSION").to_owned();
         let recorded = Setting::Recorded { version, cart: file_hash(cart, &cart.entry) };
         let others = cart.store.files_read().into_iter().filter(|path| *path != cart.entry);
@@ -49,7 +48,8 @@ pub fn is_recorders(directive: &Directive) -> bool {
 
 /// The cart's files that differ from when the checks were taken, if the replay has any.
 pub fn changed_files(replay: &Replay, cart: &Cart) -> Option<Vec<String>> {
-    let (mut program, mut changed) = (None, Vec::new());
+    let mut program = None;
+    let mut changed = Vec::new();
     for (_, setting) in replay.settings() {
         match setting {
             Setting::Recorded { cart, .. } => program = Some(*cart),
@@ -65,7 +65,7 @@ pub fn changed_files(replay: &Replay, cart: &Cart) -> Option<Vec<String>> {
     Some(changed)
 }
 
-/// Of what a program would load, so that other line ends or another PNG encoder are no change.
+/// Hashes what a program would load from the file, so that other line ends or another PNG encoder are no change.
 fn file_hash(cart: &Cart, path: &str) -> u32 {
     cart.store.file(path).map_or(0, |file| xxh3_64(&file.payload) as u32)
 }

@@ -11,7 +11,7 @@ use super::playback::Playback;
 use super::timeline::Timeline;
 use crate::chips::FRAMES_A_SECOND;
 
-/// Made a frame at a time, on a copy of the machine: play can go on meanwhile.
+/// A clip is made a frame at a time, on a copy of the machine, so that play can go on meanwhile.
 pub struct Clip {
     playback: Playback,
     log: Rc<Log>,

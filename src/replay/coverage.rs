@@ -32,11 +32,9 @@ impl Coverage {
             }
             if let Some(name) = &routine.name {
                 let place = routine.location(tally.slot, routine.at);
-                let entered = coverage
-                    .file(&place.file().name)
-                    .routines
-                    .entry((place.line(), name.to_string()));
-                *entered.or_default() |= tally.statements.iter().any(|count| count.runs > 0);
+                let routines = &mut coverage.file(&place.file().name).routines;
+                let entered = routines.entry((place.line(), name.to_string())).or_default();
+                *entered |= tally.statements.iter().any(|count| count.runs > 0);
             }
         }
         Self(coverage.0.into_iter().map(|(path, file)| (name(&path), file)).collect())
@@ -49,14 +47,12 @@ impl Coverage {
     pub fn merge(&mut self, other: Coverage) {
         for (name, other) in other.0 {
             let file = self.file(&name);
-            other
-                .lines
-                .into_iter()
-                .for_each(|(line, ran)| *file.lines.entry(line).or_default() |= ran);
-            other
-                .routines
-                .into_iter()
-                .for_each(|(key, ran)| *file.routines.entry(key).or_default() |= ran);
+            for (line, ran) in other.lines {
+                *file.lines.entry(line).or_default() |= ran;
+            }
+            for (key, ran) in other.routines {
+                *file.routines.entry(key).or_default() |= ran;
+            }
         }
     }
 }

@@ -15,7 +15,7 @@ pub fn find_text(machine: &Machine, wanted: &str) -> Result<(), String> {
     if is_found { Ok(()) } else { Err(texts.join("\n")) }
 }
 
-/// In which text that wrapped at the edge is whole again.
+/// The console's rows joined end to end, so that text which wrapped at the edge is whole again.
 fn as_one_row(console: &Console) -> String {
     let cells = (0..console.rows()).flat_map(|y| console.row(y));
     String::from_utf16_lossy(&cells.map(|cell| cell.code).collect::<Vec<_>>()).replace('\0', " ")
@@ -30,17 +30,19 @@ pub fn values(machine: &Machine, expression: &str) -> Vec<(String, String)> {
     for (index, name) in
         tokens.iter().enumerate().filter(|(_, token)| token.kind == TokenKind::Name)
     {
+        // The name is taken with the brackets that follow it.
+        let mut end = name.end;
         let mut depth = 0;
-        let brackets = tokens[index + 1..].iter().take_while(|token| {
-            let was_inside = depth > 0;
+        for token in &tokens[index + 1..] {
             match char::from_u32(text[token.start].into()) {
                 Some('(' | '[') => depth += 1,
-                Some(')' | ']') if was_inside => depth -= 1,
+                _ if depth == 0 => break,
+                Some(')' | ']') => depth -= 1,
                 _ => {}
             }
-            was_inside || depth > 0
-        });
-        let part = String::from_utf16_lossy(&text[name.start..brackets.last().unwrap_or(name).end]);
+            end = token.end;
+        }
+        let part = String::from_utf16_lossy(&text[name.start..end]);
         if values.len() < MOST
             && !values.iter().any(|(known, _)| known.eq_ignore_ascii_case(&part))
             && let Ok(value) = machine.evaluate(&part)

@@ -12,7 +12,7 @@ const MOST_MEGABYTES: usize = 256;
 /// A GIF's delay ends at 655 seconds.
 const LONGEST_STILL: u64 = 600 * FRAMES_A_SECOND;
 
-/// Takes every second frame, since browsers show no GIF faster than 50 a second.
+/// A GIF takes every second frame, since browsers show no GIF faster than 50 a second.
 /// Its size is that of the largest picture.
 #[derive(Default)]
 pub struct Gif {
@@ -34,7 +34,7 @@ impl Gif {
             let is_whole = size != (self.shown.width, self.shown.height)
                 || self.changes.last().is_some_and(|(at, _)| self.frames - at > LONGEST_STILL);
             if is_whole || picture != self.shown {
-                let mut change = self.change_to(&picture, is_whole);
+                let mut change = changed_rows((!is_whole).then_some(&self.shown), &picture);
                 change.make_lzw_pre_encoded();
                 self.bytes += change.buffer.len() + change.palette.as_ref().map_or(0, Vec::len);
                 self.changes.push((self.frames, change));
@@ -64,23 +64,24 @@ impl Gif {
         }
         Ok(encoder.into_inner()?)
     }
-
-    /// The rows that changed, in which the pixels that did not are transparent.
-    fn change_to(&self, picture: &Picture, whole: bool) -> Frame<'static> {
-        let width = picture.width;
-        let differs = |&at: &usize| whole || picture.pixels[at] != self.shown.pixels[at];
-        let mut all = 0..picture.pixels.len();
-        let top = all.clone().find(differs).unwrap_or(0) / width;
-        let rows = all.rfind(differs).unwrap_or(0) / width + 1 - top;
-        let band = top * width..(top + rows) * width;
-        let pixels: Vec<_> = band.map(|at| differs(&at).then(|| picture.pixels[at])).collect();
-        let (width, rows) = (width as u16, rows as u16);
-        let frame = exact(width, rows, &pixels).unwrap_or_else(|| quantised(width, rows, &pixels));
-        Frame { top: top as u16, ..frame }
-    }
 }
 
-/// With a palette of exactly its colours, if they fit. The library's own search is much slower.
+/// The rows that differ from the picture `before`, or all rows if there is none. Pixels that stay
+/// the same are transparent.
+fn changed_rows(before: Option<&Picture>, picture: &Picture) -> Frame<'static> {
+    let width = picture.width;
+    let differs = |&at: &usize| before.is_none_or(|before| picture.pixels[at] != before.pixels[at]);
+    let mut all = 0..picture.pixels.len();
+    let top = all.clone().find(differs).unwrap_or(0) / width;
+    let rows = all.rfind(differs).unwrap_or(0) / width + 1 - top;
+    let band = top * width..(top + rows) * width;
+    let pixels: Vec<_> = band.map(|at| differs(&at).then(|| picture.pixels[at])).collect();
+    let (width, rows) = (width as u16, rows as u16);
+    let frame = exact(width, rows, &pixels).unwrap_or_else(|| quantised(width, rows, &pixels));
+    Frame { top: top as u16, ..frame }
+}
+
+/// A frame whose palette has exactly its colours, if they fit. The library's own search is much slower.
 fn exact(width: u16, height: u16, pixels: &[Option<u32>]) -> Option<Frame<'static>> {
     const TRANSPARENT: u8 = 0;
     let mut palette = vec![0; 3];

@@ -16,7 +16,7 @@ use crate::machine::{Machine, Setup, Status};
 
 /// What is recorded, and how the replay is to name it.
 pub struct RecordingHeader<'a> {
-    /// With the saved data of its launch. It is read again, as its folder now has it.
+    /// The cart, with the saved data of its launch. The recorder reads its folder again.
     pub cart: &'a Cart,
     pub setup: &'a Setup,
     /// The `cart` and `entry` lines.
@@ -37,13 +37,15 @@ pub struct Recording {
     pub first_difference: Option<u64>,
 }
 
-/// It works on copies, a frame at a time: play can go on meanwhile.
+/// A recorder works on copies of the machine, a frame at a time, so that play can go on meanwhile.
 pub struct Recorder {
     cart: Cart,
     old: Replay,
     settings: Vec<Setting>,
-    /// The replay's log, as read back from its text, and the play's, which has the edits.
-    logs: (Log, Rc<Log>),
+    /// The log as it is read back from the replay's text.
+    replay_log: Log,
+    /// The log of the play itself, which also has the live edits.
+    play_log: Rc<Log>,
     frames: u64,
     runs: Runs,
     /// How the play really ended.
@@ -79,7 +81,8 @@ impl Recorder {
         log: Rc<Log>,
         header: RecordingHeader,
     ) -> Result<Self> {
-        let (RecordingHeader { cart, setup, name, entry, old }, frames) = (header, end.frame());
+        let RecordingHeader { cart, setup, name, entry, old } = header;
+        let frames = end.frame();
         ensure!(frames > 0, "no frame has run, so there is nothing to record");
         let cart = cart.reload([])?;
         let mut settings = vec![Setting::Cart(name)];
@@ -98,7 +101,8 @@ impl Recorder {
             cart,
             old,
             settings,
-            logs: (Log::of(&draft), log),
+            replay_log: Log::of(&draft),
+            play_log: log,
             frames,
             ending: Playback::new(end.clone()).hashes(),
             comparison: Comparison::AgreedAt(runs.clone()),
@@ -115,8 +119,8 @@ impl Recorder {
     /// Does one frame's work, and after the last gives the recording.
     pub fn advance(&mut self) -> Option<Recording> {
         if let Comparison::SearchingFrom(runs) = &mut self.comparison {
-            runs.replay.step(&self.logs.0);
-            runs.play.step(&self.logs.1);
+            runs.replay.step(&self.replay_log);
+            runs.play.step(&self.play_log);
             if !runs.agree() || runs.replay.frame() == self.runs.replay.frame() {
                 self.comparison = Comparison::DifferedAt(runs.replay.frame() - 1);
             }
@@ -138,19 +142,20 @@ impl Recorder {
 
     fn is_over(&self) -> bool {
         let replay = &self.runs.replay;
-        replay.frame() == self.frames || replay.frame() > 0 && replay.is_finished(&self.logs.0)
+        replay.frame() == self.frames || replay.frame() > 0 && replay.is_finished(&self.replay_log)
     }
 
     fn step(&mut self) {
-        self.runs.replay.step(&self.logs.0);
+        self.runs.replay.step(&self.replay_log);
         self.checks.observe(&self.runs.replay);
         let is_due = self.runs.replay.frame().is_multiple_of(FRAMES_A_SECOND) || self.is_over();
         if let Comparison::AgreedAt(agreed) = &self.comparison {
-            self.runs.play.step(&self.logs.1);
+            self.runs.play.step(&self.play_log);
             if is_due {
-                self.comparison = match self.runs.agree() {
-                    true => Comparison::AgreedAt(self.runs.clone()),
-                    false => Comparison::SearchingFrom(agreed.clone()),
+                self.comparison = if self.runs.agree() {
+                    Comparison::AgreedAt(self.runs.clone())
+                } else {
+                    Comparison::SearchingFrom(agreed.clone())
                 };
             }
         }
@@ -162,10 +167,10 @@ impl Recorder {
         let saves = self.cart.store.saves_read().into_iter();
         let saves = saves.map(|(name, file)| Directive::Setting(Setting::Saved(name, file)));
         let checks = std::mem::take(&mut self.checks);
-        let (checks, picture) =
-            self.old.wants_checks().then(|| checks.finish(replay, &self.cart)).unzip();
+        let finished = self.old.wants_checks().then(|| checks.finish(replay, &self.cart));
+        let (checks, picture) = finished.unzip();
         let added = saves.chain(checks.into_iter().flatten());
-        let fresh = directives(&self.settings, &self.logs.0, frames, added);
+        let fresh = directives(&self.settings, &self.replay_log, frames, added);
         let first_difference = match self.comparison {
             Comparison::DifferedAt(frame) => Some(frame),
             _ => (frames == self.frames && replay.hashes() != self.ending).then_some(frames - 1),

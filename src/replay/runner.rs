@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::checks::Checks;
 use super::expectation::{find_text, misspelt_target, values};
-use super::format::{Action, Cue, Hashes, Replay};
+use super::format::{Action, Cue, Replay};
 use super::log::Log;
 use super::picture;
 use super::playback::Playback;
@@ -39,7 +39,7 @@ pub struct Failure {
     /// The replay's line, unless the program failed by itself.
     pub line: Option<usize>,
     pub cause: Cause,
-    /// The last earlier frame at which a check held, or for any other failure, anything.
+    /// The last earlier frame at which all was well. For a failed check, only checks count.
     pub last_good: Option<u64>,
     pub input: Input,
     /// Where the program stood, and then its callers.
@@ -59,7 +59,7 @@ pub enum Cause {
         meant: String,
     },
     Program(Rc<Error>),
-    /// What finished first, and its last frame.
+    /// The line's frame never came. This says what finished first, and in which frame.
     NeverReached(&'static str, u64),
     /// What the screens show, if they differ; and whether the notes do.
     Differs {
@@ -104,7 +104,9 @@ pub fn run(replay: &Replay, machine: Machine, mode: Mode, mut on_frame: impl FnM
     loop {
         let frame = runner.run.playback.frame();
         let waiting = due.len();
-        due.extend(std::iter::from_fn(|| ahead.next_if(|(_, cue)| cue.first == frame)));
+        while let Some(next) = ahead.next_if(|(_, cue)| cue.first == frame) {
+            due.push(next);
+        }
         if due.len() > waiting {
             // The file's order, except that checks see what every `do` did.
             due.sort_by_key(|&(line, cue)| (matches!(cue.action, Action::Check { .. }), line));
@@ -133,6 +135,12 @@ struct Runner<'a> {
     last_statement: Option<usize>,
 }
 
+/// Whether a line that has not failed must be tested again in the next frame.
+enum LineState {
+    Done,
+    StillDue,
+}
+
 impl Runner<'_> {
     /// Runs a frame and the lines that are due, and keeps those that remain due.
     fn frame(&mut self, due: &mut Vec<(usize, &Cue)>) {
@@ -143,22 +151,23 @@ impl Runner<'_> {
             self.run.fault = Some(self.failure(frame, self.last_statement, Cause::BadLine(error)));
         }
         let mut was_tested = false;
-        due.retain(|&(line, cue)| {
+        for (line, cue) in std::mem::take(due) {
             if self.run.fault.is_some() {
-                return true;
+                break;
             }
             let outcome = self.test(line, cue, frame);
             self.note_program_error(frame);
             was_tested |= match cue.action {
                 Action::Do(_) => false,
-                Action::ExpectEver(_) => matches!(outcome, Ok(false)),
+                Action::ExpectEver(_) => matches!(outcome, Ok(LineState::Done)),
                 _ => true,
             };
-            outcome.unwrap_or_else(|cause| {
-                self.run.fault = Some(self.failure(frame, Some(line), cause));
-                false
-            })
-        });
+            match outcome {
+                Ok(LineState::Done) => {}
+                Ok(LineState::StillDue) => due.push((line, cue)),
+                Err(cause) => self.run.fault = Some(self.failure(frame, Some(line), cause)),
+            }
+        }
         if was_tested && self.run.first_failure().is_none() {
             self.last_good = Some(frame);
         }
@@ -175,8 +184,7 @@ impl Runner<'_> {
         }
     }
 
-    /// Whether the line remains due.
-    fn test(&mut self, line: usize, cue: &Cue, frame: u64) -> Result<bool, Cause> {
+    fn test(&mut self, line: usize, cue: &Cue, frame: u64) -> Result<LineState, Cause> {
         let machine = &self.run.playback.machine;
         let holds = |expression: &str| {
             machine.evaluate(expression).map(|value| value.is_true).map_err(Cause::BadLine)
@@ -190,24 +198,24 @@ impl Runner<'_> {
                 }
                 self.last_statement = Some(line);
                 self.run.playback.run_event(&self.log).transpose().map_err(Cause::BadLine)?;
-                Ok(false)
+                Ok(LineState::Done)
             }
-            Action::ExpectEver(expression) if holds(expression)? => Ok(false),
-            Action::ExpectEver(_) if frame < cue.last => Ok(true),
+            Action::ExpectEver(expression) if holds(expression)? => Ok(LineState::Done),
+            Action::ExpectEver(_) if frame < cue.last => Ok(LineState::StillDue),
             Action::Expect(expression) | Action::ExpectAlways(expression) if holds(expression)? => {
-                Ok(frame < cue.last)
+                Ok(if frame < cue.last { LineState::StillDue } else { LineState::Done })
             }
             Action::Expect(expression)
             | Action::ExpectAlways(expression)
             | Action::ExpectEver(expression) => Err(Cause::False(values(machine, expression))),
             Action::ExpectText(wanted) => {
-                find_text(machine, wanted).map(|()| false).map_err(Cause::TextMissing)
+                find_text(machine, wanted).map(|()| LineState::Done).map_err(Cause::TextMissing)
             }
-            &Action::Check { hashes, png } => {
-                self.check(line, frame, hashes, png);
-                Ok(false)
+            Action::Check { .. } => {
+                self.check(line, frame, &cue.action);
+                Ok(LineState::Done)
             }
-            _ => Ok(false),
+            _ => Ok(LineState::Done),
         }
     }
 
@@ -218,7 +226,8 @@ impl Runner<'_> {
             .any(|text| text.to_uppercase().contains(name))
     }
 
-    fn check(&mut self, line: usize, frame: u64, recorded: Hashes, png: bool) {
+    fn check(&mut self, line: usize, frame: u64, check: &Action) {
+        let &Action::Check { hashes: recorded, png } = check else { return };
         if self.run.difference.is_some() && !png {
             return;
         }
@@ -249,15 +258,15 @@ impl Runner<'_> {
             _ => "the program ended",
         };
         unreached.sort_by_key(|&(line, cue)| (cue.first.max(frames), line));
-        let first = |is_check: bool| {
-            let is_wanted = |cue: &Cue| matches!(cue.action, Action::Check { .. }) == is_check;
-            let &(line, cue) = unreached.iter().find(|(_, cue)| is_wanted(cue))?;
+        let is_check = |(_, cue): &&(usize, &Cue)| matches!(cue.action, Action::Check { .. });
+        let never_reached = |&(line, cue): &(usize, &Cue)| {
             let cause = Cause::NeverReached(finished, frames - 1);
-            Some(self.failure(cue.first.max(frames), Some(line), cause))
+            self.failure(cue.first.max(frames), Some(line), cause)
         };
         // An `end` moved up by hand leaves later checks out, but not later expectations.
-        let check = first(true).filter(|check| check.frame < self.log.frames());
-        let fault = first(false);
+        let check = unreached.iter().find(is_check).map(never_reached);
+        let check = check.filter(|check| check.frame < self.log.frames());
+        let fault = unreached.iter().find(|line| !is_check(line)).map(never_reached);
         let check =
             check.filter(|check| fault.as_ref().is_none_or(|fault| check.frame < fault.frame));
         Run { difference: self.run.difference.or(check), fault, ..self.run }
@@ -265,13 +274,7 @@ impl Runner<'_> {
 
     fn failure(&self, frame: u64, line: Option<usize>, cause: Cause) -> Failure {
         let stack = self.run.playback.machine.vm.call_stack().map(|call| call.location).collect();
-        Failure {
-            frame,
-            line,
-            cause,
-            last_good: self.last_good,
-            input: self.log.input(frame),
-            stack,
-        }
+        let input = self.log.input(frame);
+        Failure { frame, line, cause, last_good: self.last_good, input, stack }
     }
 }

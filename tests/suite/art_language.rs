@@ -3,14 +3,14 @@
 #[path = "../../src/rom/art/mod.rs"]
 mod art;
 
-use art::{File, Library};
+use art::{ArtFile, Library};
 
 /// A colour's blue is its place in `LETTERS`.
 const PALETTE: &str = "ink 0 000008\nred R 000010 r 000018 q 000020";
 const LETTERS: &[u8] = b".0Rrq";
 
-fn file(path: &str, text: &str) -> File {
-    File { path: path.into(), text: text.into() }
+fn file(path: &str, text: &str) -> ArtFile {
+    ArtFile { path: path.into(), text: text.into() }
 }
 
 /// The sheet's top left 4x3 pixels.

@@ -72,11 +72,11 @@ impl Compiler<'_> {
             },
             _ => None,
         };
-        if let (Some((array, ty, at)), Some(other)) = (plain_element(first), plain_element(second))
-            && (array, ty) == (other.0, other.1)
-        {
+        let Some((array, ty, at)) = plain_element(first) else { return };
+        let Some((other_array, other_ty, other_at)) = plain_element(second) else { return };
+        if array == other_array && ty == other_ty {
             let op = if ty == Int { Op::SwapAtInt } else { Op::SwapAtReal };
-            self.emit(op(Item(array, at), other.2));
+            self.emit(op(Item(array, at), other_at));
         }
     }
 }

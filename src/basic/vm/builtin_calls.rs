@@ -47,7 +47,7 @@ impl Caller for Context<'_> {
 /// converted to its declared type, on which typed code relies.
 #[inline(never)]
 fn arrange(results: &mut [Value], given: usize, entry: &Entry) -> Outcome {
-    results.iter_mut().skip(given).for_each(|missing| *missing = Value::EMPTY);
+    results.get_mut(given..).unwrap_or_default().fill(Value::EMPTY);
     match (results, entry.declaration.result) {
         ([_], Type::Unknown) => {}
         ([result], ty) => *result = convert(*result, ty).map_err(|fault| fault.of(entry.name))?,

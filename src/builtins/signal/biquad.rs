@@ -27,15 +27,17 @@ pub fn filter(call: &mut Call) -> Outcome {
     for channel in 0..source.channels {
         let state = COEFFICIENTS + channel * STATE;
         let [mut x1, mut x2, mut y1, mut y2] = std::array::from_fn(|at| elements[state + at]);
-        let samples = source.take(call, channel, 0, source.length);
-        let filtered = samples.into_iter().map(|x| {
-            let y = b0 * x + b1 * x1 + b2 * x2 - a1 * y1 - a2 * y2;
+        let mut samples = source.take(call, channel, 0, source.length);
+        for sample in &mut samples {
+            let y = b0 * *sample + b1 * x1 + b2 * x2 - a1 * y1 - a2 * y2;
+            x2 = x1;
+            x1 = *sample;
+            y2 = y1;
             // A dying tail would reach subnormal numbers, which processors handle very slowly.
-            let y = if y.abs() < 1e-200 { 0.0 } else { y };
-            (x1, x2, y1, y2) = (x, x1, y, y1);
-            y
-        });
-        call.heap.store_numbers(result.array, channel * result.length, filtered);
+            y1 = if y.abs() < 1e-200 { 0.0 } else { y };
+            *sample = y1;
+        }
+        call.heap.store_numbers(result.array, channel * result.length, samples);
         call.heap.store_numbers(filter, state, [x1, x2, y1, y2]);
         call.charge(60 + 6 * source.length);
     }

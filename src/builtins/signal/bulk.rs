@@ -37,14 +37,10 @@ pub fn operate(call: &mut Call) -> Outcome {
             3 => combine(&mut batches, count, |a, b, _| a / b),
             4 => combine(&mut batches, count, |a, b, c| a * b + c),
             5 => combine(&mut batches, count, |a, b, c| a * c + b * (1.0 - c)),
-            _ => combine(&mut batches, count, |a, low, high| {
-                if a < low {
-                    low
-                } else if a > high {
-                    high
-                } else {
-                    a
-                }
+            _ => combine(&mut batches, count, |a, low, high| match a {
+                a if a < low => low,
+                a if a > high => high,
+                a => a,
             }),
         }
         call.heap.store_numbers(result, start, batches[0][..count].iter().copied());
@@ -59,11 +55,15 @@ fn gather(heap: &Heap, operand: Value, start: usize, batch: &mut [f64]) {
     }
     let items = heap.array(operand).items();
     match items.get(start..start + batch.len()) {
-        Some(items) => batch.iter_mut().zip(items).for_each(|(slot, item)| *slot = real(item)),
-        None => {
-            let repeated = items[start % items.len()..].iter().chain(items.iter().cycle());
-            batch.iter_mut().zip(repeated).for_each(|(slot, item)| *slot = real(item));
-        }
+        Some(items) => copy_reals(items.iter(), batch),
+        None => copy_reals(items[start % items.len()..].iter().chain(items.iter().cycle()), batch),
+    }
+}
+
+#[inline]
+fn copy_reals<'a>(items: impl Iterator<Item = &'a Value>, batch: &mut [f64]) {
+    for (slot, item) in batch.iter_mut().zip(items) {
+        *slot = real(item);
     }
 }
 

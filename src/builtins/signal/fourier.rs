@@ -12,7 +12,12 @@ type Complex = (f64, f64);
 const WINDOWS: [[f64; 3]; 4] =
     [[1.0, 0.0, 0.0], [0.54, 0.46, 0.0], [0.5, 0.5, 0.0], [0.42, 0.5, 0.08]];
 
-pub fn transform(call: &mut Call, inverse: bool) -> Outcome {
+pub enum Direction {
+    Forward,
+    Inverse,
+}
+
+pub fn transform(call: &mut Call, direction: Direction) -> Outcome {
     let arrays =
         (0..call.count()).map(|index| call.numeric_array(index)).collect::<Outcome<Vec<_>>>()?;
     let items = |index: usize| call.heap.array(arrays[index]).items();
@@ -26,9 +31,11 @@ pub fn transform(call: &mut Call, inverse: bool) -> Outcome {
     };
     let reversed = |at: usize| at.reverse_bits().unbounded_shr(usize::BITS - length.ilog2());
     let mut points: Vec<Complex> = (0..length).map(|at| sample(reversed(at))).collect();
-    butterflies(&mut points, if inverse { 1.0 } else { -1.0 });
-
-    let scale = if inverse { 1.0 / length as f64 } else { 1.0 };
+    let (sign, scale) = match direction {
+        Direction::Forward => (-1.0, 1.0),
+        Direction::Inverse => (1.0, 1.0 / length as f64),
+    };
+    butterflies(&mut points, sign);
     call.heap.store_numbers(arrays[0], 0, points.iter().map(|point| point.0 * scale));
     call.heap.store_numbers(arrays[1], 0, points.iter().map(|point| point.1 * scale));
     call.charge(150 + length * (8 + 2 * length.ilog2() as usize));

@@ -22,12 +22,12 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
         "FFT out_real,out_imaginary,real,imaginary[,window]",
         "The Fourier transform of arrays whose length is a power of two.",
-        |_, call| fourier::transform(call, false),
+        |_, call| fourier::transform(call, fourier::Direction::Forward),
     ),
     Builtin::new(
         "IFFT out_real,out_imaginary,real,imaginary[,window]",
         "The inverse of FFT.",
-        |_, call| fourier::transform(call, true),
+        |_, call| fourier::transform(call, fourier::Direction::Inverse),
     ),
     Builtin::new("FFTWFN window,kind", "Fills an array with a window for FFT, by a #WF constant.", |_, call| {
         fourier::fill_window(call)

@@ -3,6 +3,7 @@
 use crate::basic::{Call, ErrorKind, Fault, Outcome, Type, Value};
 use crate::builtins::Hardware;
 use crate::builtins::graphics::{color, corners};
+use crate::builtins::illegal;
 use crate::chips::actor::{ANIMATED_VARIABLE, Animated, DEPTHS};
 use crate::chips::animation::{Channel, Pair};
 use crate::chips::bg::Layer;
@@ -15,10 +16,12 @@ use crate::chips::video::PAGE_COUNT;
 const LONGEST_CALLBACK: usize = 1024;
 
 /// Sprites or BG layers, as instructions number them.
-pub trait Kind: Animated + Sized {
+pub trait ActorKind: Animated + Sized {
     const PLURAL: &str;
-    /// What positions read back as.
+    /// The type that positions are read back as.
     const COORDINATE: Type;
+    /// Whether a negative scale mirrors it. If not, that is an error.
+    const CAN_MIRROR: bool;
     /// What can be animated, in the order of the bits of SPCHK or BGCHK.
     const CHANNELS: &[Channel];
 
@@ -30,9 +33,10 @@ pub trait Kind: Animated + Sized {
     fn page(screen: &mut Screen) -> &mut usize;
 }
 
-impl Kind for Sprite {
+impl ActorKind for Sprite {
     const PLURAL: &str = "sprites";
     const COORDINATE: Type = Type::Real;
+    const CAN_MIRROR: bool = false;
     const CHANNELS: &[Channel] = &Channel::ALL;
 
     #[inline]
@@ -60,9 +64,10 @@ impl Kind for Sprite {
     }
 }
 
-impl Kind for Layer {
+impl ActorKind for Layer {
     const PLURAL: &str = "BG layers";
     const COORDINATE: Type = Type::Int;
+    const CAN_MIRROR: bool = true;
     const CHANNELS: &[Channel] = {
         use Channel::*;
         &[Position, Depth, Angle, Scale, Color, Variable]
@@ -91,8 +96,9 @@ impl Kind for Layer {
 
 /// The number in an argument, which need not be in use.
 #[inline]
-pub fn number<K: Kind>(screen: &Screen, call: &Call, index: usize) -> Outcome<usize> {
-    let (number, count) = (call.int(index)? as usize, K::count(screen));
+pub fn number<K: ActorKind>(screen: &Screen, call: &Call, index: usize) -> Outcome<usize> {
+    let number = call.int(index)? as usize;
+    let count = K::count(screen);
     if number < count { Ok(number) } else { Err(no_such_number(call, index, count, K::PLURAL)) }
 }
 
@@ -106,26 +112,26 @@ fn no_such_number(call: &Call, index: usize, count: usize, plural: &str) -> Faul
 }
 
 #[inline]
-pub fn used_number<K: Kind>(screen: &Screen, call: &Call, index: usize) -> Outcome<usize> {
+pub fn used_number<K: ActorKind>(screen: &Screen, call: &Call, index: usize) -> Outcome<usize> {
     let number = number::<K>(screen, call, index)?;
     if K::is_used(screen, number) { Ok(number) } else { Err(not_set(number)) }
 }
 
 #[cold]
 fn not_set(number: usize) -> Fault {
-    ErrorKind::IllegalFunctionCall.because(format!("sprite {number} has not been SPSET"))
+    illegal(format!("sprite {number} has not been SPSET"))
 }
 
 /// The sprite or layer that the first argument names.
 #[inline]
-pub fn chosen<'a, K: Kind>(hw: &'a Hardware, call: &Call) -> Outcome<&'a K> {
+pub fn chosen<'a, K: ActorKind>(hw: &'a Hardware, call: &Call) -> Outcome<&'a K> {
     let screen = hw.video.screen();
     let number = used_number::<K>(screen, call, 0)?;
     K::slot(screen, number).ok_or_else(|| not_set(number))
 }
 
 #[inline]
-pub fn chosen_mut<'a, K: Kind>(hw: &'a mut Hardware, call: &Call) -> Outcome<&'a mut K> {
+pub fn chosen_mut<'a, K: ActorKind>(hw: &'a mut Hardware, call: &Call) -> Outcome<&'a mut K> {
     let screen = hw.video.screen_mut();
     let number = used_number::<K>(screen, call, 0)?;
     Ok(K::slot_mut(screen, number))
@@ -136,17 +142,15 @@ pub fn pair(call: &Call, index: usize) -> Outcome<Pair> {
     Ok([call.real(index)?, call.real(index + 1)?])
 }
 
-fn give_coordinates<K: Kind, const N: usize>(call: &mut Call, values: [f64; N]) -> Outcome {
+fn give_coordinates<K: ActorKind, const N: usize>(call: &mut Call, values: [f64; N]) -> Outcome {
     call.give_all(values.map(|value| Value::number_as(K::COORDINATE, value)))
 }
 
-pub fn offset<K: Kind>(hw: &mut Hardware, call: &mut Call) -> Outcome {
+pub fn offset<K: ActorKind>(hw: &mut Hardware, call: &mut Call) -> Outcome {
     if call.results() > 0 {
         let actor = chosen::<K>(hw, call)?;
-        return give_coordinates::<K, 3>(
-            call,
-            [actor.position[0], actor.position[1], actor.z.into()],
-        );
+        let [x, y] = actor.position;
+        return give_coordinates::<K, 3>(call, [x, y, actor.z.into()]);
     }
     let actor = chosen_mut::<K>(hw, call)?;
     let x = call.optional(1, Call::real)?.unwrap_or(actor.position[0]);
@@ -160,7 +164,7 @@ pub fn offset<K: Kind>(hw: &mut Hardware, call: &mut Call) -> Outcome {
     Ok(())
 }
 
-pub fn home<K: Kind>(hw: &mut Hardware, call: &mut Call) -> Outcome {
+pub fn home<K: ActorKind>(hw: &mut Hardware, call: &mut Call) -> Outcome {
     if call.results() > 0 {
         return give_coordinates::<K, 2>(call, chosen::<K>(hw, call)?.home);
     }
@@ -171,7 +175,7 @@ pub fn home<K: Kind>(hw: &mut Hardware, call: &mut Call) -> Outcome {
 
 /// Gives a channel's value as a `ty`, or sets it to what `read` finds in the arguments.
 #[inline]
-fn property<K: Kind>(
+fn property<K: ActorKind>(
     hw: &mut Hardware,
     call: &mut Call,
     (channel, ty): (Channel, Type),
@@ -185,31 +189,32 @@ fn property<K: Kind>(
     Ok(())
 }
 
-pub fn angle<K: Kind>(hw: &mut Hardware, call: &mut Call) -> Outcome {
+pub fn angle<K: ActorKind>(hw: &mut Hardware, call: &mut Call) -> Outcome {
     property::<K>(hw, call, (Channel::Angle, Type::Int), |call| Ok([call.real(1)?, 0.0]))
 }
 
-pub fn tint<K: Kind>(hw: &mut Hardware, call: &mut Call) -> Outcome {
+pub fn tint<K: ActorKind>(hw: &mut Hardware, call: &mut Call) -> Outcome {
     property::<K>(hw, call, (Channel::Color, Type::Int), |call| Ok([color(call, 1)?.into(), 0.0]))
 }
 
-pub fn scale<K: Kind, const MAY_MIRROR: bool>(hw: &mut Hardware, call: &mut Call) -> Outcome {
+pub fn scale<K: ActorKind>(hw: &mut Hardware, call: &mut Call) -> Outcome {
     property::<K>(hw, call, (Channel::Scale, Type::Real), |call| {
         let factors = pair(call, 1)?;
-        match factors.iter().position(|&factor| factor < 0.0 && !MAY_MIRROR) {
+        match factors.iter().position(|&factor| factor < 0.0 && !K::CAN_MIRROR) {
             Some(axis) => Err(call.bad_number(ErrorKind::OutOfRange, 1 + axis, "at least 0")),
             None => Ok(factors),
         }
     })
 }
 
-pub fn variable<K: Kind>(hw: &mut Hardware, call: &mut Call) -> Outcome {
+pub fn variable<K: ActorKind>(hw: &mut Hardware, call: &mut Call) -> Outcome {
     let screen = hw.video.screen_mut();
     let (number, index) = (number::<K>(screen, call, 0)?, call.index_below(1, 8)?);
     if call.results() > 0 {
         return call.give(K::slot(screen, number).map_or(0.0, |actor| actor.variables[index]));
     }
-    let (value, actor) = (call.real(2)?, K::slot_mut(screen, number));
+    let value = call.real(2)?;
+    let actor = K::slot_mut(screen, number);
     if index == ANIMATED_VARIABLE {
         actor.animator.cancel(Channel::Variable);
     }
@@ -217,24 +222,29 @@ pub fn variable<K: Kind>(hw: &mut Hardware, call: &mut Call) -> Outcome {
     Ok(())
 }
 
-pub fn show<K: Kind, const VISIBLE: bool>(hw: &mut Hardware, call: &mut Call) -> Outcome {
-    chosen_mut::<K>(hw, call)?.visible = VISIBLE;
+pub fn show<K: ActorKind>(hw: &mut Hardware, call: &mut Call) -> Outcome {
+    chosen_mut::<K>(hw, call)?.visible = true;
     Ok(())
 }
 
-pub fn callback<K: Kind>(hw: &mut Hardware, call: &mut Call) -> Outcome {
+pub fn hide<K: ActorKind>(hw: &mut Hardware, call: &mut Call) -> Outcome {
+    chosen_mut::<K>(hw, call)?.visible = false;
+    Ok(())
+}
+
+pub fn callback<K: ActorKind>(hw: &mut Hardware, call: &mut Call) -> Outcome {
     let screen = hw.video.screen_mut();
     let number = number::<K>(screen, call, 0)?;
     if call.text(1)?.len() > LONGEST_CALLBACK {
         let cause = format!("a callback's name has at most {LONGEST_CALLBACK} characters");
-        return Err(ErrorKind::IllegalFunctionCall.because(cause));
+        return Err(illegal(cause));
     }
     K::slot_mut(screen, number).callback = Some(call.callback(1)?);
     call.charge(100);
     Ok(())
 }
 
-pub fn page<K: Kind>(hw: &mut Hardware, call: &mut Call) -> Outcome {
+pub fn page<K: ActorKind>(hw: &mut Hardware, call: &mut Call) -> Outcome {
     let page = K::page(hw.video.screen_mut());
     if call.results() > 0 {
         return call.give(*page as i32);

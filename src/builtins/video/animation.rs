@@ -1,12 +1,13 @@
 //! SPANIM and BGANIM, and the instructions that pause and watch them.
 
-use super::actors::{Kind, chosen, chosen_mut};
+use super::actors::{ActorKind, chosen, chosen_mut};
 use crate::basic::{Call, ErrorKind, Outcome};
 use crate::builtins::Hardware;
 use crate::builtins::graphics::code_of;
-use crate::chips::animation::{Animation, Channel, Key, MAX_KEYS};
+use crate::builtins::illegal;
+use crate::chips::animation::{Animation, Animator, Channel, Keyframe, MAX_KEYS};
 
-pub fn animate<K: Kind>(hw: &mut Hardware, call: &mut Call) -> Outcome {
+pub fn animate<K: ActorKind>(hw: &mut Hardware, call: &mut Call) -> Outcome {
     let actor = chosen_mut::<K>(hw, call)?;
     let (channel, relative) = target(call, K::CHANNELS)?;
     let width = 1 + channel.items();
@@ -35,15 +36,12 @@ fn target(call: &Call, channels: &[Channel]) -> Outcome<(Channel, bool)> {
         let number = call.int(1)?;
         ((number >= 0).then_some(Channel::ALL[number as usize % 8]), number & 8 != 0)
     };
-    channel
-        .filter(|channel| channels.contains(channel))
-        .map(|channel| (channel, relative))
-        .ok_or_else(|| {
-            let names: Vec<_> =
-                channels.iter().map(|&c| format!("\"{}\" ({})", c.name(), c as u8)).collect();
-            ErrorKind::IllegalFunctionCall
-                .because(format!("target must be one of {}", names.join(", ")))
-        })
+    if let Some(channel) = channel.filter(|channel| channels.contains(channel)) {
+        return Ok((channel, relative));
+    }
+    let names: Vec<_> =
+        channels.iter().map(|&c| format!("\"{}\" ({})", c.name(), c as u8)).collect();
+    Err(illegal(format!("target must be one of {}", names.join(", "))))
 }
 
 /// The keys' numbers in any of the three forms, and the index of the argument after them.
@@ -72,12 +70,12 @@ fn key_numbers(call: &mut Call, width: usize) -> Outcome<(Vec<f64>, usize)> {
 
 fn not_whole_keys(width: usize) -> crate::basic::Fault {
     let values = if width == 2 { "one value" } else { "two values" };
-    ErrorKind::IllegalFunctionCall.because(format!(
+    illegal(format!(
         "this target needs one or more keys, each a time and {values}, and then at most a loop count"
     ))
 }
 
-fn key(channel: Channel, numbers: &[f64]) -> Outcome<Key> {
+fn key(channel: Channel, numbers: &[f64]) -> Outcome<Keyframe> {
     let short = |number: f64| {
         i16::try_from(number as i32).map_err(|_| {
             let number = crate::basic::number::general(number.into());
@@ -97,25 +95,38 @@ fn key(channel: Channel, numbers: &[f64]) -> Outcome<Key> {
             _ => number,
         };
     }
-    Ok(Key { time, value })
+    Ok(Keyframe { time, value })
 }
 
-pub fn pause<K: Kind, const PAUSED: bool>(hw: &mut Hardware, call: &mut Call) -> Outcome {
+pub fn pause<K: ActorKind>(hw: &mut Hardware, call: &mut Call) -> Outcome {
+    change_animators::<K>(hw, call, |animator| animator.paused = true)
+}
+
+pub fn resume<K: ActorKind>(hw: &mut Hardware, call: &mut Call) -> Outcome {
+    change_animators::<K>(hw, call, |animator| animator.paused = false)
+}
+
+/// Changes the animator of the sprite or layer that the call names, or else of all that are in use.
+fn change_animators<K: ActorKind>(
+    hw: &mut Hardware,
+    call: &mut Call,
+    change: impl Fn(&mut Animator),
+) -> Outcome {
     if call.count() == 1 {
-        chosen_mut::<K>(hw, call)?.animator.paused = PAUSED;
+        change(&mut chosen_mut::<K>(hw, call)?.animator);
         return Ok(());
     }
     let screen = hw.video.screen_mut();
     for number in 0..K::count(screen) {
         if K::is_used(screen, number) {
-            K::slot_mut(screen, number).animator.paused = PAUSED;
+            change(&mut K::slot_mut(screen, number).animator);
         }
     }
     call.charge(2 * K::count(screen));
     Ok(())
 }
 
-pub fn check<K: Kind>(hw: &mut Hardware, call: &mut Call) -> Outcome {
+pub fn check<K: ActorKind>(hw: &mut Hardware, call: &mut Call) -> Outcome {
     let moving = i32::from(chosen::<K>(hw, call)?.animator.moving());
     let bits =
         K::CHANNELS.iter().enumerate().map(|(bit, &channel)| (moving >> channel as u8 & 1) << bit);

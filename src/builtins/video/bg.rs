@@ -5,7 +5,7 @@ use super::animation;
 use crate::basic::{Call, ErrorKind, Outcome, Type, Value};
 use crate::builtins::console::hex_word;
 use crate::builtins::graphics::corners;
-use crate::builtins::{Builtin, Hardware};
+use crate::builtins::{Builtin, Hardware, illegal};
 use crate::chips::bg::{Layer, MAX_CELLS, Map, TILE_NUMBER_BITS};
 use crate::chips::rect::Rect;
 
@@ -96,7 +96,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
         "BGSCALE layer,x,y | BGSCALE layer OUT x,y",
         "A layer's scale. A negative one mirrors it.",
-        actors::scale::<Layer, true>,
+        actors::scale::<Layer>,
     ),
     Builtin::new(
         "BGCOLOR layer,color | BGCOLOR(layer)",
@@ -104,12 +104,8 @@ pub const BUILTINS: &[Builtin] = &[
         actors::tint::<Layer>,
     )
     .returns(Type::Int),
-    Builtin::new("BGSHOW layer", "Shows a layer.", actors::show::<Layer, true>),
-    Builtin::new(
-        "BGHIDE layer",
-        "Hides a layer. It goes on animating.",
-        actors::show::<Layer, false>,
-    ),
+    Builtin::new("BGSHOW layer", "Shows a layer.", actors::show::<Layer>),
+    Builtin::new("BGHIDE layer", "Hides a layer. It goes on animating.", actors::hide::<Layer>),
     Builtin::new(
         "BGCLIP layer[,x1,y1,x2,y2]",
         "Shows a layer only inside a rectangle of the screen, or everywhere.",
@@ -155,12 +151,12 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
         "BGSTOP [layer]",
         "Pauses the animations of one layer, or all.",
-        animation::pause::<Layer, true>,
+        animation::pause::<Layer>,
     ),
     Builtin::new(
         "BGSTART [layer]",
         "Resumes the animations of one layer, or all.",
-        animation::pause::<Layer, false>,
+        animation::resume::<Layer>,
     ),
     Builtin::new(
         "BGCHK(layer)",
@@ -198,23 +194,22 @@ fn resize(hw: &mut Hardware, call: &mut Call) -> Outcome {
 #[cold]
 fn outside(map: Rect, x: i32, y: i32) -> crate::basic::Fault {
     let (width, height) = (map.width(), map.height());
-    ErrorKind::OutOfRange.because(format!(
-        "cell {x},{y} is outside the {width}x{height} map; BGSCREEN sets its size"
-    ))
+    let cause = format!("cell {x},{y} is outside the {width}x{height} map; BGSCREEN sets its size");
+    ErrorKind::OutOfRange.because(cause)
 }
 
 /// The tile words in a string. An empty one stands for 0.
 fn hex_words(text: &[u16]) -> Outcome<Vec<u16>> {
     let words =
         if text.is_empty() { Some(vec![0]) } else { text.chunks(4).map(hex_word).collect() };
-    words.ok_or_else(|| {
-        ErrorKind::IllegalFunctionCall.because("each tile in a string is 4 hex digits")
-    })
+    words.ok_or_else(|| illegal("each tile in a string is 4 hex digits"))
 }
 
 fn put(hw: &mut Hardware, call: &mut Call) -> Outcome {
     let map = &mut chosen_mut::<Layer>(hw, call)?.map;
-    let (x, y, bounds) = (call.int(1)?, call.int(2)?, map.bounds());
+    let x = call.int(1)?;
+    let y = call.int(2)?;
+    let bounds = map.bounds();
     let cell = map.get_mut(x, y).ok_or_else(|| outside(bounds, x, y))?;
     *cell = if !call.value(3).is_text() {
         call.int(3)? as u16
@@ -266,8 +261,9 @@ fn save(hw: &mut Hardware, call: &mut Call) -> Outcome {
     let ty = if array.ty() == Type::IntArray { Type::Int } else { Type::Real };
     let items = &mut call.heap.items_mut(array)[..length];
     items.fill(Value::number_as(ty, 0.0));
-    map.read(area)
-        .for_each(|(number, word)| items[number as usize] = Value::number_as(ty, word.into()));
+    for (number, word) in map.read(area) {
+        items[number as usize] = Value::number_as(ty, word.into());
+    }
     Ok(())
 }
 

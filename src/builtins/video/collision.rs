@@ -5,7 +5,7 @@ use super::sprites::give_number;
 use crate::basic::{Call, Outcome, Type};
 use crate::builtins::graphics::color;
 use crate::builtins::{Builtin, Hardware};
-use crate::chips::sprites::{Body, Found, HitBox, Searcher, Sprite};
+use crate::chips::sprites::{Body, HitBox, SearchResult, Searcher, Sprite};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
@@ -75,7 +75,8 @@ fn hit_box(hw: &mut Hardware, call: &mut Call) -> Outcome {
     } else {
         (sprite.home.map(|at| -at as i16), sprite.image.box_size(), 1)
     };
-    let (follows_scale, mask) = (call.int_or(next, 0)? != 0, mask(call, next + 1)?);
+    let follows_scale = call.int_or(next, 0)? != 0;
+    let mask = mask(call, next + 1)?;
     sprite.hit_box = Some(HitBox { corner, size, mask, follows_scale, scale: [1.0; 2] });
     Ok(())
 }
@@ -133,7 +134,7 @@ fn search(
     call.give(found.0.is_some())
 }
 
-fn give_found(call: &mut Call, (number, steps): Found) -> Outcome {
+fn give_found(call: &mut Call, (number, steps): SearchResult) -> Outcome {
     call.charge(search_work(steps));
     give_number(call, number)
 }

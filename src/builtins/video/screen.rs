@@ -73,10 +73,8 @@ pub const BUILTINS: &[Builtin] = &[
         |hw, call| {
             let fade = &mut hw.video.screen_mut().fade;
             if call.results() == 0 {
-                fade.start(
-                    color(call, 0)?,
-                    if call.count() > 1 { call.size(1)? as u32 } else { 0 },
-                );
+                let color = color(call, 0)?;
+                fade.start(color, if call.count() > 1 { call.size(1)? as u32 } else { 0 });
             }
             call.give(fade.color())
         },

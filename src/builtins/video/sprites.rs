@@ -3,8 +3,8 @@
 use super::actors::{self, chosen, chosen_mut, number, used_number};
 use super::animation;
 use super::templates::{self, ATTRIBUTE, fields, give_fields, numbered, read_image};
-use crate::basic::{Call, ErrorKind, Outcome, Type};
-use crate::builtins::{Builtin, Hardware};
+use crate::basic::{Call, Outcome, Type};
+use crate::builtins::{Builtin, Hardware, illegal};
 use crate::chips::animation::Channel;
 use crate::chips::sprites::{Sprite, Sprites};
 
@@ -32,11 +32,11 @@ pub const BUILTINS: &[Builtin] = &[
         call.give(screen.sprites.is_used(number::<Sprite>(screen, call, 0)?))
     })
     .returns(Type::Int),
-    Builtin::new("SPSHOW n", "Shows a sprite.", actors::show::<Sprite, true>),
+    Builtin::new("SPSHOW n", "Shows a sprite.", actors::show::<Sprite>),
     Builtin::new(
         "SPHIDE n",
         "Hides a sprite. It goes on animating, but hits nothing.",
-        actors::show::<Sprite, false>,
+        actors::hide::<Sprite>,
     ),
     Builtin::new(
         "SPCHR n,template | SPCHR n,u?,v?[,w?,h?][,attribute?] | SPCHR(n) \
@@ -87,7 +87,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
         "SPSCALE n,x,y | SPSCALE n OUT x,y",
         "A sprite's scale; 1 is its own size.",
-        actors::scale::<Sprite, false>,
+        actors::scale::<Sprite>,
     ),
     Builtin::new(
         "SPCOLOR n,color | SPCOLOR(n)",
@@ -110,12 +110,12 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
         "SPSTOP [n]",
         "Pauses the animations of one sprite, or all.",
-        animation::pause::<Sprite, true>,
+        animation::pause::<Sprite>,
     ),
     Builtin::new(
         "SPSTART [n]",
         "Resumes the animations of one sprite, or all.",
-        animation::pause::<Sprite, false>,
+        animation::resume::<Sprite>,
     ),
     Builtin::new(
         "SPCHK(n)",
@@ -164,7 +164,7 @@ fn create(hw: &mut Hardware, call: &mut Call) -> Outcome {
             (first, last) if first <= last => (screen.sprites.first_free(first..last + 1), 2),
             (first, last) => {
                 let cause = format!("the range {first} to {last} runs backwards");
-                return Err(ErrorKind::IllegalFunctionCall.because(cause));
+                return Err(illegal(cause));
             }
         },
     };
@@ -209,7 +209,7 @@ fn link(hw: &mut Hardware, call: &mut Call) -> Outcome {
     let parent = used_number::<Sprite>(screen, call, 1)?;
     if parent >= child {
         let cause = format!("the parent, {parent}, needs a lower number than its child, {child}");
-        return Err(ErrorKind::IllegalFunctionCall.because(cause));
+        return Err(illegal(cause));
     }
     screen.sprites.link(child, parent);
     Ok(())

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use crate::basic::{Call, ErrorKind, Outcome};
 use crate::builtins::Hardware;
+use crate::builtins::illegal;
 use crate::chips::page::PAGE_SIDE;
 use crate::chips::sprites::{TEMPLATE_COUNT, Template};
 
@@ -83,7 +84,7 @@ pub fn define(hw: &mut Hardware, call: &mut Call) -> Outcome {
         1 | 2 | 4 if is_table => read_table(call)?,
         1 | 2 => {
             let cause = "give an array or a label, or a template number with at least u,v";
-            return Err(ErrorKind::IllegalFunctionCall.because(cause));
+            return Err(illegal(cause));
         }
         count => {
             let number = call.index_below(0, TEMPLATE_COUNT)?;
@@ -103,7 +104,8 @@ pub fn define(hw: &mut Hardware, call: &mut Call) -> Outcome {
 fn read_table(call: &mut Call) -> Outcome<(usize, Vec<Template>)> {
     let first = if call.count() > 1 { call.index_below(1, TEMPLATE_COUNT)? } else { 0 };
     let shift = if call.count() > 2 { [call.int(2)?, call.int(3)?] } else { [0; 2] };
-    let (room, width) = (TEMPLATE_COUNT - first, DEFAULTS.len());
+    let room = TEMPLATE_COUNT - first;
+    let width = DEFAULTS.len();
     let numbers: Vec<f64> = if call.value(0).is_text() {
         let mut cursor = call.data_at(0)?;
         let count = (call.read_number(&mut cursor)? as usize).min(room);
@@ -119,7 +121,8 @@ fn read_table(call: &mut Call) -> Outcome<(usize, Vec<Template>)> {
     };
     let templates = numbers.as_chunks().0.iter().map(|numbers| {
         let mut fields: Fields = numbers.map(|number| number as i32);
-        (0..2).for_each(|axis| fields[axis] = fields[axis].saturating_add(shift[axis]));
+        fields[0] = fields[0].saturating_add(shift[0]);
+        fields[1] = fields[1].saturating_add(shift[1]);
         checked(fields)
     });
     Ok((first, templates.collect::<Outcome<_>>()?))

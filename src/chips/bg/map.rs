@@ -12,7 +12,8 @@ pub const TILE_NUMBER_BITS: u16 = 0x0FFF;
 /// Starting on a row costs about as much as this many cells.
 const ROW_COST: usize = 4;
 
-/// Areas may reach past the map. Their cells are numbered row by row all the same.
+/// The methods take areas that may reach past the map. An area's cells are numbered row by row,
+/// including those outside the map.
 #[derive(Clone)]
 pub struct Map {
     width: usize,

@@ -13,7 +13,7 @@ use super::rect::Rect;
 /// Both screens together have this many.
 pub const LAYER_COUNT: usize = 4;
 
-/// Its position is the point of the map that sits on its home, which is a point of the screen.
+/// A layer's home is a point of the screen, and its position is the point of the map shown there.
 #[derive(Clone)]
 pub struct Layer {
     actor: Actor,
@@ -25,15 +25,17 @@ pub struct Layer {
 
 impl Default for Layer {
     fn default() -> Self {
-        let (actor, clip) = (Actor::default(), Rect::EVERYWHERE);
-        Self { actor, map: Map::new(25, 15), tile_size: 16, clip }
+        let actor = Actor::default();
+        Self { actor, map: Map::new(25, 15), tile_size: 16, clip: Rect::EVERYWHERE }
     }
 }
 
 impl Layer {
     /// Takes a new map, and returns to no offset, home, angle or scale. The depth stays.
     pub fn reset(&mut self, map: Map, tile_size: i32) {
-        (self.map, self.tile_size, self.home) = (map, tile_size, [0.0; 2]);
+        self.map = map;
+        self.tile_size = tile_size;
+        self.home = [0.0; 2];
         for channel in [Channel::Position, Channel::Angle, Channel::Scale] {
             self.assign(channel, Actor::default().shared_value(channel));
         }

@@ -1,17 +1,17 @@
-//! The inner loops for any mapping at all: each pixel looks its texel up.
+//! The inner loops for rotated images, or any other affine mapping: each pixel looks its texel up.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 
 use super::STRIDE;
-use super::axis_aligned::{LaneSteps, Target, gather, gather_from};
+use super::axis_aligned::{LaneSteps, TargetArea, gather, gather_from};
 use super::blend::{Blend, Blender, LANES, first_lanes};
 use super::image::{Image, Mapping, ONE, Texels, floor};
 use crate::chips::bg::{Layer, TILE_NUMBER_BITS};
 use crate::chips::page::PAGE_SIDE;
 
 #[inline(always)]
-pub fn image<S: Simd>(simd: S, target: Target, image: &Image, mapping: &Mapping, blend: Blend) {
+pub fn image<S: Simd>(simd: S, target: TargetArea, image: &Image, mapping: &Mapping, blend: Blend) {
     paint(
         simd,
         target,
@@ -29,14 +29,16 @@ pub fn image<S: Simd>(simd: S, target: Target, image: &Image, mapping: &Mapping,
 #[inline(always)]
 pub fn map<S: Simd>(
     simd: S,
-    target: Target,
+    target: TargetArea,
     layer: &Layer,
     page: &Texels,
     mapping: &Mapping,
     blend: Blend,
 ) {
-    let (cells, bounds) = (layer.map.cells(), layer.map.bounds());
-    let (columns, last_cell) = (bounds.width() as u32, cells.len() - 1);
+    let cells = layer.map.cells();
+    let bounds = layer.map.bounds();
+    let columns = bounds.width() as u32;
+    let last_cell = cells.len() - 1;
     let size = [bounds.width(), bounds.height()].map(|cells| cells as i32 * layer.tile_size);
     let (tile_bits, edge) = (layer.tile_size.ilog2(), layer.tile_size as u32 - 1);
     let (page_bits, page_edge) = (PAGE_SIDE.ilog2(), PAGE_SIDE as u32 - 1);
@@ -71,23 +73,26 @@ pub fn map<S: Simd>(
 #[inline(always)]
 fn paint<S: Simd>(
     simd: S,
-    target: Target,
+    target: TargetArea,
     mapping: &Mapping,
     size: [i32; 2],
     blend: Blend,
     sample: impl Fn(u32x16<S>, u32x16<S>) -> u32x16<S>,
 ) {
-    let ((width, height), blender, zero) =
-        (target.size(), Blender::new(simd, blend), u32x16::splat(simd, 0));
+    let (width, height) = target.size();
+    let blender = Blender::new(simd, blend);
+    let zero = u32x16::splat(simd, 0);
     let lanes = (LaneSteps::new(simd, mapping.across[0]), LaneSteps::new(simd, mapping.across[1]));
     let mut first = mapping.at(target.area.left, target.area.top);
     let band = |i: usize| Band::new(first[i], mapping.across[i], mapping.down[i], size[i]);
     let (mut a, mut b) = (band(0), band(1));
-    let (origin, pixels) = (target.offset(), target.pixels);
+    let origin = target.offset();
+    let pixels = target.pixels;
     for y in 0..height as usize {
         let start = a.start.max(b.start).max(0.0).min(width.into());
         let end = (a.start + a.width).min(b.start + b.width).min((width - 1).into()).max(-1.0);
-        let (mut x, end) = (floor(start), floor(end) + 1);
+        let mut x = floor(start);
+        let end = floor(end) + 1;
         while x < end {
             let u = lanes.0.texels(first[0] + mapping.across[0] * i64::from(x));
             let v = lanes.1.texels(first[1] + mapping.across[1] * i64::from(x));
@@ -97,7 +102,8 @@ fn paint<S: Simd>(
             x += LANES as i32;
         }
         first = [first[0] + mapping.down[0], first[1] + mapping.down[1]];
-        (a.start, b.start) = (a.start + a.slant, b.start + b.slant);
+        a.start += a.slant;
+        b.start += b.slant;
     }
 }
 

@@ -17,12 +17,12 @@ pub const STRIP: usize = LANES / 2;
 pub const NO_STRIP: u32 = u32::MAX;
 
 /// An area of a screen that is not empty.
-pub struct Target<'a> {
+pub struct TargetArea<'a> {
     pub pixels: &'a mut [u32],
     pub area: Rect,
 }
 
-impl Target<'_> {
+impl TargetArea<'_> {
     #[inline(always)]
     pub fn size(&self) -> (i32, i32) {
         (self.area.right - self.area.left + 1, self.area.bottom - self.area.top + 1)
@@ -37,7 +37,8 @@ impl Target<'_> {
     /// The area's rows, each from its column `x` on.
     #[inline(always)]
     pub fn rows(&mut self, x: i32) -> &mut [[u32; STRIDE]] {
-        let (start, height) = (self.offset() + x as usize, self.size().1 as usize);
+        let start = self.offset() + x as usize;
+        let height = self.size().1 as usize;
         &mut self.pixels[start..].as_chunks_mut().0[..height]
     }
 }
@@ -56,8 +57,9 @@ macro_rules! with_blender {
 }
 
 #[inline(always)]
-pub fn fill<S: Simd>(simd: S, mut target: Target, blend: Blend) {
-    let (width, blender) = (target.size().0 as usize, Blender::new(simd, blend));
+pub fn fill<S: Simd>(simd: S, mut target: TargetArea, blend: Blend) {
+    let width = target.size().0 as usize;
+    let blender = Blender::new(simd, blend);
     let color = u32x16::splat(simd, blend.color & 0xFF_FFFF);
     for row in target.rows(0) {
         let whole = row[..width].as_chunks_mut::<LANES>().0;
@@ -115,25 +117,28 @@ pub fn gather_from<S: Simd>(simd: S, indexes: u32x16<S>, read: impl Fn(usize) ->
 
 /// For an image whose rows are rows of the page. It starts at the area's top left.
 #[inline(always)]
-pub fn copy_rows<S: Simd>(simd: S, mut target: Target, image: &Image, blend: Blend) {
-    let (width, [across, down]) = (target.size().0, image.step);
+pub fn copy_rows<S: Simd>(simd: S, mut target: TargetArea, image: &Image, blend: Blend) {
+    let width = target.size().0;
+    let [across, down] = image.step;
     with_blender!(simd, blend, blender => {
-        let mut x = 0;
-        while x < width {
-            let (mask, mut index) = (first_lanes(simd, width - x), image.index(x, 0));
-            for row in target.rows(x) {
-                blender.paint(row, widen(simd, load(simd, image.page, index, across)) & mask);
-                index += down;
+            let mut x = 0;
+            while x < width {
+    let mask = first_lanes(simd, width - x);
+    let mut index = image.index(x, 0);
+                for row in target.rows(x) {
+                    blender.paint(row, widen(simd, load(simd, image.page, index, across)) & mask);
+                    index += down;
+                }
+                x += SPAN;
             }
-            x += SPAN;
-        }
-    });
+        });
 }
 
 /// As [`copy_rows`], for at most eight columns and an even count of rows: a vector holds two.
 #[inline(always)]
-pub fn copy_narrow<S: Simd>(simd: S, mut target: Target, image: &Image, blend: Blend) {
-    let (mask, [across, down]) = (first_lanes(simd, target.size().0).split().0, image.step);
+pub fn copy_narrow<S: Simd>(simd: S, mut target: TargetArea, image: &Image, blend: Blend) {
+    let mask = first_lanes(simd, target.size().0).split().0;
+    let [across, down] = image.step;
     let mut index = image.origin;
     with_blender!(simd, blend, blender => {
         for [upper, lower] in target.rows(0).as_chunks_mut().0 {
@@ -154,7 +159,7 @@ pub fn copy_narrow<S: Simd>(simd: S, mut target: Target, image: &Image, blend: B
 #[inline(always)]
 pub fn copy_strips<S: Simd>(
     simd: S,
-    mut target: Target,
+    mut target: TargetArea,
     page: &Texels,
     strips: &[u32],
     blend: Blend,
@@ -174,7 +179,8 @@ pub fn copy_strips<S: Simd>(
             let (mut a, mut b) = (a as usize % PAGE_PIXELS, b as usize % PAGE_PIXELS);
             for row in target.rows(pair as i32 * SPAN) {
                 blender.paint(row, widen(simd, strip(a).combine(strip(b))) & mask);
-                (a, b) = (a + PAGE_SIDE, b + PAGE_SIDE);
+                a += PAGE_SIDE;
+                b += PAGE_SIDE;
             }
         }
     });
@@ -182,7 +188,7 @@ pub fn copy_strips<S: Simd>(
 
 /// For an image whose columns are rows of the page. It is transposed in blocks of 16x16.
 #[inline(always)]
-pub fn copy_columns<S: Simd>(simd: S, mut target: Target, image: &Image, blend: Blend) {
+pub fn copy_columns<S: Simd>(simd: S, mut target: TargetArea, image: &Image, blend: Blend) {
     let (width, height) = target.size();
     let blender = Blender::new(simd, blend);
     for top in (0..height).step_by(LANES) {
@@ -194,7 +200,9 @@ pub fn copy_columns<S: Simd>(simd: S, mut target: Target, image: &Image, blend: 
             for _ in 0..LANES.ilog2() {
                 let before = block;
                 for i in 0..LANES / 2 {
-                    (block[2 * i], block[2 * i + 1]) = before[i].interleave(before[i + LANES / 2]);
+                    let (low, high) = before[i].interleave(before[i + LANES / 2]);
+                    block[2 * i] = low;
+                    block[2 * i + 1] = high;
                 }
             }
             for (row, &texels) in target.rows(left)[top as usize..].iter_mut().zip(&block) {
@@ -208,12 +216,13 @@ pub fn copy_columns<S: Simd>(simd: S, mut target: Target, image: &Image, blend: 
 #[inline(always)]
 pub fn stretch<S: Simd>(
     simd: S,
-    mut target: Target,
+    mut target: TargetArea,
     image: &Image,
     mapping: &Mapping,
     blend: Blend,
 ) {
-    let (width, first) = (target.size().0, mapping.at(target.area.left, target.area.top));
+    let width = target.size().0;
+    let first = mapping.at(target.area.left, target.area.top);
     // Sixteen pixels then show neighbouring texels, which one load and a shuffle can fetch.
     let enlarged = image.step[0].abs() == 1 && mapping.across[0].abs() <= ONE;
     let lanes = LaneSteps::new(simd, mapping.across[0]);
@@ -224,14 +233,17 @@ pub fn stretch<S: Simd>(
         let lowest = (offsets[0] as i32).min(offsets[LANES - 1] as i32);
         let (low, high) = ((offsets - lowest as u32) * 0x0202 + 0x0100).split();
         let shuffle = low.narrow(high).to_bytes();
-        let (mut v, mut shown, mut texels) = (first[1], -1, mask);
+        let mut v = first[1];
+        let mut shown = -1;
+        let mut texels = mask;
         with_blender!(simd, blend, blender => {
             for row in target.rows(x) {
                 let start = image.index(0, (v >> 32) as i32);
                 if enlarged {
                     texels = widen(simd, load(simd, image.page, start + lowest, 1).swizzle_dyn(shuffle));
                 } else if start != shown {
-                    (shown, texels) = (start, gather(simd, image.page, offsets + start as u32));
+                    shown = start;
+                    texels = gather(simd, image.page, offsets + start as u32);
                 }
                 blender.paint(row, texels & mask);
                 v += mapping.down[1];

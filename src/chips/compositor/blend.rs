@@ -67,7 +67,8 @@ impl<S: Simd> Blender<S> {
 
     #[inline(always)]
     fn alpha_blend(&self, below: u32x16<S>, Channels(even, odd): Channels<S>) -> u32x16<S> {
-        let (below, rest) = (Channels::of(below), self.alpha ^ 255);
+        let below = Channels::of(below);
+        let rest = self.alpha ^ 255;
         let even = div_255(even * self.alpha + below.0 * rest);
         Channels(even, div_255(odd * self.alpha + below.1 * rest)).pixels()
     }
@@ -75,7 +76,8 @@ impl<S: Simd> Blender<S> {
     #[inline(always)]
     fn tinted_over(&self, below: u32x16<S>, Channels(mut even, mut odd): Channels<S>) -> u32x16<S> {
         if self.blend.color & 0xFF_FFFF != 0xFF_FFFF {
-            (even, odd) = (div_255(even * self.tint.0), div_255(odd * self.tint.1));
+            even = div_255(even * self.tint.0);
+            odd = div_255(odd * self.tint.1);
         }
         if self.blend.additive {
             let light = Channels(div_255(even * self.alpha), div_255(odd * self.alpha));

@@ -2,7 +2,7 @@
 
 use fearless_simd::{Level, dispatch};
 
-use super::axis_aligned::{self, NO_STRIP, STRIP, Target};
+use super::axis_aligned::{self, NO_STRIP, STRIP, TargetArea};
 use super::blend::Blend;
 use super::image::{Image, Mapping, ONE};
 use super::{STRIDE, affine};
@@ -13,7 +13,7 @@ use crate::chips::rect::Rect;
 /// A square on the page's grid of that size: its corner, and its orientation as in [`Image::new`].
 type Tile = Option<([i32; 2], u8)>;
 
-pub struct Canvas<'a> {
+pub struct ScreenCanvas<'a> {
     /// From the screen's top left, with a spare row after its last.
     pixels: &'a mut [u32],
     /// Never larger than the screen.
@@ -21,7 +21,7 @@ pub struct Canvas<'a> {
     level: Level,
 }
 
-impl<'a> Canvas<'a> {
+impl<'a> ScreenCanvas<'a> {
     pub fn new(pixels: &'a mut [u32], width: usize, height: usize, level: Level) -> Self {
         let clip = Rect::from_corners(0, 0, width as i32 - 1, height as i32 - 1);
         Self { pixels, clip, level }
@@ -29,13 +29,17 @@ impl<'a> Canvas<'a> {
 
     /// The same surface with a tighter clip, unless nothing is left of it.
     #[inline]
-    pub fn clipped(&mut self, clip: Rect) -> Option<Canvas<'_>> {
-        Some(Canvas { clip: self.clip.intersect(clip)?, pixels: self.pixels, level: self.level })
+    pub fn clipped(&mut self, clip: Rect) -> Option<ScreenCanvas<'_>> {
+        Some(ScreenCanvas {
+            clip: self.clip.intersect(clip)?,
+            pixels: self.pixels,
+            level: self.level,
+        })
     }
 
     #[inline]
-    fn target(&mut self, area: Rect) -> Target<'_> {
-        Target { pixels: self.pixels, area }
+    fn target(&mut self, area: Rect) -> TargetArea<'_> {
+        TargetArea { pixels: self.pixels, area }
     }
 
     /// Covers an area with the blend's colour.
@@ -59,11 +63,8 @@ impl<'a> Canvas<'a> {
             && image.size[1] > 0
             && let Some(area) = self.clip.intersect(Rect { left: x, top: y, right, bottom })
         {
-            self.copy(
-                Image { origin: image.index(area.left - x, area.top - y), ..image },
-                area,
-                blend,
-            );
+            let origin = image.index(area.left - x, area.top - y);
+            self.copy(Image { origin, ..image }, area, blend);
         }
     }
 
@@ -79,7 +80,8 @@ impl<'a> Canvas<'a> {
     ) {
         let row = Rect { top: y, bottom: y + size - 1, ..self.clip };
         let Some(mut area) = self.clip.intersect(row) else { return };
-        let (mut strips, mut count) = ([NO_STRIP; STRIDE / STRIP + 1], 0);
+        let mut strips = [NO_STRIP; STRIDE / STRIP + 1];
+        let mut count = 0;
         let mut left = x;
         for tile in tiles {
             let unclipped = left >= self.clip.left && left + size - 1 <= self.clip.right;

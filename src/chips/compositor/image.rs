@@ -5,7 +5,7 @@ use crate::chips::page::{PAGE_PIXELS, PAGE_SIDE, Page};
 
 pub type Texels = [u16; PAGE_PIXELS];
 
-/// Its texel `x,y` is `page[origin + x*step[0] + y*step[1]]`, so mirroring or turning moves nothing.
+/// An image's texel `x,y` is `page[origin + x*step[0] + y*step[1]]`, so mirroring or turning moves nothing.
 #[derive(Clone, Copy)]
 pub struct Image<'a> {
     pub page: &'a Texels,
@@ -24,16 +24,15 @@ impl<'a> Image<'a> {
             return upright;
         }
         let bit = |n: u8| orientation >> n & 1 != 0;
-        let image = upright.mirrored(0, bit(2) ^ bit(1)).mirrored(1, bit(3) ^ bit(1) ^ bit(0));
+        let image = if bit(2) ^ bit(1) { upright.mirrored(0) } else { upright };
+        let image = if bit(3) ^ bit(1) ^ bit(0) { image.mirrored(1) } else { image };
         if bit(0) { image.transposed() } else { image }
     }
 
     #[inline(always)]
-    fn mirrored(mut self, axis: usize, wanted: bool) -> Self {
-        if wanted {
-            self.origin += self.step[axis] * (self.size[axis] - 1);
-            self.step[axis] = -self.step[axis];
-        }
+    fn mirrored(mut self, axis: usize) -> Self {
+        self.origin += self.step[axis] * (self.size[axis] - 1);
+        self.step[axis] = -self.step[axis];
         self
     }
 

@@ -1,7 +1,7 @@
 //! Draws each kind of thing that a screen shows.
 
 use super::blend::Blend;
-use super::canvas::Canvas;
+use super::canvas::ScreenCanvas;
 use super::image::{Image, Mapping, ONE, floor};
 use crate::chips::actor::Rotation;
 use crate::chips::animation::Pair;
@@ -15,8 +15,8 @@ use crate::chips::sprites::{Sprite, Template};
 
 const SIDE: i32 = PAGE_SIDE as i32;
 
-/// Most of a graphics page is often blank, so it is drawn in bands, of which those are skipped.
-pub fn graphics(canvas: &mut Canvas, page: &Page, (x, y): (i32, i32)) {
+/// Most of a graphics page is often blank, so it is drawn in bands, and blank bands are skipped.
+pub fn graphics(canvas: &mut ScreenCanvas, page: &Page, (x, y): (i32, i32)) {
     const BAND: usize = 8;
     for (band, texels) in page.pixels().chunks_exact(BAND * PAGE_SIDE).enumerate() {
         let v = (band * BAND) as i32;
@@ -28,7 +28,7 @@ pub fn graphics(canvas: &mut Canvas, page: &Page, (x, y): (i32, i32)) {
     }
 }
 
-pub fn bg(canvas: &mut Canvas, layer: &Layer, page: &Page) {
+pub fn bg(canvas: &mut ScreenCanvas, layer: &Layer, page: &Page) {
     let rotation = Rotation::new(layer.angle);
     let offset = |by: Pair| rotation.undo([0, 1].map(|i| by[i] / f64::from(layer.scale[i])));
     let Some(mapping) = Mapping::new(layer.home, layer.position, offset) else { return };
@@ -37,7 +37,8 @@ pub fn bg(canvas: &mut Canvas, layer: &Layer, page: &Page) {
     if layer.angle % 90 != 0 || shrunk {
         return canvas.draw_map(layer, page, mapping, blend);
     }
-    let (size, Rect { left, top, right, bottom }) = (layer.tile_size, canvas.clip);
+    let size = layer.tile_size;
+    let Rect { left, top, right, bottom } = canvas.clip;
     let cell = |x, y| mapping.texel(x, y).map(|at| at.div_euclid(size));
     let (first, last) = (cell(left, top), cell(right, bottom));
     let shown = Rect::from_corners(first[0], first[1], last[0], last[1]);
@@ -63,7 +64,13 @@ pub fn bg(canvas: &mut Canvas, layer: &Layer, page: &Page) {
 }
 
 /// A run of console cells of `size` pixels, the first of which is in this column and row.
-pub fn text(canvas: &mut Canvas, font: &Font, cells: &[Cell], [column, row]: [i32; 2], size: i32) {
+pub fn text(
+    canvas: &mut ScreenCanvas,
+    font: &Font,
+    cells: &[Cell],
+    [column, row]: [i32; 2],
+    size: i32,
+) {
     let (mut left, top) = (column * size, row * size);
     for run in cells.chunk_by(|a, b| a.back == b.back) {
         let right = left + run.len() as i32 * size - 1;
@@ -72,7 +79,8 @@ pub fn text(canvas: &mut Canvas, font: &Font, cells: &[Cell], [column, row]: [i3
         }
         left = right + 1;
     }
-    let (side, mut left) = (GLYPH_SIDE as i32, column * size);
+    let side = GLYPH_SIDE as i32;
+    let mut left = column * size;
     let zoom = |by: Pair| by.map(|by| by * f64::from(side) / f64::from(size));
     for run in cells.chunk_by(|a, b| a.color == b.color) {
         let glyphs = run.iter().map(|cell| {
@@ -96,12 +104,13 @@ fn text_blend(color: u8) -> Blend {
 }
 
 #[inline(always)]
-pub fn sprite(canvas: &mut Canvas, sprite: &Sprite, position: [f32; 2], page: &Page) {
+pub fn sprite(canvas: &mut ScreenCanvas, sprite: &Sprite, position: [f32; 2], page: &Page) {
     let Template { u, v, w, h, attribute, .. } = sprite.image;
     let image =
         Image::new(page, [u.into(), v.into()], [w.into(), h.into()], sprite.image.orientation());
     let blend = Blend { color: sprite.color as u32, additive: attribute & Template::ADDITIVE != 0 };
-    let ([x, y], home) = ([f64::from(position[0]), f64::from(position[1])], sprite.home);
+    let [x, y] = [f64::from(position[0]), f64::from(position[1])];
+    let home = sprite.home;
     if sprite.angle != 0 || sprite.scale != [1.0; 2] {
         transformed(canvas, sprite, image, [x.floor(), y.floor()], blend);
     } else if x.abs() + y.abs() + home[0].abs() + home[1].abs() < 1e9 {
@@ -110,8 +119,9 @@ pub fn sprite(canvas: &mut Canvas, sprite: &Sprite, position: [f32; 2], page: &P
 }
 
 #[inline(never)]
-fn transformed(canvas: &mut Canvas, sprite: &Sprite, image: Image, at: Pair, blend: Blend) {
-    let (rotation, scale) = (Rotation::new(sprite.angle), sprite.scale.map(f64::from));
+fn transformed(canvas: &mut ScreenCanvas, sprite: &Sprite, image: Image, at: Pair, blend: Blend) {
+    let rotation = Rotation::new(sprite.angle);
+    let scale = sprite.scale.map(f64::from);
     let offset = |by: Pair| {
         let unturned = rotation.undo(by);
         [unturned[0] / scale[0], unturned[1] / scale[1]]

@@ -8,7 +8,7 @@ mod image;
 mod layers;
 
 use blend::Blend;
-use canvas::Canvas;
+use canvas::ScreenCanvas;
 use fearless_simd::Level;
 
 use super::bg::Layer;
@@ -24,7 +24,7 @@ const STRIDE: usize = UPPER_WIDTH;
 const BAR: usize = (UPPER_WIDTH - TOUCH_WIDTH) / 2;
 
 #[derive(Clone, Copy)]
-enum Item<'a> {
+enum Drawable<'a> {
     Graphics,
     Bg(&'a Layer),
     /// Cells of one depth, and the column and row of the first.
@@ -42,7 +42,8 @@ impl Video {
     /// [`Video::compose`] with a chosen set of vector instructions. All give the same pixels.
     pub fn compose_with(&self, level: Level, cover: Option<&Picture>, picture: &mut Picture) {
         let screens = if self.layout() == Layout::Upper && cover.is_none() { 1 } else { 2 };
-        (picture.width, picture.height) = (STRIDE, screens * SCREEN_HEIGHT);
+        picture.width = STRIDE;
+        picture.height = screens * SCREEN_HEIGHT;
         let length = picture.width * picture.height;
         picture.pixels.resize(length + STRIDE, 0);
         let wide_rows = if self.layout() == Layout::Tall { 0 } else { SCREEN_HEIGHT };
@@ -53,7 +54,7 @@ impl Video {
         for (index, screen) in self.shown_screens().iter().enumerate() {
             let Rect { left, top, .. } = self.screen_area(index);
             let pixels = &mut picture.pixels[top as usize * STRIDE + left as usize..];
-            self.paint(screen, &mut Canvas::new(pixels, screen.width, screen.height, level));
+            self.paint(screen, &mut ScreenCanvas::new(pixels, screen.width, screen.height, level));
         }
         picture.pixels.truncate(length);
         if let Some(cover) = cover {
@@ -72,32 +73,27 @@ impl Video {
         Rect::from_corners(left as i32, top as i32, right as i32, bottom as i32)
     }
 
-    fn paint(&self, screen: &Screen, canvas: &mut Canvas) {
+    fn paint(&self, screen: &Screen, canvas: &mut ScreenCanvas) {
         canvas.fill(Rect::EVERYWHERE, Blend::opaque(screen.back_color));
         for (_, item) in near_to_far(screen).iter().rev() {
             let clip = match *item {
-                Item::Graphics => screen.graphics.display_clip,
-                Item::Bg(layer) => layer.clip,
-                Item::Text(..) => Rect::EVERYWHERE,
-                Item::Sprite(..) => screen.sprites.clip,
+                Drawable::Graphics => screen.graphics.display_clip,
+                Drawable::Bg(layer) => layer.clip,
+                Drawable::Text(..) => Rect::EVERYWHERE,
+                Drawable::Sprite(..) => screen.sprites.clip,
             };
             let Some(canvas) = &mut canvas.clipped(clip) else { continue };
             match *item {
-                Item::Graphics => {
+                Drawable::Graphics => {
                     let page = &self.pages[screen.graphics.shown_page];
                     layers::graphics(canvas, page, screen.graphics.offset);
                 }
-                Item::Bg(layer) => layers::bg(canvas, layer, &self.pages[screen.bg_page]),
-                Item::Text(cells, first) => {
-                    layers::text(
-                        canvas,
-                        &self.font,
-                        cells,
-                        first,
-                        screen.console.cell_size() as i32,
-                    );
+                Drawable::Bg(layer) => layers::bg(canvas, layer, &self.pages[screen.bg_page]),
+                Drawable::Text(cells, first) => {
+                    let size = screen.console.cell_size() as i32;
+                    layers::text(canvas, &self.font, cells, first, size);
                 }
-                Item::Sprite(sprite, position) => {
+                Drawable::Sprite(sprite, position) => {
                     layers::sprite(canvas, sprite, position, &self.pages[screen.sprites.page]);
                 }
             }
@@ -110,13 +106,13 @@ impl Video {
 }
 
 /// Everything that shows, with its depth.
-fn near_to_far(screen: &Screen) -> Vec<(f32, Item<'_>)> {
-    // Listed front to back as they lie at equal depth.
+fn near_to_far(screen: &Screen) -> Vec<(f32, Drawable<'_>)> {
+    // The sort is stable, so at equal depth, what is listed first lies in front.
     let mut items = Vec::with_capacity(screen.sprites.count() + 64);
     if screen.visible.sprites {
-        screen.sprites.for_each_placed(|sprite, place| {
+        screen.sprites.for_each_placed(|_, sprite, place| {
             if sprite.visible && sprite.color as u32 >> 24 != 0 {
-                items.push((place.z, Item::Sprite(sprite, place.position)));
+                items.push((place.z, Drawable::Sprite(sprite, place.position)));
             }
         });
         items.reverse();
@@ -126,7 +122,7 @@ fn near_to_far(screen: &Screen) -> Vec<(f32, Item<'_>)> {
             let mut column = 0;
             for run in screen.console.row(row).chunk_by(|a, b| a.z == b.z) {
                 if run.iter().any(|cell| cell.color | cell.back != 0) {
-                    items.push((run[0].z.into(), Item::Text(run, [column, row as i32])));
+                    items.push((run[0].z.into(), Drawable::Text(run, [column, row as i32])));
                 }
                 column += run.len() as i32;
             }
@@ -134,10 +130,10 @@ fn near_to_far(screen: &Screen) -> Vec<(f32, Item<'_>)> {
     }
     if screen.visible.bg {
         let layers = screen.layers.iter().filter(|layer| layer.visible);
-        items.extend(layers.map(|layer| (layer.z, Item::Bg(layer))));
+        items.extend(layers.map(|layer| (layer.z, Drawable::Bg(layer))));
     }
     if screen.visible.graphics {
-        items.push((screen.graphics.z as f32, Item::Graphics));
+        items.push((screen.graphics.z as f32, Drawable::Graphics));
     }
     // Adding 0 turns -0 into 0.
     items.sort_by(|a, b| (a.0 + 0.0).total_cmp(&(b.0 + 0.0)));

@@ -32,8 +32,8 @@ impl Dialog {
     pub fn picture(&self, font: &Font) -> Picture {
         let mut brush = Brush { font, picture: Picture::new(TOUCH_WIDTH, SCREEN_HEIGHT) };
         brush.picture.pixels.fill(BACKDROP);
-        brush.plate(PANEL, PAPER);
-        brush.plate(TITLE_BAR, ACCENT);
+        brush.rounded_box(PANEL, PAPER);
+        brush.rounded_box(TITLE_BAR, ACCENT);
         brush.centred(TITLE_BAR, &self.title[..self.title.len().min(COLUMNS)], 1, WHITE);
         match self.question {
             Question::Name { longest } => brush.name_entry(&self.text, longest),
@@ -44,19 +44,15 @@ impl Dialog {
             [(LEFT_BUTTON, B_GLYPH, left, KEY, INK), (RIGHT_BUTTON, A_GLYPH, right, ACCENT, WHITE)];
         for (area, glyph, label, back, ink) in buttons {
             let Some(label) = label else { continue };
-            brush.plate(area, back);
-            brush.centred(
-                area,
-                &format!("{glyph} {label}").encode_utf16().collect::<Vec<_>>(),
-                1,
-                ink,
-            );
+            brush.rounded_box(area, back);
+            let caption: Vec<u16> = format!("{glyph} {label}").encode_utf16().collect();
+            brush.centred(area, &caption, 1, ink);
         }
         brush.picture
     }
 }
 
-/// Everything that it is given lies on the picture.
+/// Draws on the dialog's picture. It does not clip, so every area must lie within the picture.
 struct Brush<'a> {
     font: &'a Font,
     picture: Picture,
@@ -71,7 +67,7 @@ impl Brush<'_> {
     }
 
     /// A rectangle without its corner pixels.
-    fn plate(&mut self, area: Rect, color: u32) {
+    fn rounded_box(&mut self, area: Rect, color: u32) {
         self.fill(Rect { left: area.left + 1, right: area.right - 1, ..area }, color);
         self.fill(Rect { top: area.top + 1, bottom: area.bottom - 1, ..area }, color);
     }
@@ -81,10 +77,8 @@ impl Brush<'_> {
             let glyph = self.font.built_in_glyph(code);
             for (at, _) in (0..).zip(glyph.as_flattened()).filter(|&(_, &pixel)| is_opaque(pixel)) {
                 let (left, top) = (x + (index * SIDE + at % SIDE) * scale, y + at / SIDE * scale);
-                self.fill(
-                    Rect { left, top, right: left + scale - 1, bottom: top + scale - 1 },
-                    color,
-                );
+                let (right, bottom) = (left + scale - 1, top + scale - 1);
+                self.fill(Rect { left, top, right, bottom }, color);
             }
         }
     }
@@ -105,7 +99,7 @@ impl Brush<'_> {
     }
 
     fn name_entry(&mut self, name: &[u16], longest: usize) {
-        self.plate(NAME_FIELD, WHITE);
+        self.rounded_box(NAME_FIELD, WHITE);
         let x = (TOUCH_WIDTH as i32 - longest as i32 * 2 * SIDE) / 2;
         self.text((x, NAME_FIELD.top + 6), name, 2, INK);
         for place in 0..longest {
@@ -114,7 +108,7 @@ impl Brush<'_> {
             self.fill(Rect { left, top, right: left + 13, bottom: top + 1 }, color);
         }
         for (key, area) in name_keys() {
-            self.plate(area, KEY);
+            self.rounded_box(area, KEY);
             self.centred(area, &[if key == BACKSPACE { BACKSPACE_GLYPH } else { key }], 2, INK);
         }
     }

@@ -54,13 +54,9 @@ impl Dialog {
     pub fn new(title: &[u16], text: &[u16], question: Question, timeout: Option<u64>) -> Self {
         let longest =
             if let Question::Name { longest } = question { longest } else { LONGEST_TEXT };
-        let cut = |text: &[u16], longest: usize| text[..text.len().min(longest)].to_vec();
-        Self {
-            text: cut(text, longest),
-            title: cut(title, LONGEST_TEXT),
-            question,
-            frames_left: timeout,
-        }
+        let text = text[..text.len().min(longest)].to_vec();
+        let title = title[..title.len().min(LONGEST_TEXT)].to_vec();
+        Self { text, title, question, frames_left: timeout }
     }
 
     /// Whether letter keys are wanted as letters rather than as buttons.
@@ -105,10 +101,8 @@ impl Dialog {
         if controls.pressed_without_typing(Y) {
             self.type_code(BACKSPACE);
         }
-        let pressed = |button| match self.takes_typing() {
-            true => controls.pressed_without_typing(button),
-            false => controls.pressed() & button != 0,
-        };
+        let is_letter = self.takes_typing() && controls.keyboard.typed_this_frame();
+        let pressed = |button| controls.pressed() & button != 0 && !is_letter;
         if entered || pressed(A) || tapped(RIGHT_BUTTON) {
             return Some(1);
         }

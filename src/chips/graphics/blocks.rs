@@ -13,20 +13,20 @@ pub fn pixel_at(page: &Page, x: i32, y: i32) -> u16 {
 
 /// A rectangle that an array holds row by row. It may hang over any edge of the page.
 #[derive(Clone, Copy)]
-pub struct Block {
+pub struct PixelBlock {
     pub x: i32,
     pub y: i32,
     pub width: u32,
     pub height: u32,
 }
 
-impl From<Rect> for Block {
+impl From<Rect> for PixelBlock {
     fn from(area: Rect) -> Self {
         Self { x: area.left, y: area.top, width: area.width() as u32, height: area.height() as u32 }
     }
 }
 
-impl Block {
+impl PixelBlock {
     /// How many elements hold it.
     pub fn area(self) -> usize {
         (self.width as usize).saturating_mul(self.height as usize)
@@ -42,7 +42,7 @@ impl Block {
         y.abs_diff(self.y) as usize * self.width as usize + x.abs_diff(self.x) as usize
     }
 
-    /// Stores the block's pixels in the first [`Block::area`] elements. Off the page they are 0.
+    /// Stores the block's pixels in the first [`PixelBlock::area`] elements. Off the page they are 0.
     pub fn save<T: Copy>(self, page: &Page, elements: &mut [T], convert: impl Fn(u16) -> T) {
         let visible = self.within(WHOLE_PAGE);
         if visible.is_none_or(|visible| Self::from(visible).area() < self.area()) {
@@ -58,28 +58,34 @@ impl Block {
     }
 }
 
+/// Which pixels GCOPY and GLOAD write.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum CopyMode {
+    All,
+    OpaqueOnly,
+}
+
 impl Canvas<'_> {
-    /// Draws a block from at least [`Block::area`] elements. Unless `solid`, it skips the
-    /// transparent pixels.
+    /// Draws a block from at least [`PixelBlock::area`] elements.
     pub fn load<T: Copy>(
         &mut self,
-        block: Block,
+        block: PixelBlock,
         elements: &[T],
-        solid: bool,
+        mode: CopyMode,
         convert: impl Fn(T) -> u16,
     ) {
         let Some(visible) = block.within(self.clip) else { return };
         for y in visible.top..visible.bottom + 1 {
             let source = elements[block.index_of(visible.left, y)..].iter();
             let row = self.run(y, visible.left, visible.right);
-            lay(row, source.map(|&element| convert(element)), solid);
+            write_row(row, source.map(|&element| convert(element)), mode);
         }
-        self.effort += STEP * Block::from(visible).area();
+        self.effort += STEP * PixelBlock::from(visible).area();
     }
 
     /// Copies `area` of a page, or of this one, so that its top left lands on `to`. An
     /// overlapping source is read before it is written.
-    pub fn copy(&mut self, source: Option<&Page>, area: Rect, to: (i32, i32), solid: bool) {
+    pub fn copy(&mut self, source: Option<&Page>, area: Rect, to: (i32, i32), mode: CopyMode) {
         let shift = (i64::from(to.0) - i64::from(area.left), i64::from(to.1) - i64::from(area.top));
         let (Ok(dx), Ok(dy)) = (i16::try_from(shift.0), i16::try_from(shift.1)) else { return };
         let (dx, dy) = (i32::from(dx), i32::from(dy));
@@ -94,18 +100,15 @@ impl Canvas<'_> {
             let start = (y - dy) as usize * PAGE_SIDE + (left - dx) as usize;
             let pixels = source.map_or(&*self.pixels, Page::pixels);
             buffer.copy_from_slice(&pixels[start..start + buffer.len()]);
-            lay(self.run(y, left, right), buffer.iter().copied(), solid);
+            write_row(self.run(y, left, right), buffer.iter().copied(), mode);
             self.effort += 2 * RUN + buffer.len();
         }
     }
 }
 
 #[inline]
-fn lay(row: &mut [u16], source: impl Iterator<Item = u16>, solid: bool) {
-    let pairs = row.iter_mut().zip(source);
-    if solid {
-        pairs.for_each(|(old, new)| *old = new);
-    } else {
-        pairs.for_each(|(old, new)| *old = if is_opaque(new) { new } else { *old });
+fn write_row(row: &mut [u16], source: impl Iterator<Item = u16>, mode: CopyMode) {
+    for (old, new) in row.iter_mut().zip(source) {
+        *old = if mode == CopyMode::All || is_opaque(new) { new } else { *old };
     }
 }

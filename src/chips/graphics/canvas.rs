@@ -5,7 +5,8 @@ use super::slope::Slope;
 use crate::chips::page::{PAGE_PIXELS, PAGE_SIDE, Page};
 use crate::chips::rect::Rect;
 
-/// The effort of about a nanosecond, or one pixel by itself. A pixel filled in a run costs 1.
+/// Drawing counts its cost as effort. A pixel filled as part of a run costs 1. This much effort
+/// takes about a nanosecond, which is also the cost of one pixel drawn by itself.
 pub const STEP: usize = 32;
 /// The effort of beginning a run.
 pub(super) const RUN: usize = 2 * STEP;

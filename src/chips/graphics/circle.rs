@@ -12,21 +12,19 @@ impl Canvas<'_> {
     }
 
     /// The part of the ring clockwise from one angle to the other, in degrees from the right.
-    /// A `sector` is closed by two lines from the centre.
-    pub fn arc(
-        &mut self,
-        centre: (i32, i32),
-        radius: i32,
-        angles: (i32, i32),
-        sector: bool,
-        pixel: u16,
-    ) {
-        let span = Span::new(angles.0, angles.1);
+    pub fn arc(&mut self, centre: (i32, i32), radius: i32, angles: (i32, i32), pixel: u16) {
+        let span = AngleRange::new(angles.0, angles.1);
         self.effort += 64 * STEP;
         self.ring(centre, radius, pixel, |offset| span.contains(offset));
-        if sector && radius > 0 {
+    }
+
+    /// An arc that is closed by two lines from the centre.
+    pub fn sector(&mut self, centre: (i32, i32), radius: i32, angles: (i32, i32), pixel: u16) {
+        self.arc(centre, radius, angles, pixel);
+        if radius > 0 {
             let (x, y) = (i64::from(centre.0), i64::from(centre.1));
-            for (dx, dy) in span.ends(radius.into()).into_iter().flatten() {
+            let ends = AngleRange::new(angles.0, angles.1).ends(radius.into());
+            for (dx, dy) in ends.into_iter().flatten() {
                 self.line((x, y), (x + dx, y + dy), pixel);
             }
             self.effort += 512 * STEP;
@@ -62,7 +60,8 @@ fn distances(centre: i64, low: i32, high: i32) -> Range<i64> {
 fn octant(radius: i64, steps: Range<i64>) -> impl Iterator<Item = Offset> {
     let steps = steps.start..steps.end.min(radius);
     // The algorithm's state at any step has a closed form, so no step need be walked to reach it.
-    let (mut long, mut error) = (0, 0);
+    let mut long = 0;
+    let mut error = 0;
     if !steps.is_empty() {
         let room = radius * radius - steps.start * steps.start;
         long = (4 * room as u64 - 2).isqrt().div_ceil(2) as i64;
@@ -85,7 +84,7 @@ fn mirrors((a, b): Offset) -> [Offset; 8] {
 }
 
 /// The directions from `start` clockwise to `end`, both included.
-struct Span {
+struct AngleRange {
     start: Offset,
     end: Offset,
     degrees: i64,
@@ -94,7 +93,7 @@ struct Span {
 /// The length of a direction. Multiples of 45 degrees come out exact.
 const UNIT: i64 = 1 << 30;
 
-impl Span {
+impl AngleRange {
     fn new(start: i32, end: i32) -> Self {
         let direction = |degrees: i32| {
             let (sin, cos) = libm::sincos(f64::from(degrees.rem_euclid(360)).to_radians());

@@ -4,7 +4,7 @@ use super::canvas::{Canvas, RUN};
 use crate::chips::page::PAGE_SIDE;
 
 /// A row, and the first and last column of a stretch of it.
-type Run = (i32, i32, i32);
+type RowRun = (i32, i32, i32);
 
 impl Canvas<'_> {
     /// Fills the connected pixels that are not `border`, or without one, that equal the first.
@@ -28,10 +28,10 @@ impl Canvas<'_> {
     /// Turns the connected `open` pixels into `pixel`, which must not be open itself.
     fn spread(
         &mut self,
-        seed: Run,
+        seed: RowRun,
         open: impl Fn(u16) -> bool,
         pixel: u16,
-        mut filled: impl FnMut(Run),
+        mut filled: impl FnMut(RowRun),
     ) {
         let clip = self.clip;
         let mut to_search = vec![seed];

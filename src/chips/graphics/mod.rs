@@ -10,7 +10,7 @@ mod tests;
 mod text;
 mod triangle;
 
-pub use blocks::{Block, pixel_at};
+pub use blocks::{CopyMode, PixelBlock, pixel_at};
 pub use canvas::{Canvas, STEP};
 
 use super::page::PAGE_SIDE;
@@ -51,6 +51,7 @@ impl Graphics {
     }
 
     pub fn reset_clips(&mut self) {
-        (self.write_clip, self.display_clip) = (WHOLE_PAGE, Rect::EVERYWHERE);
+        self.write_clip = WHOLE_PAGE;
+        self.display_clip = Rect::EVERYWHERE;
     }
 }

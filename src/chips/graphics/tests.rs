@@ -30,7 +30,9 @@ fn clipped(points: impl IntoIterator<Item = (i32, i32)>) -> Points {
 }
 
 fn for_random_cases(mut check: impl FnMut(&mut StdRng)) {
-    (0..200).for_each(|seed| check(&mut StdRng::seed_from_u64(seed)));
+    for seed in 0..200 {
+        check(&mut StdRng::seed_from_u64(seed));
+    }
 }
 
 fn point(random: &mut StdRng) -> (i32, i32) {
@@ -108,7 +110,7 @@ fn an_arc_is_the_part_of_the_ring_between_its_angles() {
         };
         let expected =
             midpoint_circle(radius).into_iter().filter(inside).map(|(x, y)| (x + 30, y + 28));
-        let arc = drawn(|canvas| canvas.arc((30, 28), radius, (start, start + sweep), false, 1));
+        let arc = drawn(|canvas| canvas.arc((30, 28), radius, (start, start + sweep), 1));
         assert_eq!(arc, clipped(expected), "{radius} {start} {sweep}");
     });
 }
@@ -119,7 +121,7 @@ fn paint_never_leaks_into_a_sector() {
         let (start, sweep) = (random.random_range(0..360), random.random_range(60..330));
         let radius = random.random_range(12..22);
         let painted = drawn(|canvas| {
-            canvas.arc((30, 28), radius, (start, start + sweep), true, 1);
+            canvas.sector((30, 28), radius, (start, start + sweep), 1);
             canvas.flood(CLIP.left, CLIP.top, 1, None);
         });
         let (sin, cos) = f64::from(start + sweep / 2).to_radians().sin_cos();
@@ -160,10 +162,13 @@ fn a_triangle_fills_each_column_between_its_edges() {
 fn a_flood_reaches_exactly_the_connected_pixels() {
     for_random_cases(|random| {
         let before = noisy_page(random);
-        let (start, pixel) = (point(random), random.random_range(0..4));
+        let start = point(random);
+        let pixel = random.random_range(0..4);
         let border = random.random_bool(0.5).then(|| random.random_range(0..2));
         let first = pixel_at(&before, start.0, start.1);
-        let (mut expected, mut seen, mut to_visit) = (before.clone(), Points::new(), vec![start]);
+        let mut expected = before.clone();
+        let mut seen = Points::new();
+        let mut to_visit = vec![start];
         while let Some((x, y)) = to_visit.pop() {
             let found = pixel_at(&before, x, y);
             let open = border.map_or(found == first, |border| found != border);
@@ -182,19 +187,21 @@ fn a_flood_reaches_exactly_the_connected_pixels() {
 fn an_overlapping_copy_reads_its_source_first() {
     for_random_cases(|random| {
         let before = noisy_page(random);
-        let (a, b, to, solid) = (point(random), point(random), point(random), random.random());
+        let [a, b, to] = [(); 3].map(|()| point(random));
+        let mode = if random.random() { CopyMode::All } else { CopyMode::OpaqueOnly };
         let area = Rect::from_corners(a.0, a.1, b.0, b.1);
         let mut expected = before.clone();
         for (x, y) in clip_points() {
             let (u, v) = (x - to.0 + area.left, y - to.1 + area.top);
             let pixel = pixel_at(&before, u, v);
-            if area.contains(u, v) && WHOLE_PAGE.contains(u, v) && (solid || pixel & 1 == 1) {
+            let is_copied = mode == CopyMode::All || pixel & 1 == 1;
+            if area.contains(u, v) && WHOLE_PAGE.contains(u, v) && is_copied {
                 expected.pixels_mut()[y as usize * PAGE_SIDE + x as usize] = pixel;
             }
         }
         let mut page = before;
-        Canvas::new(&mut page, CLIP).copy(None, area, to, solid);
-        assert!(page == expected, "{area:?} {to:?} {solid}");
+        Canvas::new(&mut page, CLIP).copy(None, area, to, mode);
+        assert!(page == expected, "{area:?} {to:?} {mode:?}");
     });
 }
 
@@ -212,11 +219,12 @@ fn no_coordinates_overflow_or_cost_more_than_the_page() {
         let mut canvas = Canvas::new(&mut page, WHOLE_PAGE);
         canvas.line((a.into(), b.into()), (c.into(), d.into()), 1);
         canvas.outline(Rect::from_corners(a, b, c, d), 1);
-        canvas.arc((a, b), c, (d, e), true, 1);
+        canvas.sector((a, b), c, (d, e), 1);
         canvas.triangle([(a, b), (c, d), (e, f)], 1);
         canvas.text(&font, (a, b), &[65; 3], (c, d), 1);
-        canvas.copy(None, Rect::from_corners(a, b, c, d), (e, f), true);
-        canvas.load(Block { x: a, y: b, width: 2, height: 2 }, &[1; 4], true, |pixel| pixel);
+        canvas.copy(None, Rect::from_corners(a, b, c, d), (e, f), CopyMode::All);
+        let block = PixelBlock { x: a, y: b, width: 2, height: 2 };
+        canvas.load(block, &[1; 4], CopyMode::All, |pixel| pixel);
         assert!(canvas.effort < 10 * PAGE_SIDE * PAGE_SIDE, "{:?}", [a, b, c, d, e, f]);
     });
 }

@@ -28,7 +28,8 @@ impl Canvas<'_> {
         let first = ((i64::from(left) - x) / advance).max(0);
         let end = ((i64::from(right) - x).div_euclid(advance) + 1).min(codes.len() as i64);
         for index in first..end {
-            let (glyph, x) = (font.glyph(codes[index as usize]), x + index * advance);
+            let glyph = font.glyph(codes[index as usize]);
+            let x = x + index * advance;
             let within = |x, y| self.clip.contains(near_page(x), near_page(y));
             if scale == (1, 1) && within(x, y) && within(x + SIDE - 1, y + SIDE - 1) {
                 self.plain_glyph(&glyph, (x as i32, y as i32), tint);
@@ -41,10 +42,9 @@ impl Canvas<'_> {
     /// The common case, unscaled and unclipped, in which each row is one vector operation.
     fn plain_glyph(&mut self, glyph: &Glyph, (x, y): (i32, i32), tint: u16) {
         let mut tinted = *glyph;
-        tinted
-            .as_flattened_mut()
-            .iter_mut()
-            .for_each(|pixel| *pixel = multiply_pixels(*pixel, tint));
+        for pixel in tinted.as_flattened_mut() {
+            *pixel = multiply_pixels(*pixel, tint);
+        }
         for (y, (pixels, tinted)) in (y..).zip(glyph.iter().zip(&tinted)) {
             let row = &mut self.run(y, x, x + SIDE as i32 - 1)[..GLYPH_SIDE];
             let mixed: [u16; GLYPH_SIDE] = std::array::from_fn(|at| {

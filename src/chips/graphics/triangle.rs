@@ -59,7 +59,8 @@ fn cover_edge(columns: &mut [Column; PAGE_SIDE], from: (i32, i32), to: (i32, i32
         return;
     }
     let (width, rise) = (i64::from(to.0) - i64::from(from.0), i64::from(to.1) - i64::from(from.1));
-    let (height, direction) = (rise.abs(), rise.signum());
+    let height = rise.abs();
+    let direction = rise.signum();
     let row =
         |steps: i64| (i64::from(from.1) + direction * steps).clamp(-1, PAGE_SIDE as i64) as i16;
     let cover = |column: &mut Column, near: i64, far: i64| {

@@ -1,19 +1,19 @@
-//! What the machine tells its listener, and the hash of it that replays check.
+//! The events that the machine sends to the synthesiser, and the hash of them that replays check.
 
 use super::speech::Syllable;
 use super::wave::Wave;
 use std::rc::Rc;
 
 #[derive(Debug, Clone)]
-pub(super) struct Event {
+pub(super) struct SoundEvent {
     /// The sample of the frame at which it happens.
     pub at: u16,
-    pub action: Action,
+    pub action: SoundAction,
 }
 
 #[derive(Debug, Clone)]
-pub(super) enum Action {
-    Channel(ChannelId, Gesture),
+pub(super) enum SoundAction {
+    Channel(ChannelId, NoteChange),
     /// The track's notes fade by their release, whatever the track does next.
     ReleaseTrack(u8),
     /// Every note of every track ends at once.
@@ -32,10 +32,10 @@ pub(super) struct ChannelId {
 
 /// What a channel does to its one note.
 #[derive(Debug, Clone)]
-pub(super) enum Gesture {
+pub(super) enum NoteChange {
     KeyOn(Note),
     /// The note goes on with no new attack. With no key, its pitch is left to a slide.
-    Tie(Option<u8>, Controls),
+    Tie(Option<u8>, NoteControls),
     Slide {
         key: u8,
         samples: u32,
@@ -48,7 +48,7 @@ pub(super) struct Note {
     pub key: u8,
     pub instrument: u16,
     pub envelope: Option<Adsr>,
-    pub controls: Controls,
+    pub controls: NoteControls,
 }
 
 /// Attack, decay and release are rates, 127 being instant. Sustain is a level.
@@ -56,7 +56,7 @@ pub type Adsr = [u8; 4];
 
 /// The settings that reach a note while it sounds.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Controls {
+pub(super) struct NoteControls {
     pub velocity: u8,
     pub volume: u8,
     pub pan: u8,
@@ -65,7 +65,7 @@ pub(super) struct Controls {
     pub modulation: Option<Modulation>,
 }
 
-impl Default for Controls {
+impl Default for NoteControls {
     fn default() -> Self {
         Self { velocity: 127, volume: 127, pan: 64, detune: 0, modulation: None }
     }
@@ -73,13 +73,13 @@ impl Default for Controls {
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Modulation {
-    pub swing: Swing,
+    pub swing: Modulated,
     /// Depth, range, speed and delay.
     pub settings: [u8; 4],
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Swing {
+pub(super) enum Modulated {
     Pitch = 1,
     Level = 2,
     Pan = 3,
@@ -102,7 +102,7 @@ pub(super) enum Tag {
     Slide = 3,
     KeyOff = 4,
     Play = 5,
-    Transport = 6,
+    TrackCommand = 6,
     Beep = 7,
     Talk = 8,
     Silence = 9,
@@ -121,28 +121,29 @@ impl Digest {
 
     pub fn entry(&mut self, sample: u64, tag: Tag, words: impl IntoIterator<Item = u64>) {
         self.word(sample << 8 | tag as u64);
-        words.into_iter().for_each(|word| self.word(word));
+        for word in words {
+            self.word(word);
+        }
     }
 
-    pub fn gesture(&mut self, sample: u64, id: ChannelId, gesture: &Gesture) {
-        let (tag, what, controls) = match *gesture {
-            Gesture::KeyOn(Note { key, instrument, envelope, controls }) => {
+    pub fn change(&mut self, sample: u64, id: ChannelId, change: &NoteChange) {
+        let (tag, what, controls) = match *change {
+            NoteChange::KeyOn(Note { key, instrument, envelope, controls }) => {
                 let envelope = envelope.map_or(u32::MAX, u32::from_le_bytes);
-                (
-                    Tag::KeyOn,
-                    u64::from(envelope) << 16 | u64::from(instrument) << 7 | u64::from(key),
-                    controls.word(),
-                )
+                let what = u64::from(envelope) << 16 | u64::from(instrument) << 7 | u64::from(key);
+                (Tag::KeyOn, what, controls.word())
             }
-            Gesture::Tie(key, controls) => (Tag::Tie, key.unwrap_or(128).into(), controls.word()),
-            Gesture::Slide { key, samples } => (Tag::Slide, key.into(), samples.into()),
-            Gesture::KeyOff => (Tag::KeyOff, 0, 0),
+            NoteChange::Tie(key, controls) => {
+                (Tag::Tie, key.unwrap_or(128).into(), controls.word())
+            }
+            NoteChange::Slide { key, samples } => (Tag::Slide, key.into(), samples.into()),
+            NoteChange::KeyOff => (Tag::KeyOff, 0, 0),
         };
         self.entry(sample, tag, [what << 8 | u64::from(id.track << 4 | id.channel), controls]);
     }
 }
 
-impl Controls {
+impl NoteControls {
     fn word(self) -> u64 {
         let fields = u32::from_le_bytes([self.velocity, self.volume, self.pan, self.detune as u8]);
         let modulation = self.modulation.map_or(0, |Modulation { swing, settings }| {

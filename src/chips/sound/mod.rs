@@ -16,14 +16,14 @@ pub use event::{Adsr, Beep};
 pub use mml::{MAX_LENGTH as MAX_MML_LENGTH, MmlError, Tune};
 pub use pcm::Pcm;
 pub use rom::SoundRom;
-pub use synth::{Frame, Synth};
-pub use track::Transport;
+pub use synth::{SampleFrame, Synth};
+pub use track::TrackCommand;
 pub use wav::WavRecorder;
 pub use wave::Wave;
 
 use crate::chips::FRAMES_A_SECOND;
 use crate::footprint::Footprint;
-use event::{Action, ChannelId, Digest, Event, Gesture, Tag};
+use event::{ChannelId, Digest, NoteChange, SoundAction, SoundEvent, Tag};
 use sequencer::Sequencer;
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
@@ -91,9 +91,9 @@ pub struct Sound {
     reverb: Reverb,
     speech_samples: u32,
     /// What the program has asked for since the last tick.
-    requests: Vec<Action>,
+    requests: Vec<SoundAction>,
     /// What happened in the last frame, in order for each track.
-    events: Vec<Event>,
+    events: Vec<SoundEvent>,
     frames: u64,
     digest: Digest,
 }
@@ -121,20 +121,20 @@ impl Sound {
     pub fn tick(&mut self) {
         let start = self.now();
         self.events.clear();
-        self.events.extend(self.requests.drain(..).map(|action| Event { at: 0, action }));
+        self.events.extend(self.requests.drain(..).map(|action| SoundEvent { at: 0, action }));
         for (number, track) in (0..).zip(&mut self.tracks) {
             let preset = track.preset;
-            track.tick(|at, channel, gesture| {
+            track.tick(|at, channel, change| {
                 let id = ChannelId { track: number, channel };
                 if !preset {
-                    self.digest.gesture(start + u64::from(at), id, &gesture);
-                    if let Gesture::KeyOn(note) = gesture
+                    self.digest.change(start + u64::from(at), id, &change);
+                    if let NoteChange::KeyOn(note) = change
                         && let Some(wave) = self.waves.get(&note.instrument)
                     {
                         self.digest.word(wave.hash);
                     }
                 }
-                self.events.push(Event { at, action: Action::Channel(id, gesture) });
+                self.events.push(SoundEvent { at, action: SoundAction::Channel(id, change) });
             });
         }
         self.speech_samples = self.speech_samples.saturating_sub(FRAME_SAMPLES as u32);
@@ -148,7 +148,9 @@ impl Sound {
             let pair =
                 |[left, right]: [i16; 2]| u64::from(left as u16) << 16 | u64::from(right as u16);
             self.digest.entry(self.now(), Tag::Pcm, [self.pcm.rate.into(), pair(self.pcm.volume)]);
-            self.pcm.window.samples.iter().for_each(|&sample| self.digest.word(pair(sample)));
+            for &sample in &self.pcm.window.samples {
+                self.digest.word(pair(sample));
+            }
         }
     }
 
@@ -165,25 +167,24 @@ impl Sound {
         for tune in self.tunes.values().chain(sequencers().map(|sequencer| &sequencer.tune)) {
             footprint.shared(tune, tune.bytes());
         }
-        self.waves.values().for_each(|wave| footprint.shared(wave, wave.samples.len()));
+        for wave in self.waves.values() {
+            footprint.shared(wave, wave.samples.len());
+        }
     }
 
     pub fn beep(&mut self, beep: Beep) {
         let wave = self.waves.get(&beep.sound).cloned();
         let settings =
             [beep.sound, beep.cents as u16, beep.volume.into(), beep.pan.into()].map(u64::from);
-        self.digest.entry(
-            self.now(),
-            Tag::Beep,
-            settings.into_iter().chain(wave.as_ref().map(|wave| wave.hash)),
-        );
-        let is_beep = |action: &Action| matches!(action, Action::Beep(..));
+        let wave_hash = wave.as_ref().map(|wave| wave.hash);
+        self.digest.entry(self.now(), Tag::Beep, settings.into_iter().chain(wave_hash));
+        let is_beep = |action: &SoundAction| matches!(action, SoundAction::Beep(..));
         if self.requests.iter().filter(|action| is_beep(action)).count() == BEEPS_PER_FRAME
             && let Some(oldest) = self.requests.iter().position(is_beep)
         {
             self.requests.remove(oldest);
         }
-        self.requests.push(Action::Beep(beep, wave));
+        self.requests.push(SoundAction::Beep(beep, wave));
     }
 
     pub fn define_wave(&mut self, number: u16, wave: Wave) {
@@ -207,40 +208,37 @@ impl Sound {
 
     /// An undefined tune leaves the track stopped.
     pub fn play(&mut self, track: usize, tune: u8, volume: u8) {
-        self.transport(track, Transport::Stop, 0);
-        let preset = self
-            .presets
-            .get(usize::from(tune))
-            .map(|cell| cell.get_or_init(|| Rc::new(self.rom.tune(tune.into()))));
+        self.transport(track, TrackCommand::Stop, 0);
+        let parse = || Rc::new(self.rom.tune(tune.into()));
+        let preset = self.presets.get(usize::from(tune)).map(|cell| cell.get_or_init(parse));
         if let Some(found) = preset.or(self.tunes.get(&tune)) {
-            self.tracks[track] =
-                Track::playing(Sequencer::new(found.clone()), preset.is_some(), volume);
+            self.tracks[track] = Track::playing(Sequencer::new(found.clone()), volume);
+            self.tracks[track].preset = preset.is_some();
             let name = if preset.is_some() { tune } else { SCRATCH_TUNE };
             self.digest.entry(self.now(), Tag::Play, [track as u64, name.into(), volume.into()]);
         }
     }
 
     /// Stops, pauses or resumes a track, with a linear fade.
-    pub fn transport(&mut self, track: usize, transport: Transport, fade_frames: u32) {
+    pub fn transport(&mut self, track: usize, transport: TrackCommand, fade_frames: u32) {
         if self.is_playing(track) {
-            self.digest.entry(
-                self.now(),
-                Tag::Transport,
-                [track as u64, transport as u64, fade_frames.into()],
-            );
+            let words = [track as u64, transport as u64, fade_frames.into()];
+            self.digest.entry(self.now(), Tag::TrackCommand, words);
         }
         self.tracks[track].fade(transport, fade_frames);
-        let release = |action: &Action| matches!(action, Action::ReleaseTrack(other) if usize::from(*other) == track);
+        let release = |action: &SoundAction| matches!(action, SoundAction::ReleaseTrack(other) if usize::from(*other) == track);
         if !self.is_playing(track) && !self.requests.iter().any(release) {
-            self.requests.push(Action::ReleaseTrack(track as u8));
+            self.requests.push(SoundAction::ReleaseTrack(track as u8));
         }
     }
 
     /// Stops every track, and the tails of released notes too.
     pub fn cut_music(&mut self) {
-        (0..TRACKS).for_each(|track| self.transport(track, Transport::Stop, 0));
-        self.requests.retain(|action| !matches!(action, Action::CutMusic));
-        self.requests.push(Action::CutMusic);
+        for track in 0..TRACKS {
+            self.transport(track, TrackCommand::Stop, 0);
+        }
+        self.requests.retain(|action| !matches!(action, SoundAction::CutMusic));
+        self.requests.push(SoundAction::CutMusic);
     }
 
     pub fn set_volume(&mut self, track: usize, volume: u8) {
@@ -256,7 +254,7 @@ impl Sound {
     }
 
     pub fn is_paused(&self, track: usize) -> bool {
-        self.is_playing(track) && self.tracks[track].transport == Transport::Pause
+        self.is_playing(track) && self.tracks[track].transport == TrackCommand::Pause
     }
 
     /// The MML variables `$0` to `$7`, while the track plays.
@@ -282,8 +280,8 @@ impl Sound {
         let syllables = speech::syllables(text);
         self.speech_samples = syllables.iter().map(|syllable| syllable.samples).sum();
         self.digest.entry(self.now(), Tag::Talk, text.chars().map(u64::from));
-        self.requests.retain(|action| !matches!(action, Action::Talk(_)));
-        self.requests.push(Action::Talk(syllables.into()));
+        self.requests.retain(|action| !matches!(action, SoundAction::Talk(_)));
+        self.requests.push(SoundAction::Talk(syllables.into()));
     }
 
     pub fn is_talking(&self) -> bool {
@@ -302,7 +300,7 @@ impl Sound {
         self.tracks = Default::default();
         self.speech_samples = 0;
         self.pcm.playing = false;
-        self.requests = vec![Action::Silence];
+        self.requests = vec![SoundAction::Silence];
     }
 
     /// The first sample of the frame that the next tick plays.

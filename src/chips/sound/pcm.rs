@@ -55,9 +55,8 @@ impl Pcm {
         let first = i64::from(self.position).rem_euclid(length as i64) as usize;
         let travelled = self.fraction + self.rate * FRAME_SAMPLES as u32;
         let passed = (travelled / SAMPLE_RATE) as usize;
-        self.window
-            .samples
-            .extend((first..length).chain((0..length).cycle()).take(passed + 2).map(sample));
+        let looped = (first..length).chain((0..length).cycle());
+        self.window.samples.extend(looped.take(passed + 2).map(sample));
         self.window.fraction = std::mem::replace(&mut self.fraction, travelled % SAMPLE_RATE);
         self.position = ((first + passed) % length) as i32;
     }

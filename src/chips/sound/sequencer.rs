@@ -1,11 +1,12 @@
 //! Plays a tune's steps in time. It counts in whole numbers, so no tempo drifts.
 
-use super::event::{Controls, Gesture, Modulation, Note};
-use super::mml::{MAX_NESTING, Operand, Slide, Step, Tune, WrittenNote};
+use super::event::{Modulation, Note, NoteChange, NoteControls};
+use super::mml::{MAX_NESTING, MmlValue, Slide, Tune, TuneStep, WrittenNote};
 use super::{FRAME_SAMPLES, SAMPLE_RATE};
 use std::rc::Rc;
 
-/// A tick lasts 1.25 / tempo seconds. Time is counted in samples times tempo, where every tick is this long.
+/// A tick lasts 1.25 / tempo seconds. Time is counted in samples times the tempo, and in those
+/// units every tick has this length.
 const TICK: i64 = SAMPLE_RATE as i64 * 5 / 4;
 const NEVER: u64 = u64::MAX;
 
@@ -13,7 +14,7 @@ const NEVER: u64 = u64::MAX;
 pub struct Sequencer {
     pub tune: Rc<Tune>,
     pub shared: Shared,
-    channels: Vec<Channel>,
+    channels: Vec<ChannelPlayer>,
     /// The next tick at which a channel has something to do, and the time until it.
     due: u64,
     wait: i64,
@@ -28,25 +29,26 @@ pub struct Shared {
 
 impl Sequencer {
     pub fn new(tune: Rc<Tune>) -> Self {
-        let channels = vec![Channel::new(); tune.channels.len()];
+        let channels = vec![ChannelPlayer::new(); tune.channels.len()];
         Self { tune, shared: Shared { variables: [-1; 8], tempo: 120 }, channels, due: 0, wait: 0 }
     }
 
     /// Plays one frame, giving each gesture with its sample and channel. False once the tune has ended.
-    pub fn play_frame(&mut self, mut emit: impl FnMut(u16, u8, Gesture)) -> bool {
+    pub fn play_frame(&mut self, mut emit: impl FnMut(u16, u8, NoteChange)) -> bool {
         let mut left = FRAME_SAMPLES as i64;
         while self.wait <= (left - 1) * self.shared.tempo {
             let samples = (self.wait + self.shared.tempo - 1).max(0) / self.shared.tempo;
             self.wait -= samples * self.shared.tempo;
             left -= samples;
-            let (now, at) = (self.due, (FRAME_SAMPLES as i64 - left) as u16);
+            let now = self.due;
+            let at = (FRAME_SAMPLES as i64 - left) as u16;
             self.due = NEVER;
             for (number, (channel, steps)) in
                 self.channels.iter_mut().zip(&self.tune.channels).enumerate()
             {
                 if channel.due == now {
-                    channel.advance(steps, &mut self.shared, &mut |gesture| {
-                        emit(at, number as u8, gesture)
+                    channel.advance(steps, &mut self.shared, &mut |change| {
+                        emit(at, number as u8, change)
                     });
                 }
                 self.due = self.due.min(channel.due);
@@ -71,7 +73,7 @@ impl Sequencer {
 }
 
 #[derive(Debug, Clone)]
-struct Channel {
+struct ChannelPlayer {
     next_step: usize,
     due: u64,
     /// The part of the last note that follows its key-off.
@@ -85,7 +87,7 @@ struct Channel {
     passes: [u16; MAX_NESTING],
 }
 
-impl Channel {
+impl ChannelPlayer {
     fn new() -> Self {
         Self {
             next_step: 0,
@@ -93,14 +95,24 @@ impl Channel {
             ticks_after_gate: 0,
             held: None,
             tied: false,
-            settings: Note { key: 0, instrument: 0, envelope: None, controls: Controls::default() },
+            settings: Note {
+                key: 0,
+                instrument: 0,
+                envelope: None,
+                controls: NoteControls::default(),
+            },
             last_modulation: None,
             passes: [0; MAX_NESTING],
         }
     }
 
     /// Runs steps until one takes time.
-    fn advance(&mut self, steps: &[Step], shared: &mut Shared, emit: &mut impl FnMut(Gesture)) {
+    fn advance(
+        &mut self,
+        steps: &[TuneStep],
+        shared: &mut Shared,
+        emit: &mut impl FnMut(NoteChange),
+    ) {
         if !self.tied {
             self.key_off(emit);
         }
@@ -110,12 +122,15 @@ impl Channel {
         }
         while let Some(step) = steps.get(self.next_step) {
             self.next_step += 1;
-            let byte = |operand: Operand| operand.read(&shared.variables, 0..=127) as u8;
+            let byte = |operand: MmlValue| operand.read(&shared.variables, 0..=127) as u8;
             let controls = &mut self.settings.controls;
             match *step {
-                Step::Note(ref note) => return self.play(note, shared, emit),
-                Step::Rest { ticks } => return self.due += u64::from(ticks),
-                Step::Repeat { start, depth, count } => {
+                TuneStep::Note(ref note) => return self.play(note, shared, emit),
+                TuneStep::Rest { ticks } => {
+                    self.due += u64::from(ticks);
+                    return;
+                }
+                TuneStep::Repeat { start, depth, count } => {
                     let count = count.read(&shared.variables, 0..=65535) as u16;
                     let passes = &mut self.passes[usize::from(depth)];
                     *passes = passes.saturating_add(1);
@@ -126,24 +141,26 @@ impl Channel {
                         *passes = 0;
                     }
                 }
-                Step::Tempo(tempo) => shared.tempo = tempo.read(&shared.variables, 1..=512).into(),
-                Step::Instrument(number) => {
+                TuneStep::Tempo(tempo) => {
+                    shared.tempo = tempo.read(&shared.variables, 1..=512).into()
+                }
+                TuneStep::Instrument(number) => {
                     self.settings.instrument = number.read(&shared.variables, 0..=511) as u16
                 }
-                Step::Volume(volume) => controls.volume = byte(volume),
-                Step::Pan(pan) => controls.pan = byte(pan),
-                Step::Detune(detune) => {
+                TuneStep::Volume(volume) => controls.volume = byte(volume),
+                TuneStep::Pan(pan) => controls.pan = byte(pan),
+                TuneStep::Detune(detune) => {
                     controls.detune = detune.read(&shared.variables, -128..=127) as i8
                 }
-                Step::Envelope(envelope) => {
+                TuneStep::Envelope(envelope) => {
                     self.settings.envelope = envelope.map(|parts| parts.map(byte))
                 }
-                Step::Modulation(swing, settings) => {
+                TuneStep::Modulation(swing, settings) => {
                     self.last_modulation = Some(Modulation { swing, settings: settings.map(byte) });
                     controls.modulation = self.last_modulation;
                 }
-                Step::Modulate(on) => controls.modulation = self.last_modulation.filter(|_| on),
-                Step::Assign { variable, value } => {
+                TuneStep::Modulate(on) => controls.modulation = self.last_modulation.filter(|_| on),
+                TuneStep::Assign { variable, value } => {
                     shared.variables[usize::from(variable)] =
                         value.read(&shared.variables, 0..=255);
                 }
@@ -152,32 +169,32 @@ impl Channel {
         self.due = NEVER;
     }
 
-    fn play(&mut self, written: &WrittenNote, shared: &Shared, emit: &mut impl FnMut(Gesture)) {
-        let byte = |operand: Operand| operand.read(&shared.variables, 0..=127) as u8;
+    fn play(&mut self, written: &WrittenNote, shared: &Shared, emit: &mut impl FnMut(NoteChange)) {
+        let byte = |operand: MmlValue| operand.read(&shared.variables, 0..=127) as u8;
         let mut note = Note { key: byte(written.key), ..self.settings };
         note.controls.velocity = byte(written.velocity);
         if let Some(held) = self.held {
-            (note.instrument, note.envelope) = (held.instrument, held.envelope);
-            emit(Gesture::Tie(
-                (written.slide != Slide::Passing).then_some(note.key),
-                note.controls,
-            ));
+            note.instrument = held.instrument;
+            note.envelope = held.envelope;
+            let key = (written.slide != Slide::Passing).then_some(note.key);
+            emit(NoteChange::Tie(key, note.controls));
         } else {
-            emit(Gesture::KeyOn(note));
+            emit(NoteChange::KeyOn(note));
         }
         if let Slide::To { key, ticks } = written.slide {
             let samples = u32::try_from(i64::from(ticks) * TICK / shared.tempo).unwrap_or(u32::MAX);
-            emit(Gesture::Slide { key: byte(key), samples });
+            emit(NoteChange::Slide { key: byte(key), samples });
         }
-        (self.held, self.tied) = (Some(note), written.tied);
+        self.held = Some(note);
+        self.tied = written.tied;
         let gate = if written.tied { written.ticks } else { written.gate };
         self.due += u64::from(gate);
         self.ticks_after_gate = written.ticks - gate;
     }
 
-    fn key_off(&mut self, emit: &mut impl FnMut(Gesture)) {
+    fn key_off(&mut self, emit: &mut impl FnMut(NoteChange)) {
         if self.held.take().is_some() {
-            emit(Gesture::KeyOff);
+            emit(NoteChange::KeyOff);
         }
     }
 }

@@ -28,19 +28,19 @@ pub struct Syllable {
 
 /// `<Sn>` and `<Pn>` set the speed and pitch of what follows. Anything unreadable is skipped.
 pub fn syllables(text: &str) -> Vec<Syllable> {
-    let mut speaker = Speaker { spoken: Vec::new(), speed: NORMAL, pitch: NORMAL };
+    let mut writer = SyllableWriter { spoken: Vec::new(), speed: NORMAL, pitch: NORMAL };
     let mut rest = text.chars();
     while let Some(character) = rest.next() {
         if character == '<'
             && let Some((tag, after)) = rest.as_str().split_once('>')
         {
-            speaker.obey(tag);
+            writer.apply_tag(tag);
             rest = after.chars();
         } else if let Some(romaji) = reading(character) {
-            speaker.say(romaji);
+            writer.say(romaji);
         }
     }
-    speaker.spoken
+    writer.spoken
 }
 
 fn reading(character: char) -> Option<&'static str> {
@@ -61,14 +61,14 @@ fn reading(character: char) -> Option<&'static str> {
     }
 }
 
-struct Speaker {
+struct SyllableWriter {
     spoken: Vec<Syllable>,
     speed: u32,
     pitch: u32,
 }
 
-impl Speaker {
-    fn obey(&mut self, tag: &str) {
+impl SyllableWriter {
+    fn apply_tag(&mut self, tag: &str) {
         let number = |letters: [char; 2]| {
             Some(tag.strip_prefix(letters)?.trim().parse::<u32>().ok()?.min(2 * NORMAL))
         };
@@ -94,12 +94,8 @@ impl Speaker {
                     continue;
                 }
             };
-            self.spoken.push(Syllable {
-                consonant: consonant.take(),
-                vowel,
-                samples,
-                pitch: self.pitch,
-            });
+            let consonant = consonant.take();
+            self.spoken.push(Syllable { consonant, vowel, samples, pitch: self.pitch });
         }
     }
 }

@@ -24,17 +24,10 @@ impl Wave {
     /// Takes at least one sample, and stretches them to a power of two.
     pub fn new(samples: &[u8], envelope: Adsr, reference_key: u8) -> Self {
         let samples: Vec<u8> = stretch(samples, samples.len().next_power_of_two()).collect();
-        let hash = xxh3_64_with_seed(
-            &samples,
-            u64::from(u32::from_le_bytes(envelope)) << 8 | u64::from(reference_key),
-        );
-        Self {
-            beep_seconds: samples.len() as f32 / WAVE_RATE,
-            samples,
-            envelope,
-            reference_key,
-            hash,
-        }
+        let seed = u64::from(u32::from_le_bytes(envelope)) << 8 | u64::from(reference_key);
+        let hash = xxh3_64_with_seed(&samples, seed);
+        let beep_seconds = samples.len() as f32 / WAVE_RATE;
+        Self { samples, envelope, reference_key, beep_seconds, hash }
     }
 
     /// Reads pairs of hex digits, either plain or in groups such as `[7F][FF00]` that each get an equal share of time.
@@ -80,10 +73,6 @@ fn grouped(text: &str) -> Result<Vec<Vec<u8>>, &'static str> {
 fn hex_pairs(digits: &str) -> Result<Vec<u8>, &'static str> {
     let digit = |byte: &u8| char::from(*byte).to_digit(16);
     let sample = |pair: &[u8]| Some((digit(&pair[0])? << 4 | digit(pair.get(1)?)?) as u8);
-    digits
-        .as_bytes()
-        .chunks(2)
-        .map(sample)
-        .collect::<Option<_>>()
-        .ok_or("each sample of a wave is two hex digits")
+    let samples: Option<_> = digits.as_bytes().chunks(2).map(sample).collect();
+    samples.ok_or("each sample of a wave is two hex digits")
 }

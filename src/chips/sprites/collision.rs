@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::{Place, Sprite, Sprites};
+use super::{ScreenPosition, Sprite, Sprites};
 
 /// How many sprites one step of a search rules out.
 const GROUP: usize = 16;
@@ -37,7 +37,7 @@ impl Body {
         Self { position: corner, velocity, low: corner, high, mask }
     }
 
-    fn of(sprite: &Sprite, place: Place) -> Self {
+    fn of(sprite: &Sprite, place: ScreenPosition) -> Self {
         let hit_box = sprite.hit_box.filter(|_| sprite.visible);
         hit_box.map_or_else(Self::default, |hit_box| Self::of_box(sprite, hit_box, place))
     }
@@ -46,7 +46,7 @@ impl Body {
         [self.low, self.high]
     }
 
-    pub(super) fn of_box(sprite: &Sprite, hit_box: HitBox, place: Place) -> Self {
+    pub(super) fn of_box(sprite: &Sprite, hit_box: HitBox, place: ScreenPosition) -> Self {
         let position = place.position;
         let corner = [0, 1].map(|i| position[i] + f32::from(hit_box.corner[i]) * hit_box.scale[i]);
         let size = [0, 1].map(|i| f32::from(hit_box.size[i]) * hit_box.scale[i]);
@@ -63,7 +63,8 @@ impl Body {
             let far = other.high[axis] - self.low[axis];
             let (first, last) = if speed > 0.0 { (near, far) } else { (far, near) };
             if speed != 0.0 && first / speed < last / speed {
-                (enter, leave) = (enter.max(first / speed), leave.min(last / speed));
+                enter = enter.max(first / speed);
+                leave = leave.min(last / speed);
             } else if !(speed == 0.0 && near < 0.0 && far > 0.0) {
                 return None;
             }
@@ -72,7 +73,7 @@ impl Body {
     }
 
     /// The least and greatest coordinate that it reaches within the frame, with room for rounding.
-    fn reach(&self, axis: usize) -> (f32, f32) {
+    fn swept_range(&self, axis: usize) -> (f32, f32) {
         let (low, high, speed) = (self.low[axis], self.high[axis], self.velocity[axis]);
         let slack = (low.abs() + high.abs() + speed.abs()) / 65536.0;
         (low + speed.min(0.0) - slack, high + speed.max(0.0) + slack)
@@ -94,7 +95,7 @@ pub enum Searcher {
 }
 
 #[derive(Clone)]
-pub(super) struct Search {
+pub(super) struct HitSearch {
     body: Body,
     /// The asking sprite, which never hits itself.
     except: Option<usize>,
@@ -110,7 +111,7 @@ struct Group {
 }
 
 impl Group {
-    /// A bit for each member that may hit a body of this reach and mask.
+    /// A bit for each member that may hit a body of this swept_range and mask.
     #[inline]
     fn candidates(&self, [x, y]: [(f32, f32); 2], mask: i32) -> u32 {
         let mut bits = 0;
@@ -126,33 +127,36 @@ impl Group {
 /// Every sprite's place and body. Those that have changed are brought up to date by the next search.
 #[derive(Clone, Default)]
 pub(super) struct Index {
-    entries: Vec<(Place, Body)>,
+    entries: Vec<(ScreenPosition, Body)>,
     groups: Vec<Group>,
 }
 
 impl Index {
-    pub fn place(&self, number: usize) -> Place {
+    pub fn place(&self, number: usize) -> ScreenPosition {
         self.entries[number].0
     }
 
     fn update(&mut self, slots: &[Sprite], number: usize) {
-        let place = Place::of(slots, number, |parent| self.place(parent));
+        let place = ScreenPosition::of(slots, number, |parent| self.place(parent));
         let body = Body::of(&slots[number], place);
         self.entries[number] = (place, body);
-        let (group, i) = (&mut self.groups[number / GROUP], number % GROUP);
+        let group = &mut self.groups[number / GROUP];
+        let i = number % GROUP;
         for axis in 0..2 {
-            (group.low[axis][i], group.high[axis][i]) = body.reach(axis);
+            let (low, high) = body.swept_range(axis);
+            group.low[axis][i] = low;
+            group.high[axis][i] = high;
         }
         group.masks[i] = body.mask;
     }
 
-    /// The lowest-numbered sprite that is hit, and the hit. Counts the close looks in `tests`.
-    fn first_hit(&self, search: &Search, tests: &mut usize) -> Option<(usize, Hit)> {
-        let Search { body, except, left } = search;
-        let reach = [body.reach(0), body.reach(1)];
+    /// The lowest-numbered sprite that is hit, and the hit. Adds its exact tests to `tests`.
+    fn first_hit(&self, search: &HitSearch, tests: &mut usize) -> Option<(usize, Hit)> {
+        let HitSearch { body, except, left } = search;
+        let swept_range = [body.swept_range(0), body.swept_range(1)];
         let groups = self.groups.iter().enumerate().take(left.end.div_ceil(GROUP));
         for (index, group) in groups.skip(left.start / GROUP) {
-            let mut candidates = group.candidates(reach, body.mask);
+            let mut candidates = group.candidates(swept_range, body.mask);
             while candidates != 0 {
                 let number = index * GROUP + candidates.trailing_zeros() as usize;
                 candidates &= candidates - 1;
@@ -174,7 +178,7 @@ impl Index {
 }
 
 /// A search's answer, and how many steps of a few nanoseconds it may have taken.
-pub type Found = (Option<usize>, usize);
+pub type SearchResult = (Option<usize>, usize);
 
 impl Sprites {
     pub(super) fn refresh_index(&mut self) {
@@ -206,9 +210,9 @@ impl Sprites {
         except: Option<usize>,
         range: Range<usize>,
         searcher: Option<Searcher>,
-    ) -> Found {
+    ) -> SearchResult {
         self.refresh_index();
-        let mut search = Search { body, except, left: range };
+        let mut search = HitSearch { body, except, left: range };
         let mut steps = self.take_steps();
         let found = self.index.first_hit(&search, &mut steps);
         let end = found.map_or(search.left.end, |(number, _)| number + 1);
@@ -224,8 +228,8 @@ impl Sprites {
     }
 
     /// The next hit of the searcher's latest search.
-    pub fn resume(&mut self, searcher: Searcher) -> Found {
-        let Some(Search { body, except, left }) = self.searches[searcher as usize].take() else {
+    pub fn resume(&mut self, searcher: Searcher) -> SearchResult {
+        let Some(HitSearch { body, except, left }) = self.searches[searcher as usize].take() else {
             return (None, 0);
         };
         self.search(body, except, left, Some(searcher))

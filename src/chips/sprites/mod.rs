@@ -8,7 +8,7 @@ mod template;
 use std::ops::Range;
 use std::rc::Rc;
 
-pub use collision::{Body, Found, Hit, HitBox, Searcher};
+pub use collision::{Body, Hit, HitBox, SearchResult, Searcher};
 use slot_set::SlotSet;
 pub use sprite::Sprite;
 pub use template::{TEMPLATE_COUNT, Template, Templates};
@@ -23,12 +23,12 @@ pub const SPRITE_COUNT: usize = 512;
 
 /// Where a sprite's home is on screen, after its links.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Place {
+pub struct ScreenPosition {
     pub position: [f32; 2],
     pub z: f32,
 }
 
-impl Place {
+impl ScreenPosition {
     /// `parent_place` is asked only for a linked sprite.
     #[inline]
     fn of(slots: &[Sprite], number: usize, parent_place: impl Fn(usize) -> Self) -> Self {
@@ -36,7 +36,8 @@ impl Place {
         let Some(parent) = slots[number].parent() else {
             return Self { position: position.map(|at| at as f32), z };
         };
-        let (base, parent) = (parent_place(parent), &slots[parent]);
+        let base = parent_place(parent);
+        let parent = &slots[parent];
         let scaled = [0, 1].map(|axis| position[axis] * f64::from(parent.scale[axis]));
         let offset = Rotation::new(parent.angle).apply(scaled);
         let position = [0, 1].map(|axis| (f64::from(base.position[axis]) + offset[axis]) as f32);
@@ -47,7 +48,7 @@ impl Place {
 /// A sprite's edges, in its screen's pixels.
 pub struct Outline {
     pub number: usize,
-    pub place: Place,
+    pub place: ScreenPosition,
     /// Clockwise from the image's top left.
     pub corners: [Pair; 4],
     /// The top left and bottom right.
@@ -60,16 +61,17 @@ pub struct Sprites {
     pub page: usize,
     pub clip: Rect,
     count: usize,
-    /// Only as far as the highest number touched, so that a snapshot copies little.
+    /// The slots up to the highest number touched, and no more, so that a snapshot copies little.
     slots: Rc<Vec<Sprite>>,
     used: SlotSet,
-    /// Those with a parent.
+    /// The sprites that have a parent.
     linked: SlotSet,
-    /// Those changed since `index` last saw them.
+    /// The sprites that have changed since `index` was brought up to date.
     stale: SlotSet,
     index: Rc<collision::Index>,
+    /// How many sprites the index has had to update since that work was last charged for.
     placed: usize,
-    searches: [Option<collision::Search>; 2],
+    searches: [Option<collision::HitSearch>; 2],
     last_hit: Hit,
 }
 
@@ -148,7 +150,9 @@ impl Sprites {
     /// Returns how many slots that touched.
     pub fn free_all(&mut self) -> usize {
         self.linked = SlotSet::default();
-        (0..self.slots.len()).for_each(|number| self.free(number));
+        for number in 0..self.slots.len() {
+            self.free(number);
+        }
         self.slots.len()
     }
 
@@ -177,36 +181,35 @@ impl Sprites {
     fn release(&mut self, children: impl IntoIterator<Item = usize>) {
         self.refresh_index();
         for child in children {
-            let Place { position, z } = self.index.place(child);
+            let ScreenPosition { position, z } = self.index.place(child);
             self.linked.remove(child);
             let sprite = self.slot_mut(child);
-            (sprite.parent, sprite.position, sprite.z) = (None, position.map(f64::from), z);
+            sprite.parent = None;
+            sprite.position = position.map(f64::from);
+            sprite.z = z;
         }
     }
 
     /// Calls `visit` for each sprite in use, in the order of their numbers.
     #[inline]
-    pub fn for_each_placed<'a>(&'a self, mut visit: impl FnMut(&'a Sprite, Place)) {
-        let mut places = vec![Place::default(); self.slots.len()];
+    pub fn for_each_placed<'a>(&'a self, mut visit: impl FnMut(usize, &'a Sprite, ScreenPosition)) {
+        let mut places = vec![ScreenPosition::default(); self.slots.len()];
         for (number, sprite) in self.iter() {
-            let place = Place::of(&self.slots, number, |parent| places[parent]);
+            let place = ScreenPosition::of(&self.slots, number, |parent| places[parent]);
             places[number] = place;
-            visit(sprite, place);
+            visit(number, sprite, place);
         }
     }
 
     /// For each sprite in use, in the order of their numbers, what an inspector draws around it.
     pub fn outlines(&self) -> Vec<Outline> {
         let mut outlines = Vec::new();
-        let mut numbers = self.used.iter();
-        self.for_each_placed(|sprite, place| {
-            let body = sprite.hit_box.map(|hit_box| Body::of_box(sprite, hit_box, place));
-            outlines.extend(numbers.next().map(|number| Outline {
-                number,
-                place,
-                corners: sprite.corners(place.position.map(f64::from), Rotation::new(sprite.angle)),
-                hit_box: body.map(|body| body.corners()),
-            }));
+        self.for_each_placed(|number, sprite, place| {
+            let corners =
+                sprite.corners(place.position.map(f64::from), Rotation::new(sprite.angle));
+            let hit_box =
+                sprite.hit_box.map(|hit_box| Body::of_box(sprite, hit_box, place).corners());
+            outlines.push(Outline { number, place, corners, hit_box });
         });
         outlines
     }

@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut};
 
 use super::{HitBox, TEMPLATE_COUNT, Template, Templates};
 use crate::chips::actor::{Actor, Animated, Rotation};
-use crate::chips::animation::{Channel, Pair, Step};
+use crate::chips::animation::{AnimationStep, Channel, Pair};
 use crate::chips::page::PAGE_SIDE;
 
 #[derive(Clone, Default)]
@@ -33,7 +33,8 @@ impl Sprite {
 
     /// Takes all of a template but its visibility.
     pub fn take_template(&mut self, image: Template, definition: u16) {
-        (self.image, self.definition) = (image, definition);
+        self.image = image;
+        self.definition = definition;
         self.home = [image.home_x.into(), image.home_y.into()];
     }
 
@@ -95,7 +96,11 @@ impl Animated for Sprite {
     }
 
     #[inline]
-    fn apply(&mut self, Step { channel, value, sliding }: Step, templates: &Templates) {
+    fn apply(
+        &mut self,
+        AnimationStep { channel, value, sliding }: AnimationStep,
+        templates: &Templates,
+    ) {
         if channel == Channel::Template {
             let number = (value[0] as u16).min(TEMPLATE_COUNT as u16 - 1);
             return self.take_template(templates[usize::from(number)], number);

@@ -7,6 +7,7 @@ mod write;
 
 use std::fmt;
 
+use strum::{IntoStaticStr, VariantNames};
 pub use write::rewrite;
 
 use crate::builtins::DateTime;
@@ -51,13 +52,15 @@ pub enum Directive {
 }
 
 /// A line without a frame.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, IntoStaticStr, VariantNames)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Setting {
     Cart(String),
     Entry(String),
     Seed(u32),
     Clock(DateTime),
     Speed(Speed),
+    #[strum(serialize = "dialogs")]
     AskDialogs(bool),
     Checks(bool),
     /// The version of egao that took the checks, and a hash of the program as it then was.
@@ -82,10 +85,13 @@ pub struct Cue {
     pub action: Action,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+/// What a line with a frame does. In a file, each variant's keyword is its name in kebab case.
+#[derive(Clone, Debug, PartialEq, IntoStaticStr, VariantNames)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Action {
     Buttons(u16),
     Stick(f64, f64),
+    #[strum(serialize = "stickex")]
     StickEx(f64, f64),
     Touch(Option<(i32, i32)>),
     Type(Vec<u16>),

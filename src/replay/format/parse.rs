@@ -3,8 +3,11 @@
 use std::collections::BTreeMap;
 
 use chrono::Datelike;
+use strum::VariantNames;
 
-use super::words::{before_comment, first_word, nothing_more, shown, string, unquote};
+use super::words::{
+    StringSyntax, before_comment, first_word, nothing_more, shown, string, unquote,
+};
 use super::{
     Action, CLOCK, Cue, Directive, FRAME_LIMIT, FormatError, Hashes, LINE_BYTE_LIMIT, LINE_LIMIT,
     Line, Replay, Setting, VERSION, saved,
@@ -15,22 +18,7 @@ use crate::cart::limits::{MEGABYTE, SAVED_BYTES};
 use crate::chips::input::{BUTTONS, TOUCH_AREA};
 use crate::spelling;
 
-const SETTINGS: [&str; 10] =
-    ["cart", "entry", "seed", "clock", "speed", "dialogs", "checks", "recorded", "read", "saved"];
-const ACTIONS: [&str; 12] = [
-    "buttons",
-    "stick",
-    "stickex",
-    "touch",
-    "type",
-    "do",
-    "expect",
-    "expect-text",
-    "expect-ever",
-    "expect-always",
-    "check",
-    "end",
-];
+/// The keywords that are followed by BASIC.
 const TAKE_BASIC: [&str; 4] = ["do", "expect", "expect-ever", "expect-always"];
 
 impl Replay {
@@ -78,8 +66,8 @@ fn lines(mut text: &str) -> impl Iterator<Item = &str> {
             Some(at) => at + 1,
             None => text.len(),
         };
-        let line;
-        (line, text) = text.split_at(length);
+        let line = &text[..length];
+        text = &text[length..];
         (length > 0).then_some(line)
     })
 }
@@ -87,7 +75,8 @@ fn lines(mut text: &str) -> impl Iterator<Item = &str> {
 fn without_comment(line: &str) -> &str {
     let (first, rest) = first_word(line);
     let is_basic = TAKE_BASIC.iter().any(|word| word.eq_ignore_ascii_case(first_word(rest).0));
-    if first.starts_with('#') { "" } else { before_comment(line, !is_basic) }
+    let strings = if is_basic { StringSyntax::Basic } else { StringSyntax::Escaped };
+    if first.starts_with('#') { "" } else { before_comment(line, strings) }
 }
 
 fn not_a_replay() -> String {
@@ -128,16 +117,14 @@ impl Rules {
         if let Directive::Setting(Setting::Saved(_, Some(file))) = &directive {
             self.saved_bytes += file.payload.len();
             if self.saved_bytes > SAVED_BYTES {
-                return Err(format!(
-                    "a cart has at most {} MB of saved data",
-                    SAVED_BYTES / MEGABYTE
-                ));
+                let megabytes = SAVED_BYTES / MEGABYTE;
+                return Err(format!("a cart has at most {megabytes} MB of saved data"));
             }
         }
-        if let Some(subject) = directive.sole_subject()
-            && let Some(earlier) = self.given.insert(subject.clone(), line)
+        if let Some(key) = directive.unique_key()
+            && let Some(earlier) = self.given.insert(key.clone(), line)
         {
-            return Err(format!("{} was already given on line {earlier}", shown(&subject)));
+            return Err(format!("{} was already given on line {earlier}", shown(&key)));
         }
         Ok(directive)
     }
@@ -187,10 +174,10 @@ fn setting(keyword: &str, rest: &str) -> Result<Setting, String> {
             Setting::Read { path: String::from_utf16_lossy(&path), hash: hash(Some(rest), "hash")? }
         }
         "saved" => saved::parse(rest).map(|(name, file)| Setting::Saved(name, file))?,
-        _ if ACTIONS.contains(&keyword) => {
+        _ if Action::VARIANTS.contains(&keyword) => {
             return Err(format!("`{keyword}` needs a frame number before it"));
         }
-        _ => return Err(unknown("directive", keyword, &SETTINGS)),
+        _ => return Err(unknown("directive", keyword, Setting::VARIANTS)),
     })
 }
 
@@ -212,10 +199,8 @@ fn cue(frames: &str, rest: &str) -> Result<Cue, String> {
 fn frame(word: &str) -> Result<u64, String> {
     word.parse().ok().filter(|&frame| frame < FRAME_LIMIT).ok_or_else(|| {
         let last = FRAME_LIMIT - 1;
-        format!(
-            "{} is not a frame number: they run from 0 to {last}, which is 24 hours",
-            shown(word)
-        )
+        let word = shown(word);
+        format!("{word} is not a frame number: they run from 0 to {last}, which is 24 hours")
     })
 }
 
@@ -258,19 +243,18 @@ fn action(keyword: &str, rest: &str) -> Result<Action, String> {
         }
         "end" => nothing_more(rest).map(|()| Action::End)?,
         "" => return Err("a directive must follow the frame number".into()),
-        _ if SETTINGS.contains(&keyword) => {
+        _ if Setting::VARIANTS.contains(&keyword) => {
             return Err(format!("`{keyword}` takes no frame number"));
         }
-        _ => return Err(unknown("directive", keyword, &ACTIONS)),
+        _ => return Err(unknown("directive", keyword, Action::VARIANTS)),
     })
 }
 
 fn button(name: &str) -> Result<u16, String> {
     let bare = name.strip_prefix('#').unwrap_or(name);
     let found = BUTTONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(bare));
-    found
-        .map(|&(_, bit)| bit)
-        .ok_or_else(|| unknown("button", name, &BUTTONS.map(|(name, _)| name)))
+    let names = BUTTONS.map(|(name, _)| name);
+    found.map(|&(_, bit)| bit).ok_or_else(|| unknown("button", name, &names))
 }
 
 fn stick(text: &str) -> Result<(f64, f64), &'static str> {

@@ -44,9 +44,10 @@ pub fn write(name: &FileName, file: Option<&File>) -> String {
     let is_quotable = file.kind.space() == Space::Text
         && file.payload.len() <= LONGEST_QUOTED
         && File::from_text(file.kind, &file.text()) == *file;
-    let contents = match is_quotable {
-        true => quote(file.text()),
-        false => BASE64_STANDARD.encode(compress_to_vec_zlib(&file.payload, 6)),
+    let contents = if is_quotable {
+        quote(file.text())
+    } else {
+        BASE64_STANDARD.encode(compress_to_vec_zlib(&file.payload, 6))
     };
     format!("{name} {} {contents}", file.kind.describe())
 }

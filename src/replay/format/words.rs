@@ -1,7 +1,5 @@
 //! The pieces of a replay's line: words, quoted strings and the comment.
 
-use std::fmt::Write;
-
 /// Splits off the first word.
 pub fn first_word(text: &str) -> (&str, &str) {
     let text = text.trim_start();
@@ -9,9 +7,16 @@ pub fn first_word(text: &str) -> (&str, &str) {
     (word, rest.trim_start())
 }
 
+#[derive(PartialEq)]
+pub enum StringSyntax {
+    /// A backslash starts an escape, as in a replay's own strings.
+    Escaped,
+    /// A backslash is an ordinary character.
+    Basic,
+}
+
 /// The text before its comment, which starts at a `#` that stands alone outside any string.
-/// `escapes` is false for BASIC, in whose strings a backslash is an ordinary character.
-pub fn before_comment(text: &str, escapes: bool) -> &str {
+pub fn before_comment(text: &str, strings: StringSyntax) -> &str {
     let mut in_string = false;
     let mut after_space = true;
     let mut characters = text.char_indices().peekable();
@@ -19,7 +24,9 @@ pub fn before_comment(text: &str, escapes: bool) -> &str {
         let before_space = characters.peek().is_none_or(|(_, next)| next.is_whitespace());
         match character {
             '"' => in_string = !in_string,
-            '\\' if in_string && escapes => drop(characters.next()),
+            '\\' if in_string && strings == StringSyntax::Escaped => {
+                characters.next();
+            }
             '#' if !in_string && after_space && before_space => return text[..at].trim_end(),
             _ => {}
         }
@@ -66,7 +73,7 @@ pub fn quote(units: impl IntoIterator<Item = u16>) -> String {
             Some('\t') => text.push_str(r"\t"),
             Some(special @ ('"' | '\\')) => text.extend(['\\', special]),
             Some(plain) if !plain.is_control() => text.push(plain),
-            _ => drop(write!(text, r"\u{unit:04X}")),
+            _ => text.push_str(&format!(r"\u{unit:04X}")),
         }
     }
     text + "\""

@@ -13,7 +13,9 @@ use crate::chips::input::BUTTONS;
 pub fn rewrite(old: &Replay, is_stale: impl Fn(&Directive) -> bool, fresh: &[Directive]) -> String {
     let successors = successors(old, &is_stale, fresh);
     let mut is_placed = vec![false; fresh.len()];
-    successors.iter().flatten().for_each(|&index| is_placed[index] = true);
+    for &index in successors.iter().flatten() {
+        is_placed[index] = true;
+    }
     let unplaced = fresh.iter().zip(is_placed).filter(|(_, placed)| !placed);
     let mut unplaced = unplaced.map(|(directive, _)| directive).peekable();
 
@@ -23,7 +25,7 @@ pub fn rewrite(old: &Replay, is_stale: impl Fn(&Directive) -> bool, fresh: &[Dir
     let mut has_cue = !old.lines.is_empty();
     // Comments belong to the line below them, so new lines go above.
     let mut comments = String::new();
-    let mut insert_before = |text: &mut String, place: Place| {
+    let mut insert_before = |text: &mut String, place: SortKey| {
         while let Some(directive) = unplaced.next_if(|new| new.place() < place) {
             let starts_cues = !has_cue && matches!(directive, Directive::Cue(_));
             has_cue |= starts_cues;
@@ -59,22 +61,27 @@ fn successors(
 ) -> Vec<Option<usize>> {
     let key = |directive: &Directive| match directive {
         Directive::Cue(cue) => (cue.first, cue.action.keyword().to_owned()),
-        other => (0, other.sole_subject().unwrap_or_default()),
+        other => (0, other.unique_key().unwrap_or_default()),
     };
     let mut waiting = BTreeMap::<_, VecDeque<usize>>::new();
     for (index, directive) in fresh.iter().enumerate() {
         waiting.entry(key(directive)).or_default().push_back(index);
     }
     let stale = old.lines.iter().map(|line| line.directive.as_ref().filter(|old| is_stale(old)));
-    stale.map(|directive| waiting.get_mut(&key(directive?))?.pop_front()).collect()
+    let mut successors = Vec::new();
+    for directive in stale {
+        let candidates = directive.and_then(|directive| waiting.get_mut(&key(directive)));
+        successors.push(candidates.and_then(VecDeque::pop_front));
+    }
+    successors
 }
 
 /// A frame, and a rank among the lines of that frame.
-type Place = (u64, u8);
+type SortKey = (u64, u8);
 
 impl Directive {
     /// Where the recorder puts such a line.
-    pub fn place(&self) -> Place {
+    pub fn place(&self) -> SortKey {
         match self {
             Self::Format => (0, 0),
             Self::Setting(_) => (0, 1),
@@ -88,8 +95,8 @@ impl Directive {
         }
     }
 
-    /// What it sets, if a replay may set that only once.
-    pub(super) fn sole_subject(&self) -> Option<String> {
+    /// What this directive sets, if a replay may set that only once.
+    pub(super) fn unique_key(&self) -> Option<String> {
         match self {
             Self::Setting(Setting::Saved(name, _)) => Some(format!("saved {name}")),
             Self::Setting(Setting::Read { path, .. }) => Some(format!("read {path}")),
@@ -102,37 +109,13 @@ impl Directive {
 
 impl Setting {
     fn keyword(&self) -> &'static str {
-        match self {
-            Self::Cart(_) => "cart",
-            Self::Entry(_) => "entry",
-            Self::Seed(_) => "seed",
-            Self::Clock(_) => "clock",
-            Self::Speed(_) => "speed",
-            Self::AskDialogs(_) => "dialogs",
-            Self::Checks(_) => "checks",
-            Self::Recorded { .. } => "recorded",
-            Self::Read { .. } => "read",
-            Self::Saved(..) => "saved",
-        }
+        self.into()
     }
 }
 
 impl Action {
     fn keyword(&self) -> &'static str {
-        match self {
-            Self::Buttons(_) => "buttons",
-            Self::Stick(..) => "stick",
-            Self::StickEx(..) => "stickex",
-            Self::Touch(_) => "touch",
-            Self::Type(_) => "type",
-            Self::Do(_) => "do",
-            Self::Expect(_) => "expect",
-            Self::ExpectText(_) => "expect-text",
-            Self::ExpectEver(_) => "expect-ever",
-            Self::ExpectAlways(_) => "expect-always",
-            Self::Check { .. } => "check",
-            Self::End => "end",
-        }
+        self.into()
     }
 }
 
@@ -177,11 +160,10 @@ impl fmt::Display for Action {
             Self::Stick(x, y) | Self::StickEx(x, y) => write!(out, " {x} {y}"),
             Self::Touch(Some((x, y))) => write!(out, " {x} {y}"),
             Self::Touch(None) | Self::End => Ok(()),
-            Self::Type(typed) => write!(
-                out,
-                " {}",
-                quote(typed.iter().map(|&unit| if unit == CR { LF } else { unit }))
-            ),
+            Self::Type(typed) => {
+                let units = typed.iter().map(|&unit| if unit == CR { LF } else { unit });
+                write!(out, " {}", quote(units))
+            }
             Self::ExpectText(text) => write!(out, " {}", quote(text.encode_utf16())),
             Self::Do(basic)
             | Self::Expect(basic)

@@ -1,6 +1,6 @@
 //! The words that change a layer, and those that say how it is painted.
 
-use super::image::{Image, Pair};
+use super::image::{Bitmap, IntPair};
 use super::light;
 use super::palette::{CLEAR, Colour, INK, Palette};
 use super::texture::random;
@@ -9,16 +9,16 @@ use super::words::Words;
 /// Applies the next filter in `words`. `canvas` is the size of the piece being drawn.
 pub fn apply(
     words: &mut Words,
-    image: Image,
-    canvas: Pair,
+    image: Bitmap,
+    canvas: IntPair,
     palette: &Palette,
-) -> Result<Image, String> {
+) -> Result<Bitmap, String> {
     let (width, height) = image.size();
     let flipped = |x, y| image.get(width - 1 - x, y);
     let upended = |x, y| image.get(x, height - 1 - y);
     Ok(match words.word("a filter")? {
         "at" => {
-            words.points()?.into_iter().fold(Image::new(canvas.0, canvas.1), |copies, point| {
+            words.points()?.into_iter().fold(Bitmap::new(canvas.0, canvas.1), |copies, point| {
                 image.placed(canvas, point).over(|x, y| copies.get(x, y))
             })
         }
@@ -27,13 +27,13 @@ pub fn apply(
             let (left, top) = words.point()?;
             image.placed(words.size()?, (-left, -top))
         }
-        "repeat" => Image::from_fn(canvas, |x, y| image.get_wrapped(x, y)),
+        "repeat" => Bitmap::from_fn(canvas, |x, y| image.get_wrapped(x, y)),
         "roll" => {
             let (dx, dy) = words.point()?;
             image.map(|x, y, _| image.get_wrapped(x - dx, y - dy))
         }
-        "flip" => Image::from_fn(image.size(), flipped),
-        "flipv" => Image::from_fn(image.size(), upended),
+        "flip" => Bitmap::from_fn(image.size(), flipped),
+        "flipv" => Bitmap::from_fn(image.size(), upended),
         "sym" => image.over(flipped),
         "symv" => image.over(upended),
         "sym4" => {
@@ -43,12 +43,12 @@ pub fn apply(
         "mirror" => mirror(&image, 2 * width),
         "mirror1" => mirror(&image, 2 * width - 1),
         "turn" => (0..words.number()?.rem_euclid(4)).fold(image, |image, _| {
-            Image::from_fn((image.height, image.width), |x, y| image.get(y, image.height - 1 - x))
+            Bitmap::from_fn((image.height, image.width), |x, y| image.get(y, image.height - 1 - x))
         }),
         "rotate" => rotate(&image, words.number()?),
         "scale" => {
             let size = words.size()?;
-            Image::from_fn(size, |x, y| {
+            Bitmap::from_fn(size, |x, y| {
                 image.get((2 * x + 1) * width / (2 * size.0), (2 * y + 1) * height / (2 * size.1))
             })
         }
@@ -75,7 +75,7 @@ pub fn apply(
         "bevel" => light::bevel(&image, palette),
         "emboss" => {
             let padded =
-                Image::from_fn((width + 2, height + 2), |x, y| image.get_wrapped(x - 1, y - 1));
+                Bitmap::from_fn((width + 2, height + 2), |x, y| image.get_wrapped(x - 1, y - 1));
             light::bevel(&padded, palette).placed(image.size(), (-1, -1))
         }
         "skew" => {
@@ -89,7 +89,8 @@ pub fn apply(
         "edge" => outline(&image, palette.colour(words)?),
         "checker" => image.map(|x, y, colour| if (x + y) % 2 == 0 { colour } else { CLEAR }),
         "thin" => {
-            let (share, seed) = (f64::from(words.number()?) / 100.0, words.number()?);
+            let share = f64::from(words.number()?) / 100.0;
+            let seed = words.number()?;
             image.map(|x, y, colour| if random(seed, x, y) < share { colour } else { CLEAR })
         }
         word => {
@@ -98,12 +99,12 @@ pub fn apply(
     })
 }
 
-fn mirror(half: &Image, width: i32) -> Image {
-    Image::from_fn((width, half.height), |x, y| half.get(x.min(width - 1 - x), y))
+fn mirror(half: &Bitmap, width: i32) -> Bitmap {
+    Bitmap::from_fn((width, half.height), |x, y| half.get(x.min(width - 1 - x), y))
 }
 
 /// Ink is not outlined again, so outlined parts can be combined and the whole outlined.
-fn outline(image: &Image, colour: Colour) -> Image {
+fn outline(image: &Bitmap, colour: Colour) -> Bitmap {
     image.over(|x, y| {
         let beside = [(1, 0), (-1, 0), (0, 1), (0, -1)].map(|(dx, dy)| image.get(x + dx, y + dy));
         if beside.iter().any(|other| ![CLEAR, INK].contains(other)) { colour } else { CLEAR }
@@ -111,15 +112,13 @@ fn outline(image: &Image, colour: Colour) -> Image {
 }
 
 /// Clockwise about the centre.
-fn rotate(image: &Image, degrees: i32) -> Image {
+fn rotate(image: &Bitmap, degrees: i32) -> Bitmap {
     let (sin, cos) = (sine(degrees), sine(degrees + 90));
     let (middle_x, middle_y) = (f64::from(image.width) / 2.0, f64::from(image.height) / 2.0);
     image.map(|x, y, _| {
         let (dx, dy) = (f64::from(x) + 0.5 - middle_x, f64::from(y) + 0.5 - middle_y);
-        image.get(
-            (middle_x + dx * cos + dy * sin).floor() as i32,
-            (middle_y + dy * cos - dx * sin).floor() as i32,
-        )
+        let (u, v) = (middle_x + dx * cos + dy * sin, middle_y + dy * cos - dx * sin);
+        image.get(u.floor() as i32, v.floor() as i32)
     })
 }
 
@@ -133,7 +132,7 @@ fn sine(degrees: i32) -> f64 {
 
 /// How a layer meets the canvas.
 #[derive(Default)]
-pub struct Mode {
+pub struct PaintMode {
     only_on: Option<Vec<Colour>>,
     inside: bool,
     erase: bool,
@@ -141,13 +140,10 @@ pub struct Mode {
     shift: i32,
 }
 
-impl Mode {
+impl PaintMode {
     /// Reads the next word if it is a mode.
     pub fn read(&mut self, words: &mut Words, palette: &Palette) -> Result<bool, String> {
-        match ["on", "behind", "inside", "erase", "dim", "glow"]
-            .into_iter()
-            .find(|mode| words.take(mode))
-        {
+        match words.take_any(&["on", "behind", "inside", "erase", "dim", "glow"]) {
             None => return Ok(false),
             Some("on") => self.only_on = Some(palette.colours(words)?),
             Some("behind") => self.only_on = Some(vec![CLEAR]),
@@ -159,7 +155,7 @@ impl Mode {
         Ok(true)
     }
 
-    pub fn paint(&self, canvas: &Image, layer: &Image, palette: &Palette) -> Image {
+    pub fn paint(&self, canvas: &Bitmap, layer: &Bitmap, palette: &Palette) -> Bitmap {
         canvas.map(|x, y, under| {
             let allowed = self.only_on.as_ref().is_none_or(|colours| colours.contains(&under));
             match layer.get(x, y) {

@@ -3,43 +3,36 @@
 use super::palette::{CLEAR, Colour, Palette};
 
 /// A point or a size.
-pub type Pair = (i32, i32);
+pub type IntPair = (i32, i32);
 
 #[derive(Clone)]
-pub struct Image {
+pub struct Bitmap {
     pub width: i32,
     pub height: i32,
     pub pixels: Vec<Colour>,
 }
 
-impl Image {
+impl Bitmap {
     pub fn new(width: i32, height: i32) -> Self {
         Self { width, height, pixels: vec![CLEAR; (width * height) as usize] }
     }
 
-    pub fn from_fn((width, height): Pair, colour: impl Fn(i32, i32) -> Colour) -> Self {
-        Self {
-            width,
-            height,
-            pixels: (0..width * height).map(|at| colour(at % width, at / width)).collect(),
-        }
+    pub fn from_fn((width, height): IntPair, colour: impl Fn(i32, i32) -> Colour) -> Self {
+        let pixels = (0..width * height).map(|at| colour(at % width, at / width)).collect();
+        Self { width, height, pixels }
     }
 
     /// As wide as the longest row.
     pub fn from_rows(rows: &[&str], palette: &Palette) -> Result<Self, String> {
         let rows = rows.iter().map(|row| palette.letters(row)).collect::<Result<Vec<_>, _>>()?;
-        let width = rows
-            .iter()
-            .map(Vec::len)
-            .max()
-            .filter(|&width| width > 0)
-            .ok_or("a grid needs rows")?;
+        let longest = rows.iter().map(Vec::len).max();
+        let width = longest.filter(|&width| width > 0).ok_or("a grid needs rows")?;
         Ok(Self::from_fn((width as i32, rows.len() as i32), |x, y| {
             *rows[y as usize].get(x as usize).unwrap_or(&CLEAR)
         }))
     }
 
-    pub fn size(&self) -> Pair {
+    pub fn size(&self) -> IntPair {
         (self.width, self.height)
     }
 
@@ -72,7 +65,7 @@ impl Image {
     }
 
     /// This image with its top left corner at `left,top` of a clear one of `size`.
-    pub fn placed(&self, size: Pair, (left, top): Pair) -> Self {
+    pub fn placed(&self, size: IntPair, (left, top): IntPair) -> Self {
         Self::from_fn(size, |x, y| self.get(x - left, y - top))
     }
 

@@ -1,21 +1,20 @@
 //! Shading: moves colours along their ramps, as if lit from the top left.
 
-use super::image::Image;
+use super::image::Bitmap;
 use super::palette::{CLEAR, Palette};
 
 /// Lightens the top and left edges of each area of one ramp, and darkens its bottom and right edges.
-pub fn bevel(image: &Image, palette: &Palette) -> Image {
+pub fn bevel(image: &Bitmap, palette: &Palette) -> Bitmap {
     image.map(|x, y, colour| {
         let edge = |dx, dy| palette.ramp_of(image.get(x + dx, y + dy)) != palette.ramp_of(colour);
-        palette.shift(
-            colour,
-            i32::from(edge(0, -1) || edge(-1, 0)) - i32::from(edge(0, 1) || edge(1, 0)),
-        )
+        let lit = edge(0, -1) || edge(-1, 0);
+        let shaded = edge(0, 1) || edge(1, 0);
+        palette.shift(colour, i32::from(lit) - i32::from(shaded))
     })
 }
 
 /// Shades the silhouette as if it were inflated: a disc becomes a ball.
-pub fn round(image: &Image, palette: &Palette) -> Image {
+pub fn round(image: &Bitmap, palette: &Palette) -> Bitmap {
     image.map(|x, y, colour| {
         let towards_light = position(image, x, y, 1, 1);
         let sideways = position(image, x, y, 1, -1);
@@ -32,7 +31,7 @@ pub fn round(image: &Image, palette: &Palette) -> Image {
 }
 
 /// Shades each run of pixels in the direction `dx,dy` as the cross-section of a cylinder.
-pub fn tube(image: &Image, dx: i32, dy: i32, palette: &Palette) -> Image {
+pub fn tube(image: &Bitmap, dx: i32, dy: i32, palette: &Palette) -> Bitmap {
     image.map(|x, y, colour| {
         let steps = match position(image, x, y, dx, dy) {
             0.8.. => -2,
@@ -45,7 +44,7 @@ pub fn tube(image: &Image, dx: i32, dy: i32, palette: &Palette) -> Image {
 }
 
 /// Where a pixel lies in its opaque run along `dx,dy`: from -1 at the start to 1 at the end.
-fn position(image: &Image, x: i32, y: i32, dx: i32, dy: i32) -> f64 {
+fn position(image: &Bitmap, x: i32, y: i32, dx: i32, dy: i32) -> f64 {
     let run = |sign: i32| {
         (1..).take_while(|n| image.get(x + sign * n * dx, y + sign * n * dy) != CLEAR).count()
             as f64

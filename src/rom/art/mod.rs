@@ -12,10 +12,10 @@ mod words;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use image::{Image, Pair};
+use image::{Bitmap, IntPair};
 use palette::{CLEAR, Palette};
-pub use source::File;
-use source::{Piece, Step};
+pub use source::ArtFile;
+use source::{ArtStep, Piece};
 use words::Words;
 
 const SHEET_SIDE: i32 = 512;
@@ -25,12 +25,12 @@ pub struct Library<'a> {
     palette: Palette,
     /// By file and name.
     pieces: BTreeMap<(String, String), Piece<'a>>,
-    drawn: BTreeMap<(&'a str, &'a str), Image>,
+    drawn: BTreeMap<(&'a str, &'a str), Bitmap>,
     in_progress: BTreeSet<(&'a str, &'a str)>,
 }
 
 impl<'a> Library<'a> {
-    pub fn new(palette: &File, files: &'a [File]) -> Result<Self, String> {
+    pub fn new(palette: &ArtFile, files: &'a [ArtFile]) -> Result<Self, String> {
         let mut pieces = BTreeMap::new();
         for file in files {
             for piece in source::parse(file)? {
@@ -40,17 +40,13 @@ impl<'a> Library<'a> {
                 }
             }
         }
-        Ok(Self {
-            palette: Palette::parse(palette)?,
-            pieces,
-            drawn: BTreeMap::new(),
-            in_progress: BTreeSet::new(),
-        })
+        let palette = Palette::parse(palette)?;
+        Ok(Self { palette, pieces, drawn: BTreeMap::new(), in_progress: BTreeSet::new() })
     }
 
     /// The page that the files of `folder` make, in the pixel format of `Page`.
     pub fn sheet(&mut self, folder: &str) -> Result<Vec<u16>, String> {
-        let mut sheet = Image::new(SHEET_SIDE, SHEET_SIDE);
+        let mut sheet = Bitmap::new(SHEET_SIDE, SHEET_SIDE);
         let pieces: Vec<_> =
             self.pieces.values().filter(|piece| piece.file.folder() == folder).cloned().collect();
         for piece in pieces {
@@ -59,9 +55,8 @@ impl<'a> Library<'a> {
             for (x, y, colour) in image.opaque() {
                 let (u, v) = (left + x, top + y);
                 if !sheet.contains(u, v) || sheet.get(u, v) != CLEAR {
-                    return Err(piece
-                        .file
-                        .error(piece.line, &format!("pixel {u},{v} is taken or off the sheet")));
+                    let message = format!("pixel {u},{v} is taken or off the sheet");
+                    return Err(piece.file.error(piece.line, &message));
                 }
                 sheet.set(u, v, colour);
             }
@@ -70,7 +65,7 @@ impl<'a> Library<'a> {
     }
 
     /// `it` is the layer that `via` hands to the piece.
-    fn draw(&mut self, piece: &Piece<'a>, it: Option<&Image>) -> Result<Image, String> {
+    fn draw(&mut self, piece: &Piece<'a>, it: Option<&Bitmap>) -> Result<Bitmap, String> {
         let key = (piece.file.stem(), piece.name);
         if let (Some(image), None) = (self.drawn.get(&key), it) {
             return Ok(image.clone());
@@ -78,7 +73,7 @@ impl<'a> Library<'a> {
         if !self.in_progress.insert(key) {
             return Err(piece.file.error(piece.line, &format!("`{}` uses itself", piece.name)));
         }
-        let mut canvas = Image::new(piece.size.0, piece.size.1);
+        let mut canvas = Bitmap::new(piece.size.0, piece.size.1);
         for step in &piece.steps {
             canvas = self
                 .run(piece.file, step, canvas, it)
@@ -94,17 +89,17 @@ impl<'a> Library<'a> {
     /// A step makes a layer, filters it and paints it on the canvas; or it filters the canvas itself.
     fn run(
         &mut self,
-        file: &File,
-        step: &Step,
-        mut canvas: Image,
-        it: Option<&Image>,
-    ) -> Result<Image, String> {
+        file: &ArtFile,
+        step: &ArtStep,
+        mut canvas: Bitmap,
+        it: Option<&Bitmap>,
+    ) -> Result<Bitmap, String> {
         let mut words = Words::new(step.text);
         let size = canvas.size();
         let layer = if words.take("grid") {
-            Some(Image::from_rows(&step.rows, &self.palette)?)
+            Some(Bitmap::from_rows(&step.rows, &self.palette)?)
         } else if words.take("it") {
-            Some(it.cloned().unwrap_or_else(|| Image::new(size.0, size.1)))
+            Some(it.cloned().unwrap_or_else(|| Bitmap::new(size.0, size.1)))
         } else if words.take("use") {
             Some(self.draw(&self.find(file, &mut words)?, None)?)
         } else if let Some(layer) = shape::draw(&mut words, size, &self.palette)? {
@@ -118,7 +113,7 @@ impl<'a> Library<'a> {
             }
             return Ok(canvas.placed(size, (0, 0)));
         };
-        let mut mode = filter::Mode::default();
+        let mut mode = filter::PaintMode::default();
         while !words.is_empty() {
             if !mode.read(&mut words, &self.palette)? {
                 layer = self.filter(file, &mut words, layer, size)?;
@@ -129,11 +124,11 @@ impl<'a> Library<'a> {
 
     fn filter(
         &mut self,
-        file: &File,
+        file: &ArtFile,
         words: &mut Words,
-        image: Image,
-        canvas: Pair,
-    ) -> Result<Image, String> {
+        image: Bitmap,
+        canvas: IntPair,
+    ) -> Result<Bitmap, String> {
         if words.take("via") {
             self.draw(&self.find(file, words)?, Some(&image))
         } else {
@@ -142,7 +137,7 @@ impl<'a> Library<'a> {
     }
 
     /// Reads `name` in this file, `file:name` in this folder, or `folder/file:name`.
-    fn find(&self, from: &File, words: &mut Words) -> Result<Piece<'a>, String> {
+    fn find(&self, from: &ArtFile, words: &mut Words) -> Result<Piece<'a>, String> {
         let reference = words.word("a piece's name")?;
         let (stem, name) = match reference.split_once(':') {
             Some((stem, name)) if stem.contains('/') => (stem.to_owned(), name),

@@ -1,6 +1,6 @@
 //! Colours, each named by one letter, in ramps from dark to light.
 
-use super::File;
+use super::ArtFile;
 use super::words::Words;
 
 /// A colour is its letter.
@@ -13,18 +13,18 @@ const WHITE: Colour = b'7';
 pub struct Palette {
     ramps: Vec<(String, Vec<Colour>)>,
     /// By letter.
-    entries: [Option<Entry>; 256],
+    entries: [Option<Swatch>; 256],
 }
 
 #[derive(Clone, Copy)]
-struct Entry {
+struct Swatch {
     pixel: u16,
     ramp: usize,
     rank: i32,
 }
 
 impl Palette {
-    pub fn parse(file: &File) -> Result<Self, String> {
+    pub fn parse(file: &ArtFile) -> Result<Self, String> {
         let mut palette = Self { ramps: Vec::new(), entries: [None; 256] };
         for (line, text) in file.lines() {
             palette.add_ramp(Words::new(text)).map_err(|message| file.error(line, &message))?;
@@ -44,7 +44,7 @@ impl Palette {
             let [_, red, green, blue] = rgb.to_be_bytes().map(|channel| u16::from(channel >> 3));
             let pixel = red << 11 | green << 6 | blue << 1 | 1;
             self.entries[usize::from(letter)] =
-                Some(Entry { pixel, ramp: self.ramps.len(), rank: colours.len() as i32 });
+                Some(Swatch { pixel, ramp: self.ramps.len(), rank: colours.len() as i32 });
             colours.push(letter);
         }
         self.ramps.push((name, colours));
@@ -61,14 +61,12 @@ impl Palette {
 
     /// The colour `steps` lighter. Past its light end a ramp reaches white; it stops at its dark end. Ink stays ink.
     pub fn shift(&self, colour: Colour, steps: i32) -> Colour {
-        match self.entries[usize::from(colour)] {
-            Some(entry) if colour != INK && self.ramps[entry.ramp].1.len() > 1 => *self.ramps
-                [entry.ramp]
-                .1
-                .get((entry.rank + steps).max(0) as usize)
-                .unwrap_or(&WHITE),
-            _ => colour,
+        let Some(entry) = self.entries[usize::from(colour)] else { return colour };
+        let (_, ramp) = &self.ramps[entry.ramp];
+        if colour == INK || ramp.len() == 1 {
+            return colour;
         }
+        *ramp.get((entry.rank + steps).max(0) as usize).unwrap_or(&WHITE)
     }
 
     pub fn letters(&self, letters: &str) -> Result<Vec<Colour>, String> {
@@ -84,10 +82,8 @@ impl Palette {
     /// Reads a ramp's name or a run of letters.
     pub fn colours(&self, words: &mut Words) -> Result<Vec<Colour>, String> {
         let word = words.word("colours")?;
-        self.ramps
-            .iter()
-            .find(|(name, _)| name == word)
-            .map_or_else(|| self.letters(word), |(_, ramp)| Ok(ramp.clone()))
+        let named = self.ramps.iter().find(|(name, _)| name == word);
+        named.map_or_else(|| self.letters(word), |(_, ramp)| Ok(ramp.clone()))
     }
 
     pub fn colour(&self, words: &mut Words) -> Result<Colour, String> {

@@ -1,17 +1,19 @@
 //! Expands the ranges of `templates.txt`, whose head describes the format.
 
-use super::File;
+use super::ArtFile;
 
 const COUNT: usize = 4096;
 const FIRST_TWIN: usize = 2048;
 const WALK: &str = "a b a c d e d e' a' b' a' c' f g f g' h h h' h'";
 const MIRRORED: u16 = 9;
+/// The attributes of a shown sprite in each quarter turn.
+const TURNS: [u16; 4] = [1, 3, 5, 7];
 
 /// U, V, width, height, home X, home Y, attribute.
-type Row = [u16; 7];
-type Cell = [u16; 4];
+type TemplateRow = [u16; 7];
+type SheetRect = [u16; 4];
 
-pub fn compile(file: &File) -> Result<Vec<Row>, String> {
+pub fn compile(file: &ArtFile) -> Result<Vec<TemplateRow>, String> {
     // Unused numbers show the first picture.
     let mut table = vec![[0, 0, 16, 16, 0, 0, 1]; FIRST_TWIN];
     table.resize(COUNT, [0, 0, 16, 16, 8, 15, 1]);
@@ -23,7 +25,7 @@ pub fn compile(file: &File) -> Result<Vec<Row>, String> {
     Ok(table)
 }
 
-fn add_range(table: &mut [Row], next_twin: &mut usize, text: &str) -> Option<()> {
+fn add_range(table: &mut [TemplateRow], next_twin: &mut usize, text: &str) -> Option<()> {
     let (text, homes) = text.split_once('=').unwrap_or((text, ""));
     let (text, order) = text.split_once(':').unwrap_or((text, ""));
     let (first, cells) = text.split_once(' ')?;
@@ -60,7 +62,7 @@ fn numbers(word: &str) -> Option<Vec<u16>> {
     word.split([',', 'x']).map(|number| number.parse::<u16>().ok()).collect()
 }
 
-fn parse_cells(text: &str) -> Option<Vec<Cell>> {
+fn parse_cells(text: &str) -> Option<Vec<SheetRect>> {
     let cell = |(word, copy): (&str, u16)| match numbers(word)?[..] {
         [u, v] => Some([u + copy * 16, v, 16, 16]),
         [u, v, w, h] => Some([u + copy * w, v, w, h]),
@@ -70,7 +72,7 @@ fn parse_cells(text: &str) -> Option<Vec<Cell>> {
 }
 
 /// The cell and attribute of each number.
-fn frames(cells: &[Cell], order: &str) -> Option<Vec<(Cell, u16)>> {
+fn frames(cells: &[SheetRect], order: &str) -> Option<Vec<(SheetRect, u16)>> {
     let frame = |entry: &str| {
         let cell = *cells.get(usize::from(entry.as_bytes()[0].checked_sub(b'a')?))?;
         match entry.get(1..)? {
@@ -81,12 +83,7 @@ fn frames(cells: &[Cell], order: &str) -> Option<Vec<(Cell, u16)>> {
     };
     match order {
         "" => Some(cells.iter().map(|&cell| (cell, 1)).collect()),
-        "turns" => Some(
-            cells
-                .iter()
-                .flat_map(|&cell| [1, 3, 5, 7].map(|attribute| (cell, attribute)))
-                .collect(),
-        ),
+        "turns" => Some(cells.iter().flat_map(|&cell| TURNS.map(|turn| (cell, turn))).collect()),
         "walk" => frames(cells, WALK),
         _ => order.split_whitespace().map(frame).collect(),
     }

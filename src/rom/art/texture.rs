@@ -1,11 +1,11 @@
 //! Seeded textures that cover a piece. All but `gradient` join up when the piece is tiled.
 
-use super::image::{Image, Pair};
+use super::image::{Bitmap, IntPair};
 use super::palette::{Colour, Palette};
 use super::words::Words;
 
 /// The layer that the step's first words describe, if they name a texture.
-pub fn draw(words: &mut Words, size: Pair, palette: &Palette) -> Result<Option<Image>, String> {
+pub fn draw(words: &mut Words, size: IntPair, palette: &Palette) -> Result<Option<Bitmap>, String> {
     Ok(Some(if words.take("noise") {
         noise(size, &palette.colours(words)?, words.size()?, words.number()?)
     } else if words.take("stones") {
@@ -31,27 +31,26 @@ fn pick(colours: &[Colour], level: f64) -> Colour {
 }
 
 /// How many grains fit across and down.
-fn lattice(size: Pair, grain: Pair) -> Pair {
+fn lattice(size: IntPair, grain: IntPair) -> IntPair {
     ((size.0 / grain.0).max(1), (size.1 / grain.1).max(1))
 }
 
-fn noise(size: Pair, colours: &[Colour], grain: Pair, seed: i32) -> Image {
+fn noise(size: IntPair, colours: &[Colour], grain: IntPair, seed: i32) -> Bitmap {
     let (columns, rows) = lattice(size, grain);
-    Image::from_fn(size, |x, y| {
+    Bitmap::from_fn(size, |x, y| {
         let (u, v) =
             (f64::from(x * columns) / f64::from(size.0), f64::from(y * rows) / f64::from(size.1));
         let corner =
             |right, down| random(seed, (u as i32 + right) % columns, (v as i32 + down) % rows);
         let blend = |from: f64, to: f64, at: f64| from + (to - from) * at.fract();
-        pick(
-            colours,
-            blend(blend(corner(0, 0), corner(1, 0), u), blend(corner(0, 1), corner(1, 1), u), v),
-        )
+        let upper = blend(corner(0, 0), corner(1, 0), u);
+        let lower = blend(corner(0, 1), corner(1, 1), u);
+        pick(colours, blend(upper, lower, v))
     })
 }
 
 /// Irregular stones in the later colours, with joints of the first.
-fn stones(size: Pair, colours: &[Colour], grain: Pair, seed: i32) -> Image {
+fn stones(size: IntPair, colours: &[Colour], grain: IntPair, seed: i32) -> Bitmap {
     let (columns, rows) = lattice(size, grain);
     let stone_at = |x: i32, y: i32| {
         let (u, v) =
@@ -66,7 +65,7 @@ fn stones(size: Pair, colours: &[Colour], grain: Pair, seed: i32) -> Image {
             });
         nearby.min_by(|a, b| a.0.total_cmp(&b.0)).map_or((0, 0), |(_, stone)| stone)
     };
-    Image::from_fn(size, |x, y| {
+    Bitmap::from_fn(size, |x, y| {
         let stone = stone_at(x, y);
         let joint = stone != stone_at(x + 1, y) || stone != stone_at(x, y + 1);
         if joint || colours.len() == 1 {
@@ -78,10 +77,10 @@ fn stones(size: Pair, colours: &[Colour], grain: Pair, seed: i32) -> Image {
 }
 
 /// From top to bottom, with an ordered dither between the bands.
-fn gradient(size: Pair, colours: &[Colour]) -> Image {
+fn gradient(size: IntPair, colours: &[Colour]) -> Bitmap {
     const DITHER: [[i32; 2]; 2] = [[-3, 1], [3, -1]];
     let bands = colours.len() as f64;
-    Image::from_fn(size, |x, y| {
+    Bitmap::from_fn(size, |x, y| {
         let nudge = f64::from(DITHER[y as usize % 2][x as usize % 2]) / 12.0 / bands;
         pick(colours, (f64::from(y) + 0.5) / f64::from(size.1) + nudge)
     })

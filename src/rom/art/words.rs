@@ -4,7 +4,7 @@ use std::iter::Peekable;
 use std::str::SplitWhitespace;
 
 use super::SHEET_SIDE;
-use super::image::Pair;
+use super::image::IntPair;
 
 pub struct Words<'a>(Peekable<SplitWhitespace<'a>>);
 
@@ -20,6 +20,11 @@ impl<'a> Words<'a> {
     /// Skips the next word if it is `keyword`.
     pub fn take(&mut self, keyword: &str) -> bool {
         self.0.next_if_eq(&keyword).is_some()
+    }
+
+    /// Takes the next word if it is one of `keywords`.
+    pub fn take_any(&mut self, keywords: &[&str]) -> Option<&'a str> {
+        self.0.next_if(|word| keywords.contains(word))
     }
 
     pub fn at_number(&mut self) -> bool {
@@ -39,12 +44,12 @@ impl<'a> Words<'a> {
         self.parse("a number", number)
     }
 
-    pub fn point(&mut self) -> Result<Pair, String> {
+    pub fn point(&mut self) -> Result<IntPair, String> {
         self.parse("X,Y", |word| pair(word, ','))
     }
 
     /// One point or more.
-    pub fn points(&mut self) -> Result<Vec<Pair>, String> {
+    pub fn points(&mut self) -> Result<Vec<IntPair>, String> {
         let mut points = vec![self.point()?];
         while self.at_number() {
             points.push(self.point()?);
@@ -52,7 +57,7 @@ impl<'a> Words<'a> {
         Ok(points)
     }
 
-    pub fn size(&mut self) -> Result<Pair, String> {
+    pub fn size(&mut self) -> Result<IntPair, String> {
         let fits = |side| (1..=SHEET_SIDE).contains(&side);
         self.parse("a size WxH", |word| {
             pair(word, 'x').filter(|&(width, height)| fits(width) && fits(height))
@@ -64,7 +69,7 @@ fn number(word: &str) -> Option<i32> {
     word.parse::<i16>().ok().map(i32::from)
 }
 
-fn pair(word: &str, separator: char) -> Option<Pair> {
+fn pair(word: &str, separator: char) -> Option<IntPair> {
     let (first, second) = word.split_once(separator)?;
     Some((number(first)?, number(second)?))
 }

@@ -10,7 +10,7 @@
 
 use std::collections::BTreeMap;
 
-use super::glyph::{CLEAR, Glyph, LIGHT_BLUE, WHITE};
+use super::glyph::{CLEAR, GlyphImage, LIGHT_BLUE, WHITE};
 
 const FILES: [&str; 4] = [
     include_str!("ascii.txt"),
@@ -19,7 +19,7 @@ const FILES: [&str; 4] = [
     include_str!("lines.txt"),
 ];
 
-pub type Glyphs = BTreeMap<u16, Glyph>;
+pub type Glyphs = BTreeMap<u16, GlyphImage>;
 
 pub fn glyphs() -> Glyphs {
     let mut glyphs = Glyphs::new();
@@ -31,7 +31,9 @@ pub fn glyphs() -> Glyphs {
             .collect();
         for paragraph in lines.split(Vec::is_empty).filter(|lines| !lines.is_empty()) {
             if paragraph[0][0].contains('=') {
-                paragraph.iter().flatten().for_each(|copy| add_copy(&mut glyphs, copy));
+                for copy in paragraph.iter().flatten() {
+                    add_copy(&mut glyphs, copy);
+                }
             } else {
                 add_strip(&mut glyphs, &paragraph[0], &paragraph[1..]);
             }
@@ -43,13 +45,14 @@ pub fn glyphs() -> Glyphs {
 fn add_strip(glyphs: &mut Glyphs, codes: &[&str], rows: &[Vec<&str>]) {
     assert!(rows.iter().all(|row| row.len() == codes.len()), "the strip {codes:?} is ragged");
     for (column, name) in codes.iter().enumerate() {
-        let glyph =
-            Glyph::from_fn(|x, y| match rows.get(y).and_then(|row| row[column].chars().nth(x)) {
+        let glyph = GlyphImage::from_fn(|x, y| {
+            match rows.get(y).and_then(|row| row[column].chars().nth(x)) {
                 Some('#') => WHITE,
                 Some('b') => LIGHT_BLUE,
                 Some('.') | None => CLEAR,
                 Some(other) => panic!("the glyph {name} has the unknown colour {other}"),
-            });
+            }
+        });
         let is_letter = rows[0][column].len() == 5;
         glyphs.insert(code(name), glyph.moved(is_letter.into(), 0));
     }
@@ -61,7 +64,7 @@ fn add_copy(glyphs: &mut Glyphs, copy: &str) {
     let source = steps.next().and_then(|source| glyphs.get(&code(source)));
     let source = *source.unwrap_or_else(|| panic!("{copy} comes before its source"));
     let glyph = steps.fold(source, |glyph, step| {
-        Glyph::from_fn(|x, y| match step {
+        GlyphImage::from_fn(|x, y| match step {
             "mirror" => glyph.at(6usize.wrapping_sub(x), y),
             "flip" => glyph.at(x, 6usize.wrapping_sub(y)),
             "turn" => glyph.at(y, 6usize.wrapping_sub(x)),

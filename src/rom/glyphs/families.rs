@@ -1,12 +1,12 @@
 //! The private-use glyphs that follow a rule.
 
 use super::drawn::Glyphs;
-use super::glyph::{BLACK, CLEAR, GREY, Glyph};
+use super::glyph::{BLACK, CLEAR, GREY, GlyphImage};
 
 const TILE: u16 = 0xE2E0;
 const FULL_BLOCK: u16 = 0xE297;
 
-pub fn member(code: u16, drawn: &Glyphs) -> Option<Glyph> {
+pub fn member(code: u16, drawn: &Glyphs) -> Option<GlyphImage> {
     let since = |first: u16| usize::from(code - first);
     let narrow = |digit: u16| drawn[&('₀' as u16 + digit)];
     let line_number = |number: u16, tens_ink, units_ink| {
@@ -21,17 +21,17 @@ pub fn member(code: u16, drawn: &Glyphs) -> Option<Glyph> {
         0xE170..=0xE179 => narrow(code - 0xE170).moved(2, 1).printed_on(&drawn[&FULL_BLOCK], BLACK),
         0xE24A..=0xE253 => narrow(code - 0xE24A).moved(2, 1).printed_on(&drawn[&TILE], CLEAR),
         0xE255..=0xE25A => pips(since(0xE255) + 1).printed_on(&drawn[&TILE], CLEAR),
-        0xE281..=0xE28F => Glyph::white_where(|x, y| {
+        0xE281..=0xE28F => GlyphImage::white_where(|x, y| {
             x % 4 < 3 && y % 4 < 3 && (code >> (x / 4 + y / 4 * 2)) & 1 == 1
         }),
-        0xE2A0..=0xE2A8 => Glyph::white_where(|_, y| 7 - y < since(0xE2A0)),
-        0xE2A9..=0xE2B1 => Glyph::white_where(|x, _| x < since(0xE2A9)),
+        0xE2A0..=0xE2A8 => GlyphImage::white_where(|_, y| 7 - y < since(0xE2A0)),
+        0xE2A9..=0xE2B1 => GlyphImage::white_where(|x, _| x < since(0xE2A9)),
         _ => return None,
     })
 }
 
-fn pips(count: usize) -> Glyph {
-    Glyph::white_where(|x, y| match (x, y) {
+fn pips(count: usize) -> GlyphImage {
+    GlyphImage::white_where(|x, y| match (x, y) {
         (3, 3) => count % 2 == 1,
         (5, 1) | (1, 5) => count >= 2,
         (1, 1) | (5, 5) => count >= 4,

@@ -8,9 +8,9 @@ pub const LIGHT_BLUE: u16 = 0x667F;
 
 /// Pixels by row, then column.
 #[derive(Clone, Copy, Default)]
-pub struct Glyph(pub [[u16; 8]; 8]);
+pub struct GlyphImage(pub [[u16; 8]; 8]);
 
-impl Glyph {
+impl GlyphImage {
     pub fn from_fn(pixel: impl Fn(usize, usize) -> u16) -> Self {
         Self(std::array::from_fn(|y| std::array::from_fn(|x| pixel(x, y))))
     }

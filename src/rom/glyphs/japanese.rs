@@ -8,25 +8,25 @@ use embedded_graphics_core::prelude::{DrawTarget, OriginDimensions, Point, Size}
 use u8g2_fonts::types::{FontColor, VerticalPosition};
 use u8g2_fonts::{FontRenderer, fonts};
 
-use super::glyph::{Glyph, WHITE};
+use super::glyph::{GlyphImage, WHITE};
 
 const FONT: FontRenderer = FontRenderer::new::<fonts::u8g2_font_boutique_bitmap_7x7_t_all>();
 const BASELINE: Point = Point::new(0, 6);
 
-pub fn glyph(character: char) -> Option<Glyph> {
-    let mut glyph = Glyph::default();
+pub fn glyph(character: char) -> Option<GlyphImage> {
+    let mut glyph = GlyphImage::default();
     let ink = FontColor::Transparent(BinaryColor::On);
     FONT.render(character, BASELINE, VerticalPosition::Baseline, ink, &mut glyph).ok()?;
     Some(glyph)
 }
 
-impl OriginDimensions for Glyph {
+impl OriginDimensions for GlyphImage {
     fn size(&self) -> Size {
         Size::new(8, 8)
     }
 }
 
-impl DrawTarget for Glyph {
+impl DrawTarget for GlyphImage {
     type Color = BinaryColor;
     type Error = Infallible;
 

@@ -7,7 +7,7 @@ mod japanese;
 mod layout;
 
 use drawn::Glyphs;
-use glyph::Glyph;
+use glyph::GlyphImage;
 use unicode_normalization::UnicodeNormalization;
 
 const PAGE_SIDE: usize = 512;
@@ -32,7 +32,7 @@ pub fn build() -> (Vec<u16>, Vec<u16>) {
     (page, cells.into_iter().map(|cell| cell.unwrap_or(NO_CELL)).collect())
 }
 
-fn glyph(code: u16, drawn: &Glyphs) -> Option<Glyph> {
+fn glyph(code: u16, drawn: &Glyphs) -> Option<GlyphImage> {
     let character = char::from_u32(code.into())?;
     (drawn.get(&code).copied())
         .or_else(|| families::member(code, drawn))
@@ -40,7 +40,7 @@ fn glyph(code: u16, drawn: &Glyphs) -> Option<Glyph> {
         .or_else(|| japanese::glyph(character))
 }
 
-fn accented_letter(character: char, drawn: &Glyphs) -> Option<Glyph> {
+fn accented_letter(character: char, drawn: &Glyphs) -> Option<GlyphImage> {
     const OGONEK: char = '\u{328}';
     let [base, mark] = character.nfd().collect::<Vec<_>>()[..] else { return None };
     let base = match base {

@@ -17,13 +17,7 @@ pub struct Letter {
 
 /// The text without its macros, and how many characters were read to make it.
 pub fn expand(text: &[u16]) -> Result<(Vec<Letter>, usize), MmlError> {
-    let mut expander = Expander {
-        text,
-        bodies: BTreeMap::new(),
-        in_use: Vec::new(),
-        letters: Vec::new(),
-        read: 0,
-    };
+    let mut expander = Expander { text, ..Expander::default() };
     if text.len() > MAX_LENGTH {
         return Err(expander.too_long(MAX_LENGTH));
     }
@@ -33,6 +27,7 @@ pub fn expand(text: &[u16]) -> Result<(Vec<Letter>, usize), MmlError> {
     Ok((expander.letters, expander.read))
 }
 
+#[derive(Default)]
 struct Expander<'a> {
     text: &'a [u16],
     bodies: BTreeMap<&'a [u16], Range<usize>>,
@@ -45,7 +40,8 @@ impl<'a> Expander<'a> {
     /// Returns the stretches of text between the definitions.
     fn collect_definitions(&mut self) -> Result<Vec<Range<usize>>, MmlError> {
         let mut stretches = Vec::new();
-        let (mut start, mut at) = (0, 0);
+        let mut start = 0;
+        let mut at = 0;
         while at < self.text.len() {
             if self.text[at] == OPEN {
                 let (name, after) = self.name(at)?;
@@ -55,7 +51,8 @@ impl<'a> Expander<'a> {
                         return Err(self.macro_fault(at, name, "is defined twice"));
                     }
                     stretches.push(start..at);
-                    (start, at) = (close + 1, close);
+                    start = close + 1;
+                    at = close;
                 }
             }
             at += 1;
@@ -92,11 +89,9 @@ impl<'a> Expander<'a> {
         if self.text.get(after) != Some(&CLOSE) {
             return Err(self.fault(after, "expected } after the macro's name".into()));
         }
-        let body = self
-            .bodies
-            .get(name)
-            .cloned()
-            .ok_or_else(|| self.macro_fault(open, name, "is not defined"))?;
+        let Some(body) = self.bodies.get(name).cloned() else {
+            return Err(self.macro_fault(open, name, "is not defined"));
+        };
         if self.in_use.contains(&name) {
             return Err(self.macro_fault(open, name, "uses itself"));
         }
@@ -123,13 +118,13 @@ impl<'a> Expander<'a> {
 
     fn closing_brace(&self, open: usize) -> Result<usize, MmlError> {
         let mut depth = 0;
-        let closes = |&at: &usize| {
+        for at in open..self.text.len() {
             depth += i32::from(self.text[at] == OPEN) - i32::from(self.text[at] == CLOSE);
-            depth == 0
-        };
-        (open..self.text.len())
-            .find(closes)
-            .ok_or_else(|| self.fault(open, "{ has no matching }".into()))
+            if depth == 0 {
+                return Ok(at);
+            }
+        }
+        Err(self.fault(open, "{ has no matching }".into()))
     }
 
     fn too_long(&self, position: usize) -> MmlError {
@@ -137,10 +132,8 @@ impl<'a> Expander<'a> {
     }
 
     fn macro_fault(&self, position: usize, name: &[u16], what: &str) -> MmlError {
-        self.fault(
-            position,
-            format!("macro {} {what}", String::from_utf16_lossy(&name[..name.len().min(32)])),
-        )
+        let name = String::from_utf16_lossy(&name[..name.len().min(32)]);
+        self.fault(position, format!("macro {name} {what}"))
     }
 
     fn fault(&self, position: usize, reason: String) -> MmlError {

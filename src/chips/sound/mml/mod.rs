@@ -4,7 +4,7 @@ mod macros;
 mod parser;
 mod reader;
 
-use super::event::Swing;
+use super::event::Modulated;
 use std::fmt;
 use std::ops::RangeInclusive;
 
@@ -18,7 +18,7 @@ pub const MAX_LENGTH: usize = 1 << 20;
 #[derive(Debug, Default)]
 pub struct Tune {
     /// Only the channels that have steps, in order of their numbers.
-    pub(super) channels: Vec<Vec<Step>>,
+    pub(super) channels: Vec<Vec<TuneStep>>,
     expanded_length: usize,
 }
 
@@ -48,15 +48,17 @@ impl Tune {
 impl Tune {
     /// For each channel of a preset, the ticks of the endless repeat that ends it.
     pub(crate) fn loop_ticks(rom: &super::SoundRom, number: u16) -> Vec<Option<u64>> {
-        let channel = |steps: &Vec<Step>| {
+        let channel = |steps: &Vec<TuneStep>| {
             let mut before = vec![0];
             for (at, step) in steps.iter().enumerate() {
                 let ticks = match *step {
-                    Step::Note(WrittenNote { ticks, .. }) | Step::Rest { ticks } => ticks.into(),
-                    Step::Repeat { start, count, .. } if count.value == 0 => {
+                    TuneStep::Note(WrittenNote { ticks, .. }) | TuneStep::Rest { ticks } => {
+                        ticks.into()
+                    }
+                    TuneStep::Repeat { start, count, .. } if count.value == 0 => {
                         return Some(before[at] - before[start]);
                     }
-                    Step::Repeat { start, count, .. } => {
+                    TuneStep::Repeat { start, count, .. } => {
                         (before[at] - before[start]) * (count.value as u64 - 1)
                     }
                     _ => 0,
@@ -86,12 +88,12 @@ impl fmt::Display for MmlError {
 
 /// A number in the MML, or a variable plus an offset, which is read when played.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct Operand {
+pub(super) struct MmlValue {
     variable: Option<u8>,
     value: i32,
 }
 
-impl Operand {
+impl MmlValue {
     const fn fixed(value: i32) -> Self {
         Self { variable: None, value }
     }
@@ -104,7 +106,7 @@ impl Operand {
 
 /// What is left for playing time. Octave, length, gate and velocity are settled by then.
 #[derive(Debug, Clone, PartialEq)]
-pub(super) enum Step {
+pub(super) enum TuneStep {
     Note(WrittenNote),
     Rest {
         ticks: u16,
@@ -113,26 +115,26 @@ pub(super) enum Step {
     Repeat {
         start: usize,
         depth: u8,
-        count: Operand,
+        count: MmlValue,
     },
-    Tempo(Operand),
-    Instrument(Operand),
-    Volume(Operand),
-    Pan(Operand),
-    Detune(Operand),
-    Envelope(Option<[Operand; 4]>),
-    Modulation(Swing, [Operand; 4]),
+    Tempo(MmlValue),
+    Instrument(MmlValue),
+    Volume(MmlValue),
+    Pan(MmlValue),
+    Detune(MmlValue),
+    Envelope(Option<[MmlValue; 4]>),
+    Modulation(Modulated, [MmlValue; 4]),
     Modulate(bool),
     Assign {
         variable: u8,
-        value: Operand,
+        value: MmlValue,
     },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) struct WrittenNote {
-    pub key: Operand,
-    pub velocity: Operand,
+    pub key: MmlValue,
+    pub velocity: MmlValue,
     pub ticks: u16,
     /// Ticks until key-off, unless the note is tied.
     pub gate: u16,
@@ -145,7 +147,7 @@ pub(super) struct WrittenNote {
 pub(super) enum Slide {
     None,
     To {
-        key: Operand,
+        key: MmlValue,
         ticks: u32,
     },
     /// A slide that began on an earlier note of the tie passes through this one.

@@ -2,8 +2,8 @@
 
 use super::macros::Letter;
 use super::reader::Reader;
-use super::{CHANNELS, MAX_NESTING, MmlError, Operand, Slide, Step, WrittenNote};
-use crate::chips::sound::event::Swing;
+use super::{CHANNELS, MAX_NESTING, MmlError, MmlValue, Slide, TuneStep, WrittenNote};
+use crate::chips::sound::event::Modulated;
 
 const WHOLE_NOTE: i32 = 192;
 /// Bounds the time that one tick of a channel can take to play.
@@ -11,9 +11,9 @@ const MAX_STEPS_BETWEEN_NOTES: usize = 1024;
 /// Semitones above C of the letters A to G.
 const SCALE: [i32; 7] = [9, 11, 0, 2, 4, 5, 7];
 
-pub fn parse(letters: &[Letter], end: usize) -> Result<Vec<Vec<Step>>, MmlError> {
+pub fn parse(letters: &[Letter], end: usize) -> Result<Vec<Vec<TuneStep>>, MmlError> {
     let mut reader = Reader::new(letters, end);
-    let mut channels: [Channel; CHANNELS] = std::array::from_fn(|_| Channel::new());
+    let mut channels: [ChannelParser; CHANNELS] = std::array::from_fn(|_| ChannelParser::new());
     let mut current = 0;
     loop {
         let more = channels[current].read(&mut reader).map_err(|mut error| {
@@ -21,18 +21,15 @@ pub fn parse(letters: &[Letter], end: usize) -> Result<Vec<Vec<Step>>, MmlError>
             error
         })?;
         if !more {
-            return Ok(channels
-                .into_iter()
-                .map(|channel| channel.steps)
-                .filter(|steps| !steps.is_empty())
-                .collect());
+            let steps = channels.into_iter().map(|channel| channel.steps);
+            return Ok(steps.filter(|steps| !steps.is_empty()).collect());
         }
         current = reader.number("a channel", 0..=CHANNELS as i32 - 1)? as usize;
     }
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Link {
+enum NoteLink {
     Tie,
     Slide,
 }
@@ -43,26 +40,26 @@ struct Chain {
     last: usize,
     ticks: u32,
     /// None once a bracket or a slide has closed the chain.
-    key: Option<Operand>,
+    key: Option<MmlValue>,
 }
 
-struct Channel {
-    steps: Vec<Step>,
+struct ChannelParser {
+    steps: Vec<TuneStep>,
     octave: i32,
     /// What `<` adds to the octave.
     upward: i32,
     default_ticks: i32,
     gate_eighths: i32,
-    velocity: Operand,
+    velocity: MmlValue,
     /// The first step and the text position of each open repeat.
     repeats: Vec<(usize, usize)>,
     /// How many steps there were after the last note or rest.
     timed_steps: usize,
     chain: Option<Chain>,
-    link: Option<Link>,
+    link: Option<NoteLink>,
 }
 
-impl Channel {
+impl ChannelParser {
     fn new() -> Self {
         Self {
             steps: Vec::new(),
@@ -70,7 +67,7 @@ impl Channel {
             upward: 1,
             default_ticks: WHOLE_NOTE / 4,
             gate_eighths: 8,
-            velocity: Operand::fixed(127),
+            velocity: MmlValue::fixed(127),
             repeats: Vec::new(),
             timed_steps: 0,
             chain: None,
@@ -109,12 +106,12 @@ impl Channel {
             b'A'..=b'G' => {
                 let (accidentals, ticks) = self.accidentals_and_length(reader)?;
                 let key = 12 * (self.octave + 1) + SCALE[usize::from(letter - b'A')] + accidentals;
-                self.note(Operand::fixed(key.clamp(0, 127)), ticks);
+                self.note(MmlValue::fixed(key.clamp(0, 127)), ticks);
             }
             b'N' => self.note(reader.operand("N", 0..=127)?, None),
             b'R' => {
                 let ticks = self.accidentals_and_length(reader)?.1.unwrap_or(self.default_ticks);
-                self.push_timed(Step::Rest { ticks: ticks as u16 });
+                self.push_timed(TuneStep::Rest { ticks: ticks as u16 });
                 self.chain = None;
             }
             b'L' => {
@@ -133,20 +130,18 @@ impl Channel {
                 let changed = self.velocity.value + if letter == b'(' { change } else { -change };
                 self.velocity.value = changed.clamp(lowest, 127);
             }
-            b'&' => self.link = self.link.or(Some(Link::Tie)),
-            b'_' => self.link = Some(Link::Slide),
+            b'&' => self.link = self.link.or(Some(NoteLink::Tie)),
+            b'_' => self.link = Some(NoteLink::Slide),
             b'[' => self.open_repeat(position, reader)?,
             b']' => self.close_repeat(position, reader)?,
-            b'T' => self.steps.push(Step::Tempo(reader.operand("T", 1..=512)?)),
-            b'P' => self.steps.push(Step::Pan(reader.operand("P", 0..=127)?)),
+            b'T' => self.steps.push(TuneStep::Tempo(reader.operand("T", 1..=512)?)),
+            b'P' => self.steps.push(TuneStep::Pan(reader.operand("P", 0..=127)?)),
             b'@' => self.steps.push(at_command(reader)?),
             b'$' => {
                 let variable = reader.variable()?;
                 reader.expect("=")?;
-                self.steps.push(Step::Assign {
-                    variable,
-                    value: reader.operand("a variable's value", 0..=255)?,
-                });
+                let value = reader.operand("a variable's value", 0..=255)?;
+                self.steps.push(TuneStep::Assign { variable, value });
             }
             _ => return Err(reader.fault(position, "unknown command")),
         }
@@ -163,9 +158,9 @@ impl Channel {
         Ok((accidentals + reader.accidentals(), (length.is_some() || dots > 0).then_some(ticks)))
     }
 
-    fn note(&mut self, key: Operand, own_ticks: Option<i32>) {
+    fn note(&mut self, key: MmlValue, own_ticks: Option<i32>) {
         let link = self.link.take().filter(|_| self.chain.is_some());
-        if link == Some(Link::Slide) {
+        if link == Some(NoteLink::Slide) {
             self.slide_to(key);
             if own_ticks.is_none() {
                 return;
@@ -175,34 +170,31 @@ impl Channel {
         let index = self.steps.len();
         let mut chain = Chain { first: index, last: index, ticks: ticks as u32, key: Some(key) };
         if let Some(before) = self.chain.take().filter(|_| link.is_some()) {
-            if let Step::Note(note) = &mut self.steps[before.last] {
+            if let TuneStep::Note(note) = &mut self.steps[before.last] {
                 note.tied = true;
             }
             if before.key == Some(key) {
-                (chain.first, chain.ticks) = (before.first, before.ticks + chain.ticks);
+                chain.first = before.first;
+                chain.ticks += before.ticks;
             }
         }
         self.chain = Some(chain);
         let gate = (ticks * self.gate_eighths / 8).max(1) as u16;
-        let (velocity, ticks) = (self.velocity, ticks as u16);
-        self.push_timed(Step::Note(WrittenNote {
-            key,
-            velocity,
-            ticks,
-            gate,
-            tied: false,
-            slide: Slide::None,
-        }));
+        let velocity = self.velocity;
+        let ticks = ticks as u16;
+        let note = WrittenNote { key, velocity, ticks, gate, tied: false, slide: Slide::None };
+        self.push_timed(TuneStep::Note(note));
     }
 
-    fn slide_to(&mut self, key: Operand) {
+    fn slide_to(&mut self, key: MmlValue) {
         let Some(chain) = &mut self.chain else { return };
         let mut slide = Slide::To { key, ticks: chain.ticks };
         for step in &mut self.steps[chain.first..=chain.last] {
-            let Step::Note(note) = step else { continue };
+            let TuneStep::Note(note) = step else { continue };
             // `C_D_E` names a new target for a slide whose later notes are marked already.
             let marked = note.slide != Slide::None;
-            (note.slide, slide) = (slide, Slide::Passing);
+            note.slide = slide;
+            slide = Slide::Passing;
             if marked {
                 break;
             }
@@ -210,16 +202,15 @@ impl Channel {
         chain.key = None;
     }
 
-    fn push_timed(&mut self, step: Step) {
+    fn push_timed(&mut self, step: TuneStep) {
         self.steps.push(step);
         self.timed_steps = self.steps.len();
     }
 
     fn open_repeat(&mut self, position: usize, reader: &Reader) -> Result<(), MmlError> {
         if self.repeats.len() == MAX_NESTING {
-            return Err(
-                reader.fault(position, format!("repeats nest more than {MAX_NESTING} deep"))
-            );
+            let reason = format!("repeats nest more than {MAX_NESTING} deep");
+            return Err(reader.fault(position, reason));
         }
         self.repeats.push((self.steps.len(), position));
         self.close_chain();
@@ -235,9 +226,9 @@ impl Channel {
         let count = if reader.at_operand() {
             reader.operand("a repeat count", 0..=65535)?
         } else {
-            Operand::fixed(0)
+            MmlValue::fixed(0)
         };
-        self.steps.push(Step::Repeat { start, depth: self.repeats.len() as u8, count });
+        self.steps.push(TuneStep::Repeat { start, depth: self.repeats.len() as u8, count });
         self.close_chain();
         Ok(())
     }
@@ -250,26 +241,31 @@ impl Channel {
 }
 
 /// The longest known name wins: `@ERR` is `@ER` and a rest.
-fn at_command(reader: &mut Reader) -> Result<Step, MmlError> {
-    for (name, swing) in [("MP", Swing::Pitch), ("MA", Swing::Level), ("ML", Swing::Pan)] {
+fn at_command(reader: &mut Reader) -> Result<TuneStep, MmlError> {
+    for (name, swing) in
+        [("MP", Modulated::Pitch), ("MA", Modulated::Level), ("ML", Modulated::Pan)]
+    {
         if reader.accept(name) {
-            return Ok(Step::Modulation(swing, reader.four_operands("each part of a modulation")?));
+            return Ok(TuneStep::Modulation(
+                swing,
+                reader.four_operands("each part of a modulation")?,
+            ));
         }
     }
     Ok(if reader.accept("MON") {
-        Step::Modulate(true)
+        TuneStep::Modulate(true)
     } else if reader.accept("MOF") {
-        Step::Modulate(false)
+        TuneStep::Modulate(false)
     } else if reader.accept("ER") {
-        Step::Envelope(None)
+        TuneStep::Envelope(None)
     } else if reader.accept("E") {
-        Step::Envelope(Some(reader.four_operands("each part of @E")?))
+        TuneStep::Envelope(Some(reader.four_operands("each part of @E")?))
     } else if reader.accept("V") {
-        Step::Volume(reader.operand("@V", 0..=127)?)
+        TuneStep::Volume(reader.operand("@V", 0..=127)?)
     } else if reader.accept("D") {
-        Step::Detune(reader.operand("@D", -128..=127)?)
+        TuneStep::Detune(reader.operand("@D", -128..=127)?)
     } else {
-        Step::Instrument(reader.operand("an instrument", 0..=511)?)
+        TuneStep::Instrument(reader.operand("an instrument", 0..=511)?)
     })
 }
 

@@ -1,7 +1,7 @@
 //! Reads the numbers and names of expanded MML.
 
 use super::macros::Letter;
-use super::{MmlError, Operand};
+use super::{MmlError, MmlValue};
 use std::ops::RangeInclusive;
 
 pub struct Reader<'a> {
@@ -16,15 +16,21 @@ impl<'a> Reader<'a> {
         Self { letters, at: 0, end }
     }
 
-    fn peek(&mut self) -> Option<u8> {
-        while self.letters.get(self.at)?.byte.is_ascii_whitespace() {
+    fn skip_spaces(&mut self) {
+        while self.letters.get(self.at).is_some_and(|letter| letter.byte.is_ascii_whitespace()) {
             self.at += 1;
         }
-        Some(self.letters[self.at].byte)
+    }
+
+    fn peek(&mut self) -> Option<u8> {
+        self.skip_spaces();
+        Some(self.letters.get(self.at)?.byte)
     }
 
     pub fn take(&mut self) -> Option<u8> {
-        self.peek().inspect(|_| self.at += 1)
+        let byte = self.peek()?;
+        self.at += 1;
+        Some(byte)
     }
 
     /// Where the next character stands in the original text.
@@ -33,12 +39,9 @@ impl<'a> Reader<'a> {
     }
 
     pub fn accept(&mut self, word: &str) -> bool {
-        self.peek();
-        let found = self.letters[self.at..]
-            .iter()
-            .map(|letter| letter.byte)
-            .take(word.len())
-            .eq(word.bytes());
+        self.skip_spaces();
+        let next = self.letters[self.at..].iter().take(word.len());
+        let found = next.map(|letter| letter.byte).eq(word.bytes());
         self.at += if found { word.len() } else { 0 };
         found
     }
@@ -72,22 +75,23 @@ impl<'a> Reader<'a> {
             number = Some(number.unwrap_or(0_i32).saturating_mul(10).saturating_add(digit as i32));
             self.at += 1;
         }
-        number.map(|n| if negative { -n } else { n }).filter(|n| range.contains(n)).ok_or_else(
-            || {
-                self.fault(
-                    position,
-                    format!("{what} must be a number from {} to {}", range.start(), range.end()),
-                )
-            },
-        )
+        let number = number.map(|n| if negative { -n } else { n }).filter(|n| range.contains(n));
+        let (low, high) = range.into_inner();
+        number.ok_or_else(|| {
+            self.fault(position, format!("{what} must be a number from {low} to {high}"))
+        })
     }
 
     /// A number or `$n`.
-    pub fn operand(&mut self, what: &str, range: RangeInclusive<i32>) -> Result<Operand, MmlError> {
+    pub fn operand(
+        &mut self,
+        what: &str,
+        range: RangeInclusive<i32>,
+    ) -> Result<MmlValue, MmlError> {
         if self.accept("$") {
-            return Ok(Operand { variable: Some(self.variable()?), value: 0 });
+            return Ok(MmlValue { variable: Some(self.variable()?), value: 0 });
         }
-        self.number(what, range).map(Operand::fixed)
+        self.number(what, range).map(MmlValue::fixed)
     }
 
     pub fn at_operand(&mut self) -> bool {
@@ -103,7 +107,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The `a,b,c,d` of an envelope or a modulation.
-    pub fn four_operands(&mut self, what: &str) -> Result<[Operand; 4], MmlError> {
+    pub fn four_operands(&mut self, what: &str) -> Result<[MmlValue; 4], MmlError> {
         let mut operands = [self.operand(what, 0..=127)?; 4];
         for operand in &mut operands[1..] {
             self.expect(",")?;
@@ -123,7 +127,11 @@ impl<'a> Reader<'a> {
     }
 
     pub fn dots(&mut self) -> usize {
-        std::iter::from_fn(|| self.accept(".").then_some(())).count()
+        let mut dots = 0;
+        while self.accept(".") {
+            dots += 1;
+        }
+        dots
     }
 
     pub fn fault(&self, position: usize, reason: impl Into<String>) -> MmlError {

@@ -1,7 +1,7 @@
 //! Finds the patch for an instrument, drum, effect or user wave, and keeps it for next time.
 
-use super::patch::{Curve, Kind, Layer, Patch, Source};
-use super::table::Table;
+use super::patch::{Curve, Oscillator, Patch, PatchKind, PatchLayer};
+use super::table::Wavetable;
 use super::{MIDDLE_C, notation, vocal};
 use crate::chips::sound::speech::Syllable;
 use crate::chips::sound::wave::WAVE_RATE;
@@ -15,8 +15,8 @@ const PLAIN_TONE: u16 = 300;
 
 #[derive(Default)]
 pub struct Bank {
-    patches: HashMap<(Kind, u16), Option<Rc<Patch>>>,
-    tables: HashMap<String, Rc<Table>>,
+    patches: HashMap<(PatchKind, u16), Option<Rc<Patch>>>,
+    tables: HashMap<String, Rc<Wavetable>>,
     waves: HashMap<u16, (Rc<Wave>, Rc<Patch>)>,
 }
 
@@ -29,36 +29,37 @@ impl Bank {
             128..=130 => self.drum(rom, (number - 128) * 100 + key.min(99)),
             265 | 267 => self.drum(rom, 100 + key.min(99)),
             366 if key < 60 => self.drum(rom, key),
-            224..=255 => self.entry(rom, Kind::Instrument, UNDEFINED_WAVE),
+            224..=255 => self.entry(rom, PatchKind::Instrument, UNDEFINED_WAVE),
             271..=277 => self.effect(rom, number - 271 + 16),
             371..=379 => self.effect(rom, number - 371 + 70),
             380..=405 => self.effect(rom, number - 380 + 79),
             406..=410 => self.effect(rom, number - 406 + 129),
             411 => self.effect(rom, 9),
             256..411 => self
-                .entry(rom, Kind::Instrument, number)
-                .or_else(|| self.entry(rom, Kind::Instrument, PLAIN_TONE)),
-            _ => self.entry(rom, Kind::Instrument, number),
+                .entry(rom, PatchKind::Instrument, number)
+                .or_else(|| self.entry(rom, PatchKind::Instrument, PLAIN_TONE)),
+            _ => self.entry(rom, PatchKind::Instrument, number),
         }
     }
 
     /// A kit that lacks a drum borrows the standard kit's.
     pub fn drum(&mut self, rom: &SoundRom, number: u16) -> Option<Rc<Patch>> {
-        self.entry(rom, Kind::Drum, number).or_else(|| self.entry(rom, Kind::Drum, number % 100))
+        self.entry(rom, PatchKind::Drum, number)
+            .or_else(|| self.entry(rom, PatchKind::Drum, number % 100))
     }
 
     pub fn effect(&mut self, rom: &SoundRom, number: u16) -> Option<Rc<Patch>> {
-        self.entry(rom, Kind::Effect, number)
+        self.entry(rom, PatchKind::Effect, number)
     }
 
-    fn entry(&mut self, rom: &SoundRom, kind: Kind, number: u16) -> Option<Rc<Patch>> {
+    fn entry(&mut self, rom: &SoundRom, kind: PatchKind, number: u16) -> Option<Rc<Patch>> {
         if let Some(known) = self.patches.get(&(kind, number)) {
             return known.clone();
         }
         let text = match kind {
-            Kind::Instrument => rom.instruments,
-            Kind::Drum => rom.drums,
-            Kind::Effect => rom.effects,
+            PatchKind::Instrument => rom.instruments,
+            PatchKind::Drum => rom.drums,
+            PatchKind::Effect => rom.effects,
         };
         let patch = rom::entry(text, number).map(|(heading, body)| {
             let parsed = notation::parse(self, rom, kind, heading, body);
@@ -71,12 +72,12 @@ impl Bank {
     }
 
     /// Layers that name the same wave share its table.
-    pub fn source(&mut self, name: &str, make: impl FnOnce() -> Table) -> Source {
-        Source::Wave(self.tables.entry(name.into()).or_insert_with(|| Rc::new(make())).clone())
+    pub fn source(&mut self, name: &str, make: impl FnOnce() -> Wavetable) -> Oscillator {
+        Oscillator::Wave(self.tables.entry(name.into()).or_insert_with(|| Rc::new(make())).clone())
     }
 
-    pub fn saw(&mut self) -> Source {
-        self.source("saw", || Table::shape(|phase| 1.0 - 2.0 * phase))
+    pub fn saw(&mut self) -> Oscillator {
+        self.source("saw", || Wavetable::shape(|phase| 1.0 - 2.0 * phase))
     }
 
     pub fn speech(&mut self, syllables: &[Syllable]) -> Rc<Patch> {
@@ -89,16 +90,19 @@ impl Bank {
         {
             return patch.clone();
         }
-        let table =
-            Table::new(wave.samples.iter().map(|&sample| f32::from(sample) / 128.0).collect(), 1.0);
+        let table = Wavetable::new(
+            wave.samples.iter().map(|&sample| f32::from(sample) / 128.0).collect(),
+            1.0,
+        );
         let octaves = (f32::from(MIDDLE_C) - f32::from(wave.reference_key)) / 12.0;
         let pitch = Curve::flat(libm::log2f(WAVE_RATE / wave.samples.len() as f32) + octaves);
-        let patch = plain(vec![Layer { pitch, ..Layer::new(Source::Wave(Rc::new(table))) }]);
+        let patch =
+            plain(vec![PatchLayer { pitch, ..PatchLayer::new(Oscillator::Wave(Rc::new(table))) }]);
         self.waves.insert(number, (wave.clone(), patch.clone()));
         patch
     }
 }
 
-fn plain(layers: Vec<Layer>) -> Rc<Patch> {
-    Rc::new(Patch { kind: Kind::Instrument, layers, release: 0.05, follow: 0.0 })
+fn plain(layers: Vec<PatchLayer>) -> Rc<Patch> {
+    Rc::new(Patch { kind: PatchKind::Instrument, layers, release: 0.05, follow: 0.0 })
 }

@@ -60,7 +60,8 @@ impl Envelope {
     }
 
     pub fn cut(&mut self) {
-        (self.stage, self.release) = (Stage::Release, INSTANT);
+        self.stage = Stage::Release;
+        self.release = INSTANT;
     }
 
     pub fn is_released(&self) -> bool {
@@ -77,7 +78,8 @@ impl Envelope {
             Stage::Attack => {
                 self.decibels *= exp2f(-self.attack * seconds);
                 if self.decibels > -0.1 {
-                    (self.stage, self.decibels) = (Stage::Decay, 0.0);
+                    self.stage = Stage::Decay;
+                    self.decibels = 0.0;
                 }
             }
             Stage::Decay => {

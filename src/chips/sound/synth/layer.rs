@@ -1,7 +1,7 @@
 //! Plays one layer of a patch. This is the synthesiser's hot path.
 
 use super::filter::{Filter, Pass};
-use super::patch::{Layer, Shaping, Source, Wobble};
+use super::patch::{Oscillator, PatchLayer, Shaping, Wobble};
 use super::{RATE, fraction, ramp, table, wobble};
 use libm::exp2f;
 use std::f32::consts::TAU;
@@ -14,7 +14,7 @@ const FORMANT_RESONANCE: f32 = 7.0;
 const FORMANT_LEVELS: [f32; 3] = [2.0, 2.4, 2.0];
 
 /// Where a voice stands at the end of the block being played.
-pub struct Moment {
+pub struct VoiceTime {
     pub seconds: f32,
     /// Octaves from middle C, for the pitch and for the filters.
     pub octaves: f32,
@@ -38,7 +38,7 @@ impl LayerState {
     }
 
     /// Adds one block to `out`.
-    pub fn render(&mut self, layer: &Layer, now: &Moment, out: &mut [f32]) {
+    pub fn render(&mut self, layer: &PatchLayer, now: &VoiceTime, out: &mut [f32]) {
         let time = now.seconds - layer.start;
         if self.ended || time <= 0.0 {
             return;
@@ -52,30 +52,33 @@ impl LayerState {
             + layer.jitter.depth * (2.0 * self.random(layer.jitter, time, 1) - 1.0);
         let cycles = exp2f(layer.pitch.at(time) + layer.shift + now.octaves + bend / 12.0) / RATE;
         let filter_octaves = layer.shift + now.filter_octaves + layer.wah.swing(time);
-        let block = Block { layer, time, filter_octaves, gain, filters: &mut self.filters, out };
-        let ([mut phase, mut inner], mut noise) = (self.phases, self.noise);
+        let block =
+            BlockMixer { layer, time, filter_octaves, gain, filters: &mut self.filters, out };
+        let [mut phase, mut inner] = self.phases;
+        let mut noise = self.noise;
         let next_noise = |noise: u32| noise.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
         let hiss = |noise: u32| noise as i32 as f32 * (2.0 / FULL_TURN);
         match &layer.source {
-            Source::Noise => block.mix(|| {
+            Oscillator::Noise => block.mix(|| {
                 noise = next_noise(noise);
                 hiss(noise)
             }),
-            Source::Crunch => {
+            Oscillator::Crunch => {
                 let step = (cycles * FULL_TURN) as u32;
                 block.mix(|| {
-                    let wrapped;
-                    (phase, wrapped) = phase.overflowing_add(step);
+                    let (next_phase, wrapped) = phase.overflowing_add(step);
+                    phase = next_phase;
                     noise = if wrapped { next_noise(noise) } else { noise };
                     hiss(noise)
                 });
             }
-            Source::Wave(wave) => {
+            Oscillator::Wave(wave) => {
                 let passes = cycles / wave.cycles;
                 if passes >= 0.45 {
                     return;
                 }
-                let (level, step) = (wave.band_limited(passes), (passes * FULL_TURN) as u32);
+                let level = wave.band_limited(passes);
+                let step = (passes * FULL_TURN) as u32;
                 match &layer.modulator {
                     None => block.mix(|| {
                         phase = phase.wrapping_add(step);
@@ -85,25 +88,23 @@ impl LayerState {
                         // Sidebands reach about index + 1 modulator frequencies out, and must stay under half the rate.
                         let room = ((0.5 - passes) / (passes * modulator.ratio) - 1.5).max(0.0);
                         let depth = modulator.index.at(time).min(room) * (FULL_TURN / TAU);
-                        let (sine, inner_step) =
-                            (table::sine(), (passes * modulator.ratio * FULL_TURN) as u32);
+                        let sine = table::sine();
+                        let inner_step = (passes * modulator.ratio * FULL_TURN) as u32;
                         block.mix(|| {
-                            (phase, inner) =
-                                (phase.wrapping_add(step), inner.wrapping_add(inner_step));
-                            table::read(
-                                level,
-                                phase
-                                    .wrapping_add((table::read(sine, inner) * depth) as i64 as u32),
-                            )
+                            phase = phase.wrapping_add(step);
+                            inner = inner.wrapping_add(inner_step);
+                            let bend = (table::read(sine, inner) * depth) as i64 as u32;
+                            table::read(level, phase.wrapping_add(bend))
                         });
                     }
                 }
             }
         }
-        (self.phases, self.noise) = ([phase, inner], noise);
+        self.phases = [phase, inner];
+        self.noise = noise;
     }
 
-    fn level(&mut self, layer: &Layer, time: f32, decay_speed: f32) -> f32 {
+    fn level(&mut self, layer: &PatchLayer, time: f32, decay_speed: f32) -> f32 {
         let fallen = FALL
             * (time * decay_speed / layer.decay + (time - layer.gate).max(0.0) / layer.release);
         let (last_time, last_level) = layer.level.last();
@@ -124,9 +125,8 @@ impl LayerState {
         if rate.depth == 0.0 {
             return 0.0;
         }
-        scramble(((rate.hertz * time) as u32).wrapping_add(scramble(self.seed ^ stream << 24)))
-            as f32
-            / FULL_TURN
+        let offset = scramble(self.seed ^ stream << 24);
+        scramble(((rate.hertz * time) as u32).wrapping_add(offset)) as f32 / FULL_TURN
     }
 }
 
@@ -144,8 +144,8 @@ fn scramble(value: u32) -> u32 {
 }
 
 /// Everything that follows the oscillator. Each pairing of oscillator and filter compiles to a loop of its own.
-struct Block<'a> {
-    layer: &'a Layer,
+struct BlockMixer<'a> {
+    layer: &'a PatchLayer,
     time: f32,
     filter_octaves: f32,
     gain: (f32, f32),
@@ -153,7 +153,7 @@ struct Block<'a> {
     out: &'a mut [f32],
 }
 
-impl Block<'_> {
+impl BlockMixer<'_> {
     #[inline(always)]
     fn mix(self, mut oscillator: impl FnMut() -> f32) {
         let hertz = |octaves: f32| exp2f(octaves + self.filter_octaves);

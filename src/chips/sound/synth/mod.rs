@@ -1,4 +1,4 @@
-//! The listener: follows a [`Sound`] frame by frame and makes its samples.
+//! The synthesiser: follows a [`Sound`] frame by frame and makes its samples.
 
 mod bank;
 mod envelope;
@@ -12,17 +12,17 @@ mod table;
 mod vocal;
 mod voice;
 
-use super::event::{Action, Beep, ChannelId, Controls, Event, Gesture, Note};
+use super::event::{Beep, ChannelId, Note, NoteChange, NoteControls, SoundAction, SoundEvent};
 use super::{FRAME_SAMPLES, SAMPLE_RATE, Sound, Wave};
 use bank::Bank;
 use limiter::Limiter;
-use reverb::Reverberator;
+use reverb::{Reverberator, Tail};
 use std::ops::Range;
 use std::rc::Rc;
 use voice::{Owner, Voice};
 
 /// One frame of stereo samples, all within -1 to 1.
-pub type Frame = [[f32; 2]; FRAME_SAMPLES];
+pub type SampleFrame = [[f32; 2]; FRAME_SAMPLES];
 /// A frame's left samples, and its right.
 type Bus = [[f32; FRAME_SAMPLES]; 2];
 
@@ -44,7 +44,7 @@ pub struct Synth {
     buses: Box<[Bus; 3]>,
     reverb: Option<Reverberator>,
     limiter: Limiter,
-    output: Box<Frame>,
+    output: Box<SampleFrame>,
     /// The last PCM sample, which dies away when the stream stops.
     pcm_tail: [f32; 2],
     frames: u64,
@@ -68,11 +68,15 @@ impl Default for Synth {
 impl Synth {
     /// The samples of the frame that `sound` has just played.
     /// If that is not the frame after the last one rendered, the music restarts from the notes now held.
-    pub fn render(&mut self, sound: &Sound) -> &Frame {
-        let mut events: Vec<&Event> = sound.events.iter().collect();
+    pub fn render(&mut self, sound: &Sound) -> &SampleFrame {
+        let mut events: Vec<&SoundEvent> = sound.events.iter().collect();
         events.sort_by_key(|event| event.at);
-        if std::mem::replace(&mut self.frames, sound.frames) + 1 != sound.frames {
-            events.retain(|event| matches!(event.action, Action::Beep(..) | Action::Talk(_)));
+        let has_skipped = self.frames + 1 != sound.frames;
+        self.frames = sound.frames;
+        if has_skipped {
+            events.retain(|event| {
+                matches!(event.action, SoundAction::Beep(..) | SoundAction::Talk(_))
+            });
             self.restart(sound);
         }
         self.buses.as_flattened_mut().as_flattened_mut().fill(0.0);
@@ -90,7 +94,7 @@ impl Synth {
     }
 
     fn restart(&mut self, sound: &Sound) {
-        self.voices.iter_mut().for_each(Voice::cut);
+        self.cut(|_| true);
         for (track, state) in (0..).zip(&sound.tracks) {
             for (channel, note) in
                 state.sequencer.iter().flat_map(|sequencer| sequencer.held_notes())
@@ -100,38 +104,39 @@ impl Synth {
         }
     }
 
-    fn apply(&mut self, sound: &Sound, action: &Action) {
+    fn apply(&mut self, sound: &Sound, action: &SoundAction) {
         match action {
-            Action::Channel(id, Gesture::KeyOn(note)) => self.key_on(sound, *id, *note),
-            Action::Channel(id, gesture) => {
+            SoundAction::Channel(id, NoteChange::KeyOn(note)) => self.key_on(sound, *id, *note),
+            SoundAction::Channel(id, change) => {
                 let held = self.voices.iter_mut().find(|voice| voice.owner == Owner::Channel(*id));
-                held.into_iter().for_each(|voice| voice.follow(gesture));
+                if let Some(voice) = held {
+                    voice.follow(change);
+                }
             }
-            Action::ReleaseTrack(track) => {
-                self.voices
-                    .iter_mut()
-                    .filter(|voice| voice.owner.track() == Some(*track))
-                    .for_each(Voice::abandon);
+            SoundAction::ReleaseTrack(track) => {
+                for voice in &mut self.voices {
+                    if voice.owner.track() == Some(*track) {
+                        voice.abandon();
+                    }
+                }
             }
-            Action::CutMusic => self.cut(|owner| owner.bus() == Owner::Nobody.bus()),
-            Action::Beep(beep, wave) => self.beep(sound, *beep, wave.as_ref()),
-            Action::Talk(syllables) => {
+            SoundAction::CutMusic => self.cut(|owner| owner.bus() == Owner::Nobody.bus()),
+            SoundAction::Beep(beep, wave) => self.beep(sound, *beep, wave.as_ref()),
+            SoundAction::Talk(syllables) => {
                 self.cut(|owner| owner == Owner::Speech);
-                let note = Note {
-                    key: MIDDLE_C,
-                    instrument: 0,
-                    envelope: None,
-                    controls: Controls::default(),
-                };
+                let controls = NoteControls::default();
+                let note = Note { key: MIDDLE_C, instrument: 0, envelope: None, controls };
                 let patch = self.bank.speech(syllables);
                 self.start(Voice::new(patch, Owner::Speech, note));
             }
-            Action::Silence => self.cut(|_| true),
+            SoundAction::Silence => self.cut(|_| true),
         }
     }
 
     fn cut(&mut self, chosen: impl Fn(Owner) -> bool) {
-        self.voices.iter_mut().filter(|voice| chosen(voice.owner)).for_each(Voice::cut);
+        for voice in self.voices.iter_mut().filter(|voice| chosen(voice.owner)) {
+            voice.cut();
+        }
     }
 
     fn key_on(&mut self, sound: &Sound, id: ChannelId, mut note: Note) {
@@ -141,7 +146,9 @@ impl Synth {
             Some(wave) => Some(self.bank.wave(note.instrument, wave)),
             None => self.bank.instrument(sound.rom, note.instrument, note.key),
         };
-        patch.into_iter().for_each(|patch| self.start(Voice::new(patch, Owner::Channel(id), note)));
+        if let Some(patch) = patch {
+            self.start(Voice::new(patch, Owner::Channel(id), note));
+        }
     }
 
     fn beep(&mut self, sound: &Sound, beep: Beep, wave: Option<&Rc<Wave>>) {
@@ -149,32 +156,29 @@ impl Synth {
             (Some(wave), number) => (Some(self.bank.wave(number, wave)), wave.beep_seconds),
             (None, ..224) => (self.bank.effect(sound.rom, beep.sound), f32::INFINITY),
             (None, ..256) => (self.bank.instrument(sound.rom, beep.sound, MIDDLE_C), 1.0),
-            (None, _) => (
-                self.bank.instrument(sound.rom, beep.sound - 256, MIDDLE_C),
-                INSTRUMENT_BEEP_SECONDS,
-            ),
+            (None, number) => {
+                (self.bank.instrument(sound.rom, number - 256, MIDDLE_C), INSTRUMENT_BEEP_SECONDS)
+            }
         };
         let note = Note {
             key: wave.map_or(MIDDLE_C, |wave| wave.reference_key),
             instrument: beep.sound,
             envelope: wave.map(|wave| wave.envelope),
-            controls: Controls { pan: beep.pan, ..Controls::default() },
+            controls: NoteControls { pan: beep.pan, ..NoteControls::default() },
         };
-        patch.into_iter().for_each(|patch| {
-            self.start(Voice::new(patch, Owner::Effect, note).beeping(beep, seconds))
-        });
+        if let Some(patch) = patch {
+            self.start(Voice::new(patch, Owner::Effect, note).beeping(beep, seconds));
+        }
     }
 
     /// When the voices run out, the oldest gives way; one that has been released goes first.
     fn start(&mut self, voice: Voice) {
         self.voices.retain(|voice| !voice.is_over());
         if self.voices.iter().filter(|voice| !voice.is_cut()).count() >= VOICES {
-            let oldest = self
-                .voices
-                .iter_mut()
-                .filter(|voice| !voice.is_cut())
-                .min_by_key(|voice| !voice.is_released());
-            oldest.into_iter().for_each(Voice::cut);
+            let sounding = self.voices.iter_mut().filter(|voice| !voice.is_cut());
+            if let Some(oldest) = sounding.min_by_key(|voice| !voice.is_released()) {
+                oldest.cut();
+            }
         }
         self.voices.push(voice);
     }
@@ -188,10 +192,10 @@ impl Synth {
                 voice.volume = sound.tracks[usize::from(track)].gain();
             }
             let [left, right] = &mut self.buses[voice.owner.bus()];
-            let blocks = left[samples.clone()]
-                .chunks_mut(BLOCK)
-                .zip(right[samples.clone()].chunks_mut(BLOCK));
-            blocks.for_each(|(left, right)| voice.render(left, right));
+            let left = left[samples.clone()].chunks_mut(BLOCK);
+            for (left, right) in left.zip(right[samples.clone()].chunks_mut(BLOCK)) {
+                voice.render(left, right);
+            }
         }
         self.voices.retain(|voice| !voice.is_over());
     }
@@ -211,16 +215,20 @@ impl Synth {
         if sound.reverb.on {
             self.reverb.get_or_insert_default();
         }
-        let silenced = sound.events.iter().any(|event| matches!(event.action, Action::Silence));
-        let ending = silenced || !sound.reverb.on;
+        let silenced =
+            sound.events.iter().any(|event| matches!(event.action, SoundAction::Silence));
+        let tail = if silenced || !sound.reverb.on { Tail::FadesOut } else { Tail::Rings };
         if let Some(reverb) = &mut self.reverb {
-            reverb.process(&sound.reverb.room, &wet, &mut self.output, ending);
+            reverb.process(&sound.reverb.room, &wet, &mut self.output, tail);
         }
-        self.reverb.take_if(|_| ending);
+        if tail == Tail::FadesOut {
+            self.reverb = None;
+        }
     }
 
     fn mix_pcm(&mut self, sound: &Sound) {
-        let (pcm, window) = (&sound.pcm, &sound.pcm.window);
+        let pcm = &sound.pcm;
+        let window = &sound.pcm.window;
         let gains = pcm.volume.map(|volume| PCM_GAIN * f32::from(volume) / (32767.0 * 32768.0));
         for (out, at) in self.output.iter_mut().zip(0..) {
             let travelled = window.fraction + at * pcm.rate;
@@ -240,7 +248,8 @@ impl Synth {
 
 /// Moves `gain` towards `target`, no faster than a block allows, and gives the gain before and its step per sample.
 fn ramp(gain: &mut f32, target: f32, samples: usize) -> (f32, f32) {
-    let (from, step) = (*gain, (target - *gain) / BLOCK as f32);
+    let from = *gain;
+    let step = (target - from) / BLOCK as f32;
     *gain = if samples == BLOCK { target } else { from + step * samples as f32 };
     (from, step)
 }

@@ -2,10 +2,12 @@
 
 use super::bank::Bank;
 use super::filter::Pass;
-use super::patch::{Curve, Kind, Layer, MIDDLE_C_HERTZ, Modulator, Patch, Shaping, Source, Wobble};
-use super::table::Table;
+use super::patch::{
+    Curve, MIDDLE_C_HERTZ, Modulator, Oscillator, Patch, PatchKind, PatchLayer, Shaping, Wobble,
+};
+use super::table::Wavetable;
 use super::{FRAME_SAMPLES, MIDDLE_C, RATE, vocal};
-use crate::chips::sound::event::{Gesture, Note};
+use crate::chips::sound::event::{Note, NoteChange};
 use crate::chips::sound::mml::CHANNELS;
 use crate::chips::sound::sequencer::Sequencer;
 use crate::chips::sound::{SoundRom, Tune, speech};
@@ -19,14 +21,14 @@ const MAX_PHRASE_FRAMES: usize = 600;
 pub fn parse<'a>(
     bank: &mut Bank,
     rom: &SoundRom,
-    kind: Kind,
+    kind: PatchKind,
     heading: &'a str,
     body: &'a str,
 ) -> Result<Patch, &'a str> {
     let (release, follow) = match kind {
-        Kind::Instrument => (0.2, 0.6),
-        Kind::Drum => (f32::INFINITY, 1.0),
-        Kind::Effect => (0.4, 1.0),
+        PatchKind::Instrument => (0.2, 0.6),
+        PatchKind::Drum => (f32::INFINITY, 1.0),
+        PatchKind::Effect => (0.4, 1.0),
     };
     let mut patch = Patch { kind, layers: Vec::new(), release, follow };
     for line in body.lines().map(str::trim) {
@@ -56,52 +58,61 @@ fn split(word: &str) -> (&str, &str) {
     word.split_once('=').unwrap_or((word, ""))
 }
 
-fn source(bank: &mut Bank, rom: &SoundRom, word: &str) -> Option<Vec<Layer>> {
+fn source(bank: &mut Bank, rom: &SoundRom, word: &str) -> Option<Vec<PatchLayer>> {
     let (name, value) = split(word);
     let source = match name {
-        "sine" => bank.source(word, || Table::partials(&[1.0])),
-        "triangle" => bank
-            .source(word, || Table::shape(|phase| 4.0 * ((phase + 0.75) % 1.0 - 0.5).abs() - 1.0)),
+        "sine" => bank.source(word, || Wavetable::partials(&[1.0])),
+        "triangle" => bank.source(word, || {
+            Wavetable::shape(|phase| 4.0 * ((phase + 0.75) % 1.0 - 0.5).abs() - 1.0)
+        }),
         "saw" => bank.saw(),
         "square" | "pulse" => {
             let duty = if name == "square" { 0.5 } else { value.parse().ok()? };
-            bank.source(word, || Table::shape(|phase| if phase < duty { 1.0 } else { -1.0 }))
+            bank.source(word, || Wavetable::shape(|phase| if phase < duty { 1.0 } else { -1.0 }))
         }
         "partials" => {
-            numbers(value).map(|levels| bank.source(word, || Table::partials(&levels)))?
+            numbers(value).map(|levels| bank.source(word, || Wavetable::partials(&levels)))?
         }
-        "metal" => bank.source(word, Table::metal),
-        "noise" => Source::Noise,
-        "crunch" => Source::Crunch,
+        "metal" => bank.source(word, Wavetable::metal),
+        "noise" => Oscillator::Noise,
+        "crunch" => Oscillator::Crunch,
         "say" => return Some(vocal::layers(&speech::syllables(value), bank.saw())),
         "instrument" => {
-            return bank.instrument(rom, value.parse().ok()?, MIDDLE_C).map(|patch| borrow(&patch));
+            return bank
+                .instrument(rom, value.parse().ok()?, MIDDLE_C)
+                .map(|patch| borrowed_layers(&patch));
         }
-        "drum" => return bank.drum(rom, value.parse().ok()?).map(|patch| borrow(&patch)),
-        "effect" => return bank.effect(rom, value.parse().ok()?).map(|patch| borrow(&patch)),
+        "drum" => return bank.drum(rom, value.parse().ok()?).map(|patch| borrowed_layers(&patch)),
+        "effect" => {
+            return bank.effect(rom, value.parse().ok()?).map(|patch| borrowed_layers(&patch));
+        }
         _ => return None,
     };
-    Some(vec![Layer::new(source)])
+    Some(vec![PatchLayer::new(source)])
 }
 
 /// Another patch's layers, which keep its release in case they are given a gate.
-fn borrow(patch: &Patch) -> Vec<Layer> {
+fn borrowed_layers(patch: &Patch) -> Vec<PatchLayer> {
     let release =
-        |layer: &Layer| if layer.gate.is_finite() { layer.release } else { patch.release };
-    patch.layers.iter().map(|layer| Layer { release: release(layer), ..layer.clone() }).collect()
+        |layer: &PatchLayer| if layer.gate.is_finite() { layer.release } else { patch.release };
+    patch
+        .layers
+        .iter()
+        .map(|layer| PatchLayer { release: release(layer), ..layer.clone() })
+        .collect()
 }
 
 /// The layers of every note of some MML. Only keys, instruments, lengths and V count.
-fn phrase(bank: &mut Bank, rom: &SoundRom, mml: &str) -> Vec<Layer> {
+fn phrase(bank: &mut Bank, rom: &SoundRom, mml: &str) -> Vec<PatchLayer> {
     let mut sequencer = Sequencer::new(Rc::new(Tune::built_in(mml)));
     let mut held: [Option<(Note, f32)>; CHANNELS] = [None; CHANNELS];
     let mut notes = Vec::new();
     for frame in 0..MAX_PHRASE_FRAMES {
-        let goes_on = sequencer.play_frame(|at, channel, gesture| {
+        let goes_on = sequencer.play_frame(|at, channel, change| {
             let now = (frame * FRAME_SAMPLES + usize::from(at)) as f32 / RATE;
-            match gesture {
-                Gesture::KeyOn(note) => held[usize::from(channel)] = Some((note, now)),
-                Gesture::KeyOff => {
+            match change {
+                NoteChange::KeyOn(note) => held[usize::from(channel)] = Some((note, now)),
+                NoteChange::KeyOff => {
                     notes.extend(held[usize::from(channel)].map(|(note, start)| (note, start, now)))
                 }
                 _ => {}
@@ -114,10 +125,13 @@ fn phrase(bank: &mut Bank, rom: &SoundRom, mml: &str) -> Vec<Layer> {
     let mut layers = Vec::new();
     for (note, start, end) in notes {
         let Some(patch) = bank.instrument(rom, note.instrument, note.key) else { continue };
-        let semitones =
-            if patch.kind == Kind::Drum { 0.0 } else { f32::from(note.key) - f32::from(MIDDLE_C) };
+        let semitones = if patch.kind == PatchKind::Drum {
+            0.0
+        } else {
+            f32::from(note.key) - f32::from(MIDDLE_C)
+        };
         let level = f32::from(note.controls.velocity) / 127.0;
-        layers.extend(borrow(&patch).iter().map(|layer| Layer {
+        layers.extend(borrowed_layers(&patch).iter().map(|layer| PatchLayer {
             gain: layer.gain * level * level,
             gate: layer.gate.min(end - start),
             ..layer.moved(start, semitones)
@@ -126,7 +140,7 @@ fn phrase(bank: &mut Bank, rom: &SoundRom, mml: &str) -> Vec<Layer> {
     layers
 }
 
-fn apply(word: &str, mut layers: Vec<Layer>) -> Option<Vec<Layer>> {
+fn apply(word: &str, mut layers: Vec<PatchLayer>) -> Option<Vec<PatchLayer>> {
     let (name, value) = split(word);
     // Each copy is a number of seconds later, some semitones higher, and has a gain.
     let copies: Vec<(f32, f32, f32)> = match (name, numbers(value).as_deref()) {
@@ -138,21 +152,22 @@ fn apply(word: &str, mut layers: Vec<Layer>) -> Option<Vec<Layer>> {
             .map(|n| (n as f32 * period, 0.0, libm::powf(gain, n as f32)))
             .collect(),
         _ => {
-            return layers
-                .iter_mut()
-                .try_for_each(|layer| set(layer, name, value))
-                .map(|()| layers);
+            for layer in &mut layers {
+                set(layer, name, value)?;
+            }
+            return Some(layers);
         }
     };
     let copy = |&(seconds, semitones, gain): &(f32, f32, f32)| {
-        layers
-            .iter()
-            .map(move |layer| Layer { gain: layer.gain * gain, ..layer.moved(seconds, semitones) })
+        layers.iter().map(move |layer| PatchLayer {
+            gain: layer.gain * gain,
+            ..layer.moved(seconds, semitones)
+        })
     };
     Some(copies.iter().flat_map(copy).collect())
 }
 
-fn set(layer: &mut Layer, name: &str, value: &str) -> Option<()> {
+fn set(layer: &mut PatchLayer, name: &str, value: &str) -> Option<()> {
     let number = || value.parse::<f32>().ok();
     let plain = || curve(value, |number| number.parse().ok());
     let octaves = || Some(plain()?.map(log2f));

@@ -1,15 +1,15 @@
 //! The recipe for a sound: layers of oscillator, filter and envelope. `docs/sound-rom.md` describes each setting.
 
 use super::filter::Pass;
-use super::table::Table;
+use super::table::Wavetable;
 use std::rc::Rc;
 
 pub const MIDDLE_C_HERTZ: f32 = 261.6256;
 
 /// Describes the sound as played on middle C.
 pub struct Patch {
-    pub kind: Kind,
-    pub layers: Vec<Layer>,
+    pub kind: PatchKind,
+    pub layers: Vec<PatchLayer>,
     /// Seconds to fall 60 dB after key-off.
     pub release: f32,
     /// How far filters move with the key: 1 is all the way.
@@ -17,7 +17,7 @@ pub struct Patch {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Kind {
+pub enum PatchKind {
     /// Higher keys die away sooner, as strings do.
     Instrument,
     /// The key chooses the drum, and it rings on past key-off.
@@ -27,8 +27,8 @@ pub enum Kind {
 }
 
 #[derive(Clone)]
-pub struct Layer {
-    pub source: Source,
+pub struct PatchLayer {
+    pub source: Oscillator,
     /// In octaves above 1 Hz, as are cutoffs.
     pub pitch: Curve,
     /// Octaves added to the pitch and the filters.
@@ -55,8 +55,8 @@ pub struct Layer {
 }
 
 #[derive(Clone)]
-pub enum Source {
-    Wave(Rc<Table>),
+pub enum Oscillator {
+    Wave(Rc<Wavetable>),
     Noise,
     /// Noise that takes a new value once a cycle.
     Crunch,
@@ -84,8 +84,8 @@ pub struct Wobble {
     pub depth: f32,
 }
 
-impl Layer {
-    pub fn new(source: Source) -> Self {
+impl PatchLayer {
+    pub fn new(source: Oscillator) -> Self {
         Self {
             source,
             pitch: Curve::flat(libm::log2f(MIDDLE_C_HERTZ)),

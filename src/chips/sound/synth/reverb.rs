@@ -1,6 +1,6 @@
 //! Reverb: a few early echoes, and eight delay lines that feed each other.
 
-use super::{FRAME_SAMPLES, Frame, RATE};
+use super::{FRAME_SAMPLES, RATE, SampleFrame};
 use crate::chips::sound::Room;
 
 /// Holds the longest delay that a room may ask for, 2 s.
@@ -12,6 +12,13 @@ const DELAYS: [usize; 8] = [1031, 1327, 1559, 1871, 2203, 2591, 2999, 3541];
 const ECHOES: [(f32, [f32; 2]); 3] = [(0.43, [0.1, 0.35]), (0.71, [0.35, 0.1]), (1.0, [0.3, 0.3])];
 /// Too small to hear, and large enough to keep a dying tail out of the slow denormal numbers.
 const FLOOR: f32 = 1e-15;
+
+/// Whether the reverb goes on after this frame, or fades out over it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Tail {
+    Rings,
+    FadesOut,
+}
 
 pub struct Reverberator {
     history: Box<[f32; HISTORY]>,
@@ -33,13 +40,13 @@ fn filled<T: Clone + std::fmt::Debug, const N: usize>(value: T) -> Box<[T; N]> {
 }
 
 impl Reverberator {
-    /// Adds the reverb of `input` to `out`. If it is `ending`, it fades out over this frame.
+    /// Adds the reverb of `input` to `out`.
     pub fn process(
         &mut self,
         room: &Room,
         input: &[f32; FRAME_SAMPLES],
-        out: &mut Frame,
-        ending: bool,
+        out: &mut SampleFrame,
+        tail: Tail,
     ) {
         let samples = |milliseconds: u16| f32::from(milliseconds) * RATE / 1000.0;
         let kept = DELAYS.map(|delay| libm::exp10f(-3.0 * delay as f32 / samples(room.decay)));
@@ -49,8 +56,10 @@ impl Reverberator {
         let [input_speed, damping_speed] = room.filters.map(|filter| 1.0 - 0.9 * filter.sqrt());
         let echoes = ECHOES.map(|(part, levels)| ((part * samples(room.early)) as usize, levels));
         let delay = samples(room.delay) as usize;
-        let (mut level, fade) = (1.0, if ending { 1.0 / FRAME_SAMPLES as f32 } else { 0.0 });
-        let (mut smooth, mut damped) = (self.input, self.damped);
+        let mut level = 1.0;
+        let fade = if tail == Tail::FadesOut { 1.0 / FRAME_SAMPLES as f32 } else { 0.0 };
+        let mut smooth = self.input;
+        let mut damped = self.damped;
         for ((out, input), at) in out.iter_mut().zip(input).zip(self.at + HISTORY..) {
             smooth += (input + FLOOR - smooth) * input_speed;
             self.history[at % HISTORY] = smooth;
@@ -72,7 +81,9 @@ impl Reverberator {
                 *out += level * (late * room.gain + early * room.early_gain);
             }
         }
-        (self.input, self.damped, self.at) = (smooth, damped, (self.at + FRAME_SAMPLES) % HISTORY);
+        self.input = smooth;
+        self.damped = damped;
+        self.at = (self.at + FRAME_SAMPLES) % HISTORY;
     }
 }
 

@@ -1,4 +1,4 @@
-//! Looping waves, each with ever duller copies so that high notes don't alias.
+//! Looping waves, each with copies of ever less bandwidth, so that high notes don't alias.
 
 use std::cell::OnceCell;
 use std::f32::consts::{PI, TAU};
@@ -16,18 +16,20 @@ static SINE: LazyLock<Vec<[f32; 2]>> = LazyLock::new(|| {
     with_slopes((0..CYCLE).map(|at| libm::sinf(TAU * at as f32 / CYCLE as f32)).collect())
 });
 
-pub struct Table {
+pub struct Wavetable {
     /// How many cycles of its note one pass holds.
     pub cycles: f32,
     /// Level n has 1/2^n of the bandwidth, and is made when first needed.
     levels: [OnceCell<Vec<[f32; 2]>>; LEVELS],
 }
 
-impl Table {
+impl Wavetable {
     /// The length must be a power of two. Any offset from zero is removed, as it would thump.
     pub fn new(mut samples: Vec<f32>, cycles: f32) -> Self {
         let mean = samples.iter().sum::<f32>() / samples.len() as f32;
-        samples.iter_mut().for_each(|sample| *sample -= mean);
+        for sample in &mut samples {
+            *sample -= mean;
+        }
         let table = Self { cycles, levels: Default::default() };
         table.levels[0].get_or_init(|| with_slopes(samples));
         table
@@ -53,10 +55,8 @@ impl Table {
         let square = |at: usize, cycles: usize| {
             if (at + 977) * cycles % LENGTH < LENGTH / 2 { 0.3 } else { -0.3 }
         };
-        Self::new(
-            (0..LENGTH).map(|at| CYCLES.iter().map(|&cycles| square(at, cycles)).sum()).collect(),
-            53.0,
-        )
+        let sample = |at| CYCLES.iter().map(|&cycles| square(at, cycles)).sum();
+        Self::new((0..LENGTH).map(sample).collect(), 53.0)
     }
 
     /// The brightest copy that can be played at this many passes a sample without audible aliasing.
@@ -83,11 +83,8 @@ pub fn read(level: &Level, phase: u32) -> f32 {
 }
 
 fn with_slopes(samples: Vec<f32>) -> Vec<[f32; 2]> {
-    samples
-        .iter()
-        .zip(samples.iter().cycle().skip(1))
-        .map(|(&sample, next)| [sample, next - sample])
-        .collect()
+    let following = samples.iter().cycle().skip(1);
+    samples.iter().zip(following).map(|(&sample, next)| [sample, next - sample]).collect()
 }
 
 /// A Blackman-windowed sinc, whose taps are spread out to match how dull the wave already is.
@@ -98,7 +95,8 @@ fn halve_bandwidth(level: &Level, spacing: usize) -> Vec<[f32; 2]> {
     let mut filtered: Vec<f32> =
         twice[..length].iter().map(|sample| sample * 2.0 * CUTOFF).collect();
     for tap in 1..=REACH {
-        let (x, edge) = (tap as f32, PI * tap as f32 / (REACH + 1) as f32);
+        let x = tap as f32;
+        let edge = PI * tap as f32 / (REACH + 1) as f32;
         let window = 0.42 + 0.5 * libm::cosf(edge) + 0.08 * libm::cosf(2.0 * edge);
         let weight = window * libm::sinf(TAU * CUTOFF * x) / (PI * x);
         let offset = tap * spacing % length;

@@ -2,7 +2,7 @@
 
 use super::RATE;
 use super::filter::Pass;
-use super::patch::{Curve, Layer, Shaping, Source};
+use super::patch::{Curve, Oscillator, PatchLayer, Shaping};
 use crate::chips::sound::speech::Syllable;
 use libm::log2f;
 
@@ -39,7 +39,7 @@ fn onset(consonant: u8) -> (f32, f32, f32) {
 }
 
 /// The voiced layer and the noise layer of an utterance. `buzz` is a sawtooth.
-pub fn layers(syllables: &[Syllable], buzz: Source) -> Vec<Layer> {
+pub fn layers(syllables: &[Syllable], buzz: Oscillator) -> Vec<PatchLayer> {
     let [mut level, mut hiss] = [0.0; 2].map(Curve::flat);
     let [mut pitch, mut hiss_pitch] =
         [SPEAKING_HERTZ, 1800.0].map(|hertz| Curve::flat(log2f(hertz)));
@@ -47,43 +47,41 @@ pub fn layers(syllables: &[Syllable], buzz: Source) -> Vec<Layer> {
     let mut start = 0.0;
     for syllable in syllables {
         let seconds = syllable.samples as f32 / RATE;
-        let point = |curve: &mut Curve, part: f32, value: f32| {
-            curve.0.push((start + part * seconds, value))
+        // Each time is a fraction of the syllable.
+        let points = |curve: &mut Curve, times: &[f32], value: f32| {
+            curve.0.extend(times.iter().map(|time| (start + time * seconds, value)))
         };
         let mut shape = |sound: u8, parts: [f32; 2]| {
             for (curve, formant) in mouth.iter_mut().zip(formants(sound).into_iter().flatten()) {
-                parts.into_iter().for_each(|part| point(curve, part, formant));
+                points(curve, &parts, formant);
             }
         };
         if let Some(consonant) = syllable.consonant {
             let (voiced, noise, hertz) = onset(consonant);
             shape(consonant, [0.1, 0.3]);
-            [0.08, 0.33].into_iter().for_each(|part| point(&mut level, part, voiced));
+            points(&mut level, &[0.08, 0.33], voiced);
             let is_stop = b"ktpgdb".contains(&consonant);
-            point(&mut hiss, if is_stop { 0.2 } else { 0.02 }, 0.0);
-            point(&mut hiss, 0.24, noise);
-            point(&mut hiss, 0.46, 0.0);
-            [0.0, 0.5].into_iter().for_each(|part| point(&mut hiss_pitch, part, log2f(hertz)));
+            points(&mut hiss, &[if is_stop { 0.2 } else { 0.02 }], 0.0);
+            points(&mut hiss, &[0.24], noise);
+            points(&mut hiss, &[0.46], 0.0);
+            points(&mut hiss_pitch, &[0.0, 0.5], log2f(hertz));
         }
         let loudness = syllable.vowel.map_or(0.0, |vowel| if vowel == b'N' { 0.5 } else { 1.0 });
         let steady = [if syllable.consonant.is_some() { 0.5 } else { 0.25 }, 0.9];
-        syllable.vowel.into_iter().for_each(|vowel| shape(vowel, steady));
-        steady.into_iter().for_each(|part| point(&mut level, part, loudness));
+        if let Some(vowel) = syllable.vowel {
+            shape(vowel, steady);
+        }
+        points(&mut level, &steady, loudness);
         let octaves = log2f(SPEAKING_HERTZ) + syllable.pitch as f32 / 32768.0 - 1.0;
-        point(&mut pitch, 0.1, octaves + 0.02);
-        point(&mut pitch, 0.9, octaves - 0.02);
+        points(&mut pitch, &[0.1], octaves + 0.02);
+        points(&mut pitch, &[0.9], octaves - 0.02);
         start += seconds;
     }
     level.0.push((start + 0.01, 0.0));
-    let noise = Shaping::Filter(Pass::Band, hiss_pitch);
+    let voiced = PatchLayer { gain: 1.5, ..PatchLayer::new(buzz) };
+    let noise = PatchLayer { gain: 1.5, resonance: 2.0, ..PatchLayer::new(Oscillator::Noise) };
     vec![
-        Layer { level, pitch, shaping: Shaping::Vowel(mouth), gain: 1.5, ..Layer::new(buzz) },
-        Layer {
-            level: hiss,
-            shaping: noise,
-            resonance: 2.0,
-            gain: 1.5,
-            ..Layer::new(Source::Noise)
-        },
+        PatchLayer { level, pitch, shaping: Shaping::Vowel(mouth), ..voiced },
+        PatchLayer { level: hiss, shaping: Shaping::Filter(Pass::Band, hiss_pitch), ..noise },
     ]
 }

@@ -1,10 +1,12 @@
 //! One sounding note or effect: a patch under MML's pitch, envelope, level and pan.
 
 use super::envelope::Envelope;
-use super::layer::{LayerState, Moment};
-use super::patch::{Kind, Patch};
+use super::layer::{LayerState, VoiceTime};
+use super::patch::{Patch, PatchKind};
 use super::{BLOCK, MIDDLE_C, RATE, VOICE_GAIN, ramp, wobble};
-use crate::chips::sound::event::{Beep, ChannelId, Controls, Gesture, Modulation, Note, Swing};
+use crate::chips::sound::event::{
+    Beep, ChannelId, Modulated, Modulation, Note, NoteChange, NoteControls,
+};
 use libm::exp2f;
 use std::rc::Rc;
 
@@ -48,10 +50,10 @@ pub struct Voice {
     patch: Rc<Patch>,
     layers: Vec<LayerState>,
     envelope: Envelope,
-    controls: Controls,
+    controls: NoteControls,
     /// The key at which the patch sounds as written.
     root: f32,
-    /// The key slides from one to the other between two ages.
+    /// The key slides from the first of `keys` to the second, between the two ages in `slide`.
     keys: (f32, f32),
     slide: (u64, u64),
     /// Octaves by which BEEP changes the playback rate.
@@ -69,7 +71,7 @@ pub struct Voice {
 impl Voice {
     pub fn new(patch: Rc<Patch>, owner: Owner, note: Note) -> Self {
         let key = f32::from(note.key);
-        let root = if patch.kind == Kind::Drum { key } else { MIDDLE_C.into() };
+        let root = if patch.kind == PatchKind::Drum { key } else { MIDDLE_C.into() };
         let octaves = (key - root) / 12.0;
         let seed = u32::from(note.instrument) << 16 | u32::from(note.key) << 8;
         Self {
@@ -84,8 +86,12 @@ impl Voice {
             keys: (key, key),
             slide: (0, 0),
             playback_octaves: 0.0,
-            speed: if patch.kind == Kind::Effect { exp2f(octaves) } else { 1.0 },
-            decay_speed: if patch.kind == Kind::Instrument { exp2f(0.4 * octaves) } else { 1.0 },
+            speed: if patch.kind == PatchKind::Effect { exp2f(octaves) } else { 1.0 },
+            decay_speed: if patch.kind == PatchKind::Instrument {
+                exp2f(0.4 * octaves)
+            } else {
+                1.0
+            },
             age: 0,
             gate_seconds: f32::INFINITY,
             cut: false,
@@ -97,26 +103,21 @@ impl Voice {
     pub fn beeping(self, beep: Beep, gate_seconds: f32) -> Self {
         let playback_octaves = (f32::from(beep.cents) / 1200.0).max(LOWEST_BEEP_OCTAVES);
         let speed = self.speed * exp2f(playback_octaves);
-        Self {
-            volume: f32::from(beep.volume) / 127.0,
-            playback_octaves,
-            speed,
-            gate_seconds,
-            ..self
-        }
+        let volume = f32::from(beep.volume) / 127.0;
+        Self { volume, playback_octaves, speed, gate_seconds, ..self }
     }
 
-    pub fn follow(&mut self, gesture: &Gesture) {
-        match *gesture {
-            Gesture::Tie(key, controls) => {
+    pub fn follow(&mut self, change: &NoteChange) {
+        match *change {
+            NoteChange::Tie(key, controls) => {
                 self.controls = controls;
                 self.keys = key.map_or(self.keys, |key| (key.into(), key.into()));
             }
-            Gesture::Slide { key, samples } => {
+            NoteChange::Slide { key, samples } => {
                 self.keys = (self.key(), key.into());
                 self.slide = (self.age, self.age + u64::from(samples));
             }
-            Gesture::KeyOn(_) | Gesture::KeyOff => {
+            NoteChange::KeyOn(_) | NoteChange::KeyOff => {
                 self.owner = self.owner.track().map_or(self.owner, Owner::Track);
                 self.envelope.release();
             }
@@ -149,7 +150,8 @@ impl Voice {
     }
 
     fn key(&self) -> f32 {
-        let ((from, to), (start, end)) = (self.keys, self.slide);
+        let (from, to) = self.keys;
+        let (start, end) = self.slide;
         if self.age >= end {
             to
         } else {
@@ -167,7 +169,7 @@ impl Voice {
         }
         let (semitones, targets) = self.pitch_and_gains(samples);
         let octaves = (semitones - self.root) / 12.0;
-        let now = Moment {
+        let now = VoiceTime {
             seconds,
             octaves: octaves + self.playback_octaves,
             filter_octaves: octaves * self.patch.follow + self.playback_octaves,
@@ -186,19 +188,20 @@ impl Voice {
     }
 
     fn pitch_and_gains(&mut self, samples: usize) -> (f32, [f32; 2]) {
-        let Controls { velocity, volume, pan, detune, modulation } = self.controls;
-        let (mut semitones, mut velocity, mut pan) =
-            (self.key() + f32::from(detune) / 64.0, f32::from(velocity), f32::from(pan));
+        let NoteControls { velocity, volume, pan, detune, modulation } = self.controls;
+        let mut semitones = self.key() + f32::from(detune) / 64.0;
+        let mut velocity = f32::from(velocity);
+        let mut pan = f32::from(pan);
         if let Some(Modulation { swing, settings }) = modulation {
             let [depth, range, speed, delay] = settings.map(f32::from);
             let cycles = (self.age as f32 / RATE - delay * 0.0195).max(0.0) * speed / 2.5;
             let amount = depth * range;
             match swing {
-                Swing::Pitch => semitones += wobble(cycles) * amount / 128.0,
-                Swing::Level => {
+                Modulated::Pitch => semitones += wobble(cycles) * amount / 128.0,
+                Modulated::Level => {
                     velocity = (velocity - (1.0 - wobble(cycles + 0.25)) * amount / 4.0).max(0.0)
                 }
-                Swing::Pan => pan = (pan + wobble(cycles) * amount / 2.0).clamp(0.0, 127.0),
+                Modulated::Pan => pan = (pan + wobble(cycles) * amount / 2.0).clamp(0.0, 127.0),
             }
         }
         let level = velocity * f32::from(volume) / (127.0 * 127.0);
