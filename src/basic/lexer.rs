@@ -2,8 +2,12 @@
 
 use super::number::{self, upper_at};
 use super::source::{CR, LF};
-use super::tree::Operator;
+use super::tree::{Logic, Operator};
 use super::value::Value;
+
+const TAB: u16 = b'\t' as u16;
+const SPACE: u16 = b' ' as u16;
+const QUOTE: u16 = b'"' as u16;
 
 macro_rules! keywords {
     ($($keyword:ident $spelling:literal)*) => {
@@ -47,14 +51,13 @@ pub enum TokenKind {
     Label,
     /// `#NAME`.
     Constant,
-    /// `None` if it does not fit in 32 bits.
+    /// Its value is `None` if it does not fit in 32 bits.
     Number(Option<Value>),
-    /// With its quotes; the closing one may be missing.
+    /// A string with its quotes; the closing one may be missing.
     Text,
     Comment,
     Operator(Operator),
-    /// `&&` if true, `||` if false.
-    Logic(bool),
+    Logic(Logic),
     /// One of `! = ( ) [ ] , ; :`.
     Mark(u8),
     /// A character that has no meaning here.
@@ -78,7 +81,8 @@ pub fn tokens(text: &[u16]) -> impl Iterator<Item = Token> + '_ {
 
 /// The first token at or after `start`.
 pub(super) fn token_from(text: &[u16], start: usize) -> Token {
-    let start = start + text[start..].iter().take_while(|&&unit| matches!(unit, 9 | 32)).count();
+    let start =
+        start + text[start..].iter().take_while(|&&unit| matches!(unit, TAB | SPACE)).count();
     let (kind, len) = scan(&text[start..]);
     Token { kind, start, end: start + len }
 }
@@ -97,6 +101,7 @@ fn line_len(text: &[u16]) -> usize {
     text.iter().position(|&unit| unit == LF || unit == CR).unwrap_or(text.len())
 }
 
+/// The kind and length of the token that a text starts with.
 fn scan(text: &[u16]) -> (TokenKind, usize) {
     let operator = |operator, len| (TokenKind::Operator(operator), len);
     match (upper_at(text, 0), upper_at(text, 1)) {
@@ -107,14 +112,15 @@ fn scan(text: &[u16]) -> (TokenKind, usize) {
         (b'\'', _) => (TokenKind::Comment, line_len(text)),
         (b'"', _) => {
             let inside =
-                text[1..].iter().take_while(|&&unit| !matches!(unit, 34 | LF | CR)).count();
-            (TokenKind::Text, 1 + inside + usize::from(upper_at(text, 1 + inside) == b'"'))
+                text[1..].iter().take_while(|&&unit| !matches!(unit, QUOTE | LF | CR)).count();
+            let is_closed = text.get(1 + inside) == Some(&QUOTE);
+            (TokenKind::Text, 1 + inside + usize::from(is_closed))
         }
         (b'@', _) if word_end(text, 1) > 1 => (TokenKind::Label, word_end(text, 1)),
         (b'#', _) => (TokenKind::Constant, word_end(text, 1)),
         (b'?', _) => (TokenKind::Keyword(Keyword::Print), 1),
-        (b'&', b'&') => (TokenKind::Logic(true), 2),
-        (b'|', b'|') => (TokenKind::Logic(false), 2),
+        (b'&', b'&') => (TokenKind::Logic(Logic::And), 2),
+        (b'|', b'|') => (TokenKind::Logic(Logic::Or), 2),
         (b'<', b'<') => operator(Operator::ShiftLeft, 2),
         (b'>', b'>') => operator(Operator::ShiftRight, 2),
         (b'=', b'=') => operator(Operator::Equal, 2),
@@ -130,13 +136,17 @@ fn scan(text: &[u16]) -> (TokenKind, usize) {
         (mark @ (b'!' | b'=' | b'(' | b')' | b'[' | b']' | b',' | b';' | b':'), _) => {
             (TokenKind::Mark(mark), 1)
         }
-        _ => number::scan(text)
-            .map_or((TokenKind::Stray, 1), |(value, len)| (TokenKind::Number(value), len)),
+        _ => match number::scan(text) {
+            Some((value, len)) => (TokenKind::Number(value), len),
+            None => (TokenKind::Stray, 1),
+        },
     }
 }
 
+/// The kind and length of the name, reserved word or REM comment that a text starts with.
 fn word(text: &[u16]) -> (TokenKind, usize) {
     let len = word_end(text, 0);
+    // No reserved word has more than 8 letters.
     let letters: [u8; 8] = std::array::from_fn(|at| upper_at(text, at));
     let keyword =
         letters.get(..len).and_then(|letters| keyword(std::str::from_utf8(letters).ok()?));

@@ -36,6 +36,7 @@ impl Program {
 pub struct Routine {
     pub name: Option<Name>,
     pub source: Rc<Source>,
+    /// The offset of a DEF's first token; 0 for any other routine.
     pub at: u32,
     pub header: Header,
     /// The parameters, then the OUT variables, then the rest.
@@ -71,6 +72,7 @@ impl Header {
 
 #[derive(Clone, Copy)]
 pub struct Label {
+    /// Its index in the routine's body.
     pub statement: usize,
     /// The first DATA item after it.
     pub datum: usize,
@@ -117,6 +119,7 @@ pub enum Action {
     /// INC with `Add`, DEC with `Subtract`.
     Step(Operator, Target, Expr),
     Swap(Target, Target),
+    /// A command, and the targets after its OUT, any of which may be left out.
     Call(Invocation, Vec<Option<Target>>),
     Read(Vec<Target>),
     Restore(Expr),
@@ -124,7 +127,7 @@ pub enum Action {
     If(Expr, usize),
     /// ELSE, BREAK or CONTINUE.
     Jump(usize),
-    /// The loop, and its NEXT.
+    /// The loop, the counter's first value, and its NEXT.
     For(Rc<ForLoop>, Expr, usize),
     /// The loop, and its FOR.
     Next(Rc<ForLoop>, usize),
@@ -146,6 +149,7 @@ pub enum Action {
     Leave,
     End,
     Stop,
+    /// CALL SPRITE or CALL BG.
     Callbacks(CallbackGroup),
     /// USE, or EXEC if it `runs`.
     Compile {
@@ -198,6 +202,7 @@ pub type Target = Expr;
 #[derive(Clone)]
 pub struct Expr {
     pub kind: Term,
+    /// The offset of its first token.
     pub at: u32,
 }
 
@@ -219,8 +224,8 @@ pub enum Term {
     Unary(Unary, Box<Expr>),
     /// Operators applied left to right. A chain keeps a long sum from being a deep tree.
     Chain(Box<Expr>, Vec<(Operator, Expr)>),
-    /// `&&` if true, `||` if false.
-    Logic(bool, Vec<Expr>),
+    /// Operands that are evaluated only until one decides the result.
+    Logic(Logic, Vec<Expr>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -244,10 +249,20 @@ pub enum Callee {
     Computed,
 }
 
+/// `&&` or `||`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Logic {
+    And,
+    Or,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unary {
+    /// `-`.
     Negate,
+    /// `NOT`.
     Complement,
+    /// `!`.
     Not,
 }
 
@@ -274,22 +289,24 @@ pub enum Operator {
 
 impl Operator {
     pub fn compares(self) -> bool {
-        self as u8 >= Operator::Equal as u8
+        use Operator::*;
+        matches!(self, Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual)
     }
 }
 
 impl Expr {
     /// The expressions directly inside this one.
     pub fn children(&self) -> impl Iterator<Item = &Expr> {
-        let (first, list, chain): (Option<&Expr>, &[Expr], &[(Operator, Expr)]) = match &self.kind {
-            Term::Constant(_) | Term::Text(_) | Term::Variable(_) | Term::System(_) => {
-                (None, &[], &[])
-            }
-            Term::Named(inner) | Term::Unary(_, inner) => (Some(inner), &[], &[]),
-            Term::Index(list) | Term::NewArray(_, list) | Term::Logic(_, list) => (None, list, &[]),
-            Term::Call(invocation) => (None, &invocation.arguments, &[]),
-            Term::Chain(first, rest) => (Some(first), &[], rest),
+        let first = match &self.kind {
+            Term::Named(inner) | Term::Unary(_, inner) | Term::Chain(inner, _) => Some(&**inner),
+            _ => None,
         };
+        let list: &[Expr] = match &self.kind {
+            Term::Index(list) | Term::NewArray(_, list) | Term::Logic(_, list) => list,
+            Term::Call(invocation) => &invocation.arguments,
+            _ => &[],
+        };
+        let chain: &[_] = if let Term::Chain(_, rest) = &self.kind { rest } else { &[] };
         first.into_iter().chain(list).chain(chain.iter().map(|(_, operand)| operand))
     }
 

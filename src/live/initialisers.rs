@@ -149,7 +149,7 @@ impl Initialiser<'_> {
                 Term::Chain(_, rest) => {
                     rest.iter().map(|(operator, _)| format!("{operator:?}")).collect()
                 }
-                Term::Logic(is_and, _) => format!("{is_and}"),
+                Term::Logic(logic, _) => format!("{logic:?}"),
                 Term::Named(_) | Term::Index(_) | Term::NewArray(..) => {
                     format!("{:?}", std::mem::discriminant(&expr.kind))
                 }

@@ -48,6 +48,7 @@ const BROKEN: &[(&str, &[usize])] = &[
     ("WHILE (|BREAK|WEND", &[1]),
     ("DEF F(A,|RETURN A+1|END|?F(1,2)", &[1]),
     ("DEF F A,B)|RETURN A+B|END|?F(1,2)", &[1]),
+    ("DEF F A OUT B;|B=A|END|F 1 OUT X", &[1]),
     ("DEF (A)|RETURN A+1|END", &[1]),
     ("\u{3000}DEF F(A)|RETURN A+1|END|?F(1)", &[1]),
     // Broken, missing and misplaced closers.
@@ -76,7 +77,11 @@ const BROKEN: &[(&str, &[usize])] = &[
     ("OPTION STRICT|DEF F(A;B)|RETURN A+B|END", &[2]),
     ("OPTION STRICT|A=B|A=B+1|DEF F|A=1|END", &[2, 2]),
     ("OPTION STRICT|DEF F|I=1|I=2|END|DEF G|I=1|END", &[3, 7]),
+    ("OPTION STRICT|DEF F|?G|END|DEF H|?G|G=1|END", &[3]),
     ("OPTION STRICT|A=1|VAR A", &[2]),
+    ("OPTION STRICT|VAR A=(1,B|A=B+Z", &[2, 3]),
+    ("OPTION STRICT|DEF F(A,|RETURN A+B|END|?Z", &[2, 5]),
+    ("OPTION STRICT|VAR I|FOR I= TO 9|NEXT", &[3]),
     ("OPTION STRICT|DEF F|VAR G|DEF H|G=1|END", &[4]),
 ];
 
@@ -98,7 +103,7 @@ fn lines(analysis: &Analysis, severity: Severity) -> Vec<usize> {
 fn assert_has_error_of_run(analysis: &Analysis, cart: &Cart) {
     let of_run = compile(cart).err().expect("the program is broken").to_string();
     assert!(
-        analysis.problems.iter().any(|problem| problem.error.to_string() == of_run),
+        analysis.problems.iter().any(|problem| problem.error.to_string().starts_with(&of_run)),
         "{of_run}"
     );
 }
@@ -117,6 +122,13 @@ fn one_mistake_gives_one_error() {
         }
     }
     assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn a_def_that_misses_its_end_names_the_block_to_blame() {
+    let analysis = Analysis::of(&cart_of("DEF F|FOR I=0 TO 1|END|DEF G|END"));
+    let expected = "DEF F has not reached its END; the FOR on line 2 is still open";
+    assert_eq!(analysis.problems[0].message, expected);
 }
 
 #[test]
@@ -195,6 +207,24 @@ fn the_lines_that_were_broken_are_the_lines_reported() {
         let reported = BTreeSet::from_iter(lines(&analysis, Severity::Error));
         let shown: Vec<_> = broken.union(&reported).map(|&line| (line, &text[line - 1])).collect();
         assert_eq!(reported, broken, "seed {seed}: {shown:?}");
+    }
+}
+
+#[test]
+fn any_jumble_of_words_has_errors_exactly_if_a_run_has_one() {
+    const WORDS: &str = "IF THEN ELSE ELSEIF ENDIF FOR TO NEXT WHILE WEND REPEAT UNTIL BREAK DEF \
+        COMMON END RETURN OUT VAR GOTO OPTION STRICT A F @L 1 = + ( ) [ , : ^ | | | |";
+    let words: Vec<&str> = WORDS.split(' ').collect();
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
+    for _ in 0..20_000 {
+        let length = random.random_range(1..40);
+        let jumble: Vec<&str> = (0..length).map(|_| *words.choose(&mut random).unwrap()).collect();
+        let cart = cart_of(&jumble.join(" "));
+        let analysis = Analysis::of(&cart);
+        match compile(&cart) {
+            Ok(_) => assert!(lines(&analysis, Severity::Error).is_empty(), "{jumble:?}"),
+            Err(_) => assert_has_error_of_run(&analysis, &cart),
+        }
     }
 }
 

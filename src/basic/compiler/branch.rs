@@ -3,7 +3,7 @@
 use super::Compiler;
 use super::emit::{JumpLabel, Operand};
 use crate::basic::op::{Item, Jump, Op, Orders, Reg, When};
-use crate::basic::tree::{Expr, Operator, Term, Unary};
+use crate::basic::tree::{Expr, Logic, Operator, Term, Unary};
 use crate::basic::value::Type;
 use crate::basic::work;
 
@@ -46,10 +46,10 @@ impl Compiler<'_> {
                 }
             }
             Term::Unary(Unary::Not, inner) => self.branch(inner, when.opposite(), label),
-            Term::Logic(is_and, operands) if let Some((last, others)) = operands.split_last() => {
+            Term::Logic(logic, operands) if let Some((last, others)) = operands.split_last() => {
                 let skip = self.label();
                 // One false operand decides an `&&`, and one true operand decides an `||`.
-                let decisive = if *is_and { When::False } else { When::True };
+                let decisive = if *logic == Logic::And { When::False } else { When::True };
                 let decided = if when == decisive { label } else { skip };
                 for operand in others {
                     self.branch(operand, decisive, decided);

@@ -189,7 +189,8 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn describe(&self, block: &Block) -> String {
+    /// Such as `the FOR on line 3`.
+    pub(super) fn describe(&self, block: &Block) -> String {
         let (file, offset) = self.routine.source.origin(block.at);
         let line = self.routine.source.files()[file].line_at(offset);
         format!("the {} on line {line}", block.opener().spelling())

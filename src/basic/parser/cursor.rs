@@ -1,7 +1,5 @@
 //! The parser's place among the tokens.
 
-use std::rc::Rc;
-
 use foldhash::HashSet;
 
 use super::{Mistake, Parsed};
@@ -17,6 +15,7 @@ pub(super) struct Cursor<'a> {
     fingerprint: u64,
     /// Every name passed so far, so that equal names share their text.
     pub names: HashSet<Name>,
+    /// Room to spell a name in, so that looking one up allocates nothing.
     spelling: String,
 }
 
@@ -31,25 +30,34 @@ impl<'a> Cursor<'a> {
         Cursor { text, token, fingerprint: 0, names: HashSet::default(), spelling: String::new() }
     }
 
+    /// Passes the next token, and gives it.
     pub fn advance(&mut self) -> Token {
         let token = self.token;
-        let units = if token.kind == TokenKind::Text {
-            self.string(token)
-        } else {
-            &self.text[token.start..token.end]
-        };
-        let folds_case = token.kind != TokenKind::Text;
-        for at in 0..=units.len() {
-            let unit = if folds_case {
-                upper_at(units, at).into()
-            } else {
-                units.get(at).map_or(1 << 16, |&u| u64::from(u))
-            };
-            self.fingerprint =
-                (self.fingerprint.rotate_left(5) ^ (unit + 1)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        }
+        self.add_to_fingerprint(token);
         self.token = self.following();
         token
+    }
+
+    /// Letter case counts only in strings. A mark after each token keeps `AB C` apart from `A BC`.
+    fn add_to_fingerprint(&mut self, token: Token) {
+        const END_OF_WORD: u64 = 0;
+        const END_OF_STRING: u64 = 1 << 16;
+        if token.kind == TokenKind::Text {
+            for &unit in self.string(token) {
+                self.mix(unit.into());
+            }
+            self.mix(END_OF_STRING);
+        } else {
+            for at in token.start..token.end {
+                self.mix(upper_at(self.text, at).into());
+            }
+            self.mix(END_OF_WORD);
+        }
+    }
+
+    fn mix(&mut self, unit: u64) {
+        self.fingerprint =
+            (self.fingerprint.rotate_left(5) ^ (unit + 1)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
     }
 
     /// A hash of the tokens passed since it was last taken.
@@ -75,6 +83,7 @@ impl<'a> Cursor<'a> {
         matches!(self.token.kind, TokenKind::LineEnd | TokenKind::EndOfText)
     }
 
+    /// Passes the next token if it is of this kind, and says whether it was.
     pub fn eat(&mut self, kind: TokenKind) -> bool {
         let is_there = self.token.kind == kind;
         if is_there {
@@ -93,9 +102,11 @@ impl<'a> Cursor<'a> {
 
     /// Passes a word such as TO, which is special only where it is expected.
     pub fn eat_word(&mut self, word: &str) -> bool {
-        self.token.kind == TokenKind::Name
-            && self.spell(self.token) == word
-            && self.eat(TokenKind::Name)
+        let is_there = self.token.kind == TokenKind::Name && self.spell(self.token) == word;
+        if is_there {
+            self.advance();
+        }
+        is_there
     }
 
     pub fn expect_mark(&mut self, mark: u8) -> Parsed {
@@ -118,13 +129,15 @@ impl<'a> Cursor<'a> {
     pub fn take_name(&mut self) -> Name {
         let token = self.advance();
         self.spell(token);
-        self.names.get(self.spelling.as_str()).cloned().unwrap_or_else(|| {
-            let name: Name = Rc::from(self.spelling.as_str());
-            self.names.insert(name.clone());
-            name
-        })
+        if let Some(name) = self.names.get(self.spelling.as_str()) {
+            return name.clone();
+        }
+        let name = Name::from(self.spelling.as_str());
+        self.names.insert(name.clone());
+        name
     }
 
+    /// Puts a token into `spelling` in upper case.
     fn spell(&mut self, token: Token) -> &str {
         self.spelling.clear();
         self.spelling
@@ -143,6 +156,7 @@ impl<'a> Cursor<'a> {
         inside.strip_suffix(&[b'"'.into()]).unwrap_or(inside)
     }
 
+    /// The error of finding the next token in place of `what`.
     pub fn expected(&self, what: &str) -> Mistake {
         let Token { kind, start, end } = self.token;
         let spelling = String::from_utf16_lossy(&self.text[start..end.min(start + 24)]);
@@ -160,6 +174,7 @@ impl<'a> Cursor<'a> {
     }
 }
 
+/// The cause to give for a character that has no meaning.
 fn stray(unit: u16) -> String {
     let character = char::from_u32(unit.into())
         .filter(|c| !c.is_control())

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::blocks::Construct;
-use super::{Parsed, Parser, new_routine};
+use super::{OnError, Parsed, Parser, new_routine};
 use crate::basic::error::ErrorKind;
 use crate::basic::lexer::{Keyword, TokenKind};
 use crate::basic::tree::{Action, Header, MAIN, Name};
@@ -21,15 +21,7 @@ impl Parser<'_> {
             return Err(self.cursor.expected("DEF"));
         }
         self.only_in_program("DEF")?;
-        if let Some(outer) = &self.routine.name {
-            let cause = format!("DEF {outer} has not reached its END");
-            let mistake = self.mistake(ErrorKind::NestedDef, cause);
-            if self.cursor.token.kind != TokenKind::Name {
-                return Err(mistake);
-            }
-            self.report(mistake)?;
-            self.abandon_def();
-        }
+        self.expect_no_open_def()?;
         let name = self.cursor.expect_name("the DEF's name")?;
         if self.routine_by_name.contains_key(&name) {
             let cause = format!("there already is a DEF {name}");
@@ -47,6 +39,21 @@ impl Parser<'_> {
             outs = self.header_variables()?;
         }
         self.routine.header = Header { parameters, outs, is_function, is_common };
+        Ok(())
+    }
+
+    fn expect_no_open_def(&mut self) -> Parsed {
+        let Some(outer) = &self.routine.name else { return Ok(()) };
+        let mut cause = format!("DEF {outer} has not reached its END");
+        if self.on_error == OnError::Stop || self.cursor.token.kind != TokenKind::Name {
+            return Err(self.mistake(ErrorKind::NestedDef, cause));
+        }
+        // The likelier mistake is a block that was still open around the END.
+        if let Some(block) = self.blocks.last().filter(|block| block.opener() != Keyword::Def) {
+            cause += &format!("; {} is still open", self.describe(block));
+        }
+        self.report(self.mistake(ErrorKind::NestedDef, cause))?;
+        self.abandon_def();
         Ok(())
     }
 
@@ -88,6 +95,7 @@ impl Parser<'_> {
 
     pub(super) fn end_def(&mut self) {
         self.emit(Action::Leave);
+        self.has_broken_header = false;
         if let Some(main) = self.main.take() {
             let def = std::mem::replace(&mut self.routine, main);
             self.defs.push(Rc::new(def));

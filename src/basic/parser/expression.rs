@@ -5,7 +5,7 @@ use crate::basic::error::ErrorKind;
 use crate::basic::lexer::{Keyword, TokenKind};
 use crate::basic::operators;
 use crate::basic::table::Role;
-use crate::basic::tree::{Callee, Expr, Invocation, Operator, Target, Term, Unary};
+use crate::basic::tree::{Callee, Expr, Invocation, Logic, Operator, Target, Term, Unary};
 use crate::basic::value::Value;
 
 /// How deep an expression may be. Everything that walks one recurses, so this bounds Rust's stack.
@@ -15,13 +15,14 @@ const MOST_ARGUMENTS: usize = 4096;
 #[derive(Clone, Copy)]
 enum Infix {
     Operator(Operator),
-    Logic(bool),
+    Logic(Logic),
 }
 
-/// The operator, and how tightly it binds.
+/// The operator that a token is, and how tightly it binds: the higher, the tighter.
 fn infix(kind: TokenKind) -> Option<(Infix, u8)> {
     let operator = match kind {
-        TokenKind::Logic(is_and) => return Some((Infix::Logic(is_and), 1 + u8::from(is_and))),
+        TokenKind::Logic(Logic::Or) => return Some((Infix::Logic(Logic::Or), 1)),
+        TokenKind::Logic(Logic::And) => return Some((Infix::Logic(Logic::And), 2)),
         TokenKind::Operator(operator) => operator,
         TokenKind::Keyword(Keyword::Div) => Operator::Div,
         TokenKind::Keyword(Keyword::Mod) => Operator::Mod,
@@ -50,6 +51,7 @@ fn prefix(kind: TokenKind) -> Option<Unary> {
     }
 }
 
+/// Applies an operator, by folding constants or by lengthening the chain on its left.
 fn join(left: Expr, infix: Infix, right: Expr) -> Expr {
     let at = left.at;
     if let (Term::Constant(a), Infix::Operator(operator), Term::Constant(b)) =
@@ -63,14 +65,14 @@ fn join(left: Expr, infix: Infix, right: Expr) -> Expr {
             rest.push((operator, right));
             Term::Chain(first, rest)
         }
-        (Term::Logic(was_and, mut operands), Infix::Logic(is_and)) if was_and == is_and => {
+        (Term::Logic(earlier, mut operands), Infix::Logic(logic)) if earlier == logic => {
             operands.push(right);
-            Term::Logic(is_and, operands)
+            Term::Logic(logic, operands)
         }
         (kind, Infix::Operator(operator)) => {
             Term::Chain(Box::new(Expr { kind, at }), vec![(operator, right)])
         }
-        (kind, Infix::Logic(is_and)) => Term::Logic(is_and, vec![Expr { kind, at }, right]),
+        (kind, Infix::Logic(logic)) => Term::Logic(logic, vec![Expr { kind, at }, right]),
     };
     Expr { kind, at }
 }
@@ -221,11 +223,10 @@ impl Parser<'_> {
             TokenKind::Label => Term::Text(self.cursor.written(token).into()),
             TokenKind::Constant => {
                 let name = self.cursor.take_name();
-                let value =
-                    self.catalog.constant(&name[1..]).map(|value| Term::Constant(value.into()));
-                return value.ok_or_else(|| {
-                    mistake(ErrorKind::Syntax, format!("there is no constant {name}"))
-                });
+                return match self.catalog.constant(&name[1..]) {
+                    Some(value) => Ok(Term::Constant(value.into())),
+                    None => Err(mistake(ErrorKind::Syntax, format!("there is no constant {name}"))),
+                };
             }
             TokenKind::Text => Term::Text(self.cursor.string(token).into()),
             TokenKind::Number(Some(value)) => Term::Constant(value),

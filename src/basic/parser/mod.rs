@@ -82,9 +82,12 @@ struct Parser<'a> {
 
     on_error: OnError,
     errors: Vec<Error>,
+    /// See [`Recovered::unsure_names`].
     unsure_names: HashSet<Name>,
-    /// The undeclared variables that have been reported, each after the name of its DEF.
-    undeclared: HashSet<(Option<Name>, Name)>,
+    /// Whether the DEF being read has an error in its header's line.
+    has_broken_header: bool,
+    /// The variables found undeclared, each with the DEF in which it was last found.
+    undeclared: HashMap<Name, Option<Name>>,
 }
 
 /// What the parser makes of a text when it goes on after errors.
@@ -182,7 +185,8 @@ impl<'a> Parser<'a> {
             on_error: OnError::Stop,
             errors: Vec::new(),
             unsure_names: HashSet::default(),
-            undeclared: HashSet::default(),
+            has_broken_header: false,
+            undeclared: HashMap::default(),
         }
     }
 

@@ -6,7 +6,7 @@
 use super::blocks::{Block, Construct};
 use super::{Mistake, OnError, Parsed, Parser};
 use crate::basic::lexer::{Keyword, Token, TokenKind};
-use crate::basic::tree::{Action, Expr, ForLoop, Header, Term};
+use crate::basic::tree::{Action, Expr, ForLoop, Term};
 
 /// How many open blocks are searched for a closer's partner. The limit keeps the time linear.
 const SEARCHED_BLOCKS: usize = 256;
@@ -40,18 +40,25 @@ impl Parser<'_> {
             return Err(mistake);
         }
         // What cannot start a statement is most likely left over from the line's earlier mistake.
-        let last_offset = self.errors.last().map(|error| error.location.offset);
-        let line_has_error = last_offset.is_some_and(|offset| offset >= self.line_start);
-        if !line_has_error || mistake.at != self.statement_start {
+        let is_leftover =
+            mistake.at == self.statement_start && self.has_error_since(self.line_start);
+        if !is_leftover {
             self.errors.push(self.locate(mistake));
         }
         Ok(())
     }
 
+    fn has_error_since(&self, offset: usize) -> bool {
+        self.errors.last().is_some_and(|error| error.location.offset >= offset)
+    }
+
     /// Reports the error that broke a statement, and moves to where the next one starts.
     pub(super) fn recover(&mut self, mistake: Mistake) -> Parsed {
         let blames_next_token = mistake.at == self.cursor.token.start;
-        self.report(mistake)?;
+        // A name that was reported as undeclared may be the same mistake, as in `FOR I= TO 9`.
+        if !self.has_error_since(self.statement_start) {
+            self.report(mistake)?;
+        }
         self.depth = 0;
         let first = self.cursor.token_at(self.statement_start);
         if first.kind == TokenKind::Mark(b':') {
@@ -91,7 +98,8 @@ impl Parser<'_> {
         }
         if self.in_def() && self.routine.at as usize >= self.line_start {
             // A broken header may be a function's, so its RETURNs are allowed a value.
-            self.routine.header = Header { is_function: true, ..Header::default() };
+            self.routine.header.is_function = true;
+            self.has_broken_header = true;
         }
     }
 

@@ -69,16 +69,22 @@ impl Parser<'_> {
         }
     }
 
-    /// One missing VAR is one mistake, so a name is reported once for each scope that lacks it.
+    /// One missing VAR is one mistake, so a name is reported once. It is reported again only in
+    /// another DEF that begins by assigning to it, since that DEF most likely lacks its own VAR.
     fn report_undeclared(&mut self, name: Name, at: usize) -> Parsed {
-        let in_this_routine = (self.routine.name.clone(), name.clone());
-        if self.unsure_names.contains(&name)
-            || self.undeclared.contains(&(None, name.clone()))
-            || self.undeclared.contains(&in_this_routine)
-        {
+        if self.has_broken_header || self.unsure_names.contains(&name) {
             return Ok(());
         }
-        self.undeclared.insert(in_this_routine);
+        let is_new_mistake = match self.undeclared.get(&name) {
+            None => true,
+            // The main code's variables are global, so its VAR would serve every later use.
+            Some(None) => return Ok(()),
+            Some(def) => *def != self.routine.name && self.cursor.at_mark(b'='),
+        };
+        self.undeclared.insert(name.clone(), self.routine.name.clone());
+        if !is_new_mistake {
+            return Ok(());
+        }
         let mut cause = if self.direct == Some(Direct::Expression) {
             format!("the program has no global variable {name}")
         } else {

@@ -29,6 +29,7 @@ impl Parser<'_> {
         Ok(())
     }
 
+    /// Gives the action to emit, unless the statement has none or has emitted its own.
     fn keyword_statement(&mut self, keyword: Keyword) -> Parsed<Option<Action>> {
         use Keyword::*;
         if matches!(keyword, And | Div | False | Mod | Not | Or | Out | Then | True | Xor) {
@@ -37,7 +38,10 @@ impl Parser<'_> {
         self.cursor.advance();
         Ok(Some(match keyword {
             Var | Dim => return self.declaration(),
-            Data => return self.data().map(|()| None),
+            Data => {
+                self.data()?;
+                return Ok(None);
+            }
             Inc => self.step(Operator::Add)?,
             Dec => self.step(Operator::Subtract)?,
             Swap => {
@@ -46,8 +50,7 @@ impl Parser<'_> {
                 Action::Swap(first, self.target()?)
             }
             Print => self.print()?,
-            Input => self.input("INPUT")?,
-            Linput => self.input("LINPUT")?,
+            Input | Linput => self.input(keyword)?,
             Read => Action::Read(self.list(Self::target)?),
             Restore => Action::Restore(self.expression_or_empty()?),
             Goto => Action::Goto(self.expression_or_empty()?),
@@ -60,12 +63,18 @@ impl Parser<'_> {
             Call if self.cursor.eat_word("SPRITE") => Action::Callbacks(CallbackGroup::Sprites),
             Call if self.cursor.eat_word("BG") => Action::Callbacks(CallbackGroup::Layers),
             Call => self.command(Callee::Computed)?,
-            Stop => self.only_in_program("STOP").map(|()| Action::Stop)?,
+            Stop => {
+                self.only_in_program("STOP")?;
+                Action::Stop
+            }
             Use | Exec => {
-                self.only_in_program(if keyword == Use { "USE" } else { "EXEC" })?;
+                self.only_in_program(keyword.spelling())?;
                 Action::Compile { what: self.expression()?, runs: keyword == Exec }
             }
-            _ => return self.block_statement(keyword).map(|()| None),
+            _ => {
+                self.block_statement(keyword)?;
+                return Ok(None);
+            }
         }))
     }
 
@@ -91,20 +100,29 @@ impl Parser<'_> {
     fn named_command(&mut self) -> Parsed<Option<Action>> {
         let name = self.cursor.take_name();
         match &*name {
-            "OPTION" => self.option().map(|()| None),
-            "XON" => self.switch("XON").map(Some),
-            "XOFF" => self.switch("XOFF").map(Some),
+            "OPTION" => {
+                self.option()?;
+                Ok(None)
+            }
+            "XON" => {
+                self.switch("XON", &["MOTION", "EXPAD", "MIC", "COMPAT", "WIIU", "3DS"]).map(Some)
+            }
+            "XOFF" => self.switch("XOFF", &["MOTION", "EXPAD", "MIC"]).map(Some),
             _ => self.command(Callee::Named(name)).map(Some),
         }
     }
 
     fn command(&mut self, callee: Callee) -> Parsed<Action> {
         let arguments = self.arguments()?;
-        let receiver = |parser: &mut Self| parser.at_target().then(|| parser.target()).transpose();
         let has_receivers = self.cursor.eat_keyword(Keyword::Out)
             && (self.at_target() || self.cursor.at_mark(b','));
-        let receivers = if has_receivers { self.list(receiver)? } else { Vec::new() };
+        let receivers = if has_receivers { self.list(Self::receiver)? } else { Vec::new() };
         Ok(Action::Call(Invocation { callee, arguments }, receivers))
+    }
+
+    /// A target after OUT, which may be left out.
+    fn receiver(&mut self) -> Parsed<Option<Target>> {
+        if self.at_target() { self.target().map(Some) } else { Ok(None) }
     }
 
     fn option(&mut self) -> Parsed {
@@ -119,9 +137,8 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn switch(&mut self, statement: &'static str) -> Parsed<Action> {
-        let features = &["MOTION", "EXPAD", "MIC", "COMPAT", "WIIU", "3DS"]
-            [..if statement == "XON" { 6 } else { 3 }];
+    /// The rest of an XON or XOFF.
+    fn switch(&mut self, statement: &'static str, features: &[&str]) -> Parsed<Action> {
         let mistake = self.cursor.expected("MOTION, EXPAD or MIC");
         let token = self.cursor.advance();
         let word = match token.kind {
@@ -129,7 +146,7 @@ impl Parser<'_> {
             TokenKind::Number(Some(value)) if value == 3.into() && self.cursor.eat_word("DS") => {
                 "3DS".into()
             }
-            _ => String::from_utf16_lossy(&self.routine.source.text()[token.start..token.end]),
+            _ => String::from_utf16_lossy(self.cursor.written(token)),
         };
         let feature =
             features.iter().find(|feature| feature.eq_ignore_ascii_case(&word)).ok_or(mistake)?;
@@ -207,8 +224,11 @@ impl Parser<'_> {
         Ok(Action::Step(operator, target, amount))
     }
 
+    /// PRINT's arguments are its items, with Empty for each comma, and then whether to end the line.
     fn print(&mut self) -> Parsed<Action> {
-        let (mut arguments, mut breaks_line, mut after_item) = (Vec::new(), true, false);
+        let mut arguments = Vec::new();
+        let mut breaks_line = true;
+        let mut after_item = false;
         loop {
             let is_item = !after_item && self.at_expression();
             if is_item {
@@ -218,14 +238,15 @@ impl Parser<'_> {
             } else if !self.cursor.eat_mark(b';') {
                 break;
             }
-            (breaks_line, after_item) = (is_item, is_item);
+            breaks_line = is_item;
+            after_item = is_item;
             self.check_count(arguments.len())?;
         }
         arguments.push(self.constant(breaks_line));
         Ok(Action::Call(Invocation { callee: Callee::Statement("PRINT"), arguments }, Vec::new()))
     }
 
-    fn input(&mut self, statement: &'static str) -> Parsed<Action> {
+    fn input(&mut self, keyword: Keyword) -> Parsed<Action> {
         let first = self.expression()?;
         let has_comma = matches!(first.kind, Term::Text(_)) && self.cursor.eat_mark(b',');
         let (prompt, first) = if has_comma || self.cursor.eat_mark(b';') {
@@ -236,14 +257,12 @@ impl Parser<'_> {
             return Err(self.cursor.expected("`;` and a variable"));
         };
         let mut receivers = vec![first];
-        if statement == "INPUT" && self.cursor.eat_mark(b',') {
+        if keyword == Keyword::Input && self.cursor.eat_mark(b',') {
             receivers.extend(self.list(Self::target)?);
         }
-        let arguments = [prompt, self.constant(has_comma)]
-            .into_iter()
-            .chain(receivers.iter().cloned())
-            .collect();
-        let invocation = Invocation { callee: Callee::Statement(statement), arguments };
+        let mut arguments = vec![prompt, self.constant(has_comma)];
+        arguments.extend(receivers.iter().cloned());
+        let invocation = Invocation { callee: Callee::Statement(keyword.spelling()), arguments };
         Ok(Action::Call(invocation, receivers.into_iter().map(Some).collect()))
     }
 
@@ -256,7 +275,7 @@ impl Parser<'_> {
         Ok(Action::On { selector, labels: self.list(Self::bare_label)?, is_gosub })
     }
 
-    pub(super) fn bare_label(&mut self) -> Parsed<Expr> {
+    fn bare_label(&mut self) -> Parsed<Expr> {
         if self.cursor.token.kind != TokenKind::Label {
             return Err(self.cursor.expected("a label"));
         }

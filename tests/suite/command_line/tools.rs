@@ -8,7 +8,7 @@ use super::{GAME, Sandbox, replay};
 
 #[test]
 fn check_reports_without_running() {
-    let check = |program, options| {
+    let check = |program: &str, options| {
         Sandbox::with(&[("game.prg", program)]).egao(&format!("check game.prg {options}"))
     };
     check("WHILE 1:PRINT 1/A:WEND", "--strict").says(0, &["game.prg is fine"]);
@@ -16,6 +16,10 @@ fn check_reports_without_running() {
     let doubtful = "PRNT 1\nGOTO @NOWHERE\nCLS 1,2\nF 1\nDEF F\nEND";
     check(doubtful, "").says(0, &["PRNT", "@NOWHERE", "game.prg:3", "game.prg:4", "4 warnings"]);
     check(doubtful, "--strict").says(1, &[]);
+    let broken = ["game.prg:1", "game.prg:2", "game.prg:3", "has 2 errors and 1 warning"];
+    check("A=(\nPRNT 1\nB=(", "").says(1, &broken);
+    let many = "PRNT 1\n".repeat(30) + &"A=(\n".repeat(100);
+    check(&many, "").says(1, &["game.prg:130", "and 30 more", "100 errors and 30 warnings"]);
 }
 
 #[test]
