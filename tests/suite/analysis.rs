@@ -41,6 +41,7 @@ const BROKEN: &[(&str, &[usize])] = &[
     ("DEF F|IF A END|B=1|END|DEF G|END", &[2]),
     ("FOR I=0 TO 1|IF A THEN IF B C=1|NEXT", &[2]),
     ("IF A THEN // why|B=1|ENDIF", &[1]),
+    ("IF A=1 TO 3 THEN|ENDIF", &[1]),
     ("IFF A THEN|ELSE|ENDIF", &[1]),
     ("IF A THEN|ELSIF B THEN|ELSE|ENDIF", &[2]),
     ("FOR I=|IF I THEN BREAK|NEXT", &[1]),

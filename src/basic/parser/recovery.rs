@@ -117,6 +117,8 @@ impl Parser<'_> {
     }
 
     fn skip_statement(&mut self, first: Token) {
+        let is_header =
+            matches!(first.kind, TokenKind::Keyword(Keyword::For | Keyword::If | Keyword::ElseIf));
         while !self.at_boundary() {
             if !matches!(self.cursor.token.kind, TokenKind::Name | TokenKind::Label) {
                 self.cursor.advance();
@@ -124,7 +126,7 @@ impl Parser<'_> {
             }
             let name = self.cursor.take_name();
             // TO gives away a FOR that was misspelt.
-            if &*name == "TO" && first.kind != TokenKind::Keyword(Keyword::For) {
+            if &*name == "TO" && !is_header {
                 self.open_doubtful(Keyword::For);
             }
             self.unsure_names.insert(name);
