@@ -261,9 +261,9 @@ fn save(hw: &mut Hardware, call: &mut Call) -> Outcome {
     let ty = if array.ty() == Type::IntArray { Type::Int } else { Type::Real };
     let items = &mut call.heap.items_mut(array)[..length];
     items.fill(Value::number_as(ty, 0.0));
-    for (number, word) in map.read(area) {
-        items[number as usize] = Value::number_as(ty, word.into());
-    }
+    // A `for` loop over these flattened rows takes a sixth more instructions.
+    map.read(area)
+        .for_each(|(number, word)| items[number as usize] = Value::number_as(ty, word.into()));
     Ok(())
 }
 
