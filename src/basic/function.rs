@@ -6,7 +6,7 @@ use super::error::{ErrorKind, Fault};
 use super::names::{LabelScope, Names, RoutineId};
 use super::op::{JumpKind, Op, Reg, WINDOW};
 use super::source::Location;
-use super::tree::{MAIN, Name, Routine};
+use super::tree::{MAIN, Name, Routine, Variable};
 use super::value::{Type, Value};
 use crate::spelling;
 
@@ -130,6 +130,10 @@ impl Function {
     pub fn location(&self, pc: u32) -> Location {
         self.routine.location(self.id.slot, self.origin(pc).at)
     }
+}
+
+pub(super) fn starting_values(variables: &[Variable], heap: &mut super::Heap) -> Vec<Value> {
+    variables.iter().map(|variable| starting_value(variable.ty, heap)).collect()
 }
 
 /// What a variable holds before it is assigned. A string variable gets a new `""`.

@@ -55,12 +55,8 @@ fn block(hw: &Hardware, call: &Call, array_index: usize) -> Outcome<PixelBlock> 
         return Ok(hw.video.screen().graphics.write_clip.into());
     };
     let (x, y) = point(call, first)?;
-    Ok(PixelBlock {
-        x,
-        y,
-        width: call.size(first + 2)? as u32,
-        height: call.size(first + 3)? as u32,
-    })
+    let (width, height) = (call.size(first + 2)? as u32, call.size(first + 3)? as u32);
+    Ok(PixelBlock { x, y, width, height })
 }
 
 fn save(hw: &mut Hardware, call: &mut Call) -> Outcome {

@@ -199,9 +199,7 @@ impl Animator {
     }
 
     pub fn bytes(&self) -> usize {
-        self.tracks
-            .iter()
-            .map(|track| size_of::<RunningAnimation>() + size_of_val(&*track.keys))
-            .sum()
+        let keys: usize = self.tracks.iter().map(|track| size_of_val(&*track.keys)).sum();
+        size_of_val(&self.tracks[..]) + keys
     }
 }

@@ -208,10 +208,8 @@ impl<H: Host> Cpu<'_, H> {
         let Wait::Builtin(builtin, arguments) = &self.memory.wait else { return Ok(()) };
         let builtin = *builtin;
         let arguments = arguments.clone();
-        let results = self
-            .function
-            .site_at(self.pc as u32)
-            .map_or(0..0, |site| site.live.into()..(site.live + site.results).into());
+        let site = self.function.site_at(self.pc as u32);
+        let results = site.map_or(0..0, |site| site.live.into()..(site.live + site.results).into());
         let flow = self.invoke(builtin, &arguments, &mut regs.0[results], Attempt::Retry);
         if !matches!(flow, Ok(AfterCall::Retry)) {
             std::mem::take(&mut self.memory.wait).release(&mut self.memory.heap);

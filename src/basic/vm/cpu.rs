@@ -124,12 +124,8 @@ impl<H: Host> Cpu<'_, H> {
         } else {
             stack.extend_from_slice(&regs.0[..live]);
         }
-        self.memory.frames.push(Frame {
-            variant: self.variant,
-            pc: self.pc as u32,
-            saved: live as u32,
-            link,
-        });
+        let frame = Frame { variant: self.variant, pc: self.pc as u32, saved: live as u32, link };
+        self.memory.frames.push(frame);
     }
 
     /// Goes on with a frame that has been popped.

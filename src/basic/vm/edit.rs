@@ -84,12 +84,8 @@ impl Vm {
         let home = self.code.routine(id).clone();
         let arguments: Vec<Value> =
             self.locals_of(id).map_or(Vec::new(), |locals| self.memory.stack[locals].to_vec());
-        let statement = Statement {
-            kind: Action::Return(Some(value.clone())),
-            at: value.at,
-            weight: 1,
-            fingerprint: 0,
-        };
+        let kind = Action::Return(Some(value.clone()));
+        let statement = Statement { kind, at: value.at, weight: 1, fingerprint: 0 };
         let function = Routine {
             name: None,
             source: home.source.clone(),

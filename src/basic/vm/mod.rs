@@ -161,13 +161,8 @@ impl Vm {
     /// A VM with nothing compiled.
     pub fn new<H: Host>(budget: Budget, options: Options) -> Vm {
         let code = Rc::new(Code::new(&H::table().catalog, options));
-        Vm {
-            code,
-            memory: Memory::default(),
-            status: Status::Ended,
-            budget,
-            prompt: Default::default(),
-        }
+        let memory = Memory::default();
+        Vm { code, memory, status: Status::Ended, budget, prompt: Default::default() }
     }
 
     /// The program's status. While a line from the prompt runs, this is that line's status.

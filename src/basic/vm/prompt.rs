@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::inspect::ValueView;
 use super::{Host, Link, Status, Vm, Wait};
 use crate::basic::error::{Error, ErrorKind};
-use crate::basic::function::starting_value;
+use crate::basic::function::starting_values;
 use crate::basic::heap::Heap;
 use crate::basic::names::RoutineId;
 use crate::basic::parser::{Direct, parse, parse_direct};
@@ -133,8 +133,7 @@ impl Vm {
         let (routine, globals) = parse_direct(&source, direct, program, locals, self.code.catalog)?;
         let memory = &mut self.memory;
         let added = &globals.variables[memory.globals[slot].len()..];
-        memory.globals[slot]
-            .extend(added.iter().map(|variable| starting_value(variable.ty, &mut memory.heap)));
+        memory.globals[slot].extend(starting_values(added, &mut memory.heap));
         if let Some(program) = &mut Rc::make_mut(&mut self.code).programs[slot] {
             program.globals = globals;
         }

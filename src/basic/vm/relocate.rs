@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use super::resume::Destination;
+use super::resume::NewPosition;
 use super::{Frame, Link, Status, Vm};
 use crate::basic::error::{Error, ErrorKind};
-use crate::basic::function::{Function, starting_value};
+use crate::basic::function::{Function, starting_values};
 use crate::basic::names::RoutineId;
 use crate::basic::operators::convert;
 use crate::basic::source::Location;
@@ -107,18 +107,15 @@ impl Vm {
     /// keep their declared types. If some value does not fit it, it is compiled again without.
     fn relocate_all(&mut self, edit: Option<(usize, &dyn Moves)>) -> Result<(), Location> {
         let old_code = self.code.clone();
-        let old: Vec<Rc<Function>> = self
-            .memory
-            .frames
-            .iter()
-            .filter_map(|frame| old_code.variants[frame.variant as usize].function.clone())
-            .collect();
-        let destinations = self.carry_locals(&old, edit)?;
+        let function_of =
+            |frame: &Frame| old_code.variants[frame.variant as usize].function.clone();
+        let old: Vec<Rc<Function>> = self.memory.frames.iter().filter_map(function_of).collect();
+        let positions = self.carry_locals(&old, edit)?;
         let mut failure = 0;
         for keeps_types in [self.code.arrays_keep_types, false] {
             self.code = Rc::new(old_code.uncompiled());
             Rc::make_mut(&mut self.code).arrays_keep_types = keeps_types;
-            match self.new_frames(&old, &destinations) {
+            match self.new_frames(&old, &positions) {
                 Ok(frames) => {
                     self.memory.frames = frames;
                     return Ok(());
@@ -135,10 +132,10 @@ impl Vm {
         &mut self,
         old: &[Rc<Function>],
         edit: Option<(usize, &dyn Moves)>,
-    ) -> Result<Vec<Destination>, Location> {
+    ) -> Result<Vec<NewPosition>, Location> {
         let old_stack = std::mem::take(&mut self.memory.stack);
         let mut rest = &old_stack[..];
-        let mut destinations = Vec::new();
+        let mut positions = Vec::new();
         for (index, function) in old.iter().enumerate() {
             let Frame { pc, saved, link, .. } = self.memory.frames[index];
             let registers = &rest[..saved as usize];
@@ -146,7 +143,7 @@ impl Vm {
             let statement = function.statement_at(pc);
             let Some((slot, moves)) = edit.filter(|&(slot, _)| slot == function.id.slot) else {
                 self.memory.stack.extend_from_slice(registers);
-                destinations.push(Destination { routine: function.id, place: Move::To(statement) });
+                positions.push(NewPosition { routine: function.id, place: Move::To(statement) });
                 continue;
             };
             let lost = || function.location(pc.saturating_sub(1));
@@ -157,21 +154,16 @@ impl Vm {
             if routine.header != function.routine.header {
                 return Err(lost());
             }
-            destinations.push(Destination { routine: id, place });
+            positions.push(NewPosition { routine: id, place });
             if link != Link::Gosub {
                 let (locals, temporaries) = registers.split_at(function.locals.len());
-                let mut values: Vec<Value> = routine
-                    .locals
-                    .variables
-                    .iter()
-                    .map(|local| starting_value(local.ty, &mut self.memory.heap))
-                    .collect();
+                let mut values = starting_values(&routine.locals.variables, &mut self.memory.heap);
                 self.carry(&function.routine.locals, locals, &routine.locals, &mut values);
                 self.memory.frames[index].saved = (values.len() + temporaries.len()) as u32;
                 self.memory.stack.extend(values.iter().chain(temporaries));
             }
         }
-        Ok(destinations)
+        Ok(positions)
     }
 
     /// How many frames are the program's own, and not those of a line at the prompt.

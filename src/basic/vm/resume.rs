@@ -12,7 +12,7 @@ use crate::basic::value::Type;
 
 /// Where a pending routine is in the new text.
 #[derive(Clone, Copy)]
-pub(super) struct Destination {
+pub(super) struct NewPosition {
     pub routine: RoutineId,
     pub place: Move,
 }
@@ -52,12 +52,12 @@ impl Vm {
     pub(super) fn new_frames(
         &mut self,
         old: &[Rc<Function>],
-        destinations: &[Destination],
+        positions: &[NewPosition],
     ) -> Result<Vec<Frame>, usize> {
         let mut frames = self.memory.frames.clone();
         let mut demands = Demands::default();
         let mut stack_start = 0;
-        for (index, &Destination { routine, place }) in destinations.iter().enumerate() {
+        for (index, &NewPosition { routine, place }) in positions.iter().enumerate() {
             let frame = &mut frames[index];
             frame.variant =
                 self.choose_variant(*frame, routine, stack_start, demands).ok_or(index)?;
@@ -164,12 +164,10 @@ impl Vm {
     ) -> bool {
         // A GOSUB's frame saves no locals: they are with the frame above it.
         let locals = if frame.link == Link::Gosub { &[][..] } else { &new.locals };
+        let values = self.memory.stack[stack_start..].iter();
         let types = locals.iter().chain(&point.temporaries);
         locals.len() + point.temporaries.len() == frame.saved as usize
-            && self.memory.stack[stack_start..]
-                .iter()
-                .zip(types)
-                .all(|(&value, &ty)| fits(value, ty))
+            && values.zip(types).all(|(&value, &ty)| fits(value, ty))
     }
 
     fn waits_on_builtin(&self, frame: usize) -> bool {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{Host, Link, Memory, Status, Vm};
 use crate::basic::code::Signature;
 use crate::basic::error::{Error, ErrorKind};
-use crate::basic::function::starting_value;
+use crate::basic::function::starting_values;
 use crate::basic::names::{DataCursor, RoutineId, SLOTS};
 use crate::basic::op::SlotCommand;
 use crate::basic::parser::parse;
@@ -70,8 +70,7 @@ impl Vm {
     /// Gives a slot its program and fresh globals. Code compiled from the old one is now wrong.
     pub(super) fn install(&mut self, slot: usize, program: Program) {
         let heap = &mut self.memory.heap;
-        let variables = program.globals.variables.iter();
-        let globals = variables.map(|variable| starting_value(variable.ty, heap)).collect();
+        let globals = starting_values(&program.globals.variables, heap);
         heap.release_all(std::mem::replace(&mut self.memory.globals[slot], globals));
         if self.code.options.trace {
             self.memory.trace.add(slot, &program);

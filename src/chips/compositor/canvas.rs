@@ -30,11 +30,8 @@ impl<'a> ScreenCanvas<'a> {
     /// The same surface with a tighter clip, unless nothing is left of it.
     #[inline]
     pub fn clipped(&mut self, clip: Rect) -> Option<ScreenCanvas<'_>> {
-        Some(ScreenCanvas {
-            clip: self.clip.intersect(clip)?,
-            pixels: self.pixels,
-            level: self.level,
-        })
+        let clip = self.clip.intersect(clip)?;
+        Some(ScreenCanvas { clip, pixels: self.pixels, level: self.level })
     }
 
     #[inline]

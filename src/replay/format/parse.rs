@@ -153,12 +153,10 @@ fn setting(keyword: &str, rest: &str) -> Result<Setting, String> {
         "seed" => Setting::Seed(
             rest.parse().map_err(|_| format!("`seed` takes a number from 0 to {}", u32::MAX))?,
         ),
-        "clock" => Setting::Clock(
-            DateTime::parse_from_str(rest, CLOCK)
-                .ok()
-                .filter(|clock| (0..=9999).contains(&clock.year()))
-                .ok_or("`clock` takes a date and time, such as 2015-01-01 00:00:00")?,
-        ),
+        "clock" => match DateTime::parse_from_str(rest, CLOCK) {
+            Ok(clock) if (0..=9999).contains(&clock.year()) => Setting::Clock(clock),
+            _ => return Err("`clock` takes a date and time, such as 2015-01-01 00:00:00".into()),
+        },
         "speed" => Setting::Speed(rest.parse()?),
         "dialogs" => Setting::AskDialogs(either("yes", "ask")?),
         "checks" => Setting::Checks(either("off", "on")?),
@@ -216,11 +214,10 @@ fn action(keyword: &str, rest: &str) -> Result<Action, String> {
         "stick" => stick(rest).map(|(x, y)| Action::Stick(x, y))?,
         "stickex" => stick(rest).map(|(x, y)| Action::StickEx(x, y))?,
         "touch" if rest.is_empty() => Action::Touch(None),
-        "touch" => Action::Touch(Some(
-            pair(rest)
-                .filter(|&(x, y)| TOUCH_AREA.contains(x, y))
-                .ok_or("`touch` takes x from 0 to 319 and y from 0 to 239, or nothing")?,
-        )),
+        "touch" => match pair(rest) {
+            Some((x, y)) if TOUCH_AREA.contains(x, y) => Action::Touch(Some((x, y))),
+            _ => return Err("`touch` takes x from 0 to 319 and y from 0 to 239, or nothing".into()),
+        },
         // The machine knows the Enter key as CR.
         "type" => Action::Type(
             string(rest)?.into_iter().map(|unit| if unit == LF { CR } else { unit }).collect(),

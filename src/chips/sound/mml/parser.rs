@@ -246,10 +246,8 @@ fn at_command(reader: &mut Reader) -> Result<TuneStep, MmlError> {
         [("MP", Modulated::Pitch), ("MA", Modulated::Level), ("ML", Modulated::Pan)]
     {
         if reader.accept(name) {
-            return Ok(TuneStep::Modulation(
-                swing,
-                reader.four_operands("each part of a modulation")?,
-            ));
+            let settings = reader.four_operands("each part of a modulation")?;
+            return Ok(TuneStep::Modulation(swing, settings));
         }
     }
     Ok(if reader.accept("MON") {

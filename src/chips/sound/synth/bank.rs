@@ -90,10 +90,8 @@ impl Bank {
         {
             return patch.clone();
         }
-        let table = Wavetable::new(
-            wave.samples.iter().map(|&sample| f32::from(sample) / 128.0).collect(),
-            1.0,
-        );
+        let samples = wave.samples.iter().map(|&sample| f32::from(sample) / 128.0);
+        let table = Wavetable::new(samples.collect(), 1.0);
         let octaves = (f32::from(MIDDLE_C) - f32::from(wave.reference_key)) / 12.0;
         let pitch = Curve::flat(libm::log2f(WAVE_RATE / wave.samples.len() as f32) + octaves);
         let patch =

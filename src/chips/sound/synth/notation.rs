@@ -95,11 +95,8 @@ fn source(bank: &mut Bank, rom: &SoundRom, word: &str) -> Option<Vec<PatchLayer>
 fn borrowed_layers(patch: &Patch) -> Vec<PatchLayer> {
     let release =
         |layer: &PatchLayer| if layer.gate.is_finite() { layer.release } else { patch.release };
-    patch
-        .layers
-        .iter()
-        .map(|layer| PatchLayer { release: release(layer), ..layer.clone() })
-        .collect()
+    let copy = |layer: &PatchLayer| PatchLayer { release: release(layer), ..layer.clone() };
+    patch.layers.iter().map(copy).collect()
 }
 
 /// The layers of every note of some MML. Only keys, instruments, lengths and V count.
