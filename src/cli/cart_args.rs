@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use crate::cart::Speed;
-use crate::host::carts::Place;
-use crate::host::disk::home;
-use crate::host::launch::Launch;
-use crate::host::replays;
 use crate::machine::Setup;
+use crate::platform::desktop::{Desktop, disk};
+use crate::project::CartLocation;
+use crate::project::RunConfig;
+use crate::project::replay_files;
 use crate::replay::Replay;
 
 #[derive(clap::Args)]
@@ -31,33 +31,43 @@ pub struct CartArgs {
     speed: Option<Speed>,
 }
 
+/// What DIALOG does. With no window there is nobody to ask.
+#[derive(PartialEq)]
+pub enum Dialogs {
+    Ask,
+    AnswerYes,
+}
+
 impl CartArgs {
     pub fn replay_path(&self) -> Option<&Path> {
         let as_cart =
-            self.cart.as_deref().filter(|path| replays::is_replay(path) && !path.is_dir());
+            self.cart.as_deref().filter(|path| replay_files::is_replay(path) && !path.is_dir());
         self.replay.as_deref().or(as_cart)
     }
 
-    /// With no window, DIALOG answers yes unless a replay says otherwise.
-    pub fn open(&self, is_headless: bool) -> Result<(Launch, Option<Replay>)> {
-        let (path, entry) = (self.replay_path(), self.entry.clone());
-        let replay = path.map(replays::read).transpose()?;
+    /// `dialogs` holds unless a replay says otherwise.
+    pub fn open(&self, dialogs: Dialogs) -> Result<(RunConfig, Option<Replay>)> {
+        let path = self.replay_path();
+        let entry = self.entry.clone();
+        let replay = path.map(|path| replay_files::read(&disk(), path)).transpose()?;
         let cart = self.cart.as_deref().filter(|&cart| Some(cart) != path);
-        let mut launch = match (cart, path.zip(replay.as_ref())) {
+        let mut config = match (cart, path.zip(replay.as_ref())) {
             (Some(cart), Some((_, replay))) => {
-                Launch::replaying(replay, Place::find(cart)?, entry)?
+                RunConfig::replaying(&disk(), replay, CartLocation::find(&disk(), cart)?, entry)?
             }
-            (None, Some((path, replay))) => Launch::of_replay(path, replay, entry)?,
-            (Some(cart), None) => Launch::fresh(Place::find(cart)?, entry, home().ok().as_deref())?,
+            (None, Some((path, replay))) => RunConfig::of_replay(&disk(), path, replay, entry)?,
+            (Some(cart), None) => {
+                RunConfig::fresh(&Desktop::default(), CartLocation::find(&disk(), cart)?, entry)?
+            }
             (None, None) => bail!("name a cart"),
         };
-        let setup = &mut launch.setup;
+        let setup = &mut config.setup;
         if replay.is_none() {
-            setup.dialogs_answer_yes = is_headless;
+            setup.dialogs_answer_yes = dialogs == Dialogs::AnswerYes;
             setup.clock = self.seed.map_or(setup.clock, |_| Setup::default().clock);
         }
         setup.seed = self.seed.unwrap_or(setup.seed);
         setup.speed = self.speed.or(setup.speed);
-        Ok((launch, replay))
+        Ok((config, replay))
     }
 }

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use super::Outcome;
 use crate::analysis::{Analysis, Problem, Severity};
 use crate::diagnostic;
-use crate::host::carts::Place;
-use crate::host::terminal::{notice, say};
+use crate::platform::desktop::disk;
+use crate::platform::desktop::terminal::{log, print_line};
+use crate::project::CartLocation;
 use crate::wording::counted;
 
 /// How many problems are printed. Errors take these places before warnings do.
@@ -26,7 +27,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let cart = Place::find(&args.cart)?.open(args.entry.as_deref())?;
+    let cart = CartLocation::find(&disk(), &args.cart)?.open(&disk(), args.entry.as_deref())?;
     let problems = Analysis::of(&cart).problems;
     let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
     let warnings = problems.len() - errors;
@@ -36,10 +37,10 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let counted_warnings = counted(warnings, "warning");
     let entry = &cart.entry;
     match (errors, warnings) {
-        (0, 0) => say(format_args!("{entry} is fine")),
-        (0, _) => say(format_args!("{entry} compiles, with {counted_warnings}")),
-        (_, 0) => notice(format_args!("{entry} has {counted_errors}")),
-        _ => notice(format_args!("{entry} has {counted_errors} and {counted_warnings}")),
+        (0, 0) => print_line(format_args!("{entry} is fine")),
+        (0, _) => print_line(format_args!("{entry} compiles, with {counted_warnings}")),
+        (_, 0) => log(format_args!("{entry} has {counted_errors}")),
+        _ => log(format_args!("{entry} has {counted_errors} and {counted_warnings}")),
     }
     let fails = errors > 0 || args.strict && warnings > 0;
     Ok(if fails { Outcome::Failure } else { Outcome::Success })
@@ -55,9 +56,9 @@ fn print_problems(problems: &[Problem]) {
             Severity::Error => diagnostic::error(&problem.error),
             Severity::Warning => diagnostic::warning(&problem.error),
         };
-        notice(format_args!("{text}\n"));
+        log(format_args!("{text}\n"));
     }
     if shown.len() < problems.len() {
-        notice(format_args!("... and {} more", problems.len() - shown.len()));
+        log(format_args!("... and {} more", problems.len() - shown.len()));
     }
 }

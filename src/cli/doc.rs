@@ -3,7 +3,7 @@
 use super::Outcome;
 use crate::basic::Catalog;
 use crate::builtins::reference::{Topic, topics};
-use crate::host::terminal::say;
+use crate::platform::desktop::terminal::print_line;
 use crate::{builtins, spelling};
 
 /// Show the help for a builtin, or list them all.
@@ -21,7 +21,7 @@ const WIDTH: usize = 80;
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let catalog = &builtins::table().catalog;
     let topics = topics();
-    say(match args.word {
+    print_line(match args.word {
         Some(word) => look_up(&word.to_uppercase(), &topics, catalog)?,
         None if args.markdown => markdown(&topics, catalog),
         None => list(&topics),
@@ -52,10 +52,10 @@ fn look_up(word: &str, topics: &[Topic], catalog: &Catalog) -> anyhow::Result<St
     if !near.is_empty() {
         message += &format!("; did you mean {}?", near.join(" or "));
     }
-    match mentioned.is_empty() {
-        true => anyhow::bail!("{message}\n`egao doc` lists them all."),
-        false => anyhow::bail!("{message}\nThese mention it:\n{}", wrapped(mentioned)),
+    if mentioned.is_empty() {
+        anyhow::bail!("{message}\n`egao doc` lists them all.");
     }
+    anyhow::bail!("{message}\nThese mention it:\n{}", wrapped(mentioned))
 }
 
 fn list(topics: &[Topic]) -> String {

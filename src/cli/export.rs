@@ -5,17 +5,17 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Outcome, notice_left_out};
+use super::signing::{KEY_VARIABLE, SigningKey};
+use super::{Outcome, log_left_out};
 use crate::cart::container::{self, Signer};
 use crate::cart::export::Export;
 use crate::cart::{FileName, Space, Store, plain};
 use crate::chips::page::PAGE_SIDE;
 use crate::chips::screen::{BG_PAGE, SPRITE_PAGE};
-use crate::host::carts::Place;
-use crate::host::disk::{ensure_unused_folder, read_up_to, write_atomically};
-use crate::host::footer::{KEY_VARIABLE, Key};
-use crate::host::output::Output;
-use crate::host::terminal::{notice, say};
+use crate::platform::desktop::disk;
+use crate::platform::desktop::terminal::{log, print_line};
+use crate::project::CartLocation;
+use crate::project::output::Output;
 use crate::rom;
 use crate::wording::counted;
 
@@ -47,48 +47,49 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Outcome> {
     match (&args.sheets, &args.cart) {
         (Some(folder), _) => write_sheets(folder)?,
-        (None, cart) => write_cart(&Place::find(cart.as_ref().context("name a cart")?)?, &args)?,
+        (None, cart) => {
+            write_cart(&CartLocation::find(&disk(), cart.as_ref().context("name a cart")?)?, &args)?
+        }
     }
     Ok(Outcome::Success)
 }
 
-fn write_cart(place: &Place, args: &Args) -> Result<()> {
-    let (key, store) = (Key::from_environment()?, place.store()?);
-    let export = gather(place, &store)?;
+fn write_cart(location: &CartLocation, args: &Args) -> Result<()> {
+    let key = SigningKey::from_environment()?;
+    let store = location.store(&disk())?;
+    let export = gather(location, &store)?;
     let sign =
         |bytes: &[u8]| key.as_ref().map_or(container::unsigned(bytes), |key| key.sign(bytes));
     let path = match &args.output {
         Some(path) => path.clone(),
-        None => {
-            Path::new(DEFAULT_FOLDER).join(default_name(place, &store, &export, args.unpacked)?)
-        }
+        None => Path::new(DEFAULT_FOLDER).join(default_name(location, &store, &export, args)?),
     };
     let form = if args.unpacked {
         write_unpacked(&export, &path, &sign)?;
         "a project folder"
     } else {
         let bytes = export.to_bytes(&sign);
-        check_output(&path, &bytes, args.replace, place, &store)?;
-        Output::Container.write(&path, &bytes, None)?;
+        check_output(&path, &bytes, args, location, &store)?;
+        Output::Container.write(&disk(), &path, &bytes, None)?;
         if export.is_project { "a packed project" } else { "a container" }
     };
 
     let count = counted(export.members.len(), "file");
-    say(format_args!("Wrote {}, {form} with {count}:", path.display()));
+    print_line(format_args!("Wrote {}, {form} with {count}:", path.display()));
     for (name, file) in &export.members {
-        say(format_args!("  {:18}  {}", name.to_string(), file.kind.describe()));
+        print_line(format_args!("  {:18}  {}", name.to_string(), file.kind.describe()));
     }
-    if !matches!(place, Place::Program(_)) {
+    if !matches!(location, CartLocation::Program(_)) {
         let read = store.files_read();
         let paths = store.index().all().iter().map(|listed| listed.path.clone());
         let unused = Vec::from_iter(paths.filter(|path| !read.contains(path)));
-        notice_left_out("no program names them", &unused);
+        log_left_out("no program names them", &unused);
     }
     for name in &export.unfound {
-        notice(format_args!("A program names {name}, which only egao finds under that name."));
+        log(format_args!("A program names {name}, which only egao finds under that name."));
     }
     if key.is_none() {
-        notice(format_args!(
+        log(format_args!(
             "{KEY_VARIABLE} is not set, so the footer is blank. This opens in egao and in PC tools \
              that skip the check,\nbut not on a 3DS or in an emulator of one. Community tools \
              publish the key: see HMAC_KEY in SmileBASIC-FileParser."
@@ -97,23 +98,31 @@ fn write_cart(place: &Place, args: &Args) -> Result<()> {
     Ok(())
 }
 
-fn gather(place: &Place, store: &Store) -> Result<Export> {
-    if let Place::Program(path) = place {
+fn gather(location: &CartLocation, store: &Store) -> Result<Export> {
+    if let CartLocation::Program(path) = location {
         return Export::of_program(store, &path.file_name().unwrap_or_default().to_string_lossy());
     }
-    let export = Export::of_folder(store, &place.project_name(store.folder()))
-        .with_context(|| place.name())?;
-    Ok(Export { is_project: export.is_project || matches!(place, Place::Packed(_)), ..export })
+    let export = Export::of_folder(store, &location.project_name(store.folder()))
+        .with_context(|| location.name())?;
+    Ok(Export {
+        is_project: export.is_project || matches!(location, CartLocation::Packed(_)),
+        ..export
+    })
 }
 
 /// As such files circulate: the name, after `T`, `B` or `P`.
-fn default_name(place: &Place, store: &Store, export: &Export, unpacked: bool) -> Result<String> {
-    if let Some((name, _)) = export.single().filter(|_| !unpacked) {
+fn default_name(
+    location: &CartLocation,
+    store: &Store,
+    export: &Export,
+    args: &Args,
+) -> Result<String> {
+    if let Some((name, _)) = export.single().filter(|_| !args.unpacked) {
         return Ok(name.on_card());
     }
-    let name = match place {
-        Place::Program(path) => path.file_stem().unwrap_or_default().display().to_string(),
-        _ => store.manifest()?.project.unwrap_or_else(|| place.project_name(store.folder())),
+    let name = match location {
+        CartLocation::Program(path) => path.file_stem().unwrap_or_default().display().to_string(),
+        _ => store.manifest()?.project.unwrap_or_else(|| location.project_name(store.folder())),
     };
     let valid = FileName::new(Space::Text, &name).filter(|_| crate::cart::is_project_name(&name));
     let valid = valid.with_context(|| {
@@ -122,35 +131,36 @@ fn default_name(place: &Place, store: &Store, export: &Export, unpacked: bool) -
              A-Z 0-9 _ - . there: give the output a name, as in `egao export CART MYGAME`"
         )
     })?;
-    Ok(format!("{}{}", if unpacked { "" } else { "P" }, valid.escaped()))
+    Ok(format!("{}{}", if args.unpacked { "" } else { "P" }, valid.escaped()))
 }
 
 /// Nothing tells an old export from someone's only copy, so replacing has to be asked for.
 fn check_output(
     path: &Path,
     bytes: &[u8],
-    replace: bool,
-    place: &Place,
+    args: &Args,
+    location: &CartLocation,
     store: &Store,
 ) -> Result<()> {
     let shown = path.display();
     let folder = fs::canonicalize(Path::new(".").join(path).with_file_name("")).ok();
     ensure!(
-        !matches!(place, Place::Folder(_))
-            || folder.as_deref() != place.root()
+        !matches!(location, CartLocation::Folder(_))
+            || folder.as_deref() != location.root()
             || container::is_project(bytes),
         "{shown} would become one of the cart's own files: write it outside the cart's folder"
     );
     let real = fs::canonicalize(path).ok();
     let sources = store.files_read().into_iter().filter_map(|path| store.disk_path(&path));
-    let mut sources = sources.chain(place.root().filter(|root| root.is_file()).map(PathBuf::from));
+    let mut sources =
+        sources.chain(location.root().filter(|root| root.is_file()).map(PathBuf::from));
     ensure!(
         !sources.any(|source| Some(source) == real),
         "{shown} is part of the cart, so it was not replaced: choose another name"
     );
-    Output::Container.check(path, None)?;
+    Output::Container.check(&disk(), path, None)?;
     ensure!(
-        replace || is_free_for(path, bytes),
+        args.replace || is_free_for(path, bytes),
         "{shown} already exists: choose another name, or add --replace"
     );
     Ok(())
@@ -159,13 +169,13 @@ fn check_output(
 /// Whether nothing would be lost by writing these bytes there.
 fn is_free_for(path: &Path, bytes: &[u8]) -> bool {
     path.symlink_metadata().is_err()
-        || path.is_file() && read_up_to(path, bytes.len() + 1).is_ok_and(|old| old == bytes)
+        || path.is_file() && disk().read_up_to(path, bytes.len() + 1).is_ok_and(|old| old == bytes)
 }
 
 fn write_unpacked(export: &Export, folder: &Path, sign: Signer) -> Result<()> {
-    ensure_unused_folder(folder)?;
+    disk().ensure_unused_folder(folder)?;
     export.members.iter().try_for_each(|(name, file)| {
-        write_atomically(&folder.join(name.on_card()), &container::write(file, sign))
+        disk().write(&folder.join(name.on_card()), &container::write(file, sign))
     })
 }
 
@@ -181,8 +191,8 @@ fn write_sheets(folder: &Path) -> Result<()> {
         ensure!(is_free_for(path, png), "{shown} already exists: move it, or name another folder");
     }
     for (path, png, load) in &sheets {
-        write_atomically(path, png)?;
-        say(format_args!("Wrote {}. A cart beside it uses it with {load}", path.display()));
+        disk().write(path, png)?;
+        print_line(format_args!("Wrote {}. A cart beside it uses it with {load}", path.display()));
     }
     Ok(())
 }

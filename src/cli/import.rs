@@ -14,9 +14,9 @@ use crate::cart::file_index::Listed;
 use crate::cart::import::Import;
 use crate::cart::limits::{MEGABYTE, PROJECT_BYTES, PROJECT_FILES};
 use crate::cart::{File, FileName};
-use crate::host::disk::{ensure_unused_folder, read_up_to, read_whole, write_atomically};
-use crate::host::replays::for_shell;
-use crate::host::terminal::{notice, say};
+use crate::platform::desktop::disk;
+use crate::platform::desktop::terminal::{log, print_line};
+use crate::project::replay_files::for_shell;
 use crate::wording::counted;
 
 /// Deep enough for a dump of a 3DS's save data, whose projects lie in `user/NAME/`.
@@ -36,7 +36,7 @@ pub fn run(Args { source, folder }: Args) -> Result<Outcome> {
     let real = real.with_context(|| format!("cannot read {}", source.display()))?;
     let name = name_of(&real);
     let folder = folder.unwrap_or_else(|| default_folder(&name, &real));
-    ensure_unused_folder(&folder)?;
+    disk().ensure_unused_folder(&folder)?;
     if real.is_dir() {
         import_tree(&source, &name, &folder)?;
     } else {
@@ -57,7 +57,8 @@ fn default_folder(name: &str, source: &Path) -> PathBuf {
 }
 
 fn import_file(path: &Path, folder: &Path) -> Result<()> {
-    let (name, bytes) = (name_of(path), read_whole(path, PROJECT_BYTES)?);
+    let name = name_of(path);
+    let bytes = disk().read_within(path, PROJECT_BYTES)?;
     let identity = container::identify(&bytes)
         .context("this is not a SmileBASIC container (plain text needs no import: just run it)")?;
     if identity == Identity::Project {
@@ -78,10 +79,12 @@ fn member(path: &Path, bytes: &[u8]) -> Result<(FileName, File)> {
 
 /// Each folder of containers is a project, and so is each packed one. A bad file stops no other.
 fn import_tree(source: &Path, name: &str, folder: &Path) -> Result<()> {
-    let (mut loose, mut packed) = (BTreeMap::<PathBuf, Vec<PathBuf>>::new(), Vec::new());
-    let (mut failures, mut others) = (0, Vec::new());
+    let mut loose = BTreeMap::<PathBuf, Vec<PathBuf>>::new();
+    let mut packed = Vec::new();
+    let mut others = Vec::new();
+    let mut failures = 0;
     let mut fail = |path: &Path, error: anyhow::Error| {
-        notice(format_args!("{}: {error:#}", path.display()));
+        log(format_args!("{}: {error:#}", path.display()));
         failures += 1;
     };
     let entries = WalkDir::new(source).min_depth(1).max_depth(DEPTH).sort_by_file_name();
@@ -91,7 +94,10 @@ fn import_tree(source: &Path, name: &str, folder: &Path) -> Result<()> {
         if !entry.file_type().is_file() {
             continue;
         }
-        match read_up_to(entry.path(), container::HEAD).map(|head| container::identify(&head)) {
+        match disk()
+            .read_up_to(entry.path(), container::HEAD)
+            .map(|head| container::identify(&head))
+        {
             Ok(Some(Identity::File(_))) => {
                 loose.entry(within.with_file_name("")).or_default().push(entry.into_path());
             }
@@ -107,7 +113,7 @@ fn import_tree(source: &Path, name: &str, folder: &Path) -> Result<()> {
     );
 
     for (within, paths) in loose {
-        let mut project = Project::default();
+        let mut project = LooseProject::default();
         for path in paths {
             project.add(&path).unwrap_or_else(|error| fail(&path, error));
         }
@@ -117,25 +123,27 @@ fn import_tree(source: &Path, name: &str, folder: &Path) -> Result<()> {
         }
     }
     for within in packed {
-        let (path, folder) = (source.join(&within), folder.join(within));
-        let outcome = ensure_unused_folder(&folder).and_then(|()| import_file(&path, &folder));
+        let path = source.join(&within);
+        let folder = folder.join(within);
+        let outcome =
+            disk().ensure_unused_folder(&folder).and_then(|()| import_file(&path, &folder));
         outcome.unwrap_or_else(|error| fail(&path, error));
     }
-    super::notice_left_out("not containers", &others);
+    super::log_left_out("not containers", &others);
     ensure!(failures == 0, "{} could not be imported", counted(failures, "file"));
     Ok(())
 }
 
 /// The containers of one folder.
 #[derive(Default)]
-struct Project {
+struct LooseProject {
     members: BTreeMap<FileName, File>,
     bytes: usize,
 }
 
-impl Project {
+impl LooseProject {
     fn add(&mut self, path: &Path) -> Result<()> {
-        let (name, file) = member(path, &read_whole(path, PROJECT_BYTES)?)?;
+        let (name, file) = member(path, &disk().read_within(path, PROJECT_BYTES)?)?;
         ensure!(!self.members.contains_key(&name), "another file in its folder is {name} too");
         ensure!(
             self.members.len() < PROJECT_FILES && self.bytes + file.payload.len() <= PROJECT_BYTES,
@@ -150,16 +158,16 @@ impl Project {
 
 fn write(import: &Import, folder: &Path) -> Result<()> {
     for file in &import.files {
-        write_atomically(&folder.join(&file.path), &file.bytes)?;
+        disk().write(&folder.join(&file.path), &file.bytes)?;
     }
     let count = counted(import.files.len() - 1, "file");
-    say(format_args!("Imported {count} into {}.", folder.display()));
+    print_line(format_args!("Imported {count} into {}.", folder.display()));
     for (path, reason) in &import.containers {
-        say(format_args!("  {path} stays a container: {reason}"));
+        print_line(format_args!("  {path} stays a container: {reason}"));
     }
     if import.has_text {
         let choice = if import.entry.is_some() { "" } else { " --entry NAME" };
-        say(format_args!("To play it: egao run {}{choice}", for_shell(folder)));
+        print_line(format_args!("To play it: egao run {}{choice}", for_shell(folder)));
     }
     Ok(())
 }

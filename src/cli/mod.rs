@@ -10,13 +10,16 @@ mod new;
 mod profile;
 mod run;
 mod saves;
+mod signing;
 mod test;
+#[cfg(feature = "desktop")]
+mod window;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::host::terminal;
+use crate::platform::desktop::terminal;
 use crate::wording::first_few;
 
 #[cfg(not(feature = "desktop"))]
@@ -56,7 +59,7 @@ pub fn main() -> ExitCode {
         Ok(cli) => cli,
         // It quotes the arguments, which may be the names of downloaded files.
         Err(error) if error.use_stderr() => {
-            terminal::write_notice(&error.to_string());
+            terminal::write_log(&error.to_string());
             return ExitCode::from(2);
         }
         Err(help) => help.exit(),
@@ -65,7 +68,7 @@ pub fn main() -> ExitCode {
         Ok(Outcome::Success) => ExitCode::SUCCESS,
         Ok(Outcome::Failure) => ExitCode::from(1),
         Err(error) => {
-            terminal::notice(format_args!("egao: {error:#}"));
+            terminal::log(format_args!("egao: {error:#}"));
             ExitCode::from(2)
         }
     }
@@ -83,16 +86,16 @@ fn dispatch(command: Option<Command>) -> anyhow::Result<Outcome> {
         Some(Command::Export(args)) => export::run(args),
         Some(Command::Saves(args)) => saves::run(args),
         #[cfg(feature = "desktop")]
-        None => crate::host::window::shelf(new::make_starter).map(|()| Outcome::Success),
+        None => window::open_shelf().map(|()| Outcome::Success),
         #[cfg(not(feature = "desktop"))]
         None => anyhow::bail!(NO_WINDOW),
     }
 }
 
 /// Names the first few of the files that a command passed over.
-fn notice_left_out(reason: &str, paths: &[String]) {
+fn log_left_out(reason: &str, paths: &[String]) {
     const SHOWN: usize = 8;
     if !paths.is_empty() {
-        terminal::notice(format_args!("Left out ({reason}): {}", first_few(paths, SHOWN)));
+        terminal::log(format_args!("Left out ({reason}): {}", first_few(paths, SHOWN)));
     }
 }

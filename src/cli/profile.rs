@@ -6,13 +6,13 @@ use std::collections::{BTreeMap, BinaryHeap};
 use anyhow::Result;
 
 use super::Outcome;
-use super::cart_args::CartArgs;
+use super::cart_args::{CartArgs, Dialogs};
 use super::headless::Headless;
 use crate::basic::tree::Action;
 use crate::basic::{Location, Tally};
 use crate::diagnostic;
-use crate::host::terminal::{notice, say};
 use crate::machine::{Machine, Status};
+use crate::platform::desktop::terminal::{log, print_line};
 use crate::wording::counted;
 
 const DEFAULT_FRAMES: u64 = 600;
@@ -32,13 +32,15 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
-    let (mut launch, replay) = args.cart.open(true)?;
-    launch.setup.options.trace = true;
+    let (mut config, replay) = args.cart.open(Dialogs::AnswerYes)?;
+    config.setup.options.trace = true;
     let frames = args.frames.or(replay.is_none().then_some(DEFAULT_FRAMES));
     let mut run =
-        Headless::new(launch.machine(), args.cart.replay_path().zip(replay.as_ref()), frames);
+        Headless::new(config.machine(), args.cart.replay_path().zip(replay.as_ref()), frames);
     let budget = run.playback.machine.hardware.clock.budget as u64;
-    let (mut worst, mut over_budget, mut before) = (BinaryHeap::new(), 0, 0);
+    let mut worst = BinaryHeap::new();
+    let mut over_budget = 0;
+    let mut before = 0;
     while run.step()? {
         let work = run.playback.machine.work().saturating_sub(before);
         before = run.playback.machine.work();
@@ -50,26 +52,27 @@ pub fn run(args: Args) -> Result<Outcome> {
     }
     let machine = &run.playback.machine;
     if machine.frame() > 0 {
-        let (frames, speed) = (machine.frame(), launch.setup.speed.unwrap_or(launch.cart.speed));
+        let frames = machine.frame();
+        let speed = config.setup.speed.unwrap_or(config.cart.speed);
         let mean = machine.work() / frames;
-        say(format_args!(
+        print_line(format_args!(
             "{} at speed {speed}, which allows {budget} work a frame.\n\
              The mean is {mean} ({} of that), and {} used it all.",
             counted(frames as usize, "frame"),
             share(mean, budget),
             counted(over_budget, "frame"),
         ));
-        say(tables(machine, args.top));
-        say(format_args!("{:>8} {:>12} {:>10}", "budget", "work", "frame"));
+        print_line(tables(machine, args.top));
+        print_line(format_args!("{:>8} {:>12} {:>10}", "budget", "work", "frame"));
         for (Reverse(work), frame) in worst.into_sorted_vec() {
-            say(format_args!("{:>8} {work:>12} {frame:>10}", share(work, budget)));
+            print_line(format_args!("{:>8} {work:>12} {frame:>10}", share(work, budget)));
         }
     }
     if machine.hardware.waits_for_typing() {
-        notice("The program waits at INPUT. A --replay with `type` lines takes it further.");
+        log("The program waits at INPUT. A --replay with `type` lines takes it further.");
     }
     let Status::Failed(error) = machine.status() else { return Ok(Outcome::Success) };
-    notice(diagnostic::error(error));
+    log(diagnostic::error(error));
     Ok(Outcome::Failure)
 }
 
@@ -79,7 +82,8 @@ fn share(part: u64, whole: u64) -> String {
 
 /// A DEF's work is its own, without that of the DEFs that it calls.
 fn tables(machine: &Machine, top: usize) -> String {
-    let (mut routines, mut lines) = (BTreeMap::new(), BTreeMap::new());
+    let mut routines = BTreeMap::new();
+    let mut lines = BTreeMap::new();
     for tally in machine.vm.tallies() {
         let routine = &tally.routine;
         let place = routine.location(tally.slot, routine.at);

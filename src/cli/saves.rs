@@ -1,17 +1,17 @@
 //! `egao saves`: what a cart has saved, which lies in the user's folder and not in the cart's.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
 use super::Outcome;
 use crate::cart::{FileName, Store};
-use crate::host::carts::Place;
-use crate::host::keeper::Keeper;
-use crate::host::saves::{SaveLayer, Saved};
-use crate::host::terminal::say;
+use crate::platform::desktop::terminal::print_line;
+use crate::platform::desktop::{Desktop, disk};
+use crate::project::CartLocation;
+use crate::project::FolderWriter;
+use crate::project::{SaveLayer, SavedFile};
 use crate::wording::counted;
 
 /// List what a cart has saved, copy that into its folder, or clear it.
@@ -28,29 +28,35 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
-    let place = Place::find(&args.cart)?;
-    let (layer, store) = (SaveLayer::of(&place)?, place.store()?);
+    let location = CartLocation::find(&disk(), &args.cart)?;
+    let layer = SaveLayer::of(&Desktop::default(), &location)?;
+    let store = location.store(&disk())?;
     // A damaged layer cannot be read, but can be cleared.
     if args.reset && layer.folder.exists() {
-        let failed = || format!("cannot remove {}", layer.folder.display());
-        fs::remove_dir_all(&layer.folder).with_context(failed)?;
-        say(format_args!("Erased the saved data of {}.", place.name()));
+        disk().remove(&layer.folder)?;
+        print_line(format_args!("Erased the saved data of {}.", location.name()));
         return Ok(Outcome::Success);
     }
     let saves = layer.read(&store)?;
     if saves.is_empty() {
-        say(format_args!("{} has saved nothing.", place.name()));
+        print_line(format_args!("{} has saved nothing.", location.name()));
     } else if args.keep {
         keep(&saves, layer, &store)?;
     } else {
         let count = counted(saves.len(), "file");
-        say(format_args!("{} has saved {count}, in {}:", place.name(), layer.folder.display()));
-        saves.iter().for_each(|(name, saved)| say(describe(name, saved, &store)));
+        print_line(format_args!(
+            "{} has saved {count}, in {}:",
+            location.name(),
+            layer.folder.display()
+        ));
+        for (name, saved) in &saves {
+            print_line(describe(name, saved, &store));
+        }
     }
     Ok(Outcome::Success)
 }
 
-fn describe(name: &FileName, saved: &Saved, store: &Store) -> String {
+fn describe(name: &FileName, saved: &SavedFile, store: &Store) -> String {
     let what = saved.file.as_ref().map_or("deleted".into(), |file| {
         format!("{}, {}", file.kind.describe(), counted(file.payload.len(), "byte"))
     });
@@ -62,13 +68,17 @@ fn describe(name: &FileName, saved: &Saved, store: &Store) -> String {
     format!("  {:18}  {what}{covered}", name.to_string())
 }
 
-fn keep(saves: &BTreeMap<FileName, Saved>, layer: SaveLayer, store: &Store) -> Result<()> {
+fn keep(saves: &BTreeMap<FileName, SavedFile>, layer: SaveLayer, store: &Store) -> Result<()> {
     let folder = store.folder().location().context(
         "this cart has no folder of its own: make one with `egao import` or `egao new --from`",
     )?;
     let (outdated, current): (Vec<_>, Vec<_>) = saves.iter().partition(|(_, it)| it.is_outdated);
-    outdated.into_iter().for_each(|(name, saved)| say(describe(name, saved, store)));
+    for (name, saved) in outdated {
+        print_line(describe(name, saved, store));
+    }
     let changes = current.into_iter().map(|(name, saved)| (name, &saved.file));
-    Keeper::new(folder, layer).keep(changes)?.into_iter().for_each(say);
+    for step in FolderWriter::new(folder, layer).write(changes)? {
+        print_line(step);
+    }
     Ok(())
 }

@@ -2,16 +2,10 @@
 
 use strum::Display;
 
-/// A control of the console itself.
-#[derive(Clone, Copy, Debug, Display, PartialEq, Eq)]
-#[strum(serialize_all = "snake_case")]
-#[rustfmt::skip]
-pub enum Control {
-    Up, Down, Left, Right, A, B, X, Y, L, R, Zr, Zl,
-    StickUp, StickDown, StickLeft, StickRight,
-}
+use super::panes::{PANES, PaneKind};
+use crate::session::Control;
 
-pub const CONTROLS: [(Control, &[&str]); 16] = [
+const CONTROLS: [(Control, &[&str]); 16] = [
     (Control::Up, &["Up", "PadUp"]),
     (Control::Down, &["Down", "PadDown"]),
     (Control::Left, &["Left", "PadLeft"]),
@@ -30,23 +24,22 @@ pub const CONTROLS: [(Control, &[&str]); 16] = [
     (Control::StickRight, &["D"]),
 ];
 
-/// Something that the window does.
-#[derive(Clone, Copy, Debug, Display, PartialEq, Eq)]
+/// Something that the window does. It displays as its name in the settings.
+#[derive(Clone, Copy, Debug, Display, PartialEq)]
 #[strum(serialize_all = "snake_case")]
 #[rustfmt::skip]
 pub enum Command {
-    Help, Editor, Inspector, Browser, Break, Shelf, Save,
-    Restart, Replay, Rewind, Pause, FastForward, Step, StepBack,
+    /// Opens or closes a pane.
+    #[strum(transparent)]
+    Toggle(&'static PaneKind),
+    Save, Restart, Replay, Rewind, Pause, FastForward, Step, StepBack,
     SaveReplay, Screenshot, Gif, Mute, Louder, Quieter, Quit,
 }
 
-pub const COMMANDS: [(Command, &[&str], &str); 21] = [
-    (Command::Help, &["F1"], "these keys"),
-    (Command::Editor, &["F2"], "editor"),
-    (Command::Inspector, &["F3"], "inspector"),
-    (Command::Browser, &["F4"], "pictures and sounds"),
-    (Command::Break, &["Esc"], "break to the prompt"),
-    (Command::Shelf, &["Ctrl+O"], "shelf of carts"),
+/// A command, its default keys, and what it does.
+pub type CommandEntry = (Command, &'static [&'static str], &'static str);
+
+const COMMANDS: [CommandEntry; 15] = [
     (Command::Save, &["Ctrl+S"], "save, and patch the running game"),
     (Command::Restart, &["F5"], "restart"),
     (Command::Replay, &["F6"], "replay your inputs on the new code"),
@@ -64,6 +57,10 @@ pub const COMMANDS: [(Command, &[&str], &str); 21] = [
     (Command::Quit, &["Ctrl+Q"], "quit"),
 ];
 
+pub fn all_commands() -> impl Iterator<Item = CommandEntry> {
+    PANES.iter().map(|&pane| (Command::Toggle(pane), pane.keys, pane.help)).chain(COMMANDS)
+}
+
 impl Command {
     /// Whether it happens again and again while its key is held.
     pub fn repeats(self) -> bool {
@@ -71,7 +68,7 @@ impl Command {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Binding {
     Control(Control),
     Command(Command),
@@ -79,7 +76,9 @@ pub enum Binding {
 
 /// Each binding with its name in the settings file and its default keys.
 pub fn default_bindings() -> impl Iterator<Item = (Binding, String, &'static [&'static str])> {
-    let controls = CONTROLS.map(|(it, keys)| (Binding::Control(it), it.to_string(), keys));
-    let commands = COMMANDS.map(|(it, keys, _)| (Binding::Command(it), it.to_string(), keys));
+    let controls =
+        CONTROLS.map(|(control, keys)| (Binding::Control(control), control.to_string(), keys));
+    let commands = all_commands()
+        .map(|(command, keys, _)| (Binding::Command(command), command.to_string(), keys));
     controls.into_iter().chain(commands)
 }

@@ -1,147 +1,141 @@
-//! Where the game and each tool lie in the window.
+//! Where the game, the viewports and the notices lie in the window.
 
-use super::event::Point;
-use super::ui::Area;
-use crate::chips::video::{Layout as Mode, SCREEN_HEIGHT, TOUCH_WIDTH, UPPER_WIDTH};
+use crate::chips::video::{Layout as ScreenMode, SCREEN_HEIGHT, TOUCH_WIDTH, UPPER_WIDTH};
+use crate::platform::{Area, Point, Viewport};
 
 pub const WIDTH: i32 = UPPER_WIDTH as i32;
 pub const HEIGHT: i32 = SCREEN_HEIGHT as i32;
 const TOUCH: i32 = TOUCH_WIDTH as i32;
 
-/// 80 columns of text, with line numbers and a scroll bar.
-const TOOL_COLUMNS: i32 = 88;
-const INSPECTOR_COLUMNS: i32 = 44;
-/// The least room under the game for the prompt or the inspector.
+/// The least room under the game for the viewports there, in lines.
 const DRAWER_LINES: i32 = 9;
+/// The least that dragging leaves of the viewport beside the game, in columns.
+const NARROWEST_SIDE: i32 = 30;
+const SPLITTER_WIDTH: i32 = 6;
 
-/// What is to be shown.
-#[derive(Clone, Copy, Default)]
+/// What the layout depends on, apart from the window's size.
+#[derive(Clone, Copy)]
 pub struct Wanted {
-    pub tool: bool,
-    pub tool_has_keys: bool,
-    pub inspector: bool,
-    pub prompt: bool,
-    /// How tall the game is at its smallest.
-    pub game_height: i32,
+    /// The width of a column of text, and the height of a line.
+    pub column: i32,
+    pub line: i32,
+    pub mode: ScreenMode,
+    /// How many columns the viewport beside the game would like, if there is one.
+    pub side_columns: Option<i32>,
+    pub has_drawer: bool,
+    /// The game's share of the window's width, if the user has dragged the splitter.
+    pub split: Option<f32>,
 }
 
 /// What does not show has no size.
-#[derive(Clone, Copy, Default, PartialEq, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Layout {
-    /// The game, and what is left around it for notices.
+    /// The game, and the empty space around it.
     pub stage: Area,
     /// The part of the stage that the game is centred in.
     pub game: Area,
-    /// The editor or the browser.
-    pub tool: Area,
-    pub inspector: Area,
-    pub prompt: Area,
-    /// With no tool open it has no room of its own, and lies over the game when it is needed.
+    pub splitter: Area,
+    pub side: Area,
+    pub drawer: Area,
+    /// With no viewport open it has no room of its own, and lies over the stage when it is needed.
     pub bar: Area,
 }
 
 impl Layout {
-    pub fn new(window: Area, (column, line): (i32, i32), wanted: Wanted) -> Self {
+    pub fn new(window: Area, wanted: Wanted) -> Self {
         let mut rest = window;
-        let mut layout = Self { bar: rest.cut_bottom(line * 3 / 2), ..Self::default() };
-        let tool_fits = rest.width >= WIDTH + TOOL_COLUMNS * column;
-        if wanted.tool && !tool_fits && wanted.tool_has_keys {
-            return Self { tool: rest, ..layout };
-        }
-        let tool = wanted.tool && tool_fits;
-        if !(tool || wanted.inspector || wanted.prompt) {
+        let mut layout = Self { bar: rest.cut_bottom(wanted.line * 3 / 2), ..Self::default() };
+        if wanted.side_columns.is_none() && !wanted.has_drawer {
             return Self { stage: window, game: window, ..layout };
         }
-        let has_drawer = wanted.prompt || wanted.inspector && tool;
-        let beside =
-            if tool { TOOL_COLUMNS } else { INSPECTOR_COLUMNS * i32::from(wanted.inspector) };
-        let below = DRAWER_LINES * line * i32::from(has_drawer);
-        let across = (rest.width - beside * column) / WIDTH;
-        let zoom = across.min((rest.height - below) / wanted.game_height).max(1);
-        if tool {
-            layout.tool = rest.cut_right(rest.width - zoom * WIDTH);
-        } else if wanted.inspector {
-            layout.inspector =
-                rest.cut_right((rest.width - zoom * WIDTH).min(beside * column * 3 / 2));
-        }
-        (layout.stage, layout.game) = (rest, rest);
-        if tool || has_drawer {
-            layout.game = rest.cut_top(zoom * wanted.game_height);
-        }
-        if has_drawer {
-            layout.stage = layout.game;
-            if wanted.inspector && tool {
-                layout.inspector = rest.cut_top(rest.height / (1 + i32::from(wanted.prompt)));
+        let drawer_height =
+            if wanted.has_drawer { (DRAWER_LINES * wanted.line).min(rest.height / 4) } else { 0 };
+        let screens_within = |width| {
+            let room = Area::new(0, 0, width, rest.height - drawer_height);
+            Screens::new(room, wanted.mode).bounds()
+        };
+
+        let stage_width = match (wanted.side_columns, wanted.split) {
+            (None, _) => rest.width,
+            (Some(_), Some(split)) => {
+                let widest = rest.width - NARROWEST_SIDE * wanted.column;
+                ((split * rest.width as f32).round() as i32).min(widest).max(WIDTH)
             }
-            layout.prompt = rest;
+            (Some(columns), None) => {
+                // Where the game at 2x takes no more than half the window, it is never smaller.
+                let least = if rest.width >= 4 * WIDTH { 2 * WIDTH } else { WIDTH };
+                screens_within(least.max(rest.width - columns * wanted.column)).width
+            }
+        };
+        let game_height = screens_within(stage_width).height;
+        layout.side = rest.cut_right(rest.width - stage_width);
+        layout.splitter = layout.side.cut_left(SPLITTER_WIDTH);
+        layout.stage = rest;
+        layout.game = rest.cut_top(game_height);
+        if wanted.has_drawer {
+            layout.stage = layout.game;
+            layout.drawer = rest;
         }
         layout
     }
 
-    pub fn has_tools(&self) -> bool {
-        [self.tool, self.inspector, self.prompt].iter().any(|area| area.width * area.height > 0)
+    /// A viewport in place of the game, for a window that is too narrow for both.
+    pub fn side_alone(mut window: Area, line: i32) -> Self {
+        let bar = window.cut_bottom(line * 3 / 2);
+        Self { side: window, bar, ..Self::default() }
+    }
+
+    /// Whether so many columns fit beside the game at its smallest.
+    pub fn has_room_beside(window: Area, columns: i32, column: i32) -> bool {
+        window.width >= WIDTH + columns * column
     }
 }
 
-/// A part of the composed picture, and where it shows.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Pane {
-    pub from: Area,
-    pub to: Area,
-}
+/// Where the two screens are in the composed picture.
+const UPPER_SCREEN: Area = Area { x: 0, y: 0, width: WIDTH, height: HEIGHT };
+const TOUCH_SCREEN: Area = Area { x: (WIDTH - TOUCH) / 2, y: HEIGHT, width: TOUCH, height: HEIGHT };
 
-impl Pane {
-    pub fn zoom(&self) -> i32 {
-        (self.to.width / self.from.width.max(1)).max(1)
-    }
-
-    pub fn to_picture(self, (x, y): Point) -> Point {
-        let zoom = self.zoom();
-        (
-            self.from.x + (x - self.to.x).div_euclid(zoom),
-            self.from.y + (y - self.to.y).div_euclid(zoom),
-        )
-    }
-
-    /// Far-off points are brought near enough to calculate with.
-    pub fn to_window(self, [x, y]: [f64; 2]) -> Point {
-        let place = |at: f64, from: i32, to: i32| {
-            to + ((at - f64::from(from)) * f64::from(self.zoom())).clamp(-20_000.0, 20_000.0) as i32
-        };
-        (place(x, self.from.x, self.to.x), place(y, self.from.y, self.to.y))
-    }
+fn centred(from: Area, zoom: i32, room: Area) -> Viewport {
+    Viewport { from, to: room.centre(from.width * zoom, from.height * zoom) }
 }
 
 /// The game's screens at whole-number sizes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Screens {
-    pub upper: Pane,
-    pub touch: Option<Pane>,
+    pub upper: Viewport,
+    pub touch: Option<Viewport>,
 }
 
 impl Screens {
-    pub fn new(area: Area, mode: Mode, has_dialog: bool) -> Self {
-        let (upper, touch) =
-            (Area::new(0, 0, WIDTH, HEIGHT), Area::new((WIDTH - TOUCH) / 2, HEIGHT, TOUCH, HEIGHT));
-        let pane = |from: Area, zoom: i32, room: Area| Pane {
-            from,
-            to: room.centre(from.width * zoom, from.height * zoom),
-        };
-        let (across, down) = (area.width / WIDTH, area.height / HEIGHT);
-        if mode == Mode::Upper {
-            // A dialog floats over the game, so that the game keeps its size.
-            let zoom = across.min(down).max(1);
-            let dialog = has_dialog.then(|| pane(touch, (zoom - 1).max(1), area));
-            return Self { upper: pane(upper, zoom, area), touch: dialog };
+    pub fn new(area: Area, mode: ScreenMode) -> Self {
+        let across = area.width / WIDTH;
+        let down = area.height / HEIGHT;
+        if mode == ScreenMode::Upper {
+            return Self {
+                upper: centred(UPPER_SCREEN, across.min(down).max(1), area),
+                touch: None,
+            };
         }
         let lower = across.min(down / 2).max(1);
-        let higher = if mode == Mode::Both { across.min(down - lower).max(1) } else { lower };
+        let higher = if mode == ScreenMode::Both { across.min(down - lower).max(1) } else { lower };
         let mut both = area.centre(area.width, (higher + lower) * HEIGHT);
-        let upper = pane(upper, higher, both.cut_top(higher * HEIGHT));
-        Self { upper, touch: Some(pane(touch, lower, both)) }
+        let upper = centred(UPPER_SCREEN, higher, both.cut_top(higher * HEIGHT));
+        Self { upper, touch: Some(centred(TOUCH_SCREEN, lower, both)) }
     }
 
-    pub fn panes(&self) -> impl Iterator<Item = Pane> {
+    /// A dialog floats over a single screen, so that the game keeps its size.
+    pub fn with_dialog(self) -> Self {
+        let floating = centred(TOUCH_SCREEN, (self.upper.zoom() - 1).max(1), self.upper.to);
+        Self { touch: self.touch.or(Some(floating)), ..self }
+    }
+
+    /// The area that the screens take together.
+    pub fn bounds(&self) -> Area {
+        let bottom = self.upper.to.bottom().max(self.touchable().bottom());
+        Area { height: bottom - self.upper.to.y, ..self.upper.to }
+    }
+
+    pub fn viewports(&self) -> impl Iterator<Item = Viewport> {
         [self.upper].into_iter().chain(self.touch)
     }
 
@@ -170,8 +164,7 @@ mod tests {
 
     #[test]
     fn the_game_grows_by_whole_numbers_and_stays_centred() {
-        let shown =
-            |width, height| Screens::new(Area::new(0, 0, width, height), Mode::Upper, false);
+        let shown = |width, height| Screens::new(Area::new(0, 0, width, height), ScreenMode::Upper);
         assert_eq!(shown(1200, 720).upper.to, Area::new(0, 0, 1200, 720));
         assert_eq!(shown(1199, 720).upper.to, Area::new(199, 120, 800, 480));
         assert_eq!(shown(1920, 1080).stylus((960, 540)), (160, 120));
@@ -180,18 +173,8 @@ mod tests {
 
     #[test]
     fn the_stylus_is_on_the_lower_of_two_screens() {
-        let screens = Screens::new(Area::new(0, 0, 1200, 960), Mode::Both, false);
+        let screens = Screens::new(Area::new(0, 0, 1200, 960), ScreenMode::Both);
         assert_eq!(screens.touchable(), Area::new(280, 480, 640, 480));
         assert_eq!(screens.stylus((300, 500)), (10, 10));
-    }
-
-    #[test]
-    fn the_editor_has_eighty_columns_beside_the_game_or_else_the_whole_window() {
-        let wanted =
-            Wanted { tool: true, tool_has_keys: true, game_height: 240, ..Wanted::default() };
-        let layout = |width, height| Layout::new(Area::new(0, 0, width, height), (8, 18), wanted);
-        assert_eq!((layout(1200, 720).game.width, layout(1200, 720).tool.width), (400, 800));
-        assert_eq!((layout(1920, 1080).game.width, layout(1920, 1080).tool.width), (1200, 720));
-        assert_eq!((layout(800, 480).game.width, layout(800, 480).tool.width), (0, 800));
     }
 }

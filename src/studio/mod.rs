@@ -1,246 +1,206 @@
 //! The window's tools: events in, pixels out. Nothing here knows of an operating system.
 //!
-//! [`Studio`] holds them all. What it does is spread over `events`, `play`, `edits`, `patching`,
-//! `direct`, `view` and `draw`; each other module is a part that knows nothing of the whole.
+//! [`Studio`] is an [`App`]. Its [`Shell`] arranges the game, the bar and the [`panes`], and decides
+//! which of them has the keys. All of them draw through [`ui`].
 
-mod browser;
-pub mod command;
-mod controls;
-mod direct;
-mod direct_line;
-mod draw;
-pub mod editor;
-mod edits;
-pub mod event;
-mod events;
-mod help;
-mod host;
-mod inspector;
+mod bar;
+mod checker;
+mod command;
+mod context;
+mod error_card;
+mod input;
 mod layout;
+mod messages;
 mod notices;
-mod patching;
-mod play;
-mod prompt;
-pub mod settings;
-mod shelf;
+mod panes;
+mod remembered;
+mod settings;
+mod shell;
+mod stage;
 mod ui;
-mod view;
 
-pub use host::{Export, Game, Host, Request};
-pub use notices::{Notice, Tone};
-pub use shelf::Listing;
-pub use view::{Drawn, Sparing};
+use std::time::Duration;
 
-use crate::replay::{Log, Timeline};
-use browser::Browser;
-use command::{Binding, Command, Control};
-use controls::Controls;
-use editor::Editor;
-use edits::Following;
-use events::Pointer;
-use inspector::Inspector;
-use notices::Notices;
-use play::Session;
-use prompt::Prompt;
-use settings::Settings;
-use shelf::Shelf;
-use view::View;
+use crate::platform::{App, Area, Event, Frame, MouseButton, Scaling};
+use crate::session::{Pacer, Session};
+use context::{Context, Request};
+use notices::{Notice, Tone};
+use remembered::Remembered;
+use settings::{Settings, TEXT_SIZES};
+use shell::Shell;
+use ui::UiState;
 
-/// What has the keyboard.
-#[derive(Clone, Copy, PartialEq)]
-enum Focus {
-    Game,
-    Tool,
-    Prompt,
+/// How long the caret is lit, and then dark.
+const BLINK: Duration = Duration::from_millis(533);
+/// What the window remembers is written at most this often while it changes.
+const REMEMBER_EVERY: Duration = Duration::from_secs(1);
+
+/// A session with its tools around it.
+pub struct Studio {
+    shell: Shell,
+    ui: UiState,
+    pacer: Pacer,
+    /// When a key or a button was last pressed.
+    last_touched: Duration,
+    /// What `window.toml` has, and when it was compared with the window's state.
+    stored: (Remembered, Duration),
+    /// The part of a notch that Ctrl and the wheel have turned.
+    zoom_notches: f32,
 }
 
-/// What lies beside the game.
-#[derive(Clone, Copy, PartialEq)]
-enum Tool {
-    Editor,
-    Browser,
-}
-
-pub struct Studio<H> {
-    pub host: H,
-    pub is_muted: bool,
-    settings: Settings,
-    session: Session,
-    following: Following,
-    controls: Controls,
-    pointer: Pointer,
-    view: View,
-    notices: Notices,
-
-    editor: Editor,
-    browser: Browser,
-    prompt: Prompt,
-    inspector: Inspector,
-    /// It covers everything else, and no frames run meanwhile.
-    shelf: Option<Shelf>,
-
-    focus: Focus,
-    tool: Option<Tool>,
-    shows_prompt: bool,
-    shows_inspector: bool,
-    shows_help: bool,
-    has_quit: bool,
-    /// Whether the key that has just gone down did a job, so that its character is not typed too.
-    key_was_used: bool,
-    /// The window's own frames, in all and at the last key or click.
-    ticks: u64,
-    last_touched: u64,
-}
-
-impl<H: Host> Studio<H> {
-    pub fn new(host: H, settings: Settings, game: Game) -> Self {
-        let mut studio = Self {
-            host,
-            view: View::new(settings.text_size),
-            settings,
-            session: Session::new(game),
-            following: Following::default(),
-            controls: Controls::default(),
-            pointer: Pointer::default(),
-            notices: Notices::default(),
-            editor: Editor::default(),
-            browser: Browser::default(),
-            prompt: Prompt::default(),
-            inspector: Inspector::default(),
-            shelf: None,
-            focus: Focus::Game,
-            tool: None,
-            shows_prompt: false,
-            shows_inspector: false,
-            shows_help: false,
-            is_muted: false,
-            has_quit: false,
-            key_was_used: false,
-            ticks: 0,
-            last_touched: 0,
-        };
-        studio.begin();
-        studio
+impl Studio {
+    /// A studio that plays the session, with the user's settings and no pane open.
+    pub fn new(session: Session) -> Self {
+        let platform = session.project.platform().clone();
+        let loaded = Settings::load(&*platform);
+        let mut context = Context::new(session, loaded.as_ref().ok().cloned().unwrap_or_default());
+        if let Err(error) = loaded {
+            context.notify(Notice::new(Tone::Bad, format!("{error:#}. The defaults are used.")));
+        }
+        let remembered = Remembered::load(&*platform, &context.settings);
+        context.session.audio.volume = remembered.volume;
+        Self {
+            shell: Shell::new(context, remembered),
+            ui: UiState::default(),
+            last_touched: platform.elapsed(),
+            stored: (remembered, platform.elapsed()),
+            pacer: Pacer::new(platform),
+            zoom_notches: 0.0,
+        }
     }
 
-    /// Plays these inputs first. The player takes over when they end, or by pressing a button.
-    pub fn play_log(&mut self, log: Log) {
-        self.session.timeline = Timeline::with_log(self.session.game.machine(), log);
-        self.session.follows_log = true;
+    /// The size that the window should open at.
+    pub fn window_size(&self) -> (usize, usize) {
+        let [width, height] = self.shell.remembered.size;
+        (width as usize, height as usize)
     }
 
+    /// Covers the game with the shelf of carts.
     pub fn open_shelf(&mut self) {
-        self.shelf = Some(Shelf::new(self.host.shelf()));
-        self.notices.remove(notices::Topic::Hint);
-        self.controls.release_all();
-        self.browser.stop();
+        self.shell.context.request(Request::Open(&panes::shelf::KIND));
     }
 
-    /// A sixtieth of a second passes.
-    pub fn tick(&mut self) {
-        self.ticks += 1;
-        self.key_was_used = false;
-        self.continue_drag();
-        self.follow_files();
-        if let Some(shelf) = &mut self.shelf {
-            self.view.is_stale |= shelf.animate();
-            while self.host.has_time() && shelf.prepare(|listing| self.host.preview(listing)) {
-                self.view.is_stale = true;
+    /// The cart that is running.
+    pub fn session(&mut self) -> &mut Session {
+        &mut self.shell.context.session
+    }
+
+    /// Where the last frame put a widget, such as `bar/pause` or the whole of the pane `editor`.
+    pub fn widget(&self, name: &str) -> Option<Area> {
+        self.ui.widget(name)
+    }
+
+    /// The text that the last frame put in an area, row by row.
+    pub fn text_in(&self, area: Area) -> String {
+        self.ui.text_in(area)
+    }
+
+    /// Puts unsaved work somewhere safe, finishes the exports, and hands the session back.
+    pub fn close(mut self) -> Session {
+        if self.session().export_progress().is_some() {
+            self.shell.context.platform.log("Finishing what was being saved...");
+        }
+        self.session().close();
+        self.shell.settle();
+        self.remember();
+        self.shell.context.session
+    }
+
+    fn now(&self) -> Duration {
+        self.shell.context.platform.elapsed()
+    }
+
+    fn window(&self) -> Area {
+        let [width, height] = self.shell.remembered.size;
+        Area::new(0, 0, width, height)
+    }
+
+    /// Lets every part describe itself, and act on the pointer.
+    fn pass(&mut self) {
+        let window = self.window();
+        self.ui.pass(window, self.shell.remembered.text_size, |ui| self.shell.show(ui, window));
+        self.shell.settle();
+    }
+
+    fn remember(&mut self) {
+        if self.stored.0 != self.shell.remembered {
+            self.shell.remembered.store(&*self.shell.context.platform);
+        }
+        self.stored = (self.shell.remembered, self.now());
+    }
+
+    fn zoom_text(&mut self, notches: f32) {
+        self.zoom_notches += notches;
+        let size = self.shell.remembered.text_size + 2 * self.zoom_notches as i32;
+        self.shell.remembered.text_size = size.clamp(*TEXT_SIZES.start(), *TEXT_SIZES.end());
+        self.zoom_notches = self.zoom_notches.fract();
+    }
+}
+
+impl App for Studio {
+    fn handle(&mut self, event: Event) {
+        if matches!(
+            event,
+            Event::KeyDown(_) | Event::KeyRepeat(_) | Event::Text(_) | Event::PointerDown(..)
+        ) {
+            self.last_touched = self.now();
+        }
+        // The pointer finds its widget by the last pass, so one comes before each press as well.
+        match event {
+            Event::PointerMove(point) => {
+                self.ui.pointer.at = point;
+                // The stylus must have moved by the next frame, and not only when that is drawn.
+                if self.session().controls.is_touching() {
+                    self.pass();
+                }
             }
-        } else {
-            self.play();
+            Event::PointerDown(button, modifiers) => {
+                self.pass();
+                self.ui.pointer.press(button, modifiers, self.last_touched);
+                self.pass();
+            }
+            Event::PointerUp(MouseButton::Left) | Event::FocusChanged => {
+                self.pass();
+                self.ui.pointer.release();
+            }
+            Event::Wheel(notches, modifiers) if modifiers.ctrl => self.zoom_text(notches),
+            Event::Wheel(notches, _) => self.ui.pointer.turn_wheel(notches),
+            _ => {}
         }
-        let progress = self.host.work();
-        self.view.stage_is_stale |= std::mem::replace(&mut self.view.export, progress) != progress;
-        self.host.take_notices().into_iter().for_each(|notice| self.notify(notice));
-        self.view.is_stale |= self.notices.tick();
+        self.shell.handle(event);
+        self.shell.settle();
     }
 
-    pub fn timeline(&self) -> &Timeline {
-        &self.session.timeline
-    }
-
-    pub fn editor(&self) -> &Editor {
-        &self.editor
-    }
-
-    pub fn has_quit(&self) -> bool {
-        self.has_quit
-    }
-
-    pub fn title(&self) -> String {
-        let Session { game, timeline, is_paused, .. } = &self.session;
-        if self.shelf.is_some() {
-            return "egao".into();
+    fn update(&mut self) {
+        self.shell.settle();
+        for deadline in self.pacer.due_ticks() {
+            if !self.has_quit() {
+                self.shell.tick(&deadline);
+            }
         }
-        let mut title = format!("egao - {}", game.cart.name.replace(char::is_control, " "));
-        if self.editor.documents.iter().any(|document| document.is_modified()) {
-            title += " *";
+        if self.now() >= self.stored.1 + REMEMBER_EVERY {
+            self.remember();
         }
-        if *is_paused {
-            title += &format!(" (paused at frame {})", timeline.frame().saturating_sub(1));
-        }
-        title
     }
 
-    /// Puts unsaved text somewhere safe, and hands back the host and the run.
-    pub fn close(mut self) -> (H, Game, Timeline) {
-        self.keep_drafts();
-        (self.host, self.session.game, self.session.timeline)
+    fn next_update(&self) -> Duration {
+        self.pacer.next_tick()
     }
 
-    /// Leaves the present cart for another, and says whether that could be opened.
-    fn open(&mut self, request: Request) -> bool {
-        self.keep_drafts();
-        let game = self.host.open(request);
-        let Some(game) = self.or_notify(game) else { return false };
-        (self.session, self.shelf) = (Session::new(game), None);
-        (self.editor, self.following) = Default::default();
-        (self.notices, self.inspector) = Default::default();
-        self.focus_on(Focus::Game);
-        self.begin();
-        true
+    fn draw(&mut self, (width, height): (usize, usize), scaling: Scaling) -> Frame<'_> {
+        self.shell.remembered.size = [width as i32, height as i32];
+        let blinks = (self.now() - self.last_touched).as_millis() / BLINK.as_millis();
+        self.ui.is_caret_lit = blinks.is_multiple_of(2);
+        self.pass();
+        let window = self.window();
+        self.ui.render(window, self.shell.context.session.picture(), scaling)
     }
 
-    fn begin(&mut self) {
-        let key = |binding| self.settings.keys(binding).next();
-        let jobs = [
-            (Binding::Control(Control::A), "is A"),
-            (Binding::Control(Control::B), "is B"),
-            (Binding::Command(Command::Editor), "edits"),
-            (Binding::Command(Command::Help), "lists all keys"),
-        ];
-        let parts =
-            jobs.iter().filter_map(|(binding, job)| Some(format!("{} {job}", key(*binding)?)));
-        let hint = parts.collect::<Vec<_>>().join(", ");
-        self.notify(Notice::hint(hint));
-        self.open_documents();
-        self.machine_changed();
+    fn title(&self) -> String {
+        self.shell.title()
     }
 
-    fn focus_on(&mut self, focus: Focus) {
-        if std::mem::replace(&mut self.focus, focus) != focus {
-            self.controls.release_all();
-            self.browser.stop();
-        }
-        self.view.is_stale = true;
-    }
-
-    fn show_tool(&mut self, tool: Tool) {
-        self.tool = Some(tool);
-        self.browser.stop();
-        self.focus_on(Focus::Tool);
-    }
-
-    fn notify(&mut self, notice: Notice) {
-        if notice.topic != notices::Topic::Hint {
-            self.host.tell(&notice.text);
-        }
-        self.notices.add(notice);
-        self.view.is_stale = true;
-    }
-
-    fn or_notify<T>(&mut self, outcome: anyhow::Result<T>) -> Option<T> {
-        outcome.map_err(|error| self.notify(Notice::new(Tone::Bad, format!("{error:#}")))).ok()
+    fn has_quit(&self) -> bool {
+        self.shell.has_quit || self.shell.context.session.has_reached_limit()
     }
 }

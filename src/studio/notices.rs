@@ -1,10 +1,15 @@
 //! Lines that tell what has just happened, and the cards that they are drawn on.
 
-use super::editor::Spot;
-use super::ui::{Area, Painter, Targets, theme, wrap};
+use super::ui::{Ui, theme};
+use crate::analysis::FilePosition;
+use crate::platform::Area;
+use crate::text::{text_columns, wrap};
 
 const MOST_SHOWN: usize = 4;
+const MOST_LINES: usize = 12;
+/// How many columns of text a card holds at most, and at least wherever there is a choice.
 const WIDEST: i32 = 96;
+const NARROWEST: usize = 28;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tone {
@@ -40,23 +45,27 @@ pub struct Notice {
     pub tone: Tone,
     pub text: String,
     /// The place that a click on it opens.
-    pub spot: Option<Spot>,
+    pub position: Option<FilePosition>,
 }
 
 impl Notice {
     pub fn new(tone: Tone, text: impl Into<String>) -> Self {
-        Self { topic: Topic::Other, tone, text: text.into(), spot: None }
+        Self { topic: Topic::Other, tone, text: text.into(), position: None }
     }
 
     pub fn hint(text: impl Into<String>) -> Self {
         Self { topic: Topic::Hint, ..Self::new(Tone::Plain, text) }
     }
 
-    pub fn of_edit(tone: Tone, text: impl Into<String>, spot: Option<Spot>) -> Self {
-        Self { topic: Topic::Edit, spot, ..Self::new(tone, text) }
+    pub fn failure(error: &anyhow::Error) -> Self {
+        Self::new(Tone::Bad, format!("{error:#}"))
     }
 
-    /// In frames: long enough to read.
+    pub fn of_edit(tone: Tone, text: impl Into<String>, position: Option<FilePosition>) -> Self {
+        Self { topic: Topic::Edit, position, ..Self::new(tone, text) }
+    }
+
+    /// How many ticks it shows for: long enough to read.
     fn lifetime(&self) -> u32 {
         let reading = 120 + 4 * self.text.len().min(200) as u32;
         match (self.topic, self.tone) {
@@ -69,9 +78,8 @@ impl Notice {
 
 #[derive(Default)]
 pub struct Notices {
-    /// Each with the frames that it has left.
+    /// Each with the ticks that it has left.
     shown: Vec<(Notice, u32)>,
-    targets: Targets<usize>,
 }
 
 impl Notices {
@@ -90,55 +98,78 @@ impl Notices {
         self.shown.retain(|(notice, _)| notice.topic != topic);
     }
 
-    /// Returns whether any has gone.
-    pub fn tick(&mut self) -> bool {
-        let before = self.shown.len();
-        self.shown.retain_mut(|(_, left)| {
-            *left -= 1;
-            *left > 0
-        });
-        self.shown.len() < before
+    pub fn tick(&mut self) {
+        for (_, ticks_left) in &mut self.shown {
+            *ticks_left -= 1;
+        }
+        self.shown.retain(|&(_, ticks_left)| ticks_left > 0);
     }
 
-    /// Takes away the notice at a point.
-    pub fn take_at(&mut self, point: super::event::Point) -> Option<Notice> {
-        let index = self.targets.at(point).filter(|&index| index < self.shown.len())?;
-        Some(self.shown.remove(index).0)
-    }
-
-    /// From the bottom of the area upwards, newest lowest. The room used is taken off it.
-    pub fn draw(&mut self, painter: &mut Painter, area: &mut Area) {
-        self.targets.clear();
+    /// A click takes a notice away. Returns the place that such a notice names.
+    pub fn show(&mut self, ui: &mut Ui, rooms: &mut Rooms) -> Option<FilePosition> {
+        let mut clicked = None;
         for (index, (notice, _)) in self.shown.iter().enumerate().rev() {
-            let lines = wrap(&notice.text, card_columns(painter, *area));
-            let lines = &lines[..lines.len().min(12)];
-            let width = lines.iter().map(|line| painter.text_width(line)).max().unwrap_or(0);
-            let mut room = card(painter, area, (width, lines.len()), notice.tone);
-            self.targets.add(room.inset(-painter.column, -painter.column / 2), index);
-            for line in lines {
-                painter.label(&mut room.cut_top(painter.line), line, theme::TEXT);
+            let rows = |columns| wrap(&notice.text, columns).into_iter().take(MOST_LINES);
+            let (card, columns) = rooms.take(ui, |columns| {
+                (rows(columns).map(text_columns).max().unwrap_or(0), rows(columns).count())
+            });
+            let mut inside = draw_card(ui, card, notice.tone);
+            for row in rows(columns) {
+                ui.label(&mut inside.cut_top(ui.line), row, theme::TEXT);
+            }
+            // A notice that leads nowhere may be in the way of a touch, which matters more.
+            let is_over_game = !card.intersect(rooms.game).is_empty();
+            let takes_clicks = notice.position.is_some() || !is_over_game;
+            if takes_clicks && ui.widget(&format!("notice {index}"), card).is_clicked() {
+                clicked = Some(index);
             }
         }
+        self.shown.remove(clicked?).0.position
     }
 }
 
-/// How many columns of text a card in this area can hold.
-pub fn card_columns(painter: &Painter, area: Area) -> usize {
-    (area.width / painter.column - 5).clamp(1, WIDEST) as usize
+/// The parts of the window that cards can go in, best first. The last takes whatever fits nowhere.
+pub struct Rooms {
+    pub rooms: Vec<(Area, Edge)>,
+    /// The game's screens.
+    pub game: Area,
 }
 
-/// Takes a card for so many pixels and lines of text off the area's bottom, and returns its inside.
-pub fn card(
-    painter: &mut Painter,
-    area: &mut Area,
-    (width, lines): (i32, usize),
-    tone: Tone,
-) -> Area {
-    let gap = painter.column;
-    area.cut_bottom(gap * 3 / 4);
-    let row = area.cut_bottom(lines as i32 * painter.line + gap * 3 / 2);
-    let mut card = Area { x: row.x + gap, width: width + 3 * gap, ..row };
-    painter.card(card, theme::EDGE);
-    painter.plate(card.cut_left(gap / 2), tone.colour());
+/// The edge of a room that cards are stacked against.
+#[derive(Clone, Copy)]
+pub enum Edge {
+    Top,
+    Bottom,
+}
+
+impl Rooms {
+    /// Takes the area of a card out of the first room that it fits in. `measure` gives the columns
+    /// and lines of its text when wrapped to a width. Also returns the width that was chosen.
+    pub fn take(&mut self, ui: &Ui, measure: impl Fn(usize) -> (usize, usize)) -> (Area, usize) {
+        let gap = ui.column;
+        let columns_of = |room: Area| (room.width / ui.column - 5).clamp(1, WIDEST) as usize;
+        let height_in = |room: Area| measure(columns_of(room)).1 as i32 * ui.line + gap * 9 / 4;
+        let fits = |&(room, _): &(Area, Edge)| {
+            columns_of(room) >= NARROWEST && height_in(room) <= room.height
+        };
+        let index = self.rooms.iter().position(fits).unwrap_or(self.rooms.len() - 1);
+        let (room, edge) = &mut self.rooms[index];
+
+        let columns = columns_of(*room);
+        let mut row = match edge {
+            Edge::Top => room.cut_top(height_in(*room)),
+            Edge::Bottom => room.cut_bottom(height_in(*room)),
+        };
+        row.cut_left(gap);
+        let card = row.cut_left(measure(columns).0 as i32 * ui.column + 3 * gap);
+        (card.inset(0, gap * 3 / 8), columns)
+    }
+}
+
+/// Returns the inside of the card.
+pub fn draw_card(ui: &mut Ui, mut card: Area, tone: Tone) -> Area {
+    let gap = ui.column;
+    ui.card(card);
+    ui.plate(card.cut_left(gap / 2), tone.colour());
     card.inset(gap, gap * 3 / 4)
 }

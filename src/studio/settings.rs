@@ -1,13 +1,17 @@
-//! The settings file's text: the window's size, the volume and the keys.
+//! The settings file: the window's size, the volume and the keys.
 
 use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
+use std::path::PathBuf;
 
+use anyhow::anyhow;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::command::{Binding, Command, Control, default_bindings};
-use super::event::{Chord, Key};
+use super::command::{Binding, Command, default_bindings};
+use crate::cart::plain;
+use crate::platform::{Chord, Key, Platform};
+use crate::session::Control;
 
 const VERSION: i64 = 1;
 pub const TEXT_SIZES: RangeInclusive<i32> = 10..=48;
@@ -30,7 +34,7 @@ struct Versioned {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct File {
+struct SettingsFile {
     #[serde(rename = "version")]
     _version: Option<i64>,
     scale: Option<Spanned<i32>>,
@@ -48,7 +52,7 @@ enum KeyNames {
 }
 
 /// Where in the text, and what is wrong there.
-type Fault = (Range<usize>, String);
+type Mistake = (Range<usize>, String);
 
 impl Default for Settings {
     fn default() -> Self {
@@ -60,21 +64,40 @@ impl Default for Settings {
 }
 
 impl Settings {
+    pub fn path(platform: &dyn Platform) -> PathBuf {
+        platform.user_folder().unwrap_or_default().join("settings.toml")
+    }
+
+    /// A file with a mistake is left alone. A missing one is written, to show the choices.
+    pub fn load(platform: &dyn Platform) -> anyhow::Result<Self> {
+        let path = Self::path(platform);
+        let shown = path.display();
+        let storage = platform.storage();
+        if !storage.exists(&path) {
+            // Nothing depends on the file being there.
+            let _ = storage.write(&path, Self::template().as_bytes());
+            return Ok(Self::default());
+        }
+        let text = plain::decode_text(&storage.read(&path)?)
+            .map_err(|error| anyhow!("{shown}: {error}"))?;
+        Self::parse(&text).map_err(|mistake| anyhow!("{shown}:{mistake}"))
+    }
+
     /// The error starts with the number of the line at fault.
-    pub fn parse(text: &str) -> Result<Self, String> {
+    fn parse(text: &str) -> Result<Self, String> {
         Self::read(text).map_err(|(span, cause)| {
             let line = text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1;
             format!("{line}: {cause}")
         })
     }
 
-    fn read(text: &str) -> Result<Self, Fault> {
+    fn read(text: &str) -> Result<Self, Mistake> {
         let fault = |e: toml::de::Error| (e.span().unwrap_or_default(), e.message().to_owned());
         let Versioned { version } = toml::from_str(text).map_err(fault)?;
         if let Some(version) = version.filter(|version| *version.get_ref() > VERSION) {
             return Err((version.span(), "these settings are for a later egao".into()));
         }
-        let file: File = toml::from_str(text).map_err(fault)?;
+        let file: SettingsFile = toml::from_str(text).map_err(fault)?;
         let mut settings = Self::default();
         set_within(&mut settings.scale, file.scale, "scale", 1..=16)?;
         set_within(&mut settings.text_size, file.text_size, "text_size", TEXT_SIZES)?;
@@ -118,7 +141,7 @@ impl Settings {
     }
 
     /// A file that changes nothing, and shows in comments all that it could.
-    pub fn template() -> String {
+    fn template() -> String {
         let Self { scale, text_size, volume, .. } = Self::default();
         let keys: String =
             default_bindings().map(|(_, name, keys)| format!("# {name} = {keys:?}\n")).collect();
@@ -143,7 +166,7 @@ impl Settings {
         })
     }
 
-    /// The keyboard's keys for it.
+    /// The keyboard's keys for a binding.
     pub fn keys(&self, binding: Binding) -> impl Iterator<Item = Chord> {
         let bound = self.bindings.iter().filter(move |(_, bound)| *bound == binding);
         bound.map(|&(chord, _)| chord).filter(|chord| !chord.key.is_on_gamepad())
@@ -161,7 +184,7 @@ fn set_within(
     given: Option<Spanned<i32>>,
     name: &str,
     range: RangeInclusive<i32>,
-) -> Result<(), Fault> {
+) -> Result<(), Mistake> {
     let Some(given) = given else { return Ok(()) };
     if !range.contains(given.get_ref()) {
         let (low, high) = range.into_inner();
@@ -180,10 +203,20 @@ mod tests {
         let template = Settings::template();
         assert_eq!(Settings::parse(&template), Ok(Settings::default()));
         let (_, body) = template.split_once('\n').unwrap();
-        let (spelt_out, default) = (Settings::parse(&body.replace("# ", "")), Settings::default());
-        let spelt_out = spelt_out.unwrap();
+        let spelt_out = Settings::parse(&body.replace("# ", "")).unwrap();
+        let default = Settings::default();
         assert_eq!(spelt_out.bindings.len(), default.bindings.len());
         assert!(default.bindings.iter().all(|binding| spelt_out.bindings.contains(binding)));
+    }
+
+    #[test]
+    fn the_first_format_still_opens() {
+        let settings = Settings::parse(include_str!("../../tests/frozen/settings-1.toml")).unwrap();
+        assert_eq!((settings.scale, settings.text_size, settings.volume), (2, 24, 50));
+        assert_eq!(settings.control(Key::PadSouth), Some(Control::A));
+        assert_eq!(settings.control(Key::NumPad8), Some(Control::StickUp));
+        assert_eq!(settings.command("Ctrl+Shift+R".parse().unwrap()), Some(Command::SaveReplay));
+        assert_eq!(settings.command(Key::Escape.into()), None);
     }
 
     #[test]

@@ -1,12 +1,47 @@
 //! Live editing: from a save to the changed frame, and a key in a very long text.
 
-#[path = "../suite/studio/rig.rs"]
-#[expect(dead_code, reason = "the suite uses the rest")]
-mod rig;
-
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use rig::Rig;
+use egao::platform::desktop::Desktop;
+use egao::platform::{App, Event, Platform, Scaling};
+use egao::project::Project;
+use egao::session::Session;
+use egao::studio::Studio;
+use tempfile::TempDir;
+
+/// The studio on real files and the real clock, with no window.
+struct Bench {
+    studio: Studio,
+    desktop: Rc<Desktop>,
+    folder: TempDir,
+}
+
+impl Bench {
+    fn playing(program: &str) -> Self {
+        let folder = TempDir::new().unwrap();
+        let path = folder.path().join("game.prg");
+        std::fs::write(&path, program).unwrap();
+        let desktop = Rc::new(Desktop::default().with_user_folder(folder.path().join("user")));
+        let studio = Studio::new(Session::new(Project::open(desktop.clone(), &path).unwrap()));
+        let mut bench = Self { studio, desktop, folder };
+        for _ in 0..3 {
+            bench.wait_for_tick();
+            bench.frame();
+        }
+        bench
+    }
+
+    fn wait_for_tick(&self) {
+        std::thread::sleep(self.studio.next_update().saturating_sub(self.desktop.elapsed()));
+    }
+
+    /// Returns the window's first pixel.
+    fn frame(&mut self) -> u32 {
+        self.studio.update();
+        self.studio.draw((1200, 720), Scaling::ByApp).window.pixels[0]
+    }
+}
 
 /// A cart of so many lines, whose backdrop is this colour.
 fn cart(lines: usize, colour: usize) -> String {
@@ -25,30 +60,34 @@ fn report(what: &str, mut times: Vec<Duration>) {
 }
 
 pub fn run() {
-    let mut rig = Rig::program(&cart(5000, 0));
+    let mut bench = Bench::playing(&cart(5000, 0));
+    // Each save has just missed a tick.
     let save = |colour: usize| {
-        let (text, start) = (cart(5000, colour), Instant::now());
-        std::fs::write(rig.path("game.prg"), text).unwrap();
-        // As in the window, the save has just missed a tick, and the next come at 60 a second.
-        for tick in 1.. {
-            std::thread::sleep((Duration::from_secs(tick) / 60).saturating_sub(start.elapsed()));
-            rig.ticks(1);
-            if rig.studio.picture().pixels[0] == colour as u32 {
-                break;
+        let text = cart(5000, colour);
+        let start = Instant::now();
+        std::fs::write(bench.folder.path().join("game.prg"), text).unwrap();
+        loop {
+            bench.wait_for_tick();
+            if bench.frame() == colour as u32 {
+                return start.elapsed();
             }
         }
-        start.elapsed()
     };
     report("save to changed frame, 5,000 lines", (1..=20).map(save).collect());
 
-    let (many_lines, one_line) = (cart(66_500, 0), format!("'{}", "x".repeat(1_000_000)));
-    for (shape, text) in [("many lines", many_lines), ("one line", one_line)] {
-        let mut rig = Rig::program(&text);
-        rig.press("F2 Ctrl+End");
+    let one_line = format!("'{}", "x".repeat(1_000_000));
+    for (shape, text) in [("many lines", cart(66_500, 0)), ("one line", one_line)] {
+        let mut bench = Bench::playing(&text);
+        for chord in ["F2", "Ctrl+End"] {
+            bench.studio.handle(Event::KeyDown(chord.parse().unwrap()));
+            bench.wait_for_tick();
+            bench.frame();
+        }
         let type_one = |character: char| {
+            bench.wait_for_tick();
             let start = Instant::now();
-            rig.type_text(&character.to_string());
-            rig.ticks(1);
+            bench.studio.handle(Event::Text(character));
+            bench.frame();
             start.elapsed()
         };
         let times =

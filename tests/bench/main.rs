@@ -2,7 +2,6 @@
 
 mod budget;
 mod compile;
-#[cfg(feature = "desktop")]
 mod live;
 mod peers;
 mod replay;
@@ -21,7 +20,6 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("compile", compile::run),
     ("budget", budget::run),
     ("sound", sound::run),
-    #[cfg(feature = "desktop")]
     ("live", live::run),
     #[cfg(all(feature = "desktop", target_os = "linux"))]
     ("window", window::run),

@@ -22,9 +22,9 @@ mod replay;
 mod round_trip;
 mod sandbox;
 mod screen_pixels;
+mod session;
 mod sound;
 mod sprite_sheet;
-#[cfg(feature = "desktop")]
 mod studio;
 mod tiles;
 mod tutorial;

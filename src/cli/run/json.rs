@@ -2,12 +2,12 @@
 
 use serde::Serialize;
 
-use crate::host::terminal;
 use crate::machine::{Machine, Status};
+use crate::platform::desktop::terminal;
 use crate::replay::Log;
 
 #[derive(Serialize)]
-struct Report<'a> {
+struct RunReport<'a> {
     status: &'a str,
     frames: u64,
     console: String,
@@ -40,11 +40,10 @@ pub fn report(machine: &Machine, log: &Log) -> String {
         cause: &error.cause,
     });
     let console = machine.hardware.video.screens[0].console.text();
-    let report = Report { status, frames: machine.frame(), console, error };
+    let report = RunReport { status, frames: machine.frame(), console, error };
     // Escaped, what would steer a terminal stays in the text without doing so.
-    let escape = |c: char| match terminal::is_harmful(c) {
-        true => format!("\\u{:04x}", u32::from(c)),
-        false => c.to_string(),
+    let escape = |c: char| {
+        if terminal::is_harmful(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() }
     };
     serde_json::to_string(&report).unwrap_or_default().chars().map(escape).collect()
 }

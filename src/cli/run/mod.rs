@@ -1,25 +1,29 @@
 //! `egao run`: plays a cart, in a window or with none.
 
+mod capture;
 mod json;
 mod outputs;
 #[cfg(feature = "desktop")]
-mod window;
+mod windowed;
 
 use std::rc::Rc;
 
 use anyhow::{Result, ensure};
 
-use self::outputs::{Coda, Outputs, Tape};
+use self::capture::Capture;
+use self::outputs::Outputs;
+#[cfg(feature = "desktop")]
+use self::windowed::play as play_in_window;
 use super::Outcome;
-use super::cart_args::CartArgs;
+use super::cart_args::{CartArgs, Dialogs};
 use super::headless::Headless;
 use crate::chips::picture::Picture;
 use crate::diagnostic;
-use crate::host::launch::Launch;
-use crate::host::saver::Saver;
-use crate::host::saves::SaveLayer;
-use crate::host::terminal;
 use crate::machine::{Machine, Status};
+use crate::platform::desktop::{Desktop, terminal};
+use crate::project::RunConfig;
+use crate::project::SaveFlusher;
+use crate::project::SaveLayer;
 use crate::replay::{Log, Replay};
 
 /// Play a cart in a window, and follow edits to its files.
@@ -57,31 +61,32 @@ pub struct Args {
 
 /// A run that is over.
 struct Played {
-    launch: Launch,
+    config: RunConfig,
     /// The machine before the first frame, if a recording needs it, and after the last.
     start: Option<Machine>,
     end: Machine,
     log: Rc<Log>,
-    tape: Tape,
+    capture: Capture,
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
-    let (launch, replay) = args.cart.open(args.headless)?;
-    args.outputs.check(&launch)?;
+    let dialogs = if args.headless { Dialogs::AnswerYes } else { Dialogs::Ask };
+    let (config, replay) = args.cart.open(dialogs)?;
+    args.outputs.check(&config)?;
     ensure!(!args.write || replay.is_none(), "a replay never changes files: leave out --write");
-    let writer = args.write.then(|| Saver::to_folder(&launch.place, SaveLayer::of(&launch.place)?));
-    let writer = writer.transpose()?;
-    let played = match args.headless {
-        true => play_headless(&args, launch, replay.as_ref(), writer)?,
-        #[cfg(feature = "desktop")]
-        false => window::play(&args, launch, replay.as_ref(), writer)?,
-        #[cfg(not(feature = "desktop"))]
-        false => anyhow::bail!(super::NO_WINDOW),
-    };
+    let mut writer = None;
+    if args.write {
+        let layer = SaveLayer::of(&Desktop::default(), &config.location)?;
+        writer = Some(SaveFlusher::to_folder(&config.location, layer)?);
+    }
+    let play = if args.headless { play_headless } else { play_in_window };
+    let played = play(&args, config, replay.as_ref(), writer)?;
     let has_failed = matches!(played.end.status(), Status::Failed(_));
     let report = args.json.then(|| json::report(&played.end, &played.log));
     args.outputs.write(played)?;
-    report.into_iter().for_each(terminal::say);
+    if let Some(report) = report {
+        terminal::print_line(report);
+    }
     Ok(if has_failed { Outcome::Failure } else { Outcome::Success })
 }
 
@@ -92,52 +97,62 @@ impl Args {
     }
 }
 
+#[cfg(not(feature = "desktop"))]
+fn play_in_window(
+    _: &Args,
+    _: RunConfig,
+    _: Option<&Replay>,
+    _: Option<SaveFlusher>,
+) -> Result<Played> {
+    anyhow::bail!(super::NO_WINDOW)
+}
+
 fn play_headless(
     args: &Args,
-    launch: Launch,
+    config: RunConfig,
     replay: Option<&Replay>,
-    writer: Option<Saver>,
+    writer: Option<SaveFlusher>,
 ) -> Result<Played> {
-    let machine = launch.machine();
+    let machine = config.machine();
     let mut writer = writer.map(|writer| (writer, machine.hardware.files.clone()));
     let start = args.outputs.records().then(|| machine.clone());
     let frames = args.frames.into_iter().chain(args.frames_until_pause()).min();
     let mut run = Headless::new(machine, args.cart.replay_path().zip(replay), frames);
-    let (mut picture, mut ends_line) = (Picture::default(), true);
-    let tape = args.outputs.tape(|add_frame| {
-        while run.step()? {
-            let machine = &run.playback.machine;
-            add_frame(machine)?;
-            if let Some((writer, before)) = &mut writer {
-                writer.flush(&machine.hardware.files, before)?;
-                before.clone_from(&machine.hardware.files);
-            }
-            if args.draw {
-                machine.compose(&mut picture);
-            }
-            let printed =
-                if args.print || !args.json { machine.hardware.printed() } else { String::new() };
-            if printed.is_empty() {
-                continue;
-            }
-            ends_line = printed.ends_with('\n');
-            if args.json {
-                terminal::write_notice(&printed);
-            } else if terminal::write(&printed).is_err() && args.outputs.is_empty() {
-                // Nobody is listening, and nothing else would come of the run.
-                break;
-            }
-        }
+    let mut picture = Picture::default();
+    let mut ends_line = true;
+    let mut capture = args.outputs.start_capture()?;
+    while run.step()? {
         let machine = &run.playback.machine;
-        let has_ended = matches!(machine.status(), Status::Ended);
-        Ok(has_ended.then(|| Coda { machine: machine.clone(), frames: run.limit }))
-    })?;
+        capture.add_frame(machine)?;
+        if let Some((writer, before)) = &mut writer {
+            writer.flush(&machine.hardware.files, before)?;
+            before.clone_from(&machine.hardware.files);
+        }
+        if args.draw {
+            machine.compose(&mut picture);
+        }
+        let printed =
+            if args.print || !args.json { machine.hardware.printed() } else { String::new() };
+        if printed.is_empty() {
+            continue;
+        }
+        ends_line = printed.ends_with('\n');
+        if args.json {
+            terminal::write_log(&printed);
+        } else if terminal::write(&printed).is_err() && args.outputs.is_empty() {
+            // Nobody is listening, and nothing else would come of the run.
+            break;
+        }
+    }
+    if let Status::Ended = run.playback.machine.status() {
+        capture.add_sound_tail(&run.playback.machine, run.limit)?;
+    }
     if let Status::Failed(error) = run.playback.machine.status() {
-        terminal::notice(format_args!(
+        terminal::log(format_args!(
             "{}{}",
             if ends_line { "" } else { "\n" },
             diagnostic::error(error)
         ));
     }
-    Ok(Played { launch, start, end: run.playback.machine, log: Rc::new(run.log), tape })
+    Ok(Played { config, start, end: run.playback.machine, log: Rc::new(run.log), capture })
 }

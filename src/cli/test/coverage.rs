@@ -6,13 +6,16 @@ const MOST_RANGES: usize = 30;
 
 pub fn report(runs: impl Iterator<Item = Coverage>) -> String {
     let mut all = Coverage::default();
-    runs.for_each(|run| all.merge(run));
+    for run in runs {
+        all.merge(run);
+    }
     let files = all.0.iter().filter(|(_, file)| !file.lines.is_empty());
     files.fold(String::from("\nLines run:\n"), |text, (name, file)| text + &describe(name, file))
 }
 
 fn describe(name: &str, file: &FileCoverage) -> String {
-    let (ran, all) = (file.lines.values().filter(|&&ran| ran).count(), file.lines.len());
+    let ran = file.lines.values().filter(|&&ran| ran).count();
+    let all = file.lines.len();
     let mut text = format!("{:4}%  {name} ({ran} of {all})\n", ran * 100 / all);
     let unreached = file.routines.iter().filter(|(_, entered)| !**entered);
     let unreached: Vec<_> =

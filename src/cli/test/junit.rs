@@ -6,11 +6,12 @@ use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use super::case::{Case, Verdict};
-use crate::host::terminal::harmless;
+use crate::platform::desktop::terminal::harmless;
 
 pub fn report(cases: &[Case]) -> io::Result<Vec<u8>> {
     let failures = cases.iter().filter(|case| matches!(case.verdict, Verdict::Failed(_))).count();
-    let (tests, failures) = (cases.len().to_string(), failures.to_string());
+    let tests = cases.len().to_string();
+    let failures = failures.to_string();
     let time =
         format!("{:.3}", cases.iter().map(|case| case.time.as_secs_f64()).sum::<f64>().abs());
     let totals = [

@@ -14,12 +14,12 @@ use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 use walkdir::{DirEntry, WalkDir};
 
-use self::case::Case;
-pub use self::case::{Options, Verdict, test_one};
+use self::case::{Case, TestOptions, Verdict, test_one};
 use super::Outcome;
-use crate::host::output::Output;
-use crate::host::replays;
-use crate::host::terminal::{notice, say};
+use crate::platform::desktop::disk;
+use crate::platform::desktop::terminal::{log, print_line};
+use crate::project::output::Output;
+use crate::project::replay_files;
 use crate::wording::counted;
 
 /// As much as the main thread has, so that a cart compiles here if it compiles there.
@@ -32,32 +32,34 @@ pub struct Args {
     #[arg(default_value = ".", value_name = "PATH")]
     paths: Vec<PathBuf>,
     #[command(flatten)]
-    options: Options,
+    options: TestOptions,
     /// Write a JUnit report
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
-    args.junit.iter().try_for_each(|path| Output::Junit.check(path, None))?;
+    if let Some(path) = &args.junit {
+        Output::Junit.check(&disk(), path, None)?;
+    }
     let paths = find_replays(&args.paths)?;
     if paths.is_empty() {
         let searched: Vec<_> = args.paths.iter().map(|path| path.display().to_string()).collect();
-        notice(format_args!(
+        log(format_args!(
             "egao: found no .replay file under {}; `egao run CART --record NAME.replay` makes one",
             searched.join(", ")
         ));
     }
     let cases = test_all(&paths, &args.options)?;
     if let Some(path) = &args.junit {
-        Output::Junit.write(path, &junit::report(&cases)?, None)?;
+        Output::Junit.write(&disk(), path, &junit::report(&cases)?, None)?;
     }
     let failed = cases.iter().filter(|case| matches!(case.verdict, Verdict::Failed(_))).count();
     let passed = cases.len() - failed;
     if args.options.coverage {
-        say(coverage::report(cases.into_iter().map(|case| case.coverage)));
+        print_line(coverage::report(cases.into_iter().map(|case| case.coverage)));
     }
-    say(format_args!("{passed} passed, {failed} failed"));
+    print_line(format_args!("{passed} passed, {failed} failed"));
     Ok(if failed == 0 && passed > 0 { Outcome::Success } else { Outcome::Failure })
 }
 
@@ -68,7 +70,8 @@ fn find_replays(roots: &[PathBuf]) -> Result<Vec<PathBuf>> {
             && entry.file_type().is_dir()
             && entry.file_name().as_encoded_bytes().starts_with(b".")
     };
-    let (mut found, mut seen) = (Vec::new(), BTreeSet::new());
+    let mut found = Vec::new();
+    let mut seen = BTreeSet::new();
     for root in roots {
         fs::metadata(root).with_context(|| format!("cannot read {}", root.display()))?;
         for entry in WalkDir::new(root)
@@ -78,7 +81,7 @@ fn find_replays(roots: &[PathBuf]) -> Result<Vec<PathBuf>> {
         {
             let entry = entry?;
             let path = entry.path().strip_prefix(".").unwrap_or(entry.path());
-            if (entry.depth() == 0 || replays::is_replay(path))
+            if (entry.depth() == 0 || replay_files::is_replay(path))
                 && !entry.path().is_dir()
                 && seen.insert(fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()))
             {
@@ -90,7 +93,7 @@ fn find_replays(roots: &[PathBuf]) -> Result<Vec<PathBuf>> {
 }
 
 /// Prints each result in the order of the paths, as soon as those before it are in.
-fn test_all(paths: &[PathBuf], options: &Options) -> Result<Vec<Case>> {
+fn test_all(paths: &[PathBuf], options: &TestOptions) -> Result<Vec<Case>> {
     let style = ProgressStyle::with_template("{wide_bar} {human_pos} frames, {msg}")?;
     let progress =
         ProgressBar::new(0).with_style(style).with_message(counted(paths.len(), "replay"));
@@ -99,19 +102,22 @@ fn test_all(paths: &[PathBuf], options: &Options) -> Result<Vec<Case>> {
     let cases = thread::scope(|scope| {
         let (results, finished) = mpsc::channel();
         for _ in 0..thread::available_parallelism().map_or(1, usize::from).min(paths.len()) {
-            let (results, progress) = (results.clone(), &progress);
+            let results = results.clone();
+            let progress = &progress;
             thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || {
-                let test =
-                    |(index, path): (usize, &PathBuf)| (index, test_one(path, options, progress));
-                std::iter::from_fn(next).map(test).try_for_each(|result| results.send(result).ok())
+                while let Some((index, path)) = next() {
+                    // The receiver lasts until every sender has gone.
+                    let _ = results.send((index, test_one(path, options, progress)));
+                }
             })?;
         }
         drop(results);
-        let (mut cases, mut early) = (Vec::new(), BTreeMap::new());
+        let mut cases = Vec::new();
+        let mut early = BTreeMap::new();
         for (index, case) in finished {
             early.insert(index, case);
             while let Some(case) = early.remove(&cases.len()) {
-                progress.suspend(|| say(describe(&case.path, &case.verdict)));
+                progress.suspend(|| print_line(describe(&case.path, &case.verdict)));
                 cases.push(case);
             }
             progress.set_message(format!(

@@ -5,34 +5,35 @@ use std::path::{self, Path, PathBuf};
 use anyhow::Result;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::case::Options;
+use super::case::TestOptions;
 use crate::basic::ErrorKind;
 use crate::chips::input::Input;
 use crate::chips::picture::Picture;
-use crate::host::disk::home;
-use crate::host::launch::Launch;
-use crate::host::output::Output;
-use crate::host::replays::{for_shell, play_command};
+use crate::platform::Platform;
+use crate::platform::desktop::{Desktop, disk};
+use crate::project::RunConfig;
+use crate::project::output::Output;
+use crate::project::replay_files::{for_shell, play_command};
 use crate::replay::format::Action;
 use crate::replay::runner::{Cause, Failure, Run};
 use crate::replay::{Replay, checks, picture};
 use crate::wording::counted;
 use crate::{diagnostic, spelling};
 
-pub struct Report<'a> {
+pub struct FailureReport<'a> {
     pub path: &'a Path,
     pub replay: &'a Replay,
-    pub launch: &'a Launch,
+    pub config: &'a RunConfig,
     pub run: &'a Run,
     /// The picture beside the replay.
     pub stored: Option<&'a Picture>,
-    pub options: &'a Options,
+    pub options: &'a TestOptions,
 }
 
 /// A label and its text, which may have several lines or none.
-type Row = (&'static str, String);
+type ReportRow = (&'static str, String);
 
-impl Report<'_> {
+impl FailureReport<'_> {
     pub fn explain(&self, failure: &Failure) -> String {
         let mut rows = self.evidence(failure);
         rows.extend([
@@ -85,7 +86,7 @@ impl Report<'_> {
         format!("{}{line}: frame {frame}: {what}", self.path.display())
     }
 
-    fn evidence(&self, failure: &Failure) -> Vec<Row> {
+    fn evidence(&self, failure: &Failure) -> Vec<ReportRow> {
         match &failure.cause {
             Cause::False(values) => {
                 vec![(
@@ -117,7 +118,7 @@ impl Report<'_> {
     }
 
     /// Only the last frame is stored, so only that one can be set beside what it was.
-    fn pictures(&self, failure: &Failure) -> Result<Vec<Row>> {
+    fn pictures(&self, failure: &Failure) -> Result<Vec<ReportRow>> {
         let last = self.run.changed_picture.as_ref().zip(self.stored);
         let mut rows = Vec::new();
         if let Cause::Differs { picture: Some(shown), .. } = &failure.cause
@@ -143,18 +144,18 @@ impl Report<'_> {
     fn save(&self, name: &str, picture: &Picture) -> Result<String> {
         let folder: PathBuf = match &self.options.pictures {
             Some(folder) => folder.clone(),
-            None => home()?.join("failures"),
+            None => Desktop::default().user_folder()?.join("failures"),
         };
         // Replays in different folders may have one name.
         let hash = xxh3_64(path::absolute(self.path)?.as_os_str().as_encoded_bytes()) as u32;
         let stem = self.path.file_stem().unwrap_or_default().display();
         let path = folder.join(format!("{stem}-{hash:08x}")).join(format!("{name}.png"));
-        Output::Png.write(&path, &picture.to_png(), Some(&self.launch.cart))?;
+        Output::Png.write(&disk(), &path, &picture.to_png(), Some(&self.config.cart))?;
         Ok(path.display().to_string())
     }
 
     fn changes(&self) -> String {
-        match checks::changed_files(self.replay, &self.launch.cart) {
+        match checks::changed_files(self.replay, &self.config.cart) {
             None => String::new(),
             Some(files) if files.is_empty() => "the same as when it was recorded".into(),
             Some(files) => format!("changed since the recording: {}", files.join(", ")),

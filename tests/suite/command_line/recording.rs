@@ -3,8 +3,9 @@
 use std::fs;
 
 use egao::cart::{File, Kind};
-use egao::host::carts::Place;
-use egao::host::saves::SaveLayer;
+use egao::platform::desktop::disk;
+use egao::project::CartLocation;
+use egao::project::SaveLayer;
 
 use super::{GAME, Sandbox, recorded, replay};
 
@@ -150,8 +151,9 @@ fn checks_off_leaves_only_the_expectations() {
 fn a_recording_carries_the_saves_that_it_read_and_leaves_the_real_ones_alone() {
     let program = "H$=LOAD(\"TXT:HIGH\",0):PRINT H$:SAVE \"TXT:HIGH\",H$+\"0\":WAIT 99";
     let sandbox = Sandbox::with(&[("game.prg", program)]);
-    let place = Place::find(&sandbox.path("game.prg")).unwrap();
-    let (layer, store) = (SaveLayer::under(&sandbox.home(), &place), place.store().unwrap());
+    let place = CartLocation::find(&disk(), &sandbox.path("game.prg")).unwrap();
+    let (layer, store) =
+        (SaveLayer::under(&disk(), &sandbox.home(), &place), place.store(&disk()).unwrap());
     let save = |name: &str, text: &str| {
         let file = File { kind: Kind::Text, payload: text.as_bytes().into() };
         layer.write(&name.parse().unwrap(), Some(&file), &store).unwrap();

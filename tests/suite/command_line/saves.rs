@@ -2,8 +2,9 @@
 
 use egao::basic::units;
 use egao::cart::{File, Kind};
-use egao::host::carts::Place;
-use egao::host::saves::SaveLayer;
+use egao::platform::desktop::disk;
+use egao::project::CartLocation;
+use egao::project::SaveLayer;
 
 use super::Sandbox;
 
@@ -15,8 +16,9 @@ fn played() -> Sandbox {
         ("motto.txt", "old"),
         ("gone.txt", "old"),
     ]);
-    let place = Place::find(&sandbox.path("")).unwrap();
-    let (layer, store) = (SaveLayer::under(&sandbox.home(), &place), place.store().unwrap());
+    let place = CartLocation::find(&disk(), &sandbox.path("")).unwrap();
+    let (layer, store) =
+        (SaveLayer::under(&disk(), &sandbox.home(), &place), place.store(&disk()).unwrap());
     let saves =
         [("SCORE", Some("12")), ("LEVEL", Some("new")), ("MOTTO", Some("x")), ("GONE", None)];
     for (name, text) in saves {

@@ -3,7 +3,8 @@
 use egao::basic::units;
 use egao::cart::{File, Kind, container};
 use egao::chips::picture::Picture;
-use egao::host::carts::Place;
+use egao::platform::desktop::disk;
+use egao::project::CartLocation;
 use png::{BitDepth, ColorType};
 
 use super::{Sandbox, step_live};
@@ -133,12 +134,14 @@ fn a_changed_png_goes_back_where_it_was_loaded_and_under_later_ones() {
     let program = "LOAD \"GRP0:UNDER\",10,0:LOAD \"GRP0:OVER\",11,0:GPSET 0,0,#LIME";
     let sandbox = Sandbox::with(&[("main.prg", program)]);
     ["under.png", "over.png"].iter().for_each(|name| sandbox.write(name, row(0xFF0000)));
-    let (mut machine, mut saver) = sandbox.start_live("main.prg");
-    step_live(&mut machine, &mut saver).unwrap();
+    let (mut machine, mut flusher) = sandbox.start_live("main.prg");
+    step_live(&mut machine, &mut flusher).unwrap();
     // The second is a picture that its editor has half written.
     for bytes in [&row(0x0000FF)[..], &row(0)[..30]] {
         sandbox.write("under.png", bytes);
-        machine.hardware.follow(&Place::find(&sandbox.path("")).unwrap().open(None).unwrap());
+        machine.hardware.follow(
+            &CartLocation::find(&disk(), &sandbox.path("")).unwrap().open(&disk(), None).unwrap(),
+        );
         let pixels = machine.hardware.video.pages[0].pixels();
         assert_eq!([0, 10, 11].map(|x| pixels[x]), [0x07C1, 0x003F, 0xF801]);
     }

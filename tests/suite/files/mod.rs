@@ -9,10 +9,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use egao::chips::input::Input;
-use egao::host::carts::Place;
-use egao::host::saver::Saver;
-use egao::host::saves::SaveLayer;
 use egao::machine::{Machine, Setup};
+use egao::platform::desktop::disk;
+use egao::project::CartLocation;
+use egao::project::SaveFlusher;
+use egao::project::SaveLayer;
 
 use crate::programs::outcome;
 use crate::sandbox::Sandbox;
@@ -42,21 +43,29 @@ fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
 
 impl Sandbox {
     fn layer_of(&self, cart: &str) -> SaveLayer {
-        SaveLayer::under(&self.home(), &Place::find(&self.path(cart)).unwrap())
+        SaveLayer::under(
+            &disk(),
+            &self.home(),
+            &CartLocation::find(&disk(), &self.path(cart)).unwrap(),
+        )
     }
 
     /// A machine with the user's saved data, and what keeps that up to date, as in the window.
-    fn start_live(&self, cart: &str) -> (Machine, Saver) {
+    fn start_live(&self, cart: &str) -> (Machine, SaveFlusher) {
         let layer = self.layer_of(cart);
-        let cart = Place::find(&self.path(cart)).unwrap().open(None).unwrap();
-        (Machine::new(&layer.cover(&cart).unwrap(), &Setup::default()), Saver::to_layer(layer))
+        let cart =
+            CartLocation::find(&disk(), &self.path(cart)).unwrap().open(&disk(), None).unwrap();
+        (
+            Machine::new(&layer.cover(&cart).unwrap(), &Setup::default()),
+            SaveFlusher::to_layer(layer),
+        )
     }
 
     /// Plays a cart to its end, and gives its console. Nothing is told that the run is over.
     fn play_live(&self, cart: &str) -> String {
-        let (mut machine, mut saver) = self.start_live(cart);
+        let (mut machine, mut flusher) = self.start_live(cart);
         while machine.is_running() {
-            step_live(&mut machine, &mut saver).unwrap();
+            step_live(&mut machine, &mut flusher).unwrap();
         }
         outcome(&machine)
     }
@@ -75,8 +84,8 @@ impl Sandbox {
     }
 }
 
-fn step_live(machine: &mut Machine, saver: &mut Saver) -> anyhow::Result<()> {
+fn step_live(machine: &mut Machine, flusher: &mut SaveFlusher) -> anyhow::Result<()> {
     let before = machine.hardware.files.clone();
     machine.step(&Input::default());
-    saver.flush(&machine.hardware.files, &before).map(drop)
+    flusher.flush(&machine.hardware.files, &before).map(drop)
 }

@@ -3,9 +3,10 @@
 use std::fs;
 use std::path::Path;
 
-use egao::host::carts::Place;
-use egao::host::saves::SaveLayer;
 use egao::machine::{Machine, Setup};
+use egao::platform::desktop::disk;
+use egao::project::CartLocation;
+use egao::project::SaveLayer;
 
 use super::{Sandbox, VANDAL, contents, step_live};
 use crate::programs::outcome;
@@ -69,10 +70,12 @@ fn the_folder_wins_for_a_file_that_changed_and_the_covered_save_is_kept() {
 fn the_folder_wins_during_a_run_too() {
     let program = "SAVE \"TXT:LEVEL\",\"saved\":SAVE \"TXT:OTHER\",\"stays\"\nVSYNC";
     let sandbox = Sandbox::with(&[("main.prg", program), ("level.txt", "first")]);
-    let (mut machine, mut saver) = sandbox.start_live("main.prg");
-    step_live(&mut machine, &mut saver).unwrap();
+    let (mut machine, mut flusher) = sandbox.start_live("main.prg");
+    step_live(&mut machine, &mut flusher).unwrap();
     sandbox.write("level.txt", "edited");
-    machine.hardware.follow(&Place::find(&sandbox.path("")).unwrap().open(None).unwrap());
+    machine.hardware.follow(
+        &CartLocation::find(&disk(), &sandbox.path("")).unwrap().open(&disk(), None).unwrap(),
+    );
     let both = machine.evaluate("LOAD(\"TXT:LEVEL\")+LOAD(\"TXT:OTHER\")==\"editedstays\"");
     assert_eq!(both.unwrap().text, "1");
 }
@@ -81,12 +84,12 @@ fn the_folder_wins_during_a_run_too() {
 fn what_is_saved_after_a_rewind_replaces_what_was_saved_before_it() {
     let program = "SAVE \"TXT:A\",\"1\":VSYNC:SAVE \"TXT:A\",STR$(1+LUCK)";
     let sandbox = Sandbox::with(&[("main.prg", program)]);
-    let (mut machine, mut saver) = sandbox.start_live("main.prg");
-    step_live(&mut machine, &mut saver).unwrap();
+    let (mut machine, mut flusher) = sandbox.start_live("main.prg");
+    step_live(&mut machine, &mut flusher).unwrap();
     let mut rewound = machine.clone();
     machine.execute("LUCK=1").unwrap();
     for (machine, wanted) in [(&mut machine, "2"), (&mut rewound, "1")] {
-        step_live(machine, &mut saver).unwrap();
+        step_live(machine, &mut flusher).unwrap();
         assert_eq!(sandbox.play_text("PRINT LOAD(\"TXT:A\")"), wanted);
     }
 }
@@ -120,11 +123,13 @@ fn a_save_never_writes_into_the_old_file() {
 #[test]
 fn a_failed_save_says_so_and_is_tried_again() {
     let sandbox = Sandbox::with(&[("main.prg", "SAVE \"TXT:A\",\"a\":VSYNC:SAVE \"TXT:B\",\"b\"")]);
-    let (mut machine, mut saver) = sandbox.start_live("main.prg");
+    let (mut machine, mut flusher) = sandbox.start_live("main.prg");
     fs::write(sandbox.home(), "in the way").unwrap();
-    assert!(step_live(&mut machine, &mut saver).unwrap_err().to_string().contains("cannot write"));
+    assert!(
+        step_live(&mut machine, &mut flusher).unwrap_err().to_string().contains("cannot write")
+    );
     fs::remove_file(sandbox.home()).unwrap();
-    step_live(&mut machine, &mut saver).unwrap();
+    step_live(&mut machine, &mut flusher).unwrap();
     assert_eq!(sandbox.play_text("?LOAD(\"TXT:A\");LOAD(\"TXT:B\")"), "ab");
 }
 
@@ -145,10 +150,11 @@ fn a_damaged_or_newer_save_is_named_and_left_alone() {
 #[test]
 fn the_first_formats_of_saves_and_cart_toml_still_open() {
     let frozen = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen");
-    let cart = Place::find(&frozen.join("cart-1")).unwrap().open(None).unwrap();
+    let cart =
+        CartLocation::find(&disk(), &frozen.join("cart-1")).unwrap().open(&disk(), None).unwrap();
     assert_eq!((&*cart.entry, &*cart.speed.to_string()), ("show.prg", "3ds"));
     assert_eq!(cart.store.manifest().unwrap().padding["MAP"], [7, 9]);
-    let cart = SaveLayer { folder: frozen.join("saves-1") }.cover(&cart).unwrap();
+    let cart = SaveLayer { storage: disk(), folder: frozen.join("saves-1") }.cover(&cart).unwrap();
     let mut machine = Machine::new(&cart, &Setup::default());
     while machine.is_running() {
         machine.step(&Default::default());
@@ -158,10 +164,10 @@ fn the_first_formats_of_saves_and_cart_toml_still_open() {
 
 #[test]
 fn a_layer_keeps_its_place_from_release_to_release() {
-    let name = |place| SaveLayer::under(Path::new(""), &place).folder;
-    assert_eq!(name(Place::Bundled("shooter")), Path::new("saves/shooter-bundled"));
+    let name = |place| SaveLayer::under(&disk(), Path::new(""), &place).folder;
+    assert_eq!(name(CartLocation::Bundled("shooter")), Path::new("saves/shooter-bundled"));
     assert_eq!(
-        name(Place::Folder("/games/my game".into())),
+        name(CartLocation::Folder("/games/my game".into())),
         Path::new("saves/mygame-9bded9c9f5beaba8")
     );
 }

@@ -3,7 +3,7 @@
 
 use super::{hertz, largest_jump, peak, playing};
 use crate::process::{PATIENCE, Process};
-use egao::host::audio::Speaker;
+use egao::platform::desktop::audio::Speaker;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;

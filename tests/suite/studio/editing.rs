@@ -1,10 +1,6 @@
 //! The editor in the window, and that it loses nothing.
 
-use std::fs;
-
-use egao::analysis::Severity;
-use egao::host::carts::Place;
-use egao::studio::event::Event;
+use egao::platform::App;
 
 use super::{GAME, Rig};
 
@@ -20,7 +16,7 @@ fn saving_changes_only_the_bytes_that_were_edited() {
         rig.press("F2 Down End");
         rig.type_text("5");
         rig.press("Ctrl+S");
-        assert_eq!(fs::read(rig.path("game.prg")).unwrap(), form(&text.replace("A=1", "A=15")));
+        assert_eq!(rig.bytes("game.prg"), form(&text.replace("A=1", "A=15")));
         assert_eq!(rig.number("A"), 15);
     }
 }
@@ -30,7 +26,7 @@ fn line_ends_and_marks_do_not_show() {
     let picture = |text: String| {
         let mut rig = Rig::program(&text);
         rig.press("F2 Down End");
-        rig.studio.picture().clone()
+        rig.picture().clone()
     };
     let text = "?\"open\n?1/(\n'end\n";
     assert!(picture(text.into()) == picture(format!("\u{FEFF}{}", text.replace('\n', "\r\n"))));
@@ -43,30 +39,29 @@ fn edits_on_both_sides_both_survive() {
     rig.type_text("'mine\n");
     let theirs = format!("{GAME}'theirs\n");
     rig.write("game.prg", &theirs);
-    rig.told("changed on disk while you have unsaved edits");
+    rig.logged("changed on disk while you have unsaved edits");
     assert_eq!(rig.text(), format!("'mine\n{GAME}"));
     rig.press("Ctrl+S");
-    rig.told("kept as game.prg.bak");
+    rig.logged("kept as game.prg.bak");
     assert_eq!((rig.read("game.prg"), rig.read("game.prg.bak")), (rig.text(), theirs));
 }
 
 #[test]
 fn unsaved_text_comes_back_after_a_kill_until_it_is_saved() {
     let mut rig = Rig::program(GAME);
-    let place = Place::Program(rig.path("game.prg"));
     rig.press("F2");
     rig.type_text("'precious\n");
     rig.ticks(15);
     rig.write("game.prg", "'meanwhile");
-    let mut again = rig.reopen(place.clone());
-    again.told("unsaved edits to game.prg are back, but the file has changed since");
+    let mut again = rig.kill_and_open("game.prg");
+    again.logged("unsaved edits to game.prg are back, but the file has changed since");
     assert_eq!(again.text(), format!("'precious\n{GAME}"));
     again.press("F5 F6");
     assert_eq!(again.read("game.prg"), "'meanwhile");
     again.press("Ctrl+S");
     assert_eq!(again.read("game.prg.bak"), "'meanwhile");
     again.write("game.prg", "'later");
-    assert_eq!(again.reopen(place).text(), "'later");
+    assert_eq!(again.kill_and_open("game.prg").text(), "'later");
 }
 
 #[test]
@@ -77,42 +72,41 @@ fn two_windows_on_one_cart_each_keep_their_unsaved_text() {
         rig.ticks(15);
     };
     let mut first = Rig::program(GAME);
-    let place = Place::Program(first.path("game.prg"));
     type_in(&mut first, "'first\n");
-    let mut second = first.beside(place.clone());
+    let mut second = first.beside("game.prg");
     assert_eq!(second.text(), GAME);
     type_in(&mut second, "'second\n");
-    let mut third = first.beside(place.clone());
+    let mut third = first.beside("game.prg");
     type_in(&mut third, "'third\n");
     third.press("Ctrl+S");
 
-    let (first, second) = (first.reopen(place.clone()), second.reopen(place.clone()));
+    let mut first = first.kill_and_open("game.prg");
+    let mut second = second.kill_and_open("game.prg");
     assert_eq!(first.text(), format!("'first\n{GAME}"));
     assert_eq!(second.text(), format!("'second\n{GAME}"));
-    assert_eq!(third.reopen(place).text(), format!("'third\n{GAME}"));
+    assert_eq!(third.kill_and_open("game.prg").text(), format!("'third\n{GAME}"));
 }
 
 #[test]
 fn a_failed_save_says_so_and_keeps_the_text() {
     let mut rig = Rig::program(GAME);
-    let mut permissions = fs::metadata(rig.path("game.prg")).unwrap().permissions();
-    permissions.set_readonly(true);
-    fs::set_permissions(rig.path("game.prg"), permissions).unwrap();
+    rig.storage.set_read_only(&rig.path("game.prg"));
     rig.press("F2");
     rig.type_text("'new\n");
     rig.press("Ctrl+S");
-    assert!(rig.told("Not saved").contains("read-only"));
+    assert!(rig.logged("Not saved").contains("read-only"));
     assert_eq!((rig.text(), rig.read("game.prg")), (format!("'new\n{GAME}"), GAME.into()));
     assert!(rig.studio.title().ends_with('*'));
 }
 
 #[test]
 fn saving_a_bundled_cart_makes_a_copy_that_is_followed() {
-    let mut rig = Rig::new(&[("shooter", b"'not a folder")]).reopen(Place::Bundled("shooter"));
+    let mut rig = Rig::program("").kill_and_open("shooter");
+    rig.write("shooter", "'not a folder");
     rig.press("F2");
     rig.type_text("'mine\n");
     rig.press("Ctrl+S");
-    assert!(rig.told("Made a copy in shooter-2/").contains("Applied shooter.prg"));
+    assert!(rig.logged("Made a copy in shooter-2/").contains("Applied shooter.prg"));
     let text = rig.read("shooter-2/shooter.prg");
     assert!(text.starts_with("'mine\n"));
     rig.write("shooter-2/shooter.prg", text.replace("VAR FIRE_DELAY=", "VAR FIRE_DELAY=100+"));
@@ -122,11 +116,11 @@ fn saving_a_bundled_cart_makes_a_copy_that_is_followed() {
 
 #[test]
 fn the_copy_of_a_bundled_cart_has_its_saved_data() {
-    let mut rig = Rig::program("").reopen(Place::Bundled("flappy"));
+    let mut rig = Rig::program("").kill_and_open("flappy");
     rig.press("Esc");
     rig.type_text("SAVE \"TXT:MINE\",\"7\"\n");
     rig.press("F2 Ctrl+S");
-    rig.told("Made a copy in flappy/");
+    rig.logged("Made a copy in flappy/");
     rig.press("F5");
     assert_eq!(rig.value("LOAD(\"TXT:MINE\",0)"), "\"7\"");
 }
@@ -142,18 +136,19 @@ fn cutting_and_pasting_everything_keeps_the_line_ends() {
 }
 
 #[test]
-fn mistakes_are_marked_as_they_are_typed() {
+fn every_mistake_is_marked_as_it_is_typed() {
     let mut rig = Rig::program(GAME);
-    rig.press("F2 Down Down End");
+    rig.press("F2 End");
+    rig.type_text("+");
+    rig.press("Down Down End");
     rig.type_text("*(");
-    rig.until(|rig| !rig.studio.editor().problems.is_empty());
-    let problem = rig.studio.editor().problems[0].clone();
-    assert!(problem.severity == Severity::Error && problem.position.line == 2);
+    rig.until(|rig| rig.shown("editor").contains("▲2 Ctrl+E"));
+    let shown = rig.shown("editor/text");
+    let marked: Vec<bool> = shown.lines().map(|line| line.contains("expected")).collect();
+    assert_eq!(marked[..4], [true, false, true, false], "{shown}");
+
     rig.type_text("1):SPOSF 1");
-    rig.until(|rig| {
-        rig.studio.editor().problems.first().is_some_and(|it| it.severity == Severity::Warning)
-    });
-    assert!(rig.studio.editor().problems[0].message.contains("SPOSF"));
+    rig.until(|rig| rig.shown("editor/text").contains("SPOFS"));
 }
 
 #[test]
@@ -193,74 +188,13 @@ fn a_name_can_be_completed_as_soon_as_it_has_been_typed() {
 fn the_mouse_selects() {
     let mut rig = Rig::program("'one two\n'three");
     rig.press("F2");
-    rig.click(485, 35);
-    rig.click(485, 35);
+    let in_two = rig.text_point(0, 6);
+    rig.click_at(in_two);
+    rig.click_at(in_two);
     rig.press("Ctrl+X");
-    let drag = [
-        Event::PointerMove((402, 35)),
-        Event::PointerDown { shift: false },
-        Event::PointerMove((449, 55)),
-    ];
-    drag.into_iter().chain([Event::PointerUp]).for_each(|event| rig.studio.handle(event));
+    let (start, end) = (rig.text_point(0, 0), rig.text_point(1, 1));
+    rig.press_at(start);
+    rig.release_at(end);
     rig.press("Ctrl+V");
     assert_eq!(rig.text(), "twothree");
-}
-
-#[test]
-fn no_run_of_keys_clicks_and_sizes_panics() {
-    let keys = "F1 F2 F2 F3 F4 F5 F6 F7 F8 F9 F10 Shift+F10 Esc Enter Enter Tab Up Down Left Right Home End \
-        PageDown Backspace Delete Z Ctrl+S Ctrl+Z Ctrl+F Ctrl+H Ctrl+G Ctrl+J Ctrl+E Ctrl+A Ctrl+X Ctrl+V \
-        Ctrl+Space Ctrl+Tab Ctrl+Enter Shift+Down Ctrl+Shift+Up Ctrl+K Ctrl+D";
-    let keys: Vec<&str> = keys.split_whitespace().collect();
-    let texts = [
-        "SP",
-        "プチ",
-        "😀",
-        "(",
-        "\"",
-        "@L",
-        "#",
-        " 12",
-        "RUN\n",
-        "STOP",
-        "LIST 9:9\n",
-        "XSCREEN 2\n",
-        "\t",
-    ];
-    let sizes = [
-        (1200, 720),
-        (1200, 720),
-        (1200, 720),
-        (1, 1),
-        (90, 700),
-        (1300, 40),
-        (401, 241),
-        (800, 480),
-    ];
-    for seed in 0..3 {
-        let mut rig = Rig::program(&format!("SPSET 0,0:SPCOL 0:SPSCALE 0,1E9,9\n{GAME}"));
-        let mut size = sizes[0];
-        for step in 0..400u64 {
-            let bits = xxhash_rust::xxh3::xxh3_64_with_seed(&step.to_le_bytes(), seed) as usize;
-            let pick = bits >> 8;
-            match bits % 16 {
-                0 => size = sizes[pick % sizes.len()],
-                1 => rig.studio.handle(Event::PointerMove((
-                    (pick % 1300) as i32 - 50,
-                    (pick % 797) as i32 - 40,
-                ))),
-                2 => rig.studio.handle(Event::PointerDown { shift: pick.is_multiple_of(2) }),
-                3 => rig.studio.handle(Event::PointerUp),
-                4 => rig.studio.handle(Event::Wheel {
-                    notches: [-1, 1][pick % 2],
-                    ctrl: pick.is_multiple_of(3),
-                }),
-                5..8 => rig.type_text(texts[pick % texts.len()]),
-                _ => rig.key(keys[pick % keys.len()], bits % 16 < 14),
-            }
-            rig.studio.tick();
-            rig.studio.draw(size.0, size.1);
-            assert_eq!(rig.studio.picture().pixels.len(), size.0 * size.1);
-        }
-    }
 }

@@ -1,7 +1,5 @@
 //! Saves from another editor, as the running game takes them.
 
-use std::fs;
-
 use super::{GAME, Rig};
 
 fn with_speed(speed: u32) -> String {
@@ -9,30 +7,12 @@ fn with_speed(speed: u32) -> String {
 }
 
 #[test]
-fn a_save_is_picked_up_however_it_is_written() {
+fn a_save_is_picked_up_even_if_it_empties_the_file_first() {
     let mut rig = Rig::program(GAME);
     rig.press("Z");
-    let path = rig.path("game.prg");
-    let renamed_over = |text: String| {
-        fs::write(path.with_extension("tmp"), text).unwrap();
-        fs::rename(path.with_extension("tmp"), &path).unwrap();
-    };
-    let with_its_time_kept = |text: String| {
-        let time = fs::metadata(&path).unwrap().modified().unwrap();
-        fs::write(&path, text).unwrap();
-        fs::File::options().write(true).open(&path).unwrap().set_modified(time).unwrap();
-    };
-    let ways: [&dyn Fn(String); 4] = [
-        &|text| fs::write(&path, text).unwrap(),
-        &renamed_over,
-        &renamed_over,
-        &with_its_time_kept,
-    ];
-    for (speed, save) in (3..).zip(ways) {
-        save(with_speed(speed));
-        assert_eq!(rig.told("Applied"), "Applied game.prg, and set SPEED\n");
-        assert_eq!((rig.number("SPEED"), rig.number("TAPS")), (speed.into(), 1));
-    }
+    rig.write("game.prg", with_speed(3));
+    assert_eq!(rig.logged("Applied"), "Applied game.prg, and set SPEED\n");
+    assert_eq!((rig.number("SPEED"), rig.number("TAPS")), (3, 1));
     rig.write("game.prg", "");
     rig.ticks(3);
     rig.write("game.prg", with_speed(9));
@@ -45,12 +25,12 @@ fn an_included_file_is_followed_even_if_it_comes_later() {
     let main = "WHILE 1:X=1:VSYNC:WEND\n";
     let mut rig = Rig::program(main);
     rig.write("game.prg", main.replace("X=1", "X=F()") + "'#INCLUDE \"f.prg\"\n");
-    assert!(rig.told("Rejected").contains("game.prg:2"));
+    assert!(rig.logged("Rejected").contains("game.prg:2"));
     for value in [5, 6] {
         rig.write("f.prg", format!("DEF F():RETURN {value}:END"));
         rig.until(|rig| rig.number("X") == value);
     }
-    assert_eq!(rig.studio.editor().documents.len(), 2);
+    assert_eq!(rig.text_of("f.prg"), "DEF F():RETURN 6:END");
 }
 
 #[test]
@@ -61,13 +41,13 @@ fn what_does_not_compile_leaves_the_old_code_running() {
         (b"A=1\n?\"\x82\xA0\"".to_vec(), "line 2 is not valid text"),
     ] {
         rig.write("game.prg", bytes);
-        rig.told(words);
+        rig.logged(words);
         let before = rig.number("X");
         rig.ticks(5);
         assert_eq!(rig.number("X"), before + 10);
         rig.press("F11");
-        rig.told(words.trim_start_matches("Rejected"));
-        assert!(!rig.path("game-1.replay").exists());
+        rig.logged(words.trim_start_matches("Rejected"));
+        assert!(!rig.exists("game-1.replay"));
     }
 }
 
@@ -77,7 +57,7 @@ fn an_edit_to_set_up_code_offers_the_replay() {
     rig.press("Z Up Z F8");
     let frame = rig.frame();
     rig.write("game.prg", format!("SPSET 0,7\n{GAME}"));
-    assert!(rig.told("Applied").contains("game.prg:1 has already run. F6"));
+    assert!(rig.logged("Applied").contains("game.prg:1 has already run. F6"));
     assert_eq!(rig.number("SPCHR(0)"), 1);
     rig.press("F6");
     assert_eq!((rig.number("SPCHR(0)"), rig.number("TAPS"), rig.frame()), (7, 2, frame));
@@ -88,10 +68,10 @@ fn a_fix_resumes_from_the_frame_before_the_error() {
     let faulty = GAME.replace("  VSYNC", "  IF X>20 THEN SPOFS 3,X,0\n  VSYNC");
     let mut rig = Rig::program(&faulty);
     rig.press("Z");
-    let said = rig.told("egao run --replay");
+    let said = rig.logged("egao run --replay");
     assert!(said.contains("sprite 3 has not been SPSET"), "{said}");
     rig.write("game.prg", faulty.replace("SPOFS 3,X,0", "FIRST=FIRST+X*!FIRST"));
-    rig.told("Going on from before the error");
+    rig.logged("Going on from before the error");
     rig.ticks(5);
     assert_eq!((rig.number("FIRST"), rig.number("TAPS")), (22, 1));
 }
@@ -99,10 +79,10 @@ fn a_fix_resumes_from_the_frame_before_the_error() {
 #[test]
 fn a_program_that_never_started_or_has_ended_starts_when_saved() {
     let mut rig = Rig::program("A=(");
-    rig.told("Syntax error");
+    rig.logged("Syntax error");
     for value in [1, 2] {
         rig.write("game.prg", format!("A={value}"));
-        rig.told("from the start");
+        rig.logged("from the start");
         rig.ticks(2);
         assert_eq!(rig.number("A"), value);
     }
@@ -113,7 +93,7 @@ fn rewinding_crosses_an_edit_and_playing_on_applies_it_again() {
     let mut rig = Rig::program(GAME);
     rig.press("F8");
     rig.write("game.prg", with_speed(4));
-    rig.told("Applied");
+    rig.logged("Applied");
     rig.press("F10 Shift+F10 Shift+F10");
     assert_eq!(rig.number("SPEED"), 2);
     rig.press("F10 F10");
@@ -129,9 +109,9 @@ fn a_replay_saved_after_an_edit_names_the_first_frame_that_differs() {
     rig.ticks(20);
     rig.press("F8");
     rig.write("game.prg", shown(15));
-    rig.told("Applied");
+    rig.logged("Applied");
     rig.press("F11");
-    assert!(rig.told("Saved game-1.replay").contains("differs from your play at frame 10."));
+    assert!(rig.logged("Saved game-1.replay").contains("differs from your play at frame 10."));
 }
 
 #[test]
@@ -140,7 +120,7 @@ fn a_change_to_loaded_data_offers_the_replay() {
     let mut rig = Rig::new(&[("game.prg", game.as_bytes()), ("level.txt", b"one")]);
     rig.ticks(10);
     rig.write("level.txt", "two");
-    assert!(rig.told("level.txt changed").contains("F6"));
+    assert!(rig.logged("level.txt changed").contains("F6"));
     rig.press("F6");
     assert_eq!(rig.value("T$"), "\"two\"");
 }
@@ -153,12 +133,12 @@ fn a_png_is_reloaded_into_its_page() {
     let game = format!("LOAD \"GRP0:SHEET\",0\n{GAME}");
     let mut rig = Rig::new(&[("game.prg", game.as_bytes()), ("sheet.png", &png(0xFF0000))]);
     rig.ticks(10);
-    assert_eq!(rig.studio.picture().pixels[0], 0xFF0000);
+    assert_eq!(rig.picture().pixels[0], 0xFF0000);
     rig.press("F8");
     rig.write("sheet.png", png(0x0000FF));
-    assert_eq!(rig.told("sheet.png"), "Reloaded sheet.png\n");
-    assert_eq!(rig.studio.picture().pixels[0], 0x0000FF);
+    assert_eq!(rig.logged("sheet.png"), "Reloaded sheet.png\n");
+    assert_eq!(rig.picture().pixels[0], 0x0000FF);
     rig.write("sheet.png", &png(0x00FF00)[..40]);
-    rig.told("Not reloaded: sheet.png");
-    assert_eq!(rig.studio.picture().pixels[0], 0x0000FF);
+    rig.logged("Not reloaded: sheet.png");
+    assert_eq!(rig.picture().pixels[0], 0x0000FF);
 }

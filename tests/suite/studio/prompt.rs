@@ -1,6 +1,7 @@
 //! DIRECT mode.
 
 use egao::machine::Status;
+use egao::platform::App;
 
 use super::{GAME, Rig};
 
@@ -15,7 +16,7 @@ fn a_statement_acts_on_the_live_machine_and_is_recorded() {
     rig.type_text("cont\n");
     assert_eq!(rig.number("X"), x + 202);
     rig.press("F11");
-    rig.told("Verified");
+    rig.logged("Verified");
     assert_eq!(rig.read("game-1.replay").matches(" do ").count(), 2);
 }
 
@@ -89,7 +90,7 @@ fn list_opens_the_file_of_the_slot_or_none() {
     let mut rig = Rig::new(&[("game.prg", GAME.as_bytes()), ("b.prg", b"'one\n'two")]);
     rig.press("Esc");
     rig.type_text("LIST 2:1\nLOAD \"PRG1:B\":LIST 1:2\n?");
-    assert_eq!(rig.text(), "'one\n?'two");
+    assert_eq!(rig.text_of("b.prg"), "'one\n?'two");
 }
 
 #[test]
@@ -97,7 +98,7 @@ fn a_file_that_the_prompt_deletes_can_be_found_again() {
     let mut rig = Rig::program(GAME);
     rig.press("Esc");
     rig.type_text("DELETE \"GAME\"\n");
-    let told = rig.told("Removed game.prg");
+    let told = rig.logged("Removed game.prg");
     let copy = told.split_once("game.prg to ").unwrap().1.split_once(". Removed").unwrap().0;
     assert_eq!(rig.read(copy), GAME);
 }
@@ -119,5 +120,5 @@ fn abandoning_a_line_leaves_the_program_at_its_stop() {
     assert_eq!(rig.number("L"), 4);
     rig.type_text("WAIT 600\n");
     rig.press("F8 F8");
-    assert!(matches!(rig.studio.timeline().machine().status(), Status::Ended));
+    assert!(matches!(rig.studio.session().timeline().machine().status(), Status::Ended));
 }

@@ -1,109 +1,139 @@
-//! The studio on real folders, with no window and no devices.
+//! The studio on the in-memory platform, driven as a window would drive it.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::time::{Duration, Instant};
 
-use egao::host::carts::Place;
-use egao::host::desk::Desk;
-use egao::host::launch::Launch;
+use egao::Picture;
+use egao::platform::memory::{MemoryPlatform, MemoryStorage};
+use egao::platform::{App, Area, Chord, Event, MouseButton, Platform, Point, Scaling, Storage};
+use egao::project::Project;
+use egao::session::Session;
 use egao::studio::Studio;
-use egao::studio::event::{Chord, Event};
-use egao::studio::settings::Settings;
-use tempfile::TempDir;
 
-const PATIENCE: Duration = Duration::from_secs(60);
+const WORKING_FOLDER: &str = "/Józef プチコン/my games";
+/// A condition that does not hold after this many ticks never will.
+const MOST_TICKS: u32 = 3000;
 
 pub struct Rig {
-    pub studio: Studio<Desk<'static>>,
-    root: Rc<TempDir>,
-}
-
-fn working_folder(root: &Path) -> PathBuf {
-    root.canonicalize().unwrap().join("Józef プチコン/my games")
+    pub studio: Studio,
+    pub platform: Rc<MemoryPlatform>,
+    pub storage: Rc<MemoryStorage>,
+    pub size: (usize, usize),
 }
 
 impl Rig {
     /// Opens the first of the files.
     pub fn new(files: &[(&str, &[u8])]) -> Self {
-        let root = TempDir::new().unwrap();
-        let folder = working_folder(root.path());
-        fs::create_dir_all(&folder).unwrap();
-        files.iter().for_each(|(name, bytes)| fs::write(folder.join(name), bytes).unwrap());
-        Self::open(Rc::new(root), Place::Program(folder.join(files[0].0)))
+        let storage = Rc::new(MemoryStorage::default());
+        for (name, bytes) in files {
+            storage.write(&Path::new(WORKING_FOLDER).join(name), bytes).unwrap();
+        }
+        Self::open(storage, files[0].0)
     }
 
     pub fn program(text: &str) -> Self {
         Self::new(&[("game.prg", text.as_bytes())])
     }
 
-    fn open(root: Rc<TempDir>, place: Place) -> Self {
-        let starter = |folder: &Path| {
-            egao::host::disk::write_atomically(&folder.join("main.prg"), b"NEWLY=1")
-        };
-        let mut desk = Desk::new(&working_folder(root.path()), &root.path().join("home"), starter);
-        desk.transcript = Some(String::new());
-        let saver = desk.user_saver(&place);
-        let (cart, setup) = (place.open(None).unwrap(), Default::default());
-        let game = desk.adopt(Launch { place, entry: None, cart, setup }, Some(saver));
-        let mut rig = Self { studio: Studio::new(desk, Settings::default(), game), root };
+    pub fn open(storage: Rc<MemoryStorage>, cart: &str) -> Self {
+        let platform = MemoryPlatform::new(storage.clone(), WORKING_FOLDER);
+        let studio =
+            Studio::new(Session::new(Project::open(platform.clone(), Path::new(cart)).unwrap()));
+        let mut rig = Self { size: studio.window_size(), studio, platform, storage };
         rig.ticks(3);
         rig
     }
 
-    /// Another studio on the same folders. This one is not told, as if it had been killed.
-    pub fn reopen(self, place: Place) -> Self {
+    /// Another studio on the same files. This one is not told, as if it had been killed.
+    pub fn kill_and_open(self, cart: &str) -> Self {
         drop(self.studio);
-        Self::open(self.root, place)
+        Self::open(self.storage, cart)
     }
 
-    /// A second studio on the same folders, while this one lives.
-    pub fn beside(&self, place: Place) -> Self {
-        Self::open(self.root.clone(), place)
+    pub fn close_and_open(self, cart: &str) -> Self {
+        self.studio.close();
+        Self::open(self.storage, cart)
+    }
+
+    /// A second studio on the same files, while this one lives.
+    pub fn beside(&self, cart: &str) -> Self {
+        Self::open(self.storage.clone(), cart)
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        working_folder(self.root.path()).join(name)
+        Path::new(WORKING_FOLDER).join(name)
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        self.storage.write(&self.path(name), bytes.as_ref()).unwrap();
+    }
+
+    pub fn bytes(&self, name: &str) -> Vec<u8> {
+        self.storage.read(&self.path(name)).unwrap()
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        String::from_utf8(self.bytes(name)).unwrap()
+    }
+
+    pub fn exists(&self, name: &str) -> bool {
+        self.storage.exists(&self.path(name))
+    }
+
+    /// Lets a sixtieth of a second pass, without drawing.
+    pub fn update(&mut self) {
+        self.platform.advance(self.studio.next_update().saturating_sub(self.platform.elapsed()));
+        self.studio.update();
     }
 
     pub fn ticks(&mut self, count: u64) {
         for _ in 0..count {
-            self.studio.host.deadline = Instant::now() + PATIENCE;
-            self.studio.tick();
-            self.studio.draw(1200, 720);
+            self.update();
+            self.studio.draw(self.size, Scaling::ByApp);
         }
+    }
+
+    pub fn picture(&mut self) -> &Picture {
+        self.studio.draw(self.size, Scaling::ByApp).window
     }
 
     /// Ticks until the condition holds.
     #[track_caller]
     pub fn until(&mut self, mut condition: impl FnMut(&mut Self) -> bool) {
-        let start = Instant::now();
-        while !condition(self) {
-            assert!(
-                start.elapsed() < PATIENCE,
-                "it never happened: {:?}",
-                self.studio.host.transcript
-            );
-            std::thread::sleep(Duration::from_millis(1));
+        for _ in 0..MOST_TICKS {
+            if condition(self) {
+                return;
+            }
             self.ticks(1);
+        }
+        panic!("it never happened: {}", self.platform.log.borrow());
+    }
+
+    /// Waits for a line of the log that has these words, and takes all that was logged until then.
+    #[track_caller]
+    pub fn logged(&mut self, words: &str) -> String {
+        self.until(|rig| rig.platform.log.borrow().contains(words));
+        self.platform.log.take()
+    }
+
+    pub fn hold(&mut self, chord: &str) {
+        let chord: Chord = chord.parse().unwrap();
+        self.studio.handle(Event::KeyDown(chord));
+        if chord.pastes() {
+            let text = self.platform.clipboard.borrow().clone();
+            self.studio.handle(Event::Paste(text));
         }
     }
 
-    pub fn key(&mut self, chord: &str, down: bool) {
-        let chord: Chord = chord.parse().unwrap();
-        self.studio.handle(if down {
-            Event::KeyDown { chord, repeat: false }
-        } else {
-            Event::KeyUp(chord.key)
-        });
+    pub fn release(&mut self, chord: &str) {
+        self.studio.handle(Event::KeyUp(chord.parse::<Chord>().unwrap().key));
     }
 
     /// Taps each of the chords, with a tick after each.
     pub fn press(&mut self, chords: &str) {
         for chord in chords.split(' ') {
-            self.key(chord, true);
-            self.key(chord, false);
+            self.hold(chord);
+            self.release(chord);
             self.ticks(1);
         }
     }
@@ -117,7 +147,72 @@ impl Rig {
         }
     }
 
-    pub fn value(&self, expression: &str) -> String {
-        self.studio.timeline().machine().evaluate(expression).unwrap().text
+    #[track_caller]
+    pub fn widget(&mut self, name: &str) -> Area {
+        self.picture();
+        self.studio.widget(name).unwrap_or_else(|| panic!("there is no widget {name}"))
+    }
+
+    /// The text that a widget or a whole pane shows.
+    #[track_caller]
+    pub fn shown(&mut self, name: &str) -> String {
+        let area = self.widget(name);
+        self.studio.text_in(area)
+    }
+
+    pub fn press_at(&mut self, point: Point) {
+        self.studio.handle(Event::PointerMove(point));
+        self.studio.handle(Event::PointerDown(MouseButton::Left, Default::default()));
+    }
+
+    pub fn release_at(&mut self, point: Point) {
+        self.studio.handle(Event::PointerMove(point));
+        self.studio.handle(Event::PointerUp(MouseButton::Left));
+        self.ticks(1);
+    }
+
+    pub fn click_at(&mut self, point: Point) {
+        self.press_at(point);
+        self.release_at(point);
+    }
+
+    #[track_caller]
+    pub fn click(&mut self, widget: &str) {
+        let middle = self.widget(widget).middle();
+        self.click_at(middle);
+    }
+
+    /// Where a pixel of the upper screen is in the window.
+    pub fn game_point(&mut self, (x, y): Point) -> Point {
+        let screen = self.widget("game/upper screen");
+        let zoom = screen.width / 400;
+        (screen.x + x * zoom, screen.y + y * zoom)
+    }
+
+    /// Where a cell of the editor's text is, while that is not scrolled and has under 1,000 lines.
+    pub fn text_point(&mut self, line: i32, column: i32) -> Point {
+        let text = self.widget("editor/text");
+        (text.x + (5 + column) * 8 + 2, text.y + line * 18 + 12)
+    }
+
+    pub fn value(&mut self, expression: &str) -> String {
+        self.studio.session().evaluate(expression).unwrap()
+    }
+
+    pub fn number(&mut self, expression: &str) -> i64 {
+        self.value(expression).parse().unwrap()
+    }
+
+    pub fn frame(&mut self) -> u64 {
+        self.studio.session().frame()
+    }
+
+    /// The editor's text of a file.
+    pub fn text_of(&mut self, file: &str) -> String {
+        self.studio.session().project().text(file).unwrap()
+    }
+
+    pub fn text(&mut self) -> String {
+        self.text_of("game.prg")
     }
 }

@@ -3,6 +3,8 @@
 mod screen;
 mod shooter;
 
+use std::fs;
+
 use screen::Screen;
 
 /// It prints each second, and each change of the buttons.
@@ -160,9 +162,9 @@ fn unsaved_text_outlives_closing_the_window_and_a_kill() {
     screen.type_text(" two");
     let recovery = screen.path("../home/recovery");
     screen.until(|_| {
-        let copies = std::fs::read_dir(&recovery).unwrap().flatten();
+        let copies = fs::read_dir(&recovery).unwrap().flatten();
         let mut copies = copies.filter(|copy| copy.file_name().to_string_lossy().ends_with(".prg"));
-        copies.any(|copy| std::fs::read_to_string(copy.path()).is_ok_and(|it| it.contains(" two")))
+        copies.any(|copy| fs::read_to_string(copy.path()).is_ok_and(|it| it.contains(" two")))
     });
     screen.start("run game.prg");
     screen.until_said("are back");
@@ -195,6 +197,38 @@ fn an_error_leaves_a_replay_that_shows_it_again() {
         said.lines().find_map(|line| line.strip_prefix("To see the error again: ")).unwrap();
     let again = screen.run(&format!("{command} --headless"));
     assert!(String::from_utf8_lossy(&again.stderr).contains("sprite 3 has not been SPSET"));
+}
+
+#[test]
+fn a_save_is_picked_up_however_it_is_written() {
+    let mut screen = Screen::playing(MOVER);
+    let path = screen.path("game.prg");
+    let in_place = |text: &str| fs::write(&path, text).unwrap();
+    let renamed_over = |text: &str| {
+        fs::write(path.with_extension("tmp"), text).unwrap();
+        fs::rename(path.with_extension("tmp"), &path).unwrap();
+    };
+    let with_its_time_kept = |text: &str| {
+        let time = fs::metadata(&path).unwrap().modified().unwrap();
+        fs::write(path.with_extension("tmp"), text).unwrap();
+        let file = fs::File::options().write(true).open(path.with_extension("tmp")).unwrap();
+        file.set_modified(time).unwrap();
+        fs::rename(path.with_extension("tmp"), &path).unwrap();
+    };
+    let ways: [&dyn Fn(&str); 4] = [&in_place, &renamed_over, &renamed_over, &with_its_time_kept];
+    for (number, save) in ways.into_iter().enumerate() {
+        save(&MOVER.replace("second", &format!("save {number}")));
+        screen.until_said(&format!("save {number}"));
+    }
+}
+
+#[test]
+fn the_window_opens_at_the_size_that_it_was_left_at() {
+    let mut screen = Screen::playing(MOVER);
+    screen.xdotool("windowsize --sync WINDOW 1000 600");
+    screen.until(|screen| screen.read("../home/window.toml").contains("[1000, 600]"));
+    screen.start("run game.prg");
+    assert!(screen.xdotool("getwindowgeometry WINDOW").contains("1000x600"));
 }
 
 #[test]

@@ -62,7 +62,7 @@ impl Screen {
     }
 
     pub fn write(&self, name: &str, text: &str) {
-        egao::host::disk::write_atomically(&self.path(name), text.as_bytes()).unwrap();
+        egao::platform::desktop::disk().write(&self.path(name), text.as_bytes()).unwrap();
     }
 
     pub fn command(&self, program: &str) -> Command {

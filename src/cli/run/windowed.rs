@@ -1,0 +1,65 @@
+//! `egao run` in a window.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use anyhow::Result;
+
+use super::{Args, Played};
+use crate::cli::window;
+use crate::platform::desktop::{Desktop, terminal};
+use crate::project::{CartLocation, Project, RunConfig, SaveFlusher};
+use crate::replay::{Log, Replay};
+use crate::session::Session;
+use crate::studio::Studio;
+
+/// `writer` is given for `--write`.
+pub fn play(
+    args: &Args,
+    config: RunConfig,
+    replay: Option<&Replay>,
+    writer: Option<SaveFlusher>,
+) -> Result<Played> {
+    let desktop = Rc::new(match (args.print, args.json) {
+        (false, _) => Desktop::default(),
+        (true, true) => Desktop::printing_to(terminal::write_log),
+        (true, false) => Desktop::printing_to(terminal::print),
+    });
+    let user_flusher = SaveFlusher::for_user(&*desktop, &config.location)?;
+    let flusher = writer.or(user_flusher.filter(|_| replay.is_none()));
+    let mut project = Project::new(desktop.clone(), config.clone(), flusher);
+    project.fixed_seed = args.cart.seed;
+
+    let mut session = Session::new(project);
+    session.audio.is_muted = args.mute;
+    session.frame_limit = args.frames;
+    if let Some(replay) = replay {
+        session.play_log(Log::of(replay));
+    }
+    if let Some(frames) = args.frames_until_pause() {
+        session.pause_after(frames);
+    }
+    let capture = Rc::new(RefCell::new(args.outputs.start_capture()?));
+    let mut sink = Some(capture.clone());
+    session.on_frame = Box::new(move |machine| {
+        // After one failure the capture takes no more, but the game goes on.
+        if let Some(Err(error)) =
+            sink.as_ref().map(|capture| capture.borrow_mut().add_frame(machine))
+        {
+            terminal::log(format_args!("egao: {error:#}"));
+            sink = None;
+        }
+    });
+
+    let session = window::run(&desktop, Studio::new(session))?;
+    let last = &session.project.config;
+    let is_untitled = matches!(last.location, CartLocation::Untitled(_));
+    let (start, log) = session.timeline().playback_before(0);
+    Ok(Played {
+        config: if is_untitled { config } else { last.clone() },
+        start: Some(start.machine),
+        end: session.machine().clone(),
+        log,
+        capture: capture.take(),
+    })
+}

@@ -1,0 +1,111 @@
+//! The window's loop: events to an app, and its pixels to the screen.
+
+mod gamepads;
+mod keyboard;
+mod surface;
+mod x11;
+
+pub use surface::Surface;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::Result;
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
+
+use super::Desktop;
+use super::audio::Speaker;
+use crate::chips::sound::Sound;
+use crate::platform::{App, Event, Platform};
+use gamepads::Gamepads;
+
+/// The speaker and the clipboard, which are connected while a window runs.
+#[derive(Default)]
+pub struct Devices {
+    speaker: Option<Speaker>,
+    /// On Linux, copied text lasts only as long as this does.
+    clipboard: Option<arboard::Clipboard>,
+    /// What was last copied, for where the system has no clipboard.
+    copied: String,
+}
+
+impl Devices {
+    pub fn play(&mut self, sound: &Sound, gain: f32) {
+        if let Some(speaker) = &mut self.speaker {
+            speaker.set_volume(gain);
+            speaker.play(sound);
+        }
+    }
+
+    pub fn copy(&mut self, text: &str) {
+        self.copied = text.to_owned();
+        if let Some(clipboard) = &mut self.clipboard
+            && clipboard.set_text(text).is_err()
+        {
+            self.clipboard = None;
+        }
+    }
+
+    fn paste(&mut self) -> String {
+        match &mut self.clipboard {
+            Some(clipboard) => clipboard.get_text().unwrap_or_default(),
+            None => self.copied.clone(),
+        }
+    }
+
+    fn take_notice(&mut self) -> Option<String> {
+        self.speaker.as_mut()?.take_notice()
+    }
+}
+
+/// Runs an app in a window until that is closed.
+pub fn run(desktop: &Desktop, mut surface: Surface, app: &mut dyn App) -> Result<()> {
+    let is_interrupted = catch_interrupts()?;
+    desktop.devices.replace(Devices {
+        speaker: Some(Speaker::open()),
+        clipboard: arboard::Clipboard::new().ok(),
+        copied: String::new(),
+    });
+    let mut gamepads = None;
+    loop {
+        // Events come first, so that what was typed just before the window closed is not lost.
+        for event in surface.take_events() {
+            deliver(desktop, event, app);
+        }
+        if !surface.is_open() || app.has_quit() || is_interrupted.load(Ordering::Relaxed) {
+            return Ok(());
+        }
+        app.update();
+        surface.show(app)?;
+        std::thread::sleep(app.next_update().saturating_sub(desktop.elapsed()));
+
+        // Looking for gamepads takes a while, so it waits until the first frame is up.
+        let mut events = gamepads.get_or_insert_with(Gamepads::open).take_events();
+        events.extend(desktop.devices.borrow_mut().take_notice().map(Event::DeviceNotice));
+        for event in events {
+            app.handle(event);
+        }
+    }
+}
+
+fn deliver(desktop: &Desktop, event: Event, app: &mut dyn App) {
+    let pastes = matches!(event, Event::KeyDown(chord) | Event::KeyRepeat(chord) if chord.pastes());
+    app.handle(event);
+    if pastes {
+        let text = desktop.devices.borrow_mut().paste();
+        app.handle(Event::Paste(text));
+    }
+}
+
+/// Ctrl+C in the terminal sets the flag, so that a recording is still written. A second ends egao.
+fn catch_interrupts() -> Result<Arc<AtomicBool>> {
+    let is_interrupted = Arc::new(AtomicBool::new(false));
+    #[cfg(unix)]
+    flag::register(signal_hook::consts::SIGHUP, is_interrupted.clone())?;
+    for signal in [SIGINT, SIGTERM] {
+        flag::register_conditional_default(signal, is_interrupted.clone())?;
+        flag::register(signal, is_interrupted.clone())?;
+    }
+    Ok(is_interrupted)
+}

@@ -1,0 +1,152 @@
+//! What a person does to the window, in terms that no platform owns.
+
+use std::fmt;
+use std::str::FromStr;
+
+use strum::{Display, EnumString};
+
+use super::Point;
+
+/// A key of the keyboard or a button of a gamepad, under the name that the settings file uses.
+#[derive(Clone, Copy, Debug, Display, EnumString, PartialEq, Eq, PartialOrd, Ord)]
+#[strum(ascii_case_insensitive)]
+#[expect(missing_docs, reason = "each is named for its key")]
+#[rustfmt::skip]
+pub enum Key {
+    A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S, T, U, V, W, X, Y, Z,
+    Key0, Key1, Key2, Key3, Key4, Key5, Key6, Key7, Key8, Key9,
+    NumPad0, NumPad1, NumPad2, NumPad3, NumPad4, NumPad5, NumPad6, NumPad7, NumPad8, NumPad9,
+    NumPadDot, NumPadSlash, NumPadAsterisk, NumPadMinus, NumPadPlus,
+    Apostrophe, Backquote, Backslash, Comma, Equal, LeftBracket, RightBracket, Minus, Period,
+    Semicolon, Slash, Space,
+    #[strum(to_string = "Enter", serialize = "NumPadEnter")]
+    Enter,
+    Tab, Backspace, Delete, Insert, Up, Down, Left, Right, Home, End, PageUp, PageDown,
+    LeftShift, RightShift, LeftCtrl, RightCtrl, LeftSuper, RightSuper, LeftAlt,
+    #[strum(to_string = "Esc", serialize = "Escape")]
+    Escape,
+    F1, F2, F3, F4, F5, F6, F7, F8, F9, F10, F11, F12, Pause,
+    PadUp, PadDown, PadLeft, PadRight, PadNorth, PadSouth, PadEast, PadWest,
+    PadL1, PadR1, PadL2, PadR2, PadL3, PadR3, PadSelect, PadStart,
+}
+
+impl Key {
+    pub(crate) fn is_printable(self) -> bool {
+        self <= Self::Space
+    }
+
+    pub(crate) fn is_modifier(self) -> bool {
+        (Self::LeftShift..=Self::LeftAlt).contains(&self)
+    }
+
+    pub(crate) fn is_on_gamepad(self) -> bool {
+        self >= Self::PadUp
+    }
+}
+
+/// The modifier keys that are held.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Modifiers {
+    /// Ctrl, or Cmd.
+    pub ctrl: bool,
+    /// Either Shift.
+    pub shift: bool,
+    /// The left Alt. The right one types symbols in many layouts.
+    pub alt: bool,
+}
+
+/// A key with the modifiers that were held, written as in `Ctrl+Shift+S`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Chord {
+    /// The key that went down.
+    pub key: Key,
+    /// What was held with it.
+    pub modifiers: Modifiers,
+}
+
+impl Chord {
+    /// Whether a text field has a use for the chord, so that it can be no shortcut there.
+    pub(crate) fn edits_text(self) -> bool {
+        !self.modifiers.ctrl && !self.modifiers.alt && self.key < Key::Escape
+    }
+
+    /// Whether a platform follows the chord with an [`Event::Paste`].
+    pub fn pastes(self) -> bool {
+        self.key == Key::V && self.modifiers.ctrl
+    }
+}
+
+impl From<Key> for Chord {
+    fn from(key: Key) -> Self {
+        Self { key, modifiers: Modifiers::default() }
+    }
+}
+
+impl FromStr for Chord {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let mut parts = text.rsplit('+').map(str::trim);
+        let name = parts.next().unwrap_or_default();
+        let key = name.parse().map_err(|_| format!("no key is called \"{name}\""))?;
+        let mut modifiers = Modifiers::default();
+        for modifier in parts {
+            match modifier.to_ascii_lowercase().as_str() {
+                "ctrl" => modifiers.ctrl = true,
+                "shift" => modifiers.shift = true,
+                "alt" => modifiers.alt = true,
+                _ => return Err(format!("\"{modifier}\" is not Ctrl, Shift or Alt")),
+            }
+        }
+        Ok(Self { key, modifiers })
+    }
+}
+
+impl fmt::Display for Chord {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let ctrl = if self.modifiers.ctrl { "Ctrl+" } else { "" };
+        let alt = if self.modifiers.alt { "Alt+" } else { "" };
+        let shift = if self.modifiers.shift { "Shift+" } else { "" };
+        write!(f, "{ctrl}{alt}{shift}{}", self.key)
+    }
+}
+
+/// A button of the mouse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MouseButton {
+    /// The main button, which is also the stylus.
+    Left,
+    /// The wheel, pressed.
+    Middle,
+    /// The second button.
+    Right,
+}
+
+/// Something that happens to a window.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    /// A key was pressed.
+    KeyDown(Chord),
+    /// A key has been held for long enough to count again.
+    KeyRepeat(Chord),
+    /// A key was let go.
+    KeyUp(Key),
+    /// A printable character, as the keyboard's layout made it.
+    Text(char),
+    /// The clipboard's text, after a chord that [pastes](Chord::pastes).
+    Paste(String),
+    /// The pointer is now here.
+    PointerMove(Point),
+    /// A button was pressed where the pointer is.
+    PointerDown(MouseButton, Modifiers),
+    /// A button was let go.
+    PointerUp(MouseButton),
+    /// The wheel turned by so many notches, or a part of one. Positive is away from the user.
+    Wheel(f32, Modifiers),
+    /// A gamepad's left and right sticks: x and y from -1 to 1, y upwards.
+    Sticks([(f32, f32); 2]),
+    /// The window gained or lost the keyboard, so nothing is known to be held.
+    FocusChanged,
+    /// A sound device or gamepad came or went, as a sentence for the user.
+    DeviceNotice(String),
+}

@@ -1,0 +1,130 @@
+//! Files in memory. There are no links, and a folder exists while it holds a file.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::io::{self, ErrorKind};
+use std::path::{Component, Path, PathBuf};
+use std::rc::{Rc, Weak};
+use std::time::{Duration, SystemTime};
+
+use crate::platform::{EntryKind, Lock, Metadata, Storage, Urgency};
+
+const FOLDER: Metadata = Metadata {
+    kind: EntryKind::Folder,
+    length: 0,
+    modified: None,
+    created: None,
+    is_read_only: false,
+};
+
+/// A storage that starts empty and is gone when it is dropped.
+#[derive(Default)]
+pub struct MemoryStorage {
+    files: RefCell<BTreeMap<PathBuf, (Vec<u8>, Metadata)>>,
+    locks: RefCell<BTreeMap<PathBuf, Weak<()>>>,
+    /// The count of writes stands in for the time, so that later files are newer.
+    writes: Cell<u64>,
+}
+
+impl MemoryStorage {
+    /// Marks a file as not to be written.
+    pub fn set_read_only(&self, path: &Path) {
+        if let Some((_, metadata)) = self.files.borrow_mut().get_mut(path) {
+            metadata.is_read_only = true;
+        }
+    }
+
+    /// The paths of the files at or below a path.
+    fn files_under(&self, path: &Path) -> Vec<PathBuf> {
+        let path = normalise(path);
+        let files = self.files.borrow();
+        let later = files.range(path.clone()..).map(|(file, _)| file);
+        later.take_while(|file| file.starts_with(&path)).cloned().collect()
+    }
+}
+
+impl Storage for MemoryStorage {
+    fn read_up_to(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+        let files = self.files.borrow();
+        let (bytes, _) = files.get(&normalise(path)).ok_or(ErrorKind::NotFound)?;
+        Ok(bytes[..limit.min(bytes.len())].to_vec())
+    }
+
+    fn replace(&self, path: &Path, bytes: &[u8], _: Urgency) -> io::Result<()> {
+        let path = normalise(path);
+        if self.leads_to(&path, EntryKind::Folder) {
+            return Err(ErrorKind::IsADirectory.into());
+        }
+        if path.ancestors().skip(1).any(|above| self.leads_to(above, EntryKind::File)) {
+            return Err(ErrorKind::NotADirectory.into());
+        }
+        self.writes.update(|count| count + 1);
+        let modified = Some(SystemTime::UNIX_EPOCH + Duration::from_secs(self.writes.get()));
+        let length = bytes.len() as u64;
+        let metadata = Metadata { kind: EntryKind::File, length, modified, ..FOLDER };
+        self.files.borrow_mut().insert(path, (bytes.to_vec(), metadata));
+        Ok(())
+    }
+
+    fn delete(&self, path: &Path) -> io::Result<()> {
+        self.metadata(path)?;
+        for file in self.files_under(path) {
+            self.files.borrow_mut().remove(&file);
+        }
+        Ok(())
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, EntryKind)>> {
+        if self.metadata(folder)?.kind != EntryKind::Folder {
+            return Err(ErrorKind::NotADirectory.into());
+        }
+        let depth = normalise(folder).components().count();
+        let describe = |file: &PathBuf| {
+            let mut parts = file.iter().skip(depth);
+            let name = parts.next()?.to_owned();
+            Some((name, if parts.next().is_some() { EntryKind::Folder } else { EntryKind::File }))
+        };
+        let mut entries: Vec<_> = self.files_under(folder).iter().filter_map(describe).collect();
+        entries.dedup();
+        Ok(entries)
+    }
+
+    fn metadata(&self, path: &Path) -> io::Result<Metadata> {
+        let path = normalise(path);
+        match self.files.borrow().range(path.clone()..).next() {
+            Some((file, (_, metadata))) if *file == path => Ok(*metadata),
+            Some((file, _)) if file.starts_with(&path) => Ok(FOLDER),
+            _ => Err(ErrorKind::NotFound.into()),
+        }
+    }
+
+    fn resolve(&self, path: &Path) -> io::Result<PathBuf> {
+        self.metadata(path)?;
+        Ok(normalise(path))
+    }
+
+    fn lock(&self, path: &Path) -> io::Result<Option<Lock>> {
+        let mut locks = self.locks.borrow_mut();
+        let holder = locks.entry(normalise(path)).or_default();
+        if holder.strong_count() > 0 {
+            return Ok(None);
+        }
+        let lock = Rc::new(());
+        *holder = Rc::downgrade(&lock);
+        Ok(Some(Box::new(lock)))
+    }
+}
+
+/// The path from the root, without `.` and `..`.
+fn normalise(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::from("/");
+    for part in path.components() {
+        if part == Component::ParentDir {
+            normal.pop();
+        } else if let Component::Normal(name) = part {
+            normal.push(name);
+        }
+    }
+    normal
+}

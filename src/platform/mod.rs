@@ -1,0 +1,67 @@
+//! What egao needs from the computer that it runs on.
+//!
+//! A [`Platform`] offers storage, clocks, sound and a log, and knows nothing of carts. Its window
+//! drives an [`App`] with [`Event`]s, and shows the app's [`Frame`]s.
+
+mod area;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod desktop;
+mod event;
+mod frame;
+pub mod memory;
+mod storage;
+
+pub use area::{Area, Point};
+pub use event::{Chord, Event, Key, Modifiers, MouseButton};
+pub use frame::{Frame, Scaling, Viewport};
+pub use storage::{EntryKind, Lock, Metadata, SharedStorage, Storage, Urgency};
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Result;
+use chrono::NaiveDateTime;
+
+use crate::chips::sound::Sound;
+
+/// The services of a computer: a desktop, or a stand-in that lives in memory.
+pub trait Platform {
+    /// The files.
+    fn storage(&self) -> &SharedStorage;
+    /// The folder that new carts, replays and pictures go in.
+    fn working_folder(&self) -> PathBuf;
+    /// The per-user folder for settings, saved data and recovery copies. It may not exist yet.
+    fn user_folder(&self) -> Result<PathBuf>;
+
+    /// The time since the platform started. It never goes back.
+    fn elapsed(&self) -> Duration;
+    /// The date and time on the user's clock, in whole seconds.
+    fn local_time(&self) -> NaiveDateTime;
+    /// A seed that differs from call to call.
+    fn random_seed(&self) -> u32;
+
+    /// Writes a line for the user to the terminal.
+    fn log(&self, line: &str);
+    /// Passes on what a program has printed.
+    fn print(&self, text: &str);
+    /// Plays the frame of sound that the chip has just made. `gain` is from 0 to 1.
+    fn play(&self, sound: &Sound, gain: f32);
+    /// Puts text on the clipboard. It comes back as [`Event::Paste`].
+    fn copy(&self, text: &str);
+}
+
+/// What a window runs.
+pub trait App {
+    /// Takes something that the user did.
+    fn handle(&mut self, event: Event);
+    /// Does the work that is due by the platform's clock.
+    fn update(&mut self);
+    /// The value of [`Platform::elapsed`] at which more work is due.
+    fn next_update(&self) -> Duration;
+    /// Brings the picture of a window of this size up to date.
+    fn draw(&mut self, size: (usize, usize), scaling: Scaling) -> Frame<'_>;
+    /// The window's title.
+    fn title(&self) -> String;
+    /// Whether the window should close.
+    fn has_quit(&self) -> bool;
+}

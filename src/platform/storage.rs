@@ -1,0 +1,122 @@
+//! Files and folders, wherever a platform keeps them.
+
+use std::any::Any;
+use std::ffi::OsString;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::time::SystemTime;
+
+use anyhow::{Context, Result, ensure};
+
+/// The storage of a platform, which everything that reads or writes has a handle to.
+pub type SharedStorage = Rc<dyn Storage>;
+
+/// What is at a path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EntryKind {
+    /// An ordinary file.
+    File,
+    /// A folder.
+    Folder,
+    /// A link, a device or a pipe.
+    Special,
+}
+
+/// What is known of a file without reading it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Metadata {
+    /// What it is. A link is not followed.
+    pub kind: EntryKind,
+    /// Its size in bytes.
+    pub length: u64,
+    /// When it was last written, if the storage knows.
+    pub modified: Option<SystemTime>,
+    /// When it was made, if the storage knows.
+    pub created: Option<SystemTime>,
+    /// Whether the user has marked it as not to be written.
+    pub is_read_only: bool,
+}
+
+/// Whether a write waits until its bytes would survive a power cut.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Urgency {
+    /// It waits.
+    Durable,
+    /// It does not, because someone is typing. The bytes still survive the end of the process.
+    Quick,
+}
+
+/// A claim on a path, which lasts until it is dropped or its process dies.
+pub type Lock = Box<dyn Any>;
+
+/// A tree of files. A platform writes the first seven methods, and the rest are built on those.
+pub trait Storage {
+    /// A file's first `limit` bytes.
+    fn read_up_to(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>>;
+    /// Whatever happens meanwhile, the path holds the old file or the new one. Missing folders are made.
+    fn replace(&self, path: &Path, bytes: &[u8], urgency: Urgency) -> io::Result<()>;
+    /// Deletes a file, or a folder with all that is in it.
+    fn delete(&self, path: &Path) -> io::Result<()>;
+    /// The names in a folder, in no particular order.
+    fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, EntryKind)>>;
+    /// Looks at what is at a path.
+    fn metadata(&self, path: &Path) -> io::Result<Metadata>;
+    /// The absolute path of something that exists, with no links in it.
+    fn resolve(&self, path: &Path) -> io::Result<PathBuf>;
+    /// Claims a path, unless someone else has it.
+    fn lock(&self, path: &Path) -> io::Result<Option<Lock>>;
+
+    /// All of a file.
+    fn read(&self, path: &Path) -> Result<Vec<u8>> {
+        self.read_up_to(path, usize::MAX).with_context(|| format!("cannot read {}", path.display()))
+    }
+
+    /// All of a file, unless it is larger than `limit` bytes.
+    fn read_within(&self, path: &Path, limit: usize) -> Result<Vec<u8>> {
+        let bytes = self.read_up_to(path, limit + 1)?;
+        ensure!(bytes.len() <= limit, "it is larger than {} MB", limit >> 20);
+        Ok(bytes)
+    }
+
+    /// Writes a file whole or not at all, and waits until it is safe.
+    fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        let outcome = self.replace(path, bytes, Urgency::Durable);
+        outcome.with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    /// Deletes what is at a path, if anything is.
+    fn remove(&self, path: &Path) -> Result<()> {
+        match self.delete(path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+            outcome => outcome.with_context(|| format!("cannot remove {}", path.display())),
+        }
+    }
+
+    /// The paths in a folder. One that cannot be read has none.
+    fn paths_in(&self, folder: &Path) -> Vec<PathBuf> {
+        let entries = self.list(folder).unwrap_or_default();
+        entries.into_iter().map(|(name, _)| folder.join(name)).collect()
+    }
+
+    /// Whether anything is at a path, even a link to nothing.
+    fn exists(&self, path: &Path) -> bool {
+        self.metadata(path).is_ok()
+    }
+
+    /// Whether a path leads to something of this kind, through any links.
+    fn leads_to(&self, path: &Path, kind: EntryKind) -> bool {
+        let metadata = self.resolve(path).and_then(|real| self.metadata(&real));
+        metadata.is_ok_and(|metadata| metadata.kind == kind)
+    }
+
+    /// Fails unless nothing is at the path, or an empty folder.
+    fn ensure_unused_folder(&self, folder: &Path) -> Result<()> {
+        let is_free = match self.list(folder) {
+            Ok(entries) => entries.is_empty(),
+            Err(_) => !self.exists(folder) && !folder.as_os_str().is_empty(),
+        };
+        ensure!(is_free, "{} already exists: choose another name", folder.display());
+        Ok(())
+    }
+}

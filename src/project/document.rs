@@ -1,0 +1,152 @@
+//! A file that is being edited, and how that stands to the file in storage.
+
+use std::any::Any;
+use std::cell::Cell;
+
+/// What a document holds: a text, or whatever else an editor works on.
+///
+/// Its *plain form* is the bytes that drafts, fingerprints and conflicts go by. A file may wrap
+/// those, as a container or a byte-order mark does a text.
+pub trait Content: Any {
+    /// A number that changes with every edit, undo and redo.
+    fn revision(&self) -> u64;
+    fn to_plain(&self) -> Vec<u8>;
+    /// Takes a plain form in place of all that it holds, as one step of undo.
+    fn set_plain(&mut self, plain: &[u8]);
+    /// The plain form of a file, unless that is not of this kind.
+    fn decode(&self, file: &[u8]) -> Option<Vec<u8>>;
+    /// The file to write in place of `replaced`, which is empty if there is none.
+    fn encode(&self, replaced: &[u8]) -> Vec<u8>;
+}
+
+/// A plain form that was never saved, and the fingerprint of the saved one that it grew from.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Draft {
+    pub plain: Vec<u8>,
+    pub base: u64,
+}
+
+pub fn fingerprint(bytes: &[u8]) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(bytes)
+}
+
+pub struct Document {
+    /// Its path within the cart.
+    pub name: String,
+    pub(super) content: Box<dyn Content>,
+    /// The file's plain form as last read or written, and the fingerprint of that.
+    saved: Vec<u8>,
+    saved_fingerprint: u64,
+    /// The fingerprint of the file when the content last agreed with it.
+    pub(super) base: u64,
+    /// A revision and the content's fingerprint then, since the title asks in every frame.
+    last_fingerprint: Cell<(u64, u64)>,
+    /// The revision that the recovery copy has.
+    pub(super) autosaved_revision: Option<u64>,
+    /// The revision at which a draft was restored.
+    restored_revision: Option<u64>,
+    pub(super) recovery_copy: Option<super::recovery::RecoveryCopy>,
+}
+
+impl Document {
+    /// A document whose file holds what the content does.
+    pub fn new(name: &str, content: impl Content) -> Self {
+        let saved = content.to_plain();
+        let saved_fingerprint = fingerprint(&saved);
+        Self {
+            name: name.to_owned(),
+            saved,
+            saved_fingerprint,
+            base: saved_fingerprint,
+            last_fingerprint: Cell::new((content.revision(), saved_fingerprint)),
+            autosaved_revision: Some(content.revision()),
+            restored_revision: None,
+            recovery_copy: None,
+            content: Box::new(content),
+        }
+    }
+
+    /// The content, if it is of this kind.
+    pub fn content<C: Content>(&self) -> Option<&C> {
+        (&*self.content as &dyn Any).downcast_ref()
+    }
+
+    pub fn content_mut<C: Content>(&mut self) -> Option<&mut C> {
+        (&mut *self.content as &mut dyn Any).downcast_mut()
+    }
+
+    pub fn is_modified(&self) -> bool {
+        let revision = self.content.revision();
+        if self.last_fingerprint.get().0 != revision {
+            self.last_fingerprint.set((revision, fingerprint(&self.content.to_plain())));
+        }
+        self.last_fingerprint.get().1 != self.saved_fingerprint
+    }
+
+    /// Whether it was modified in this window, and does not merely offer an earlier window's draft.
+    pub fn is_edited(&self) -> bool {
+        self.is_modified() && self.restored_revision != Some(self.content.revision())
+    }
+
+    /// Whether both the content and the file have changed since they last agreed.
+    pub fn has_conflict(&self) -> bool {
+        self.base != self.saved_fingerprint && self.is_modified()
+    }
+
+    pub(super) fn draft(&self) -> Draft {
+        Draft { plain: self.content.to_plain(), base: self.base }
+    }
+
+    /// Undo goes back from a restored draft to what the file holds.
+    pub(super) fn restore(&mut self, draft: &Draft) {
+        self.content.set_plain(&draft.plain);
+        self.restored_revision = Some(self.content.revision());
+        if self.is_modified() {
+            self.base = draft.base;
+        }
+    }
+
+    /// The file now holds these bytes. The content follows, unless it has changes of its own.
+    pub(super) fn file_changed(&mut self, file: &[u8]) {
+        let Some(plain) = self.content.decode(file) else { return };
+        let was_modified = self.is_modified();
+        self.saved_fingerprint = fingerprint(&plain);
+        self.saved = plain;
+        if !was_modified || !self.is_modified() {
+            self.revert();
+        }
+    }
+
+    /// Takes what the file holds, as a step that can be undone.
+    pub fn revert(&mut self) {
+        if self.is_modified() {
+            self.content.set_plain(&self.saved);
+        }
+        self.base = self.saved_fingerprint;
+        self.autosaved_revision = None;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::Buffer;
+
+    #[test]
+    fn the_content_follows_the_file_until_it_has_changes_of_its_own() {
+        let draft = |text: &str| Draft { plain: text.into(), base: fingerprint(b"A=2") };
+        let mut document = Document::new("a.prg", Buffer::new("A=1"));
+        document.file_changed(b"A=2");
+        assert_eq!(document.draft(), draft("A=2"));
+
+        document.content_mut::<Buffer>().unwrap().insert("'");
+        document.file_changed(b"A=3");
+        assert!(document.has_conflict());
+        assert_eq!(document.draft(), draft("'A=2"));
+
+        document.revert();
+        assert!(!document.has_conflict() && !document.is_modified());
+        document.content_mut::<Buffer>().unwrap().undo();
+        assert_eq!(document.draft().plain, b"'A=2");
+    }
+}

@@ -1,0 +1,214 @@
+//! Keeps a project's documents in step with its files and with their recovery copies.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use super::recovery::RecoveryPlace;
+use super::text_content::decode_text;
+use super::{Document, Project, ProjectEvent};
+use crate::basic::{SLOTS, Status};
+use crate::cart::{Cart, bundled};
+use crate::machine::Machine;
+use crate::text::Buffer;
+
+/// Files that are not programs are looked at once in this many polls.
+const SLOW_ROUND: u64 = 10;
+/// Drafts are autosaved this many polls after an edit, and at every so many if edits keep coming.
+const AUTOSAVE_PAUSE: u64 = 10;
+const AUTOSAVE_INTERVAL: u64 = 120;
+
+/// Which inputs any of the program's text could read.
+#[derive(Default)]
+pub struct InputsMentioned {
+    pub keyboard: bool,
+    pub stylus: bool,
+}
+
+impl InputsMentioned {
+    fn add(&mut self, program: &str) {
+        let program = program.to_ascii_uppercase();
+        self.keyboard |= program.contains("INKEY$");
+        self.stylus |= program.contains("TOUCH");
+    }
+}
+
+impl Project {
+    pub(crate) fn document(&self, name: &str) -> Option<&Document> {
+        self.documents.iter().find(|document| document.name == name)
+    }
+
+    /// The text of an open file, with its unsaved edits. `name` is its path within the cart.
+    pub fn text(&self, name: &str) -> Option<String> {
+        Some(self.document(name)?.content::<Buffer>()?.text().into())
+    }
+
+    pub(crate) fn is_code(&self, name: &str) -> bool {
+        self.programs.contains(name)
+    }
+
+    /// A number that changes whenever a document does, or one is opened.
+    pub(crate) fn revision(&self) -> u64 {
+        self.documents.iter().map(|document| document.content.revision() + 1).sum()
+    }
+
+    /// How many polls have come since a document last changed.
+    pub(crate) fn polls_since_edit(&self) -> u64 {
+        self.polls_since_edit
+    }
+
+    /// Each program's name and text, with its unsaved edits.
+    pub(crate) fn program_texts(&self) -> Vec<(&str, String)> {
+        let programs = self.documents.iter().filter(|document| self.is_code(&document.name));
+        programs.filter_map(|it| Some((&*it.name, it.content::<Buffer>()?.text().into()))).collect()
+    }
+
+    /// The cart as it would be if every program were saved.
+    pub(crate) fn edited_cart(&self) -> Result<Cart> {
+        self.cart().reload(self.program_texts().iter().map(|(name, text)| (*name, &**text)))
+    }
+
+    /// To be called sixty times a second. Returns the files that hold something new.
+    pub(crate) fn poll(&mut self, machine: &Machine) -> Vec<String> {
+        self.polls += 1;
+        if self.is_slow_round() {
+            self.follow(machine);
+        }
+        self.autosave_if_due();
+
+        let now = self.platform.elapsed();
+        let mut changed = Vec::new();
+        for name in self.watched.names() {
+            let Some(path) = self.cart().store.disk_path(&name) else { break };
+            let is_due = self.is_slow_round() || self.is_code(&name);
+            if is_due
+                && self.watched.may_have_changed(self.platform.storage(), &name, &path, now)
+                && self.read_again(&name)
+            {
+                changed.push(name);
+            }
+        }
+        changed
+    }
+
+    pub(crate) fn is_slow_round(&self) -> bool {
+        self.polls.is_multiple_of(SLOW_ROUND)
+    }
+
+    /// Watches every file that the machine has read, and opens a document for each of its programs.
+    pub(crate) fn follow(&mut self, machine: &Machine) {
+        let files = &machine.hardware.files;
+        self.watched.add_files_read(&self.config.cart.store);
+        self.watched.add_files_read(files.store());
+
+        let programs = (0..SLOTS).filter_map(|slot| machine.vm.program(slot));
+        let mut sources: Vec<_> = programs.map(|program| &program.source).collect();
+        if let Status::Failed(error) = machine.status() {
+            sources.push(&error.location.source);
+        }
+        let compiled = sources.iter().flat_map(|source| source.files()).map(|file| &file.name);
+        // A slot may hold a file that has not been compiled yet.
+        let loaded = files.slots.iter().map(|slot| &slot.path);
+        for name in compiled.chain(loaded) {
+            if self.is_code(name) {
+                continue;
+            }
+            let library = bundled::libraries().find(|(path, _)| path == name);
+            let file = self.watched.contents(name).or(library.map(|(_, bytes)| bytes));
+            // A slot that the program filled itself has no file.
+            if let Some(text) = file.and_then(decode_text) {
+                self.open_program(name, &text);
+            }
+        }
+        if self.documents.is_empty() {
+            let Cart { entry, program, .. } = self.cart().clone();
+            self.open_program(&entry, &String::from_utf16_lossy(&program.text()));
+        }
+    }
+
+    fn open_program(&mut self, name: &str, text: &str) {
+        self.programs.insert(name.to_owned());
+        self.mentions.add(text);
+        if self.document(name).is_none() {
+            self.add_document(Document::new(name, Buffer::new(text)));
+        }
+    }
+
+    /// The document gets back any draft that a closed window left of it.
+    pub(super) fn add_document(&mut self, mut document: Document) {
+        let place = self.recovery_place(&document.name);
+        if let Some((copy, draft)) = place.ok().and_then(|place| place.recover()) {
+            document.recovery_copy = Some(copy);
+            document.restore(&draft);
+        }
+        if document.is_modified() {
+            let file = document.name.clone();
+            self.events
+                .push(ProjectEvent::DraftRestored { file, has_conflict: document.has_conflict() });
+        }
+        self.documents.push(document);
+    }
+
+    /// Returns whether the file holds something new.
+    pub(super) fn read_again(&mut self, name: &str) -> bool {
+        if !self.watched.read_again(self.config.cart.store.folder(), name) {
+            return false;
+        }
+        let document = self.documents.iter_mut().find(|document| document.name == name);
+        if let (Some(document), Some(file)) = (document, self.watched.contents(name)) {
+            document.file_changed(file);
+            if document.has_conflict() {
+                self.events.push(ProjectEvent::Conflict(name.to_owned()));
+            }
+            self.mentions.add(&decode_text(file).unwrap_or_default());
+        }
+        true
+    }
+
+    fn autosave_if_due(&mut self) {
+        let revision = self.revision();
+        let is_unchanged = revision == self.polled_revision;
+        self.polls_since_edit = if is_unchanged { self.polls_since_edit + 1 } else { 0 };
+        self.polled_revision = revision;
+        if self.polls_since_edit == AUTOSAVE_PAUSE || self.polls.is_multiple_of(AUTOSAVE_INTERVAL) {
+            self.autosave();
+        }
+    }
+
+    /// Brings every recovery copy up to date, so that unsaved edits outlive a crash.
+    pub(crate) fn autosave(&mut self) {
+        for index in 0..self.documents.len() {
+            let outcome = self.autosave_document(index);
+            if let Err(error) = outcome.context("unsaved text is not safe from a crash") {
+                self.events.push(ProjectEvent::Failed(error));
+            }
+        }
+    }
+
+    fn autosave_document(&mut self, index: usize) -> Result<()> {
+        let place = self.recovery_place(&self.documents[index].name);
+        let document = &mut self.documents[index];
+        let revision = Some(document.content.revision());
+        if document.autosaved_revision == revision {
+            return Ok(());
+        }
+        document.autosaved_revision = revision;
+        let copy = document.recovery_copy.take();
+        if !document.is_modified() {
+            return copy.map_or(Ok(()), |copy| copy.remove());
+        }
+        let copy = match copy {
+            Some(copy) => copy,
+            None => place?.claim_unused()?,
+        };
+        let draft = document.draft();
+        document.recovery_copy.insert(copy).write(&draft)
+    }
+
+    fn recovery_place(&self, name: &str) -> Result<RecoveryPlace> {
+        let location = &self.config.location;
+        let bundled = || Path::new("bundled").join(location.name());
+        let folder = location.root().map_or_else(bundled, Path::to_owned);
+        Ok(RecoveryPlace::of(self.storage(), &self.platform.user_folder()?, &folder.join(name)))
+    }
+}

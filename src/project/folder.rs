@@ -1,0 +1,57 @@
+//! A folder of a storage, as a cart reads it.
+
+use std::collections::BTreeSet;
+use std::io;
+use std::path::{Component, Path, PathBuf};
+
+use crate::cart::Folder;
+use crate::platform::{EntryKind, SharedStorage};
+
+/// A cart's folder. Links, devices and all that lies outside it are missing.
+pub struct StoredFolder {
+    storage: SharedStorage,
+    root: PathBuf,
+}
+
+impl StoredFolder {
+    pub fn new(storage: &SharedStorage, root: &Path) -> Self {
+        Self { storage: storage.clone(), root: root.to_owned() }
+    }
+
+    fn reach(&self, path: &str) -> io::Result<PathBuf> {
+        let mut reached = self.root.clone();
+        for part in Path::new(path).components() {
+            reached.push(part);
+            if !matches!(part, Component::Normal(_))
+                || self.storage.metadata(&reached)?.kind == EntryKind::Special
+            {
+                let why = "a cart reads only the ordinary files of its own folder, and no links";
+                return Err(io::Error::new(io::ErrorKind::NotFound, why));
+            }
+        }
+        Ok(reached)
+    }
+}
+
+impl Folder for StoredFolder {
+    fn list(&self, subfolder: &str) -> BTreeSet<String> {
+        let entries = self.reach(subfolder).and_then(|folder| self.storage.list(&folder));
+        let names = entries.unwrap_or_default().into_iter().filter_map(|(name, kind)| {
+            let name = name.into_string().ok()?;
+            match kind {
+                EntryKind::File => Some(name),
+                EntryKind::Folder => Some(name + "/"),
+                EntryKind::Special => None,
+            }
+        });
+        names.collect()
+    }
+
+    fn read(&self, path: &str, limit: usize) -> io::Result<Vec<u8>> {
+        self.storage.read_up_to(&self.reach(path)?, limit)
+    }
+
+    fn location(&self) -> Option<&Path> {
+        Some(&self.root)
+    }
+}

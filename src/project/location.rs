@@ -1,0 +1,129 @@
+//! Finds the cart that a person names.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::folder::StoredFolder;
+use crate::cart::limits::PROJECT_BYTES;
+use crate::cart::{Cart, Folder, MemoryFolder, Store, bundled, container};
+use crate::platform::{EntryKind, SharedStorage};
+
+/// Where a cart is. Paths are absolute, with no links in them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum CartLocation {
+    /// A program file, with the files beside it.
+    Program(PathBuf),
+    /// A folder, whose manifest or a guess picks the program.
+    Folder(PathBuf),
+    /// A project from a 3DS, in one file.
+    Packed(PathBuf),
+    /// A cart that is compiled into egao.
+    Bundled(&'static str),
+    /// An empty program that has no file yet, and the path that its first save writes.
+    Untitled(PathBuf),
+}
+
+impl CartLocation {
+    /// `cart` is a path or, if nothing is there, a bundled cart's name. `.prg` may be left off.
+    pub fn find(storage: &SharedStorage, cart: &Path) -> Result<Self> {
+        Self::find_from(storage, Path::new(""), cart)
+    }
+
+    /// The same, for a path that starts from a folder.
+    pub fn find_from(storage: &SharedStorage, folder: &Path, cart: &Path) -> Result<Self> {
+        let path = folder.join(cart);
+        let shown = path.display();
+        let found = storage.resolve(&path);
+        if found.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::NotFound) {
+            if let Some(name) = cart.to_str().and_then(bundled::find) {
+                return Ok(Self::Bundled(name));
+            }
+            let program = path.with_added_extension("prg");
+            if storage.leads_to(&program, EntryKind::File) {
+                return Self::find(storage, &program);
+            }
+            let names = Vec::from_iter(bundled::names()).join(", ");
+            bail!("there is no file or folder {shown} (the bundled carts are: {names})");
+        }
+        let unreadable = || format!("cannot read {shown}");
+        let real = found.with_context(unreadable)?;
+        if storage.leads_to(&real, EntryKind::Folder) {
+            return Ok(Self::Folder(real));
+        }
+        ensure!(storage.leads_to(&real, EntryKind::File), "{shown} is not an ordinary file");
+        let head = storage.read_up_to(&real, container::HEAD).with_context(unreadable)?;
+        Ok(if container::is_project(&head) { Self::Packed(real) } else { Self::Program(real) })
+    }
+
+    /// The folder or packed project that holds the cart's files.
+    pub fn root(&self) -> Option<&Path> {
+        match self {
+            Self::Program(path) | Self::Untitled(path) => path.parent(),
+            Self::Folder(path) | Self::Packed(path) => Some(path),
+            Self::Bundled(_) => None,
+        }
+    }
+
+    /// The folder that the cart's files can be written to. Bundled and packed carts have none.
+    pub fn writable_folder(&self) -> Option<&Path> {
+        self.root().filter(|_| !matches!(self, Self::Packed(_)))
+    }
+
+    /// Where the files around the program are: for an untitled one, in the folder that it is bound for.
+    pub fn surroundings(&self) -> Self {
+        match self {
+            Self::Untitled(path) => Self::Folder(path.parent().unwrap_or(path).to_owned()),
+            _ => self.clone(),
+        }
+    }
+
+    /// The name of the [`root`](Self::root), or of the bundled cart.
+    pub fn name(&self) -> String {
+        match self {
+            Self::Bundled(name) => name.to_string(),
+            _ => self.root().and_then(Path::file_name).unwrap_or_default().display().to_string(),
+        }
+    }
+
+    fn folder(&self, storage: &SharedStorage) -> Result<Rc<dyn Folder>> {
+        Ok(match self {
+            Self::Program(path) => Rc::new(StoredFolder::new(storage, &path.with_file_name(""))),
+            Self::Folder(path) => Rc::new(StoredFolder::new(storage, path)),
+            Self::Bundled(name) => Rc::new(bundled::files(name).collect::<MemoryFolder>()),
+            Self::Packed(path) => {
+                Rc::new(MemoryFolder::unpacked(&storage.read_within(path, PROJECT_BYTES)?)?)
+            }
+            Self::Untitled(path) => Rc::new(MemoryFolder::from_iter([(file_name(path)?, vec![])])),
+        })
+    }
+
+    /// The cart's files, for work that starts no program.
+    pub fn store(&self, storage: &SharedStorage) -> Result<Store> {
+        Ok(Store::new(self.folder(storage).with_context(|| self.name())?))
+    }
+
+    /// Opens the cart with no saved data, which [`Cart::with_saves`] then gives it.
+    pub fn open(&self, storage: &SharedStorage, entry: Option<&str>) -> Result<Cart> {
+        let name = self.name();
+        if let (Self::Program(path) | Self::Untitled(path), None) = (self, entry) {
+            return Cart::open_file(&name, self.folder(storage)?, file_name(path)?);
+        }
+        let open = |folder: Rc<dyn Folder>| Cart::open(&self.project_name(&*folder), folder, entry);
+        self.folder(storage).and_then(open).context(name)
+    }
+
+    /// The [`name`](Self::name), less what a packed project's file has before it.
+    pub fn project_name(&self, folder: &dyn Folder) -> String {
+        let Self::Packed(_) = self else { return self.name() };
+        let files = folder.list("");
+        container::project_name(&self.name(), files.iter().map(|file| &file[1..])).into()
+    }
+}
+
+fn file_name(path: &Path) -> Result<&str> {
+    let name = path.file_name().and_then(|name| name.to_str());
+    name.with_context(|| format!("rename {} in UTF-8", path.display()))
+}

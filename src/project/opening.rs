@@ -1,0 +1,86 @@
+//! Going from one project to another, and starting the same one again.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use anyhow::{Result, ensure};
+
+use super::saving::unused_path;
+use super::shelf::Listing;
+use super::{CartLocation, Project, RunConfig, SaveFlusher, starter};
+use crate::platform::Platform;
+
+/// A cart that the user asks for from inside a window.
+#[derive(Clone, Debug)]
+pub enum OpenRequest {
+    Listed(Listing),
+    /// A small working game of this name, to be made in the working folder.
+    Starter(String),
+    /// A program beside the present one, or else in the working folder, or a bundled cart.
+    Sibling(String),
+    /// An empty program that has no file yet.
+    Blank,
+}
+
+impl Project {
+    /// An empty program, which its first save puts in the working folder.
+    pub fn blank(platform: Rc<dyn Platform>) -> Result<Project> {
+        let path = unused_path(platform.storage(), &platform.working_folder(), "untitled", ".prg");
+        Project::at(platform, CartLocation::Untitled(path), None)
+    }
+
+    pub(crate) fn open_another(&self, request: &OpenRequest) -> Result<Project> {
+        let storage = self.storage();
+        let working = self.platform.working_folder();
+        let (location, entry) = match request {
+            OpenRequest::Blank => return Project::blank(self.platform.clone()),
+            OpenRequest::Listed(listing) => (listing.location(storage, &working)?, None),
+            OpenRequest::Starter(name) => {
+                let folder = working.join(cart_name(name)?);
+                starter::make(storage, &folder, None)?;
+                (CartLocation::find(storage, &folder)?, None)
+            }
+            OpenRequest::Sibling(name) => self.find_sibling(name)?,
+        };
+        Project::at(self.platform.clone(), location, entry)
+    }
+
+    fn find_sibling(&self, name: &str) -> Result<(CartLocation, Option<String>)> {
+        let here = self.config.location.surroundings();
+        match here.open(self.storage(), Some(name)) {
+            Ok(cart) => Ok(match cart.store.disk_path(&cart.entry) {
+                Some(path) => (CartLocation::Program(path), None),
+                None => (here, Some(cart.entry)),
+            }),
+            Err(error) => {
+                let working = self.platform.working_folder();
+                let name = name.to_lowercase();
+                let found = CartLocation::find_from(self.storage(), &working, Path::new(&name));
+                Ok((found.map_err(|_| error)?, None))
+            }
+        }
+    }
+
+    /// Gets ready for a new run, with the files and the saved data as they are now.
+    pub(crate) fn prepare_restart(&mut self) -> Result<()> {
+        let RunConfig { location, entry, setup, .. } = self.config.clone();
+        let mut config = RunConfig::fresh(&*self.platform, location, entry)?;
+        config.setup.seed = self.fixed_seed.unwrap_or(config.setup.seed);
+        config.setup.speed = setup.speed;
+        if self.flusher.is_none() {
+            self.flusher = SaveFlusher::for_user(&*self.platform, &config.location)?;
+        }
+        self.config = config;
+        Ok(())
+    }
+}
+
+fn cart_name(typed: &str) -> Result<&str> {
+    let name = typed.trim();
+    let is_allowed = |character: char| character.is_alphanumeric() || " -_".contains(character);
+    ensure!(
+        !name.is_empty() && name.chars().all(is_allowed),
+        "a name is made of letters, digits, - and _"
+    );
+    Ok(name)
+}

@@ -1,0 +1,101 @@
+//! Notices that files have been written, by looking at them. Unlike the system's notifications,
+//! that works the same after a rename, on a network share and in a container's mounted folder.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::rc::Rc;
+use std::time::Duration;
+
+use crate::cart::limits::FILE_BYTES;
+use crate::cart::{Folder, Store};
+use crate::platform::{Metadata, SharedStorage};
+
+/// A file must look the same for this long before it is read.
+const SETTLING: Duration = Duration::from_millis(10);
+/// An empty or missing one is probably in the middle of being saved, so it is given longer.
+const SETTLING_EMPTY: Duration = Duration::from_millis(1500);
+/// Some file systems count time in steps of two seconds, within which a second save can look
+/// like the first. So a file is reported again this often, for this long.
+const AGAIN_EVERY: Duration = Duration::from_millis(200);
+const AGAIN_FOR: Duration = Duration::from_millis(2500);
+
+/// The files that a cart has read, by their paths within it.
+#[derive(Default)]
+pub struct WatchedFiles {
+    /// What each held when it was last read; `None` if it had gone.
+    contents: BTreeMap<String, Option<Rc<[u8]>>>,
+    sightings: BTreeMap<String, Sighting>,
+}
+
+/// How a file has looked since it last changed.
+struct Sighting {
+    metadata: Option<Metadata>,
+    since: Duration,
+    next_report: Option<Duration>,
+}
+
+impl WatchedFiles {
+    pub fn add_files_read(&mut self, store: &Store) {
+        for name in store.files_read() {
+            self.contents.entry(name).or_insert_with_key(|name| store.bytes(name).ok());
+        }
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        self.contents.keys().cloned().collect()
+    }
+
+    pub fn contents(&self, name: &str) -> Option<&[u8]> {
+        self.contents.get(name)?.as_deref()
+    }
+
+    /// Returns whether the file holds something other than it did.
+    pub fn read_again(&mut self, folder: &dyn Folder, name: &str) -> bool {
+        let bytes = folder.read(name, FILE_BYTES + 1).ok().map(Rc::from);
+        let before = self.contents.insert(name.to_owned(), bytes.clone());
+        before != Some(bytes)
+    }
+
+    /// Whether the file is worth reading now. It may hold what it did before.
+    pub fn may_have_changed(
+        &mut self,
+        storage: &SharedStorage,
+        name: &str,
+        path: &Path,
+        now: Duration,
+    ) -> bool {
+        let metadata = storage.metadata(path).ok();
+        let Some(sighting) = self.sightings.get_mut(name).filter(|it| it.metadata == metadata)
+        else {
+            let is_empty = metadata.is_none_or(|metadata| metadata.length == 0);
+            let next_report = Some(now + if is_empty { SETTLING_EMPTY } else { SETTLING });
+            self.sightings.insert(name.to_owned(), Sighting { metadata, since: now, next_report });
+            return false;
+        };
+        let is_due = sighting.next_report.is_some_and(|due| due <= now);
+        if is_due {
+            sighting.next_report = (now < sighting.since + AGAIN_FOR).then_some(now + AGAIN_EVERY);
+        }
+        is_due
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::platform::memory::MemoryStorage;
+
+    #[test]
+    fn a_file_is_reported_once_it_has_settled_and_then_left_alone() {
+        let storage: SharedStorage = Rc::new(MemoryStorage::default());
+        let path = Path::new("/a.prg");
+        let mut watched = WatchedFiles::default();
+        let mut at =
+            |ms| watched.may_have_changed(&storage, "a.prg", path, Duration::from_millis(ms));
+        storage.write(path, b"").unwrap();
+        assert_eq!([at(0), at(500)], [false, false]);
+        storage.write(path, b"A=1").unwrap();
+        assert_eq!([at(510), at(530), at(550), at(750)], [false, true, false, true]);
+        assert_eq!([at(4000), at(5000)], [true, false]);
+    }
+}

@@ -1,0 +1,204 @@
+//! A running cart: its timeline and transport, live edits, DIRECT mode, exports and sound.
+//!
+//! A [`Session`] needs no window. It reports what happens as [`SessionEvent`]s, and leaves the
+//! wording to whatever shows them.
+
+mod audio;
+mod controls;
+mod direct;
+mod direct_line;
+mod event;
+mod exports;
+mod pacer;
+mod patching;
+mod playing;
+mod present;
+mod transport;
+
+pub use controls::Control;
+pub use event::{DirectReply, EditOutcome, ExportOutcome, SessionEvent};
+pub(crate) use exports::ExportKind;
+pub use pacer::{Deadline, Pacer};
+pub use transport::{Direction, InputSource, Transport, TransportCommand};
+
+use std::collections::VecDeque;
+
+use anyhow::Result;
+
+use crate::chips::picture::Picture;
+use crate::machine::Machine;
+use crate::platform::Key;
+use crate::project::{OpenRequest, Project};
+use crate::replay::Timeline;
+use audio::Audio;
+use controls::Controls;
+use exports::ExportJob;
+use patching::PendingEdits;
+use present::Present;
+
+/// A cart that is being played.
+pub struct Session {
+    pub(crate) project: Project,
+    pub(crate) controls: Controls,
+    pub(crate) audio: Audio,
+    /// Called after each frame that is shown, for recording its picture and sound.
+    pub(crate) on_frame: Box<dyn FnMut(&Machine)>,
+    /// No frames run once this many have.
+    pub(crate) frame_limit: Option<u64>,
+    timeline: Present,
+    /// Only [`Session::control`] writes it.
+    transport: Transport,
+    /// The same inputs on new code, on their way to the present frame.
+    rerun: Option<Timeline>,
+    pending: PendingEdits,
+    /// Whether the program was running when last looked at, so that a halt is reported once.
+    was_running: bool,
+    exports: VecDeque<ExportJob>,
+    events: Vec<SessionEvent>,
+}
+
+impl Session {
+    /// A session that is about to play the project's first frame.
+    pub fn new(project: Project) -> Session {
+        let mut session = Session {
+            timeline: Present::new(Timeline::new(project.config.machine())),
+            project,
+            controls: Controls::default(),
+            audio: Audio::default(),
+            on_frame: Box::new(|_| ()),
+            frame_limit: None,
+            transport: Transport::Playing(InputSource::Player),
+            rerun: None,
+            pending: PendingEdits::default(),
+            was_running: true,
+            exports: VecDeque::new(),
+            events: vec![SessionEvent::Opened],
+        };
+        session.follow_machine();
+        session
+    }
+
+    /// A sixtieth of a second passes: saved files are taken up, the transport moves and sound plays.
+    /// Long work, such as a seek, stops at the deadline and goes on in the next tick.
+    pub fn tick(&mut self, deadline: &Deadline) {
+        self.follow_files();
+        self.move_transport(deadline);
+        self.work_on_exports(deadline);
+    }
+
+    /// A tick in which the game stands still and is silent, as it does behind a menu.
+    pub(crate) fn idle(&mut self, deadline: &Deadline) {
+        self.follow_files();
+        self.controls.forget_taps();
+        self.work_on_exports(deadline);
+    }
+
+    /// What has happened since the last call.
+    pub fn take_events(&mut self) -> Vec<SessionEvent> {
+        self.gather_project_events();
+        std::mem::take(&mut self.events)
+    }
+
+    /// Holds a control down for as long as a key is. Pressing one takes over from a replay.
+    pub fn press(&mut self, key: Key, control: Control) {
+        self.controls.press(key, control);
+        if self.transport.source() == InputSource::Log && !self.transport.is_paused() {
+            self.control(TransportCommand::TakeInputFrom(InputSource::Player));
+            self.emit(SessionEvent::ControlsTaken);
+        }
+    }
+
+    /// Lets go of whatever a key holds down.
+    pub fn release(&mut self, key: Key) {
+        self.controls.release(key);
+    }
+
+    /// Types a character for INPUT, DIALOG or INKEY$.
+    pub fn type_char(&mut self, character: char) {
+        let hardware = &self.machine().hardware;
+        let reads_keys = self.project.mentions.keyboard || hardware.controls.keyboard.is_polled;
+        // Text that no program could read would only clutter the replay.
+        if reads_keys || hardware.waits_for_typing() || hardware.dialog.is_some() {
+            self.controls.type_char(character);
+        }
+    }
+
+    /// The cart's files.
+    pub fn project(&self) -> &Project {
+        &self.project
+    }
+
+    /// What the screens show.
+    pub fn picture(&mut self) -> &Picture {
+        self.timeline.picture()
+    }
+
+    /// How many frames have run.
+    pub fn frame(&self) -> u64 {
+        self.timeline.frame()
+    }
+
+    /// The value of a BASIC expression over the program's variables, as the inspector shows it.
+    pub fn evaluate(&self, expression: &str) -> Result<String> {
+        let value = self.machine().evaluate(expression);
+        Ok(value.map_err(|error| anyhow::anyhow!("{error}"))?.text)
+    }
+
+    #[doc(hidden)]
+    pub fn timeline(&self) -> &Timeline {
+        &self.timeline
+    }
+
+    pub(crate) fn machine(&self) -> &Machine {
+        self.timeline.machine()
+    }
+
+    /// Leaves the present cart for another. Returns whether that could be opened.
+    pub(crate) fn open(&mut self, request: &OpenRequest) -> bool {
+        self.project.autosave();
+        let opened = self.project.open_another(request);
+        let Some(project) = self.or_report(opened) else { return false };
+        self.emit(SessionEvent::Opened);
+        self.project = project;
+        self.pending = PendingEdits::default();
+        self.frame_limit = None;
+        self.start_run();
+        true
+    }
+
+    /// Puts unsaved edits somewhere safe, and finishes the exports however long they take.
+    pub fn close(&mut self) {
+        self.project.autosave();
+        while !self.exports.is_empty() {
+            self.advance_export();
+        }
+    }
+
+    fn start_run(&mut self) {
+        *self.timeline = Timeline::new(self.project.config.machine());
+        self.rerun = None;
+        self.was_running = true;
+        self.audio.stop_echo();
+        self.control(TransportCommand::Reset);
+        self.follow_machine();
+    }
+
+    fn emit(&mut self, event: SessionEvent) {
+        self.gather_project_events();
+        self.events.push(event);
+    }
+
+    fn gather_project_events(&mut self) {
+        self.events.extend(self.project.take_events().into_iter().map(SessionEvent::Project));
+    }
+
+    fn or_report<T>(&mut self, outcome: Result<T>) -> Option<T> {
+        match outcome {
+            Ok(value) => Some(value),
+            Err(error) => {
+                self.emit(SessionEvent::CommandFailed(error));
+                None
+            }
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! What every pane can see and ask for.
+
+use std::rc::Rc;
+
+use super::checker::Checker;
+use super::command::Command;
+use super::notices::{Notice, Notices, Topic};
+use super::panes::PaneKind;
+use super::settings::Settings;
+use crate::analysis::FilePosition;
+use crate::platform::Platform;
+use crate::session::Session;
+
+pub struct Context {
+    pub session: Session,
+    pub platform: Rc<dyn Platform>,
+    pub settings: Settings,
+    pub checker: Checker,
+    pub notices: Notices,
+    /// The pane that has the keys. With none, the game has them.
+    pub focus: Option<&'static PaneKind>,
+    pub(super) requests: Vec<Request>,
+}
+
+/// Something for the shell to do once a pane has returned.
+pub enum Request {
+    /// Carries out a command, as its button does.
+    Run(Command),
+    /// Opens a pane and gives it the keys.
+    Open(&'static PaneKind),
+    /// Opens a pane, and leaves the keys where they are.
+    Show(&'static PaneKind),
+    Close(&'static PaneKind),
+    /// Gives the keys to the game.
+    FocusGame,
+    /// Opens the pane for a file, at a place in it.
+    Reveal(FilePosition),
+}
+
+impl Context {
+    pub fn new(session: Session, settings: Settings) -> Self {
+        Self {
+            platform: session.project.platform().clone(),
+            session,
+            settings,
+            checker: Checker::default(),
+            notices: Notices::default(),
+            focus: None,
+            requests: Vec::new(),
+        }
+    }
+
+    pub fn request(&mut self, request: Request) {
+        self.requests.push(request);
+    }
+
+    pub fn has_keys(&self, pane: &PaneKind) -> bool {
+        self.focus == Some(pane)
+    }
+
+    /// Shows a notice in the window. Any but a hint also goes to the log.
+    pub fn notify(&mut self, notice: Notice) {
+        if notice.topic != Topic::Hint {
+            self.platform.log(&notice.text);
+        }
+        self.notices.add(notice);
+    }
+}

@@ -1,0 +1,214 @@
+//! Sends each key to whatever should have it, and carries out commands.
+
+use super::command::Command;
+use super::notices::{Notice, Tone};
+use super::panes::{Dock, KeyUse, PaneKind, prompt};
+use super::shell::Shell;
+use super::ui::TextInput;
+use crate::platform::{Chord, Event, Key, MouseButton};
+use crate::session::{Direction, ExportKind, TransportCommand};
+
+const VOLUME_STEP: i32 = 10;
+
+/// What gave a command.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Trigger {
+    Key(Key),
+    Pointer,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Stroke {
+    First,
+    Repeat,
+}
+
+impl Shell {
+    /// Takes all but the pointer's presses and the wheel, which reach their widgets in a pass.
+    pub(super) fn handle(&mut self, event: Event) {
+        let session = &mut self.context.session;
+        match event {
+            Event::KeyDown(chord) => self.key_down(chord, Stroke::First),
+            Event::KeyRepeat(chord) => self.key_down(chord, Stroke::Repeat),
+            Event::KeyUp(key) => {
+                self.key_was_used = false;
+                session.release(key);
+                self.stop_winding_by(Trigger::Key(key));
+            }
+            Event::Text(_) | Event::Paste(_) if self.key_was_used => {}
+            Event::Text(character) => self.send(TextInput::Character(character)),
+            Event::Paste(text) => self.send(TextInput::Paste(&text)),
+            Event::PointerUp(MouseButton::Left) => {
+                session.controls.lift_stylus();
+                self.stop_winding_by(Trigger::Pointer);
+            }
+            Event::Sticks(sticks) => session.controls.sticks = sticks,
+            Event::FocusChanged => {
+                session.controls.release_all();
+                session.control(TransportCommand::StopWinding);
+            }
+            Event::DeviceNotice(text) => self.context.notify(Notice::new(Tone::Plain, text)),
+            Event::PointerMove(_)
+            | Event::PointerDown(..)
+            | Event::PointerUp(_)
+            | Event::Wheel(..) => {}
+        }
+    }
+
+    fn key_use(&mut self) -> KeyUse {
+        let Some(kind) = self.key_holder() else { return KeyUse::Program };
+        let (pane, context) = self.pane(kind);
+        pane.key_use(context)
+    }
+
+    fn key_down(&mut self, chord: Chord, stroke: Stroke) {
+        let key_use = self.key_use();
+        let is_typing = match key_use {
+            KeyUse::Program => self.context.session.machine().hardware.waits_for_typing(),
+            KeyUse::Typing => true,
+            KeyUse::Choosing => false,
+        };
+        let command =
+            self.context.settings.command(chord).filter(|_| !(is_typing && chord.edits_text()));
+        self.key_was_used = command.is_some() || key_use == KeyUse::Choosing;
+
+        if chord.key == Key::Escape && (stroke == Stroke::Repeat || self.escape()) {
+            return;
+        }
+        let is_for_game = chord.key.is_on_gamepad() && self.cover().is_none();
+        if let Some(command) = command {
+            if stroke == Stroke::First || command.repeats() {
+                self.run_command(command, Trigger::Key(chord.key));
+            }
+        } else if key_use == KeyUse::Program || is_for_game {
+            self.game_key(chord.key, stroke);
+        } else {
+            self.send(TextInput::Key(chord));
+        }
+    }
+
+    /// Backs out of whatever is on top. Returns whether there was anything.
+    fn escape(&mut self) -> bool {
+        if self.bar.close_menu() {
+            return true;
+        }
+        if self.cover().is_none() && self.context.session.seek_progress().is_some() {
+            self.context.session.cancel_seek();
+            return true;
+        }
+        let Some(kind) = self.key_holder() else { return false };
+        let (pane, context) = self.pane(kind);
+        if pane.dismiss(context) {
+            return true;
+        }
+        if kind.dock == Dock::Side {
+            self.leave_pane();
+        } else {
+            self.close(kind);
+        }
+        true
+    }
+
+    fn send(&mut self, input: TextInput) {
+        match (self.key_use(), self.key_holder(), input) {
+            (KeyUse::Program, _, TextInput::Character(character)) => {
+                self.context.session.type_char(character)
+            }
+            (KeyUse::Program, ..) | (_, None, _) => {}
+            (_, Some(kind), _) => {
+                let (pane, context) = self.pane(kind);
+                pane.input(input, context);
+            }
+        }
+    }
+
+    fn game_key(&mut self, key: Key, stroke: Stroke) {
+        let session = &mut self.context.session;
+        match key {
+            Key::Enter => session.type_char('\r'),
+            Key::Backspace => session.type_char('\x08'),
+            Key::Tab => session.type_char('\t'),
+            Key::Delete => session.type_char('\x7F'),
+            _ => {}
+        }
+        let is_text = key.is_printable() && session.machine().hardware.waits_for_typing();
+        if stroke == Stroke::First
+            && !is_text
+            && let Some(control) = self.context.settings.control(key)
+        {
+            session.press(key, control);
+        }
+    }
+
+    pub(super) fn run_command(&mut self, command: Command, trigger: Trigger) {
+        if let Some(dialog) =
+            self.open_at(Dock::Dialog).filter(|&it| command != Command::Toggle(it))
+        {
+            self.close(dialog);
+        }
+        let is_game_hidden = self.open_at(Dock::Screen).is_some();
+        let session = &mut self.context.session;
+        match command {
+            Command::Toggle(kind) => self.toggle(kind, trigger),
+            Command::Quit => self.has_quit = true,
+            Command::Mute => {
+                session.audio.is_muted = !session.audio.is_muted;
+                let state = if session.audio.is_muted { "Sound off" } else { "Sound on" };
+                self.context.notify(Notice::hint(state));
+            }
+            Command::Louder => self.change_volume(VOLUME_STEP),
+            Command::Quieter => self.change_volume(-VOLUME_STEP),
+            _ if is_game_hidden => {}
+            Command::Save => session.save(),
+            Command::Restart => {
+                if session.restart() {
+                    self.close(&prompt::KIND);
+                    self.leave_pane();
+                }
+            }
+            Command::Replay => session.replay_on_new_code(),
+            Command::Rewind => self.wind(Direction::Backward, trigger),
+            Command::FastForward => self.wind(Direction::Forward, trigger),
+            Command::Pause if session.transport().is_paused() => {
+                session.control(TransportCommand::Play)
+            }
+            Command::Pause => session.control(TransportCommand::Pause),
+            Command::Step => session.step(Direction::Forward),
+            Command::StepBack => session.step(Direction::Backward),
+            Command::SaveReplay => session.export(ExportKind::Replay),
+            Command::Screenshot => session.export(ExportKind::Screenshot),
+            Command::Gif => session.export(ExportKind::Gif),
+        }
+    }
+
+    /// A pane's key opens it, then gives it the keys, then closes it. Its button opens and closes it.
+    fn toggle(&mut self, kind: &'static PaneKind, trigger: Trigger) {
+        let is_hidden = self.cover().is_some_and(|cover| cover != kind);
+        let awaits_keys = kind.dock != Dock::Spare && self.key_holder() != Some(kind);
+        if !self.is_open(kind) || is_hidden || awaits_keys && trigger != Trigger::Pointer {
+            self.open(kind);
+        } else {
+            self.close(kind);
+        }
+    }
+
+    fn wind(&mut self, direction: Direction, trigger: Trigger) {
+        self.winder = Some(trigger);
+        self.context.session.control(TransportCommand::Wind(direction));
+    }
+
+    fn stop_winding_by(&mut self, trigger: Trigger) {
+        if self.winder == Some(trigger) {
+            self.winder = None;
+            self.context.session.control(TransportCommand::StopWinding);
+        }
+    }
+
+    fn change_volume(&mut self, step: i32) {
+        let volume = (self.remembered.volume + step).clamp(0, 100);
+        self.remembered.volume = volume;
+        self.context.session.audio.volume = volume;
+        self.context.session.audio.is_muted = false;
+        self.context.notify(Notice::hint(format!("Volume {volume}%")));
+    }
+}

@@ -1,0 +1,214 @@
+//! Puts a session's events into words, for the window and the log.
+
+use std::path::{Path, PathBuf};
+
+use super::command::{Binding, Command};
+use super::context::Context;
+use super::notices::{Notice, Tone, Topic};
+use super::panes::{code, help};
+use crate::analysis::FilePosition;
+use crate::basic::Location;
+use crate::diagnostic;
+use crate::live::{AlreadyRan, Applied};
+use crate::project::{ProjectEvent, replay_files};
+use crate::session::{Control, DirectReply, EditOutcome, ExportOutcome, SessionEvent};
+use crate::wording::first_few;
+
+/// How many of the variables that an edit has set are named.
+const MOST_NAMED: usize = 5;
+
+impl Context {
+    pub(super) fn announce(&mut self, event: &SessionEvent) {
+        if let SessionEvent::Opened | SessionEvent::Restarted = event {
+            self.notices.remove(Topic::Edit);
+            self.notices.remove(Topic::Hint);
+        }
+        let notice = match event {
+            SessionEvent::Opened => Notice::hint(self.first_keys()),
+            SessionEvent::ProgramFailed(error) => {
+                self.notices.remove(Topic::Hint);
+                return self.platform.log(&diagnostic::error(error));
+            }
+            SessionEvent::ProgramStopped(place) => {
+                let text = format!("STOP at {place}. {} goes on.", self.key(Command::Pause));
+                Notice { position: Some(place.into()), ..Notice::new(Tone::Plain, text) }
+            }
+            SessionEvent::ProgramEnded => Notice::hint(format!(
+                "The program has ended. {} runs it again.",
+                self.key(Command::Restart)
+            )),
+            SessionEvent::ReplayEnded => {
+                Notice::new(Tone::Plain, "The replay is over: you have the controls")
+            }
+            SessionEvent::ControlsTaken => Notice::hint("You have the controls"),
+            SessionEvent::Edit(outcome) => self.edit_notice(outcome),
+            SessionEvent::Exported(outcome) => return self.announce_export(outcome),
+            SessionEvent::Direct(DirectReply::SavedAs(name)) => {
+                Notice::new(Tone::Good, format!("Saved {name}"))
+            }
+            SessionEvent::Project(event) => self.project_notice(event),
+            SessionEvent::CommandFailed(error) => Notice::failure(error),
+            SessionEvent::Restarted | SessionEvent::FrameRan(_) | SessionEvent::Direct(_) => return,
+        };
+        self.notify(notice);
+    }
+
+    fn key(&self, command: Command) -> String {
+        self.settings.key_name(command)
+    }
+
+    /// A path as someone in the working folder would give it.
+    fn shown(&self, path: &Path) -> PathBuf {
+        path.strip_prefix(self.platform.working_folder()).unwrap_or(path).to_owned()
+    }
+
+    fn first_keys(&self) -> String {
+        let jobs = [
+            (Binding::Control(Control::A), "is A"),
+            (Binding::Control(Control::B), "is B"),
+            (Binding::Command(Command::Toggle(&code::KIND)), "edits"),
+            (Binding::Command(Command::Toggle(&help::KIND)), "lists all keys"),
+        ];
+        let describe =
+            |(binding, job)| Some(format!("{} {job}", self.settings.keys(binding).next()?));
+        jobs.into_iter().filter_map(describe).collect::<Vec<_>>().join(", ")
+    }
+
+    fn project_notice(&self, event: &ProjectEvent) -> Notice {
+        let (tone, text) = match event {
+            ProjectEvent::DraftRestored { file, has_conflict } => {
+                let save = self.key(Command::Save);
+                let since = if *has_conflict { ", but the file has changed since" } else { "" };
+                let back = format!("Your unsaved edits to {file} are back{since}.");
+                (Tone::Warning, format!("{back} {save} saves them; Ctrl+Z drops them."))
+            }
+            ProjectEvent::Conflict(file) => (
+                Tone::Warning,
+                format!("{file} changed on disk while you have unsaved edits. Both are kept."),
+            ),
+            ProjectEvent::CartCopied(folder) => {
+                let folder = self.shown(folder);
+                (
+                    Tone::Good,
+                    format!(
+                        "Made a copy in {}/, which is what you are editing now",
+                        folder.display()
+                    ),
+                )
+            }
+            ProjectEvent::BackedUp(path) => (
+                Tone::Warning,
+                format!("What was on disk is kept as {}", self.shown(path).display()),
+            ),
+            ProjectEvent::FolderChanged(changes) => {
+                (Tone::Plain, changes.iter().map(ToString::to_string).collect::<Vec<_>>().join(" "))
+            }
+            ProjectEvent::Failed(error) => return Notice::failure(error),
+        };
+        Notice::new(tone, text)
+    }
+
+    fn announce_export(&mut self, outcome: &ExportOutcome) {
+        let (tone, text) = match outcome {
+            ExportOutcome::Picture(path) => {
+                (Tone::Good, format!("Saved {}", self.shown(path).display()))
+            }
+            ExportOutcome::Crash { path, ends_in_error } => {
+                let purpose = if *ends_in_error {
+                    "To see the error again"
+                } else {
+                    "Your inputs, without the edits"
+                };
+                let command = replay_files::play_command(&self.shown(path));
+                return self.platform.log(&format!("{purpose}: {command}"));
+            }
+            ExportOutcome::Replay { path, frames, ends_in_error, first_difference } => {
+                let path = self.shown(path);
+                let saved = format!("Saved {}: {frames} frames.", path.display());
+                let test = format!("Run it with: egao test {}", replay_files::for_shell(&path));
+                match first_difference {
+                    Some(frame) => {
+                        let differs = format!("which differs from your play at frame {frame}");
+                        (
+                            Tone::Warning,
+                            format!("{saved} It tests the edited cart, {differs}. {test}"),
+                        )
+                    }
+                    None if *ends_in_error => {
+                        (Tone::Good, format!("{saved} It reproduces the error."))
+                    }
+                    None => (Tone::Good, format!("{saved} Verified. {test}")),
+                }
+            }
+        };
+        self.notify(Notice::new(tone, text));
+    }
+
+    fn edit_notice(&self, outcome: &EditOutcome) -> Notice {
+        let good = |text| Notice::of_edit(Tone::Good, text, None);
+        let bad = |text| Notice::of_edit(Tone::Bad, text, None);
+        match outcome {
+            EditOutcome::NothingToSave => Notice::hint("Everything is saved"),
+            EditOutcome::NotSaved(error) => {
+                bad(format!("Not saved: {error:#}. The text is still in the editor."))
+            }
+            EditOutcome::Unreadable(error) => bad(format!("Rejected: {error:#}")),
+            EditOutcome::Rejected(error) => Notice::of_edit(
+                Tone::Bad,
+                format!("Rejected: {error}"),
+                Some((&error.location).into()),
+            ),
+            EditOutcome::NoMatch(place) => {
+                let why = format!(
+                    "Not applied: the game is at {place}, and the new text has no such place"
+                );
+                self.offer_replay(Tone::Bad, &why, Some(place))
+            }
+            EditOutcome::PictureDamaged(error) => bad(format!("Not reloaded: {error:#}")),
+            EditOutcome::Started(files) => {
+                good(format!("Applied {}, from the start", files.join(", ")))
+            }
+            EditOutcome::Replayed(frames) => {
+                good(format!("Replayed {frames} frames on the new code"))
+            }
+            EditOutcome::Applied { files, has_code, applied, stale, resumed } => {
+                let verb = if *has_code { "Applied" } else { "Reloaded" };
+                let mut done = format!("{verb} {}", files.join(", "));
+                let Applied { initialised, already_ran, .. } = applied;
+                // Libraries start their own names with an underscore.
+                let mut initialised = initialised.clone();
+                initialised.sort_by_key(|name| name.starts_with('_'));
+                if !initialised.is_empty() {
+                    done += &format!(", and set {}", first_few(&initialised, MOST_NAMED));
+                }
+                if *resumed {
+                    done += ". Going on from before the error";
+                }
+                match already_ran {
+                    Some(AlreadyRan { place, can_run_again: false }) => self.offer_replay(
+                        Tone::Warning,
+                        &format!("{done}, but {place} has already run"),
+                        Some(place),
+                    ),
+                    Some(AlreadyRan { place, .. }) => {
+                        let why = format!(
+                            "{done}. {place} has already run, and takes effect when it next does"
+                        );
+                        self.offer_replay(Tone::Good, &why, Some(place))
+                    }
+                    None if stale.is_empty() => good(done),
+                    None => {
+                        let why = format!("{} changed after the game loaded it", stale.join(", "));
+                        self.offer_replay(Tone::Warning, &why, None)
+                    }
+                }
+            }
+        }
+    }
+
+    fn offer_replay(&self, tone: Tone, why: &str, place: Option<&Location>) -> Notice {
+        let text =
+            format!("{why}. {} replays your inputs on the new code.", self.key(Command::Replay));
+        Notice::of_edit(tone, text, place.map(FilePosition::from))
+    }
+}

@@ -1,0 +1,223 @@
+//! One pass over the whole window: the game, the panes, the notices and the bar, each in its place.
+
+use super::command::Command;
+use super::context::Request;
+use super::error_card;
+use super::layout::{Layout, Screens, Wanted};
+use super::notices::{Edge, Rooms};
+use super::panes::{Dock, PaneKind, prompt};
+use super::shell::Shell;
+use super::ui::{Ui, theme};
+use crate::platform::Area;
+use crate::session::{InputSource, Transport};
+
+/// The columns that a pane beside the game would like: 80 of text, line numbers and a scroll bar.
+const SIDE_COLUMNS: i32 = 88;
+/// With room for fewer than this beside the game, such a pane takes the game's place.
+const FEWEST_SIDE_COLUMNS: i32 = 60;
+const SPARE_COLUMNS: i32 = 44;
+/// Notices stay off the last lines of a pane, where it has its help or its prompt.
+const FOOTER_LINES: i32 = 4;
+
+/// The layout, with the panes that go in it.
+struct Arrangement {
+    layout: Layout,
+    side: Option<&'static PaneKind>,
+    drawer: Vec<&'static PaneKind>,
+}
+
+impl Shell {
+    pub(super) fn show(&mut self, ui: &mut Ui, window: Area) {
+        if let Some(screen) = self.open_at(Dock::Screen) {
+            self.show_pane(ui, screen, window);
+            self.show_notices(
+                ui,
+                &mut Rooms { rooms: vec![(window, Edge::Bottom)], game: Area::default() },
+            );
+        } else {
+            self.show_workspace(ui, window);
+        }
+        if let Some(dialog) = self.open_at(Dock::Dialog) {
+            self.show_pane(ui, dialog, window);
+        }
+    }
+
+    fn show_workspace(&mut self, ui: &mut Ui, window: Area) {
+        let Arrangement { layout, side, drawer } = self.arrange(ui, window);
+        let hardware = &self.context.session.machine().hardware;
+        let mut screens = Screens::new(layout.game, hardware.video.layout());
+        if hardware.dialog.is_some() {
+            screens = screens.with_dialog();
+        }
+        let has_panes = side.is_some() || !drawer.is_empty();
+        let shows_bar = has_panes || self.wants_bar(ui, layout.bar, screens);
+
+        self.show_game(&mut ui.scope("game", layout.stage), layout, screens, side);
+        if has_panes && self.context.focus.is_none() {
+            ui.within(layout.stage).outline(screens.upper.to, theme::ACCENT);
+        }
+        let mut room = layout.drawer;
+        for (index, &kind) in drawer.iter().enumerate() {
+            self.show_pane(ui, kind, room.cut_top(room.height / (drawer.len() - index) as i32));
+        }
+        if let Some(kind) = side {
+            self.show_pane(ui, kind, layout.side);
+            self.show_splitter(&mut ui.scope("splitter", layout.splitter), layout.splitter, window);
+        }
+
+        let free = if shows_bar { Area { height: layout.bar.y, ..window } } else { window };
+        let mut rooms = notice_rooms(ui, layout, screens, free);
+        // The prompt shows an error itself, and so does the editor when it hides the game.
+        if !layout.stage.is_empty() && !self.is_open(&prompt::KIND) {
+            error_card::show(&mut ui.floating("notices"), &mut rooms, &mut self.context);
+        }
+        self.show_notices(ui, &mut rooms);
+        if shows_bar {
+            let open = self.open_panes();
+            self.bar.show(ui, layout.bar, window, &open, &mut self.context);
+        }
+    }
+
+    fn arrange(&self, ui: &Ui, window: Area) -> Arrangement {
+        let fits = |columns| Layout::has_room_beside(window, columns, ui.column);
+        let tool = self.open_at(Dock::Side);
+        if !fits(FEWEST_SIDE_COLUMNS) && tool.is_some() && tool == self.context.focus {
+            return Arrangement {
+                layout: Layout::side_alone(window, ui.line),
+                side: tool,
+                drawer: Vec::new(),
+            };
+        }
+        let tool = tool.filter(|_| fits(FEWEST_SIDE_COLUMNS));
+        let side = tool.or(self.open_at(Dock::Spare).filter(|_| fits(SPARE_COLUMNS)));
+        let mut drawer = self.open_panes();
+        drawer
+            .retain(|&kind| matches!(kind.dock, Dock::Spare | Dock::Drawer) && Some(kind) != side);
+        let wanted = Wanted {
+            column: ui.column,
+            line: ui.line,
+            mode: self.context.session.machine().hardware.video.layout(),
+            side_columns: side.map(|_| if tool.is_some() { SIDE_COLUMNS } else { SPARE_COLUMNS }),
+            has_drawer: !drawer.is_empty(),
+            split: self.remembered.split,
+        };
+        Arrangement { layout: Layout::new(window, wanted), side, drawer }
+    }
+
+    /// In plain play the game has the whole window, until the pointer comes to the bar's place.
+    fn wants_bar(&self, ui: &Ui, bar: Area, screens: Screens) -> bool {
+        let session = &self.context.session;
+        let is_busy = session.seek_progress().is_some() || session.export_progress().is_some();
+        let reads_stylus =
+            session.project.mentions.stylus || session.machine().hardware.dialog.is_some();
+        let would_take_touches = reads_stylus && screens.touchable().contains(ui.pointer());
+        let is_pointed_at = bar.contains(ui.pointer()) && !would_take_touches;
+        *session.transport() != Transport::Playing(InputSource::Player)
+            || is_busy
+            || is_pointed_at
+            || self.bar.is_menu_open()
+    }
+
+    fn show_pane(&mut self, ui: &mut Ui, kind: &'static PaneKind, area: Area) {
+        let ui = &mut ui.scope(kind.name, area);
+        if ui.is_pressed_within() && matches!(kind.dock, Dock::Side | Dock::Drawer) {
+            self.focus_on(Some(kind));
+        }
+        let (pane, context) = self.pane(kind);
+        pane.show(ui, area, context);
+    }
+
+    fn show_game(
+        &mut self,
+        ui: &mut Ui,
+        layout: Layout,
+        screens: Screens,
+        side: Option<&'static PaneKind>,
+    ) {
+        ui.fill_around(layout.stage, screens.upper.to, theme::BACKDROP);
+        // Where two screens meet, neither's edge may hide a row of the other.
+        for viewport in screens.viewports() {
+            ui.outline(viewport.to.inset(-1, -1), theme::EDGE);
+        }
+        for viewport in screens.viewports() {
+            ui.game(viewport);
+        }
+        if screens.overlap() {
+            ui.outline(screens.touchable().inset(-1, -1), theme::EDGE);
+        }
+        self.show_focus_hint(ui, layout);
+        if let Some(side) = side {
+            ui.pass_wheel_to(side.name);
+        }
+        if ui.is_pressed_within() {
+            self.focus_on(None);
+        }
+
+        let upper = ui.widget("upper screen", screens.upper.to);
+        let touch = ui.widget("touch screen", screens.touchable());
+        if let Some(point) = touch.drag {
+            self.context.session.controls.touch(screens.stylus(point));
+        }
+        let clicked = match (upper.click(), touch.click()) {
+            (Some(press), _) => Some(screens.upper.to_picture(press.at)),
+            (_, Some(press)) => Some(screens.touch.unwrap_or(screens.upper).to_picture(press.at)),
+            _ => None,
+        };
+        for kind in self.open_panes() {
+            let (pane, context) = self.pane(kind);
+            if let Some(pixel) = clicked {
+                pane.game_clicked(pixel, context);
+            }
+            pane.show_over_game(ui, screens, context);
+        }
+    }
+
+    /// Says how to move the keys between the game and the pane beside it.
+    fn show_focus_hint(&self, ui: &mut Ui, layout: Layout) {
+        let Some(side) = self.open_at(Dock::Side) else { return };
+        let hint = if self.context.has_keys(side) {
+            "Esc gives the game the keys".to_owned()
+        } else {
+            let key = self.context.settings.key_name(Command::Toggle(side));
+            format!("{key} gives the {} the keys", side.name)
+        };
+        let [_, mut below, ..] = layout.stage.around(layout.game);
+        ui.label_centred(below.cut_top(2 * ui.line), &hint, theme::FAINT);
+    }
+
+    /// A double click goes back to the split that suits the window.
+    fn show_splitter(&mut self, ui: &mut Ui, area: Area, window: Area) {
+        let response = ui.splitter(area);
+        if response.click().is_some_and(|press| press.clicks == 2) {
+            self.remembered.split = None;
+            ui.end_drag();
+        } else if let Some((x, _)) = response.drag {
+            let stage_width = (x - area.width / 2).clamp(0, window.width);
+            self.remembered.split = Some(stage_width as f32 / window.width as f32);
+        }
+    }
+
+    fn show_notices(&mut self, ui: &mut Ui, rooms: &mut Rooms) {
+        if let Some(position) = self.context.notices.show(&mut ui.floating("notices"), rooms) {
+            self.context.request(Request::Reveal(position));
+        }
+    }
+}
+
+/// Cards go in the empty space around the game, or else over a pane, or else over the game.
+fn notice_rooms(ui: &Ui, layout: Layout, screens: Screens, free: Area) -> Rooms {
+    let stage = layout.stage.intersect(free);
+    let [above, below, left, right] = stage.around(screens.bounds());
+    let above_footer = |mut pane: Area| pane.cut_top(pane.height - FOOTER_LINES * ui.line);
+    let drawer = above_footer(layout.drawer);
+    let last = if layout.side.is_empty() { stage } else { above_footer(layout.side) };
+    let rooms = vec![
+        (below, Edge::Bottom),
+        (above, Edge::Top),
+        (left, Edge::Bottom),
+        (right, Edge::Bottom),
+        (drawer, Edge::Top),
+        (last, Edge::Bottom),
+    ];
+    Rooms { rooms, game: screens.bounds().intersect(layout.stage) }
+}
