@@ -46,6 +46,11 @@ impl Hardware {
         self.prompts.line.is_some() || self.dialog.as_ref().is_some_and(Dialog::takes_typing)
     }
 
+    /// The texts of KEY 1 to 5.
+    pub fn function_keys(&self) -> [String; 5] {
+        self.prompts.function_keys.each_ref().map(|text| String::from_utf16_lossy(text))
+    }
+
     /// Closes a line or a dialog that the program has stopped waiting for, as after an edit.
     pub(super) fn close_abandoned_prompts(&mut self) {
         if !std::mem::take(&mut self.prompts.awaited) {

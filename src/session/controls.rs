@@ -50,7 +50,7 @@ impl Latch {
 }
 
 #[derive(Default)]
-pub struct Controls {
+pub struct InputSampler {
     /// The keys that hold a control down, in the order pressed.
     held: Vec<(Key, Control)>,
     latches: [Latch; Control::COUNT],
@@ -61,7 +61,7 @@ pub struct Controls {
     typed: Vec<u16>,
 }
 
-impl Controls {
+impl InputSampler {
     pub fn press(&mut self, key: Key, control: Control) {
         if self.newest_press(control).is_none() {
             self.latches[control as usize].press();
@@ -166,7 +166,7 @@ mod tests {
     #[test]
     fn each_control_sets_the_bit_of_its_name() {
         for (&control, (name, bit)) in Control::VARIANTS.iter().zip(BUTTONS) {
-            let mut controls = Controls::default();
+            let mut controls = InputSampler::default();
             controls.press(Key::Z, control);
             assert_eq!(control.to_string().to_uppercase(), name);
             assert_eq!(controls.sample().buttons, bit);
@@ -176,7 +176,7 @@ mod tests {
     #[test]
     fn a_hundred_taps_count_a_hundred_however_they_fall() {
         for taps_a_frame in [1, 2, 25, 100] {
-            let mut controls = Controls::default();
+            let mut controls = InputSampler::default();
             let frames = (0..300).map(|frame| {
                 for _ in 0..if frame < 100 / taps_a_frame { taps_a_frame } else { 0 } {
                     controls.press(Key::Z, Control::A);
@@ -190,7 +190,7 @@ mod tests {
 
     #[test]
     fn two_keys_hold_one_button_until_both_are_up() {
-        let mut controls = Controls::default();
+        let mut controls = InputSampler::default();
         controls.press(Key::Z, Control::A);
         controls.sample();
         controls.press(Key::Space, Control::A);
@@ -202,7 +202,7 @@ mod tests {
 
     #[test]
     fn the_later_of_two_opposite_directions_wins() {
-        let mut controls = Controls::default();
+        let mut controls = InputSampler::default();
         controls.press(Key::Right, Control::Right);
         controls.press(Key::Left, Control::Left);
         assert_eq!(controls.sample().buttons, 4);
@@ -212,7 +212,8 @@ mod tests {
 
     #[test]
     fn sticks_are_round_with_a_dead_zone() {
-        let mut controls = Controls { sticks: [(0.1, -0.1), (0.0, -1.0)], ..Controls::default() };
+        let mut controls =
+            InputSampler { sticks: [(0.1, -0.1), (0.0, -1.0)], ..InputSampler::default() };
         let input = controls.sample();
         assert_eq!((input.stick, input.stick_ex), ((0.0, 0.0), (0.0, -0.86)));
         controls.press(Key::W, Control::StickUp);
@@ -222,7 +223,7 @@ mod tests {
 
     #[test]
     fn a_click_within_a_frame_touches_for_one() {
-        let mut controls = Controls::default();
+        let mut controls = InputSampler::default();
         controls.touch((7, 9));
         controls.lift_stylus();
         assert_eq!([controls.sample().touch, controls.sample().touch], [Some((7, 9)), None]);

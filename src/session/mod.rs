@@ -31,7 +31,7 @@ use crate::platform::Key;
 use crate::project::{OpenRequest, Project};
 use crate::replay::Timeline;
 use audio::Audio;
-use controls::Controls;
+use controls::InputSampler;
 use exports::ExportJob;
 use patching::PendingEdits;
 use present::Present;
@@ -39,7 +39,7 @@ use present::Present;
 /// A cart that is being played.
 pub struct Session {
     pub(crate) project: Project,
-    pub(crate) controls: Controls,
+    pub(crate) controls: InputSampler,
     pub(crate) audio: Audio,
     /// Called after each frame that is shown, for recording its picture and sound.
     pub(crate) on_frame: Box<dyn FnMut(&Machine)>,
@@ -63,7 +63,7 @@ impl Session {
         let mut session = Session {
             timeline: Present::new(Timeline::new(project.config.machine())),
             project,
-            controls: Controls::default(),
+            controls: InputSampler::default(),
             audio: Audio::default(),
             on_frame: Box::new(|_| ()),
             frame_limit: None,

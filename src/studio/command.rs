@@ -32,6 +32,9 @@ pub enum Command {
     /// Opens or closes a pane.
     #[strum(transparent)]
     Toggle(&'static PaneKind),
+    /// Types the text that KEY has stored under a number from 1 to 5.
+    #[strum(to_string = "key{0}")]
+    FunctionKey(usize),
     Save, Restart, Replay, Rewind, Pause, FastForward, Step, StepBack,
     SaveReplay, Screenshot, Gif, Mute, Louder, Quieter, Quit,
 }
@@ -57,6 +60,10 @@ const COMMANDS: [CommandEntry; 15] = [
     (Command::Quit, &["Ctrl+Q"], "quit"),
 ];
 
+const FUNCTION_KEYS: [&[&str]; 5] =
+    [&["Ctrl+Key1"], &["Ctrl+Key2"], &["Ctrl+Key3"], &["Ctrl+Key4"], &["Ctrl+Key5"]];
+
+/// The commands of the menu. The function keys are on the on-screen keyboard instead.
 pub fn all_commands() -> impl Iterator<Item = CommandEntry> {
     PANES.iter().map(|&pane| (Command::Toggle(pane), pane.keys, pane.help)).chain(COMMANDS)
 }
@@ -78,7 +85,9 @@ pub enum Binding {
 pub fn default_bindings() -> impl Iterator<Item = (Binding, String, &'static [&'static str])> {
     let controls =
         CONTROLS.map(|(control, keys)| (Binding::Control(control), control.to_string(), keys));
-    let commands = all_commands()
-        .map(|(command, keys, _)| (Binding::Command(command), command.to_string(), keys));
+    let function_keys = (1..).map(Command::FunctionKey).zip(FUNCTION_KEYS);
+    let commands = function_keys.chain(all_commands().map(|(command, keys, _)| (command, keys)));
+    let commands =
+        commands.map(|(command, keys)| (Binding::Command(command), command.to_string(), keys));
     controls.into_iter().chain(commands)
 }

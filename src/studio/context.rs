@@ -33,6 +33,8 @@ pub enum Request {
     Close(&'static PaneKind),
     /// Gives the keys to the game.
     FocusGame,
+    /// Types text as the keyboard would. CHR$(13) is Enter, and CHR$(8) Backspace.
+    Type(String),
     /// Opens the pane for a file, at a place in it.
     Reveal(FilePosition),
 }

@@ -10,6 +10,10 @@ use crate::session::{Direction, ExportKind, TransportCommand};
 
 const VOLUME_STEP: i32 = 10;
 
+/// The keys that type no printable character, and what INKEY$ gives for them.
+const CONTROL_CODES: [(Key, char); 4] =
+    [(Key::Enter, '\r'), (Key::Backspace, '\x08'), (Key::Tab, '\t'), (Key::Delete, '\x7F')];
+
 /// What gave a command.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Trigger {
@@ -122,14 +126,20 @@ impl Shell {
         }
     }
 
+    pub(super) fn type_text(&mut self, text: &str) {
+        for character in text.chars() {
+            let key = CONTROL_CODES.iter().find(|&&(_, code)| code == character);
+            match key.filter(|_| self.key_use() != KeyUse::Program) {
+                Some(&(key, _)) => self.send(TextInput::Key(key.into())),
+                None => self.send(TextInput::Character(character)),
+            }
+        }
+    }
+
     fn game_key(&mut self, key: Key, stroke: Stroke) {
         let session = &mut self.context.session;
-        match key {
-            Key::Enter => session.type_char('\r'),
-            Key::Backspace => session.type_char('\x08'),
-            Key::Tab => session.type_char('\t'),
-            Key::Delete => session.type_char('\x7F'),
-            _ => {}
+        if let Some(&(_, code)) = CONTROL_CODES.iter().find(|&&(known, _)| known == key) {
+            session.type_char(code);
         }
         let is_text = key.is_printable() && session.machine().hardware.waits_for_typing();
         if stroke == Stroke::First
@@ -159,6 +169,10 @@ impl Shell {
             Command::Louder => self.change_volume(VOLUME_STEP),
             Command::Quieter => self.change_volume(-VOLUME_STEP),
             _ if is_game_hidden => {}
+            Command::FunctionKey(number) => {
+                let texts = session.machine().hardware.function_keys();
+                self.type_text(&texts[number - 1]);
+            }
             Command::Save => session.save(),
             Command::Restart => {
                 if session.restart() {
@@ -184,7 +198,7 @@ impl Shell {
     /// A pane's key opens it, then gives it the keys, then closes it. Its button opens and closes it.
     fn toggle(&mut self, kind: &'static PaneKind, trigger: Trigger) {
         let is_hidden = self.cover().is_some_and(|cover| cover != kind);
-        let awaits_keys = kind.dock != Dock::Spare && self.key_holder() != Some(kind);
+        let awaits_keys = kind.dock.takes_focus() && self.key_holder() != Some(kind);
         if !self.is_open(kind) || is_hidden || awaits_keys && trigger != Trigger::Pointer {
             self.open(kind);
         } else {

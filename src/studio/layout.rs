@@ -1,4 +1,4 @@
-//! Where the game, the viewports and the notices lie in the window.
+//! Where the game, the panes and the notices lie in the window.
 
 use crate::chips::video::{Layout as ScreenMode, SCREEN_HEIGHT, TOUCH_WIDTH, UPPER_WIDTH};
 use crate::platform::{Area, Point, Viewport};
@@ -7,9 +7,9 @@ pub const WIDTH: i32 = UPPER_WIDTH as i32;
 pub const HEIGHT: i32 = SCREEN_HEIGHT as i32;
 const TOUCH: i32 = TOUCH_WIDTH as i32;
 
-/// The least room under the game for the viewports there, in lines.
+/// The game leaves this many lines for the panes under it, or else a quarter of the height.
 const DRAWER_LINES: i32 = 9;
-/// The least that dragging leaves of the viewport beside the game, in columns.
+/// The least that dragging leaves of the pane beside the game, in columns.
 const NARROWEST_SIDE: i32 = 30;
 const SPLITTER_WIDTH: i32 = 6;
 
@@ -20,7 +20,7 @@ pub struct Wanted {
     pub column: i32,
     pub line: i32,
     pub mode: ScreenMode,
-    /// How many columns the viewport beside the game would like, if there is one.
+    /// How many columns the pane beside the game would like, if there is one.
     pub side_columns: Option<i32>,
     pub has_drawer: bool,
     /// The game's share of the window's width, if the user has dragged the splitter.
@@ -29,7 +29,7 @@ pub struct Wanted {
 
 /// What does not show has no size.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Layout {
+pub struct WindowLayout {
     /// The game, and the empty space around it.
     pub stage: Area,
     /// The part of the stage that the game is centred in.
@@ -37,11 +37,11 @@ pub struct Layout {
     pub splitter: Area,
     pub side: Area,
     pub drawer: Area,
-    /// With no viewport open it has no room of its own, and lies over the stage when it is needed.
+    /// With no pane open it has no room of its own, and lies over the stage when it is needed.
     pub bar: Area,
 }
 
-impl Layout {
+impl WindowLayout {
     pub fn new(window: Area, wanted: Wanted) -> Self {
         let mut rest = window;
         let mut layout = Self { bar: rest.cut_bottom(wanted.line * 3 / 2), ..Self::default() };
@@ -79,7 +79,7 @@ impl Layout {
         layout
     }
 
-    /// A viewport in place of the game, for a window that is too narrow for both.
+    /// A pane in place of the game, for a window that is too narrow for both.
     pub fn side_alone(mut window: Area, line: i32) -> Self {
         let bar = window.cut_bottom(line * 3 / 2);
         Self { side: window, bar, ..Self::default() }

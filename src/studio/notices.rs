@@ -9,7 +9,7 @@ const MOST_SHOWN: usize = 4;
 const MOST_LINES: usize = 12;
 /// How many columns of text a card holds at most, and at least wherever there is a choice.
 const WIDEST: i32 = 96;
-const NARROWEST: usize = 28;
+const NARROWEST: usize = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tone {

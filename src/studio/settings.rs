@@ -52,7 +52,7 @@ enum KeyNames {
 }
 
 /// Where in the text, and what is wrong there.
-type Mistake = (Range<usize>, String);
+type SettingsMistake = (Range<usize>, String);
 
 impl Default for Settings {
     fn default() -> Self {
@@ -91,7 +91,7 @@ impl Settings {
         })
     }
 
-    fn read(text: &str) -> Result<Self, Mistake> {
+    fn read(text: &str) -> Result<Self, SettingsMistake> {
         let fault = |e: toml::de::Error| (e.span().unwrap_or_default(), e.message().to_owned());
         let Versioned { version } = toml::from_str(text).map_err(fault)?;
         if let Some(version) = version.filter(|version| *version.get_ref() > VERSION) {
@@ -184,7 +184,7 @@ fn set_within(
     given: Option<Spanned<i32>>,
     name: &str,
     range: RangeInclusive<i32>,
-) -> Result<(), Mistake> {
+) -> Result<(), SettingsMistake> {
     let Some(given) = given else { return Ok(()) };
     if !range.contains(given.get_ref()) {
         let (low, high) = range.into_inner();

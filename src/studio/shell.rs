@@ -111,6 +111,7 @@ impl Shell {
             Request::Show(kind) => self.add(kind),
             Request::Close(kind) => self.close(kind),
             Request::FocusGame => self.focus_on(None),
+            Request::Type(text) => self.type_text(&text),
             Request::Reveal(position) => self.reveal(&position),
         }
     }
@@ -122,7 +123,7 @@ impl Shell {
         }
         self.add(kind);
         self.release_keys();
-        if matches!(kind.dock, Dock::Side | Dock::Drawer) {
+        if kind.dock.takes_focus() {
             self.focus_on(Some(kind));
         }
     }

@@ -3,7 +3,7 @@
 use super::command::Command;
 use super::context::Request;
 use super::error_card;
-use super::layout::{Layout, Screens, Wanted};
+use super::layout::{Screens, Wanted, WindowLayout};
 use super::notices::{Edge, Rooms};
 use super::panes::{Dock, PaneKind, prompt};
 use super::shell::Shell;
@@ -21,7 +21,7 @@ const FOOTER_LINES: i32 = 4;
 
 /// The layout, with the panes that go in it.
 struct Arrangement {
-    layout: Layout,
+    layout: WindowLayout,
     side: Option<&'static PaneKind>,
     drawer: Vec<&'static PaneKind>,
 }
@@ -30,10 +30,8 @@ impl Shell {
     pub(super) fn show(&mut self, ui: &mut Ui, window: Area) {
         if let Some(screen) = self.open_at(Dock::Screen) {
             self.show_pane(ui, screen, window);
-            self.show_notices(
-                ui,
-                &mut Rooms { rooms: vec![(window, Edge::Bottom)], game: Area::default() },
-            );
+            let mut rooms = Rooms { rooms: vec![(window, Edge::Bottom)], game: Area::default() };
+            self.show_notices(ui, &mut rooms);
         } else {
             self.show_workspace(ui, window);
         }
@@ -79,11 +77,11 @@ impl Shell {
     }
 
     fn arrange(&self, ui: &Ui, window: Area) -> Arrangement {
-        let fits = |columns| Layout::has_room_beside(window, columns, ui.column);
+        let fits = |columns| WindowLayout::has_room_beside(window, columns, ui.column);
         let tool = self.open_at(Dock::Side);
         if !fits(FEWEST_SIDE_COLUMNS) && tool.is_some() && tool == self.context.focus {
             return Arrangement {
-                layout: Layout::side_alone(window, ui.line),
+                layout: WindowLayout::side_alone(window, ui.line),
                 side: tool,
                 drawer: Vec::new(),
             };
@@ -91,8 +89,9 @@ impl Shell {
         let tool = tool.filter(|_| fits(FEWEST_SIDE_COLUMNS));
         let side = tool.or(self.open_at(Dock::Spare).filter(|_| fits(SPARE_COLUMNS)));
         let mut drawer = self.open_panes();
-        drawer
-            .retain(|&kind| matches!(kind.dock, Dock::Spare | Dock::Drawer) && Some(kind) != side);
+        drawer.retain(|&kind| {
+            matches!(kind.dock, Dock::Spare | Dock::Drawer | Dock::Tray) && Some(kind) != side
+        });
         let wanted = Wanted {
             column: ui.column,
             line: ui.line,
@@ -101,7 +100,7 @@ impl Shell {
             has_drawer: !drawer.is_empty(),
             split: self.remembered.split,
         };
-        Arrangement { layout: Layout::new(window, wanted), side, drawer }
+        Arrangement { layout: WindowLayout::new(window, wanted), side, drawer }
     }
 
     /// In plain play the game has the whole window, until the pointer comes to the bar's place.
@@ -120,7 +119,7 @@ impl Shell {
 
     fn show_pane(&mut self, ui: &mut Ui, kind: &'static PaneKind, area: Area) {
         let ui = &mut ui.scope(kind.name, area);
-        if ui.is_pressed_within() && matches!(kind.dock, Dock::Side | Dock::Drawer) {
+        if ui.is_pressed_within() && kind.dock.takes_focus() {
             self.focus_on(Some(kind));
         }
         let (pane, context) = self.pane(kind);
@@ -130,7 +129,7 @@ impl Shell {
     fn show_game(
         &mut self,
         ui: &mut Ui,
-        layout: Layout,
+        layout: WindowLayout,
         screens: Screens,
         side: Option<&'static PaneKind>,
     ) {
@@ -173,7 +172,7 @@ impl Shell {
     }
 
     /// Says how to move the keys between the game and the pane beside it.
-    fn show_focus_hint(&self, ui: &mut Ui, layout: Layout) {
+    fn show_focus_hint(&self, ui: &mut Ui, layout: WindowLayout) {
         let Some(side) = self.open_at(Dock::Side) else { return };
         let hint = if self.context.has_keys(side) {
             "Esc gives the game the keys".to_owned()
@@ -205,7 +204,7 @@ impl Shell {
 }
 
 /// Cards go in the empty space around the game, or else over a pane, or else over the game.
-fn notice_rooms(ui: &Ui, layout: Layout, screens: Screens, free: Area) -> Rooms {
+fn notice_rooms(ui: &Ui, layout: WindowLayout, screens: Screens, free: Area) -> Rooms {
     let stage = layout.stage.intersect(free);
     let [above, below, left, right] = stage.around(screens.bounds());
     let above_footer = |mut pane: Area| pane.cut_top(pane.height - FOOTER_LINES * ui.line);

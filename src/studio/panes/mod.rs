@@ -4,6 +4,7 @@ mod assets;
 pub mod code;
 pub mod help;
 mod inspector;
+mod keyboard;
 pub mod prompt;
 pub mod shelf;
 
@@ -17,8 +18,15 @@ use crate::platform::{Area, Point};
 use crate::session::{Deadline, SessionEvent};
 
 /// Every pane, in the order of the bar, the menu and the list of keys.
-pub static PANES: &[&PaneKind] =
-    &[&code::KIND, &inspector::KIND, &assets::KIND, &prompt::KIND, &shelf::KIND, &help::KIND];
+pub static PANES: &[&PaneKind] = &[
+    &code::KIND,
+    &inspector::KIND,
+    &assets::KIND,
+    &prompt::KIND,
+    &keyboard::KIND,
+    &shelf::KIND,
+    &help::KIND,
+];
 
 /// What the shell knows of a pane. From this come its command, keys, button and help.
 #[derive(Debug)]
@@ -58,10 +66,19 @@ pub enum Dock {
     Spare,
     /// Under the game.
     Drawer,
+    /// Under the game. It never has the keys.
+    Tray,
     /// In place of everything else. The game stands still.
     Screen,
     /// Over everything else, until the next command. The game stands still.
     Dialog,
+}
+
+impl Dock {
+    /// Whether a pane there gets the keys when it is opened or clicked, and keeps them until they are moved.
+    pub fn takes_focus(self) -> bool {
+        matches!(self, Self::Side | Self::Drawer)
+    }
 }
 
 /// What a pane that has the keys wants of them.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use foldhash::quality::FixedState;
 
-use super::raster::{Image, Placed, Shape};
+use super::raster::{KeyedImage, Placed, Shape};
 use super::{Ui, theme};
 use crate::chips::picture::Picture;
 use crate::platform::{Area, Point, Viewport};
@@ -84,7 +84,9 @@ impl Ui<'_> {
         let from = Area::new(0, 0, picture.width as i32, picture.height as i32);
         let zoom = (area.width / from.width.max(1)).min(area.height / from.height.max(1)).max(1);
         let viewport = Viewport { from, to: area.centre(from.width * zoom, from.height * zoom) };
-        self.add(viewport.to.intersect(area), || Shape::Image(Image { key, picture }, viewport));
+        self.add(viewport.to.intersect(area), || {
+            Shape::Image(KeyedImage { key, picture }, viewport)
+        });
         viewport
     }
 

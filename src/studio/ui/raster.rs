@@ -22,17 +22,17 @@ pub enum Shape {
     Text { origin: Point, text: String, colour: u32 },
     Stroke { from: Point, to: Point, colour: u32 },
     Squiggle(u32),
-    Image(Image, Viewport),
+    Image(KeyedImage, Viewport),
     Game(Viewport),
 }
 
 /// A picture, with a key that stands for its pixels.
-pub struct Image {
+pub struct KeyedImage {
     pub key: u64,
     pub picture: Rc<Picture>,
 }
 
-impl Hash for Image {
+impl Hash for KeyedImage {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.key.hash(hasher);
     }

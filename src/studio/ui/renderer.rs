@@ -19,11 +19,11 @@ pub struct Renderer {
     window: Picture,
     /// The game's picture in the last frame.
     game: Picture,
-    tiles: Vec<Tile>,
+    tiles: Vec<WindowTile>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Tile {
+struct WindowTile {
     hash: u64,
     game: GameInTile,
     /// Whether the platform has scaled a newer game into it than `window` has.
@@ -107,9 +107,9 @@ fn tile_area(column: i32, row: i32) -> Area {
 }
 
 /// What lies in each tile, row by row.
-fn survey(window: Area, shapes: &[Placed]) -> Vec<Tile> {
+fn survey(window: Area, shapes: &[Placed]) -> Vec<WindowTile> {
     let across = tiles_along(window.width);
-    let mut tiles = vec![Tile::default(); (across * tiles_along(window.height)) as usize];
+    let mut tiles = vec![WindowTile::default(); (across * tiles_along(window.height)) as usize];
     for placed @ Placed { area, shape } in shapes {
         let hash = FixedState::default().hash_one(placed);
         for row in area.y / TILE_SIDE..tiles_along(area.bottom()) {

@@ -128,7 +128,7 @@ fn notices_and_errors_keep_off_the_game_where_there_is_room() {
 fn the_menu_has_every_command_of_the_settings() {
     let mut rig = Rig::program(GAME);
     let settings = rig.read("/user/settings.toml");
-    let commands = settings.split("stick_right").nth(1).unwrap().lines().skip(1);
+    let commands = settings.split("key5").nth(1).unwrap().lines().skip(1);
     let commands: Vec<&str> = commands.map(|line| line.split(' ').nth(1).unwrap()).collect();
     assert!(commands.len() > 20);
     for size in [(1200, 720), (800, 480), (400, 240)] {

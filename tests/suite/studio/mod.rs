@@ -3,6 +3,7 @@
 mod drawing;
 mod editing;
 mod inspector;
+mod keyboard;
 mod layout;
 mod live;
 mod new_files;

@@ -3,7 +3,7 @@
 use super::{Dock, KeyUse, PANES, Pane, PaneKind};
 use crate::platform::Area;
 use crate::session::Control;
-use crate::studio::command::{Binding, all_commands};
+use crate::studio::command::{Binding, Command, all_commands};
 use crate::studio::context::{Context, Request};
 use crate::studio::settings::Settings;
 use crate::studio::ui::{TextInput, Ui, theme};
@@ -39,7 +39,9 @@ fn game_rows(settings: &Settings) -> Rows {
         (four([StickUp, StickLeft, StickDown, StickRight]), "Circle Pad"),
     ];
     let buttons = buttons.map(|(control, name)| (all(control), name));
-    pads.into_iter().chain(buttons).chain([("mouse".to_owned(), "stylus")]).collect()
+    let first_function_key = settings.key_name(Command::FunctionKey(1)).replace("Key", "");
+    let others = [("mouse".to_owned(), "stylus"), (format!("{first_function_key}..5"), "KEY 1-5")];
+    pads.into_iter().chain(buttons).chain(others).collect()
 }
 
 /// The game's keys, the console's, and those of each pane that has its own.

@@ -22,12 +22,12 @@ pub struct XRenderScaler {
     server: Rc<RustConnection>,
     pen: Gcontext,
     /// The server's copy of the game, at its own size.
-    game: Target,
-    window: Target,
+    game: RenderTarget,
+    window: RenderTarget,
 }
 
 /// Something to draw on, under its core name and the name that RENDER has for it.
-struct Target {
+struct RenderTarget {
     drawable: Drawable,
     picture: render::Picture,
 }
@@ -40,12 +40,12 @@ impl XRenderScaler {
         let depths = offered.screens.iter().flat_map(|screen| &screen.depths);
         let mut visuals = depths.filter(|it| it.depth == DEPTH).flat_map(|it| &it.visuals);
         let format = visuals.find(|it| it.visual == visual).context("other pixels")?.format;
-        let target = |drawable| -> Result<Target> {
+        let target = |drawable| -> Result<RenderTarget> {
             let picture = server.generate_id()?;
             server
                 .render_create_picture(picture, drawable, format, &Default::default())?
                 .check()?;
-            Ok(Target { drawable, picture })
+            Ok(RenderTarget { drawable, picture })
         };
 
         let pixmap = server.generate_id()?;
@@ -96,7 +96,7 @@ impl XRenderScaler {
     }
 
     /// Copies an area of a picture to the same place in a target.
-    fn send(&self, picture: &Picture, area: Area, target: &Target) -> Result<()> {
+    fn send(&self, picture: &Picture, area: Area, target: &RenderTarget) -> Result<()> {
         let mut bytes = Vec::with_capacity(4 * (area.width * area.height) as usize);
         for row in
             picture.pixels.chunks(picture.width).take(area.bottom() as usize).skip(area.y as usize)
