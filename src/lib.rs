@@ -77,4 +77,5 @@ pub mod rom;
 
 mod spelling;
 mod text;
+mod ui;
 mod wording;

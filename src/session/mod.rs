@@ -9,6 +9,7 @@ mod direct;
 mod direct_line;
 mod event;
 mod exports;
+mod keys;
 mod pacer;
 mod patching;
 mod playing;
@@ -18,6 +19,7 @@ mod transport;
 pub use controls::Control;
 pub use event::{DirectReply, EditOutcome, ExportOutcome, SessionEvent};
 pub(crate) use exports::ExportKind;
+pub(crate) use keys::{CONTROL_CODES, DEFAULT_KEYS, Stroke};
 pub use pacer::{Deadline, Pacer};
 pub use transport::{Direction, InputSource, Transport, TransportCommand};
 

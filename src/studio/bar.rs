@@ -3,11 +3,11 @@
 use super::command::{Binding, Command, all_commands};
 use super::context::{Context, Request};
 use super::panes::{Dock, PANES, PaneKind};
-use super::ui::{Button, Ui, theme};
 use crate::chips::FRAMES_A_SECOND;
 use crate::platform::Area;
 use crate::session::{Direction, InputSource, Session, Transport, TransportCommand};
 use crate::text::text_columns;
+use crate::ui::{Button, Ui, theme};
 
 /// Buttons are left out where they would leave the timeline and the time fewer columns than this.
 const TIMELINE_COLUMNS: i32 = 36;

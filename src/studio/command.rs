@@ -3,26 +3,7 @@
 use strum::Display;
 
 use super::panes::{PANES, PaneKind};
-use crate::session::Control;
-
-const CONTROLS: [(Control, &[&str]); 16] = [
-    (Control::Up, &["Up", "PadUp"]),
-    (Control::Down, &["Down", "PadDown"]),
-    (Control::Left, &["Left", "PadLeft"]),
-    (Control::Right, &["Right", "PadRight"]),
-    (Control::A, &["Z", "Space", "PadEast"]),
-    (Control::B, &["X", "PadSouth"]),
-    (Control::X, &["C", "PadNorth"]),
-    (Control::Y, &["V", "PadWest"]),
-    (Control::L, &["Q", "PadL1"]),
-    (Control::R, &["E", "PadR1"]),
-    (Control::Zr, &["T", "PadR2"]),
-    (Control::Zl, &["R", "PadL2"]),
-    (Control::StickUp, &["W"]),
-    (Control::StickDown, &["S"]),
-    (Control::StickLeft, &["A"]),
-    (Control::StickRight, &["D"]),
-];
+use crate::session::{Control, DEFAULT_KEYS};
 
 /// Something that the window does. It displays as its name in the settings.
 #[derive(Clone, Copy, Debug, Display, PartialEq)]
@@ -84,7 +65,7 @@ pub enum Binding {
 /// Each binding with its name in the settings file and its default keys.
 pub fn default_bindings() -> impl Iterator<Item = (Binding, String, &'static [&'static str])> {
     let controls =
-        CONTROLS.map(|(control, keys)| (Binding::Control(control), control.to_string(), keys));
+        DEFAULT_KEYS.map(|(control, keys)| (Binding::Control(control), control.to_string(), keys));
     let function_keys = (1..).map(Command::FunctionKey).zip(FUNCTION_KEYS);
     let commands = function_keys.chain(all_commands().map(|(command, keys, _)| (command, keys)));
     let commands =

@@ -4,12 +4,12 @@ use std::rc::Rc;
 
 use super::checker::Checker;
 use super::command::Command;
-use super::notices::{Notice, Notices, Topic};
 use super::panes::PaneKind;
 use super::settings::Settings;
 use crate::analysis::FilePosition;
 use crate::platform::Platform;
 use crate::session::Session;
+use crate::ui::notices::{Notice, Notices, Topic};
 
 pub struct Context {
     pub session: Session,

@@ -2,14 +2,14 @@
 
 use super::command::Command;
 use super::context::{Context, Request};
-use super::notices::{Rooms, Tone, draw_card};
 use super::panes::code;
-use super::ui::{Ui, theme};
 use crate::analysis::FilePosition;
 use crate::basic::{Error, Status};
 use crate::diagnostic;
 use crate::platform::Area;
 use crate::text::wrap;
+use crate::ui::notices::{Rooms, Tone, draw_card};
+use crate::ui::{Ui, theme};
 
 const MOST_CALLERS: usize = 4;
 const MOST_ROWS_A_TEXT: usize = 4;

@@ -1,30 +1,20 @@
 //! Sends each key to whatever should have it, and carries out commands.
 
 use super::command::Command;
-use super::notices::{Notice, Tone};
 use super::panes::{Dock, KeyUse, PaneKind, prompt};
 use super::shell::Shell;
-use super::ui::TextInput;
 use crate::platform::{Chord, Event, Key, MouseButton};
-use crate::session::{Direction, ExportKind, TransportCommand};
+use crate::session::{CONTROL_CODES, Direction, ExportKind, Stroke, TransportCommand};
+use crate::ui::TextInput;
+use crate::ui::notices::{Notice, Tone};
 
 const VOLUME_STEP: i32 = 10;
-
-/// The keys that type no printable character, and what INKEY$ gives for them.
-const CONTROL_CODES: [(Key, char); 4] =
-    [(Key::Enter, '\r'), (Key::Backspace, '\x08'), (Key::Tab, '\t'), (Key::Delete, '\x7F')];
 
 /// What gave a command.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Trigger {
     Key(Key),
     Pointer,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Stroke {
-    First,
-    Repeat,
 }
 
 impl Shell {
@@ -85,7 +75,8 @@ impl Shell {
                 self.run_command(command, Trigger::Key(chord.key));
             }
         } else if key_use == KeyUse::Program || is_for_game {
-            self.game_key(chord.key, stroke);
+            let control = self.context.settings.control(chord.key);
+            self.context.session.key_down(chord.key, stroke, control);
         } else {
             self.send(TextInput::Key(chord));
         }
@@ -133,20 +124,6 @@ impl Shell {
                 Some(&(key, _)) => self.send(TextInput::Key(key.into())),
                 None => self.send(TextInput::Character(character)),
             }
-        }
-    }
-
-    fn game_key(&mut self, key: Key, stroke: Stroke) {
-        let session = &mut self.context.session;
-        if let Some(&(_, code)) = CONTROL_CODES.iter().find(|&&(known, _)| known == key) {
-            session.type_char(code);
-        }
-        let is_text = key.is_printable() && session.machine().hardware.waits_for_typing();
-        if stroke == Stroke::First
-            && !is_text
-            && let Some(control) = self.context.settings.control(key)
-        {
-            session.press(key, control);
         }
     }
 

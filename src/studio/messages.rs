@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use super::command::{Binding, Command};
 use super::context::Context;
-use super::notices::{Notice, Tone, Topic};
 use super::panes::{code, help};
 use crate::analysis::FilePosition;
 use crate::basic::Location;
@@ -12,6 +11,7 @@ use crate::diagnostic;
 use crate::live::{AlreadyRan, Applied};
 use crate::project::{ProjectEvent, replay_files};
 use crate::session::{Control, DirectReply, EditOutcome, ExportOutcome, SessionEvent};
+use crate::ui::notices::{Notice, Tone, Topic};
 use crate::wording::first_few;
 
 /// How many of the variables that an edit has set are named.

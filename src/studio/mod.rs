@@ -1,7 +1,7 @@
 //! The window's tools: events in, pixels out. Nothing here knows of an operating system.
 //!
 //! [`Studio`] is an [`App`]. Its [`Shell`] arranges the game, the bar and the [`panes`], and decides
-//! which of them has the keys. All of them draw through [`ui`].
+//! which of them has the keys. All of them draw through [`crate::ui`].
 
 mod bar;
 mod checker;
@@ -11,24 +11,22 @@ mod error_card;
 mod input;
 mod layout;
 mod messages;
-mod notices;
 mod panes;
 mod remembered;
 mod settings;
 mod shell;
 mod stage;
-mod ui;
 
 use std::time::Duration;
 
 use crate::platform::{App, Area, Event, Frame, MouseButton, Scaling};
 use crate::session::{Pacer, Session};
+use crate::ui::UiState;
+use crate::ui::notices::{Notice, Tone};
 use context::{Context, Request};
-use notices::{Notice, Tone};
 use remembered::Remembered;
 use settings::{Settings, TEXT_SIZES};
 use shell::Shell;
-use ui::UiState;
 
 /// How long the caret is lit, and then dark.
 const BLINK: Duration = Duration::from_millis(533);

@@ -7,9 +7,9 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::layout::{HEIGHT, WIDTH};
 use super::settings::{Settings, TEXT_SIZES};
 use crate::platform::{Platform, Urgency};
+use crate::ui::screens::{HEIGHT, WIDTH};
 
 /// A remembered side of the window is kept within this, in pixels.
 const SIDES: [i32; 2] = [200, 8192];

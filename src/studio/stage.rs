@@ -3,13 +3,14 @@
 use super::command::Command;
 use super::context::Request;
 use super::error_card;
-use super::layout::{Screens, Wanted, WindowLayout};
-use super::notices::{Edge, Rooms};
+use super::layout::{Wanted, WindowLayout};
 use super::panes::{Dock, PaneKind, prompt};
 use super::shell::Shell;
-use super::ui::{Ui, theme};
 use crate::platform::Area;
 use crate::session::{InputSource, Transport};
+use crate::ui::notices::{Edge, Rooms};
+use crate::ui::screens::Screens;
+use crate::ui::{Ui, theme};
 
 /// The columns that a pane beside the game would like: 80 of text, line numbers and a scroll bar.
 const SIDE_COLUMNS: i32 = 88;
@@ -42,11 +43,7 @@ impl Shell {
 
     fn show_workspace(&mut self, ui: &mut Ui, window: Area) {
         let Arrangement { layout, side, drawer } = self.arrange(ui, window);
-        let hardware = &self.context.session.machine().hardware;
-        let mut screens = Screens::new(layout.game, hardware.video.layout());
-        if hardware.dialog.is_some() {
-            screens = screens.with_dialog();
-        }
+        let screens = Screens::of(&self.context.session.machine().hardware, layout.game);
         let has_panes = side.is_some() || !drawer.is_empty();
         let shows_bar = has_panes || self.wants_bar(ui, layout.bar, screens);
 
@@ -133,17 +130,7 @@ impl Shell {
         screens: Screens,
         side: Option<&'static PaneKind>,
     ) {
-        ui.fill_around(layout.stage, screens.upper.to, theme::BACKDROP);
-        // Where two screens meet, neither's edge may hide a row of the other.
-        for viewport in screens.viewports() {
-            ui.outline(viewport.to.inset(-1, -1), theme::EDGE);
-        }
-        for viewport in screens.viewports() {
-            ui.game(viewport);
-        }
-        if screens.overlap() {
-            ui.outline(screens.touchable().inset(-1, -1), theme::EDGE);
-        }
+        ui.screens(layout.stage, screens);
         self.show_focus_hint(ui, layout);
         if let Some(side) = side {
             ui.pass_wheel_to(side.name);

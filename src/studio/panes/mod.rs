@@ -11,11 +11,11 @@ pub mod shelf;
 use std::fmt;
 
 use super::context::Context;
-use super::layout::Screens;
-use super::ui::{TextInput, Ui};
 use crate::analysis::FilePosition;
 use crate::platform::{Area, Point};
 use crate::session::{Deadline, SessionEvent};
+use crate::ui::screens::Screens;
+use crate::ui::{TextInput, Ui};
 
 /// Every pane, in the order of the bar, the menu and the list of keys.
 pub static PANES: &[&PaneKind] = &[

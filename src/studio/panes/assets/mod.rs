@@ -8,7 +8,7 @@ pub use sheets::page_image;
 use super::{Dock, Pane, PaneKind};
 use crate::platform::{Area, Chord, Key};
 use crate::studio::context::Context;
-use crate::studio::ui::{Button, TextInput, Ui, theme};
+use crate::ui::{Button, TextInput, Ui, theme};
 use sheets::Sheet;
 use sounds::SoundList;
 

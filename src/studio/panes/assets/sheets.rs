@@ -9,8 +9,8 @@ use crate::chips::sprites::Template;
 use crate::chips::video::Video;
 use crate::platform::{Area, Point, Viewport};
 use crate::studio::context::Context;
-use crate::studio::notices::Notice;
-use crate::studio::ui::{Ui, theme};
+use crate::ui::notices::Notice;
+use crate::ui::{Ui, theme};
 
 const SIDE: i32 = PAGE_SIDE as i32;
 const TILE: i32 = 16;

@@ -5,7 +5,7 @@ use crate::chips::sound::{Beep, PRESET_EFFECTS, PRESET_TUNES, Sound};
 use crate::platform::{Area, Key};
 use crate::rom::SOUNDS;
 use crate::studio::context::Context;
-use crate::studio::ui::{Ui, theme};
+use crate::ui::{Ui, theme};
 
 const ENTRY_COLUMNS: i32 = 23;
 

@@ -4,8 +4,8 @@ use super::CodeEditor;
 use crate::analysis::Completions;
 use crate::platform::{Area, Key};
 use crate::studio::context::Context;
-use crate::studio::ui::{Ui, theme};
 use crate::text::EditKind;
+use crate::ui::{Ui, theme};
 
 /// How many letters must be typed before names are offered unasked.
 const LETTERS_TO_OFFER: usize = 2;

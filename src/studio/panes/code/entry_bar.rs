@@ -5,8 +5,8 @@ use crate::analysis::FilePosition;
 use crate::platform::{Area, Chord, Key};
 use crate::studio::context::Context;
 use crate::studio::panes::Pane;
-use crate::studio::ui::{Caret, Colouring, TextInput, Ui, theme};
 use crate::text::{Buffer, Way};
+use crate::ui::{Caret, Colouring, TextInput, Ui, theme};
 
 const FIELD_COLUMNS: i32 = 32;
 

@@ -4,7 +4,7 @@ use super::entry_bar::Field;
 use super::{CodeEditor, texts};
 use crate::platform::Area;
 use crate::studio::context::Context;
-use crate::studio::ui::{Button, Ui, mix, theme};
+use crate::ui::{Button, Ui, mix, theme};
 
 const MOST_ROWS: usize = 3;
 

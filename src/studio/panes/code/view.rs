@@ -4,8 +4,8 @@ use super::{CodeEditor, KIND};
 use crate::analysis::{FilePosition, Problem, Severity, Signature};
 use crate::platform::{Area, Point};
 use crate::studio::context::Context;
-use crate::studio::ui::{Caret, Colouring, LineStyle, Response, Ui, mix, theme};
 use crate::text::{Buffer, Selecting};
+use crate::ui::{Caret, Colouring, LineStyle, Response, Ui, mix, theme};
 
 const FOOTER_LINES: i32 = 3;
 const STATUS_COLUMNS: i32 = 11;

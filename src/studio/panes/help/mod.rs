@@ -6,8 +6,8 @@ use crate::session::Control;
 use crate::studio::command::{Binding, Command, all_commands};
 use crate::studio::context::{Context, Request};
 use crate::studio::settings::Settings;
-use crate::studio::ui::{TextInput, Ui, theme};
 use crate::text::text_columns;
+use crate::ui::{TextInput, Ui, theme};
 
 pub static KIND: PaneKind = PaneKind {
     name: "help",

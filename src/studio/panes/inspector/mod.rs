@@ -13,8 +13,8 @@ use crate::chips::video::Video;
 use crate::platform::{Area, Point, Viewport};
 use crate::session::SessionEvent;
 use crate::studio::context::{Context, Request};
-use crate::studio::layout::Screens;
-use crate::studio::ui::{Button, Ui, mix, theme};
+use crate::ui::screens::Screens;
+use crate::ui::{Button, Ui, mix, theme};
 use outlines::{outlines, sprite_at};
 use rows::{Row, program_rows, sprite_rows};
 

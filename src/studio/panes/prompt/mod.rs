@@ -7,8 +7,8 @@ use crate::basic::{Error, ErrorKind, Status};
 use crate::platform::{Area, Key};
 use crate::session::{Deadline, DirectReply, SessionEvent, TransportCommand};
 use crate::studio::context::{Context, Request};
-use crate::studio::ui::{Caret, Colouring, TextInput, Ui, theme};
 use crate::text::{Buffer, wrap};
+use crate::ui::{Caret, Colouring, TextInput, Ui, theme};
 
 const LINES_KEPT: usize = 500;
 const LONGEST_LINE: usize = 2000;

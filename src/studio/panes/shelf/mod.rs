@@ -9,10 +9,10 @@ use crate::project::{OpenRequest, shelf};
 use crate::session::{Control, Deadline};
 use crate::studio::command::Command;
 use crate::studio::context::{Context, Request};
-use crate::studio::layout::{HEIGHT, WIDTH};
-use crate::studio::notices::Topic;
-use crate::studio::ui::{Caret, Colouring, TextInput, Ui, theme};
 use crate::text::Buffer;
+use crate::ui::notices::Topic;
+use crate::ui::screens::{HEIGHT, WIDTH};
+use crate::ui::{Caret, Colouring, TextInput, Ui, theme};
 use preview::Preview;
 
 /// The least size of a cart's picture, in columns of text.

@@ -6,8 +6,8 @@ use crate::machine::{Machine, Setup};
 use crate::platform::{Area, Platform};
 use crate::project::shelf::Listing;
 use crate::replay::picture;
-use crate::studio::layout::{HEIGHT, WIDTH};
-use crate::studio::ui::{Ui, mix};
+use crate::ui::screens::{HEIGHT, WIDTH};
+use crate::ui::{Ui, mix};
 
 /// How far into a cart its first picture is taken.
 const FIRST_SHOWN: u32 = 90;

@@ -1,4 +1,4 @@
-//! A small immediate-mode kit.
+//! A small immediate-mode kit, which the studio and the player share.
 //!
 //! In each *pass*, panes describe all that they show through a [`Ui`], and learn from the same calls
 //! what the pointer does. A pass only records shapes. The renderer compares them with the last
@@ -6,9 +6,12 @@
 
 mod code;
 mod drawing;
+pub mod keyboard;
+pub mod notices;
 mod pointer;
 mod raster;
 mod renderer;
+pub mod screens;
 mod text_field;
 pub mod theme;
 mod typeface;

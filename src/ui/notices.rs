@@ -1,6 +1,6 @@
 //! Lines that tell what has just happened, and the cards that they are drawn on.
 
-use super::ui::{Ui, theme};
+use super::{Ui, theme};
 use crate::analysis::FilePosition;
 use crate::platform::Area;
 use crate::text::{text_columns, wrap};
