@@ -30,7 +30,7 @@ impl Export {
         };
         let mut gatherer = Gatherer { store, manifest, entry, parts: BTreeMap::new() };
         let all = store.index().all().iter().filter(|listed| listed.is_recognised);
-        gatherer.add(all.cloned().collect())?;
+        gatherer.add(all.cloned().chain(gatherer.slot_files()?).collect())?;
         gatherer.drop_included();
         let is_project = gatherer.manifest.project.is_some();
         gatherer.finish(if is_project { Provenance::Project } else { Provenance::LooseFiles })
@@ -45,7 +45,9 @@ impl Export {
         if listed.form == Form::Text {
             listed.kind = Kind::Program;
         }
-        gatherer.add(vec![listed])?;
+        let mut wanted = gatherer.slot_files()?;
+        wanted.push(listed);
+        gatherer.add(wanted)?;
         gatherer.finish(Provenance::LooseFiles)
     }
 
@@ -98,6 +100,12 @@ struct Part {
 }
 
 impl Gatherer<'_> {
+    /// The files that `cart.toml` puts in the other slots.
+    fn slot_files(&self) -> Result<Vec<Listed>> {
+        let names = self.manifest.slots.values();
+        names.map(|name| self.store.describe(&find_entry(self.store, name)?)).collect()
+    }
+
     /// Adds files, then those that they name.
     fn add(&mut self, mut waiting: Vec<Listed>) -> Result<()> {
         let mut seen: BTreeSet<String> = waiting.iter().map(|it| it.path.clone()).collect();

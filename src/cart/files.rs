@@ -32,6 +32,9 @@ impl Files {
     pub fn new(cart: &Cart) -> Files {
         let mut slots = std::array::from_fn(Slot::unnamed);
         slots[0] = cart.program.clone();
+        for (number, slot) in &cart.other_slots {
+            slots[number.index()] = slot.clone();
+        }
         let project = cart.project.clone();
         let store = cart.store.clone();
         Files { slots, cursor: None, project, store, writes: Rc::default() }

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::limits::{MANIFEST_BYTES, MEGABYTE};
 use super::plain;
+use super::slot::SlotNumber;
 
 pub const MANIFEST: &str = "cart.toml";
 
@@ -20,6 +21,9 @@ pub struct Manifest {
     pub speed: Option<Speed>,
     /// What PROJECT answers.
     pub project: Option<String>,
+    /// The files of the folder that the other slots start with.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub slots: BTreeMap<SlotNumber, String>,
     /// Bytes of imported binary files that mean nothing, and that PNG and CSV have no place for.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub padding: BTreeMap<String, Vec<u32>>,

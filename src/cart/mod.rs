@@ -31,5 +31,5 @@ pub use include::{Expanded, IncludeFailure};
 pub use manifest::{MANIFEST, Manifest, Speed};
 pub use name::{FileName, Reference, Resource, Space, is_project_name};
 pub use open::Cart;
-pub use slot::Slot;
+pub use slot::{Slot, SlotNumber};
 pub use store::{Saves, Store};

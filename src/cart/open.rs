@@ -1,5 +1,6 @@
 //! A cart: a folder of files, and the program in it that starts.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -10,7 +11,7 @@ use super::folder::{Folder, MemoryFolder};
 use super::limits::PROGRAM_CHARACTERS;
 use super::manifest::{MANIFEST, Manifest, Speed};
 use super::name::{Space, is_project_name};
-use super::slot::Slot;
+use super::slot::{Slot, SlotNumber};
 use super::store::{Saves, Store};
 use super::{container, include};
 use crate::basic::{Error, Source, units};
@@ -28,6 +29,8 @@ pub struct Cart {
     pub entry: String,
     /// That program, as slot 0 first holds it.
     pub program: Slot,
+    /// What the slots 1 to 3 start with. They are loaded, as by LOAD, but not yet compiled.
+    pub other_slots: BTreeMap<SlotNumber, Slot>,
     pub speed: Speed,
     /// What PROJECT answers: `""`, unless the cart comes from a 3DS.
     pub project: String,
@@ -46,6 +49,7 @@ impl Cart {
             name: "main".into(),
             entry: ENTRY.into(),
             program: Slot::new("MAIN", ENTRY, &units(text)),
+            other_slots: BTreeMap::new(),
             speed: Speed::default(),
             project: String::new(),
             store: Rc::new(store),
@@ -75,10 +79,16 @@ impl Cart {
         let is_from_3ds = listed.form == Form::Container;
         let project = manifest.project.as_deref().or(is_from_3ds.then_some(name));
         let project = project.filter(|name| is_project_name(name));
+        let mut other_slots = BTreeMap::new();
+        for (&number, file) in &manifest.slots {
+            let slot = store.program(file).with_context(|| format!("{MANIFEST}: slot {number}"))?;
+            other_slots.insert(number, slot);
+        }
         Ok(Cart {
             name: name.into(),
             entry: entry.into(),
             program: read_program(&store, entry)?,
+            other_slots,
             speed: manifest.speed.unwrap_or(if is_from_3ds { Speed::New3ds } else { Speed::Fast }),
             project: project.unwrap_or("").to_ascii_uppercase(),
             store: Rc::new(store),
@@ -90,9 +100,8 @@ impl Cart {
     pub fn with_saves(&self, mut saves: Saves) -> Cart {
         saves.retain(|name, _| name.space != Space::Text || name.name() != self.program.name);
         let store = Rc::new(self.store.afresh(saves, self.store.edits().clone()));
-        // The program is read again so that it counts among the files read.
-        let program = read_program(&store, &self.entry).unwrap_or_else(|_| self.program.clone());
-        Cart { store, program, ..self.clone() }
+        // The programs are read again so that they count among the files read.
+        self.read_from(store.clone()).unwrap_or_else(|_| Cart { store, ..self.clone() })
     }
 
     /// The cart as its folder is now. It keeps the saved data of its launch, except where the
@@ -102,8 +111,22 @@ impl Cart {
         let now = self.store.afresh(Saves::new(), edits.collect());
         let mut saves = self.store.saves().clone();
         saves.retain(|name, _| !now.has_changed_since(&self.store, name));
-        let store = Rc::new(now.afresh(saves, now.edits().clone()));
-        Ok(Cart { program: read_program(&store, &self.entry)?, store, ..self.clone() })
+        self.read_from(Rc::new(now.afresh(saves, now.edits().clone())))
+    }
+
+    /// The same cart on another store of its folder.
+    fn read_from(&self, store: Rc<Store>) -> Result<Cart> {
+        let mut other_slots = self.other_slots.clone();
+        for slot in other_slots.values_mut().filter(|slot| store.locate(&slot.path).is_some()) {
+            *slot = read_program(&store, &slot.path)?;
+        }
+        Ok(Cart { program: read_program(&store, &self.entry)?, other_slots, store, ..self.clone() })
+    }
+
+    /// Those of the other slots whose files are not in the cart's folder.
+    pub fn slots_from_outside(&self) -> impl Iterator<Item = (SlotNumber, &Slot)> {
+        let slots = self.other_slots.iter().map(|(&number, slot)| (number, slot));
+        slots.filter(|(_, slot)| self.store.locate(&slot.path).is_none())
     }
 
     /// The program that starts, with its includes.
@@ -113,6 +136,11 @@ impl Cart {
 }
 
 impl Store {
+    /// The program that a person means by a name or a path, as a slot holds it.
+    pub fn program(&self, name: &str) -> Result<Slot> {
+        read_program(self, &find_entry(self, name)?)
+    }
+
     pub fn manifest(&self) -> Result<Manifest> {
         match self.locate(MANIFEST) {
             Some(path) => Manifest::parse(&self.bytes(&path)?).context(path),

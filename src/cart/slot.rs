@@ -1,11 +1,58 @@
 //! The text of a program slot.
 
 use std::collections::VecDeque;
+use std::fmt;
 use std::ops::Range;
 use std::rc::Rc;
+use std::str::FromStr;
 
-use crate::basic::LF;
+use serde::{Deserialize, Serialize};
+
+use crate::basic::{LF, SLOTS};
 use crate::footprint::Footprint;
+
+/// One of the slots that can be filled before a run starts. Slot 0 holds the cart's program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct SlotNumber(usize);
+
+impl SlotNumber {
+    pub fn index(self) -> usize {
+        self.0
+    }
+}
+
+impl fmt::Display for SlotNumber {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl FromStr for SlotNumber {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<SlotNumber, String> {
+        match text.parse() {
+            Ok(number @ 1..SLOTS) => Ok(SlotNumber(number)),
+            Ok(0) => Err("slot 0 holds the program that starts: use slot 1, 2 or 3".into()),
+            _ => Err(format!("the slot is 1, 2 or 3, not \"{text:.20}\"")),
+        }
+    }
+}
+
+impl TryFrom<String> for SlotNumber {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<SlotNumber, String> {
+        text.parse()
+    }
+}
+
+impl From<SlotNumber> for String {
+    fn from(number: SlotNumber) -> String {
+        number.to_string()
+    }
+}
 
 /// A slot holds its text as lines, so that a program can edit it a line at a time. Each has its LF.
 #[derive(Clone, Default, PartialEq, Eq)]

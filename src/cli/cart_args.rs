@@ -4,12 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use crate::cart::Speed;
-use crate::machine::Setup;
+use crate::cart::{SlotNumber, Speed};
+use crate::machine::{Budgets, Setup};
 use crate::platform::desktop::{Desktop, disk};
-use crate::project::CartLocation;
-use crate::project::RunConfig;
-use crate::project::replay_files;
+use crate::project::{CartLocation, RunConfig, SlotFile, replay_files};
 use crate::replay::Replay;
 
 #[derive(clap::Args)]
@@ -20,6 +18,9 @@ pub struct CartArgs {
     /// The program to start, in a folder or a project
     #[arg(long, value_name = "NAME")]
     entry: Option<String>,
+    /// Start with a program already loaded in slot 1, 2 or 3
+    #[arg(long = "slot", value_name = "N=FILE", value_parser = parse_slot)]
+    slots: Vec<(SlotNumber, String)>,
     /// Take the inputs, settings and saved data from a replay
     #[arg(long, value_name = "FILE")]
     replay: Option<PathBuf>,
@@ -29,6 +30,13 @@ pub struct CartArgs {
     /// The work that a frame may do: fast, new3ds or 3ds
     #[arg(long, value_name = "S")]
     speed: Option<Speed>,
+}
+
+fn parse_slot(text: &str) -> Result<(SlotNumber, String), String> {
+    match text.split_once('=') {
+        Some((number, file)) if !file.is_empty() => Ok((number.parse()?, file.to_owned())),
+        _ => Err("give a slot and a file, as in 1=library.prg".into()),
+    }
 }
 
 /// What DIALOG does. With no window there is nobody to ask.
@@ -52,21 +60,32 @@ impl CartArgs {
         let replay = path.map(|path| replay_files::read(&disk(), path)).transpose()?;
         let cart = self.cart.as_deref().filter(|&cart| Some(cart) != path);
         let mut config = match (cart, path.zip(replay.as_ref())) {
-            (Some(cart), Some((_, replay))) => {
-                RunConfig::replaying(&disk(), replay, CartLocation::find(&disk(), cart)?, entry)?
-            }
+            (Some(cart), Some((path, replay))) => RunConfig::replaying(
+                &disk(),
+                path,
+                replay,
+                CartLocation::find(&disk(), cart)?,
+                entry,
+            )?,
             (None, Some((path, replay))) => RunConfig::of_replay(&disk(), path, replay, entry)?,
             (Some(cart), None) => {
                 RunConfig::fresh(&Desktop::default(), CartLocation::find(&disk(), cart)?, entry)?
             }
             (None, None) => bail!("name a cart"),
         };
+        for (number, name) in &self.slots {
+            config.fill_slot(&disk(), *number, SlotFile::find(&disk(), Path::new("."), name))?;
+        }
         let setup = &mut config.setup;
         if replay.is_none() {
             setup.dialogs_answer_yes = dialogs == Dialogs::AnswerYes;
             setup.clock = self.seed.map_or(setup.clock, |_| Setup::default().clock);
         }
         setup.seed = self.seed.unwrap_or(setup.seed);
+        // An old replay's budgets belong to its own speed.
+        if self.speed.is_some_and(|speed| speed != setup.speed.unwrap_or(config.cart.speed)) {
+            setup.budgets = Budgets::Current;
+        }
         setup.speed = self.speed.or(setup.speed);
         Ok((config, replay))
     }

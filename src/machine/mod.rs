@@ -4,7 +4,7 @@ pub mod check;
 mod direct;
 mod setup;
 
-pub use self::setup::{Setup, budget};
+pub use self::setup::{Budgets, Setup};
 pub use crate::basic::Status;
 use crate::basic::{Error, Vm};
 use crate::builtins::{Clock, Hardware, LastError};
@@ -22,7 +22,7 @@ pub struct Machine {
 impl Machine {
     /// A machine about to run the cart's first frame. If the cart does not compile, its status says so.
     pub fn new(cart: &Cart, setup: &Setup) -> Machine {
-        let budget = budget(setup.speed.unwrap_or(cart.speed));
+        let budget = setup.budgets.of(setup.speed.unwrap_or(cart.speed));
         let clock = Clock::new(setup.clock, budget.work);
         let mut hardware = Hardware::new(cart, setup.seed, clock);
         hardware.dialogs_answer_yes = setup.dialogs_answer_yes;

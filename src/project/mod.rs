@@ -17,6 +17,7 @@ mod save_flusher;
 mod save_layer;
 mod saving;
 pub(crate) mod shelf;
+mod slot_file;
 pub(crate) mod starter;
 mod text_content;
 mod watched_files;
@@ -32,6 +33,7 @@ pub(crate) use run_config::RunConfig;
 pub use save_flusher::SaveFlusher;
 #[doc(hidden)]
 pub use save_layer::{SaveLayer, SavedFile};
+pub(crate) use slot_file::SlotFile;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

@@ -63,8 +63,11 @@ impl Project {
 
     /// Gets ready for a new run, with the files and the saved data as they are now.
     pub(crate) fn prepare_restart(&mut self) -> Result<()> {
-        let RunConfig { location, entry, setup, .. } = self.config.clone();
+        let RunConfig { location, entry, slots, setup, .. } = self.config.clone();
         let mut config = RunConfig::fresh(&*self.platform, location, entry)?;
+        for (number, file) in slots {
+            config.fill_slot(self.storage(), number, file)?;
+        }
         config.setup.seed = self.fixed_seed.unwrap_or(config.setup.seed);
         config.setup.speed = setup.speed;
         if self.flusher.is_none() {

@@ -93,7 +93,7 @@ pub fn save(
 }
 
 /// The folder that a replay is in, or will be in, with no links in its path.
-fn folder_of(storage: &SharedStorage, replay: &Path) -> Result<PathBuf> {
+pub(super) fn folder_of(storage: &SharedStorage, replay: &Path) -> Result<PathBuf> {
     let path = path::absolute(replay)?;
     let real =
         |above: &Path| Some(storage.resolve(above).ok()?.join(path.strip_prefix(above).ok()?));
@@ -122,18 +122,22 @@ pub(super) fn name_cart(
     replay: &Path,
     location: &CartLocation,
 ) -> Result<String> {
-    let cart = match location {
+    match location {
         CartLocation::Bundled(name) if find_cart(storage, replay, name)? == *location => {
-            return Ok(name.to_string());
+            Ok(name.to_string())
         }
-        CartLocation::Bundled(name) => return Ok(format!("{BUNDLED}{name}")),
+        CartLocation::Bundled(name) => Ok(format!("{BUNDLED}{name}")),
         CartLocation::Program(path) | CartLocation::Folder(path) | CartLocation::Packed(path) => {
-            path
+            name_file(storage, replay, path)
         }
         CartLocation::Untitled(_) => bail!("the program has no file yet: save it first"),
-    };
-    let path = pathdiff::diff_paths(cart, folder_of(storage, replay)?).unwrap_or(cart.clone());
-    let name = path.to_str().with_context(|| format!("rename {} in UTF-8", cart.display()))?;
+    }
+}
+
+/// The way from a replay to a file or folder, as the replay writes it.
+pub(super) fn name_file(storage: &SharedStorage, replay: &Path, file: &Path) -> Result<String> {
+    let path = pathdiff::diff_paths(file, folder_of(storage, replay)?).unwrap_or(file.to_owned());
+    let name = path.to_str().with_context(|| format!("rename {} in UTF-8", file.display()))?;
     Ok(match name {
         "" => ".".to_owned(),
         _ if path.is_absolute() => name.to_owned(),

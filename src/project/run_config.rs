@@ -1,11 +1,12 @@
 //! A cart that is ready to start, for a person or for a replay.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::{CartLocation, SaveLayer, replay_files};
-use crate::cart::Cart;
+use super::{CartLocation, SaveLayer, SlotFile, replay_files};
+use crate::cart::{Cart, SlotNumber};
 use crate::machine::{Machine, Setup};
 use crate::platform::{Platform, SharedStorage};
 use crate::replay::{RecordingHeader, Replay};
@@ -16,6 +17,8 @@ pub struct RunConfig {
     pub location: CartLocation,
     /// The program that was asked for, if any was.
     pub entry: Option<String>,
+    /// The files that were asked for in the other slots. They win over those of `cart.toml`.
+    pub slots: BTreeMap<SlotNumber, SlotFile>,
     /// The cart, with the saved data that the run sees.
     pub cart: Cart,
     pub setup: Setup,
@@ -40,22 +43,30 @@ impl RunConfig {
             dialogs_answer_yes: false,
             ..Setup::default()
         };
-        Ok(Self { location, entry, cart, setup })
+        Ok(Self { location, entry, slots: BTreeMap::new(), cart, setup })
     }
 
-    /// The run that a replay describes, with its saved data and no other.
+    /// The run that the replay at `path` describes, with its saved data and no other.
     pub fn replaying(
         storage: &SharedStorage,
+        path: &Path,
         replay: &Replay,
         location: CartLocation,
         entry: Option<String>,
     ) -> Result<Self> {
         let entry = entry.or(replay.entry().map(String::from));
         let cart = location.open(storage, entry.as_deref())?.with_saves(replay.saves());
-        Ok(Self { location, entry, cart, setup: replay.setup() })
+        let mut config =
+            Self { location, entry, slots: BTreeMap::new(), cart, setup: replay.setup() };
+        let folder = replay_files::folder_of(storage, path)?;
+        for (number, name) in replay.slots() {
+            let file = SlotFile::find(storage, &folder, &name.replace('\\', "/"));
+            config.fill_slot(storage, number, file)?;
+        }
+        Ok(config)
     }
 
-    /// The same, on the cart that the replay at `path` names.
+    /// The same, on the cart that the replay names.
     pub fn of_replay(
         storage: &SharedStorage,
         path: &Path,
@@ -64,8 +75,21 @@ impl RunConfig {
     ) -> Result<Self> {
         let (line, name) = replay.cart();
         replay_files::find_cart(storage, path, name)
-            .and_then(|location| Self::replaying(storage, replay, location, entry))
+            .and_then(|location| Self::replaying(storage, path, replay, location, entry))
             .with_context(|| format!("{}:{line}", path.display()))
+    }
+
+    /// Has the run start with a file in one of the other slots.
+    pub fn fill_slot(
+        &mut self,
+        storage: &SharedStorage,
+        number: SlotNumber,
+        file: SlotFile,
+    ) -> Result<()> {
+        let slot = file.read(storage, &self.cart).with_context(|| format!("slot {number}"))?;
+        self.cart.other_slots.insert(number, slot);
+        self.slots.insert(number, file);
+        Ok(())
     }
 
     pub fn machine(&self) -> Machine {
@@ -78,11 +102,20 @@ impl RunConfig {
         storage: &SharedStorage,
         path: &Path,
     ) -> Result<RecordingHeader<'_>> {
+        let mut slots = Vec::new();
+        for (&number, file) in &self.slots {
+            let name = match file {
+                SlotFile::Stored(file) => replay_files::name_file(storage, path, file)?,
+                SlotFile::InCart(name) => name.clone(),
+            };
+            slots.push((number, name));
+        }
         Ok(RecordingHeader {
             cart: &self.cart,
             setup: &self.setup,
             name: replay_files::name_cart(storage, path, &self.location)?,
             entry: self.entry.clone(),
+            slots,
             old: replay_files::recorded_over(storage, path)?,
         })
     }

@@ -177,7 +177,8 @@ impl Project {
         let moved =
             location.open(self.storage(), None)?.with_saves(self.cart().store.saves().clone());
         self.flusher = SaveFlusher::for_user(&*self.platform, &location)?;
-        self.config.cart = Cart { name: self.cart().name.clone(), ..moved };
+        let Cart { name, other_slots, .. } = self.cart().clone();
+        self.config.cart = Cart { name, other_slots, ..moved };
         self.config.location = location;
         self.config.entry = None;
         Ok(())

@@ -5,7 +5,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::format::{Action, Cue, Directive, Replay, Setting};
 use super::picture;
 use super::playback::Playback;
-use crate::cart::Cart;
+use crate::cart::{Cart, File, Kind, SlotNumber};
 use crate::chips::FRAMES_A_SECOND;
 use crate::chips::picture::Picture;
 
@@ -31,7 +31,9 @@ impl Checks {
         let version = env!("CARGO_PKG_VERSION").to_owned();
         let recorded = Setting::Recorded { version, cart: file_hash(cart, &cart.entry) };
         let others = cart.store.files_read().into_iter().filter(|path| *path != cart.entry);
-        let read = others.map(|path| Setting::Read { hash: file_hash(cart, &path), path });
+        let outside = cart.slots_from_outside().map(|(number, _)| slot_label(number));
+        let read =
+            others.chain(outside).map(|path| Setting::Read { hash: file_hash(cart, &path), path });
         let settings = std::iter::once(recorded).chain(read).map(Directive::Setting);
         (settings.chain(self.0.into_iter().map(Directive::Cue)).collect(), picture)
     }
@@ -67,5 +69,22 @@ pub fn changed_files(replay: &Replay, cart: &Cart) -> Option<Vec<String>> {
 
 /// Hashes what a program would load from the file, so that other line ends or another PNG encoder are no change.
 fn file_hash(cart: &Cart, path: &str) -> u32 {
-    cart.store.file(path).map_or(0, |file| xxh3_64(&file.payload) as u32)
+    let file = match cart.slots_from_outside().find(|&(number, _)| slot_label(number) == path) {
+        Some((_, slot)) => Ok(File::from_text(Kind::Program, &slot.text())),
+        None => cart.store.file(path),
+    };
+    file.map_or(0, |file| xxh3_64(&file.payload) as u32)
+}
+
+/// What a `read` line calls a slot's file that is not in the cart's folder.
+fn slot_label(number: SlotNumber) -> String {
+    format!("slot {number}")
+}
+
+/// The version of egao that took a replay's checks, if it is older than this one.
+pub fn older_recorder(replay: &Replay) -> Option<&str> {
+    let numbers = |version: &str| -> Vec<u32> {
+        version.split(['.', '-', '+']).map_while(|part| part.parse().ok()).collect()
+    };
+    replay.recorded_by().filter(|version| numbers(version) < numbers(env!("CARGO_PKG_VERSION")))
 }

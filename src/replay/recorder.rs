@@ -9,7 +9,7 @@ use super::format::{Action, Cue, Directive, Hashes, Replay, Setting, rewrite};
 use super::log::Log;
 use super::playback::Playback;
 use super::timeline::Timeline;
-use crate::cart::Cart;
+use crate::cart::{Cart, SlotNumber};
 use crate::chips::FRAMES_A_SECOND;
 use crate::chips::picture::Picture;
 use crate::machine::{Machine, Setup, Status};
@@ -19,9 +19,10 @@ pub struct RecordingHeader<'a> {
     /// The cart, with the saved data of its launch. The recorder reads its folder again.
     pub cart: &'a Cart,
     pub setup: &'a Setup,
-    /// The `cart` and `entry` lines.
+    /// The `cart`, `entry` and `slot` lines.
     pub name: String,
     pub entry: Option<String>,
+    pub slots: Vec<(SlotNumber, String)>,
     /// The replay that is recorded over, whose expectations and comments stay.
     pub old: Replay,
 }
@@ -41,7 +42,8 @@ pub struct Recording {
 pub struct Recorder {
     cart: Cart,
     old: Replay,
-    settings: Vec<Setting>,
+    /// The first line, and the settings.
+    head: Vec<Directive>,
     /// The log as it is read back from the replay's text.
     replay_log: Log,
     /// The log of the play itself, which also has the live edits.
@@ -81,26 +83,29 @@ impl Recorder {
         log: Rc<Log>,
         header: RecordingHeader,
     ) -> Result<Self> {
-        let RecordingHeader { cart, setup, name, entry, old } = header;
+        let RecordingHeader { cart, setup, name, entry, slots, old } = header;
         let frames = end.frame();
         ensure!(frames > 0, "no frame has run, so there is nothing to record");
         let cart = cart.reload([])?;
         let mut settings = vec![Setting::Cart(name)];
         settings.extend(entry.map(Setting::Entry));
+        settings.extend(slots.into_iter().map(|(slot, file)| Setting::Slot(slot, file)));
         settings.extend([
             Setting::Seed(setup.seed),
             Setting::Clock(setup.clock),
             Setting::Speed(setup.speed.unwrap_or(cart.speed)),
             Setting::AskDialogs(!setup.dialogs_answer_yes),
         ]);
-        let draft = rewrite(&Replay::default(), |_| true, &directives(&settings, &log, frames, []));
+        let mut head = vec![Directive::Format(setup.budgets)];
+        head.extend(settings.into_iter().map(Directive::Setting));
+        let draft = rewrite(&Replay::default(), |_| true, &directives(&head, &log, frames, []));
         let draft = Replay::parse(&draft).context("the play does not fit in a replay")?;
         let replay = Playback::new(Machine::new(&cart, &draft.setup()));
         let runs = Runs { replay, play: Playback::new(start) };
         Ok(Self {
             cart,
             old,
-            settings,
+            head,
             replay_log: Log::of(&draft),
             play_log: log,
             frames,
@@ -170,7 +175,7 @@ impl Recorder {
         let finished = self.old.wants_checks().then(|| checks.finish(replay, &self.cart));
         let (checks, picture) = finished.unzip();
         let added = saves.chain(checks.into_iter().flatten());
-        let fresh = directives(&self.settings, &self.replay_log, frames, added);
+        let fresh = directives(&self.head, &self.replay_log, frames, added);
         let first_difference = match self.comparison {
             Comparison::DifferedAt(frame) => Some(frame),
             _ => (frames == self.frames && replay.hashes() != self.ending).then_some(frames - 1),
@@ -194,14 +199,13 @@ impl Runs {
 
 /// A whole replay of the first frames of a log, in order.
 fn directives(
-    settings: &[Setting],
+    head: &[Directive],
     log: &Log,
     frames: u64,
     added: impl IntoIterator<Item = Directive>,
 ) -> Vec<Directive> {
     let cues = log.cues().into_iter().filter(|cue| cue.first < frames);
-    let mut all = vec![Directive::Format];
-    all.extend(settings.iter().cloned().map(Directive::Setting));
+    let mut all = head.to_vec();
     all.extend(cues.chain([Cue::at(frames - 1, Action::End)]).map(Directive::Cue));
     all.extend(added);
     all.sort_by_key(Directive::place);

@@ -28,6 +28,7 @@ pub fn run() {
         setup,
         name: "shooter".into(),
         entry: None,
+        slots: vec![],
         old: Replay::default(),
     };
     let recording = Recorder::new(&timeline, header).unwrap().finish();

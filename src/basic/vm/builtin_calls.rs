@@ -91,8 +91,11 @@ impl<H: Host> Cpu<'_, H> {
         memory.fuel -= if charged <= work::BULK {
             charged
         } else {
-            work::BULK + (charged - work::BULK) / self.bulk_divisor
+            work::BULK + (charged - work::BULK) / self.budget.bulk_divisor
         };
+        if results.is_empty() {
+            memory.fuel -= self.budget.command_cost;
+        }
         let is_as_declared = match results {
             [] => true,
             [result] => given > 0 && result.ty() == entry.declaration.result,

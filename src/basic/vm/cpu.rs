@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::{Exit, Frame, Host, Link, Memory, Wait};
+use super::{Budget, Exit, Frame, Host, Link, Memory, Wait};
 use crate::basic::code::Code;
 use crate::basic::function::Function;
 use crate::basic::op::{FIRST_CONSTANT, GLOBALS_IN_REGISTERS, Op, REGISTERS, Reg, first_global};
@@ -38,7 +38,7 @@ pub(super) struct Cpu<'a, H: Host> {
     pub memory: Memory,
     pub host: &'a mut H,
     pub table: &'static Table<H>,
-    pub bulk_divisor: i64,
+    pub budget: Budget,
     pub function: &'a Function,
     pub variant: u32,
     pub ops: &'a [Op],
@@ -54,12 +54,7 @@ thread_local! {
 }
 
 /// Runs the top frame until something needs the whole VM.
-pub(super) fn run<H: Host>(
-    code: &Code,
-    memory: &mut Memory,
-    host: &mut H,
-    bulk_divisor: i64,
-) -> Exit {
+pub(super) fn run<H: Host>(code: &Code, memory: &mut Memory, host: &mut H, budget: Budget) -> Exit {
     let Some(frame) = memory.frames.pop() else { return Exit::End };
     let (mut regs, arguments) = SPARE
         .take()
@@ -72,7 +67,7 @@ pub(super) fn run<H: Host>(
         memory: std::mem::take(memory),
         host,
         table: H::table(),
-        bulk_divisor,
+        budget,
         function: code.function(frame.variant),
         variant: frame.variant,
         pc: frame.pc as usize,

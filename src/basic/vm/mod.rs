@@ -59,6 +59,8 @@ pub struct Budget {
     pub work: i64,
     /// Divides what a builtin charges for bulk work, which a 3DS does far faster than it runs BASIC.
     pub bulk_divisor: i64,
+    /// Added to each call of a builtin command, which a 3DS finds dearer than arithmetic.
+    pub command_cost: i64,
 }
 
 #[derive(Clone, Debug)]
@@ -218,7 +220,7 @@ impl Vm {
 
     fn run<H: Host>(&mut self, host: &mut H) {
         while self.memory.fuel >= 0 && matches!(self.status, Status::Running) {
-            let exit = cpu::run(&self.code, &mut self.memory, host, self.budget.bulk_divisor);
+            let exit = cpu::run(&self.code, &mut self.memory, host, self.budget);
             match exit {
                 Exit::OutOfWork | Exit::Wait => return,
                 Exit::Done(value) => return self.finish_prompt(Ok(value)),

@@ -138,7 +138,7 @@ fn check_kept_expectations(path: &Path, config: &RunConfig) -> Result<()> {
     if !replay.cues().any(|(_, cue)| cue.action.is_expectation()) {
         return Ok(());
     }
-    let config = RunConfig::replaying(&disk(), &replay, config.location.clone(), None)?;
+    let config = RunConfig::replaying(&disk(), path, &replay, config.location.clone(), None)?;
     let run = runner::run(&replay, config.machine(), Mode::Ignore, || ());
     if let Some(line) = run.fault.and_then(|fault| fault.line) {
         let shown = path.display();

@@ -52,6 +52,7 @@ impl FailureReport<'_> {
         rows.extend([
             ("later", later.map(|fault| self.headline(fault)).unwrap_or_default()),
             ("cart", self.changes()),
+            ("egao", self.older_recorder()),
             ("watch", format!("{} --pause-at {}", play_command(self.path), failure.frame)),
             ("accept", self.acceptance()),
         ]);
@@ -160,6 +161,15 @@ impl FailureReport<'_> {
             Some(files) if files.is_empty() => "the same as when it was recorded".into(),
             Some(files) => format!("changed since the recording: {}", files.join(", ")),
         }
+    }
+
+    fn older_recorder(&self) -> String {
+        let Some(older) = checks::older_recorder(self.replay) else { return String::new() };
+        format!(
+            "an older egao, {older}, recorded this, and this is {}\n\
+             CHANGELOG.md says what has changed since, and how to upgrade",
+            env!("CARGO_PKG_VERSION")
+        )
     }
 
     fn acceptance(&self) -> String {

@@ -11,12 +11,12 @@ use strum::{IntoStaticStr, VariantNames};
 pub use write::rewrite;
 
 use crate::builtins::DateTime;
-use crate::cart::{File, FileName, Saves, Speed};
+use crate::cart::{File, FileName, Saves, SlotNumber, Speed};
 use crate::chips::FRAMES_A_SECOND;
-use crate::machine::Setup;
+use crate::machine::{Budgets, Setup};
 
-/// The version on a replay's first line. Work costs and budgets are part of it.
-pub const VERSION: u32 = 1;
+/// The latest version that a replay's first line may give. Work costs and budgets are part of it.
+pub const VERSION: u32 = 2;
 /// No line may name this frame or a later one: 24 hours.
 pub const FRAME_LIMIT: u64 = 24 * 60 * 60 * FRAMES_A_SECOND;
 /// The size of the largest replay file.
@@ -46,7 +46,8 @@ struct Line {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Directive {
-    Format,
+    /// The first line, whose version decides the budgets.
+    Format(Budgets),
     Setting(Setting),
     Cue(Cue),
 }
@@ -57,6 +58,8 @@ pub enum Directive {
 pub enum Setting {
     Cart(String),
     Entry(String),
+    /// The file that one of the slots 1 to 3 starts with.
+    Slot(SlotNumber, String),
     Seed(u32),
     Clock(DateTime),
     Speed(Speed),
@@ -179,8 +182,27 @@ impl Replay {
         })
     }
 
+    /// The `slot` lines.
+    pub fn slots(&self) -> impl Iterator<Item = (SlotNumber, &str)> {
+        self.settings().filter_map(|(_, setting)| match setting {
+            Setting::Slot(slot, name) => Some((*slot, name.as_str())),
+            _ => None,
+        })
+    }
+
+    /// The version of egao that took the checks, if there are any.
+    pub fn recorded_by(&self) -> Option<&str> {
+        self.settings().find_map(|(_, setting)| match setting {
+            Setting::Recorded { version, .. } => Some(version.as_str()),
+            _ => None,
+        })
+    }
+
     pub fn setup(&self) -> Setup {
         let mut setup = Setup::default();
+        if let Some((_, &Directive::Format(budgets))) = self.directives().next() {
+            setup.budgets = budgets;
+        }
         for (_, setting) in self.settings() {
             match *setting {
                 Setting::Seed(seed) => setup.seed = seed,

@@ -16,6 +16,7 @@ use crate::basic::{CR, LF};
 use crate::builtins::DateTime;
 use crate::cart::limits::{MEGABYTE, SAVED_BYTES};
 use crate::chips::input::{BUTTONS, TOUCH_AREA};
+use crate::machine::Budgets;
 use crate::spelling;
 
 /// The keywords that are followed by BASIC.
@@ -133,9 +134,10 @@ impl Rules {
 fn format_line(word: &str, version: &str) -> Result<Directive, String> {
     match version.parse::<u64>() {
         _ if !word.eq_ignore_ascii_case("egao-replay") => Err(not_a_replay()),
-        Ok(version) if version == u64::from(VERSION) => Ok(Directive::Format),
+        Ok(1) => Ok(Directive::Format(Budgets::Version1)),
+        Ok(version) if version == u64::from(VERSION) => Ok(Directive::Format(Budgets::Current)),
         Ok(version) if version > u64::from(VERSION) => Err(format!(
-            "this replay has format version {version}, and this egao reads version {VERSION}: \
+            "this replay has format version {version}, and this egao reads up to {VERSION}: \
              install a newer egao"
         )),
         _ => Err(not_a_replay()),
@@ -150,6 +152,10 @@ fn setting(keyword: &str, rest: &str) -> Result<Setting, String> {
     Ok(match keyword {
         "cart" => Setting::Cart(name(keyword, rest)?),
         "entry" => Setting::Entry(name(keyword, rest)?),
+        "slot" => {
+            let (number, file) = first_word(rest);
+            Setting::Slot(number.parse()?, name(keyword, file)?)
+        }
         "seed" => Setting::Seed(
             rest.parse().map_err(|_| format!("`seed` takes a number from 0 to {}", u32::MAX))?,
         ),

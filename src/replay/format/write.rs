@@ -7,6 +7,7 @@ use super::words::{name, quote};
 use super::{Action, CLOCK, Cue, Directive, Replay, Setting, VERSION, saved};
 use crate::basic::{CR, LF};
 use crate::chips::input::BUTTONS;
+use crate::machine::Budgets;
 
 /// The text of `old`, with the directives for which `is_stale` holds replaced by `fresh`, which is
 /// in order. Every other line, every comment and every line that stays the same keeps its bytes.
@@ -83,7 +84,7 @@ impl Directive {
     /// Where the recorder puts such a line.
     pub fn place(&self) -> SortKey {
         match self {
-            Self::Format => (0, 0),
+            Self::Format(_) => (0, 0),
             Self::Setting(_) => (0, 1),
             Self::Cue(Cue { first, action, .. }) => match action {
                 _ if action.is_input() => (*first, 2),
@@ -100,6 +101,7 @@ impl Directive {
         match self {
             Self::Setting(Setting::Saved(name, _)) => Some(format!("saved {name}")),
             Self::Setting(Setting::Read { path, .. }) => Some(format!("read {path}")),
+            Self::Setting(Setting::Slot(slot, _)) => Some(format!("slot {slot}")),
             Self::Setting(setting) => Some(setting.keyword().to_owned()),
             Self::Cue(Cue { action: Action::End, .. }) => Some("end".to_owned()),
             _ => None,
@@ -122,7 +124,8 @@ impl Action {
 impl fmt::Display for Directive {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Format => write!(out, "egao-replay {VERSION}"),
+            Self::Format(Budgets::Version1) => write!(out, "egao-replay 1"),
+            Self::Format(Budgets::Current) => write!(out, "egao-replay {VERSION}"),
             Self::Setting(setting) => write!(out, "{setting}"),
             Self::Cue(Cue { first, last, action }) if first == last => {
                 write!(out, "{first} {action}")
@@ -137,6 +140,7 @@ impl fmt::Display for Setting {
         write!(out, "{} ", self.keyword())?;
         match self {
             Self::Cart(file) | Self::Entry(file) => out.write_str(&name(file)),
+            Self::Slot(slot, file) => write!(out, "{slot} {}", name(file)),
             Self::Seed(seed) => write!(out, "{seed}"),
             Self::Clock(clock) => write!(out, "{}", clock.format(CLOCK)),
             Self::Speed(speed) => write!(out, "{speed}"),

@@ -6,6 +6,8 @@ mod recording;
 mod run;
 mod safety;
 mod saves;
+mod slots;
+mod speeds;
 mod testing;
 mod tools;
 mod transfer;

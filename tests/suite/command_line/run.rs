@@ -81,7 +81,7 @@ fn a_seed_fixes_the_random_numbers_and_the_clock() {
 
 #[test]
 fn a_slower_speed_takes_more_frames() {
-    let sandbox = with_game("FOR I=1 TO 30000:NEXT");
+    let sandbox = with_game("FOR I=1 TO 300000:NEXT");
     let frames = ["fast", "new3ds", "3ds"].map(|speed| {
         sandbox.json(&format!("game.prg --speed {speed}"))["frames"].as_u64().unwrap()
     });

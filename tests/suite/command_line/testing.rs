@@ -83,8 +83,8 @@ fn bad_input_fails_with_file_and_line() {
         (replay("5 check picture=0 notes=0 png"), "3: the picture a.replay.png is missing"),
         ("egao-replay 1\n\ncart gone.prg".into(), "3: there is no file or folder"),
         ("egao-replay 1\n5 end".into(), "1: a `cart` line must follow"),
-        ("egao-replay 2\nwho knows".into(), "1: this replay has format version 2"),
-        (String::new(), "1: a replay starts with `egao-replay 1`"),
+        ("egao-replay 3\nwho knows".into(), "1: this replay has format version 3"),
+        (String::new(), "1: a replay starts with `egao-replay 2`"),
     ];
     for (text, message) in cases {
         let sandbox = Sandbox::with(&[("game.prg", GAME), ("a.replay", &text)]);

@@ -2,6 +2,7 @@
 
 use egao::cart::{File, Kind};
 use egao::chips::input::Input;
+use egao::machine::Budgets;
 use egao::replay::format::{Action, Cue, Directive, Setting, rewrite};
 use egao::replay::{Log, Replay};
 use rand::{RngExt, SeedableRng};
@@ -11,7 +12,8 @@ use super::{Random, vary};
 const FROZEN: &str = include_str!("../../frozen/replay-1/frozen.replay");
 
 fn written_and_read(cart: &str, rest: impl IntoIterator<Item = Directive>) -> Replay {
-    let head = [Directive::Format, Directive::Setting(Setting::Cart(cart.into()))];
+    let head =
+        [Directive::Format(Budgets::Current), Directive::Setting(Setting::Cart(cart.into()))];
     let text =
         rewrite(&Replay::default(), |_| true, &head.into_iter().chain(rest).collect::<Vec<_>>());
     Replay::decode(text.as_bytes()).unwrap_or_else(|error| panic!("{error}\n{text}"))

@@ -41,7 +41,8 @@ fn value(timeline: &Timeline, expression: &str) -> String {
 
 fn record(timeline: &Timeline, cart: &Cart) -> Recording {
     let (setup, name) = (&Setup::default(), "cart".into());
-    let header = RecordingHeader { cart, setup, name, entry: None, old: Replay::default() };
+    let header =
+        RecordingHeader { cart, setup, name, entry: None, slots: vec![], old: Replay::default() };
     Recorder::new(timeline, header).unwrap().finish()
 }
 

@@ -1,0 +1,8 @@
+'Never waits, so what it shows depends on the budget of a frame.
+SPSET 0,0
+WHILE 1
+ INC PASSES
+ SPOFS 0,PASSES MOD 400,100
+ IF PASSES MOD 50==0 THEN GFILL 0,200,399,239,RGB(0,0,PASSES MOD 256)
+ LOCATE 0,0:PRINT PASSES;" ";MILLISEC
+WEND

@@ -1,0 +1,49 @@
+//! Programs that start with a library in another slot.
+
+use crate::sandbox::Sandbox;
+
+const GAME: &str = "USE 1:GREET:PRINT PRGNAME$(1)";
+const LIBRARY: &str = "COMMON DEF GREET\nPRINT \"HELLO\"\nEND";
+
+#[test]
+fn a_slot_is_filled_from_a_path_from_the_cart_or_by_the_manifest() {
+    let sandbox = Sandbox::with(&[
+        ("game/main.prg", GAME),
+        ("game/own.prg", LIBRARY),
+        ("elsewhere/far.prg", LIBRARY),
+    ]);
+    for (file, name) in [("elsewhere/far.prg", "FAR"), ("game/own.prg", "OWN"), ("OWN", "OWN")] {
+        let console = &sandbox.json(&format!("game --slot 1={file}"))["console"];
+        assert_eq!(*console, format!("HELLO\n{name}"));
+    }
+    sandbox.write("game/cart.toml", "[slots]\n1 = \"own.prg\"");
+    assert_eq!(sandbox.json("game")["console"], "HELLO\nOWN");
+    assert_eq!(sandbox.json("game --slot 1=elsewhere/far.prg")["console"], "HELLO\nFAR");
+}
+
+#[test]
+fn a_recording_keeps_its_slots_and_notices_that_one_has_changed() {
+    let sandbox = Sandbox::with(&[("game/main.prg", GAME), ("far.prg", LIBRARY)]);
+    sandbox.egao("run game --headless --slot 1=far.prg --record game/t/a.replay").says(0, &[]);
+    assert!(sandbox.read("game/t/a.replay").contains("\nslot 1 ../../far.prg\n"));
+    sandbox.egao("run game/t/a.replay --headless --record b.replay").says(0, &["HELLO"]);
+    sandbox.egao("test").says(0, &["2 passed"]);
+    sandbox.write("far.prg", LIBRARY.replace("HELLO", "BYE"));
+    sandbox.egao("test b.replay").says(1, &["changed since the recording: slot 1"]);
+}
+
+#[test]
+fn a_bad_slot_is_refused_with_its_cause() {
+    let sandbox = Sandbox::with(&[("game/main.prg", GAME), ("far.prg", LIBRARY)]);
+    for (slot, cause) in [
+        ("0=far.prg", "slot 0 holds the program that starts"),
+        ("4=far.prg", "the slot is 1, 2 or 3"),
+        ("far.prg", "as in 1=library.prg"),
+        ("1=gone.prg", "slot 1: there is no program gone.prg"),
+    ] {
+        sandbox.egao(&format!("run game --headless --slot {slot}")).says(2, &[cause]);
+    }
+    // A cart cannot use its manifest to read outside its folder.
+    sandbox.write("game/cart.toml", "slots = { 1 = \"../far.prg\" }");
+    sandbox.egao("run game --headless").says(2, &["cart.toml: slot 1: there is no program"]);
+}
