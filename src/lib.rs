@@ -2,7 +2,8 @@
 //!
 //! A [`Project`](project::Project) is a cart's files, and a [`Session`](session::Session) plays it.
 //! Both reach the computer only through a [`Platform`](platform::Platform). A
-//! [`Studio`](studio::Studio) puts the editor and the other tools around a session.
+//! [`Studio`](studio::Studio) puts the editor and the other tools around a session, and a
+//! [`Player`](player::Player) only a small menu.
 //!
 //! This plays a cart for a second, on a platform that lives in memory:
 //!
@@ -38,6 +39,7 @@
 #![warn(missing_docs)]
 
 pub mod platform;
+pub mod player;
 pub mod project;
 pub mod session;
 pub mod studio;

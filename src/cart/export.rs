@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::container::{self, Signer};
 use super::file_index::{Form, Listed};
-use super::file_references::{FileReference, file_references};
+use super::file_references::{FileReference, file_references, named_files};
 use super::limits::{MEGABYTE, PROJECT_BYTES, PROJECT_FILES};
 use super::open::{find_entry, guess_entry};
 use super::{File, FileName, Kind, Manifest, Slot, Space, Store, include};
@@ -65,7 +65,7 @@ impl Export {
     }
 }
 
-fn check_size(files: usize, bytes: usize) -> Result<()> {
+pub fn check_size(files: usize, bytes: usize) -> Result<()> {
     ensure!(
         files <= PROJECT_FILES && container::packed_length(files, bytes) <= PROJECT_BYTES,
         "a project holds at most {PROJECT_FILES} files and {} MB",
@@ -125,15 +125,7 @@ impl Gatherer<'_> {
     }
 
     fn named_by(&self, part: &Part) -> Vec<&Listed> {
-        let index = self.store.index();
-        let mut names = BTreeSet::new();
-        for FileReference { name: start, is_prefix } in &part.references {
-            if *is_prefix {
-                names.extend(index.names_starting(start));
-            }
-            names.insert(start);
-        }
-        names.into_iter().filter_map(|name| index.find(name)).collect()
+        named_files(self.store.index(), &part.references)
     }
 
     fn is_entry(&self, path: &str) -> bool {

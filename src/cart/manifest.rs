@@ -24,6 +24,12 @@ pub struct Manifest {
     /// The files of the folder that the other slots start with.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub slots: BTreeMap<SlotNumber, String>,
+    /// The name that the players of an export see.
+    pub title: Option<String>,
+    /// The path of a PNG, which is an export's icon.
+    pub icon: Option<String>,
+    /// The key under which an export keeps its players' saved data.
+    pub id: Option<String>,
     /// Bytes of imported binary files that mean nothing, and that PNG and CSV have no place for.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub padding: BTreeMap<String, Vec<u32>>,

@@ -10,7 +10,7 @@ use crate::platform::desktop::{Desktop, disk};
 use crate::project::{CartLocation, RunConfig, SlotFile, replay_files};
 use crate::replay::Replay;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct CartArgs {
     /// A program, a folder, a packed project, a bundled cart's name, or a replay
     #[arg(required_unless_present = "replay")]

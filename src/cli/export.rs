@@ -1,4 +1,4 @@
-//! `egao export`: a cart as a 3DS's files, or the built-in sheets as PNG.
+//! `egao export`: a cart as a game for anyone or as a 3DS's files, or the built-in sheets as PNG.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::signing::{KEY_VARIABLE, SigningKey};
-use super::{Outcome, log_left_out};
+use super::{Outcome, export_game, log_left_out};
 use crate::cart::container::{self, Signer};
 use crate::cart::export::Export;
 use crate::cart::{FileName, Space, Store, plain};
@@ -15,29 +15,29 @@ use crate::chips::screen::{BG_PAGE, SPRITE_PAGE};
 use crate::platform::desktop::disk;
 use crate::platform::desktop::terminal::{log, print_line};
 use crate::project::CartLocation;
-use crate::project::output::Output;
+use crate::project::output::{EXPORT_FOLDER, Output};
 use crate::rom;
 use crate::wording::counted;
 
-/// A container directly in a cart's folder would be loaded in place of its own source.
-const DEFAULT_FOLDER: &str = "export";
-
-/// Write a cart as a container or a packed project for a 3DS, with its includes flattened.
+/// Write a cart as a game that anyone can play, or as a container or packed project for a 3DS.
 #[derive(clap::Args)]
 #[command(
-    after_help = "A 3DS opens the result only if EGAO_HMAC_KEY holds the key that it checks."
+    after_help = "A 3DS opens a container or packed project only if EGAO_HMAC_KEY holds the key that it checks."
 )]
 pub struct Args {
     /// A program, a folder, a packed project, or a bundled cart's name
     #[arg(required_unless_present = "sheets")]
     cart: Option<PathBuf>,
-    /// Where to write [default: in the folder `export`]
+    /// Where to write for a 3DS [default: in the folder `export`]
+    #[arg(conflicts_with = "game")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    game: export_game::Args,
     /// Write a folder with a container for each file, as a 3DS stores a project
-    #[arg(long)]
+    #[arg(long, conflicts_with = "game")]
     unpacked: bool,
     /// Replace the container or packed project that is already there
-    #[arg(long, conflicts_with = "unpacked")]
+    #[arg(long, conflicts_with_all = ["unpacked", "game"])]
     replace: bool,
     /// Instead, write the built-in sheets as sprites.png and bg.png, to paint over
     #[arg(long, value_name = "FOLDER", num_args = 0..=1, default_missing_value = ".", exclusive = true)]
@@ -47,6 +47,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Outcome> {
     match (&args.sheets, &args.cart) {
         (Some(folder), _) => write_sheets(folder)?,
+        (None, Some(cart)) if args.game.is_wanted() => export_game::run(cart, &args.game)?,
         (None, cart) => {
             write_cart(&CartLocation::find(&disk(), cart.as_ref().context("name a cart")?)?, &args)?
         }
@@ -62,7 +63,7 @@ fn write_cart(location: &CartLocation, args: &Args) -> Result<()> {
         |bytes: &[u8]| key.as_ref().map_or(container::unsigned(bytes), |key| key.sign(bytes));
     let path = match &args.output {
         Some(path) => path.clone(),
-        None => Path::new(DEFAULT_FOLDER).join(default_name(location, &store, &export, args)?),
+        None => Path::new(EXPORT_FOLDER).join(default_name(location, &store, &export, args)?),
     };
     let form = if args.unpacked {
         write_unpacked(&export, &path, &sign)?;

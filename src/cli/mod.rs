@@ -4,6 +4,8 @@ mod cart_args;
 mod check;
 mod doc;
 mod export;
+mod export_game;
+mod game;
 mod headless;
 mod import;
 mod new;
@@ -19,6 +21,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::machine::{Machine, Status};
 use crate::platform::desktop::terminal;
 use crate::wording::first_few;
 
@@ -54,23 +57,37 @@ pub enum Outcome {
     Failure,
 }
 
+impl Outcome {
+    fn of(machine: &Machine) -> Self {
+        if matches!(machine.status(), Status::Failed(_)) { Self::Failure } else { Self::Success }
+    }
+}
+
 pub fn main() -> ExitCode {
-    let cli = match Cli::try_parse() {
-        Ok(cli) => cli,
-        // It quotes the arguments, which may be the names of downloaded files.
-        Err(error) if error.use_stderr() => {
-            terminal::write_log(&error.to_string());
-            return ExitCode::from(2);
-        }
-        Err(help) => help.exit(),
-    };
-    match dispatch(cli.command) {
+    let outcome = game::find_package().and_then(|package| match package {
+        Some(package) => game::run(parse_arguments(), package),
+        None => dispatch(parse_arguments::<Cli>().command),
+    });
+    match outcome {
         Ok(Outcome::Success) => ExitCode::SUCCESS,
         Ok(Outcome::Failure) => ExitCode::from(1),
         Err(error) => {
             terminal::log(format_args!("egao: {error:#}"));
             ExitCode::from(2)
         }
+    }
+}
+
+/// Ends the process if they are wrong, or ask for help.
+fn parse_arguments<Arguments: Parser>() -> Arguments {
+    match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        // It quotes the arguments, which may be the names of downloaded files.
+        Err(error) if error.use_stderr() => {
+            terminal::write_log(&error.to_string());
+            std::process::exit(2)
+        }
+        Err(help) => help.exit(),
     }
 }
 

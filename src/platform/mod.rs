@@ -32,6 +32,10 @@ pub trait Platform {
     fn working_folder(&self) -> PathBuf;
     /// The per-user folder for settings, saved data and recovery copies. It may not exist yet.
     fn user_folder(&self) -> Result<PathBuf>;
+    /// The executable that is running, on a platform that has one.
+    fn own_program(&self) -> Option<PathBuf> {
+        None
+    }
 
     /// The time since the platform started. It never goes back.
     fn elapsed(&self) -> Duration;
@@ -48,6 +52,11 @@ pub trait Platform {
     fn play(&self, sound: &Sound, gain: f32);
     /// Puts text on the clipboard. It comes back as [`Event::Paste`].
     fn copy(&self, text: &str);
+    /// Makes the window fill the screen, or puts it back.
+    fn toggle_full_screen(&self);
+    /// Hands the user a file, as a browser's download does. It replaces no other, so it may get
+    /// another name. Returns its path, or its name where that is all that is known.
+    fn give_file(&self, name: &str, bytes: &[u8]) -> Result<PathBuf>;
 }
 
 /// What a window runs.

@@ -67,6 +67,11 @@ pub trait Storage {
     /// Claims a path, unless someone else has it.
     fn lock(&self, path: &Path) -> io::Result<Option<Lock>>;
 
+    /// Marks a file as a program, in a storage that has such a mark.
+    fn allow_to_run(&self, _: &Path) -> io::Result<()> {
+        Ok(())
+    }
+
     /// All of a file.
     fn read(&self, path: &Path) -> Result<Vec<u8>> {
         self.read_up_to(path, usize::MAX).with_context(|| format!("cannot read {}", path.display()))
@@ -108,6 +113,21 @@ pub trait Storage {
     fn leads_to(&self, path: &Path, kind: EntryKind) -> bool {
         let metadata = self.resolve(path).and_then(|real| self.metadata(&real));
         metadata.is_ok_and(|metadata| metadata.kind == kind)
+    }
+
+    /// `STEM`, `STEM-2` and so on, with the ending: the first that nothing in the folder is called.
+    fn unused_path(&self, folder: &Path, stem: &str, ending: &str) -> PathBuf {
+        let numbered = (2..u64::MAX).map(|number| format!("{stem}-{number}{ending}"));
+        let names = [format!("{stem}{ending}")].into_iter().chain(numbered);
+        names.map(|name| folder.join(name)).find(|path| !self.exists(path)).unwrap_or_default()
+    }
+
+    /// Writes a file in a folder, under its name or else a numbered one, and returns its path.
+    fn write_new(&self, folder: &Path, name: &str, bytes: &[u8]) -> Result<PathBuf> {
+        let (stem, ending) = name.split_at(name.rfind('.').unwrap_or(name.len()));
+        let path = self.unused_path(folder, stem, ending);
+        self.write(&path, bytes)?;
+        Ok(path)
     }
 
     /// Fails unless nothing is at the path, or an empty folder.

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use super::recovery::RecoveryPlace;
 use super::text_content::decode_text;
-use super::{Document, Project, ProjectEvent};
+use super::{CartLocation, Document, Project, ProjectEvent};
 use crate::basic::{SLOTS, Status};
 use crate::cart::{Cart, bundled};
 use crate::machine::Machine;
@@ -207,7 +207,10 @@ impl Project {
 
     fn recovery_place(&self, name: &str) -> Result<RecoveryPlace> {
         let location = &self.config.location;
-        let bundled = || Path::new("bundled").join(location.name());
+        let bundled = || match location {
+            CartLocation::Package(package) => package.key().into(),
+            _ => Path::new("bundled").join(location.name()),
+        };
         let folder = location.root().map_or_else(bundled, Path::to_owned);
         Ok(RecoveryPlace::of(self.storage(), &self.platform.user_folder()?, &folder.join(name)))
     }

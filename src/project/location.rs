@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::Package;
 use super::folder::StoredFolder;
 use crate::cart::limits::PROJECT_BYTES;
 use crate::cart::{Cart, Folder, MemoryFolder, Store, bundled, container};
@@ -22,6 +23,8 @@ pub enum CartLocation {
     Packed(PathBuf),
     /// A cart that is compiled into egao.
     Bundled(&'static str),
+    /// A game that came in a page or an executable.
+    Package(Rc<Package>),
     /// An empty program that has no file yet, and the path that its first save writes.
     Untitled(PathBuf),
 }
@@ -63,7 +66,7 @@ impl CartLocation {
         match self {
             Self::Program(path) | Self::Untitled(path) => path.parent(),
             Self::Folder(path) | Self::Packed(path) => Some(path),
-            Self::Bundled(_) => None,
+            Self::Bundled(_) | Self::Package(_) => None,
         }
     }
 
@@ -84,6 +87,7 @@ impl CartLocation {
     pub fn name(&self) -> String {
         match self {
             Self::Bundled(name) => name.to_string(),
+            Self::Package(package) => package.name.clone(),
             _ => self.root().and_then(Path::file_name).unwrap_or_default().display().to_string(),
         }
     }
@@ -96,6 +100,7 @@ impl CartLocation {
             Self::Packed(path) => {
                 Rc::new(MemoryFolder::unpacked(&storage.read_within(path, PROJECT_BYTES)?)?)
             }
+            Self::Package(package) => Rc::new(package.folder()),
             Self::Untitled(path) => Rc::new(MemoryFolder::from_iter([(file_name(path)?, vec![])])),
         })
     }

@@ -5,11 +5,13 @@
 
 mod document;
 mod documents;
+pub(crate) mod executable;
 mod folder;
 mod folder_writer;
 mod location;
 mod opening;
 pub(crate) mod output;
+mod package;
 mod recovery;
 pub(crate) mod replay_files;
 mod run_config;
@@ -28,6 +30,7 @@ pub(crate) use folder_writer::FolderWriter;
 #[doc(hidden)]
 pub use location::CartLocation;
 pub(crate) use opening::OpenRequest;
+pub use package::{Package, Packing};
 pub(crate) use run_config::RunConfig;
 #[doc(hidden)]
 pub use save_flusher::SaveFlusher;

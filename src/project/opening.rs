@@ -5,7 +5,6 @@ use std::rc::Rc;
 
 use anyhow::{Result, ensure};
 
-use super::saving::unused_path;
 use super::shelf::Listing;
 use super::{CartLocation, Project, RunConfig, SaveFlusher, starter};
 use crate::platform::Platform;
@@ -25,7 +24,7 @@ pub enum OpenRequest {
 impl Project {
     /// An empty program, which its first save puts in the working folder.
     pub fn blank(platform: Rc<dyn Platform>) -> Result<Project> {
-        let path = unused_path(platform.storage(), &platform.working_folder(), "untitled", ".prg");
+        let path = platform.storage().unused_path(&platform.working_folder(), "untitled", ".prg");
         Project::at(platform, CartLocation::Untitled(path), None)
     }
 

@@ -4,8 +4,12 @@ use std::path::{MAIN_SEPARATOR, Path};
 
 use anyhow::{Context, Result, ensure};
 
+use super::executable;
 use crate::cart::{Cart, container};
 use crate::platform::{EntryKind, SharedStorage};
+
+/// Where exports go unless they are given a place. In a cart's own folder, the cart would see them.
+pub const EXPORT_FOLDER: &str = "export";
 
 /// What an output file is. It may replace only another of its kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +20,8 @@ pub enum Output {
     Replay,
     Junit,
     Container,
+    /// An exported game, and no other program.
+    Executable,
 }
 
 impl Output {
@@ -29,6 +35,7 @@ impl Output {
                 text().lines().any(|line| line.trim_start().starts_with("egao-replay"))
             }
             Output::Junit => text().trim_start().starts_with('<') && text().contains("<testsuite"),
+            Output::Executable => executable::package_length(head).is_some(),
             Output::Container => container::identify(head).is_some(),
         }
     }
@@ -40,6 +47,7 @@ impl Output {
             Output::Wav => "a WAV file",
             Output::Replay => "a replay",
             Output::Junit => "a JUnit report",
+            Output::Executable => "an exported game",
             Output::Container => "a SmileBASIC container",
         }
     }
@@ -55,8 +63,11 @@ impl Output {
             storage.leads_to(&existing, EntryKind::File),
             "{shown} is not an ordinary file: choose another name"
         );
-        let head =
-            storage.read_up_to(&existing, 4096).with_context(|| format!("cannot read {shown}"))?;
+        // An exported game is told by its end.
+        let examined = if self == Output::Executable { executable::LARGEST } else { 4096 };
+        let head = storage
+            .read_up_to(&existing, examined)
+            .with_context(|| format!("cannot read {shown}"))?;
         ensure!(
             !cart.is_some_and(|cart| loads(cart, &existing)),
             "{shown} is part of the cart, so it was not replaced: choose another name"

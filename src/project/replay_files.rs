@@ -16,6 +16,10 @@ use crate::replay::{Replay, checks};
 
 /// Marks a bundled cart's name, where a file beside the replay has that name too.
 const BUNDLED: &str = "bundled:";
+/// Marks the name of an author's cart in a replay that a player made, who cannot know its path.
+/// A folder's name ends in `/`.
+const EXPORTED: &str = "exported:";
+const UNTITLED: &str = "the program has no file yet: save it first";
 const CRASHES_KEPT: usize = 10;
 
 pub fn is_replay(path: &Path) -> bool {
@@ -107,6 +111,9 @@ pub(super) fn find_cart(
     replay: &Path,
     name: &str,
 ) -> Result<CartLocation> {
+    if let Some(name) = name.strip_prefix(EXPORTED) {
+        return find_exported_cart(storage, replay, name);
+    }
     let beside = folder_of(storage, replay)?.join(name.replace('\\', "/"));
     match bundled::find(name.strip_prefix(BUNDLED).unwrap_or(name)) {
         Some(bundled) => {
@@ -114,6 +121,35 @@ pub(super) fn find_cart(
         }
         None => CartLocation::find(storage, &beside),
     }
+}
+
+/// Looks in the replay's folder and those above it, and then likewise from the current folder.
+fn find_exported_cart(storage: &SharedStorage, replay: &Path, name: &str) -> Result<CartLocation> {
+    let kind = if name.ends_with('/') { EntryKind::Folder } else { EntryKind::File };
+    let starts = [folder_of(storage, replay)?, storage.resolve(Path::new(".")).unwrap_or_default()];
+    let folders = starts.iter().flat_map(|start| start.ancestors());
+    let mut paths = folders.map(|folder| folder.join(name.trim_end_matches('/')));
+    let path = paths.find(|path| storage.leads_to(path, kind)).with_context(|| {
+        format!(
+            "a player made this replay of {name}, which is not near it: move the replay into \
+             that cart's folder, or use `egao run CART --replay FILE`"
+        )
+    })?;
+    CartLocation::find(storage, &path)
+}
+
+/// What the `cart` line says in the replays that the players of an export make.
+pub(super) fn name_exported_cart(location: &CartLocation) -> Result<String> {
+    let file_name = |path: &Path| path.file_name().unwrap_or_default().display().to_string();
+    Ok(match location {
+        CartLocation::Bundled(name) => format!("{BUNDLED}{name}"),
+        CartLocation::Package(package) => package.origin.clone(),
+        CartLocation::Folder(path) => format!("{EXPORTED}{}/", file_name(path)),
+        CartLocation::Untitled(_) => bail!(UNTITLED),
+        CartLocation::Program(path) | CartLocation::Packed(path) => {
+            format!("{EXPORTED}{}", file_name(path))
+        }
+    })
 }
 
 /// What the `cart` line of a replay at this path says.
@@ -130,7 +166,8 @@ pub(super) fn name_cart(
         CartLocation::Program(path) | CartLocation::Folder(path) | CartLocation::Packed(path) => {
             name_file(storage, replay, path)
         }
-        CartLocation::Untitled(_) => bail!("the program has no file yet: save it first"),
+        CartLocation::Package(_) => name_exported_cart(location),
+        CartLocation::Untitled(_) => bail!(UNTITLED),
     }
 }
 

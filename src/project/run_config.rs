@@ -31,12 +31,22 @@ impl RunConfig {
         location: CartLocation,
         entry: Option<String>,
     ) -> Result<Self> {
-        let mut cart = location.open(platform.storage(), entry.as_deref())?;
-        let is_untitled = matches!(location, CartLocation::Untitled(_));
+        let mut config = Self::without_saves(platform, location, entry)?;
+        let is_untitled = matches!(config.location, CartLocation::Untitled(_));
         // Someone with no per-user folder has saved nothing.
-        if !is_untitled && let Ok(layer) = SaveLayer::of(platform, &location) {
-            cart = layer.cover(&cart)?;
+        if !is_untitled && let Ok(layer) = SaveLayer::of(platform, &config.location) {
+            config.cart = layer.cover(&config.cart)?;
         }
+        Ok(config)
+    }
+
+    /// The same, with no saved data.
+    pub(super) fn without_saves(
+        platform: &dyn Platform,
+        location: CartLocation,
+        entry: Option<String>,
+    ) -> Result<Self> {
+        let cart = location.open(platform.storage(), entry.as_deref())?;
         let setup = Setup {
             seed: platform.random_seed(),
             clock: platform.local_time(),
@@ -94,6 +104,18 @@ impl RunConfig {
 
     pub fn machine(&self) -> Machine {
         Machine::new(&self.cart, &self.setup)
+    }
+
+    /// What the recorder needs for a replay that a player sends to the game's author.
+    pub fn header_for_author(&self) -> Result<RecordingHeader<'_>> {
+        Ok(RecordingHeader {
+            cart: &self.cart,
+            setup: &self.setup,
+            name: replay_files::name_exported_cart(&self.location)?,
+            entry: Some(self.cart.entry.clone()),
+            slots: Vec::new(),
+            old: Replay::default(),
+        })
     }
 
     /// What the recorder needs in order to write a replay at `path`.

@@ -49,9 +49,12 @@ impl SaveLayer {
     ) -> SaveLayer {
         let label: String =
             location.name().chars().filter(|&c| c.is_alphanumeric() || c == '_').take(32).collect();
-        let name = match location.root() {
-            Some(root) => format!("{label}-{:016x}", xxh3_64(root.as_os_str().as_encoded_bytes())),
-            None => format!("{label}-bundled"),
+        let name = match (location, location.root()) {
+            (CartLocation::Package(package), _) => package.key(),
+            (_, Some(root)) => {
+                format!("{label}-{:016x}", xxh3_64(root.as_os_str().as_encoded_bytes()))
+            }
+            (_, None) => format!("{label}-bundled"),
         };
         SaveLayer { storage: storage.clone(), folder: user_folder.join("saves").join(name) }
     }

@@ -14,13 +14,6 @@ use crate::cart::{Cart, Files, Folder, Kind, MANIFEST, Manifest, container, plai
 use crate::platform::{EntryKind, SharedStorage};
 use crate::text::Buffer;
 
-/// `STEM`, `STEM-2` and so on, with the ending: the first that nothing in the folder is called.
-pub fn unused_path(storage: &SharedStorage, folder: &Path, stem: &str, ending: &str) -> PathBuf {
-    let numbered = (2..u64::MAX).map(|number| format!("{stem}-{number}{ending}"));
-    let names = [format!("{stem}{ending}")].into_iter().chain(numbered);
-    names.map(|name| folder.join(name)).find(|path| !storage.exists(path)).unwrap_or_default()
-}
-
 fn copy_out(from: &dyn Folder, subfolder: &str, storage: &SharedStorage, to: &Path) -> Result<()> {
     for name in from.list(subfolder) {
         let path = format!("{subfolder}{name}");
@@ -146,7 +139,7 @@ impl Project {
             let is_signed = container::identify(&old).is_some()
                 && !storage.exists(&path.with_added_extension("bak"));
             if is_signed || !is_known {
-                let backup = unused_path(storage, &folder, name, ".bak");
+                let backup = storage.unused_path(&folder, name, ".bak");
                 storage.write(&backup, &old)?;
                 self.events.push(ProjectEvent::BackedUp(backup));
             }
@@ -160,7 +153,7 @@ impl Project {
             return Ok(folder.to_owned());
         }
         let storage = self.storage().clone();
-        let folder = unused_path(&storage, &self.platform.working_folder(), &self.cart().name, "");
+        let folder = storage.unused_path(&self.platform.working_folder(), &self.cart().name, "");
         copy_out(self.cart().store.folder(), "", &storage, &folder)?;
         let program = folder.join(&self.cart().entry);
         let old_layer = SaveLayer::of(&*self.platform, &self.config.location)?;

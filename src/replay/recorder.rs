@@ -54,6 +54,8 @@ pub struct Recorder {
     ending: Hashes,
     comparison: Comparison,
     checks: Checks,
+    /// Whether the last frame is to be stored beside the replay.
+    keeps_picture: bool,
 }
 
 #[derive(Clone)]
@@ -113,7 +115,13 @@ impl Recorder {
             comparison: Comparison::AgreedAt(runs.clone()),
             runs,
             checks: Checks::default(),
+            keeps_picture: true,
         })
+    }
+
+    /// Makes a replay that is whole as one file: it has only a hash of its last frame.
+    pub fn without_picture(self) -> Self {
+        Self { keeps_picture: false, ..self }
     }
 
     /// From 0 to 1.
@@ -173,7 +181,12 @@ impl Recorder {
         let saves = saves.map(|(name, file)| Directive::Setting(Setting::Saved(name, file)));
         let checks = std::mem::take(&mut self.checks);
         let finished = self.old.wants_checks().then(|| checks.finish(replay, &self.cart));
-        let (checks, picture) = finished.unzip();
+        let (mut checks, picture) = finished.unzip();
+        for check in checks.iter_mut().flatten() {
+            if let Directive::Cue(Cue { action: Action::Check { png, .. }, .. }) = check {
+                *png &= self.keeps_picture;
+            }
+        }
         let added = saves.chain(checks.into_iter().flatten());
         let fresh = directives(&self.head, &self.replay_log, frames, added);
         let first_difference = match self.comparison {
@@ -182,7 +195,7 @@ impl Recorder {
         };
         Recording {
             text: rewrite(&self.old, is_recorded_over, &fresh),
-            picture,
+            picture: picture.filter(|_| self.keeps_picture),
             frames,
             ends_in_error: matches!(replay.machine.status(), Status::Failed(_)),
             first_difference,

@@ -21,6 +21,8 @@ pub enum ExportKind {
     Replay,
     /// A replay that ends in the error that has just happened.
     Crash,
+    /// A replay that the platform hands to a player, to be sent to the game's author.
+    ReplayForAuthor,
 }
 
 /// An export that takes more than a tick. It keeps its cart, since the session may go on to another.
@@ -33,6 +35,7 @@ enum ExportWork {
     Gif(Box<Clip>),
     /// A crash's replay has its path from the start. Any other takes the next free name when done.
     Replay(Box<Recorder>, Option<PathBuf>),
+    ReplayForAuthor(Box<Recorder>),
 }
 
 impl Session {
@@ -46,13 +49,16 @@ impl Session {
     pub(crate) fn export_progress(&self) -> Option<f32> {
         Some(match &self.exports.front()?.work {
             ExportWork::Gif(clip) => clip.progress(),
-            ExportWork::Replay(recorder, _) => recorder.progress(),
+            ExportWork::Replay(recorder, _) | ExportWork::ReplayForAuthor(recorder) => {
+                recorder.progress()
+            }
         })
     }
 
     fn start_export(&mut self, kind: ExportKind) -> Result<()> {
         let cart = self.project.cart().clone();
-        let is_untitled = matches!(self.project.config.location, CartLocation::Untitled(_));
+        let location = &self.project.config.location;
+        let is_on_disk = !matches!(location, CartLocation::Untitled(_) | CartLocation::Package(_));
         let work = match kind {
             ExportKind::Screenshot => {
                 let png = self.picture().to_png();
@@ -61,7 +67,12 @@ impl Session {
             ExportKind::Gif => {
                 ExportWork::Gif(Clip::last_seconds(&self.timeline, GIF_SECONDS).into())
             }
-            ExportKind::Crash if is_untitled => return Ok(()),
+            ExportKind::ReplayForAuthor => {
+                let recorder =
+                    Recorder::new(&self.timeline, self.project.config.header_for_author()?)?;
+                ExportWork::ReplayForAuthor(recorder.without_picture().into())
+            }
+            ExportKind::Crash if !is_on_disk => return Ok(()),
             ExportKind::Crash | ExportKind::Replay => self.start_recording(kind, &cart)?,
         };
         self.exports.push_back(ExportJob { work, cart });
@@ -102,6 +113,10 @@ impl Session {
                 Some(recording) => self.write_replay(&recording, crash_path.take(), &job.cart),
                 None => return self.exports.push_front(job),
             },
+            ExportWork::ReplayForAuthor(recorder) => match recorder.advance() {
+                Some(recording) => self.give_replay(&recording, &job.cart),
+                None => return self.exports.push_front(job),
+            },
         };
         self.or_report(written);
     }
@@ -120,6 +135,21 @@ impl Session {
         let path = self.next_path(cart, if kind == Output::Gif { "gif" } else { "png" });
         kind.write(self.project.platform().storage(), &path, bytes, Some(cart))?;
         self.emit(SessionEvent::Exported(ExportOutcome::Picture(path)));
+        Ok(())
+    }
+
+    fn give_replay(&mut self, recording: &Recording, cart: &Cart) -> Result<()> {
+        let &Recording { ref text, frames, ends_in_error, first_difference, .. } = recording;
+        let platform = self.project.platform();
+        let name =
+            format!("{}-{}.replay", cart.name, platform.local_time().format("%Y%m%d-%H%M%S"));
+        let path = platform.give_file(&name, text.as_bytes())?;
+        self.emit(SessionEvent::Exported(ExportOutcome::Replay {
+            path,
+            frames,
+            ends_in_error,
+            first_difference,
+        }));
         Ok(())
     }
 

@@ -60,6 +60,7 @@ impl Bar {
     fn show_menu(&mut self, ui: &mut Ui, mut room: Area, context: &mut Context) {
         let key_of = |command| context.settings.keys(Binding::Command(command)).next();
         let entries: Vec<_> = all_commands()
+            .filter(|&(command, ..)| context.can_do(command))
             .map(|(command, _, help)| (command, help, key_of(command).map(|key| key.to_string())))
             .collect();
         let widths = entries

@@ -168,6 +168,7 @@ impl Shell {
             Command::StepBack => session.step(Direction::Backward),
             Command::SaveReplay => session.export(ExportKind::Replay),
             Command::Screenshot => session.export(ExportKind::Screenshot),
+            Command::ExportExecutable => self.context.export_executable(),
             Command::Gif => session.export(ExportKind::Gif),
         }
     }

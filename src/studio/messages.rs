@@ -58,7 +58,7 @@ impl Context {
     }
 
     /// A path as someone in the working folder would give it.
-    fn shown(&self, path: &Path) -> PathBuf {
+    pub(super) fn shown(&self, path: &Path) -> PathBuf {
         path.strip_prefix(self.platform.working_folder()).unwrap_or(path).to_owned()
     }
 

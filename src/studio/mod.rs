@@ -14,6 +14,7 @@ mod messages;
 mod panes;
 mod remembered;
 mod settings;
+mod sharing;
 mod shell;
 mod stage;
 

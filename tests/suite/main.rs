@@ -23,6 +23,7 @@ mod round_trip;
 mod sandbox;
 mod screen_pixels;
 mod session;
+mod sharing;
 mod sound;
 mod sprite_sheet;
 mod studio;

@@ -27,7 +27,7 @@ use crate::project::SaveLayer;
 use crate::replay::{Log, Replay};
 
 /// Play a cart in a window, and follow edits to its files.
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct Args {
     #[command(flatten)]
     cart: CartArgs,
@@ -72,6 +72,10 @@ struct Played {
 pub fn run(args: Args) -> Result<Outcome> {
     let dialogs = if args.headless { Dialogs::AnswerYes } else { Dialogs::Ask };
     let (config, replay) = args.cart.open(dialogs)?;
+    play(args, config, replay)
+}
+
+pub fn play(args: Args, config: RunConfig, replay: Option<Replay>) -> Result<Outcome> {
     args.outputs.check(&config)?;
     ensure!(!args.write || replay.is_none(), "a replay never changes files: leave out --write");
     let mut writer = None;
@@ -81,16 +85,20 @@ pub fn run(args: Args) -> Result<Outcome> {
     }
     let play = if args.headless { play_headless } else { play_in_window };
     let played = play(&args, config, replay.as_ref(), writer)?;
-    let has_failed = matches!(played.end.status(), Status::Failed(_));
+    let outcome = Outcome::of(&played.end);
     let report = args.json.then(|| json::report(&played.end, &played.log));
     args.outputs.write(played)?;
     if let Some(report) = report {
         terminal::print_line(report);
     }
-    Ok(if has_failed { Outcome::Failure } else { Outcome::Success })
+    Ok(outcome)
 }
 
 impl Args {
+    pub fn headless(frames: Option<u64>, json: bool) -> Self {
+        Self { headless: true, frames, json, ..Self::default() }
+    }
+
     /// How many frames have run when frame `--pause-at` is on show.
     fn frames_until_pause(&self) -> Option<u64> {
         self.pause_at.map(|frame| frame.saturating_add(1))

@@ -13,7 +13,7 @@ use crate::project::{RunConfig, replay_files};
 use crate::replay::runner::{self, Mode};
 use crate::replay::{Gif, Recorder, picture};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct Outputs {
     /// Write the run as a replay. The expectations of one that is there already are kept
     #[arg(long, value_name = "FILE")]

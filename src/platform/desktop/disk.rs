@@ -62,6 +62,14 @@ impl Storage for Disk {
         fs::canonicalize(path)
     }
 
+    /// Whoever may read the file may run it.
+    #[cfg(unix)]
+    fn allow_to_run(&self, path: &Path) -> io::Result<()> {
+        use std::os::unix::fs::PermissionsExt;
+        let mode = path.metadata()?.permissions().mode();
+        fs::set_permissions(path, fs::Permissions::from_mode(mode | (mode & 0o444) >> 2))
+    }
+
     fn lock(&self, path: &Path) -> io::Result<Option<Lock>> {
         make_parent(path)?;
         let path = path.with_added_extension("lock");

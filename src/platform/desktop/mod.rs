@@ -78,6 +78,10 @@ impl Platform for Desktop {
         Ok(usual.data_dir().to_owned())
     }
 
+    fn own_program(&self) -> Option<PathBuf> {
+        env::current_exe().ok()
+    }
+
     fn elapsed(&self) -> Duration {
         self.start.elapsed()
     }
@@ -106,5 +110,21 @@ impl Platform for Desktop {
     fn copy(&self, text: &str) {
         #[cfg(feature = "desktop")]
         self.devices.borrow_mut().copy(text);
+    }
+
+    fn toggle_full_screen(&self) {
+        #[cfg(feature = "desktop")]
+        self.devices.borrow_mut().toggle_full_screen();
+    }
+
+    /// A program that was opened by a double click may have a working folder that nobody would look in.
+    fn give_file(&self, name: &str, bytes: &[u8]) -> Result<PathBuf> {
+        let user = directories::UserDirs::new();
+        let downloads = user.as_ref().and_then(|user| user.download_dir());
+        let folder = match downloads.filter(|folder| folder.is_dir()) {
+            Some(downloads) => downloads.to_owned(),
+            None => self.working_folder(),
+        };
+        self.storage.write_new(&folder, name, bytes)
     }
 }

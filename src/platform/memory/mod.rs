@@ -32,6 +32,10 @@ pub struct MemoryPlatform {
     pub clipboard: RefCell<String>,
     /// The gain of the last frame of sound that was played.
     pub gain: Cell<Option<f32>>,
+    /// Whether a window would fill the screen.
+    pub is_full_screen: Cell<bool>,
+    /// The file that stands for the running executable. At first there is none.
+    pub own_program: RefCell<Option<PathBuf>>,
 }
 
 impl MemoryPlatform {
@@ -47,6 +51,8 @@ impl MemoryPlatform {
             printed: RefCell::default(),
             clipboard: RefCell::default(),
             gain: Cell::default(),
+            own_program: RefCell::default(),
+            is_full_screen: Cell::default(),
         })
     }
 
@@ -67,6 +73,10 @@ impl Platform for MemoryPlatform {
 
     fn user_folder(&self) -> Result<PathBuf> {
         Ok("/user".into())
+    }
+
+    fn own_program(&self) -> Option<PathBuf> {
+        self.own_program.borrow().clone()
     }
 
     fn elapsed(&self) -> Duration {
@@ -100,5 +110,13 @@ impl Platform for MemoryPlatform {
 
     fn copy(&self, text: &str) {
         self.clipboard.replace(text.to_owned());
+    }
+
+    fn toggle_full_screen(&self) {
+        self.is_full_screen.update(|is_full| !is_full);
+    }
+
+    fn give_file(&self, name: &str, bytes: &[u8]) -> Result<PathBuf> {
+        self.storage.write_new(&self.working_folder, name, bytes)
     }
 }

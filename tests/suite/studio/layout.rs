@@ -127,6 +127,7 @@ fn notices_and_errors_keep_off_the_game_where_there_is_room() {
 #[test]
 fn the_menu_has_every_command_of_the_settings() {
     let mut rig = Rig::program(GAME);
+    rig.platform.own_program.replace(Some("/bin/egao".into()));
     let settings = rig.read("/user/settings.toml");
     let commands = settings.split("key5").nth(1).unwrap().lines().skip(1);
     let commands: Vec<&str> = commands.map(|line| line.split(' ').nth(1).unwrap()).collect();

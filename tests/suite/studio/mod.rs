@@ -10,6 +10,7 @@ mod new_files;
 mod playing;
 mod prompt;
 mod rig;
+mod sharing;
 
 use rig::Rig;
 

@@ -28,6 +28,8 @@ pub struct Devices {
     clipboard: Option<arboard::Clipboard>,
     /// What was last copied, for where the system has no clipboard.
     copied: String,
+    /// Whether the window is to go into full screen, or out of it, before the next frame.
+    toggles_full_screen: bool,
 }
 
 impl Devices {
@@ -47,6 +49,10 @@ impl Devices {
         }
     }
 
+    pub fn toggle_full_screen(&mut self) {
+        self.toggles_full_screen = !self.toggles_full_screen;
+    }
+
     fn paste(&mut self) -> String {
         match &mut self.clipboard {
             Some(clipboard) => clipboard.get_text().unwrap_or_default(),
@@ -62,11 +68,8 @@ impl Devices {
 /// Runs an app in a window until that is closed.
 pub fn run(desktop: &Desktop, mut surface: Surface, app: &mut dyn App) -> Result<()> {
     let is_interrupted = catch_interrupts()?;
-    desktop.devices.replace(Devices {
-        speaker: Some(Speaker::open()),
-        clipboard: arboard::Clipboard::new().ok(),
-        copied: String::new(),
-    });
+    desktop.devices.borrow_mut().speaker = Some(Speaker::open());
+    desktop.devices.borrow_mut().clipboard = arboard::Clipboard::new().ok();
     let mut gamepads = None;
     loop {
         // Events come first, so that what was typed just before the window closed is not lost.
@@ -77,6 +80,9 @@ pub fn run(desktop: &Desktop, mut surface: Surface, app: &mut dyn App) -> Result
             return Ok(());
         }
         app.update();
+        if std::mem::take(&mut desktop.devices.borrow_mut().toggles_full_screen) {
+            surface.toggle_full_screen(app)?;
+        }
         surface.show(app)?;
         std::thread::sleep(app.next_update().saturating_sub(desktop.elapsed()));
 

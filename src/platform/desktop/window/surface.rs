@@ -4,11 +4,12 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
-use minifb::{InputCallback, MouseMode, ScaleMode, Window, WindowOptions};
+use minifb::{InputCallback, MouseMode, Scale, ScaleMode, Window, WindowOptions};
 
 use super::keyboard::{KeyReport, Keyboard};
-use super::x11::{self, Click, Clicks, XRenderScaler};
-use crate::chips::picture::Picture;
+use super::x11::{self, Click, Clicks, WindowManager, XRenderScaler};
+use crate::chips::picture::{Picture, Rgba};
+use crate::chips::video::{SCREEN_HEIGHT, UPPER_WIDTH};
 use crate::platform::{App, Event, MouseButton, Point, Scaling};
 
 /// minifb does not say when a window has been uncovered, so all of it is sent this often.
@@ -40,6 +41,9 @@ pub struct Surface {
     window: Window,
     clicks: Option<Clicks>,
     scaler: Option<XRenderScaler>,
+    manager: Option<WindowManager>,
+    /// The size to go back to, while a borderless window stands in for full screen.
+    windowed_size: Option<(usize, usize)>,
     events: Vec<Event>,
     reports: Receiver<KeyReport>,
     keyboard: Keyboard,
@@ -52,10 +56,13 @@ pub struct Surface {
 }
 
 impl Surface {
-    pub fn open((width, height): (usize, usize)) -> Result<Self> {
+    pub fn open(size: (usize, usize)) -> Result<Self> {
+        Self::with_options(size, WindowOptions { resize: true, ..Default::default() })
+    }
+
+    fn with_options((width, height): (usize, usize), options: WindowOptions) -> Result<Self> {
         let title = String::from("egao");
-        let options =
-            WindowOptions { resize: true, scale_mode: ScaleMode::UpperLeft, ..Default::default() };
+        let options = WindowOptions { scale_mode: ScaleMode::UpperLeft, ..options };
         let mut window = Window::new(&title, width, height, options).map_err(|_| {
             anyhow!(
                 "there is no display to open a window on: `egao run CART --headless` needs none"
@@ -64,11 +71,13 @@ impl Surface {
         let (sender, reports) = channel();
         window.set_input_callback(Box::new(KeyListener(sender)));
         window.set_target_fps(0);
-        let (clicks, scaler) = x11::helpers(&window);
+        let x11::Helpers { clicks, scaler, manager } = x11::helpers(&window);
         Ok(Self {
             is_active: window.is_active(),
             clicks,
             scaler,
+            manager,
+            windowed_size: None,
             window,
             events: Vec::new(),
             reports,
@@ -78,6 +87,34 @@ impl Surface {
             buttons_down: Default::default(),
             refreshed: None,
         })
+    }
+
+    /// Gives the window the icon in a PNG, where there is a way to.
+    pub fn set_icon(&self, png: &[u8]) {
+        if let (Some(manager), Ok(icon)) = (&self.manager, Rgba::from_png(png)) {
+            // The window works as well without one.
+            let _ = manager.set_icon(&icon);
+        }
+    }
+
+    pub(super) fn toggle_full_screen(&mut self, app: &mut dyn App) -> Result<()> {
+        if let Some(manager) = &self.manager {
+            return manager.toggle_full_screen();
+        }
+        // minifb can neither resize a window nor tell the screen's size, so another window takes this one's place.
+        *self = match self.windowed_size {
+            Some(size) => Self::open(size)?,
+            None => Self { windowed_size: Some(self.window.get_size()), ..Self::largest()? },
+        };
+        app.handle(Event::FocusChanged);
+        Ok(())
+    }
+
+    /// A window with no border, at the largest power of two times the game's size that minifb finds room for.
+    fn largest() -> Result<Self> {
+        let fitted = WindowOptions { scale: Scale::FitScreen, ..Default::default() };
+        let size = Window::new("egao", UPPER_WIDTH, SCREEN_HEIGHT, fitted)?.get_size();
+        Self::with_options(size, WindowOptions { borderless: true, ..Default::default() })
     }
 
     pub(super) fn is_open(&self) -> bool {

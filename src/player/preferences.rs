@@ -1,0 +1,91 @@
+//! The volume and the keys that a player has chosen for one game. They lie beside its saved data.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use strum::VariantArray;
+
+use crate::platform::{Key, Platform};
+use crate::project::{Project, SaveLayer};
+use crate::session::{Control, DEFAULT_KEYS};
+
+const DEFAULT_VOLUME: i32 = 80;
+
+#[derive(Clone, PartialEq)]
+pub struct Preferences {
+    /// In per cent.
+    pub volume: i32,
+    keys: Vec<(Key, Control)>,
+}
+
+#[derive(Deserialize, Serialize)]
+struct PreferencesFile {
+    volume: i32,
+    keys: BTreeMap<String, Vec<String>>,
+}
+
+impl Preferences {
+    /// The file is egao's own note, so one that cannot be read counts as none.
+    pub fn load(project: &Project) -> Self {
+        Self::read(project).unwrap_or(Self { volume: DEFAULT_VOLUME, keys: default_keys() })
+    }
+
+    fn read(project: &Project) -> Result<Self> {
+        let bytes = project.platform().storage().read(&path(project)?)?;
+        let file: PreferencesFile = toml::from_slice(&bytes)?;
+        let mut keys = Vec::new();
+        for &control in Control::VARIANTS {
+            for name in file.keys.get(&control.to_string()).into_iter().flatten() {
+                keys.push((name.parse()?, control));
+            }
+        }
+        Ok(Self { volume: file.volume.clamp(0, 100), keys })
+    }
+
+    pub fn store(&self, project: &Project) -> Result<()> {
+        let entry = |&control: &Control| {
+            (control.to_string(), self.keys(control).map(|key| key.to_string()).collect())
+        };
+        let file = PreferencesFile {
+            volume: self.volume,
+            keys: Control::VARIANTS.iter().map(entry).collect(),
+        };
+        project.platform().storage().write(&path(project)?, toml::to_string(&file)?.as_bytes())
+    }
+
+    pub fn control(&self, key: Key) -> Option<Control> {
+        self.keys.iter().find(|&&(bound, _)| bound == key).map(|&(_, control)| control)
+    }
+
+    pub fn keys(&self, control: Control) -> impl Iterator<Item = Key> {
+        self.keys.iter().filter(move |&&(_, bound)| bound == control).map(|&(key, _)| key)
+    }
+
+    /// The key loses its old job, and takes the place of the control's keys on its own device.
+    pub fn bind(&mut self, key: Key, control: Control) {
+        self.keys.retain(|&(old_key, old_control)| {
+            let is_replaced =
+                old_control == control && old_key.is_on_gamepad() == key.is_on_gamepad();
+            old_key != key && !is_replaced
+        });
+        self.keys.push((key, control));
+    }
+
+    pub fn reset_keys(&mut self) {
+        self.keys = default_keys();
+    }
+}
+
+fn default_keys() -> Vec<(Key, Control)> {
+    let keys = DEFAULT_KEYS.into_iter().flat_map(|(control, names)| {
+        names.iter().map(move |name| (name.parse().expect("a default key exists"), control))
+    });
+    keys.collect()
+}
+
+fn path(project: &Project) -> Result<PathBuf> {
+    let platform: &dyn Platform = &**project.platform();
+    Ok(SaveLayer::of(platform, &project.config.location)?.folder.join("player.toml"))
+}

@@ -1,0 +1,154 @@
+//! From an author's cart to its package.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use anyhow::{Context, Result, anyhow, bail};
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::{Package, icon, tidy_name, tidy_title};
+use crate::basic::{Error, Status};
+use crate::cart::export::check_size;
+use crate::cart::file_index::Form;
+use crate::cart::{Cart, Extent, MANIFEST, Manifest};
+use crate::chips::input::Input;
+use crate::chips::picture::Rgba;
+use crate::diagnostic;
+use crate::machine::check::compile;
+use crate::machine::{Machine, Setup};
+use crate::platform::SharedStorage;
+use crate::project::{CartLocation, replay_files};
+use crate::replay::picture;
+use crate::wording::{counted, first_few};
+
+/// How long a cart is tried out for, with no input. The default icon shows the last of these frames.
+const TRIAL_FRAMES: u32 = 120;
+
+/// A package that has just been made, with what its author should be told.
+pub struct Packing {
+    /// The game.
+    pub package: Package,
+    /// The paths of a folder's files that no program can load.
+    pub left_out: Vec<String>,
+    /// The error with which the package stopped when it was tried out, if it did.
+    pub trial_error: Option<Rc<Error>>,
+}
+
+impl Packing {
+    /// Refuses a cart that does not compile. The author's saved data is never packed.
+    pub(crate) fn of(
+        storage: &SharedStorage,
+        location: &CartLocation,
+        entry: Option<&str>,
+    ) -> Result<Packing> {
+        let origin = replay_files::name_exported_cart(location)?;
+        let cart = location.open(storage, entry)?;
+        if let Err(error) = compile(&cart) {
+            bail!("{} does not compile, so it was not exported: {error}", cart.name);
+        }
+        let manifest = cart.store.manifest()?;
+        let is_lone = matches!(location, CartLocation::Program(_));
+        let extent = if is_lone { Extent::Program } else { Extent::Folder };
+        let title = tidy_title(manifest.title.as_deref().unwrap_or_default());
+        let mut package = Package {
+            title: if title.is_empty() { tidy_title(&cart.name) } else { title },
+            icon: Vec::new(),
+            is_editable: false,
+            name: tidy_name(&cart.name),
+            id: manifest.id.unwrap_or_else(|| default_id(location, &cart)),
+            origin,
+            files: read_files(&cart, extent)?,
+        };
+        package.files.insert(MANIFEST.into(), settled_manifest(&cart, &package)?.into());
+
+        let trial = try_out(storage, &package)?;
+        package.icon = match &manifest.icon {
+            Some(path) => chosen_icon(&cart, path).with_context(|| format!("the icon {path}"))?,
+            None => icon::of_screen(&picture::of(&trial)),
+        };
+        let paths = cart.store.index().all().iter().map(|listed| listed.path.clone());
+        let is_left_out = |path: &String| {
+            !is_lone && !package.files.contains_key(path) && manifest.icon.as_ref() != Some(path)
+        };
+        let left_out = paths.filter(is_left_out).collect();
+        let trial_error = match trial.status() {
+            Status::Failed(error) => Some(error.clone()),
+            _ => None,
+        };
+        Ok(Packing { package, left_out, trial_error })
+    }
+
+    /// The paths of the author's files that were packed.
+    pub fn packed(&self) -> Vec<&str> {
+        self.package.files().map(|(path, _)| path).filter(|&path| path != MANIFEST).collect()
+    }
+
+    /// Sentences that say what was packed and how the trial went. They name at most `most_named` files of each sort.
+    pub fn report(&self, most_named: usize) -> Vec<String> {
+        let packed = self.packed();
+        let count = counted(packed.len(), "file");
+        let title = &self.package.title;
+        let mut lines =
+            vec![format!("Packed \"{title}\", with {count}: {}.", first_few(&packed, most_named))];
+        if !self.left_out.is_empty() {
+            let names = first_few(&self.left_out, most_named);
+            lines.push(format!("Left out, since no program names them: {names}."));
+        }
+        if let Some(error) = &self.trial_error {
+            let what = diagnostic::one_line(error);
+            lines.push(format!(
+                "In a trial run, the game stopped at {} with {what}",
+                error.location
+            ));
+        }
+        lines
+    }
+}
+
+fn read_files(cart: &Cart, extent: Extent) -> Result<BTreeMap<String, Vec<u8>>> {
+    let mut files = BTreeMap::new();
+    let mut total = 0;
+    for path in cart.needed_files(extent) {
+        let bytes = cart.store.bytes(&path)?;
+        total += bytes.len();
+        check_size(files.len() + 1, total)?;
+        files.insert(path, bytes.to_vec());
+    }
+    Ok(files)
+}
+
+/// Only its place tells one `game.prg` from another. The hash keeps that place private.
+fn default_id(location: &CartLocation, cart: &Cart) -> String {
+    let root = location.root().map_or_else(|| location.name(), |root| root.display().to_string());
+    format!("{:032x}", xxh3_128(format!("{root}/{}", cart.entry).as_bytes()))
+}
+
+/// A manifest that leaves nothing to be guessed, since the package lacks some of the folder's files.
+fn settled_manifest(cart: &Cart, package: &Package) -> Result<String> {
+    let is_from_3ds = cart.store.describe(&cart.entry)?.form == Form::Container;
+    Ok(toml::to_string(&Manifest {
+        entry: Some(cart.entry.clone()),
+        speed: Some(cart.speed),
+        project: (is_from_3ds || !cart.project.is_empty()).then(|| cart.project.clone()),
+        slots: cart.other_slots.iter().map(|(&number, slot)| (number, slot.path.clone())).collect(),
+        title: Some(package.title.clone()),
+        id: Some(package.id.clone()),
+        ..Manifest::default()
+    })?)
+}
+
+/// It is the package that runs, so that a file which is missing from it shows up.
+fn try_out(storage: &SharedStorage, package: &Package) -> Result<Machine> {
+    let cart = CartLocation::Package(package.clone().into()).open(storage, None)?;
+    let mut machine = Machine::new(&cart, &Setup::default());
+    for _ in 0..TRIAL_FRAMES {
+        machine.step(&Input::default());
+    }
+    Ok(machine)
+}
+
+fn chosen_icon(cart: &Cart, path: &str) -> Result<Vec<u8>> {
+    let path = cart.store.locate(path).context("there is no such file in the cart's folder")?;
+    let picture = Rgba::from_png(&cart.store.bytes(&path)?).map_err(|cause| anyhow!(cause))?;
+    Ok(icon::of_picture(&picture))
+}
