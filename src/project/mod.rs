@@ -9,6 +9,7 @@ pub(crate) mod executable;
 mod folder;
 mod folder_writer;
 mod location;
+mod new_files;
 mod opening;
 pub(crate) mod output;
 mod package;
@@ -29,6 +30,7 @@ pub use folder_writer::FolderChange;
 pub(crate) use folder_writer::FolderWriter;
 #[doc(hidden)]
 pub use location::CartLocation;
+pub(crate) use new_files::FileOrigin;
 pub(crate) use opening::OpenRequest;
 pub use package::{Package, Packing};
 pub(crate) use run_config::RunConfig;

@@ -8,11 +8,9 @@ use anyhow::{Context, Result, ensure};
 use super::document::fingerprint;
 use super::folder::StoredFolder;
 use super::{CartLocation, Document, Project, ProjectEvent, SaveFlusher, SaveLayer};
-use crate::cart::file_index::{Form, Listed};
 use crate::cart::limits::FILE_BYTES;
-use crate::cart::{Cart, Files, Folder, Kind, MANIFEST, Manifest, container, plain};
+use crate::cart::{Cart, Files, Folder, container};
 use crate::platform::{EntryKind, SharedStorage};
-use crate::text::Buffer;
 
 fn copy_out(from: &dyn Folder, subfolder: &str, storage: &SharedStorage, to: &Path) -> Result<()> {
     for name in from.list(subfolder) {
@@ -76,51 +74,6 @@ impl Project {
         Ok(())
     }
 
-    /// Makes an empty program or text in the cart's folder and opens it. Returns its path there.
-    pub(crate) fn create_file(&mut self, typed: &str) -> Result<String> {
-        let name = new_file_name(typed)?;
-        let cart = self.cart().reload([])?;
-        let existing = cart.store.locate(&name).or(self.document(&name).map(|it| it.name.clone()));
-        ensure!(existing.is_none(), "there is a {} already", existing.unwrap_or_default());
-        if cart.store.folder().location().is_none() {
-            self.save()?;
-        }
-        let folder = self.folder_to_write()?;
-        let path = folder.join(&name);
-        let is_link = |above: &Path| {
-            self.storage().metadata(above).is_ok_and(|it| it.kind == EntryKind::Special)
-        };
-        let mut within = path.ancestors().take_while(|above| *above != folder);
-        ensure!(!within.any(is_link), "{name} lies behind a link, which a cart cannot read");
-        ensure!(!self.storage().exists(&path), "there is a {name} already");
-        if !name.contains('/') {
-            self.pin_entry(&folder)?;
-        }
-        self.storage().write(&path, b"")?;
-        self.add_document(Document::new(&name, Buffer::default()));
-        if Listed::new(&name, &[]).kind == Kind::Program {
-            self.programs.insert(name.clone());
-        }
-        self.read_again(&name);
-        Ok(name)
-    }
-
-    /// A folder starts its only program. Before it gets a second, its manifest must name the first.
-    fn pin_entry(&self, folder: &Path) -> Result<()> {
-        let Cart { store, entry, .. } = self.cart().reload([])?;
-        let is_guessed = matches!(self.config.location, CartLocation::Folder(_))
-            && self.config.entry.is_none()
-            && store.manifest()?.entry.is_none();
-        if !is_guessed {
-            return Ok(());
-        }
-        let name = store.locate(MANIFEST);
-        let old = name.as_ref().map(|name| store.bytes(name)).transpose()?.unwrap_or_default();
-        let line = toml::to_string(&Manifest { entry: Some(entry), ..Manifest::default() })?;
-        let text = line + &plain::decode_text(&old)?;
-        self.storage().write(&folder.join(name.as_deref().unwrap_or(MANIFEST)), text.as_bytes())
-    }
-
     /// A file that the document did not grow from, which `base` tells, is kept under another name.
     /// So is one from a 3DS, the first time, since its signature cannot be made again.
     fn write_document(&mut self, index: usize, name: &str, base: Option<u64>) -> Result<()> {
@@ -148,7 +101,7 @@ impl Project {
     }
 
     /// A bundled cart or a packed project is first copied to a new folder, with its saved data.
-    fn folder_to_write(&mut self) -> Result<PathBuf> {
+    pub(super) fn folder_to_write(&mut self) -> Result<PathBuf> {
         if let Some(folder) = self.config.location.writable_folder() {
             return Ok(folder.to_owned());
         }
@@ -194,29 +147,4 @@ impl Project {
         }
         Ok(())
     }
-}
-
-/// A path that stays inside the cart's folder and that every system can hold, with `.prg` if it has no ending.
-fn new_file_name(typed: &str) -> Result<String> {
-    let name = typed.trim().replace('\\', "/");
-    let name = name.trim_start_matches("./");
-    let is_allowed = |character: char| character.is_alphanumeric() || " -_.@".contains(character);
-    let is_plain = |part: &str| {
-        !part.is_empty()
-            && !part.starts_with('.')
-            && !part.ends_with('.')
-            && part.chars().all(is_allowed)
-    };
-    ensure!(
-        name.split('/').all(is_plain),
-        "a file's name is made of letters, digits, - and _, as in enemies.prg or parts/boss.prg"
-    );
-    let name =
-        if Path::new(name).extension().is_some() { name.to_owned() } else { format!("{name}.prg") };
-    let listed = Listed::new(&name, &[]);
-    ensure!(
-        listed.is_recognised && matches!(listed.form, Form::Text | Form::Csv),
-        "the editor makes programs and texts: end the name in .prg, .txt or .csv"
-    );
-    Ok(name)
 }

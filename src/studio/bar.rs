@@ -83,8 +83,11 @@ impl Bar {
                     ui.fill(row, theme::SELECTION);
                 }
                 let mut row = row.inset(ui.column, 0);
-                ui.label_right(&mut row, key.as_deref().unwrap_or(""), theme::ACCENT);
                 ui.label(&mut row, help, theme::TEXT);
+                // In a small window the keys give way to the words.
+                if let Some(key) = key.as_deref().filter(|key| ui.text_width(key) < row.width) {
+                    ui.label_right(&mut row, key, theme::ACCENT);
+                }
                 if response.is_clicked() {
                     context.request(Request::Run(*command));
                 }

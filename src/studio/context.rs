@@ -30,6 +30,8 @@ pub enum Request {
     Open(&'static PaneKind),
     /// Opens a pane, and leaves the keys where they are.
     Show(&'static PaneKind),
+    /// The same, but only if the pane fits under the game. Otherwise it is closed.
+    Offer(&'static PaneKind),
     Close(&'static PaneKind),
     /// Gives the keys to the game.
     FocusGame,

@@ -133,9 +133,11 @@ impl Shell {
         {
             self.close(dialog);
         }
+        self.bar.close_menu();
         let is_game_hidden = self.open_at(Dock::Screen).is_some();
         let session = &mut self.context.session;
         match command {
+            Command::Toggle(kind) if is_game_hidden && kind.dock.needs_game() => {}
             Command::Toggle(kind) => self.toggle(kind, trigger),
             Command::Quit => self.has_quit = true,
             Command::Mute => {
@@ -146,6 +148,8 @@ impl Shell {
             Command::Louder => self.change_volume(VOLUME_STEP),
             Command::Quieter => self.change_volume(-VOLUME_STEP),
             _ if is_game_hidden => {}
+            Command::FunctionKey(_)
+                if self.context.focus.is_some_and(|kind| kind.dock == Dock::Side) => {}
             Command::FunctionKey(number) => {
                 let texts = session.machine().hardware.function_keys();
                 self.type_text(&texts[number - 1]);

@@ -2,10 +2,8 @@
 
 use crate::chips::video::Layout as ScreenMode;
 use crate::platform::Area;
-use crate::ui::screens::{Screens, WIDTH};
+use crate::ui::screens::{HEIGHT, Screens, WIDTH};
 
-/// The game leaves this many lines for the panes under it, or else a quarter of the height.
-const DRAWER_LINES: i32 = 9;
 /// The least that dragging leaves of the pane beside the game, in columns.
 const NARROWEST_SIDE: i32 = 30;
 const SPLITTER_WIDTH: i32 = 6;
@@ -19,7 +17,8 @@ pub struct Wanted {
     pub mode: ScreenMode,
     /// How many columns the pane beside the game would like, if there is one.
     pub side_columns: Option<i32>,
-    pub has_drawer: bool,
+    /// How many lines the panes under the game would like.
+    pub drawer_lines: i32,
     /// The game's share of the window's width, if the user has dragged the splitter.
     pub split: Option<f32>,
 }
@@ -42,15 +41,16 @@ impl WindowLayout {
     pub fn new(window: Area, wanted: Wanted) -> Self {
         let mut rest = window;
         let mut layout = Self { bar: rest.cut_bottom(wanted.line * 3 / 2), ..Self::default() };
-        if wanted.side_columns.is_none() && !wanted.has_drawer {
+        if wanted.side_columns.is_none() && wanted.drawer_lines == 0 {
             return Self { stage: window, game: window, ..layout };
         }
-        let drawer_height =
-            if wanted.has_drawer { (DRAWER_LINES * wanted.line).min(rest.height / 4) } else { 0 };
-        let screens_within = |width| {
-            let room = Area::new(0, 0, width, rest.height - drawer_height);
-            Screens::new(room, wanted.mode).bounds()
-        };
+        // Where the game at 2x takes no more than half the window, it is never smaller.
+        let least_zoom = if rest.width >= 4 * WIDTH && window.height >= 4 * HEIGHT { 2 } else { 1 };
+        let lower_screens = i32::from(wanted.mode != ScreenMode::Upper);
+        let least_height = (least_zoom + lower_screens) * HEIGHT;
+        let height = least_height.max(rest.height - wanted.drawer_lines * wanted.line);
+        let screens_within =
+            |width| Screens::new(Area::new(0, 0, width, height), wanted.mode).bounds();
 
         let stage_width = match (wanted.side_columns, wanted.split) {
             (None, _) => rest.width,
@@ -59,9 +59,7 @@ impl WindowLayout {
                 ((split * rest.width as f32).round() as i32).min(widest).max(WIDTH)
             }
             (Some(columns), None) => {
-                // Where the game at 2x takes no more than half the window, it is never smaller.
-                let least = if rest.width >= 4 * WIDTH { 2 * WIDTH } else { WIDTH };
-                screens_within(least.max(rest.width - columns * wanted.column)).width
+                screens_within((least_zoom * WIDTH).max(rest.width - columns * wanted.column)).width
             }
         };
         let game_height = screens_within(stage_width).height;
@@ -69,7 +67,7 @@ impl WindowLayout {
         layout.splitter = layout.side.cut_left(SPLITTER_WIDTH);
         layout.stage = rest;
         layout.game = rest.cut_top(game_height);
-        if wanted.has_drawer {
+        if wanted.drawer_lines > 0 {
             layout.stage = layout.game;
             layout.drawer = rest;
         }
@@ -77,9 +75,15 @@ impl WindowLayout {
     }
 
     /// A pane in place of the game, for a window that is too narrow for both.
-    pub fn side_alone(mut window: Area, line: i32) -> Self {
+    pub fn side_alone(mut window: Area, line: i32, drawer_lines: i32) -> Self {
         let bar = window.cut_bottom(line * 3 / 2);
-        Self { side: window, bar, ..Self::default() }
+        let drawer = window.cut_bottom((drawer_lines * line).min(window.height / 2));
+        Self { side: window, drawer, bar, ..Self::default() }
+    }
+
+    /// Whether so many lines fit under the game, without making it small.
+    pub fn has_room_below(window: Area, lines: i32, line: i32) -> bool {
+        window.height >= 2 * HEIGHT + lines * line + line * 3 / 2
     }
 
     /// Whether so many columns fit beside the game at its smallest.

@@ -19,6 +19,8 @@ pub struct Remembered {
     pub size: [i32; 2],
     /// The game's share of the window's width, once the user has dragged the splitter.
     pub split: Option<f32>,
+    /// The same, beside a narrow pane such as the inspector.
+    pub spare_split: Option<f32>,
     pub volume: i32,
     pub text_size: i32,
     settings: Overridden,
@@ -38,13 +40,16 @@ impl Remembered {
         let mut state = Self {
             size: [WIDTH * scale, HEIGHT * scale],
             split: None,
+            spare_split: None,
             volume,
             text_size,
             settings: Overridden { scale, volume, text_size },
         };
         let bytes = platform.storage().read(&path(platform)).unwrap_or_default();
         let Ok(stored) = toml::from_slice::<Self>(&bytes) else { return state };
-        state.split = stored.split.filter(|split| (0.0..=1.0).contains(split));
+        let is_share = |split: &f32| (0.0..=1.0).contains(split);
+        state.split = stored.split.filter(is_share);
+        state.spare_split = stored.spare_split.filter(is_share);
         if stored.settings.scale == scale {
             state.size = stored.size.map(|side| side.clamp(SIDES[0], SIDES[1]));
         }

@@ -109,6 +109,11 @@ impl Shell {
             Request::Run(command) => self.run_command(command, Trigger::Pointer),
             Request::Open(kind) => self.open(kind),
             Request::Show(kind) => self.add(kind),
+            Request::Offer(kind) if self.has_room_for_drawer() => self.add(kind),
+            Request::Offer(kind) => {
+                let (pane, context) = self.pane(kind);
+                pane.closed(context);
+            }
             Request::Close(kind) => self.close(kind),
             Request::FocusGame => self.focus_on(None),
             Request::Type(text) => self.type_text(&text),

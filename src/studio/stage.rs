@@ -5,6 +5,7 @@ use super::context::Request;
 use super::error_card;
 use super::layout::{Wanted, WindowLayout};
 use super::panes::{Dock, PaneKind, prompt};
+use super::remembered::Remembered;
 use super::shell::Shell;
 use crate::platform::Area;
 use crate::session::{InputSource, Transport};
@@ -17,6 +18,10 @@ const SIDE_COLUMNS: i32 = 88;
 /// With room for fewer than this beside the game, such a pane takes the game's place.
 const FEWEST_SIDE_COLUMNS: i32 = 60;
 const SPARE_COLUMNS: i32 = 44;
+/// The lines that a pane under the game would like.
+const DRAWER_LINES: i32 = 9;
+/// A tray has no use for more lines than this.
+const MOST_TRAY_LINES: i32 = 14;
 /// Notices stay off the last lines of a pane, where it has its help or its prompt.
 const FOOTER_LINES: i32 = 4;
 
@@ -48,20 +53,32 @@ impl Shell {
         let shows_bar = has_panes || self.wants_bar(ui, layout.bar, screens);
 
         self.show_game(&mut ui.scope("game", layout.stage), layout, screens, side);
-        if has_panes && self.context.focus.is_none() {
+        let shares_keys = self.open_panes().iter().any(|kind| kind.dock.takes_focus());
+        if has_panes && shares_keys && self.context.focus.is_none() {
             ui.within(layout.stage).outline(screens.upper.to, theme::ACCENT);
         }
-        let mut room = layout.drawer;
-        for (index, &kind) in drawer.iter().enumerate() {
-            self.show_pane(ui, kind, room.cut_top(room.height / (drawer.len() - index) as i32));
+        let drawer_areas = divide_drawer(layout.drawer, &drawer, ui.line);
+        for (&kind, &area) in drawer.iter().zip(&drawer_areas) {
+            self.show_pane(ui, kind, area);
         }
         if let Some(kind) = side {
             self.show_pane(ui, kind, layout.side);
-            self.show_splitter(&mut ui.scope("splitter", layout.splitter), layout.splitter, window);
+            self.show_splitter(
+                &mut ui.scope("splitter", layout.splitter),
+                layout.splitter,
+                kind.dock,
+                window,
+            );
         }
 
         let free = if shows_bar { Area { height: layout.bar.y, ..window } } else { window };
-        let mut rooms = notice_rooms(ui, layout, screens, free);
+        let mut rooms = notice_rooms(
+            ui,
+            layout,
+            screens,
+            free,
+            drawer.first().copied().zip(drawer_areas.first().copied()),
+        );
         // The prompt shows an error itself, and so does the editor when it hides the game.
         if !layout.stage.is_empty() && !self.is_open(&prompt::KIND) {
             error_card::show(&mut ui.floating("notices"), &mut rooms, &mut self.context);
@@ -77,11 +94,10 @@ impl Shell {
         let fits = |columns| WindowLayout::has_room_beside(window, columns, ui.column);
         let tool = self.open_at(Dock::Side);
         if !fits(FEWEST_SIDE_COLUMNS) && tool.is_some() && tool == self.context.focus {
-            return Arrangement {
-                layout: WindowLayout::side_alone(window, ui.line),
-                side: tool,
-                drawer: Vec::new(),
-            };
+            let drawer = Vec::from_iter(self.open_at(Dock::Tray));
+            let layout =
+                WindowLayout::side_alone(window, ui.line, drawer.len() as i32 * DRAWER_LINES);
+            return Arrangement { layout, side: tool, drawer };
         }
         let tool = tool.filter(|_| fits(FEWEST_SIDE_COLUMNS));
         let side = tool.or(self.open_at(Dock::Spare).filter(|_| fits(SPARE_COLUMNS)));
@@ -94,10 +110,20 @@ impl Shell {
             line: ui.line,
             mode: self.context.session.machine().hardware.video.layout(),
             side_columns: side.map(|_| if tool.is_some() { SIDE_COLUMNS } else { SPARE_COLUMNS }),
-            has_drawer: !drawer.is_empty(),
-            split: self.remembered.split,
+            drawer_lines: drawer.len() as i32 * DRAWER_LINES,
+            split: if tool.is_some() { self.remembered.split } else { self.remembered.spare_split },
         };
         Arrangement { layout: WindowLayout::new(window, wanted), side, drawer }
+    }
+
+    /// Whether a pane that opens by itself would fit under the game.
+    pub(super) fn has_room_for_drawer(&self) -> bool {
+        let [width, height] = self.remembered.size;
+        WindowLayout::has_room_below(
+            Area::new(0, 0, width, height),
+            DRAWER_LINES,
+            self.remembered.text_size,
+        )
     }
 
     /// In plain play the game has the whole window, until the pointer comes to the bar's place.
@@ -172,14 +198,16 @@ impl Shell {
     }
 
     /// A double click goes back to the split that suits the window.
-    fn show_splitter(&mut self, ui: &mut Ui, area: Area, window: Area) {
+    fn show_splitter(&mut self, ui: &mut Ui, area: Area, dock: Dock, window: Area) {
+        let Remembered { split, spare_split, .. } = &mut self.remembered;
+        let split = if dock == Dock::Side { split } else { spare_split };
         let response = ui.splitter(area);
         if response.click().is_some_and(|press| press.clicks == 2) {
-            self.remembered.split = None;
+            *split = None;
             ui.end_drag();
         } else if let Some((x, _)) = response.drag {
             let stage_width = (x - area.width / 2).clamp(0, window.width);
-            self.remembered.split = Some(stage_width as f32 / window.width as f32);
+            *split = Some(stage_width as f32 / window.width as f32);
         }
     }
 
@@ -190,12 +218,40 @@ impl Shell {
     }
 }
 
+/// The panes share the height equally, except that a tray takes no more than it can use.
+fn divide_drawer(mut drawer: Area, panes: &[&PaneKind], line: i32) -> Vec<Area> {
+    let mut areas = Vec::new();
+    for (index, kind) in panes.iter().enumerate().rev() {
+        let share = drawer.height / (index as i32 + 1);
+        let is_limited = kind.dock == Dock::Tray && index > 0;
+        areas.insert(
+            0,
+            drawer.cut_bottom(if is_limited { share.min(MOST_TRAY_LINES * line) } else { share }),
+        );
+    }
+    areas
+}
+
 /// Cards go in the empty space around the game, or else over a pane, or else over the game.
-fn notice_rooms(ui: &Ui, layout: WindowLayout, screens: Screens, free: Area) -> Rooms {
+fn notice_rooms(
+    ui: &Ui,
+    layout: WindowLayout,
+    screens: Screens,
+    free: Area,
+    top_of_drawer: Option<(&PaneKind, Area)>,
+) -> Rooms {
     let stage = layout.stage.intersect(free);
     let [above, below, left, right] = stage.around(screens.bounds());
     let above_footer = |mut pane: Area| pane.cut_top(pane.height - FOOTER_LINES * ui.line);
-    let drawer = above_footer(layout.drawer);
+    let drawer = match top_of_drawer {
+        // A tray's keys lie at its bottom, and must stay within reach.
+        Some((kind, mut area)) if kind.dock == Dock::Tray => {
+            area.cut_top(area.height - MOST_TRAY_LINES * ui.line)
+        }
+        Some((kind, area)) if kind.dock == Dock::Drawer => above_footer(area),
+        Some((_, area)) => area,
+        None => Area::default(),
+    };
     let last = if layout.side.is_empty() { stage } else { above_footer(layout.side) };
     let rooms = vec![
         (below, Edge::Bottom),

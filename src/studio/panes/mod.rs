@@ -79,6 +79,11 @@ impl Dock {
     pub fn takes_focus(self) -> bool {
         matches!(self, Self::Side | Self::Drawer)
     }
+
+    /// Whether a pane there makes sense only with the game in view.
+    pub fn needs_game(self) -> bool {
+        matches!(self, Self::Spare | Self::Drawer | Self::Tray)
+    }
 }
 
 /// What a pane that has the keys wants of them.

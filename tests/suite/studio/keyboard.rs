@@ -43,6 +43,32 @@ fn it_stays_away_once_it_is_hidden() {
 }
 
 #[test]
+fn it_opens_by_itself_only_where_it_fits_and_closes_after_an_error() {
+    let mut rig = Rig::program("WAIT 10\nINPUT A\n?1/0");
+    let mut small = rig.beside("game.prg");
+    small.size = (800, 480);
+    small.ticks(20);
+    assert_eq!(
+        (small.studio.widget("keyboard"), small.widget("game/upper screen").height),
+        (None, 480)
+    );
+    small.press("F2 Ctrl+B");
+    assert!(small.widget("keyboard/Q").height >= 18);
+
+    rig.ticks(20);
+    tap(&mut rig, &["1", "Enter"]);
+    rig.ticks(200);
+    assert_eq!(rig.studio.widget("keyboard"), None);
+}
+
+#[test]
+fn it_and_the_prompt_both_have_room() {
+    let mut rig = Rig::program(GAME);
+    rig.press("Ctrl+B Esc");
+    assert!(rig.widget("keyboard/Q").height >= 18 && rig.widget("break").height >= 9 * 18);
+}
+
+#[test]
 fn inkey_gets_its_keys_and_a_held_one_repeats() {
     let mut rig = Rig::program(COLLECTS_KEYS);
     assert!(rig.shown("game").contains("Ctrl+B"));
@@ -75,7 +101,7 @@ fn it_types_at_the_prompt_and_in_the_editor() {
         (0, None),
         "RUN is typed and entered"
     );
-    rig.press("F2");
+    rig.press("F2 Ctrl+Key5");
     tap(&mut rig, &["'", "page 3", "ね", "こ", "Enter"]);
     assert_eq!(rig.text(), format!("'ねこ\n{GAME}"));
 }

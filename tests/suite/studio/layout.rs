@@ -62,6 +62,26 @@ fn the_split_is_dragged_and_a_double_click_resets_it() {
 }
 
 #[test]
+fn the_inspector_has_a_split_of_its_own() {
+    let mut rig = Rig::program(GAME);
+    rig.press("F3");
+    drag_splitter(&mut rig, 950);
+    rig.press("F3 F2");
+    assert_eq!(rig.widget("splitter/handle").x, 400);
+}
+
+#[test]
+fn the_shelf_closes_the_menu_and_is_not_closed_by_a_tool_that_needs_the_game() {
+    let mut rig = Rig::program(GAME);
+    rig.press("F8");
+    rig.click("bar/menu");
+    rig.press("Ctrl+O F3");
+    assert!(!rig.widget("shelf").is_empty());
+    rig.press("Esc");
+    assert_eq!(["shelf", "menu", "inspector"].map(|name| rig.studio.widget(name)), [None; 3]);
+}
+
+#[test]
 fn the_size_split_and_volume_are_remembered_until_their_settings_change() {
     let mut rig = Rig::program(GAME);
     rig.size = (1500, 900);

@@ -37,8 +37,7 @@ fn no_name_replaces_a_file_or_leaves_the_folder() {
     let mut rig = Rig::new(&[("game.prg", GAME.as_bytes()), ("Old.prg", b"'mine")]);
     rig.press("F2");
     for (name, reason) in [
-        ("old", "there is a Old.prg already"),
-        ("GAME.PRG", "there is a game.prg already"),
+        ("con", "Windows cannot hold the name con.prg"),
         ("../up", "a file's name is made of"),
         ("/root", "a file's name is made of"),
         (".hidden", "a file's name is made of"),
@@ -48,6 +47,8 @@ fn no_name_replaces_a_file_or_leaves_the_folder() {
         new_file(&mut rig, name);
         rig.logged(reason);
     }
+    new_file(&mut rig, "old");
+    assert!(rig.shown("editor/text").starts_with("1 'mine"), "a file that is there is opened");
     assert_eq!(rig.read("Old.prg"), "'mine");
     assert!(!rig.exists("../up.prg") && !rig.exists("hero.png"));
 }
@@ -62,6 +63,16 @@ fn a_folder_still_starts_its_program_after_it_gets_a_second() {
     rig.type_text("ball\n");
     rig.logged("Made ball.prg. The line '#INCLUDE \"ball.prg\"");
     assert_eq!(rig.read("pong/cart.toml"), "entry = \"play.prg\"\nspeed = \"3ds\"");
+    assert_eq!(rig.close_and_open("pong").number("SPEED"), 2);
+}
+
+#[test]
+fn so_does_the_folder_of_a_program_that_was_opened_by_its_own_name() {
+    let mut rig = Rig::new(&[("pong/play.prg", GAME.as_bytes()), ("pong/Parts/notes.txt", b"")]);
+    rig.press("F2");
+    new_file(&mut rig, "parts/net");
+    assert!(rig.exists("pong/Parts/net.prg") && !rig.exists("pong/cart.toml"));
+    new_file(&mut rig, "ball");
     assert_eq!(rig.close_and_open("pong").number("SPEED"), 2);
 }
 

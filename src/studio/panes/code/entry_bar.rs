@@ -53,7 +53,7 @@ impl EntryBar {
         let rows: &[(Field, &str, &str)] = match self.field {
             None => &[],
             Some(Field::GoTo) => &[(Field::GoTo, "Go to", "a line, a DEF or a @label")],
-            Some(Field::NewFile) => &[(Field::NewFile, "New file", "its name, then Enter")],
+            Some(Field::NewFile) => &[(Field::NewFile, "File", "Enter makes it, or opens it")],
             _ if self.is_replacing => &[
                 (Field::Replace, "Replace", "Enter one, Ctrl+Enter all"),
                 (Field::Find, "Find", "Tab to the other field"),
@@ -113,7 +113,7 @@ impl CodeEditor {
         match (chord.key, field) {
             (Key::Enter, Field::GoTo) => self.go_to_entered_place(context),
             (Key::Enter, Field::NewFile) => {
-                if self.create_file(&self.entry_bar.text(field), context) {
+                if self.open_or_create(&self.entry_bar.text(field), context) {
                     self.entry_bar.field = None;
                 }
             }

@@ -10,7 +10,7 @@ use foldhash::HashMap;
 use super::{Dock, Pane, PaneKind};
 use crate::analysis::{FilePosition, Problem, is_word_character};
 use crate::platform::{Area, Chord, Key};
-use crate::project::{Document, ProjectEvent};
+use crate::project::{Document, FileOrigin, ProjectEvent};
 use crate::session::{Deadline, DirectReply, SessionEvent};
 use crate::studio::context::{Context, Request};
 use crate::text::Buffer;
@@ -42,7 +42,7 @@ pub static KIND: PaneKind = PaneKind {
         ("Ctrl+D", "duplicate line"),
         ("Ctrl+Shift+↑↓", "move line"),
         ("Ctrl+Tab", "next file"),
-        ("Ctrl+N", "new file"),
+        ("Ctrl+N", "new or other file"),
         ("Ctrl+wheel", "text size"),
     ],
     dock: Dock::Side,
@@ -180,28 +180,27 @@ impl CodeEditor {
         }
     }
 
-    /// Makes a file and turns to it. Returns whether it could.
-    fn create_file(&mut self, name: &str, context: &mut Context) -> bool {
-        let is_included = context
-            .checker
-            .analysis
-            .problems
-            .iter()
-            .any(|problem| problem.missing_file.as_deref() == Some(name));
-        match context.session.project.create_file(name) {
-            Ok(file) => {
-                let mut text = format!("Made {file}.");
-                if !is_included && context.session.project.is_code(&file) {
-                    text += &format!(" The line '#INCLUDE \"{file}\" adds it to a program.");
-                }
-                context.notify(Notice::new(Tone::Good, text));
-                self.reveal(&FilePosition { file, line: 0, column: 0 }, context)
-            }
+    /// Turns to a file, which is made if there is none. Returns whether it could.
+    fn open_or_create(&mut self, name: &str, context: &mut Context) -> bool {
+        let (file, origin) = match context.session.project.open_or_create(name) {
+            Ok(opened) => opened,
             Err(error) => {
                 context.notify(Notice::failure(&error));
-                false
+                return false;
             }
+        };
+        if origin == FileOrigin::Made {
+            let source =
+                context.session.project.edited_cart().map(|cart| cart.expand_includes().source);
+            let is_included =
+                source.is_ok_and(|source| source.files().iter().any(|it| it.name == file));
+            let mut text = format!("Made {file}.");
+            if !is_included && context.session.project.is_code(&file) {
+                text += &format!(" The line '#INCLUDE \"{file}\" adds it to a program.");
+            }
+            context.notify(Notice::new(Tone::Good, text));
         }
+        self.reveal(&FilePosition { file, line: 0, column: 0 }, context)
     }
 }
 

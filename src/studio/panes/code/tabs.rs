@@ -68,7 +68,7 @@ impl CodeEditor {
         let Some(name) = self.missing_file(context) else { return };
         let warning = format!("There is no {name} to include.");
         if banner(ui, area.cut_bottom(ui.bar_height()), &warning, "Create it") {
-            self.create_file(&name, context);
+            self.open_or_create(&name, context);
         }
     }
 

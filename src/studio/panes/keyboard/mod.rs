@@ -33,7 +33,7 @@ impl KeyboardPane {
         let was_open = self.keyboard.is_open();
         self.keyboard.follow(hardware);
         match (was_open, self.keyboard.is_open()) {
-            (false, true) => context.request(Request::Show(&KIND)),
+            (false, true) => context.request(Request::Offer(&KIND)),
             (true, false) => context.request(Request::Close(&KIND)),
             (false, false) if is_polling && !self.has_been_offered => {
                 self.has_been_offered = true;
@@ -65,6 +65,10 @@ impl Pane for KeyboardPane {
 
     fn tick(&mut self, _: &Deadline, context: &mut Context) {
         self.keyboard.tick();
+        // After an error no frames run, so the keyboard would never see its question end.
+        if !context.session.machine().is_running() {
+            self.follow_program(context);
+        }
         self.pass_on_text(context);
     }
 
