@@ -73,6 +73,8 @@ pub mod live;
 #[doc(hidden)]
 pub mod machine;
 #[doc(hidden)]
+pub mod merge;
+#[doc(hidden)]
 pub mod replay;
 #[doc(hidden)]
 pub mod rom;

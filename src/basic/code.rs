@@ -11,6 +11,7 @@ use super::compiler;
 use super::function::Function;
 use super::names::{Names, RoutineId, SLOTS};
 use super::op::{FIRST_CONSTANT, Op, REGISTERS, Reg};
+use super::probes::{Landmarks, Probe, Probes};
 use super::table::Catalog;
 use super::tree::{Program, Routine};
 use super::value::{Type, Value};
@@ -82,6 +83,9 @@ pub(super) struct Code {
     pub catalog: &'static Catalog,
     pub programs: [Option<Program>; SLOTS],
     pub options: Options,
+    probes: Probes,
+    /// Found when a slot is first compiled with probes at its landmarks.
+    landmarks: [Option<Rc<Landmarks>>; SLOTS],
     /// True until some array variable is given a value of another type than it was declared with.
     pub arrays_keep_types: bool,
     /// Changes whenever a name may have come to mean another DEF.
@@ -98,6 +102,8 @@ impl Code {
             catalog,
             programs: Default::default(),
             options,
+            probes: Probes::Nowhere,
+            landmarks: Default::default(),
             arrays_keep_types: true,
             generation: 1,
             variants: Vec::new(),
@@ -111,9 +117,39 @@ impl Code {
     pub fn uncompiled(&self) -> Code {
         Code {
             programs: self.programs.clone(),
+            probes: self.probes,
+            landmarks: self.landmarks.clone(),
             arrays_keep_types: self.arrays_keep_types,
             generation: self.generation.wrapping_add(1).max(1),
             ..Code::new(self.catalog, self.options)
+        }
+    }
+
+    pub fn set_program(&mut self, slot: usize, program: Program) {
+        self.programs[slot] = Some(program);
+        self.landmarks[slot] = None;
+    }
+
+    /// Functions that are already compiled keep the probes that they have.
+    pub fn set_probes(&mut self, probes: Probes) {
+        self.probes = probes;
+    }
+
+    /// Whether each statement must have an instruction of its own, to count it or to stop at it.
+    pub fn sees_every_statement(&self) -> bool {
+        self.options.trace || matches!(self.probes, Probes::Everywhere)
+    }
+
+    pub fn probe_at(&mut self, routine: RoutineId, statement: usize) -> Option<Probe> {
+        match self.probes {
+            Probes::Nowhere => None,
+            Probes::Everywhere => Some(Probe::Step),
+            Probes::AtLandmarks(find) => {
+                let program = self.programs[routine.slot].as_ref()?;
+                let landmarks =
+                    self.landmarks[routine.slot].get_or_insert_with(|| Rc::new(find(program)));
+                *landmarks.get(routine.index)?.get(statement)?
+            }
         }
     }
 

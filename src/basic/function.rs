@@ -120,6 +120,10 @@ impl Function {
 
     /// The statement that a frame suspended at `pc` is inside, or about to run.
     pub fn statement_at(&self, pc: u32) -> usize {
+        // The first statements may have no instructions, as a label has none.
+        if pc == 0 {
+            return 0;
+        }
         self.site_at(pc).map_or(self.origin(pc).statement, |site| site.statement) as usize
     }
 

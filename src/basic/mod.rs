@@ -14,6 +14,7 @@ pub mod number;
 mod op;
 mod operators;
 mod parser;
+mod probes;
 mod source;
 mod table;
 pub mod tree;
@@ -31,6 +32,7 @@ pub use names::{DataCursor, LabelScope, SLOTS};
 pub use op::SlotCommand;
 pub use operators::convert;
 pub use parser::{Recovered, parse, parse_with_recovery};
+pub use probes::{Landmarks, Probe, Probes};
 pub use source::{CR, LF, Location, Source, SourceFile, units};
 pub use table::{
     Behaviour, Builtin, Catalog, Declaration, Entry, Instruction, Role, Shortcut, Table,
@@ -38,5 +40,6 @@ pub use table::{
 pub use tree::{CallbackGroup, Datum};
 pub use value::{Type, Value};
 pub use vm::{
-    Activation, Budget, Host, Move, Moves, Position, RoutineTally, Status, Tally, ValueView, Vm,
+    Activation, Budget, Coverage, Crossing, Exceptions, Host, Load, Move, Moves, Region,
+    RoutineTally, Sightings, StatementId, Status, Tally, ValueView, VariableName, Vm,
 };

@@ -10,8 +10,8 @@ pub const SLOTS: usize = 4;
 /// A place in a slot's DATA.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct DataCursor {
-    pub(super) slot: usize,
-    pub(super) index: usize,
+    pub slot: usize,
+    pub index: usize,
 }
 
 /// A name of the form `[slot:]NAME`, in upper case.

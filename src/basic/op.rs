@@ -7,6 +7,7 @@
 use std::cmp::Ordering;
 
 use super::operators::holds;
+use super::probes::Probe;
 use super::tree::{CallbackGroup, Operator, Unary};
 use super::value::{Type, Value};
 
@@ -328,6 +329,12 @@ pub(super) enum Op {
     Fail(u32),
     /// Counts a statement, for coverage and profiles.
     Trace(u32),
+    /// Tells the watcher of a statement, and of the work before it that is still to be paid for.
+    Probe {
+        probe: Probe,
+        statement: u32,
+        unpaid: u32,
+    },
 }
 
 impl Op {

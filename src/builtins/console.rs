@@ -12,7 +12,7 @@ const GLYPH_PIXELS: usize = GLYPH_SIDE * GLYPH_SIDE;
 
 #[derive(Clone)]
 pub struct Printer {
-    tab_step: usize,
+    pub(super) tab_step: usize,
     /// What has been printed in this frame.
     pub(super) transcript: Vec<u16>,
 }

@@ -10,6 +10,7 @@ mod graphics;
 mod hardware;
 mod host;
 mod maths;
+mod merge;
 mod music;
 mod pcm;
 mod pictures;
@@ -68,12 +69,6 @@ pub fn table() -> &'static Table<Hardware> {
     static TABLE: LazyLock<Table<Hardware>> =
         LazyLock::new(|| Table::new(GROUPS, constants::all()));
     &TABLE
-}
-
-/// Whether a function's result depends on its arguments alone, and calling it changes nothing.
-pub fn is_pure(name: &str) -> bool {
-    let mut functions = maths::BUILTINS.iter().chain(strings::BUILTINS);
-    name == "RGB" || functions.any(|builtin| builtin.name() == name)
 }
 
 /// Error 4.

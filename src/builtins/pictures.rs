@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::Hardware;
 use crate::basic::{ErrorKind, Outcome};
-use crate::cart::{Cart, Data, File, Reference, Resource};
+use crate::cart::{Data, File, Files, Reference, Resource, Store};
 use crate::chips::page::{PAGE_SIDE, Page};
 
 /// How many of the latest loads are remembered.
@@ -37,32 +37,39 @@ impl Hardware {
         Ok(())
     }
 
-    /// Whether [`follow`](Self::follow) would redraw a page if this file of the cart's folder changed.
-    pub fn follows_picture(&self, path: &str) -> bool {
-        let index = self.files.store().index();
-        let mut sources = self.placements.iter().filter_map(|it| index.find(&it.reference.file));
-        sources.any(|listed| listed.path == path)
-    }
-
-    /// Reads from a reloaded cart from now on. Each loaded picture that has changed goes into its
-    /// page again, and so do those that were loaded into that page after it.
-    pub fn follow(&mut self, cart: &Cart) {
+    /// Reads from a reloaded cart from now on. A page that still holds the pictures that were loaded
+    /// into it gets their new versions. Any other page is left to a merge.
+    pub fn follow(&mut self, store: &Rc<Store>) {
         let before = self.files.clone();
-        self.files.follow(cart);
-        let mut redrawn = Vec::new();
-        for Placement { reference, corner } in self.placements.clone().iter() {
-            // A file that is missing or half written leaves the page as it is.
-            let Ok(Some(file)) = self.files.read(reference) else { continue };
-            let is_due = redrawn.contains(&reference.resource)
-                || before.read(reference).ok().flatten().as_ref() != Some(&file);
-            if !is_due {
+        self.files.follow(store);
+        let placements = self.placements.clone();
+        for placement in placements.iter() {
+            let reference = &placement.reference;
+            if before.read(reference).ok() == self.files.read(reference).ok() {
                 continue;
             }
-            if draw(self.page_of(reference), *corner, &file).is_ok() {
-                redrawn.push(reference.resource);
+            let page = self.page_of(reference).clone();
+            let loaded = placements.iter().filter(|it| it.reference.resource == reference.resource);
+            if with_pictures(&page, loaded.clone(), &before).as_ref() == Some(&page)
+                && let Some(new_page) = with_pictures(&page, loaded, &self.files)
+            {
+                *self.page_of(reference) = new_page;
             }
         }
     }
+}
+
+/// A page with pictures loaded into it, unless one of them is missing or half written.
+fn with_pictures<'a>(
+    page: &Page,
+    placements: impl Iterator<Item = &'a Placement>,
+    files: &Files,
+) -> Option<Page> {
+    let mut page = page.clone();
+    for Placement { reference, corner } in placements {
+        draw(&mut page, *corner, &files.read(reference).ok()??).ok()?;
+    }
+    Some(page)
 }
 
 /// Copies the part of a picture that falls on the page, and says whether it covers all of it.

@@ -42,7 +42,7 @@ fn series(call: &Call, index: usize) -> Outcome<usize> {
     call.index_below(index, SERIES)
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Random {
     series: [TinyMt; SERIES],
     /// Stands in for the entropy of the 3DS, so that the run's seed decides everything.
@@ -56,7 +56,7 @@ impl Random {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct TinyMt([u32; 4]);
 
 const MAT1: u32 = 0x8F70_11EE;

@@ -11,8 +11,8 @@ const SILENCE: [i32; 4] = [128, 32768, 0, 0];
 
 #[derive(Clone, Default)]
 pub struct Sensors {
-    motion_on: bool,
-    microphone_on: bool,
+    pub(super) motion_on: bool,
+    pub(super) microphone_on: bool,
     recording: MicRecording,
 }
 

@@ -42,7 +42,7 @@ impl Files {
 
     /// Reads from a reloaded cart from now on. Each slot that still holds a file of the folder, as
     /// it was read, gets that file's new text. The run's writes stay, unless the folder's file changed.
-    pub fn follow(&mut self, cart: &Cart) {
+    pub fn follow(&mut self, store: &Rc<Store>) {
         let read = self.store.files_read();
         for slot in &mut self.slots {
             let text_in = |store: &Store| {
@@ -50,14 +50,14 @@ impl Files {
             };
             if read.contains(&slot.path)
                 && text_in(&self.store).as_ref() == Some(slot)
-                && let Some(new) = text_in(&cart.store)
+                && let Some(new) = text_in(store)
             {
                 *slot = new;
             }
         }
         Rc::make_mut(&mut self.writes)
-            .retain(|name, _| !cart.store.has_changed_since(&self.store, name));
-        self.store = cart.store.clone();
+            .retain(|name, _| !store.has_changed_since(&self.store, name));
+        self.store = store.clone();
     }
 
     pub fn store(&self) -> &Rc<Store> {

@@ -6,6 +6,7 @@
 
 pub mod bundled;
 pub mod container;
+mod contents;
 mod data;
 pub mod export;
 mod file;
@@ -24,6 +25,7 @@ pub mod plain;
 mod slot;
 mod store;
 
+pub use contents::Contents;
 pub use data::{Data, Element};
 pub use file::{File, Kind};
 pub use files::Files;
@@ -34,4 +36,4 @@ pub use name::{FileName, Reference, Resource, Space, is_project_name};
 pub use needed_files::Extent;
 pub use open::Cart;
 pub use slot::{Slot, SlotNumber};
-pub use store::{Saves, Store};
+pub use store::{ChangedFile, Saves, Store};

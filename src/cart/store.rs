@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
+use super::contents::{Contents, Decoding};
 use super::file::File;
 use super::file_index::{FileIndex, Listed};
 use super::folder::Folder;
@@ -23,6 +24,13 @@ type Answer<T> = Result<T, String>;
 /// A subfolder's names, by their lower case.
 type FolderNames = BTreeMap<String, Vec<String>>;
 
+/// A file that one store read, and that a later store finds different.
+pub struct ChangedFile {
+    pub path: String,
+    /// `None` if it could not be read before.
+    pub old: Option<Rc<Contents>>,
+}
+
 pub struct Store {
     folder: Rc<dyn Folder>,
     /// Texts that stand in for the folder's files.
@@ -30,8 +38,7 @@ pub struct Store {
     saves: Saves,
     index: OnceCell<FileIndex>,
     listings: RefCell<BTreeMap<String, Rc<FolderNames>>>,
-    contents: RefCell<BTreeMap<String, Answer<Rc<[u8]>>>>,
-    decoded: RefCell<BTreeMap<String, Answer<File>>>,
+    contents: RefCell<BTreeMap<String, Answer<Rc<Contents>>>>,
     bytes_held: Cell<usize>,
     saves_read: RefCell<BTreeSet<FileName>>,
 }
@@ -45,7 +52,6 @@ impl Store {
             index: OnceCell::new(),
             listings: RefCell::default(),
             contents: RefCell::default(),
-            decoded: RefCell::default(),
             bytes_held: Cell::new(0),
             saves_read: RefCell::default(),
         }
@@ -90,10 +96,14 @@ impl Store {
 
     /// A file of the folder, byte for byte.
     pub fn bytes(&self, path: &str) -> Result<Rc<[u8]>> {
+        Ok(self.contents(path)?.bytes())
+    }
+
+    fn contents(&self, path: &str) -> Result<Rc<Contents>> {
         let read = || -> Result<_> {
             let bytes = self.fetch(path)?;
             self.count_bytes(bytes.len())?;
-            Ok(bytes)
+            Ok(Rc::new(Contents::new(bytes)))
         };
         let first_answer = || read().map_err(|error| format!("{path}: {error:#}"));
         remember(&self.contents, path, first_answer).map_err(|cause| anyhow!(cause))
@@ -122,14 +132,25 @@ impl Store {
 
     /// A file of the folder, as SmileBASIC sees it.
     pub fn file(&self, path: &str) -> Result<File> {
-        let bytes = self.bytes(path)?;
-        let decode = || -> Result<_> {
-            let file = Listed::new(path, &bytes).decode(&bytes)?;
+        let contents = self.contents(path)?;
+        let decode = || {
+            let bytes = contents.bytes();
+            Listed::new(path, &bytes).decode(&bytes)
+        };
+        let decode_and_count = || -> Result<_> {
+            let file = decode()?;
             self.count_bytes(file.payload.len())?;
             Ok(file)
         };
-        let first_answer = || decode().map_err(|error| format!("{error:#}"));
-        let answer = remember(&self.decoded, path, first_answer);
+        let answer = match contents.decoding() {
+            Decoding::Done(answer) => answer,
+            Decoding::NotKept => decode().map_err(|error| format!("{error:#}")),
+            Decoding::NotYet => {
+                let answer = decode_and_count().map_err(|error| format!("{error:#}"));
+                contents.keep_decoded(answer.clone());
+                answer
+            }
+        };
         answer.map_err(|cause| anyhow!(cause)).with_context(|| path.to_owned())
     }
 
@@ -148,6 +169,22 @@ impl Store {
     pub(super) fn has_changed_since(&self, earlier: &Store, name: &FileName) -> bool {
         let [before, now] = [earlier, self].map(|store| store.original(name)?.ok());
         now.is_some() && now != before
+    }
+
+    /// Reads every file that an earlier store has read. It shares the memory of those that are
+    /// unchanged, and gives the others.
+    pub fn take_over_from(&self, earlier: &Store) -> Vec<ChangedFile> {
+        let mut changed = Vec::new();
+        for path in earlier.files_read() {
+            match (earlier.contents(&path).ok(), self.contents(&path).ok()) {
+                (Some(old), Some(new)) if Rc::ptr_eq(&old, &new) || old.bytes() == new.bytes() => {
+                    self.contents.borrow_mut().insert(path, Ok(old));
+                }
+                (None, None) => {}
+                (old, _) => changed.push(ChangedFile { path, old }),
+            }
+        }
+        changed
     }
 
     /// All the saved data, as at launch.
@@ -176,9 +213,9 @@ impl Store {
     /// Those of [`files_read`](Self::files_read) that have other contents by now. It reads them all again.
     pub fn files_changed(&self) -> Vec<String> {
         let contents = self.contents.borrow();
-        let changed = contents
-            .iter()
-            .filter(|(path, first)| self.fetch(path).ok().as_ref() != first.as_ref().ok());
+        let changed = contents.iter().filter(|(path, first)| {
+            self.fetch(path).ok() != first.as_ref().ok().map(|it| it.bytes())
+        });
         changed.map(|(path, _)| path.clone()).collect()
     }
 

@@ -11,7 +11,7 @@ pub const DEPTHS: RangeInclusive<i32> = -256..=1024;
 /// The variable that a "V" animation changes.
 pub const ANIMATED_VARIABLE: usize = 7;
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Actor {
     pub position: Pair,
     pub home: Pair,

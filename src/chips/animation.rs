@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use crate::merge::{Change, Effect, merge_fields};
+
 pub const MAX_KEYS: usize = 32;
 
 /// A channel's value. Channels with one item use the first alone.
@@ -81,7 +83,7 @@ fn mix_bytes(a: i32, b: i32, mix: impl Fn(u64, u64) -> u64) -> i32 {
     i32::from_le_bytes(std::array::from_fn(|i| mix(a[i].into(), b[i].into()) as u8))
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Keyframe {
     /// Frames, never 0. A positive time jumps to the value and holds it; a negative one slides.
     pub time: i16,
@@ -106,7 +108,7 @@ pub struct AnimationStep {
     pub sliding: bool,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 struct RunningAnimation {
     channel: Channel,
     keys: Rc<[Keyframe]>,
@@ -144,7 +146,7 @@ impl RunningAnimation {
 }
 
 /// The running animations of one sprite or layer.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Animator {
     /// In the order of their channels.
     tracks: Vec<RunningAnimation>,
@@ -164,9 +166,7 @@ impl Animator {
         };
         let keys = keys.into_iter().map(absolute).collect();
         self.cancel(channel);
-        let place = self.tracks.partition_point(|track| track.channel < channel);
-        self.tracks.insert(place, RunningAnimation { channel, keys, base, key: 0, step: 0, loops });
-        self.running |= channel.bit();
+        self.insert(RunningAnimation { channel, keys, base, key: 0, step: 0, loops });
     }
 
     #[inline]
@@ -196,6 +196,37 @@ impl Animator {
         if self.running != before {
             self.tracks.retain(|track| self.running & track.channel.bit() != 0);
         }
+    }
+
+    /// Merges a change to set-up, channel by channel. An edited animation starts again.
+    pub(super) fn merge(&mut self, change: Change<Animator>, effect: &mut Effect) {
+        merge_fields!(effect, self, change, [paused]);
+        for channel in Channel::ALL {
+            let base = change.base.track(channel);
+            let theirs = change.theirs.track(channel);
+            let script = |track: &RunningAnimation| (track.keys.clone(), track.loops);
+            if base.map(script) == theirs.map(script) {
+                continue;
+            }
+            let keys = |track: &RunningAnimation| track.keys.clone();
+            if effect.take_if(self.track(channel).map(keys) == base.map(keys)) {
+                self.cancel(channel);
+                if let Some(track) = theirs {
+                    self.insert(track.clone());
+                }
+            }
+        }
+    }
+
+    fn track(&self, channel: Channel) -> Option<&RunningAnimation> {
+        self.tracks.iter().find(|track| track.channel == channel)
+    }
+
+    /// Adds a track whose channel has none.
+    fn insert(&mut self, track: RunningAnimation) {
+        self.running |= track.channel.bit();
+        let place = self.tracks.partition_point(|other| other.channel < track.channel);
+        self.tracks.insert(place, track);
     }
 
     pub fn bytes(&self) -> usize {

@@ -94,7 +94,7 @@ impl Console {
         &self.cells[self.row_start(y)..][..self.columns]
     }
 
-    fn row_mut(&mut self, y: usize) -> &mut [Cell] {
+    pub(super) fn row_mut(&mut self, y: usize) -> &mut [Cell] {
         let start = self.row_start(y);
         &mut Rc::make_mut(&mut self.cells)[start..][..self.columns]
     }

@@ -21,7 +21,7 @@ const BITS: usize = 13;
 const BEZEL: i32 = 5;
 
 /// A held button repeats in frame `delay`, and then after each gap of `interval` frames.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Repeat {
     pub delay: u32,
     pub interval: u32,

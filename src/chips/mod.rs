@@ -12,6 +12,7 @@ pub mod font;
 pub mod graphics;
 pub mod input;
 pub mod keyboard;
+mod merge;
 pub mod page;
 pub mod picture;
 pub mod rect;

@@ -14,7 +14,7 @@ pub const SPRITE_PAGE: usize = 4;
 pub const BG_PAGE: usize = 5;
 
 /// VISIBLE's flags.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Visible {
     pub text: bool,
     pub graphics: bool,
@@ -41,6 +41,11 @@ impl Fade {
             0 => self.to,
             left => slide_color(self.from, self.to, self.frames - left, self.frames),
         }
+    }
+
+    /// The colour at which it ends.
+    pub fn goal(&self) -> i32 {
+        self.to
     }
 
     pub fn is_running(&self) -> bool {

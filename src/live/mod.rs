@@ -1,113 +1,148 @@
-//! Puts an edited cart into the running machine. `docs/live-editing.md` says what survives.
+//! Merges an edited cart into a running machine. `docs/live-editing.md` gives the rule for users.
+//!
+//! The machine is deterministic and cheap to clone, so what an edit would have done is observed.
+//! [`set_up`] runs the game's set-up code again on the old text and on the new, and the difference
+//! is merged into the game. [`matching`] finds the game's place in the new text.
 
-mod flow;
-mod initialisers;
+mod changes;
 mod matching;
-mod reach;
+mod patcher;
+mod set_up;
+mod task;
+mod text;
 
 use std::rc::Rc;
 
-use self::initialisers::Plan;
-use self::matching::Matching;
-use self::reach::Reach;
-use crate::basic::tree::{Name, Program};
-use crate::basic::{Error, Location, SLOTS};
-use crate::cart::Cart;
+use self::patcher::Patcher;
+pub use self::set_up::{Inputs, Journal};
+pub use self::task::Task;
+pub(crate) use self::task::pause;
+use crate::basic::{Error, Location};
+use crate::cart::{ChangedFile, Store};
 use crate::machine::Machine;
+pub use crate::merge::{Clash, Part};
 
-#[derive(Debug, Default)]
-pub struct Applied {
-    /// Whether any program's text differs.
-    pub changed: bool,
-    /// The variables whose new or changed initialisers were carried out.
-    pub initialised: Vec<Name>,
-    /// Only a replay on the new code makes the edit take full effect.
-    pub already_ran: Option<AlreadyRan>,
+/// A new version of a cart's files.
+pub struct Edit {
+    store: Rc<Store>,
+    changed: Vec<ChangedFile>,
 }
 
-/// A line of set-up code that the edit changes or bears on.
-#[derive(Debug)]
-pub struct AlreadyRan {
-    pub place: Location,
-    /// It does when something happens, such as a new game.
-    pub can_run_again: bool,
-}
-
-/// Why the machine was left as it was.
-#[derive(Debug)]
-pub enum Rejected {
-    /// The new text does not compile, or one of its initialisers failed.
-    Error(Rc<Error>),
-    /// The program is at this place of the old text, and the new text has none like it.
-    NoMatch(Location),
-}
-
-impl From<Error> for Rejected {
-    fn from(error: Error) -> Rejected {
-        Rejected::Error(Rc::new(error))
+impl Edit {
+    /// The edit that takes a machine from the files that it has to those of a reloaded cart.
+    pub fn new(machine: &Machine, store: Rc<Store>) -> Edit {
+        Edit { changed: store.take_over_from(machine.hardware.files.store()), store }
     }
-}
 
-/// Makes the machine run, and read its files from, `cart`: its own cart, reloaded.
-/// A cart that had failed to compile is started.
-pub fn patch(machine: &mut Machine, cart: &Cart) -> Result<Applied, Rejected> {
-    let mut patched = machine.clone();
-    patched.hardware.follow(cart);
-    let mut applied = Applied::default();
-    for slot in 0..SLOTS {
-        // A slot that the program has rewritten or reloaded since it was compiled is the program's own business.
-        let is_as_compiled = |old: &&Program| {
-            machine
-                .hardware
-                .files
-                .source(slot)
-                .is_ok_and(|source| source.text() == old.source.text())
-        };
-        if let Some(old) = machine.vm.program(slot).filter(is_as_compiled) {
-            let source = patched.hardware.files.source(slot)?;
-            if source.text() != old.source.text() {
-                let new = patched.vm.parse(slot, source)?;
-                patch_slot(&mut patched, slot, old, &new, &mut applied)?;
-            }
-        } else if slot == 0 && machine.has_failed_to_start() {
-            patched.vm.parse(slot, patched.hardware.files.source(slot)?)?;
-            patched.run_slot(slot);
-            applied.changed = true;
+    /// The paths of the files that the game has read, and that the edit changes.
+    pub fn changed_files(&self) -> impl Iterator<Item = &str> {
+        self.changed.iter().map(|file| &*file.path)
+    }
+
+    /// Compresses the versions of the files that the edit replaced.
+    pub fn pack_old_files(&self) {
+        for contents in self.changed.iter().filter_map(|file| file.old.as_ref()) {
+            contents.pack();
         }
     }
-    *machine = patched;
-    Ok(applied)
+
+    /// The memory that it takes to be able to go back to before the edit.
+    pub fn bytes(&self) -> usize {
+        // A store has an index of the folder, and remembers which files it has read.
+        const BYTES_PER_FILE: usize = 512;
+        let old_versions = self.changed.iter().filter_map(|file| file.old.as_ref());
+        let listed = self.store.files_read().len() + 2;
+        old_versions.map(|contents| contents.size()).sum::<usize>() + listed * BYTES_PER_FILE
+    }
 }
 
-fn patch_slot(
-    machine: &mut Machine,
-    slot: usize,
-    old: &Program,
-    new: &Program,
-    applied: &mut Applied,
-) -> Result<(), Rejected> {
-    let routines = old.routines[..old.own_routine_count()].to_vec();
-    let old = &Program { routines, ..old.clone() };
-    let matching = Matching::new(old, new);
-    let old_reach = Reach::new(old, slot, &machine.vm);
-    machine.vm.replace_program(slot, new.clone(), &matching).map_err(Rejected::NoMatch)?;
-    let new_reach = Reach::new(new, slot, &machine.vm);
-    let plan = Plan::new(&old_reach, &new_reach, &matching, &machine.vm);
-    for step in &plan.steps {
-        machine
-            .vm
-            .initialise(&mut machine.hardware, slot, step.routine, step.variable, step.value)
-            .map_err(Rejected::Error)?;
-        applied.initialised.push(step.name.clone());
+/// What an edit has done, beyond giving the game new code.
+#[derive(Debug, Default)]
+pub struct Applied {
+    /// The files that the game had read, and that have changed.
+    pub files: Vec<String>,
+    /// What set-up now makes differently, and the game has taken.
+    pub changed: Vec<Part>,
+    /// What set-up now makes differently, but the game had changed since.
+    pub kept: Vec<Part>,
+    /// The start of some set-up code that the edit may affect, but that could not be run again.
+    pub missed: Option<Location>,
+}
+
+/// Why an edit was not applied. The game is left exactly as it was.
+#[derive(Debug)]
+pub enum Refusal {
+    DoesNotCompile(Rc<Error>),
+    /// The new text has little in common with the old.
+    AnotherProgram,
+    /// The game is at this place of the old text, and the new text has no place that is surely it.
+    PositionInDoubt(Location),
+    SetUpFails(Rc<Error>),
+    /// Set-up now waits at this place, for input or for ever, and does not reach the game's loop.
+    SetUpWaits(Location),
+    /// Set-up was still running at this place, long after it used to finish.
+    SetUpNeverEnds(Location),
+    SetUpEndsProgram,
+    Clash(Clash),
+}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Refusal {
+        Refusal::DoesNotCompile(Rc::new(error))
     }
-    applied.initialised.dedup();
-    applied.changed = true;
-    if let (None, Some(((routine, statement), can_run_again))) =
-        (&applied.already_ran, plan.first_missed)
-    {
-        let routine = &new.routines[routine];
-        let place = routine.location(slot, routine.body[statement].at);
-        applied.already_ran = Some(AlreadyRan { place, can_run_again });
+}
+
+impl From<Clash> for Refusal {
+    fn from(clash: Clash) -> Refusal {
+        Refusal::Clash(clash)
     }
-    Ok(())
+}
+
+pub struct Merged {
+    pub machine: Machine,
+    pub journal: Journal,
+    pub applied: Applied,
+}
+
+/// Merges an edit into a copy of a game. The same arguments always give the same result.
+pub async fn merge(
+    game: Machine,
+    mut journal: Journal,
+    edit: Rc<Edit>,
+    inputs: Inputs,
+) -> Result<Merged, Refusal> {
+    let files = edit.changed_files().map(String::from).collect();
+    let mut applied = Applied { files, ..Applied::default() };
+    let mut patcher = Patcher::new(edit, &game)?;
+    pause().await;
+    journal.before_event(&game);
+    if game.has_failed_to_start() || journal.is_at_beginning(&game) {
+        let mut machine = game;
+        patcher.follow_files(&mut machine);
+        return start(machine, applied);
+    }
+    let mut machine = patcher.patch(&game)?;
+    let present_loop =
+        journal.find_present_loop(&game.vm, &machine.vm, &patcher.revisions(&game)?)?;
+    patcher.find_overrides(&game, &machine)?;
+    pause().await;
+
+    let mut rebased = set_up::rebase(journal.stretches(), &mut patcher, &inputs).await?;
+    if let Some(change) = rebased.change() {
+        let report = patcher.merge(&game, &mut machine, change)?;
+        applied.changed = report.changed;
+        applied.kept = report.kept;
+    }
+    applied.missed = rebased.missed.take();
+    let journal = Journal::after_edit(&mut machine, rebased, present_loop);
+    Ok(Merged { machine, journal, applied })
+}
+
+/// A program that has not run yet simply starts with the new text.
+fn start(mut machine: Machine, applied: Applied) -> Result<Merged, Refusal> {
+    let slot = machine.vm.running_slot();
+    let program = machine.vm.parse(slot, machine.hardware.files.source(slot)?)?;
+    machine.vm.start_program(slot, program);
+    let journal = Journal::new(&mut machine);
+    Ok(Merged { machine, journal, applied })
 }

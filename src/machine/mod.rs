@@ -52,7 +52,7 @@ impl Machine {
 
     /// Whether the cart did not even compile.
     pub fn has_failed_to_start(&self) -> bool {
-        matches!(self.status(), Status::Failed(_)) && self.vm.positions().next().is_none()
+        matches!(self.status(), Status::Failed(_)) && self.vm.stack().is_empty()
     }
 
     /// How many frames have run.

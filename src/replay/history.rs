@@ -6,7 +6,7 @@ use crate::footprint::Footprint;
 
 /// With the machine being played and the allocator's overhead, this stays under 200 MB.
 const BYTE_CAP: usize = 140 << 20;
-/// More would make thinning slow, and seeking no quicker that anyone could tell.
+/// More snapshots would make thinning slow, and would not make seeking noticeably quicker.
 const COUNT_CAP: usize = 1500;
 
 /// Snapshots in order of their effort, which is what it cost to run from the start to each.
@@ -15,6 +15,8 @@ pub struct History<T> {
     /// How many snapshots hold the shared block at each address.
     holders: HashMap<usize, u32>,
     bytes: usize,
+    /// The memory that the timeline needs for other things, and that counts against the cap.
+    reserved_bytes: usize,
 }
 
 struct Snapshot<T> {
@@ -26,13 +28,24 @@ struct Snapshot<T> {
 impl<T> History<T> {
     /// The first snapshot is never dropped.
     pub fn new(start: T, footprint: Footprint) -> Self {
-        let mut history = Self { snapshots: Vec::new(), holders: HashMap::default(), bytes: 0 };
+        let mut history = Self {
+            snapshots: Vec::new(),
+            holders: HashMap::default(),
+            bytes: 0,
+            reserved_bytes: 0,
+        };
         history.insert(start, 0, footprint);
         history
     }
 
     pub fn bytes(&self) -> usize {
-        self.bytes + self.holders.capacity() * size_of::<(usize, u32)>()
+        self.bytes + self.reserved_bytes + self.holders.capacity() * size_of::<(usize, u32)>()
+    }
+
+    /// Counts this much memory against the cap, in place of what was reserved before. At least half
+    /// of the cap is left for snapshots.
+    pub fn reserve(&mut self, bytes: usize) {
+        self.reserved_bytes = bytes.min(BYTE_CAP / 2);
     }
 
     pub fn start(&self) -> &T {
@@ -64,7 +77,9 @@ impl<T> History<T> {
         self.bytes += footprint.own_bytes;
         for &(address, bytes) in &footprint.blocks {
             let holders = self.holders.entry(address).or_default();
-            self.bytes += if *holders == 0 { bytes } else { 0 };
+            if *holders == 0 {
+                self.bytes += bytes;
+            }
             *holders += 1;
         }
         self.snapshots.insert(self.count_until(effort), Snapshot { state, effort, footprint });
@@ -79,14 +94,15 @@ impl<T> History<T> {
         self.snapshots.partition_point(|snapshot| snapshot.effort <= effort)
     }
 
-    /// The snapshot whose loss leaves the smallest gap for its distance from the present. Gaps so
-    /// grow with that distance, but only so far: any moment must stay quick to reach.
+    /// The snapshot whose loss leaves the smallest gap, relative to its distance from the present.
+    /// Gaps therefore grow with that distance. An eighth of the whole history is added to every
+    /// distance, which bounds the gaps, so that any moment stays quick to reach.
     fn least_missed(&self, present: u64) -> usize {
         let last = self.snapshots.len() - 1;
-        let nearness = self.snapshots[last].effort / 8 + 1;
+        let least_distance = self.snapshots[last].effort / 8 + 1;
         let loss = |index: usize| {
             let gap = self.snapshots[index + 1].effort - self.snapshots[index - 1].effort;
-            gap as f64 / (self.snapshots[index].effort.abs_diff(present) + nearness) as f64
+            gap as f64 / (self.snapshots[index].effort.abs_diff(present) + least_distance) as f64
         };
         let losses = (1..last).map(|index| (loss(index), index));
         losses.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(last, |(_, index)| index)

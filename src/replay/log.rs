@@ -4,23 +4,27 @@ use std::rc::Rc;
 
 use super::format::{Action, Cue, Replay, TYPED_LIMIT};
 use crate::basic::{CR, LF};
+use crate::cart::Store;
 use crate::chips::input::{BUTTONS, Input, TOUCH_AREA};
-use crate::machine::Machine;
+use crate::live::{Edit, Inputs};
 
 #[derive(Clone, Default)]
 pub struct Log {
-    /// Each input that differs from the one before, by frame. What was typed lasts one frame.
-    changes: Vec<(u64, Input)>,
-    /// Each event, after how many frames it came.
+    /// Each input that differs from the one before, with its frame. What was typed lasts one frame.
+    changes: Rc<Vec<(u64, Input)>>,
+    /// Each event, with the number of frames that came before it.
     events: Vec<(u64, Event)>,
     frames: u64,
 }
 
 #[derive(Clone)]
 pub enum Event {
+    /// A line from the prompt. It is the only event that a replay file can hold.
     Do(String),
-    /// A live edit, which no replay file can hold.
-    Edit(Rc<dyn Fn(&mut Machine)>),
+    /// A live edit.
+    Edit(Rc<Edit>),
+    /// New files, which the machine reads from now on. Its running code stays as it is.
+    Reload(Rc<Store>),
 }
 
 impl Log {
@@ -42,13 +46,15 @@ impl Log {
         log
     }
 
-    /// The input of the last frame so far, to be changed.
+    /// The input of a frame, to be changed. No later frame may have been changed yet.
     fn change(&mut self, frame: u64) -> &mut Input {
-        if self.changes.last().is_none_or(|(last, _)| *last < frame) {
-            self.changes.push((frame, self.input(frame)));
+        let input = self.input(frame);
+        let changes = Rc::make_mut(&mut self.changes);
+        if changes.last().is_none_or(|(last, _)| *last < frame) {
+            changes.push((frame, input));
         }
-        let last = self.changes.len() - 1;
-        &mut self.changes[last].1
+        let last = changes.len() - 1;
+        &mut changes[last].1
     }
 
     pub fn frames(&self) -> u64 {
@@ -63,6 +69,19 @@ impl Log {
             Some((_, input)) => Input { typed: Vec::new(), ..*input },
             None => Input::default(),
         }
+    }
+
+    /// The inputs as they are now, for work that outlives a borrow of the log.
+    pub(super) fn inputs(&self) -> Inputs {
+        let log = Log { changes: self.changes.clone(), ..Log::default() };
+        Rc::new(move |frame| log.input(frame))
+    }
+
+    pub fn edits(&self) -> impl DoubleEndedIterator<Item = &Edit> {
+        self.events.iter().filter_map(|(_, event)| match event {
+            Event::Edit(edit) => Some(&**edit),
+            Event::Do(_) | Event::Reload(_) => None,
+        })
     }
 
     pub fn events(&self) -> &[(u64, Event)] {
@@ -98,7 +117,7 @@ impl Log {
                 .collect(),
         };
         if input != self.input(self.frames) {
-            self.changes.push((self.frames, input));
+            Rc::make_mut(&mut self.changes).push((self.frames, input));
         }
         self.frames += 1;
     }
@@ -107,18 +126,28 @@ impl Log {
         self.events.push((self.frames, event));
     }
 
-    /// Makes it last this many frames, by dropping later ones or by holding the last input.
+    /// Makes an edit the event with this index. Of the later events, only the `do` lines stay.
+    pub(super) fn insert_edit(&mut self, index: usize, after_frames: u64, edit: Rc<Edit>) {
+        let later = self.events.split_off(index);
+        self.events.push((after_frames, Event::Edit(edit)));
+        self.events.extend(later.into_iter().filter(|(_, event)| matches!(event, Event::Do(_))));
+    }
+
+    /// Makes the log last this many frames, by dropping later ones or by holding the last input.
     pub fn set_frames(&mut self, frames: u64) {
-        self.changes.truncate(self.changes.partition_point(|(frame, _)| *frame < frames));
+        let count = self.changes.partition_point(|(frame, _)| *frame < frames);
+        if count < self.changes.len() {
+            Rc::make_mut(&mut self.changes).truncate(count);
+        }
         self.events.truncate(self.events.partition_point(|(after, _)| *after <= frames));
         self.frames = frames;
     }
 
-    /// The lines that say all of it but the edits, inputs first.
+    /// The lines of a replay that holds this log, without its edits. The inputs come first.
     pub fn cues(&self) -> Vec<Cue> {
         let mut cues = Vec::new();
         let mut before = &Input::default();
-        for (frame, now) in &self.changes {
+        for (frame, now) in self.changes.iter() {
             let actions = [
                 (now.buttons != before.buttons, Action::Buttons(now.buttons)),
                 (now.stick != before.stick, Action::Stick(now.stick.0, now.stick.1)),

@@ -24,4 +24,4 @@ pub use format::Replay;
 pub use log::Log;
 pub use playback::Playback;
 pub use recorder::{Recorder, Recording, RecordingHeader};
-pub use timeline::Timeline;
+pub use timeline::{Placement, Preview, Timeline};

@@ -7,17 +7,28 @@ use super::log::{Event, Log};
 use super::picture;
 use crate::basic::Error;
 use crate::chips::picture::Picture;
+use crate::footprint::Footprint;
+use crate::live::{self, Edit, Inputs, Journal, Merged, Refusal, Task};
 use crate::machine::{Machine, Status};
 
 #[derive(Clone)]
 pub struct Playback {
     pub machine: Machine,
+    /// What live edits need to know of the past. Without it, the log's edits are passed over.
+    journal: Option<Journal>,
     events_done: usize,
 }
 
 impl Playback {
+    /// A playback that passes over the log's edits.
     pub fn new(machine: Machine) -> Self {
-        Self { machine, events_done: 0 }
+        Self { machine, journal: None, events_done: 0 }
+    }
+
+    /// A playback that carries out the log's edits. The machine has not run a frame yet.
+    pub fn with_edits(mut machine: Machine) -> Self {
+        let journal = Some(Journal::new(&mut machine));
+        Self { machine, journal, events_done: 0 }
     }
 
     /// How many frames have run, which is also the number of the next.
@@ -37,6 +48,9 @@ impl Playback {
 
     pub fn run_frame(&mut self, log: &Log) {
         self.machine.step(&log.input(self.frame()));
+        if let Some(journal) = &mut self.journal {
+            journal.after_frame(&mut self.machine);
+        }
     }
 
     /// Runs every event that is due. As at the prompt, a statement that fails stops nothing.
@@ -46,22 +60,65 @@ impl Playback {
 
     /// Runs the next event, if one is due.
     pub fn run_event(&mut self, log: &Log) -> Option<Result<(), Rc<Error>>> {
-        let (_, event) =
-            log.events().get(self.events_done).filter(|(after, _)| *after <= self.frame())?;
-        self.events_done += 1;
-        Some(match event {
-            Event::Do(statement) => self.machine.execute(statement),
-            Event::Edit(edit) => {
-                edit(&mut self.machine);
-                Ok(())
-            }
-        })
+        let (after_frames, event) = log.events().get(self.events_done)?;
+        (*after_frames <= self.frame()).then(|| self.carry_out(event, log))
     }
 
-    /// Takes the machine that the next event has already made.
-    pub(super) fn skip_event(&mut self, result: Machine) {
-        self.machine = result;
+    /// Carries out an event as the next one of the log.
+    pub(super) fn carry_out(&mut self, event: &Event, log: &Log) -> Result<(), Rc<Error>> {
         self.events_done += 1;
+        match event {
+            Event::Do(statement) => {
+                return self.change_machine(|machine| machine.execute(statement));
+            }
+            _ if self.journal.is_none() => {}
+            Event::Reload(store) => self.change_machine(|machine| machine.hardware.follow(store)),
+            // It was applied when it was logged, and the same merge gives the same result.
+            Event::Edit(edit) => {
+                if let Ok(merged) = self.merge(edit.clone(), log.inputs()).finish() {
+                    self.machine = merged.machine;
+                    self.journal = Some(merged.journal);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn change_machine<T>(&mut self, change: impl FnOnce(&mut Machine) -> T) -> T {
+        let Some(journal) = &mut self.journal else { return change(&mut self.machine) };
+        journal.before_event(&self.machine);
+        let outcome = change(&mut self.machine);
+        journal.after_event(&mut self.machine);
+        outcome
+    }
+
+    /// Sets out to merge an edit into a copy of the machine.
+    pub(super) fn merge(&self, edit: Rc<Edit>, inputs: Inputs) -> Task<Result<Merged, Refusal>> {
+        let journal = self.journal.clone().expect("only a playback with edits is given one");
+        Task::new(live::merge(self.machine.clone(), journal, edit, inputs))
+    }
+
+    /// This playback, after an edit that is the log's next event.
+    pub(super) fn after_edit(&self, machine: Machine, journal: Journal) -> Playback {
+        Playback { machine, journal: Some(journal), events_done: self.events_done + 1 }
+    }
+
+    /// This playback with another machine, which passes over the log's edits from here on.
+    pub(super) fn without_edits(&self, machine: Machine) -> Playback {
+        Playback { machine, journal: None, events_done: self.events_done }
+    }
+
+    /// Readies it to be kept as a snapshot, and measures it.
+    pub(super) fn prepare_snapshot(&mut self) -> Footprint {
+        let mut footprint = Footprint::default();
+        self.machine.measure(&mut footprint);
+        if let Some(journal) = &mut self.journal {
+            journal.renew_checkpoint(&self.machine);
+            journal.measure(&mut footprint);
+        }
+        footprint.blocks.sort_unstable();
+        footprint.blocks.dedup_by_key(|(address, _)| *address);
+        footprint
     }
 
     /// Whether the program has finished, with no event ahead that could start it again.
@@ -77,7 +134,7 @@ impl Playback {
         self.hashes_with(&picture::of(&self.machine))
     }
 
-    /// For when the picture has been composed already.
+    /// As [`hashes`](Self::hashes), for when the picture has been composed already.
     pub fn hashes_with(&self, shown: &Picture) -> Hashes {
         Hashes { picture: picture::hash(shown), notes: self.machine.hardware.sound.digest() as u32 }
     }

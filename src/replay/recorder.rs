@@ -103,7 +103,7 @@ impl Recorder {
         let draft = rewrite(&Replay::default(), |_| true, &directives(&head, &log, frames, []));
         let draft = Replay::parse(&draft).context("the play does not fit in a replay")?;
         let replay = Playback::new(Machine::new(&cart, &draft.setup()));
-        let runs = Runs { replay, play: Playback::new(start) };
+        let runs = Runs { replay, play: Playback::with_edits(start) };
         Ok(Self {
             cart,
             old,

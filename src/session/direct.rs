@@ -81,10 +81,8 @@ impl Session {
             return true;
         }
         let cart = self.project.cart().clone();
-        let Ok(()) = self.timeline.edit(move |machine| {
-            machine.hardware.follow(&cart);
-            Ok::<_, std::convert::Infallible>(())
-        });
+        self.pending.forget_merge();
+        self.timeline.reload_files(&cart);
         self.execute("RUN")
     }
 

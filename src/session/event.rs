@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use crate::analysis::FilePosition;
 use crate::basic::{Error, Location};
-use crate::live::Applied;
+use crate::live::{Applied, Refusal};
 use crate::project::ProjectEvent;
 
 /// Something that has happened in a [`Session`](super::Session).
@@ -25,7 +25,7 @@ pub enum SessionEvent {
     ProgramEnded,
     /// A replay ran out of inputs, so the player has the controls.
     ReplayEnded,
-    /// The player took the controls from a replay, by pressing a button.
+    /// The player took the controls from a replay by pressing a button, or has them back after a rewind.
     ControlsTaken,
     /// What became of a save.
     Edit(EditOutcome),
@@ -48,12 +48,8 @@ pub enum EditOutcome {
     NotSaved(anyhow::Error),
     /// A program's file cannot be read as text. The old code runs on.
     Unreadable(anyhow::Error),
-    /// The new text does not compile. The old code runs on.
-    Rejected(Rc<Error>),
-    /// The game is at this place, and the new text has none like it. The old code runs on.
-    NoMatch(Location),
-    /// A picture that a page follows cannot be read. The page keeps the old one.
-    PictureDamaged(anyhow::Error),
+    /// The running game could not take the changes. The old code runs on.
+    Refused(Refusal),
     /// The program was not running, so it was started on these changed files.
     Started(Vec<String>),
     /// So many frames of input were played again on the new code.
@@ -66,8 +62,6 @@ pub enum EditOutcome {
         has_code: bool,
         /// What the change did to the game.
         applied: Applied,
-        /// The changed data files that the game had loaded already.
-        stale: Vec<String>,
         /// Whether the game went back to the frame before an error.
         resumed: bool,
     },

@@ -84,6 +84,17 @@ impl Session {
     /// Long work, such as a seek, stops at the deadline and goes on in the next tick.
     pub fn tick(&mut self, deadline: &Deadline) {
         self.follow_files();
+        if self.transport == Transport::Playing(InputSource::EarlierPlay)
+            && self.controls.is_touching()
+        {
+            self.take_controls();
+        }
+        if self.transport == Transport::Playing(InputSource::Player)
+            && self.seek_progress().is_none()
+        {
+            self.catch_up_with_edits();
+        }
+        self.continue_merge(deadline);
         self.move_transport(deadline);
         self.work_on_exports(deadline);
     }
@@ -91,6 +102,7 @@ impl Session {
     /// A tick in which the game stands still and is silent, as it does behind a menu.
     pub(crate) fn idle(&mut self, deadline: &Deadline) {
         self.follow_files();
+        self.continue_merge(deadline);
         self.controls.forget_taps();
         self.work_on_exports(deadline);
     }
@@ -101,13 +113,17 @@ impl Session {
         std::mem::take(&mut self.events)
     }
 
-    /// Holds a control down for as long as a key is. Pressing one takes over from a replay.
+    /// Holds a control down for as long as a key is. Pressing one takes over from logged inputs.
     pub fn press(&mut self, key: Key, control: Control) {
         self.controls.press(key, control);
-        if self.transport.source() == InputSource::Log && !self.transport.is_paused() {
-            self.control(TransportCommand::TakeInputFrom(InputSource::Player));
-            self.emit(SessionEvent::ControlsTaken);
+        if self.transport.source() != InputSource::Player && !self.transport.is_paused() {
+            self.take_controls();
         }
+    }
+
+    fn take_controls(&mut self) {
+        self.control(TransportCommand::TakeInputFrom(InputSource::Player));
+        self.emit(SessionEvent::ControlsTaken);
     }
 
     /// Lets go of whatever a key holds down.
@@ -179,6 +195,7 @@ impl Session {
     fn start_run(&mut self) {
         *self.timeline = Timeline::new(self.project.config.machine());
         self.rerun = None;
+        self.pending.forget_merge();
         self.was_running = true;
         self.audio.stop_echo();
         self.control(TransportCommand::Reset);

@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::{EditOutcome, InputSource, Session, SessionEvent, TransportCommand};
+use super::{Deadline, EditOutcome, InputSource, Session, SessionEvent, TransportCommand};
 use crate::basic::{ErrorKind, Status};
-use crate::cart::Store;
-use crate::live::{self, Rejected};
+use crate::cart::{Cart, Store};
+use crate::live::{Applied, Refusal};
 use crate::machine::check::compile;
+use crate::replay::Placement;
 
 /// Saved changes that the machine has not taken.
 #[derive(Default)]
@@ -18,6 +19,40 @@ pub struct PendingEdits {
     refused: Option<Rc<Store>>,
     /// Whether the cart does not compile for want of an included file, which may yet appear.
     pub awaits_include: bool,
+    /// The edit that the timeline is merging.
+    merge: Option<Merge>,
+    /// Set while the editor's text waits for that merge to end, to be merged next.
+    unsaved: Option<Placement>,
+}
+
+struct Merge {
+    cart: Cart,
+    cause: Cause,
+    /// The changed files, for the notice.
+    files: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Cause {
+    Save,
+    /// A save after an error. The game has gone back a frame, and waits for the fix.
+    Fix,
+    /// Playing on after a rewind to before an edit.
+    CatchUp,
+    /// A change in the editor that has not been saved, such as a dragged number.
+    Unsaved,
+}
+
+impl PendingEdits {
+    pub fn awaits_fix(&self) -> bool {
+        self.merge.as_ref().is_some_and(|merge| merge.cause == Cause::Fix)
+    }
+
+    /// To be called when the timeline is replaced, and its merge with it.
+    pub fn forget_merge(&mut self) {
+        self.merge = None;
+        self.unsaved = None;
+    }
 }
 
 impl Session {
@@ -44,6 +79,13 @@ impl Session {
         if self.save_and_reload() {
             self.start_rerun();
         }
+    }
+
+    /// Merges the editor's text into the game without saving it, in the next tick. A drag begins with
+    /// [`Placement::Add`], and goes on with [`Placement::ReplaceLatest`]. Only a refusal is reported.
+    #[doc(hidden)]
+    pub fn apply_unsaved_text(&mut self, placement: Placement) {
+        self.pending.unsaved.get_or_insert(placement);
     }
 
     /// Returns whether the edits were written and compile.
@@ -82,7 +124,7 @@ impl Session {
         };
         if let Err(error) = compile(&cart) {
             self.pending.awaits_include = error.kind == ErrorKind::LoadFailed;
-            self.report_edit(EditOutcome::Rejected(error.into()));
+            self.report_edit(EditOutcome::Refused(error.into()));
             return false;
         }
         self.project.config.cart = cart;
@@ -111,7 +153,7 @@ impl Session {
                 self.report_edit(EditOutcome::Started(files));
             }
         } else {
-            self.patch(files);
+            self.start_merge(self.project.cart().clone(), Cause::Save, files, Placement::Add);
         }
     }
 
@@ -120,41 +162,91 @@ impl Session {
         let is_latest = |store: &Rc<Store>| Rc::ptr_eq(store, &self.project.cart().store);
         let has_been_tried = self.pending.refused.as_ref().is_some_and(is_latest);
         let in_machine = self.machine().hardware.files.store();
-        if !is_latest(in_machine) && !has_been_tried {
-            self.patch(in_machine.files_changed());
+        if is_latest(in_machine) || has_been_tried || self.pending.merge.is_some() {
+            return;
+        }
+        let files = in_machine.files_changed();
+        let has_other_text =
+            self.machine().hardware.files.slots[0].text() != self.project.cart().program.text();
+        if has_other_text && matches!(self.machine().status(), Status::Ended) {
+            self.start_again();
+        } else {
+            self.start_merge(self.project.cart().clone(), Cause::CatchUp, files, Placement::Add);
         }
     }
 
-    /// A game that has failed goes on from the frame before its error.
-    fn patch(&mut self, files: Vec<String>) {
-        let resumed = matches!(self.machine().status(), Status::Failed(_));
-        if resumed {
-            let before_error = self.frame() - 1;
+    /// It takes the place of any merge that is under way.
+    fn start_merge(
+        &mut self,
+        cart: Cart,
+        mut cause: Cause,
+        mut files: Vec<String>,
+        placement: Placement,
+    ) {
+        if let Some(earlier) = self.pending.merge.take() {
+            files.extend(earlier.files);
+            files.sort();
+            files.dedup();
+            if earlier.cause == Cause::Fix {
+                cause = Cause::Fix;
+            }
+        }
+        if let Status::Failed(_) = self.machine().status() {
+            let before_error = self.frame().saturating_sub(1);
             self.timeline.seek(before_error);
+            cause = Cause::Fix;
         }
-        let cart = self.project.cart().clone();
-        let store = cart.store.clone();
-        let patched = self.timeline.edit(move |machine| live::patch(machine, &cart));
-        self.pending.refused = patched.is_err().then(|| store.clone());
-        // A fix that could not be applied must not run into the error again.
-        if resumed && patched.is_err() {
-            self.control(TransportCommand::Pause);
-        }
+        self.timeline.start_edit(&cart, placement);
+        self.pending.merge = Some(Merge { cart, cause, files });
+    }
 
-        let has_code = files.iter().any(|name| self.project.is_code(name));
-        let data = files.iter().filter(|name| !self.project.is_code(name)).cloned();
-        let (pictures, stale): (Vec<_>, _) =
-            data.partition(|name| self.machine().hardware.follows_picture(name));
-        let damage = pictures.iter().find_map(|name| store.file(name).err());
-        if !files.is_empty() {
-            self.report_edit(match (patched, damage) {
-                (Err(Rejected::Error(error)), _) => EditOutcome::Rejected(error),
-                (Err(Rejected::NoMatch(place)), _) => EditOutcome::NoMatch(place),
-                (Ok(_), Some(damage)) => EditOutcome::PictureDamaged(damage),
-                (Ok(applied), None) => {
-                    EditOutcome::Applied { files, has_code, applied, stale, resumed }
+    /// Works on the merge that is under way, until it ends or the deadline comes.
+    pub(super) fn continue_merge(&mut self, deadline: &Deadline) {
+        if self.pending.merge.is_none()
+            && let Some(placement) = self.pending.unsaved.take()
+        {
+            match self.project.edited_cart() {
+                Ok(cart) => self.start_merge(cart, Cause::Unsaved, Vec::new(), placement),
+                Err(error) => self.report_edit(EditOutcome::Unreadable(error)),
+            }
+        }
+        while self.timeline.is_editing() {
+            if let Some(outcome) = self.timeline.continue_edit() {
+                self.end_merge(outcome);
+            }
+            if !deadline.has_time() {
+                break;
+            }
+        }
+    }
+
+    fn end_merge(&mut self, outcome: Result<Applied, Refusal>) {
+        let Some(Merge { cart, cause, files }) = self.pending.merge.take() else { return };
+        match outcome {
+            Ok(applied) => {
+                self.pending.refused = None;
+                self.project.config.cart = cart;
+                let is_rewound = self.frame() < self.timeline.log().frames();
+                if is_rewound
+                    && matches!(cause, Cause::Save | Cause::Unsaved)
+                    && self.transport.source() == InputSource::Player
+                {
+                    self.control(TransportCommand::TakeInputFrom(InputSource::EarlierPlay));
                 }
-            });
+                if !files.is_empty() {
+                    let has_code = files.iter().any(|name| self.project.is_code(name));
+                    let resumed = cause == Cause::Fix;
+                    self.report_edit(EditOutcome::Applied { files, has_code, applied, resumed });
+                }
+            }
+            Err(refusal) => {
+                self.pending.refused = Some(self.project.cart().store.clone());
+                // A fix that could not be applied must not run into the error again.
+                if cause == Cause::Fix {
+                    self.control(TransportCommand::Pause);
+                }
+                self.report_edit(EditOutcome::Refused(refusal));
+            }
         }
         self.follow_machine();
     }

@@ -121,14 +121,14 @@ impl Session {
 
     fn can_run_frame(&self) -> bool {
         let is_halted = matches!(self.machine().status(), Status::Failed(_) | Status::Stopped);
-        !is_halted && self.frame_limit != Some(self.frame())
+        !is_halted && !self.pending.awaits_fix() && self.frame_limit != Some(self.frame())
     }
 
     /// At the end of the log, the input is the player's whatever the source.
     fn run_frame(&mut self, source: InputSource) {
         let work_before = self.machine().work();
         let was_executing = self.machine().vm.is_executing();
-        if source == InputSource::Log && self.frame() < self.timeline.log().frames() {
+        if source != InputSource::Player && self.frame() < self.timeline.log().frames() {
             self.timeline.forward();
         } else {
             self.run_live_frame();
@@ -150,10 +150,12 @@ impl Session {
 
     fn run_live_frame(&mut self) {
         self.catch_up_with_edits();
-        if self.transport.source() == InputSource::Log {
-            self.control(TransportCommand::TakeInputFrom(InputSource::Player));
-            self.emit(SessionEvent::ReplayEnded);
+        match self.transport.source() {
+            InputSource::Player => {}
+            InputSource::Log => self.emit(SessionEvent::ReplayEnded),
+            InputSource::EarlierPlay => self.emit(SessionEvent::ControlsTaken),
         }
+        self.control(TransportCommand::TakeInputFrom(InputSource::Player));
         let files_before = self.machine().hardware.files.clone();
         self.timeline.step(&self.controls.sample());
         self.project.flush_saves(&self.timeline.machine().hardware.files, &files_before);
@@ -172,6 +174,7 @@ impl Session {
         if let Some(rerun) = self.rerun.take() {
             self.emit(SessionEvent::Edit(EditOutcome::Replayed(rerun.frame())));
             *self.timeline = rerun;
+            self.pending.forget_merge();
             self.was_running = true;
         }
         self.report_halt();
@@ -242,6 +245,8 @@ impl Session {
     pub(super) fn start_rerun(&mut self) {
         let machine = self.project.config.machine();
         if machine.is_running() {
+            self.timeline.cancel_edit();
+            self.pending.forget_merge();
             self.rerun = Some(self.timeline.rerun_on(machine));
         }
     }

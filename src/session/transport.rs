@@ -7,6 +7,8 @@ pub enum InputSource {
     Player,
     /// The log ahead of the present frame, as during a replay.
     Log,
+    /// The log ahead, which is the player's own: the game was rewound and then edited.
+    EarlierPlay,
 }
 
 /// A way along the timeline.

@@ -151,7 +151,7 @@ fn show_activity(ui: &mut Ui, mut timeline: Area, session: &Session) {
         (Transport::Winding { .. }, ..) => String::new(),
         (_, Some(share), _) => format!(" {}%, Esc cancels", percent(share)),
         (.., Some(share)) => format!(" saving {}%", percent(share)),
-        (transport, ..) if transport.source() == InputSource::Log => " replay".into(),
+        (transport, ..) if transport.source() != InputSource::Player => " replay".into(),
         _ => String::new(),
     };
     let mut area = timeline.cut_right(ui.text_width(&activity));

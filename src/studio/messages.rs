@@ -5,17 +5,10 @@ use std::path::{Path, PathBuf};
 use super::command::{Binding, Command};
 use super::context::Context;
 use super::panes::{code, help};
-use crate::analysis::FilePosition;
-use crate::basic::Location;
 use crate::diagnostic;
-use crate::live::{AlreadyRan, Applied};
 use crate::project::{ProjectEvent, replay_files};
-use crate::session::{Control, DirectReply, EditOutcome, ExportOutcome, SessionEvent};
+use crate::session::{Control, DirectReply, ExportOutcome, SessionEvent};
 use crate::ui::notices::{Notice, Tone, Topic};
-use crate::wording::first_few;
-
-/// How many of the variables that an edit has set are named.
-const MOST_NAMED: usize = 5;
 
 impl Context {
     pub(super) fn announce(&mut self, event: &SessionEvent) {
@@ -53,7 +46,7 @@ impl Context {
         self.notify(notice);
     }
 
-    fn key(&self, command: Command) -> String {
+    pub(super) fn key(&self, command: Command) -> String {
         self.settings.key_name(command)
     }
 
@@ -142,73 +135,5 @@ impl Context {
             }
         };
         self.notify(Notice::new(tone, text));
-    }
-
-    fn edit_notice(&self, outcome: &EditOutcome) -> Notice {
-        let good = |text| Notice::of_edit(Tone::Good, text, None);
-        let bad = |text| Notice::of_edit(Tone::Bad, text, None);
-        match outcome {
-            EditOutcome::NothingToSave => Notice::hint("Everything is saved"),
-            EditOutcome::NotSaved(error) => {
-                bad(format!("Not saved: {error:#}. The text is still in the editor."))
-            }
-            EditOutcome::Unreadable(error) => bad(format!("Rejected: {error:#}")),
-            EditOutcome::Rejected(error) => Notice::of_edit(
-                Tone::Bad,
-                format!("Rejected: {error}"),
-                Some((&error.location).into()),
-            ),
-            EditOutcome::NoMatch(place) => {
-                let why = format!(
-                    "Not applied: the game is at {place}, and the new text has no such place"
-                );
-                self.offer_replay(Tone::Bad, &why, Some(place))
-            }
-            EditOutcome::PictureDamaged(error) => bad(format!("Not reloaded: {error:#}")),
-            EditOutcome::Started(files) => {
-                good(format!("Applied {}, from the start", files.join(", ")))
-            }
-            EditOutcome::Replayed(frames) => {
-                good(format!("Replayed {frames} frames on the new code"))
-            }
-            EditOutcome::Applied { files, has_code, applied, stale, resumed } => {
-                let verb = if *has_code { "Applied" } else { "Reloaded" };
-                let mut done = format!("{verb} {}", files.join(", "));
-                let Applied { initialised, already_ran, .. } = applied;
-                // Libraries start their own names with an underscore.
-                let mut initialised = initialised.clone();
-                initialised.sort_by_key(|name| name.starts_with('_'));
-                if !initialised.is_empty() {
-                    done += &format!(", and set {}", first_few(&initialised, MOST_NAMED));
-                }
-                if *resumed {
-                    done += ". Going on from before the error";
-                }
-                match already_ran {
-                    Some(AlreadyRan { place, can_run_again: false }) => self.offer_replay(
-                        Tone::Warning,
-                        &format!("{done}, but {place} has already run"),
-                        Some(place),
-                    ),
-                    Some(AlreadyRan { place, .. }) => {
-                        let why = format!(
-                            "{done}. {place} has already run, and takes effect when it next does"
-                        );
-                        self.offer_replay(Tone::Good, &why, Some(place))
-                    }
-                    None if stale.is_empty() => good(done),
-                    None => {
-                        let why = format!("{} changed after the game loaded it", stale.join(", "));
-                        self.offer_replay(Tone::Warning, &why, None)
-                    }
-                }
-            }
-        }
-    }
-
-    fn offer_replay(&self, tone: Tone, why: &str, place: Option<&Location>) -> Notice {
-        let text =
-            format!("{why}. {} replays your inputs on the new code.", self.key(Command::Replay));
-        Notice::of_edit(tone, text, place.map(FilePosition::from))
     }
 }

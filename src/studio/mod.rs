@@ -7,6 +7,7 @@ mod bar;
 mod checker;
 mod command;
 mod context;
+mod edit_messages;
 mod error_card;
 mod input;
 mod layout;

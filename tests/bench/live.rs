@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use egao::platform::desktop::Desktop;
 use egao::platform::{App, Event, Platform, Scaling};
 use egao::project::Project;
-use egao::session::Session;
+use egao::session::{Pacer, Session, TransportCommand};
 use egao::studio::Studio;
 use tempfile::TempDir;
 
@@ -18,13 +18,22 @@ struct Bench {
 }
 
 impl Bench {
-    fn playing(program: &str) -> Self {
+    /// The program has run this many frames already.
+    fn playing(program: &str, frames: u64) -> Self {
         let folder = TempDir::new().unwrap();
         let path = folder.path().join("game.prg");
         std::fs::write(&path, program).unwrap();
         let desktop = Rc::new(Desktop::default().with_user_folder(folder.path().join("user")));
-        let studio = Studio::new(Session::new(Project::open(desktop.clone(), &path).unwrap()));
-        let mut bench = Self { studio, desktop, folder };
+        let mut session = Session::new(Project::open(desktop.clone(), &path).unwrap());
+        let mut pacer = Pacer::new(desktop.clone());
+        session.pause_after(frames);
+        while session.frame() < frames {
+            for deadline in pacer.due_ticks() {
+                session.tick(&deadline);
+            }
+        }
+        session.control(TransportCommand::Play);
+        let mut bench = Self { studio: Studio::new(session), desktop, folder };
         for _ in 0..3 {
             bench.wait_for_tick();
             bench.frame();
@@ -43,16 +52,16 @@ impl Bench {
     }
 }
 
-/// A cart of so many lines, whose backdrop is this colour.
-fn cart(lines: usize, colour: usize) -> String {
+/// A cart of so many lines, whose set-up makes the backdrop this colour.
+pub fn cart(lines: usize, colour: usize) -> String {
     let routine = |n| {
         format!("DEF STEP{n}(A,B)\n  VAR C=A*{n}+SIN(B)\n  IF C>9 THEN C=C/2\n  RETURN C\nEND\n")
     };
     let routines: String = (0..lines / 5 - 1).map(routine).collect();
-    format!("WHILE 1\n  BACKCOLOR {colour}\n  X=STEP0(X,1)\n  VSYNC\nWEND\n{routines}")
+    format!("BACKCOLOR {colour}\nWHILE 1\n  X=STEP0(X,1)\n  VSYNC\nWEND\n{routines}")
 }
 
-fn report(what: &str, mut times: Vec<Duration>) {
+pub fn report(what: &str, mut times: Vec<Duration>) {
     times.sort();
     let [median, worst] =
         [times.len() / 2, times.len() - 1].map(|at| times[at].as_secs_f64() * 1e3);
@@ -60,7 +69,13 @@ fn report(what: &str, mut times: Vec<Duration>) {
 }
 
 pub fn run() {
-    let mut bench = Bench::playing(&cart(5000, 0));
+    save_to_frame("at the start", 0);
+    save_to_frame("an hour into play", 216_000);
+    key_to_frame();
+}
+
+fn save_to_frame(when: &str, frames: u64) {
+    let mut bench = Bench::playing(&cart(5000, 0), frames);
     // Each save has just missed a tick.
     let save = |colour: usize| {
         let text = cart(5000, colour);
@@ -73,11 +88,13 @@ pub fn run() {
             }
         }
     };
-    report("save to changed frame, 5,000 lines", (1..=20).map(save).collect());
+    report(&format!("save to changed frame, 5,000 lines, {when}"), (1..=20).map(save).collect());
+}
 
+fn key_to_frame() {
     let one_line = format!("'{}", "x".repeat(1_000_000));
     for (shape, text) in [("many lines", cart(66_500, 0)), ("one line", one_line)] {
-        let mut bench = Bench::playing(&text);
+        let mut bench = Bench::playing(&text, 0);
         for chord in ["F2", "Ctrl+End"] {
             bench.studio.handle(Event::KeyDown(chord.parse().unwrap()));
             bench.wait_for_tick();

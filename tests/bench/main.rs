@@ -3,6 +3,8 @@
 mod budget;
 mod compile;
 mod live;
+#[cfg(feature = "desktop")]
+mod merging;
 mod peers;
 mod replay;
 mod sound;
@@ -21,6 +23,10 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("budget", budget::run),
     ("sound", sound::run),
     ("live", live::run),
+    #[cfg(feature = "desktop")]
+    ("drag", merging::drags),
+    #[cfg(feature = "desktop")]
+    ("edits", merging::many_edits),
     #[cfg(all(feature = "desktop", target_os = "linux"))]
     ("window", window::run),
 ];

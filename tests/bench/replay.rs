@@ -91,7 +91,7 @@ fn dirty_memory() {
 }
 
 /// Only Linux tells.
-fn peak_resident_megabytes() -> Option<u64> {
+pub fn peak_resident_megabytes() -> Option<u64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
     let line = status.lines().find(|line| line.starts_with("VmHWM:"))?;
     Some(line.split_whitespace().nth(1)?.parse::<u64>().ok()? >> 10)

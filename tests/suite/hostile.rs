@@ -9,7 +9,7 @@ use egao::chips::input::Input;
 use egao::chips::picture::Picture;
 use egao::chips::sound::{Sound, Synth, Tune};
 use egao::machine::{Machine, Setup, Status};
-use egao::replay::{Replay, runner};
+use egao::replay::{Placement, Replay, Timeline, runner};
 
 pub type Target = fn(&[u8]);
 
@@ -128,13 +128,19 @@ fn replay(bytes: &[u8]) {
 fn patch(bytes: &[u8]) {
     let mut versions =
         bytes.split(|&byte| byte == 0x0C).filter_map(|text| cart(&[("main.prg", text)]));
-    let Some(mut machine) = versions.next().map(|first| play(&first, Options::default())) else {
-        return;
+    let Some(first) = versions.next() else { return };
+    let setup = Setup { speed: Some(Speed::Old3ds), ..Setup::default() };
+    let mut timeline = Timeline::new(Machine::new(&first, &setup));
+    let run = |timeline: &mut Timeline| {
+        for _ in 0..3 {
+            timeline.step(&Input::default());
+        }
     };
+    run(&mut timeline);
     for version in versions.take(3) {
-        let was_running = machine.is_running();
-        let is_applied = egao::live::patch(&mut machine, &version).is_ok();
-        assert!(is_applied || machine.is_running() == was_running);
-        step(&mut machine);
+        let was_running = timeline.machine().is_running();
+        let is_applied = timeline.edit(&version, Placement::Add).is_ok();
+        assert!(is_applied || timeline.machine().is_running() == was_running);
+        run(&mut timeline);
     }
 }

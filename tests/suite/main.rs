@@ -13,7 +13,7 @@ mod generator;
 mod hostile;
 mod large_programs;
 mod limits;
-mod live_patch;
+mod live;
 mod player_input;
 #[cfg(all(feature = "desktop", target_os = "linux"))]
 mod process;

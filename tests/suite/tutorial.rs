@@ -1,10 +1,10 @@
 //! Follows `docs/tutorial.md` as a reader would. The word after `basic` on a listing's fence says
 //! where the listing goes.
 
-use egao::cart::Cart;
-use egao::live::patch;
+use egao::live::Refusal;
 use egao::machine::Machine;
 
+use crate::live::Game;
 use crate::programs::{start, step};
 use crate::sandbox::Sandbox;
 
@@ -43,22 +43,27 @@ fn played(program: &str) -> Machine {
 }
 
 #[test]
-fn each_step_runs_and_only_the_animation_needs_a_replay() {
+fn the_first_listing_is_another_program_than_the_starter() {
+    let sandbox = Sandbox::with(&[]);
+    sandbox.egao("new coins").says(0, &["main.prg"]);
+    let starter = std::fs::read_to_string(sandbox.path("coins/main.prg")).unwrap();
+    let outcome = Game::new(&starter).replace_all(&versions()[0].1);
+    assert!(matches!(outcome, Err(Refusal::AnotherProgram)), "{outcome:?}");
+}
+
+#[test]
+fn each_later_step_goes_straight_into_the_running_game() {
     let versions = versions();
     assert_eq!(versions.len(), 6);
-    for ((_, before), (place, after)) in versions.iter().zip(&versions[1..]) {
-        assert_ne!(before, after);
-        let mut machine = played(before);
-        let applied = patch(&mut machine, &Cart::from_text(after)).unwrap();
-        assert!(applied.changed);
-        let starts_walking = before.contains("SPANIM") != after.contains("SPANIM");
-        assert_eq!(applied.already_ran.is_some(), starts_walking, "in\n{after}");
-        step(&mut machine, 1);
-        assert!(machine.is_running(), "{:?} in\n{after}", machine.status());
-        if *place == "speed" {
-            assert!(machine.evaluate("SPEED==4 && SP_COUNT(COIN)>0").unwrap().is_true);
-        }
+    let mut game = Game::new(&versions[0].1);
+    game.hold(egao::chips::controls::LEFT, 10);
+    for (_, text) in &versions[1..] {
+        game.run(100);
+        let applied = game.replace_all(text).unwrap();
+        assert!(applied.kept.is_empty() && applied.missed.is_none(), "{applied:?} in\n{text}");
+        game.run(1).expect("X==180 && SPCHK(HERO)==#CHKI");
     }
+    game.expect("SPEED==4 && SP_COUNT(COIN)>0");
 }
 
 #[test]

@@ -200,7 +200,7 @@ impl Compiler<'_> {
     /// Compiles `IF c THEN` and a BREAK, CONTINUE or GOTO after it as one branch, and gives its destination.
     pub(super) fn conditional_jump(&mut self, routine: &Routine, index: usize) -> Option<usize> {
         let Action::If(condition, otherwise) = &routine.body[index].kind else { return None };
-        if *otherwise != index + 2 || !self.optimises() || self.code.options.trace {
+        if *otherwise != index + 2 || !self.optimises() || self.code.sees_every_statement() {
             return None;
         }
         let jump = &routine.body[index + 1];

@@ -23,6 +23,9 @@ impl Compiler<'_> {
             if self.code.options.trace {
                 self.emit(Op::Trace(index as u32));
             }
+            if let Some(probe) = self.code.probe_at(self.function.id, index) {
+                self.emit(Op::Probe { probe, statement: index as u32, unpaid: self.unpaid });
+            }
             self.unpaid += statement.weight;
             match self.conditional_jump(&routine, index) {
                 Some(destination) => {

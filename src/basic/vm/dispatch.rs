@@ -430,6 +430,9 @@ impl<H: Host> Cpu<'_, H> {
                 Op::Compile { site, command } => transfer!(self.compile(site, command, regs)),
                 Op::Fail(failure) => check!(Err(self.function.failures[failure as usize]
                     .fault(self.code.names(self.function.id)))),
+                Op::Probe { probe, statement, unpaid } => {
+                    check!(self.probe(probe, statement, unpaid))
+                }
                 Op::Trace(statement) => self.trace(statement),
             }
             op = fetch(&mut rest, 0);

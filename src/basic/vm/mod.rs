@@ -7,10 +7,10 @@ mod builtin_calls;
 mod calls;
 mod cpu;
 mod dispatch;
-mod edit;
 mod elements;
 mod inspect;
 mod jumps;
+mod merge;
 mod named_calls;
 mod prompt;
 mod relocate;
@@ -19,13 +19,16 @@ mod slots;
 mod trace;
 mod values;
 mod variables;
+mod watch;
 
+use std::ops::ControlFlow;
 use std::rc::Rc;
 
-pub use self::edit::Position;
 pub use self::inspect::{Activation, ValueView};
+pub use self::merge::{Exceptions, VariableName};
 pub use self::relocate::{Move, Moves};
 pub use self::trace::{RoutineTally, Tally};
+pub use self::watch::{Coverage, Crossing, Load, Region, Sightings, StatementId};
 use super::code::{Code, Options, Signature};
 use super::error::{Error, Fault, Outcome};
 use super::function::starting_value;
@@ -148,6 +151,7 @@ struct Memory {
     /// All the fuel that has been handed out.
     granted: i64,
     trace: trace::Trace,
+    watch: Option<watch::Watch>,
 }
 
 #[derive(Clone)]
@@ -220,27 +224,45 @@ impl Vm {
 
     fn run<H: Host>(&mut self, host: &mut H) {
         while self.memory.fuel >= 0 && matches!(self.status, Status::Running) {
-            let exit = cpu::run(&self.code, &mut self.memory, host, self.budget);
-            match exit {
-                Exit::OutOfWork | Exit::Wait => return,
-                Exit::Done(value) => return self.finish_prompt(Ok(value)),
-                Exit::Fault(fault) => return self.fail(self.locate(fault)),
-                Exit::Compile { slot, command } => {
-                    if let Err(error) = self.compile_slot(host, slot, command) {
-                        return self.fail(error);
-                    }
-                }
-                Exit::ArrayChangedType => {
-                    Rc::make_mut(&mut self.code).arrays_keep_types = false;
-                    if let Err(error) = self.recompile() {
-                        return self.fail(error);
-                    }
-                }
-                Exit::Enter { routine, signature, statement } => {
-                    self.enter(routine, signature, statement)
-                }
-                Exit::Stop => self.status = Status::Stopped,
-                Exit::End => self.end(),
+            if self.run_until_exit(host).is_break() {
+                return;
+            }
+        }
+    }
+
+    /// Runs one stretch of instructions, and deals with what ended it.
+    fn run_until_exit<H: Host>(&mut self, host: &mut H) -> ControlFlow<()> {
+        let exit = cpu::run(&self.code, &mut self.memory, host, self.budget);
+        let outcome = match exit {
+            Exit::OutOfWork | Exit::Wait => return ControlFlow::Break(()),
+            Exit::Done(value) => {
+                self.finish_prompt(Ok(value));
+                return ControlFlow::Break(());
+            }
+            Exit::Fault(fault) => Err(self.locate(fault)),
+            Exit::Compile { slot, command } => self.compile_slot(host, slot, command),
+            Exit::ArrayChangedType => {
+                Rc::make_mut(&mut self.code).arrays_keep_types = false;
+                self.recompile()
+            }
+            Exit::Enter { routine, signature, statement } => {
+                self.enter(routine, signature, statement);
+                Ok(())
+            }
+            Exit::Stop => {
+                self.status = Status::Stopped;
+                Ok(())
+            }
+            Exit::End => {
+                self.end();
+                Ok(())
+            }
+        };
+        match outcome {
+            Ok(()) => ControlFlow::Continue(()),
+            Err(error) => {
+                self.fail(error);
+                ControlFlow::Break(())
             }
         }
     }

@@ -38,14 +38,18 @@ impl Vm {
     /// RUN: clears, and compiles `source` as a slot that starts in the next frame.
     pub fn start(&mut self, slot: usize, source: Result<Source, Error>) {
         self.clear();
-        self.status = match source.and_then(|source| self.parse(slot, source)) {
-            Ok(program) => {
-                self.install(slot, program);
-                self.start_main(slot);
-                Status::Running
-            }
-            Err(error) => Status::Failed(Rc::new(error)),
-        };
+        match source.and_then(|source| self.parse(slot, source)) {
+            Ok(program) => self.start_program(slot, program),
+            Err(error) => self.status = Status::Failed(Rc::new(error)),
+        }
+    }
+
+    /// As [`start`](Self::start), with a program that has been parsed already.
+    pub fn start_program(&mut self, slot: usize, program: Program) {
+        self.clear();
+        self.install(slot, program);
+        self.start_main(slot);
+        self.status = Status::Running;
     }
 
     /// Parses a text for a slot, and checks its COMMON DEFs against those of the other slots.
@@ -75,7 +79,7 @@ impl Vm {
         if self.code.options.trace {
             self.memory.trace.add(slot, &program);
         }
-        Rc::make_mut(&mut self.code).programs[slot] = Some(program);
+        Rc::make_mut(&mut self.code).set_program(slot, program);
     }
 
     fn start_main(&mut self, slot: usize) {

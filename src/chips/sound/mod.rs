@@ -2,6 +2,7 @@
 //! [`Synth`] is a listener that turns those notes into samples, and that no program can observe.
 
 mod event;
+mod merge;
 mod mml;
 mod pcm;
 mod rom;
@@ -70,7 +71,7 @@ impl Room {
     ];
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Reverb {
     pub on: bool,
     pub room: Room,

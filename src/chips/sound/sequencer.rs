@@ -33,33 +33,55 @@ impl Sequencer {
         Self { tune, shared: Shared { variables: [-1; 8], tempo: 120 }, channels, due: 0, wait: 0 }
     }
 
-    /// Plays one frame, giving each gesture with its sample and channel. False once the tune has ended.
+    /// Plays one frame, giving each change with its sample and channel. False once the tune has ended.
     pub fn play_frame(&mut self, mut emit: impl FnMut(u16, u8, NoteChange)) -> bool {
         let mut left = FRAME_SAMPLES as i64;
         while self.wait <= (left - 1) * self.shared.tempo {
             let samples = (self.wait + self.shared.tempo - 1).max(0) / self.shared.tempo;
             self.wait -= samples * self.shared.tempo;
             left -= samples;
-            let now = self.due;
             let at = (FRAME_SAMPLES as i64 - left) as u16;
-            self.due = NEVER;
-            for (number, (channel, steps)) in
-                self.channels.iter_mut().zip(&self.tune.channels).enumerate()
-            {
-                if channel.due == now {
-                    channel.advance(steps, &mut self.shared, &mut |change| {
-                        emit(at, number as u8, change)
-                    });
-                }
-                self.due = self.due.min(channel.due);
-            }
-            if self.due == NEVER {
+            if !self.play_due_tick(|channel, change| emit(at, channel, change)) {
                 return false;
             }
-            self.wait += (self.due - now) as i64 * TICK;
         }
         self.wait -= left * self.shared.tempo;
         true
+    }
+
+    /// Advances the channels that are due next. False once the tune has ended.
+    fn play_due_tick(&mut self, mut emit: impl FnMut(u8, NoteChange)) -> bool {
+        let now = std::mem::replace(&mut self.due, NEVER);
+        for (number, (channel, steps)) in
+            (0..).zip(self.channels.iter_mut().zip(&self.tune.channels))
+        {
+            if channel.due == now {
+                channel.advance(steps, &mut self.shared, &mut |change| emit(number, change));
+            }
+            self.due = self.due.min(channel.due);
+        }
+        if self.due == NEVER {
+            return false;
+        }
+        self.wait += (self.due - now) as i64 * TICK;
+        true
+    }
+
+    /// Another tune, at the beat that this one has reached and with no key down. `None` if it has
+    /// ended by then.
+    pub fn at_same_beat(&self, tune: Rc<Tune>) -> Option<Self> {
+        let mut other = Self::new(tune);
+        other.shared.variables = self.shared.variables;
+        other.wait = self.wait - self.due as i64 * TICK;
+        while other.wait < self.wait.min(0) {
+            if !other.play_due_tick(|_, _| {}) {
+                return None;
+            }
+        }
+        for channel in &mut other.channels {
+            channel.held = None;
+        }
+        Some(other)
     }
 
     /// The notes whose keys are down, with their channels.

@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 pub const WAVE_RATE: f32 = 28160.0;
 const HEX_SAMPLES: usize = 512;
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct Wave {
     /// Unsigned, 128 being silence. The length is a power of two.
     pub(super) samples: Vec<u8>,

@@ -1,6 +1,7 @@
 //! Sprites: rectangles of a graphic page, moved, turned and tinted.
 
 mod collision;
+mod merge;
 mod slot_set;
 mod sprite;
 mod template;

@@ -7,7 +7,7 @@ use crate::chips::actor::{Actor, Animated, Rotation};
 use crate::chips::animation::{AnimationStep, Channel, Pair};
 use crate::chips::page::PAGE_SIDE;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Sprite {
     actor: Actor,
     /// What it shows. The home and the SHOW bit in force are the actor's, not these.

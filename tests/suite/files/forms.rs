@@ -140,7 +140,11 @@ fn a_changed_png_goes_back_where_it_was_loaded_and_under_later_ones() {
     for bytes in [&row(0x0000FF)[..], &row(0)[..30]] {
         sandbox.write("under.png", bytes);
         machine.hardware.follow(
-            &CartLocation::find(&disk(), &sandbox.path("")).unwrap().open(&disk(), None).unwrap(),
+            &CartLocation::find(&disk(), &sandbox.path(""))
+                .unwrap()
+                .open(&disk(), None)
+                .unwrap()
+                .store,
         );
         let pixels = machine.hardware.video.pages[0].pixels();
         assert_eq!([0, 10, 11].map(|x| pixels[x]), [0x07C1, 0x003F, 0xF801]);

@@ -74,7 +74,7 @@ fn the_folder_wins_during_a_run_too() {
     step_live(&mut machine, &mut flusher).unwrap();
     sandbox.write("level.txt", "edited");
     machine.hardware.follow(
-        &CartLocation::find(&disk(), &sandbox.path("")).unwrap().open(&disk(), None).unwrap(),
+        &CartLocation::find(&disk(), &sandbox.path("")).unwrap().open(&disk(), None).unwrap().store,
     );
     let both = machine.evaluate("LOAD(\"TXT:LEVEL\")+LOAD(\"TXT:OTHER\")==\"editedstays\"");
     assert_eq!(both.unwrap().text, "1");

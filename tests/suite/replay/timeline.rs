@@ -147,8 +147,7 @@ fn edits_are_rewound_and_a_recording_names_the_first_frame_that_they_change() {
     let mut timeline = Timeline::new(start(&Cart::from_text(COUNTER)));
     play(&mut timeline, 0, 77);
     play(&mut timeline, 16, 3);
-    let patch = edited.clone();
-    assert!(timeline.edit(move |machine| egao::live::patch(machine, &patch)).is_ok());
+    timeline.edit(&edited, egao::replay::Placement::Add).unwrap();
     play(&mut timeline, 16, 50);
     for (frame, count) in [(79, "2"), (0, "0"), (82, "13"), (130, "253")] {
         timeline.seek(frame);

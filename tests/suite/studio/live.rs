@@ -52,15 +52,66 @@ fn what_does_not_compile_leaves_the_old_code_running() {
 }
 
 #[test]
-fn an_edit_to_set_up_code_offers_the_replay() {
-    let mut rig = Rig::program(&format!("SPSET 0,1\n{GAME}"));
+fn a_notice_says_what_set_up_changed_and_what_the_game_kept() {
+    let text = |size: u32| format!("SIZE={size}:X=SIZE:SPSET 0,SIZE\n{GAME}");
+    let mut rig = Rig::program(&text(1));
     rig.press("Z Up Z F8");
-    let frame = rig.frame();
-    rig.write("game.prg", format!("SPSET 0,7\n{GAME}"));
-    assert!(rig.logged("Applied").contains("game.prg:1 has already run. F6"));
-    assert_eq!(rig.number("SPCHR(0)"), 1);
+    let (frame, x) = (rig.frame(), rig.number("X"));
+    rig.write("game.prg", text(7));
+    assert_eq!(
+        rig.logged("Applied"),
+        "Applied game.prg, and set SIZE, sprite 0. Kept what the game has done to X. \
+         F6 replays your inputs on the new code.\n"
+    );
+    assert_eq!((rig.number("SPCHR(0)"), rig.number("X")), (7, x));
     rig.press("F6");
-    assert_eq!((rig.number("SPCHR(0)"), rig.number("TAPS"), rig.frame()), (7, 2, frame));
+    assert_eq!((rig.number("X"), rig.number("TAPS"), rig.frame()), (x + 6, 2, frame));
+}
+
+#[test]
+fn a_refusal_gives_the_reason_and_what_to_do() {
+    let lines = |name: &str| -> String { (0..20).map(|n| format!("{name}{n}=1\n")).collect() };
+    let text = format!("{}{GAME}", lines("A"));
+    let mut rig = Rig::program(&text);
+    rig.ticks(3);
+    for (new_text, words) in [
+        (format!("B=1/0\n{text}"), "Not applied: set-up now fails at game.prg:1: Divide by zero"),
+        (format!("INPUT B\n{text}"), "Not applied: set-up now waits at game.prg:1"),
+        (format!("{}WAIT 999", lines("B")), "Not applied: this is another program. F5 starts it."),
+    ] {
+        rig.write("game.prg", new_text);
+        rig.logged(words);
+        let before = rig.number("X");
+        rig.ticks(5);
+        assert_eq!(rig.number("X"), before + 10);
+    }
+    rig.press("F5");
+    rig.ticks(1);
+    assert_eq!(rig.number("B19"), 1);
+}
+
+#[test]
+fn a_save_while_rewound_keeps_the_later_inputs_until_a_button_is_pressed() {
+    let mut rig = Rig::program(GAME);
+    rig.ticks(3);
+    for _ in 0..3 {
+        rig.press("Z");
+        rig.ticks(5);
+    }
+    rig.press("F8");
+    let end = rig.frame();
+    for (speed, presses) in [(3, ""), (4, "Up")] {
+        while rig.frame() > 2 {
+            rig.press("Shift+F10");
+        }
+        rig.write("game.prg", with_speed(speed));
+        rig.logged("Applied");
+        rig.press(format!("F8 {presses}").trim());
+        rig.until(|rig| rig.frame() >= end);
+        rig.press("F8");
+        assert_eq!(rig.number("TAPS"), if presses.is_empty() { 3 } else { 0 });
+        assert_eq!(rig.number("SPEED"), i64::from(speed));
+    }
 }
 
 #[test]
@@ -115,13 +166,12 @@ fn a_replay_saved_after_an_edit_names_the_first_frame_that_differs() {
 }
 
 #[test]
-fn a_change_to_loaded_data_offers_the_replay() {
+fn a_change_to_loaded_data_reaches_the_game() {
     let game = format!("T$=LOAD(\"TXT:LEVEL\",0)\n{GAME}");
     let mut rig = Rig::new(&[("game.prg", game.as_bytes()), ("level.txt", b"one")]);
     rig.ticks(10);
     rig.write("level.txt", "two");
-    assert!(rig.logged("level.txt changed").contains("F6"));
-    rig.press("F6");
+    assert_eq!(rig.logged("level.txt"), "Reloaded level.txt, and set T$\n");
     assert_eq!(rig.value("T$"), "\"two\"");
 }
 
@@ -139,6 +189,6 @@ fn a_png_is_reloaded_into_its_page() {
     assert_eq!(rig.logged("sheet.png"), "Reloaded sheet.png\n");
     assert_eq!(rig.picture().pixels[0], 0x0000FF);
     rig.write("sheet.png", &png(0x00FF00)[..40]);
-    rig.logged("Not reloaded: sheet.png");
+    assert!(rig.logged("Not applied: set-up now fails").contains("sheet.png"));
     assert_eq!(rig.picture().pixels[0], 0x0000FF);
 }

@@ -15,7 +15,7 @@ pub const MAX_NESTING: usize = 32;
 pub const MAX_LENGTH: usize = 1 << 20;
 
 /// A compiled piece of music. Every repeat in it takes time, so playing it cannot hang.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Tune {
     /// Only the channels that have steps, in order of their numbers.
     pub(super) channels: Vec<Vec<TuneStep>>,

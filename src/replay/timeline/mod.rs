@@ -1,14 +1,17 @@
 //! A machine with its past: the log of all that was done to it, and snapshots to go back by.
 
+mod editing;
+
 use std::rc::Rc;
 
+use self::editing::PendingEdit;
+pub use self::editing::{Placement, Preview};
 use super::expectation::misspelt_target;
 use super::history::History;
 use super::log::{Event, Log};
 use super::playback::Playback;
 use crate::basic::Error;
 use crate::chips::input::Input;
-use crate::footprint::Footprint;
 use crate::machine::{Machine, Status};
 
 /// What a frame costs us beyond its BASIC, in units of work.
@@ -24,6 +27,11 @@ pub struct Timeline {
     seek: Option<Seek>,
     /// How far the log has been run. An error beyond this has not been seen yet.
     furthest: u64,
+    pending_edit: Option<PendingEdit>,
+    /// The moment just before the latest edit, for as long as that edit can be replaced.
+    before_latest_edit: Option<Moment>,
+    /// How many times the present has changed by anything but a frame.
+    jumps: u64,
 }
 
 #[derive(Clone)]
@@ -46,9 +54,19 @@ impl Timeline {
 
     /// At frame 0, with the log lying ahead for [`forward`](Self::forward) to play.
     pub fn with_log(machine: Machine, log: Log) -> Self {
-        let present = Moment { playback: Playback::new(machine), effort: 0 };
-        let history = History::new(present.clone(), present.footprint());
-        Self { present, log: Rc::new(log), history, seek: None, furthest: 0 }
+        let mut present = Moment { playback: Playback::with_edits(machine), effort: 0 };
+        let footprint = present.playback.prepare_snapshot();
+        let history = History::new(present.clone(), footprint);
+        Self {
+            present,
+            log: Rc::new(log),
+            history,
+            seek: None,
+            furthest: 0,
+            pending_edit: None,
+            before_latest_edit: None,
+            jumps: 0,
+        }
     }
 
     pub fn machine(&self) -> &Machine {
@@ -59,7 +77,7 @@ impl Timeline {
         self.present.playback.frame()
     }
 
-    /// It lasts beyond the present after a rewind, and while a replay plays.
+    /// The log lasts beyond the present after a rewind, and while a replay plays.
     pub fn log(&self) -> &Log {
         &self.log
     }
@@ -79,7 +97,11 @@ impl Timeline {
         self.seek = None;
         let has_more = self.frame() < self.log.frames();
         if has_more {
+            let events_done = self.present.playback.events_done();
             self.present.advance(&self.log, &mut self.history);
+            if self.present.playback.events_done() != events_done {
+                self.note_jump();
+            }
             self.furthest = self.furthest.max(self.frame());
         }
         has_more
@@ -97,44 +119,40 @@ impl Timeline {
             Some((name, _)) => format!("VAR {name}:{line}"),
             None => line,
         };
-        let mut machine = self.machine().clone();
-        machine.execute(&statement)?;
         if !statement.is_empty() {
-            self.push_event(Event::Do(statement), machine);
+            let event = Event::Do(statement);
+            let mut playback = self.present.playback.clone();
+            playback.carry_out(&event, &self.log)?;
+            self.push_event(event, playback);
         }
         Ok(())
     }
 
-    /// The error of a statement that went on into later frames, once.
+    /// Gives the error of a statement that went on into later frames, and forgets it.
     pub fn take_prompt_error(&mut self) -> Option<Rc<Error>> {
         self.present.playback.machine.vm.take_prompt_error()
     }
 
-    /// Applies a live edit and logs it. One that fails changes nothing. `change` is called again
-    /// whenever a seek passes this frame, so it must hold all that it needs, and read no file.
-    pub fn edit<T, E>(
-        &mut self,
-        change: impl Fn(&mut Machine) -> Result<T, E> + 'static,
-    ) -> Result<T, E> {
-        let mut machine = self.machine().clone();
-        let outcome = change(&mut machine)?;
-        self.push_event(Event::Edit(Rc::new(move |machine| drop(change(machine)))), machine);
-        Ok(outcome)
-    }
-
-    fn push_event(&mut self, event: Event, result: Machine) {
+    /// Logs an event that `result` has already carried out.
+    fn push_event(&mut self, event: Event, result: Playback) {
         self.drop_future().push_event(event);
-        self.present.playback.skip_event(result);
+        self.present.playback = result;
+        self.note_jump();
         // Events compile, which is slow, so each is followed by a snapshot.
         self.present.effort += SPACING;
         self.present.snapshot_if_due(&mut self.history);
+    }
+
+    fn note_jump(&mut self) {
+        self.jumps += 1;
+        self.before_latest_edit = None;
     }
 
     fn drop_future(&mut self) -> &mut Log {
         let frame = self.frame();
         self.seek = None;
         self.furthest = frame;
-        self.history.drop_late(|moment| moment.playback.frame() > frame);
+        self.history.drop_late(|moment| moment.frame() > frame);
         let log = Rc::make_mut(&mut self.log);
         log.set_frames(frame);
         log
@@ -150,21 +168,21 @@ impl Timeline {
     /// anything that changes the present cancels the seek.
     pub fn start_seek(&mut self, frame: u64) {
         let to = frame.min(self.log.frames());
-        let snapshot = self.history.last_where(|moment| moment.playback.frame() <= to);
-        let is_on_the_way = (snapshot.playback.frame()..=to).contains(&self.frame());
+        let snapshot = self.history.last_where(|moment| moment.frame() <= to);
+        let is_on_the_way = (snapshot.frame()..=to).contains(&self.frame());
         let mut moment = if is_on_the_way { &self.present } else { snapshot }.clone();
         moment.playback.run_events(&self.log);
-        self.seek = Some(Seek { from: moment.playback.frame(), to, moment });
+        self.seek = Some(Seek { from: moment.frame(), to, moment });
     }
 
     /// Runs at most one frame of the seek, and returns whether more remain. A seek stops short at a
     /// BASIC error that the timeline has not met before.
     pub fn continue_seek(&mut self) -> bool {
         let Some(Seek { moment, to, .. }) = &mut self.seek else { return false };
-        if moment.playback.frame() < *to {
+        if moment.frame() < *to {
             moment.advance(&self.log, &mut self.history);
-            let (frame, status) = (moment.playback.frame(), moment.playback.machine.status());
-            let has_failed = frame > self.furthest && matches!(status, Status::Failed(_));
+            let frame = moment.frame();
+            let has_failed = frame > self.furthest && moment.has_failed();
             self.furthest = self.furthest.max(frame);
             if frame < *to && !has_failed {
                 return true;
@@ -172,6 +190,7 @@ impl Timeline {
         }
         if let Some(seek) = self.seek.take() {
             self.present = seek.moment;
+            self.note_jump();
         }
         false
     }
@@ -183,7 +202,7 @@ impl Timeline {
     /// From 0 to 1, while a seek is under way.
     pub fn seek_progress(&self) -> Option<f32> {
         let Seek { moment, from, to } = self.seek.as_ref()?;
-        Some((moment.playback.frame() - from) as f32 / (to - from).max(1) as f32)
+        Some((moment.frame() - from) as f32 / (to - from).max(1) as f32)
     }
 
     /// The same inputs and statements, without the edits, for a new machine. It has set out for this
@@ -198,7 +217,7 @@ impl Timeline {
     pub fn playback_before(&self, frame: u64) -> (Playback, Rc<Log>) {
         let snapshot = match frame {
             0 => self.history.start(),
-            _ => self.history.last_where(|moment| moment.playback.frame() <= frame),
+            _ => self.history.last_where(|moment| moment.frame() <= frame),
         };
         let mut playback = snapshot.playback.clone();
         playback.run_events(&self.log);
@@ -207,24 +226,40 @@ impl Timeline {
 }
 
 impl Moment {
+    fn frame(&self) -> u64 {
+        self.playback.frame()
+    }
+
+    fn has_failed(&self) -> bool {
+        matches!(self.playback.machine.status(), Status::Failed(_))
+    }
+
+    /// Runs a frame and the events after it.
     fn advance(&mut self, log: &Log, history: &mut History<Moment>) {
-        let (work, events) = (self.playback.machine.work(), self.playback.events_done());
-        self.playback.step(log);
-        let events = (self.playback.events_done() - events) as u64;
-        self.effort +=
-            FRAME_EFFORT + SPACING * events + self.playback.machine.work().saturating_sub(work);
+        self.run_frame(log);
+        // An edit is slow to repeat, and the snapshot that followed it is usually still there.
+        let snapshot = history.last_where(|moment| moment.frame() <= self.frame());
+        if snapshot.frame() == self.frame()
+            && snapshot.playback.events_done() > self.playback.events_done()
+        {
+            *self = snapshot.clone();
+        }
+        while self.playback.run_event(log).is_some() {
+            self.effort += SPACING;
+        }
         self.snapshot_if_due(history);
     }
 
-    fn snapshot_if_due(&self, history: &mut History<Moment>) {
-        if history.effort_since_snapshot(self.effort) >= SPACING {
-            history.insert(self.clone(), self.effort, self.footprint());
-        }
+    fn run_frame(&mut self, log: &Log) {
+        let work_before = self.playback.machine.work();
+        self.playback.run_frame(log);
+        self.effort += FRAME_EFFORT + self.playback.machine.work().saturating_sub(work_before);
     }
 
-    fn footprint(&self) -> Footprint {
-        let mut footprint = Footprint::default();
-        self.playback.machine.measure(&mut footprint);
-        footprint
+    fn snapshot_if_due(&mut self, history: &mut History<Moment>) {
+        if history.effort_since_snapshot(self.effort) >= SPACING {
+            let footprint = self.playback.prepare_snapshot();
+            history.insert(self.clone(), self.effort, footprint);
+        }
     }
 }

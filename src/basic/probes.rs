@@ -1,0 +1,26 @@
+//! Which statements the compiler puts a probe before. `vm/watch.rs` says what probes do.
+
+use super::tree::Program;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Probe {
+    /// Notes whether the program is in the watched region.
+    Position,
+    /// Also notes that the statement ran, and what called it.
+    Load,
+    /// Pauses the program if it has entered or left the watched region.
+    Step,
+}
+
+/// For each routine of a program, the probe before each of its statements.
+pub type Landmarks = Vec<Vec<Option<Probe>>>;
+
+#[derive(Clone, Copy, Default)]
+pub enum Probes {
+    #[default]
+    Nowhere,
+    /// At the few statements that this function picks.
+    AtLandmarks(fn(&Program) -> Landmarks),
+    /// A [`Probe::Step`] at every statement.
+    Everywhere,
+}

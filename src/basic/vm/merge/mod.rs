@@ -1,0 +1,242 @@
+//! Merges a change to set-up into the variables, which are paired by name.
+
+mod arrays;
+mod values;
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use foldhash::HashSet;
+
+use self::values::{Heaps, Versions};
+use super::relocate::fits;
+use super::{Link, Vm};
+use crate::basic::names::{DataCursor, SLOTS};
+use crate::basic::tree::{Name, Routine, Scope};
+use crate::basic::value::{Type, Value};
+use crate::merge::{Change, Clash, Effect, Part, Report};
+
+/// A variable, by the names that it has in every version of a program.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct VariableName {
+    pub slot: usize,
+    /// The DEF that it is local to.
+    pub routine: Option<Name>,
+    pub name: Name,
+}
+
+/// The variables that do not follow the usual rule of merging.
+#[derive(Default)]
+pub struct Exceptions {
+    /// These take their new values even if the game has changed them.
+    pub overridden: HashSet<VariableName>,
+    /// These keep the game's values.
+    pub reserved: HashSet<VariableName>,
+}
+
+/// One of our variables, with its value in each version.
+struct Binding {
+    name: VariableName,
+    home: Home,
+    declared: Type,
+    values: Versions,
+    is_overridden: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Home {
+    Global(usize),
+    Stack(usize),
+}
+
+/// One pending call of a routine.
+struct Call<'a> {
+    /// How many frames lie beneath it.
+    depth: usize,
+    slot: usize,
+    routine: &'a Routine,
+    /// Where its locals are on the stack.
+    locals: Range<usize>,
+}
+
+impl Call<'_> {
+    fn is_of_same_routine(&self, other: &Call) -> bool {
+        self.slot == other.slot && self.routine.name == other.routine.name
+    }
+}
+
+impl Vm {
+    /// Merges the variables. This VM and theirs run the new text, and the base runs the old.
+    /// After a clash, this VM is fit only to be dropped.
+    pub fn merge(
+        &mut self,
+        change: Change<Vm>,
+        exceptions: &Exceptions,
+        report: &mut Report,
+    ) -> Result<(), Clash> {
+        let mut bindings = self.global_bindings(change);
+        bindings.extend(self.local_bindings(change));
+        bindings.retain(|binding| !exceptions.reserved.contains(&binding.name));
+        for binding in &mut bindings {
+            binding.is_overridden = exceptions.overridden.contains(&binding.name);
+        }
+
+        let mut heaps = Heaps::new(&mut self.memory.heap, change.of(|vm| &vm.memory.heap));
+        let arrays = arrays::merge_contents(&mut heaps, &bindings, report)?;
+        let mut new_values = Vec::new();
+        for binding in &bindings {
+            let mut effect = Effect::default();
+            let new_value = if binding.values.has_array() {
+                arrays.rebind(&mut heaps, binding, &mut effect)?
+            } else {
+                heaps.merge(binding.values, binding.is_overridden, &mut effect)?
+            };
+            new_values.extend(new_value.map(|value| (binding, value)));
+            report.add(Part::Variable(binding.name.name.clone()), effect);
+        }
+
+        let mut has_other_types = false;
+        for (binding, value) in new_values {
+            has_other_types |= self.rebind(binding, value);
+        }
+        if has_other_types {
+            self.recompile().map_err(|_| Clash::Types)?;
+        }
+        Ok(())
+    }
+
+    /// Gives a variable a value that the caller holds. Returns whether compiled code may have
+    /// relied on a type that the variable no longer has.
+    fn rebind(&mut self, binding: &Binding, value: Value) -> bool {
+        let place = match binding.home {
+            Home::Global(index) => &mut self.memory.globals[binding.name.slot][index],
+            Home::Stack(index) => &mut self.memory.stack[index],
+        };
+        let old = std::mem::replace(place, value);
+        self.memory.heap.release(old);
+        if !fits(value, binding.declared) {
+            Rc::make_mut(&mut self.code).arrays_keep_types = false;
+            return true;
+        }
+        binding.declared == Type::Unknown && old.ty() != value.ty()
+    }
+
+    fn global_bindings(&self, change: Change<Vm>) -> Vec<Binding> {
+        let mut bindings = Vec::new();
+        for slot in 0..SLOTS {
+            let Some(program) = self.program(slot) else { continue };
+            let file = &program.source.files()[0].name;
+            let Some(theirs) = change.theirs.globals_of(slot, file) else { continue };
+            let base = change.base.globals_of(slot, file);
+            for (index, variable) in program.globals.variables.iter().enumerate() {
+                let Some(their_value) = theirs.find(&variable.name) else { continue };
+                bindings.push(Binding {
+                    name: VariableName { slot, routine: None, name: variable.name.clone() },
+                    home: Home::Global(index),
+                    declared: variable.ty,
+                    values: Versions {
+                        base: base.and_then(|base| base.find(&variable.name)),
+                        theirs: their_value,
+                        ours: self.memory.globals[slot][index],
+                    },
+                    is_overridden: false,
+                });
+            }
+        }
+        bindings
+    }
+
+    /// A slot's globals, if its program comes from this file.
+    fn globals_of(&self, slot: usize, file: &str) -> Option<Variables<'_>> {
+        let program = self.program(slot).filter(|it| it.source.files()[0].name == file)?;
+        Some(Variables { scope: &program.globals, values: &self.memory.globals[slot] })
+    }
+
+    /// The locals of the calls that were pending at the end of set-up, and still are.
+    fn local_bindings(&self, change: Change<Vm>) -> Vec<Binding> {
+        let our_stack = self.stack();
+        let their_stack = change.theirs.stack();
+        let mut bindings = Vec::new();
+        let calls = self.calls().into_iter().zip(change.theirs.calls()).zip(change.base.calls());
+        for ((ours, theirs), base) in calls {
+            let has_same_callers = our_stack[..ours.depth] == their_stack[..theirs.depth];
+            if !has_same_callers
+                || !ours.is_of_same_routine(&theirs)
+                || !ours.is_of_same_routine(&base)
+            {
+                break;
+            }
+            let base_locals = Variables {
+                scope: &base.routine.locals,
+                values: &change.base.memory.stack[base.locals],
+            };
+            let their_values = &change.theirs.memory.stack[theirs.locals];
+            let locals = ours.routine.locals.variables.iter().zip(ours.locals).zip(their_values);
+            for (number, ((variable, index), &their_value)) in locals.enumerate() {
+                // A parameter may have been renamed.
+                let base_value = if variable.ty == Type::Unknown {
+                    base_locals.values.get(number).copied()
+                } else {
+                    base_locals.find(&variable.name)
+                };
+                let routine = ours.routine.name.clone();
+                let our_value = self.memory.stack[index];
+                bindings.push(Binding {
+                    name: VariableName { slot: ours.slot, routine, name: variable.name.clone() },
+                    home: Home::Stack(index),
+                    declared: variable.ty,
+                    values: Versions { base: base_value, theirs: their_value, ours: our_value },
+                    is_overridden: false,
+                });
+            }
+        }
+        bindings
+    }
+
+    /// The program's pending calls, outermost first. GOSUBs within a routine belong to its call.
+    fn calls(&self) -> Vec<Call<'_>> {
+        let mut calls = Vec::new();
+        let mut depth = 0;
+        let mut stack_start = 0;
+        for (index, frame) in self.memory.frames[..self.program_depth()].iter().enumerate() {
+            if frame.link != Link::Gosub {
+                let function = self.code.function(frame.variant);
+                let locals = stack_start..stack_start + function.locals.len();
+                calls.push(Call {
+                    depth,
+                    slot: function.id.slot,
+                    routine: &function.routine,
+                    locals,
+                });
+                depth = index + 1;
+            }
+            stack_start += frame.saved as usize;
+        }
+        calls
+    }
+
+    pub fn read_position(&self) -> DataCursor {
+        self.memory.read_position
+    }
+
+    /// Merges the READ position. The base's has been moved to the new text.
+    pub fn merge_read_position(&mut self, change: Change<DataCursor>, report: &mut Report) {
+        let mut effect = Effect::default();
+        effect.merge(&mut self.memory.read_position, change);
+        // A game that has read on has lost nothing that is worth telling.
+        effect.has_kept = false;
+        report.add(Part::Settings, effect);
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Variables<'a> {
+    scope: &'a Scope,
+    values: &'a [Value],
+}
+
+impl Variables<'_> {
+    fn find(&self, name: &str) -> Option<Value> {
+        self.values.get(*self.scope.by_name.get(name)?).copied()
+    }
+}

@@ -1,0 +1,139 @@
+//! Compares and copies values between the heaps of three machines.
+
+use foldhash::HashMap;
+
+use crate::basic::heap::Heap;
+use crate::basic::value::{Type, Value};
+use crate::merge::{Change, Clash, Effect};
+
+/// What a variable or an element holds in each machine.
+#[derive(Clone, Copy)]
+pub(super) struct Versions {
+    /// `None` if the old text had no such variable or element.
+    pub base: Option<Value>,
+    pub theirs: Value,
+    pub ours: Value,
+}
+
+impl Versions {
+    pub fn has_array(self) -> bool {
+        self.theirs.is_array() || self.base.is_some_and(Value::is_array)
+    }
+}
+
+/// A value with the heap that it lives in. Strings and arrays are equal if their contents are.
+#[derive(Clone, Copy)]
+pub(super) struct Held<'a> {
+    pub heap: &'a Heap,
+    pub value: Value,
+}
+
+impl<'a> Held<'a> {
+    /// Whether it is what a variable holds before it is assigned.
+    fn is_blank(self) -> bool {
+        let Held { heap, value } = self;
+        value.is_empty() || value.to_real() == Some(0.0) || value.is_text() && heap.len(value) == 0
+    }
+
+    pub fn sizes(self) -> &'a [u32] {
+        self.heap.array(self.value).sizes()
+    }
+
+    pub fn elements(self) -> impl ExactSizeIterator<Item = Held<'a>> {
+        self.heap.array(self.value).items().iter().map(move |&value| Held { value, ..self })
+    }
+}
+
+impl PartialEq for Held<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        let (a, b) = (self.value, other.value);
+        if a.ty() != b.ty() {
+            a.is_number() && a.to_real() == b.to_real()
+        } else if a.is_text() {
+            self.heap.text(a) == other.heap.text(b)
+        } else if a.ty() == Type::TextArray {
+            self.sizes() == other.sizes() && self.elements().eq(other.elements())
+        } else if a.is_array() {
+            self.sizes() == other.sizes()
+                && self.heap.array(a).items() == other.heap.array(b).items()
+        } else {
+            a == b
+        }
+    }
+}
+
+pub(super) struct Heaps<'a> {
+    pub ours: &'a mut Heap,
+    change: Change<'a, Heap>,
+    /// Our copy of each of their strings and arrays, so that what they share, we share.
+    copies: HashMap<Value, Value>,
+}
+
+impl<'a> Heaps<'a> {
+    pub fn new(ours: &'a mut Heap, change: Change<'a, Heap>) -> Heaps<'a> {
+        Heaps { ours, change, copies: HashMap::default() }
+    }
+
+    pub fn in_base(&self, value: Value) -> Held<'a> {
+        Held { heap: self.change.base, value }
+    }
+
+    pub fn in_theirs(&self, value: Value) -> Held<'a> {
+        Held { heap: self.change.theirs, value }
+    }
+
+    pub fn in_ours(&self, value: Value) -> Held<'_> {
+        Held { heap: self.ours, value }
+    }
+
+    pub fn is_as_in_base(&self, held: Held, base: Option<Value>) -> bool {
+        base.map_or_else(|| held.is_blank(), |base| held == self.in_base(base))
+    }
+
+    /// Merges a value as a whole. Gives the value to put in place of ours, which the caller holds.
+    pub fn merge(
+        &mut self,
+        versions: Versions,
+        is_overridden: bool,
+        effect: &mut Effect,
+    ) -> Result<Option<Value>, Clash> {
+        let theirs = self.in_theirs(versions.theirs);
+        let ours = self.in_ours(versions.ours);
+        if self.is_as_in_base(theirs, versions.base) || ours == theirs {
+            return Ok(None);
+        }
+        if effect.take_if(is_overridden || self.is_as_in_base(ours, versions.base)) {
+            self.copy(versions.theirs).map(Some)
+        } else {
+            Ok(None)
+        }
+    }
+
+    /// One of their values as one of ours, which the caller holds.
+    pub fn copy(&mut self, value: Value) -> Result<Value, Clash> {
+        if !value.is_handle() {
+            return Ok(value);
+        }
+        if let Some(&copy) = self.copies.get(&value) {
+            return Ok(self.ours.retain(copy));
+        }
+        let copy = if value.is_text() {
+            self.ours.new_text(self.change.theirs.text(value)).map_err(|_| Clash::OutOfMemory)?
+        } else {
+            self.copy_array(value)?
+        };
+        self.copies.insert(value, copy);
+        Ok(copy)
+    }
+
+    fn copy_array(&mut self, value: Value) -> Result<Value, Clash> {
+        let array = self.change.theirs.array(value);
+        let copy =
+            self.ours.new_array(value.ty(), array.sizes()).map_err(|_| Clash::OutOfMemory)?;
+        for (index, &item) in array.items().iter().enumerate() {
+            let item = self.copy(item)?;
+            self.ours.store(copy, index, item);
+        }
+        Ok(copy)
+    }
+}

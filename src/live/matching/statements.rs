@@ -1,0 +1,208 @@
+//! Finds a statement in an edited routine. It is looked for only in its own loop or, if it is in
+//! none, under its own label.
+
+use std::mem::discriminant;
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::diff::hunk_of;
+use super::loops::Loops;
+use crate::basic::tree::{Action, Routine};
+use crate::live::text::flow::{is_fallen_into, name_of};
+use crate::live::text::structure::{
+    Loop, LoopKind, branch_depths, label_at, loops_around, starts_section,
+};
+
+/// What has become of an old statement.
+#[derive(Clone, Copy)]
+pub enum Counterpart {
+    Same(usize),
+    Edited(usize),
+    /// Other statements stand in its place, from `start` and up to `end`. There may be none.
+    Gone {
+        start: usize,
+        end: usize,
+    },
+}
+
+impl Counterpart {
+    pub fn statement(self) -> Option<usize> {
+        match self {
+            Counterpart::Same(statement) | Counterpart::Edited(statement) => Some(statement),
+            Counterpart::Gone { .. } => None,
+        }
+    }
+}
+
+/// Both versions of a routine.
+pub struct RoutinePair {
+    pub old: Rc<Routine>,
+    pub new: Rc<Routine>,
+    pub new_index: usize,
+    loops: Loops,
+}
+
+/// A statement of a loop or section that is not inside one of its inner loops.
+#[derive(Clone, Copy)]
+struct Member {
+    statement: usize,
+    /// Its fingerprint, and how many IFs it is under.
+    token: (u64, usize),
+}
+
+impl RoutinePair {
+    pub fn new(old: Rc<Routine>, new: Rc<Routine>, new_index: usize) -> RoutinePair {
+        RoutinePair { loops: Loops::new(&old, &new), old, new, new_index }
+    }
+
+    /// The new version of the loop that has this body.
+    pub fn find_loop(&self, body: &Range<usize>) -> Option<Loop> {
+        let old = self.loops.old.iter().rfind(|each| each.body() == *body)?;
+        self.loops.find(&self.old, &self.new, *old)
+    }
+
+    /// `None` if it is in doubt.
+    pub fn find(&self, statement: usize) -> Option<Counterpart> {
+        if let Some(label) = label_at(&self.old, statement).and_then(|it| self.new.labels.get(it)) {
+            return Some(Counterpart::Same(label.statement));
+        }
+        if statement + 1 == self.old.body.len() {
+            return Some(Counterpart::Same(self.new.body.len() - 1));
+        }
+        let is_head = |each: &&Loop| each.head == statement && each.kind != LoopKind::Goto;
+        let own_loop = self.loops.old.iter().find(is_head).copied();
+        match own_loop.or_else(|| loops_around(&self.old, &self.loops.old, statement).next()) {
+            // Jumps between scenes make loops too, and those come and go as scenes change places.
+            Some(old_loop) if old_loop.kind == LoopKind::Goto => {
+                let in_section = self.find_in_section(statement);
+                let still_there = in_section.filter(|found| found.statement().is_some());
+                still_there.or_else(|| self.find_in_loop(statement, old_loop))
+            }
+            Some(old_loop) => self.find_in_loop(statement, old_loop),
+            None => self.find_in_section(statement),
+        }
+    }
+
+    fn find_in_loop(&self, statement: usize, old: Loop) -> Option<Counterpart> {
+        let new = self.loops.find(&self.old, &self.new, old)?;
+        if old.kind != LoopKind::Goto && [old.head, old.foot].contains(&statement) {
+            // WEND and NEXT evaluate what is written in the head.
+            let is_same = self.old.body[old.head].fingerprint
+                == self.new.body[new.head].fingerprint
+                && self.old.body[old.foot].fingerprint == self.new.body[new.foot].fingerprint;
+            let twin = if statement == old.head { new.head } else { new.foot };
+            return Some(if is_same { Counterpart::Same(twin) } else { Counterpart::Edited(twin) });
+        }
+        let found = self.find_between(statement, old.body(), new.body())?;
+        Some(match found {
+            Counterpart::Gone { start, end } => {
+                Counterpart::Gone { start: start.min(new.foot), end: end.min(new.foot) }
+            }
+            found => found,
+        })
+    }
+
+    fn find_in_section(&self, statement: usize) -> Option<Counterpart> {
+        let old_start = (0..=statement).rfind(|&at| is_boundary(&self.old, at, &self.new));
+        let old = section(&self.old, old_start, &self.new);
+        let new_start = match old_start {
+            Some(at) => Some(self.find_label(at, &old)?),
+            None => None,
+        };
+        let new = section(&self.new, new_start, &self.old);
+        let found = self.find_between(statement, old, new)?;
+        // The program must not run on into a subroutine.
+        let is_stranded = |end: usize| starts_section(&self.new, end);
+        Some(found)
+            .filter(|found| !matches!(*found, Counterpart::Gone { end, .. } if is_stranded(end)))
+    }
+
+    /// A label is found by its name or, if it has been renamed, by the unchanged code under it.
+    fn find_label(&self, old_label: usize, old_section: &Range<usize>) -> Option<usize> {
+        if let Some(label) = self.new.labels.get(label_at(&self.old, old_label)?) {
+            return Some(label.statement);
+        }
+        let code = |routine: &Routine, section: Range<usize>| -> Vec<u64> {
+            routine.body[section].iter().skip(1).map(|statement| statement.fingerprint).collect()
+        };
+        let old_code = code(&self.old, old_section.clone());
+        let added = self.new.labels.iter().filter(|(name, _)| !self.old.labels.contains_key(*name));
+        let twins: Vec<usize> = added
+            .map(|(_, label)| label.statement)
+            .filter(|&at| code(&self.new, section(&self.new, Some(at), &self.old)) == old_code)
+            .collect();
+        if let [only] = twins[..] { Some(only) } else { None }
+    }
+
+    fn find_between(
+        &self,
+        statement: usize,
+        old_range: Range<usize>,
+        new_range: Range<usize>,
+    ) -> Option<Counterpart> {
+        let old = members(&self.old, &self.loops.old, old_range);
+        let new = members(&self.new, &self.loops.new, new_range.clone());
+        let tokens = |members: &[Member]| Vec::from_iter(members.iter().map(|it| it.token));
+        let index = old.iter().position(|member| member.statement == statement)?;
+        let hunk = hunk_of(&tokens(&old), &tokens(&new), index);
+        if hunk.is_same {
+            return Some(Counterpart::Same(new[hunk.new.start + index - hunk.old.start].statement));
+        }
+
+        let (fingerprint, depth) = old[index].token;
+        let action = &self.old.body[statement].kind;
+        let is_alike = |routine: &Routine, member: &Member| {
+            member.token.1 == depth && are_alike(&routine.body[member.statement].kind, action)
+        };
+        let rank = old[hunk.old.start..index].iter().filter(|it| is_alike(&self.old, it)).count();
+        let candidates = &new[hunk.new.clone()];
+        if let Some(twin) = candidates.iter().filter(|it| is_alike(&self.new, it)).nth(rank) {
+            return Some(Counterpart::Edited(twin.statement));
+        }
+        // It may have been put under an IF, or taken out of one.
+        if let Some(twin) = candidates.iter().find(|member| member.token.0 == fingerprint) {
+            return Some(Counterpart::Same(twin.statement));
+        }
+        let at = |index: usize| new.get(index).map_or(new_range.end, |member| member.statement);
+        Some(Counterpart::Gone { start: at(hunk.new.start), end: at(hunk.new.end) })
+    }
+}
+
+/// Whether a statement is a label that begins a section: one that the other version has too, or
+/// that the code above does not run into.
+fn is_boundary(routine: &Routine, statement: usize, other: &Routine) -> bool {
+    label_at(routine, statement)
+        .is_some_and(|name| other.labels.contains_key(name) || !is_fallen_into(routine, statement))
+}
+
+/// The section that begins at a label, or at the start of the routine.
+fn section(routine: &Routine, label: Option<usize>, other: &Routine) -> Range<usize> {
+    let last = routine.body.len() - 1;
+    let after_label = label.map_or(0, |at| at + 1);
+    let end = (after_label..last).find(|&at| is_boundary(routine, at, other));
+    label.unwrap_or(0)..end.unwrap_or(last)
+}
+
+fn members(routine: &Routine, loops: &[Loop], range: Range<usize>) -> Vec<Member> {
+    let mut is_nested = vec![false; range.len()];
+    for each in loops.iter().filter(|each| each.kind != LoopKind::Goto && each.body() != range) {
+        if range.contains(&each.head) {
+            is_nested[each.head + 1 - range.start..(each.foot + 1).min(range.end) - range.start]
+                .fill(true);
+        }
+    }
+    let statements = range.clone().zip(branch_depths(routine, range)).zip(is_nested);
+    let member = |((statement, depth), _): ((usize, usize), bool)| Member {
+        statement,
+        token: (routine.body[statement].fingerprint, depth),
+    };
+    statements.filter(|&(_, is_nested)| !is_nested).map(member).collect()
+}
+
+/// Whether two statements are of one kind and, if they are commands, call the same thing.
+fn are_alike(a: &Action, b: &Action) -> bool {
+    match (a, b) {
+        (Action::Call(a, _), Action::Call(b, _)) => name_of(&a.callee) == name_of(&b.callee),
+        _ => discriminant(a) == discriminant(b),
+    }
+}

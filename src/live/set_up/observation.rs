@@ -1,0 +1,122 @@
+//! Runs a sighted stretch of set-up again, to find the machine at its first and last statement.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::run::{Inputs, Run};
+use super::stretch::{End, Route, SharedMachine, Sighting, Start};
+use crate::basic::{Coverage, Probes, Region, StatementId};
+use crate::live::task::pause;
+use crate::machine::Machine;
+
+#[derive(Clone)]
+pub struct Observation {
+    pub start: Rc<SharedMachine>,
+    /// It is paused where the stretch ends.
+    pub end: Rc<SharedMachine>,
+    /// How many times the stretch enters the region at which it ends, counting the last.
+    pub entries: usize,
+    pub coverage: Coverage,
+    /// When the game itself ran the stretch, as the work that it had done.
+    pub work: Range<u64>,
+    /// The inputs from this frame on belong to play.
+    pub end_of_inputs: u64,
+}
+
+/// Gives `None` if the frames hold no such stretch, as when the game only came back from an inner loop.
+pub async fn observe(sighting: &Sighting, route: &Route, inputs: &Inputs) -> Option<Observation> {
+    let mut machine = sighting.checkpoint.machine.clone();
+    while machine.frame() < sighting.frames.start {
+        machine.step(&inputs(machine.frame()));
+        pause().await;
+    }
+    machine.vm.set_probes(Probes::Everywhere).ok()?;
+    let end_frame = sighting.frames.end;
+    let mut run = Run {
+        machine,
+        inputs: inputs.clone(),
+        end_of_inputs: end_frame,
+        end_frame,
+        end_work: u64::MAX,
+    };
+
+    match &sighting.start {
+        Start::FirstFrame => {}
+        Start::After(region) => {
+            run.watch(region);
+            run.until_outside().await.then_some(())?;
+        }
+        Start::In(region, work) => {
+            run.watch(region);
+            // The branch may have begun in an earlier frame.
+            let already_inside = run.is_inside().then(|| run.clone());
+            run = last_entry(run, *work).await.map(|(run, _)| run).or(already_inside)?;
+        }
+    }
+    let start = run.machine.clone();
+    start_coverage(&mut run.machine);
+
+    let mut entries = 1;
+    run.watch(route.end.region());
+    match (&route.end, sighting.end_work) {
+        (End::AfterBranch(_), _) => run.until_outside().await.then_some(())?,
+        // The game may go straight from one loop into the next, with room for set-up between them.
+        (_, Some(_))
+            if run.is_inside() && paused_at(&run.machine) == Some(route.end.region().first()) => {}
+        (_, Some(work)) => (run, entries) = last_entry(run, work).await?,
+        (_, None) => (!run.is_inside() && run.until_entry().await).then_some(())?,
+    }
+    if is_detour(route, &run.machine) {
+        return None;
+    }
+    Some(Observation {
+        entries,
+        coverage: run.machine.vm.take_coverage(),
+        work: work_of(&start)..work_of(&run.machine),
+        end_of_inputs: end_frame,
+        start: SharedMachine::new(start),
+        end: SharedMachine::new(run.machine),
+    })
+}
+
+/// The run at its last entry to the watched region before this much work, and the count of entries.
+async fn last_entry(mut run: Run, work: u64) -> Option<(Run, usize)> {
+    let end_work = std::mem::replace(&mut run.end_work, work);
+    let mut last = None;
+    let mut count = 0;
+    while run.until_entry().await {
+        count += 1;
+        last = Some(Run { end_work, ..run.clone() });
+    }
+    Some((last?, count))
+}
+
+/// Whether the game has only jumped out of its loop and back into the middle of it.
+fn is_detour(route: &Route, end: &Machine) -> bool {
+    let is_same_loop = |region: &Region| route.end == End::AtLoop(region.clone());
+    let entry = end.vm.crossing().map(|crossing| crossing.statement);
+    route
+        .from
+        .as_ref()
+        .is_some_and(|from| is_same_loop(from) && entry != Some(from.statements.start))
+}
+
+fn work_of(machine: &Machine) -> u64 {
+    machine.vm.crossing().map_or(machine.work(), |crossing| crossing.work)
+}
+
+/// The statement that a paused machine is about to run.
+pub fn paused_at(machine: &Machine) -> Option<StatementId> {
+    machine.vm.crossing().and(machine.vm.stack().pop())
+}
+
+/// Starts noting the statements that run. A paused machine is past the probe of its first.
+pub fn start_coverage(machine: &mut Machine) {
+    let mut coverage = Coverage::default();
+    if let Some(id) = paused_at(machine)
+        && let Some(program) = machine.vm.program(id.slot)
+    {
+        coverage.insert(program.routines[id.routine].body[id.statement].fingerprint);
+    }
+    machine.vm.start_coverage(coverage);
+}

@@ -1,0 +1,79 @@
+//! The loops and branches that a program with a given stack is in.
+
+use std::rc::Rc;
+
+use crate::basic::tree::{Action, Routine};
+use crate::basic::{Location, Region, StatementId, Vm};
+use crate::live::text::landmarks::{Purpose, purpose};
+use crate::live::text::structure::{branch_around, loops, loops_around, starts_section};
+
+pub struct EnclosingLoop {
+    pub region: Rc<Region>,
+    pub purpose: Purpose,
+}
+
+/// `None` if EXEC has replaced the program that the statement was in.
+pub fn routine_of(vm: &Vm, id: StatementId) -> Option<&Routine> {
+    let routine = vm.program(id.slot)?.routines.get(id.routine)?;
+    (id.statement < routine.body.len()).then_some(routine)
+}
+
+/// Where a program that has not ended is.
+pub fn location(vm: &Vm) -> Location {
+    let id = *vm.stack().last().expect("a program that has not ended has a pending routine");
+    let routine = routine_of(vm, id).expect("a pending routine is in its slot's program");
+    routine.location(id.slot, routine.body[id.statement].at)
+}
+
+/// Whether a stack is at a READ that a loop runs whatever happens.
+pub fn reads_in_each_pass(vm: &Vm, stack: &[StatementId], outer: &Region) -> bool {
+    let action = stack.last().and_then(|&id| Some(&routine_of(vm, id)?.body[id.statement].kind));
+    matches!(action, Some(Action::Read(_)))
+        && outer.contains(stack)
+        && innermost_branch(vm, stack, outer).is_none()
+}
+
+/// The innermost branch, inside a loop, that a statement is in.
+pub fn innermost_branch(vm: &Vm, stack: &[StatementId], outer: &Region) -> Option<Region> {
+    outer.contains(stack).then(|| branches_within(vm, stack, outer).next_back())?
+}
+
+/// The loops around a stack, innermost first.
+pub fn enclosing_loops<'a>(
+    vm: &'a Vm,
+    stack: &'a [StatementId],
+) -> impl Iterator<Item = EnclosingLoop> + 'a {
+    stack.iter().enumerate().rev().flat_map(move |(depth, &id)| {
+        let Some(routine) = routine_of(vm, id) else { return Vec::new() };
+        let all = loops(routine);
+        let around = loops_around(routine, &all, id.statement).map(|each| EnclosingLoop {
+            region: Rc::new(Region::at(stack, depth, each.body())),
+            purpose: purpose(routine, each),
+        });
+        around.collect()
+    })
+}
+
+/// For each routine of a stack that is inside a loop, the innermost branch that it is in, if any.
+/// They are given outermost first.
+pub fn branches_within<'a>(
+    vm: &'a Vm,
+    stack: &'a [StatementId],
+    outer: &'a Region,
+) -> impl DoubleEndedIterator<Item = Region> + 'a {
+    (outer.depth()..stack.len()).filter_map(move |depth| {
+        let routine = routine_of(vm, stack[depth])?;
+        let statement = stack[depth].statement;
+        let scope =
+            if depth == outer.depth() { outer.statements.clone() } else { 0..routine.body.len() };
+        let mut branch = branch_around(routine, statement, scope.start)?;
+        // A subroutine is a section, but it runs whenever it is called. So does the whole of the loop.
+        let is_subroutine = depth > outer.depth() && starts_section(routine, branch.start);
+        let is_whole_loop = branch.start == scope.start && branch.len() > 1;
+        if is_subroutine || is_whole_loop {
+            return None;
+        }
+        branch.end = branch.end.min(scope.end);
+        Some(Region::at(stack, depth, branch))
+    })
+}

@@ -1,0 +1,82 @@
+//! Runs a copy of a machine, on the logged inputs, until it enters or leaves a region.
+
+use std::rc::Rc;
+
+use crate::basic::Region;
+use crate::chips::input::Input;
+use crate::live::task::pause;
+use crate::machine::Machine;
+
+/// The input of each frame that has been played.
+pub type Inputs = Rc<dyn Fn(u64) -> Input>;
+
+#[derive(Clone)]
+pub struct Run {
+    /// It has a probe at every statement, and may be paused inside a frame.
+    pub machine: Machine,
+    pub inputs: Inputs,
+    /// From this frame on, nothing is pressed.
+    pub end_of_inputs: u64,
+    /// The run gives up when it reaches this frame, or has done this much work.
+    pub end_frame: u64,
+    pub end_work: u64,
+}
+
+impl Run {
+    pub fn watch(&mut self, region: &Region) {
+        let vm = &mut self.machine.vm;
+        vm.watch(Some(Rc::new(region.clone())));
+    }
+
+    pub fn is_inside(&self) -> bool {
+        self.machine.vm.is_inside_watched_region()
+    }
+
+    /// Returns whether the program has entered the watched region, and is paused there.
+    pub async fn until_entry(&mut self) -> bool {
+        while self.until_crossing().await {
+            if self.is_inside() {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Returns whether the program is outside the watched region.
+    pub async fn until_outside(&mut self) -> bool {
+        !self.is_inside() || self.until_crossing().await
+    }
+
+    async fn until_crossing(&mut self) -> bool {
+        loop {
+            let Machine { vm, hardware } = &mut self.machine;
+            let frame = hardware.clock.frame;
+            if vm.crossing().is_some() {
+                vm.continue_frame(hardware);
+            } else {
+                let has_input = frame < self.end_of_inputs;
+                hardware.begin_frame(&if has_input {
+                    (self.inputs)(frame)
+                } else {
+                    Input::default()
+                });
+                vm.run_frame(hardware);
+            }
+            let crossing = vm.crossing();
+            if crossing.is_none() {
+                hardware.end_frame(vm.heap());
+            }
+            pause().await;
+            if let Some(crossing) = crossing {
+                return crossing.work <= self.end_work;
+            }
+            let machine = &self.machine;
+            if !machine.is_running()
+                || machine.frame() >= self.end_frame
+                || machine.work() > self.end_work
+            {
+                return false;
+            }
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! One stretch of set-up, as the journal keeps it.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use super::observation::{Observation, observe};
+use super::run::Inputs;
+use crate::basic::{Region, StatementId};
+use crate::footprint::Footprint;
+use crate::machine::Machine;
+
+/// A machine that many snapshots share, and that is measured once.
+pub struct SharedMachine {
+    pub machine: Machine,
+    footprint: Footprint,
+}
+
+impl SharedMachine {
+    pub fn new(machine: Machine) -> Rc<SharedMachine> {
+        let mut footprint = Footprint::default();
+        machine.measure(&mut footprint);
+        Rc::new(SharedMachine { machine, footprint })
+    }
+
+    pub fn measure(self: &Rc<Self>, footprint: &mut Footprint) {
+        footprint.shared(self, self.footprint.own_bytes);
+        footprint.blocks.extend(&self.footprint.blocks);
+    }
+}
+
+/// Where a stretch begins.
+#[derive(Clone)]
+pub enum Start {
+    /// Wherever the program was when the stretch's first frame began.
+    FirstFrame,
+    /// On leaving a loop.
+    After(Region),
+    /// On entering a branch, for the last time before this much work had been done.
+    In(Region, u64),
+}
+
+/// Where a stretch ends.
+#[derive(Clone, PartialEq)]
+pub enum End {
+    /// On entering a loop.
+    AtLoop(Region),
+    /// On reaching a statement. The program was there, outside any loop, when it was edited.
+    AtStatement(Region),
+    /// On leaving the branch that it began in.
+    AfterBranch(Region),
+}
+
+impl End {
+    pub fn region(&self) -> &Region {
+        let (End::AtLoop(region) | End::AtStatement(region) | End::AfterBranch(region)) = self;
+        region
+    }
+}
+
+/// The way that a stretch takes. A later stretch that takes the same way replaces it.
+#[derive(Clone, PartialEq)]
+pub struct Route {
+    /// Whether it begins with the program's first statement.
+    pub is_start_up: bool,
+    /// The loop that the game was in before.
+    pub from: Option<Region>,
+    /// Where it was first seen outside that loop.
+    pub exit: Option<StatementId>,
+    pub end: End,
+}
+
+impl Route {
+    /// Whether it leads from inside a loop to one of that loop's inner loops.
+    pub fn lies_within(&self, outer: &Region) -> bool {
+        let end = self.end.region();
+        end != outer
+            && outer.encloses(end)
+            && self.from.as_ref().is_some_and(|from| outer.encloses(from))
+    }
+}
+
+/// What was noted of a stretch while the game ran. It is enough to find the stretch again.
+pub struct Sighting {
+    /// A machine from which the logged inputs alone lead to the first frame.
+    pub checkpoint: Rc<SharedMachine>,
+    pub frames: std::ops::Range<u64>,
+    pub start: Start,
+    /// The stretch ends with the last entry to its loop before this much work had been done.
+    /// Without it, the stretch ends with the first entry.
+    pub end_work: Option<u64>,
+}
+
+pub struct Stretch {
+    pub route: Route,
+    /// Whether a loading statement ran in it.
+    pub has_loads: bool,
+    /// `None` once the stretch has been run again on an edited text.
+    sighting: Option<Sighting>,
+    /// Found when the first edit needs it. It holds `None` if no set-up ran after all.
+    observation: OnceCell<Option<Observation>>,
+}
+
+impl Stretch {
+    pub fn sighted(route: Route, has_loads: bool, sighting: Sighting) -> Stretch {
+        Stretch { route, has_loads, sighting: Some(sighting), observation: OnceCell::new() }
+    }
+
+    pub fn observed(route: Route, has_loads: bool, observation: Observation) -> Stretch {
+        Stretch { route, has_loads, sighting: None, observation: Some(observation).into() }
+    }
+
+    pub async fn observation(&self, inputs: &Inputs) -> Option<&Observation> {
+        if let (None, Some(sighting)) = (self.observation.get(), &self.sighting) {
+            let found = observe(sighting, &self.route, inputs).await;
+            return self.observation.get_or_init(|| found).as_ref();
+        }
+        self.observation.get()?.as_ref()
+    }
+
+    pub fn measure(&self, footprint: &mut Footprint) {
+        if let Some(sighting) = &self.sighting {
+            sighting.checkpoint.measure(footprint);
+        }
+        if let Some(Some(observation)) = self.observation.get() {
+            observation.start.measure(footprint);
+            observation.end.measure(footprint);
+        }
+    }
+}

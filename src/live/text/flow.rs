@@ -1,0 +1,154 @@
+//! Where control can go, and what a statement calls.
+
+use foldhash::HashSet;
+
+use crate::basic::tree::{Action, Callee, Expr, Invocation, MAIN, Program, Routine, Term};
+
+/// A routine's index, and a statement's index in it.
+pub type Place = (usize, usize);
+
+/// The statement of a label that is written out, if the routine has that label.
+pub fn label_in(routine: &Routine, label: &Expr) -> Option<usize> {
+    let Term::Text(text) = &label.kind else { return None };
+    let name = String::from_utf16_lossy(text).to_ascii_uppercase();
+    Some(routine.labels.get(name.as_str())?.statement)
+}
+
+/// The statements that one jumps to, where the text says. GOSUB is not counted.
+pub fn jumps(routine: &Routine, statement: usize) -> Vec<usize> {
+    match &routine.body[statement].kind {
+        Action::If(_, to) | Action::Jump(to) | Action::Until(_, to) => vec![*to],
+        Action::For(.., other)
+        | Action::While(_, other)
+        | Action::Next(_, other)
+        | Action::Wend(_, other) => vec![other + 1],
+        Action::Goto(label) => Vec::from_iter(label_in(routine, label)),
+        Action::On { labels, is_gosub: false, .. } => {
+            labels.iter().filter_map(|label| label_in(routine, label)).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// The statements of the same routine that can follow one.
+pub fn successors(routine: &Routine, statement: usize) -> Vec<usize> {
+    let mut next = jumps(routine, statement);
+    if falls_through(&routine.body[statement].kind) {
+        next.push(statement + 1);
+    }
+    next
+}
+
+/// Whether a statement is meant to be reached without a jump to its label. After ON GOTO it is not.
+pub fn is_fallen_into(routine: &Routine, statement: usize) -> bool {
+    let before = &routine.body[..statement];
+    let is_on_goto = |action: &Action| matches!(action, Action::On { is_gosub: false, .. });
+    before
+        .last()
+        .is_none_or(|previous| falls_through(&previous.kind) && !is_on_goto(&previous.kind))
+        || before.iter().rev().take(NEARBY).any(|other| skips_to(&other.kind) == Some(statement))
+}
+
+/// How many statements back an IF or a BREAK that leads to a label is looked for.
+const NEARBY: usize = 200;
+
+fn skips_to(action: &Action) -> Option<usize> {
+    if let Action::If(_, to) | Action::Jump(to) = action { Some(*to) } else { None }
+}
+
+fn falls_through(action: &Action) -> bool {
+    match action {
+        Action::Jump(_) | Action::Goto(_) | Action::Return(_) | Action::Leave | Action::End => {
+            false
+        }
+        Action::Wend(condition, _) => !is_always_true(condition),
+        _ => true,
+    }
+}
+
+pub fn is_always_true(condition: &Expr) -> bool {
+    matches!(condition.kind, Term::Constant(value) if value.to_real() != Some(0.0))
+}
+
+/// The commands and functions that a statement calls.
+pub fn invocations(action: &Action) -> Vec<&Invocation> {
+    let mut found = Vec::new();
+    if let Action::Call(invocation, _) = action {
+        found.push(invocation);
+    }
+    let mut pending = action.expressions();
+    while let Some(expr) = pending.pop() {
+        pending.extend(expr.children());
+        if let Term::Call(invocation) = &expr.kind {
+            found.push(invocation);
+        }
+    }
+    found
+}
+
+/// The name of a command, function or DEF. CALL has none.
+pub fn name_of(callee: &Callee) -> Option<&str> {
+    match callee {
+        Callee::Named(name) => Some(name),
+        Callee::Statement(name) => Some(name),
+        Callee::Computed => None,
+    }
+}
+
+/// The first statements of the DEFs and subroutines that a statement calls by name.
+pub fn callees(program: &Program, (routine, statement): Place) -> Vec<Place> {
+    let action = &program.routines[routine].body[statement].kind;
+    let labels = match action {
+        Action::Gosub(label) => std::slice::from_ref(label),
+        Action::On { labels, is_gosub: true, .. } => labels,
+        _ => &[],
+    };
+    let subroutine = |label| {
+        let in_routine = |home: usize| Some((home, label_in(&program.routines[home], label)?));
+        in_routine(routine).or_else(|| in_routine(MAIN))
+    };
+    let def = |invocation: &Invocation| {
+        Some((*program.routine_by_name.get(name_of(&invocation.callee)?)?, 0))
+    };
+    let defs = invocations(action).into_iter().filter_map(def);
+    labels.iter().filter_map(subroutine).chain(defs).collect()
+}
+
+/// Everything that can still run, once the pending statements have finished.
+pub fn still_reachable(program: &Program, pending: &[Place]) -> HashSet<Place> {
+    let following = |(routine, statement): Place| {
+        let statements = successors(&program.routines[routine], statement);
+        statements.into_iter().map(move |next| (routine, next))
+    };
+    let mut queue: Vec<Place> = pending.iter().copied().flat_map(following).collect();
+    queue.extend(open_entries(program));
+    let mut reached = HashSet::default();
+    while let Some(place) = queue.pop() {
+        if reached.insert(place) {
+            queue.extend(following(place));
+            queue.extend(callees(program, place));
+        }
+    }
+    reached
+}
+
+/// What CALL, a callback, a computed label or another slot may reach at any time: the COMMON DEFs,
+/// and the DEFs and subroutines that the text never names.
+fn open_entries(program: &Program) -> Vec<Place> {
+    let mut named = HashSet::default();
+    let mut entries = Vec::new();
+    for (index, routine) in program.routines.iter().enumerate() {
+        for statement in 0..routine.body.len() {
+            named.extend(callees(program, (index, statement)));
+            named.extend(jumps(routine, statement).into_iter().map(|to| (index, to)));
+        }
+        if index != MAIN {
+            entries.push((index, 0));
+        }
+        let labels = routine.labels.values().map(|label| label.statement);
+        entries.extend(labels.filter(|&at| !is_fallen_into(routine, at)).map(|at| (index, at)));
+    }
+    let is_common = |&(routine, _): &Place| program.routines[routine].header.is_common;
+    entries.retain(|entry| is_common(entry) || !named.contains(entry));
+    entries
+}

@@ -1,0 +1,146 @@
+//! The few statements at which a running game is watched: the ways round and out of its loops, and
+//! the statements that load a scene.
+
+use super::flow::{callees, invocations, name_of};
+use super::structure::{Loop, LoopKind, loops};
+use crate::basic::tree::{Action, Invocation, MAIN, Program, Routine, Term};
+use crate::basic::{Landmarks, Probe};
+
+const WAITING: [&str; 5] = ["VSYNC", "WAIT", "INPUT", "LINPUT", "DIALOG"];
+const READING_INPUT: [&str; 5] = ["BUTTON", "STICK", "STICKEX", "TOUCH", "INKEY$"];
+const LOADING: [&str; 9] =
+    ["LOAD", "ACLS", "XSCREEN", "BGCLR", "BGLOAD", "BGSCREEN", "BGMSET", "BGMSETD", "SPDEF"];
+
+pub fn find(program: &Program) -> Landmarks {
+    let mut landmarks: Landmarks =
+        program.routines.iter().map(|routine| vec![None; routine.body.len()]).collect();
+    let mut set_up_entries = Vec::new();
+    for (index, routine) in program.routines[..program.own_routine_count()].iter().enumerate() {
+        let mut loops = loops(routine);
+        loops.retain(|&each| calls_program_code(routine, each) || calls(routine, each, &WAITING));
+        mark_loops(routine, &loops, &mut landmarks[index]);
+        for (statement, probe) in routine.body.iter().zip(&mut landmarks[index]) {
+            if loads(&statement.kind) {
+                *probe = Some(Probe::Load);
+            }
+        }
+
+        if routine.name.as_deref().is_some_and(is_scene_handler) {
+            set_up_entries.push((index, 0));
+        }
+        for statement in commands_before_game_loop(routine, index, &loops) {
+            set_up_entries.extend(callees(program, (index, statement)));
+        }
+    }
+    set_up_entries.sort_unstable();
+    set_up_entries.dedup();
+    for (routine, statement) in set_up_entries {
+        // A routine may begin with a loop, whose first statement runs in every pass.
+        let heads_loop =
+            loops(&program.routines[routine]).iter().any(|it| it.body().start == statement);
+        if !heads_loop {
+            landmarks[routine][statement] = Some(Probe::Load);
+        }
+    }
+    landmarks
+}
+
+/// Every way out of a loop leads to a label, to a RETURN, or to the statement after a loop.
+fn mark_loops(routine: &Routine, loops: &[Loop], probes: &mut [Option<Probe>]) {
+    if loops.is_empty() {
+        return;
+    }
+    for each in loops {
+        probes[each.body().start] = Some(Probe::Position);
+        probes[each.foot + 1] = Some(Probe::Position);
+    }
+    for label in routine.labels.values() {
+        probes[label.statement] = Some(Probe::Position);
+    }
+    for (statement, probe) in routine.body.iter().zip(probes) {
+        if let Action::Return(_) | Action::Leave = statement.kind {
+            *probe = Some(Probe::Position);
+        }
+    }
+}
+
+/// The commands and GOSUBs that come before a routine's last game loop, and are in no innermost one.
+/// What they call is set-up code, even when the game calls it again.
+fn commands_before_game_loop(routine: &Routine, index: usize, loops: &[Loop]) -> Vec<usize> {
+    let is_game_loop = |each: &&Loop| {
+        each.kind != LoopKind::For && (index == MAIN || calls(routine, **each, &WAITING))
+    };
+    let game_loops: Vec<&Loop> = loops.iter().filter(is_game_loop).collect();
+    let mut commands = Vec::new();
+    let mut start = 0;
+    for (number, each) in game_loops.iter().enumerate() {
+        commands.extend(start..each.head);
+        let has_inner = game_loops.get(number + 1).is_some_and(|next| next.head < each.foot);
+        start = if has_inner { each.head } else { each.foot + 1 };
+    }
+    commands.retain(|&at| matches!(routine.body[at].kind, Action::Call(..) | Action::Gosub(_)));
+    commands
+}
+
+/// The DEFs by which `scenes.prg` and `cards.prg` change the scene.
+fn is_scene_handler(name: &str) -> bool {
+    name.ends_with("_ENTER") || name.ends_with("_LEAVE") || name.starts_with("OPEN_")
+}
+
+fn loads(action: &Action) -> bool {
+    let is_loading = |invocation: &Invocation| {
+        let has_label = || {
+            let is_text = |term: &Term| matches!(term, Term::Text(_));
+            invocation.arguments.iter().any(|argument| argument.contains(&is_text))
+        };
+        name_of(&invocation.callee)
+            .is_some_and(|name| LOADING.contains(&name) || name == "COPY" && has_label())
+    };
+    matches!(action, Action::Read(_)) || invocations(action).into_iter().any(is_loading)
+}
+
+/// What a loop that waits is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// A pause or an animation, such as a fade. No game can be played in it.
+    Animation,
+    /// Either play or, if it reads DATA in each pass, set-up that is spread over frames.
+    PlayOrLoading,
+    Play,
+}
+
+pub fn purpose(routine: &Routine, each: Loop) -> Purpose {
+    if calls(routine, each, &READING_INPUT) {
+        return Purpose::Play;
+    }
+    match (each.kind, calls_program_code(routine, each)) {
+        (LoopKind::For, false) => Purpose::Animation,
+        (LoopKind::For, true) | (_, false) => Purpose::PlayOrLoading,
+        (_, true) => Purpose::Play,
+    }
+}
+
+pub fn is_wait(action: &Action) -> bool {
+    matches!(action, Action::Call(invocation, _) if is_one_of(invocation, &WAITING))
+}
+
+fn is_one_of(invocation: &Invocation, names: &[&str]) -> bool {
+    name_of(&invocation.callee).is_some_and(|name| names.contains(&name))
+}
+
+fn calls(routine: &Routine, each: Loop, names: &[&str]) -> bool {
+    let mut called = routine.body[each.body()].iter().flat_map(|it| invocations(&it.kind));
+    called.any(|invocation| is_one_of(invocation, names))
+}
+
+/// Whether a loop calls anything but builtins.
+fn calls_program_code(routine: &Routine, each: Loop) -> bool {
+    let catalog = &crate::builtins::table().catalog;
+    let is_builtin = |invocation: &Invocation| {
+        name_of(&invocation.callee).is_some_and(|name| catalog.entry(name).is_some())
+    };
+    routine.body[each.body()].iter().any(|statement| match &statement.kind {
+        Action::Gosub(_) | Action::On { is_gosub: true, .. } | Action::Callbacks(_) => true,
+        action => !invocations(action).into_iter().all(is_builtin),
+    })
+}

@@ -1,0 +1,138 @@
+//! The loops and branches of a routine, whether they are made with blocks or with GOTO.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::flow::{is_fallen_into, jumps, label_in, successors};
+use crate::basic::tree::{Action, Name, Routine};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LoopKind {
+    For,
+    While,
+    Repeat,
+    /// From a label to the last jump back to it.
+    Goto,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Loop {
+    pub kind: LoopKind,
+    pub head: usize,
+    pub foot: usize,
+}
+
+impl Loop {
+    /// The statements that can run in every pass. FOR and WHILE themselves run only once.
+    pub fn body(self) -> Range<usize> {
+        match self.kind {
+            LoopKind::For | LoopKind::While => self.head + 1..self.foot + 1,
+            LoopKind::Repeat | LoopKind::Goto => self.head..self.foot + 1,
+        }
+    }
+
+    /// A subroutine that merely lies between a label and a jump back to it is no part of that loop.
+    fn has(self, routine: &Routine, statement: usize) -> bool {
+        self.body().contains(&statement)
+            && (self.kind != LoopKind::Goto || self.leads_to_head(routine, statement))
+    }
+
+    fn leads_to_head(self, routine: &Routine, statement: usize) -> bool {
+        let mut is_seen = vec![false; self.body().len()];
+        let mut queue = vec![statement];
+        while let Some(at) = queue.pop() {
+            if at == self.head {
+                return true;
+            }
+            if self.body().contains(&at) && !is_seen[at - self.head] {
+                is_seen[at - self.head] = true;
+                queue.extend(successors(routine, at));
+            }
+        }
+        false
+    }
+}
+
+/// A routine's loops, in the order of their heads.
+pub fn loops(routine: &Routine) -> Vec<Loop> {
+    let mut by_head = BTreeMap::new();
+    for (foot, statement) in routine.body.iter().enumerate() {
+        let (kind, heads) = match statement.kind {
+            Action::Next(_, head) => (LoopKind::For, vec![head]),
+            Action::Wend(_, head) => (LoopKind::While, vec![head]),
+            Action::Until(_, head) => (LoopKind::Repeat, vec![head]),
+            Action::Goto(_) | Action::On { .. } => (LoopKind::Goto, jumps(routine, foot)),
+            _ => continue,
+        };
+        for head in heads.into_iter().filter(|&head| head <= foot) {
+            by_head.insert(head, Loop { kind, head, foot });
+        }
+    }
+    by_head.into_values().collect()
+}
+
+/// Those of a routine's loops that a statement is in, innermost first.
+pub fn loops_around<'a>(
+    routine: &'a Routine,
+    loops: &'a [Loop],
+    statement: usize,
+) -> impl Iterator<Item = Loop> + 'a {
+    loops.iter().rev().copied().filter(move |each| each.has(routine, statement))
+}
+
+/// The name of the label that a statement is, if it is one.
+pub fn label_at(routine: &Routine, statement: usize) -> Option<&Name> {
+    if !matches!(routine.body[statement].kind, Action::Mark) {
+        return None;
+    }
+    routine.labels.iter().find(|(_, label)| label.statement == statement).map(|(name, _)| name)
+}
+
+/// Whether a statement is a label that only a jump or a GOSUB leads to.
+pub fn starts_section(routine: &Routine, statement: usize) -> bool {
+    matches!(routine.body[statement].kind, Action::Mark) && !is_fallen_into(routine, statement)
+}
+
+/// The branch that begins at a statement: code that runs only if some condition holds. It is what
+/// follows THEN or ELSE, what an IF may skip by jumping or returning, an ON GOSUB, or a section.
+pub fn branch_from(routine: &Routine, start: usize) -> Option<Range<usize>> {
+    let last = routine.body.len() - 1;
+    if starts_section(routine, start) {
+        let end = (start + 1..last).find(|&at| starts_section(routine, at));
+        return Some(start..end.unwrap_or(last));
+    }
+    let end = match start.checked_sub(1).map(|previous| &routine.body[previous].kind) {
+        Some(Action::If(_, to) | Action::Jump(to)) => Some(*to),
+        Some(Action::Goto(label)) => label_in(routine, label),
+        Some(Action::Return(_)) => Some(last),
+        _ => None,
+    };
+    let is_on_gosub = matches!(routine.body[start].kind, Action::On { is_gosub: true, .. });
+    end.filter(|&end| end > start).or(is_on_gosub.then_some(start + 1)).map(|end| start..end)
+}
+
+/// The innermost branch around a statement, among those that begin at `first` or later.
+pub fn branch_around(routine: &Routine, statement: usize, first: usize) -> Option<Range<usize>> {
+    let mut branches = (first..=statement).rev().filter_map(|start| branch_from(routine, start));
+    branches.find(|branch| branch.contains(&statement))
+}
+
+/// How many IFs each statement of a range is under, counting from the start of the range.
+pub fn branch_depths(routine: &Routine, range: Range<usize>) -> Vec<usize> {
+    let mut ends: Vec<usize> = Vec::new();
+    let mut depths = Vec::new();
+    for statement in &routine.body[range.clone()] {
+        let index = range.start + depths.len();
+        ends.retain(|&end| end > index);
+        depths.push(ends.len());
+        // ELSE is a jump, like BREAK and CONTINUE. Only its spelling tells it from them.
+        let first_letter = routine.source.text().get(statement.at as usize).copied();
+        let is_else = first_letter.is_some_and(|unit| [b'E', b'e'].map(u16::from).contains(&unit));
+        match statement.kind {
+            Action::If(_, to) => ends.push(to),
+            Action::Jump(to) if is_else => ends.push(to),
+            _ => {}
+        }
+    }
+    depths
+}

@@ -1,0 +1,165 @@
+//! Three-way merging, by which a live edit reaches the state of a running machine.
+//!
+//! The words are git's. *Base* is what the old text's set-up code made, *theirs* is what the new
+//! text's makes, and *ours* is the running game. Each kind of state has its merge beside it.
+
+use std::rc::Rc;
+
+/// One piece of state after set-up, before and after an edit.
+pub struct Change<'a, T: ?Sized> {
+    pub base: &'a T,
+    pub theirs: &'a T,
+}
+
+impl<T: ?Sized> Clone for Change<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T: ?Sized> Copy for Change<'_, T> {}
+
+impl<'a, T: ?Sized> Change<'a, T> {
+    pub fn new(base: &'a T, theirs: &'a T) -> Self {
+        Change { base, theirs }
+    }
+
+    /// The change to one part of the state.
+    pub fn of<P: ?Sized>(self, part: impl Fn(&'a T) -> &'a P) -> Change<'a, P> {
+        Change::new(part(self.base), part(self.theirs))
+    }
+
+    pub fn is_none(self) -> bool
+    where
+        T: PartialEq,
+    {
+        self.base == self.theirs
+    }
+}
+
+/// What a merge did to one piece of state. It may have done both things, to different elements.
+#[derive(Clone, Copy, Default)]
+pub struct Effect {
+    pub has_changed: bool,
+    /// Whether the game's value was kept where the edit would have given another.
+    pub has_kept: bool,
+}
+
+impl Effect {
+    /// Takes their value, unless the game has changed ours.
+    pub fn merge<T: PartialEq + Clone>(&mut self, ours: &mut T, change: Change<T>) {
+        if self.should_take(ours, change) {
+            ours.clone_from(change.theirs);
+        }
+    }
+
+    /// Merges slices of one length, element by element.
+    pub fn merge_each<T: PartialEq + Clone>(&mut self, ours: &mut [T], change: Change<[T]>) {
+        for ((item, base), theirs) in ours.iter_mut().zip(change.base).zip(change.theirs) {
+            self.merge(item, Change::new(base, theirs));
+        }
+    }
+
+    /// Decides one merge, and counts it as done.
+    pub fn should_take<T: PartialEq + ?Sized>(&mut self, ours: &T, change: Change<T>) -> bool {
+        if change.is_none() || ours == change.theirs {
+            return false;
+        }
+        self.take_if(ours == change.base)
+    }
+
+    /// Counts a difference between base and theirs as taken or as kept, and gives back `is_taken`.
+    pub fn take_if(&mut self, is_taken: bool) -> bool {
+        self.has_changed |= is_taken;
+        self.has_kept |= !is_taken;
+        is_taken
+    }
+}
+
+/// Merges the named fields of a struct, each as a whole.
+macro_rules! merge_fields {
+    ($effect:expr, $ours:expr, $change:expr, [$($field:ident),+]) => {
+        $($effect.merge(&mut $ours.$field, $change.of(|whole| &whole.$field));)+
+    };
+}
+pub(crate) use merge_fields;
+
+/// A piece of state, as users know it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Part {
+    Variable(Rc<str>),
+    Sprite(usize),
+    Layer(usize),
+    Page(usize),
+    Font,
+    Templates,
+    Text,
+    Tune(u8),
+    Wave(u16),
+    /// What a track is playing.
+    Music,
+    /// Anything else, such as the backdrop's colour or the READ position.
+    Settings,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    pub changed: Vec<Part>,
+    /// The parts that the edit would have changed, wholly or partly, had the game not done so first.
+    pub kept: Vec<Part>,
+}
+
+impl Report {
+    pub fn add(&mut self, part: Part, effect: Effect) {
+        if effect.has_changed && !self.changed.contains(&part) {
+            self.changed.push(part.clone());
+        }
+        if effect.has_kept && !self.kept.contains(&part) {
+            self.kept.push(part);
+        }
+    }
+}
+
+/// Why no merge could give a state that makes sense.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Clash {
+    /// XSCREEN now lays the screens out in another way.
+    Screens,
+    /// Set-up now makes this sprite, and the game has made one of its own with that number.
+    SpriteInUse(usize),
+    /// Set-up now gives other numbers to sprites or elements that the game has been using.
+    Renumbered(Part),
+    /// The merged strings and arrays would not fit in memory.
+    OutOfMemory,
+    /// A pending call now has an argument of a type that its caller cannot go on with.
+    Types,
+}
+
+/// How far an insertion or a removal may move the items after it, and still be noticed.
+const LONGEST_SHIFT: usize = 64;
+
+/// If `theirs` is `base` with items inserted or removed: the first index that differs, and how far
+/// the items after it have moved. Items past the end of a slice count as `None`.
+pub fn find_shift<T: PartialEq>(change: Change<[T]>) -> Option<(usize, isize)> {
+    let Change { base, theirs } = change;
+    let differs = |&index: &usize| base.get(index) != theirs.get(index);
+    let indices = 0..base.len().max(theirs.len());
+    let last = indices.clone().rfind(differs)?;
+    let first = indices.clone().find(differs)?;
+    // The items that end at `last` in the longer version end `distance` earlier in the shorter.
+    let has_moved = |shorter: &[T], longer: &[T], distance: usize| {
+        let (Some(end), Some(moved)) =
+            ((last + 1).checked_sub(distance), longer.get(first + distance..=last))
+        else {
+            return false;
+        };
+        !moved.is_empty() && shorter.get(first..end) == Some(moved)
+    };
+    (1..=LONGEST_SHIFT).find_map(|distance| {
+        if has_moved(base, theirs, distance) {
+            Some((first, distance as isize))
+        } else {
+            has_moved(theirs, base, distance).then_some((first, -(distance as isize)))
+        }
+    })
+}

@@ -1,0 +1,133 @@
+//! Puts what became of a save into words.
+
+use super::command::Command;
+use super::context::Context;
+use crate::analysis::FilePosition;
+use crate::basic::Location;
+use crate::live::{Applied, Clash, Part, Refusal};
+use crate::session::EditOutcome;
+use crate::ui::notices::{Notice, Tone};
+use crate::wording::first_few;
+
+/// How many of the things that an edit has changed or kept are named.
+const MOST_NAMED: usize = 5;
+
+impl Context {
+    pub(super) fn edit_notice(&self, outcome: &EditOutcome) -> Notice {
+        let good = |text| Notice::of_edit(Tone::Good, text, None);
+        let bad = |text| Notice::of_edit(Tone::Bad, text, None);
+        match outcome {
+            EditOutcome::NothingToSave => Notice::hint("Everything is saved"),
+            EditOutcome::NotSaved(error) => {
+                bad(format!("Not saved: {error:#}. The text is still in the editor."))
+            }
+            EditOutcome::Unreadable(error) => bad(format!("Rejected: {error:#}")),
+            EditOutcome::Refused(refusal) => self.refusal_notice(refusal),
+            EditOutcome::Started(files) => {
+                good(format!("Applied {}, from the start", files.join(", ")))
+            }
+            EditOutcome::Replayed(frames) => {
+                good(format!("Replayed {frames} frames on the new code"))
+            }
+            EditOutcome::Applied { files, has_code, applied, resumed } => {
+                let verb = if *has_code { "Applied" } else { "Reloaded" };
+                let mut text = format!("{verb} {}", files.join(", "));
+                if let Some(changed) = list(&applied.changed) {
+                    text += &format!(", and set {changed}");
+                }
+                if *resumed {
+                    text += ". Going on from before the error";
+                }
+                self.applied_notice(text, applied)
+            }
+        }
+    }
+
+    /// Adds what the edit has not reached, if anything.
+    fn applied_notice(&self, text: String, applied: &Applied) -> Notice {
+        if let Some(place) = &applied.missed {
+            let text = format!("{text}. The set-up that began at {place} could not be run again");
+            self.offer_replay(Tone::Warning, &text, Some(place))
+        } else if let Some(kept) = list(&applied.kept) {
+            let text = format!("{text}. Kept what the game has done to {kept}");
+            self.offer_replay(Tone::Good, &text, None)
+        } else {
+            Notice::of_edit(Tone::Good, text, None)
+        }
+    }
+
+    fn refusal_notice(&self, refusal: &Refusal) -> Notice {
+        let (reason, place) = match refusal {
+            Refusal::DoesNotCompile(error) => {
+                let position = Some((&error.location).into());
+                return Notice::of_edit(Tone::Bad, format!("Rejected: {error}"), position);
+            }
+            Refusal::AnotherProgram => {
+                let key = self.key(Command::Restart);
+                let text = format!("Not applied: this is another program. {key} starts it.");
+                return Notice::of_edit(Tone::Warning, text, None);
+            }
+            Refusal::PositionInDoubt(place) => (
+                format!("the game is at {place}, and it is not clear where that is now"),
+                Some(place),
+            ),
+            Refusal::SetUpFails(error) => {
+                (format!("set-up now fails at {error}"), Some(&error.location))
+            }
+            Refusal::SetUpWaits(place) => {
+                (format!("set-up now waits at {place}, before it reaches the game"), Some(place))
+            }
+            Refusal::SetUpNeverEnds(place) => {
+                (format!("set-up now goes on and on, at {place}"), Some(place))
+            }
+            Refusal::SetUpEndsProgram => ("set-up now ends the program".into(), None),
+            Refusal::Clash(clash) => (describe_clash(clash), None),
+        };
+        self.offer_replay(Tone::Bad, &format!("Not applied: {reason}"), place)
+    }
+
+    fn offer_replay(&self, tone: Tone, why: &str, place: Option<&Location>) -> Notice {
+        let key = self.key(Command::Replay);
+        let text = format!("{why}. {key} replays your inputs on the new code.");
+        Notice::of_edit(tone, text, place.map(FilePosition::from))
+    }
+}
+
+fn describe_clash(clash: &Clash) -> String {
+    match clash {
+        Clash::Screens => "set-up now lays the screens out in another way".into(),
+        Clash::SpriteInUse(number) => {
+            format!("set-up now makes sprite {number}, which the game is using")
+        }
+        Clash::Renumbered(Part::Variable(name)) => {
+            format!("set-up now moves elements of {name} that the game is using")
+        }
+        Clash::Renumbered(_) => "set-up now renumbers sprites that the game is using".into(),
+        Clash::OutOfMemory => "the game's memory has no room for what set-up now makes".into(),
+        Clash::Types => "a call that is under way now has an argument of another type".into(),
+    }
+}
+
+/// Names the first few parts, if any has a name.
+fn list(parts: &[Part]) -> Option<String> {
+    let mut names: Vec<String> = parts.iter().filter_map(name).collect();
+    // Libraries start their own names with an underscore.
+    names.sort_by_key(|name| name.starts_with('_'));
+    (!names.is_empty()).then(|| first_few(&names, MOST_NAMED))
+}
+
+fn name(part: &Part) -> Option<String> {
+    Some(match part {
+        Part::Variable(name) => name.to_string(),
+        Part::Sprite(number) => format!("sprite {number}"),
+        Part::Layer(number) => format!("BG layer {number}"),
+        Part::Page(number) => format!("GRP{number}"),
+        Part::Font => "the font".into(),
+        Part::Templates => "the templates".into(),
+        Part::Text => "the console's text".into(),
+        Part::Tune(number) => format!("tune {number}"),
+        Part::Wave(number) => format!("wave {number}"),
+        Part::Music => "the music".into(),
+        Part::Settings => return None,
+    })
+}

@@ -1,0 +1,201 @@
+//! Real changes to generated games. After each, every variable has either its live value or the one
+//! that a fresh run of the new text gives it, and the game is in the same loop.
+
+use rand::rngs::Xoshiro256PlusPlus as Rng;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+
+use super::Game;
+
+const SCENES: usize = 3;
+/// Only set-up code assigns these, so they must have the values of a fresh run.
+const CONSTANTS: [&str; 6] = ["K0", "K1", "K2", "K3", "T[0]", "T[1]"];
+/// The game changes these too.
+const STATE: [&str; 4] = ["S0", "S1", "S2", "T[2]"];
+/// Only code that never runs assigns this one.
+const NEVER: &str = "NEVER";
+/// Scene `n` lasts until frame `FRAMES_PER_SCENE * (n + 1)`.
+const FRAMES_PER_SCENE: usize = 20;
+
+#[derive(Clone)]
+struct Design {
+    start_up: Vec<String>,
+    scenes: Vec<Scene>,
+    /// Subroutines and loops that nothing reaches.
+    unused: Vec<String>,
+}
+
+#[derive(Clone)]
+struct Scene {
+    /// How its set-up is called, and which statements make its loop.
+    forms: (usize, usize),
+    set_up: Vec<String>,
+    data: [i32; 3],
+    pass: Vec<String>,
+    /// Its place in the text.
+    order: u32,
+}
+
+fn set_up_line(rng: &mut Rng) -> String {
+    let target = CONSTANTS.iter().chain(&STATE).collect::<Vec<_>>().choose(rng).copied().unwrap();
+    let source = CONSTANTS.choose(rng).unwrap();
+    let number = rng.random_range(1..50);
+    match rng.random_range(0..5) {
+        0 => format!("{target}={number}"),
+        1 => format!("{target}={source}+{number}"),
+        2 => format!("IF {source} MOD 2 THEN {target}={number}"),
+        3 => format!("FOR I=1 TO {number}:{target}={source}+I:NEXT"),
+        _ => format!("{target}={source}*2"),
+    }
+}
+
+fn pass_line(rng: &mut Rng) -> String {
+    let target = STATE.choose(rng).unwrap();
+    match rng.random_range(0..3) {
+        0 => format!("INC {target},1000*{}", rng.random_range(1..9)),
+        1 => format!("IF MAINCNT MOD {}==0 THEN INC {target},1000", rng.random_range(2..9)),
+        _ => format!("IF {NEVER} THEN {NEVER}={}:VSYNC", rng.random_range(1..9)),
+    }
+}
+
+fn lines(rng: &mut Rng, line: fn(&mut Rng) -> String) -> Vec<String> {
+    (0..rng.random_range(1..5)).map(|_| line(rng)).collect()
+}
+
+fn change_lines(lines: &mut Vec<String>, rng: &mut Rng, line: fn(&mut Rng) -> String) {
+    let start = rng.random_range(0..=lines.len());
+    let end = rng.random_range(start..=lines.len().min(start + 1));
+    let added: Vec<String> = (0..rng.random_range(0..3)).map(|_| line(rng)).collect();
+    lines.splice(start..end, added);
+}
+
+impl Design {
+    fn new(rng: &mut Rng) -> Design {
+        let scene = |_| Scene {
+            forms: (rng.random_range(0..3), rng.random_range(0..4)),
+            set_up: lines(rng, set_up_line),
+            data: [0; 3].map(|_| rng.random_range(0..9)),
+            pass: lines(rng, pass_line),
+            order: rng.random(),
+        };
+        let scenes = (0..SCENES).map(scene).collect();
+        Design { start_up: lines(rng, set_up_line), scenes, unused: Vec::new() }
+    }
+
+    fn change(&mut self, rng: &mut Rng) {
+        let scene = &mut self.scenes[rng.random_range(0..SCENES)];
+        let label = format!("@UNUSED{}", self.unused.len());
+        match rng.random_range(0..7) {
+            0 => change_lines(&mut self.start_up, rng, set_up_line),
+            1 => change_lines(&mut scene.set_up, rng, set_up_line),
+            2 => change_lines(&mut scene.pass, rng, pass_line),
+            3 => scene.data[rng.random_range(0..3)] = rng.random_range(10..99),
+            4 => scene.order = rng.random(),
+            5 => self.unused.push(format!("{label}\n{NEVER}=1\nVSYNC\nRETURN")),
+            _ => self.unused.push(format!("{label}\nWHILE 1\n{NEVER}=1\nVSYNC\nWEND")),
+        }
+    }
+
+    fn text(&self) -> String {
+        let scenes = self.scenes.iter().enumerate();
+        let mut parts: Vec<_> = scenes.map(|(number, it)| (it.order, it.text(number))).collect();
+        let spread = |index: u32| index.wrapping_mul(0x9E37_79B9);
+        parts.extend((1..).map(spread).zip(self.unused.iter().cloned()));
+        parts.sort();
+        let parts: Vec<String> = parts.into_iter().map(|(_, text)| text).collect();
+        let declarations = format!("VAR K0,K1,K2,K3,S0,S1,S2,I,SCENE,{NEVER}:DIM T[3]");
+        format!(
+            "{declarations}\n{}\nGOTO @SCENE0\n{}\n",
+            self.start_up.join("\n"),
+            parts.join("\n")
+        )
+    }
+}
+
+impl Scene {
+    fn text(&self, n: usize) -> String {
+        let set_up = format!("COPY T,@DATA{n}\n{}", self.set_up.join("\n"));
+        let (call, definition) = match self.forms.0 {
+            0 => (set_up, String::new()),
+            1 => (format!("GOSUB @INIT{n}"), format!("@INIT{n}\n{set_up}\nRETURN")),
+            _ => (format!("INIT{n}"), format!("DEF INIT{n}\n{set_up}\nEND")),
+        };
+        let pass = format!("SCENE={n}\n{}\nVSYNC", self.pass.join("\n"));
+        let is_over = format!("MAINCNT=={}", FRAMES_PER_SCENE * (n + 1));
+        let (play, player) = match self.forms.1 {
+            0 => (format!("REPEAT\n{pass}\nUNTIL {is_over}"), String::new()),
+            1 => (format!("WHILE 1\n{pass}\nIF {is_over} THEN BREAK\nWEND"), String::new()),
+            2 => (format!("@LOOP{n}\n{pass}\nIF !({is_over}) THEN @LOOP{n}"), String::new()),
+            _ => (format!("PLAY{n}"), format!("DEF PLAY{n}\nREPEAT\n{pass}\nUNTIL {is_over}\nEND")),
+        };
+        let [a, b, c] = self.data;
+        let next = (n + 1) % SCENES;
+        format!(
+            "@SCENE{n}\n{call}\n{play}\nGOTO @SCENE{next}\n{definition}\n{player}\n@DATA{n}\nDATA {a},{b},{c}"
+        )
+    }
+}
+
+/// The values that a variable has in a fresh run, at the end of each scene's set-up.
+fn values_after_set_up(design: &Design, name: &str) -> Vec<String> {
+    let mut idle = design.clone();
+    for scene in &mut idle.scenes {
+        scene.pass.clear();
+    }
+    let mut fresh = Game::new(&idle.text());
+    let mut values = Vec::new();
+    for _ in 0..SCENES {
+        values.push(fresh.value(name));
+        fresh.run(FRAMES_PER_SCENE);
+    }
+    values
+}
+
+#[test]
+fn every_variable_is_live_or_fresh_and_the_game_stays_in_its_loop() {
+    for seed in 0..120 {
+        let mut rng = Rng::seed_from_u64(seed);
+        let mut design = Design::new(&mut rng);
+        let mut game = Game::new(&design.text());
+        // Deleting an assignment from set-up brings back the value that the last scene left.
+        let mut left_by_scenes: [Vec<String>; 4] = Default::default();
+        while game.timeline.frame() < 70 {
+            let before = design.text();
+            let live = STATE.map(|name| game.value(name));
+            design.change(&mut rng);
+            let context = format!(
+                "seed {seed}, frame {}, from\n{before}\nto\n{}",
+                game.timeline.frame(),
+                design.text()
+            );
+            let outcome = game.replace_all(&design.text());
+            assert!(
+                outcome.as_ref().is_ok_and(|it| it.missed.is_none()),
+                "{outcome:?} at {context}"
+            );
+
+            let mut fresh = Game::new(&design.text());
+            fresh.run(game.timeline.frame() as usize - 3);
+            for name in CONSTANTS {
+                assert_eq!(game.value(name), fresh.value(name), "{name} at {context}");
+            }
+            for ((name, live), earlier) in STATE.iter().zip(live).zip(&left_by_scenes) {
+                let value = game.value(name);
+                let is_sound = value == live
+                    || earlier.contains(&value)
+                    || values_after_set_up(&design, name).contains(&value);
+                assert!(is_sound, "{name} is {value}, and was {live}, at {context}");
+            }
+
+            for _ in 0..rng.random_range(1..15) {
+                if game.timeline.frame().is_multiple_of(FRAMES_PER_SCENE as u64) {
+                    for (name, values) in STATE.iter().zip(&mut left_by_scenes) {
+                        values.push(game.value(name));
+                    }
+                }
+                let scene = fresh.run(1).value("SCENE");
+                game.run(1).expect(&format!("SCENE=={scene} && {NEVER}==0"));
+            }
+        }
+    }
+}

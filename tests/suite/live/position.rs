@@ -1,0 +1,134 @@
+//! Where the program goes on in the new text.
+
+use egao::live::Refusal;
+
+use super::Game;
+
+#[test]
+fn a_new_subroutine_does_not_run() {
+    let mut game = Game::new("LIVES=3\nWHILE 1\nGOSUB @DRAW\nWEND\n@DRAW\nVSYNC\nRETURN");
+    game.edit("WEND\n", "WEND\n@DIE\nLIVES=0\nVSYNC\nRETURN\n").run(3).expect("LIVES==3");
+}
+
+#[test]
+fn a_new_loop_or_wait_does_not_capture_the_game() {
+    let over = "WHILE 1\nINC OVER\nVSYNC\nWEND\n";
+    for (old, new) in [
+        ("VSYNC\nWEND\n", format!("IF DEAD THEN BREAK\nVSYNC\nWEND\n{over}")),
+        ("WHILE 1\n", format!("GOTO @PLAY\n@OVER\n{over}@PLAY\nWHILE 1\n")),
+        ("WHILE 1\n", format!("IF DEAD THEN\n{over}ENDIF\nWHILE 1\n")),
+        ("VSYNC\n", format!("IF DEAD THEN\n{over}ENDIF\nVSYNC\n")),
+        ("VSYNC\n", format!("VSYNC\nIF DEAD THEN\n{over}ENDIF\n")),
+        ("VSYNC\n", "IF DEAD THEN VSYNC:INC OVER\nVSYNC 1\n".into()),
+        ("VSYNC\nWEND\n", "VSYNC\nWEND\nWHILE 1\nINC N\nINC OVER\nVSYNC\nWEND\n".into()),
+        ("INC N\nVSYNC\nWEND\n", format!("N=N+1\nVSYNC\nWEND\n@OVER\n{over}")),
+    ] {
+        let mut game = Game::new("VAR OVER\nWHILE 1\nINC N\nVSYNC\nWEND\n");
+        game.edit(old, &new).run(3).expect("N==6 && OVER==0");
+    }
+}
+
+#[test]
+fn scenes_can_change_places() {
+    let play = "@PLAY\nWHILE 1:MODE=1:VSYNC:WEND\n";
+    let over = "@OVER\nWHILE 1:COLOR 3:MODE=2:VSYNC:WEND\n";
+    let mut game = Game::new(&format!("GOTO @PLAY\n{play}{over}"));
+    game.replace_all(&format!("GOTO @PLAY\n{over}{}", play.replace("=1", "=3"))).unwrap();
+    game.run(2).expect("MODE==3");
+}
+
+#[test]
+fn a_loop_can_be_rewritten_in_another_form_and_a_label_renamed() {
+    let forms = [
+        "WHILE 1\nINC N\nGOSUB @W\nWEND\n@W:VSYNC:RETURN",
+        "REPEAT\nINC N\nGOSUB @W\nUNTIL 0\n@W:VSYNC:RETURN",
+        "@L\nINC N\nGOSUB @W\nGOTO @L\n@W:VSYNC:RETURN",
+        "@MAIN\nINC N\nGOSUB @REST\nGOTO @MAIN\n@REST:VSYNC:RETURN",
+    ];
+    let mut game = Game::new(forms[0]);
+    for form in forms.iter().cycle().skip(1).take(4) {
+        game.replace_all(form).unwrap();
+        game.run(1);
+    }
+    game.expect("N==7");
+}
+
+#[test]
+fn one_of_several_loops_that_are_alike_is_known_by_its_order() {
+    let pause = "REPEAT:VSYNC:UNTIL BUTTON(2)\nINC N\n";
+    let mut game = Game::new(&format!("A=1\n{}B=1\nWAIT 99", pause.repeat(4)));
+    game.hold(1, 1).run(3).rewrite("main.prg", "A=1", "A=2").edit("B=1", "B=2");
+    game.hold(1, 1).run(3).hold(1, 1).run(3).expect("B==0").hold(1, 1).expect("N==4 && B==2");
+}
+
+#[test]
+fn pending_calls_keep_their_locals_and_half_finished_expressions() {
+    let mut game = Game::new(
+        "GOSUB @S\nWAIT 99:END\n@S\nX=100+F(5)\nRETURN\n\
+         DEF F(N)\n VAR A$=\"AB\",I\n FOR I=1 TO N:VSYNC:NEXT\n RETURN I\nEND",
+    );
+    game.edit("VAR A$=\"AB\",I", "VAR NEW=1000\n VAR I,A$=\"AB\"");
+    game.edit("RETURN I", "RETURN I+LEN(A$)/4+NEW").edit("WAIT 99", "Y=1\nWAIT 99");
+    game.run(5).expect("X==1106.5 && Y==1");
+}
+
+#[test]
+fn the_wait_itself_can_be_changed_or_moved() {
+    let mut game = Game::new("WHILE 1\n X=X+2\n INC SCORE\n VSYNC\nWEND");
+    game.edit("VSYNC", "VSYNC 2").run(4).expect("SCORE==5");
+    game.edit(" X=X+2\n INC SCORE\n VSYNC 2", " WAIT\n X=X+2\n INC SCORE")
+        .run(3)
+        .expect("SCORE==7");
+}
+
+#[test]
+fn the_read_position_follows_its_item() {
+    let mut game = Game::new("WHILE 1:READ A:VSYNC:WEND\nDATA 1,2,3,4,5");
+    game.edit("DATA 1,2,3,4", "DATA 0,0,1,2,3,40").run(1).expect("A==40");
+}
+
+#[test]
+fn the_read_position_stays_under_its_label() {
+    for first_read in ["RESTORE @B:READ V", "WHILE MAINCNT<2:RESTORE @B:READ V:VSYNC:WEND"] {
+        let rest = "REPEAT:VSYNC:UNTIL BUTTON()\nREAD W:WAIT 99\n@A:DATA 1,2\n@B:DATA 10,20,30";
+        for (old, new, expected) in [
+            ("1,2\n", "1,2,10,99,98\n", "W==20"),
+            ("10,20,30", "11,21,31", "W==21"),
+            ("@A:DATA 1,2\n@B:DATA 10,20,30", "@B:DATA 10,20,30\n@A:DATA 1,2", "W==20"),
+        ] {
+            let mut game = Game::new(&format!("{first_read}\n{rest}"));
+            game.run(3).edit(old, new).hold(1, 1).expect(expected);
+        }
+    }
+}
+
+#[test]
+fn the_read_position_follows_set_up_that_reads_more() {
+    let mut game = Game::new("READ A\nREPEAT:VSYNC:UNTIL BUTTON()\nREAD C:WAIT 99\nDATA 1,2,3");
+    game.edit("READ A", "READ A,B").hold(1, 1).expect("B==2 && C==3");
+}
+
+#[test]
+fn a_place_that_is_gone_or_in_doubt_leaves_the_old_code_running() {
+    let waits = "WHILE 1\n X=X+F()\nWEND\nDEF F()\n VSYNC:RETURN 1\nEND";
+    let plain = "WHILE 1\n INC X\n VSYNC\nWEND\n";
+    let twins = "WHILE 1:INC A:VSYNC:WEND\nWHILE 1:INC B:VSYNC:WEND\n";
+    let scenes = format!("{plain}@OVER\nWHILE 1:BEEP:VSYNC:WEND");
+    for (text, old, new, line) in [
+        (waits, "X+F()", "X-F()", 2),
+        (waits, "DEF F()", "DEF F(N)", 5),
+        (waits, "DEF F", "DEF G", 5),
+        (plain, plain, "PRINT 1", 3),
+        (plain, plain, "FOR I=0 TO 9:VSYNC:NEXT", 3),
+        (plain, plain, twins, 3),
+        (&scenes, plain, "", 3),
+    ] {
+        let mut game = Game::new(text);
+        let outcome = game.try_edit(old, new);
+        assert!(
+            matches!(&outcome, Err(Refusal::PositionInDoubt(place)) if place.line() == line),
+            "{outcome:?} for {new}"
+        );
+        game.run(1).expect("X>=3");
+    }
+}

@@ -1,0 +1,84 @@
+//! Edits that are not applied, and leave the old game running.
+
+use egao::live::{Clash, Part, Refusal};
+
+use super::{Game, IDLE};
+use crate::vm_properties::state;
+
+const GAME: &str = "SPEED=2\nWHILE 1\n X=X+SPEED\n VSYNC\nWEND";
+
+#[track_caller]
+fn refusal(text: &str, old: &str, new: &str) -> Refusal {
+    let mut game = Game::new(text);
+    let before = state(game.machine());
+    let refusal = game.try_edit(old, new).unwrap_err();
+    assert_eq!(state(game.machine()), before);
+    assert!(game.timeline.log().events().is_empty());
+    refusal
+}
+
+#[test]
+fn text_that_does_not_compile() {
+    assert!(matches!(refusal(GAME, "X+SPEED", "X+("), Refusal::DoesNotCompile(_)));
+}
+
+#[test]
+fn set_up_that_now_fails_ends_waits_or_never_ends() {
+    let with = |line: &str| refusal(GAME, "SPEED=2", &format!("SPEED=4\n{line}"));
+    assert!(matches!(with("BAD=1/0"), Refusal::SetUpFails(error) if error.location.line() == 2));
+    assert!(matches!(with("END"), Refusal::SetUpEndsProgram));
+    assert!(matches!(with("@L:GOTO @L"), Refusal::SetUpNeverEnds(place) if place.line() == 2));
+    for line in ["INPUT N", "STOP", "REPEAT:VSYNC:UNTIL BUTTON()"] {
+        assert!(matches!(with(line), Refusal::SetUpWaits(place) if place.line() == 2), "{line}");
+    }
+}
+
+#[test]
+fn a_refused_edit_can_be_mended() {
+    let mut game = Game::new(GAME);
+    game.try_edit("SPEED=2", "SPEED=4/0").unwrap_err();
+    game.run(1).edit("/0", "/1").run(1).expect("X==12");
+}
+
+#[test]
+fn set_up_that_lays_the_screens_out_in_another_way() {
+    assert!(matches!(refusal(GAME, "SPEED=2", "XSCREEN 2"), Refusal::Clash(Clash::Screens)));
+}
+
+#[test]
+fn a_new_sprite_whose_number_the_game_has_taken() {
+    let text = "HERO=SPSET(1)\nWHILE 1:IF !MAINCNT THEN SHOT=SPSET(2)\nVSYNC:WEND";
+    let refusal = refusal(text, "WHILE", "PET=SPSET(3)\nWHILE");
+    assert!(matches!(refusal, Refusal::Clash(Clash::SpriteInUse(1))), "{refusal:?}");
+}
+
+#[test]
+fn sprites_or_records_that_are_renumbered_while_the_game_uses_them() {
+    let sprites = "A=SPSET(1):B=SPSET(2)\nWHILE 1:SPOFS B,MAINCNT,0:VSYNC:WEND";
+    let refused = refusal(sprites, ":B=", ":C=SPSET(3):B=");
+    assert!(matches!(refused, Refusal::Clash(Clash::Renumbered(Part::Sprite(1)))), "{refused:?}");
+
+    let records = "DIM X[9],Y[9]:VAR N\nA=NEW(1):B=NEW(2)\nWHILE 1:INC X[B]:VSYNC:WEND\n\
+        DEF NEW(V):X[N]=V:Y[N]=-V:INC N:RETURN N-1:END";
+    let refused = refusal(records, ":B=", ":C=NEW(3):B=");
+    assert!(matches!(refused, Refusal::Clash(Clash::Renumbered(_))), "{refused:?}");
+    Game::new(records).edit("NEW(2)", "NEW(2):C=NEW(3)").expect("X[B]==5 && X[C]==3");
+}
+
+#[test]
+fn a_text_that_is_in_effect_another_program() {
+    let program = |name: &str| {
+        let lines: String = (0..20).map(|number| format!("{name}{number}={number}\n")).collect();
+        format!("'#INCLUDE \"sprite_objects.prg\"\n{lines}{IDLE}")
+    };
+    let (old, new) = (program("A"), program("B"));
+    assert!(matches!(refusal(&old, &old, &new), Refusal::AnotherProgram));
+    let grown = old.replace(IDLE, &new);
+    Game::new(&old).edit(&old, &grown).expect("B19==19");
+}
+
+#[test]
+fn a_cart_that_did_not_compile_starts_once_it_does() {
+    let mut game = Game::new(&GAME.replace("VSYNC\nWEND", "WAIT\nWEND WEND"));
+    game.edit("WEND WEND", "WEND").run(2).expect("X==4").edit("=2", "=3").expect("SPEED==3");
+}

@@ -1,0 +1,191 @@
+//! Which code counts as set-up, in every shape of game.
+
+use egao::chips::controls::A;
+
+use super::Game;
+
+/// Games that start again when DEAD is set. Each has `SPEED=2+LEVEL` in its set-up code.
+const RESTARTING: [&str; 11] = [
+    "@TITLE\nSET_UP\nWHILE 1:PASS\nIF DEAD THEN @TITLE\nWEND",
+    "@TITLE\nSET_UP\n@L:PASS\nIF DEAD THEN @TITLE\nGOTO @L",
+    "@TITLE\nSET_UP\n@L:PASS\nIF !DEAD THEN @L\nGOTO @TITLE",
+    "WHILE 1\nSET_UP\nREPEAT:PASS:UNTIL DEAD\nWEND",
+    "WHILE 1\nSET_UP:WAIT 1\nREPEAT:PASS:UNTIL DEAD\nWEND",
+    "WHILE 1\nFOR I=1 TO 2:VSYNC:NEXT:SET_UP\nREPEAT:PASS:UNTIL DEAD\nWEND",
+    "@TITLE\nSET_UP\nPLAY:GOTO @TITLE\nDEF PLAY:WHILE !DEAD:PASS:WEND:END",
+    "DEF START\nSET_UP\nEND\nSTART\nWHILE 1:PASS:IF DEAD THEN START\nWEND",
+    "GOTO @GO:@SETUP\nSET_UP\nRETURN\n@GO:GOSUB @SETUP\nWHILE 1:PASS:IF DEAD THEN GOSUB @SETUP\nWEND",
+    "DEF START\nSET_UP\nEND\nSTART:WHILE 1:TICK:WEND\nDEF TICK:PASS:IF DEAD THEN START\nEND",
+    "GOSUB @SETUP\n@L:PASS:IF DEAD THEN @NEXT\nGOTO @L\n@NEXT:GOSUB @SETUP:GOTO @L\n@SETUP:SET_UP:RETURN",
+];
+
+#[test]
+fn set_up_takes_edits_however_the_game_starts_again() {
+    for shape in RESTARTING {
+        let text = shape
+            .replace("SET_UP", "DEAD=0:SPEED=2+LEVEL:INC LEVEL:X=0")
+            .replace("PASS", "INC X,SPEED:VSYNC:DEAD=BUTTON(2)");
+        let mut game = Game::new(&format!("VAR SPEED,LEVEL,X,DEAD,K\n{text}"));
+        game.run(5);
+        let x = game.value("X");
+        game.edit("=2+", "=4+").expect(&format!("SPEED==4 && LEVEL==1 && X=={x}"));
+        game.hold(A, 1).run(9).hold(A, 1).run(9).expect("SPEED==6");
+        let x = game.value("X");
+        game.edit("+LEVEL", "+LEVEL*10").expect(&format!("SPEED==24 && LEVEL==3 && X=={x}"));
+        game.edit(":X=0", ":X=0:K=LEVEL").expect("K==3");
+    }
+}
+
+#[test]
+fn code_that_never_ran_or_that_the_loop_called_is_no_set_up() {
+    let play = "WHILE 1:VSYNC:IF DEAD THEN";
+    for rest in [
+        "WHILE 1:REPEAT:VSYNC:UNTIL DEAD:IF DEAD>1 THEN BREAK\nWEND\nBEEP".into(),
+        format!("@T:IF DEAD THEN GOSUB @OVER\n{play} @T\nWEND\n@OVER:BEEP:RETURN"),
+        format!("@T:GOSUB @CHECK\n{play} @T\nWEND\n@CHECK:IF !DEAD THEN RETURN\nBEEP:RETURN"),
+        format!("CHECK\n{play} CHECK\nWEND\nDEF CHECK:IF DEAD THEN WIN\nEND\nDEF WIN:BEEP:END"),
+        "WHILE 1:PLAY:BOSS:WEND\nDEF PLAY:WHILE !DEAD:VSYNC:WEND:END\nDEF BOSS:BEEP:END".into(),
+        "GOTO @M\n@DIE:BEEP:RETURN\n@M:WHILE 1:IF MAINCNT==4 THEN GOSUB @DIE\nVSYNC:WEND".into(),
+        "WHILE 1:IF MAINCNT==4 THEN BEEP:WAIT 3\nVSYNC:WEND".into(),
+        "WHILE 1:IF MAINCNT==4 THEN BEEP:REPEAT:VSYNC:UNTIL MAINCNT>9\nVSYNC:WEND".into(),
+        "@L:IF MAINCNT==4 THEN @DIE\n@BACK:VSYNC:GOTO @L\n@DIE:BEEP:GOTO @BACK".into(),
+        "@L:IF MAINCNT==4 THEN @DIE\nVSYNC:GOTO @L\n@DIE:BEEP:VSYNC:GOTO @L".into(),
+        "WHILE 1:IF !MAINCNT THEN BEEP\nVSYNC:WEND".into(),
+        "WHILE MAINCNT<5:BEEP:VSYNC:WEND\nWHILE 1:VSYNC:WEND".into(),
+    ] {
+        let mut game = Game::new(&format!("VAR DEAD,N:INC N\n{rest}"));
+        game.run(20).edit("BEEP", "N=7:BEEP 1").run(5).expect("N==1");
+    }
+}
+
+#[test]
+fn a_constant_reaches_the_set_up_that_follows_a_title_screen() {
+    for title in [
+        "REPEAT:VSYNC:UNTIL BUTTON()",
+        "@T:VSYNC:IF !BUTTON() THEN @T",
+        "WHILE 1:VSYNC:IF BUTTON() THEN BREAK\nWEND",
+        "TITLE\nDEF TITLE:WHILE 1:VSYNC:IF BUTTON() THEN RETURN\nWEND:END",
+        "FOR I=0 TO 9999:VSYNC:IF BUTTON() THEN BREAK\nNEXT",
+    ] {
+        let rest = "AREA=SIZE*SIZE:BEGAN=MAINCNT\nWHILE 1:INC SCORE:VSYNC:WEND";
+        let mut game = Game::new(&format!("SIZE=8\n{title}\n{rest}"));
+        game.run(1997).hold(A, 1).run(1499);
+        game.edit("SIZE=8", "SIZE=10").expect("AREA==100 && SCORE==1500 && BEGAN==2000");
+        game.edit("AREA=", "K=SIZE:AREA=1+").expect("AREA==101 && K==10 && SCORE==1500");
+    }
+}
+
+#[test]
+fn a_game_that_its_title_loop_calls_has_set_up_of_its_own() {
+    let text = "VAR SIZE=8,AREA\nWHILE 1:VSYNC:IF BUTTON() THEN PLAY\nWEND\n\
+        DEF PLAY:AREA=SIZE*SIZE:WHILE 1:VSYNC:WEND:END";
+    Game::new(text).hold(A, 1).run(5).edit("SIZE=8", "SIZE=10").expect("AREA==100");
+}
+
+#[test]
+fn set_up_can_be_put_between_two_loops_that_had_none() {
+    for second in ["REPEAT:VSYNC:UNTIL 0", "WHILE 1:VSYNC:WEND", "@L:VSYNC:GOTO @L"] {
+        let mut game = Game::new(&format!("WHILE MAINCNT<5:VSYNC:WEND\n{second}"));
+        game.run(9).edit("WEND\n", "WEND\nK=MAINCNT\n").expect("K==5");
+    }
+}
+
+#[test]
+fn a_title_screen_can_be_deleted_during_the_game() {
+    let title = "REPEAT:?\"PRESS A\":VSYNC:UNTIL BUTTON()\n";
+    let mut game = Game::new(&format!("A=1\n{title}B=A*2\nWHILE 1:INC N:VSYNC:WEND"));
+    game.hold(A, 1).run(4).edit(title, "").edit("A=1", "A=5").expect("B==10 && N==5");
+}
+
+#[test]
+fn set_up_may_span_frames() {
+    for middle in [
+        "WAIT 20",
+        "FOR I=1 TO 20:INC SUM,A:VSYNC:NEXT",
+        "FOR I=1 TO 3000000:INC SUM,A:NEXT",
+        "FOR I=1 TO 3:GOSUB @ROW:VSYNC:NEXT",
+        "WHILE MAINCNT<20:VSYNC:WEND",
+        "WHILE I<3:READ V:INC SUM,V*A:INC I:VSYNC:WEND",
+    ] {
+        let rest = "B=A*2\nWHILE 1:VSYNC:WEND\n@ROW:READ V:INC SUM,V*A:RETURN\nDATA 1,2,3";
+        let mut game = Game::new(&format!("A=1:SUM=0\n{middle}\n{rest}"));
+        let sum = game.run(30).value("SUM");
+        game.edit("A=1", "A=3").expect(&format!("B==6 && SUM==3*{sum}"));
+    }
+}
+
+#[test]
+fn an_edit_during_set_up_reaches_what_has_run_and_the_rest_runs_anew() {
+    let mut game = Game::new("A=1:B=A*2\nWAIT 20\nC=B*2\nWHILE 1:VSYNC:WEND");
+    game.edit("A=1", "A=3").expect("B==6 && C==0").run(30).expect("C==12");
+    game.edit("A=3", "A=5").expect("C==20");
+}
+
+#[test]
+fn set_up_that_asked_the_player_is_given_the_same_answer() {
+    let mut game = Game::new("INPUT N\nA=N*2\nWHILE 1:VSYNC:WEND");
+    let typed = "21\r".encode_utf16().collect();
+    game.timeline.step(&egao::chips::input::Input { typed, ..Default::default() });
+    game.run(5).edit("N*2", "N*3").expect("A==63");
+}
+
+#[test]
+fn a_loop_that_never_waits_or_waits_elsewhere_is_play() {
+    for play in [
+        "WHILE 1:INC X,SPEED:WEND",
+        "@L:INC X,SPEED:GOTO @L",
+        "FOR I=0 TO 9999:INC X,SPEED:VSYNC:NEXT",
+        "WHILE 1:INC X,SPEED:FOR I=1 TO 2:VSYNC:NEXT:WEND",
+        "@L:INC X,SPEED:GOSUB @W:GOTO @M\n@W:VSYNC:RETURN\n@M:GOTO @L",
+    ] {
+        let mut game = Game::new(&format!("SPEED=2:DOUBLE=SPEED*2\n{play}"));
+        let x = game.run(3).value("X");
+        game.edit("SPEED=2", "SPEED=3").expect(&format!("DOUBLE==6 && X=={x}"));
+        game.run(1).edit("SPEED=3", "SPEED=4").expect("DOUBLE==8");
+    }
+}
+
+/// Games that load their next level when a button is pressed.
+const LEVELS: [&str; 7] = [
+    "@NEXT:LOAD_IT\nREPEAT:VSYNC:UNTIL BUTTON(2):GOTO @NEXT",
+    "LOAD_IT\nWHILE 1:VSYNC:IF BUTTON(2) THEN LOAD_IT\nWEND",
+    "WHILE 1:IF !MAINCNT || BUTTON(2) THEN WAIT 2:LOAD_IT:WAIT 2\nVSYNC:WEND",
+    "WHILE 1:ON MODE GOSUB @INIT,@PLAY:VSYNC:WEND\n@INIT:LOAD_IT:MODE=1:RETURN\n@PLAY:MODE=!BUTTON(2):RETURN",
+    "@MAIN:VSYNC:ON MODE GOTO @INIT,@PLAY\n@INIT:LOAD_IT:MODE=1:GOTO @MAIN\n@PLAY:MODE=!BUTTON(2):GOTO @MAIN",
+    "WHILE 1:CHECK:VSYNC:WEND\nDEF CHECK:IF MAINCNT && !BUTTON(2) THEN RETURN\nLOAD_IT:END",
+    "WHILE 1:IF !MAINCNT || BUTTON(2) THEN FADING:LOAD_IT:FADING\nVSYNC:WEND\n\
+     DEF FADING:VAR T=MAINCNT+3:WHILE MAINCNT<T:VSYNC:WEND:END",
+];
+
+#[test]
+fn only_the_present_levels_data_reaches_the_game() {
+    for shape in LEVELS {
+        let load = "INC LEVEL:RESTORE \"@L\"+STR$(LEVEL):FOR I=0 TO 2:READ M[I]:NEXT";
+        let data = "@L1:DATA 1,0,0\n@L2:DATA 2,0,0\n@L3:DATA 3,0,0";
+        let text = format!("VAR LEVEL,I:DIM M[3]\n{}\n{data}", shape.replace("LOAD_IT", load));
+        let mut game = Game::new(&text);
+        game.run(15).edit("1,0,0", "1,4,0").expect("M[0]==1 && M[1]==4");
+        game.hold(A, 1).run(15).expect("LEVEL==2 && M[1]==0");
+        game.edit("1,4,0", "1,4,5").edit("3,0,0", "3,0,6").expect("M[2]==0");
+        game.edit("2,0,0", "2,7,0").expect("LEVEL==2 && M[0]==2 && M[1]==7");
+    }
+}
+
+#[test]
+fn a_changed_condition_does_not_take_back_a_level_that_was_reached() {
+    let text = "GOAL=5\nWHILE 1:INC N:IF N==GOAL THEN READ LEVEL\nVSYNC:WEND\nDATA 2";
+    Game::new(text).run(9).edit("GOAL=5", "GOAL=500").expect("GOAL==500 && LEVEL==2");
+}
+
+#[test]
+fn the_scene_librarys_scenes_are_set_up() {
+    let text = "'#INCLUDE \"scenes.prg\"\nVAR SPEED,HERO,N\nSCENE_PUSH \"TITLE\",0\n\
+        WHILE 1:SCENE_UPDATE:VSYNC:WEND\n\
+        DEF TITLE_ENTER S:VAR LOGO=SCENE_SPRITE(1):END\n\
+        DEF TITLE_TOUCHSTART X,Y:SCENE_REPLACE \"GAME\",0:END\n\
+        DEF GAME_ENTER S:SPEED=2:HERO=SCENE_SPRITE(5):END\n\
+        DEF GAME_UPDATE:INC N,SPEED:END";
+    let mut game = Game::new(text);
+    game.hold(A, 1).run(9).edit("SPEED=2", "SPEED=3").expect("SPEED==3 && N==20");
+    game.edit("(1):", "(1),MORE=SCENE_SPRITE(2):").expect("SPCHR(HERO)==5 && SPUSED(1)==0");
+}

@@ -1,0 +1,101 @@
+//! Edits as events: seeking past them, making them while rewound, replacing them, and previews.
+
+use egao::chips::controls::RIGHT;
+use egao::replay::Placement;
+
+use super::{Game, MAIN};
+use crate::vm_properties::state;
+
+const WALK: &str = "SPEED=2:STRIDE=SPEED*1\nWHILE 1:IF BUTTON() THEN INC X,STRIDE\nVSYNC:WEND";
+
+#[test]
+fn a_seek_repeats_every_edit_exactly() {
+    let mut game = Game::new(WALK);
+    let mut states = Vec::new();
+    for speed in 2..8 {
+        game.edit(&format!("SPEED={speed}"), &format!("SPEED={}", speed + 1)).hold(RIGHT, 5);
+        states.push((game.timeline.frame(), state(game.machine())));
+    }
+    game.timeline.seek(0);
+    for (frame, expected) in &states {
+        while game.timeline.frame() < frame - 1 {
+            game.timeline.forward();
+        }
+        // The next edit is an event of this frame, so the state is taken before the events.
+        let (mut playback, log) = game.timeline.playback_before(0);
+        while playback.frame() < frame - 1 {
+            playback.step(&log);
+        }
+        playback.run_frame(&log);
+        assert_eq!(state(&playback.machine), *expected);
+    }
+    game.timeline.forward();
+    assert_eq!(state(game.machine()), states[5].1);
+}
+
+#[test]
+fn an_edit_while_rewound_keeps_the_later_inputs_and_lines_but_no_later_edit() {
+    let mut game = Game::new(WALK);
+    game.hold(RIGHT, 10).edit("SPEED=2", "SPEED=100").timeline.execute("INC X,1000").unwrap();
+    game.hold(RIGHT, 5).timeline.seek(8);
+    game.edit("SPEED=100", "SPEED=3").expect("X==10");
+    while game.timeline.forward() {}
+    game.expect("MAINCNT==18 && X==1040");
+}
+
+#[test]
+fn the_game_goes_on_during_a_merge_which_then_catches_up() {
+    let mut game = Game::new(&WALK.replace("WHILE", "WAIT 30:WHILE"));
+    let cart = game.run(40).rewrite(MAIN, "SPEED=2", "SPEED=5").cart();
+    game.timeline.start_edit(&cart, Placement::Add);
+    let mut frames = 0;
+    while (0..4).all(|_| game.timeline.continue_edit().is_none()) {
+        frames += 1;
+        game.hold(RIGHT, 1).expect(&format!("X==2*{frames}"));
+    }
+    assert!(frames > 10 && !game.timeline.is_editing());
+    game.expect(&format!("MAINCNT==43+{frames} && X==5*{frames}"));
+    let caught_up = state(game.machine());
+    game.timeline.seek(0);
+    game.timeline.seek(u64::MAX);
+    assert_eq!(state(game.machine()), caught_up);
+}
+
+#[test]
+fn a_rewind_or_a_prompt_line_during_a_merge_starts_it_again() {
+    let mut game = Game::new(WALK);
+    let cart = game.hold(RIGHT, 10).rewrite(MAIN, "SPEED=2", "SPEED=5").cart();
+    game.timeline.start_edit(&cart, Placement::Add);
+    assert!(game.timeline.continue_edit().is_none());
+    game.timeline.seek(6);
+    assert!(game.timeline.continue_edit().is_none());
+    game.timeline.execute("INC X,70").unwrap();
+    while game.timeline.continue_edit().is_none() {}
+    game.expect("MAINCNT==6 && X==76 && STRIDE==5");
+}
+
+#[test]
+fn a_drag_is_one_event() {
+    let mut game = Game::new(WALK);
+    game.hold(RIGHT, 5).edit("SPEED=2", "SPEED=3");
+    for speed in 3..9 {
+        game.rewrite(MAIN, &format!("SPEED={speed}"), &format!("SPEED={}", speed + 1));
+        game.timeline.edit(&game.cart(), Placement::ReplaceLatest).unwrap();
+        game.hold(RIGHT, 1);
+    }
+    game.expect("STRIDE==9 && X==10+6*9");
+    assert_eq!(game.timeline.log().events().len(), 1);
+}
+
+#[test]
+fn a_preview_runs_the_present_code_over_the_logged_inputs() {
+    let mut game = Game::new(WALK);
+    game.hold(RIGHT, 10).edit("SPEED=2", "SPEED=3").hold(RIGHT, 10).edit("SPEED=3", "SPEED=5");
+    let before = state(game.machine());
+    let mut preview = game.timeline.preview(8).finish().unwrap();
+    for _ in 0..15 {
+        preview.step();
+    }
+    assert_eq!(crate::programs::value(preview.machine(), "X"), (5 * 2 + 15 * 5).to_string());
+    assert_eq!(state(game.machine()), before);
+}
