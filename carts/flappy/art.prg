@@ -161,18 +161,18 @@ DEF BUILD_SCENERY
     SPSCALE I,50,15/8
     SPCOLOR I,SKY_COLOR(0,I)
   NEXT
-  FOR I=0 TO 3:BGSCREEN I,72,15:BGOFS I,0,0,100+I*2:NEXT
+  FOR I=0 TO 3:BGSCREEN I,72,15:BGOFS I,0,0,100+I*4:NEXT
   'Veils of haze behind the ground and behind the trees.
   FOR I=0 TO 1
     SPSET HAZE+I,1194
-    SPOFS HAZE+I,0,0,101+I*2
+    SPOFS HAZE+I,0,0,102+I*4
     SPSCALE HAZE+I,50,30
     SPCOLOR HAZE+I,HAZE_COLOR(0)
   NEXT
   BGFILL 0,0,14,71,14,610
   BGHOME 0,0,1
   BGSCALE 2,2,2
-  BGOFS 3,0,0,102 'so that clouds stay white
+  BGOFS 3,0,0,105 'behind the trees; clear of the far haze, so that clouds stay white
   FOR X=0 TO 48 STEP 24
     FOR I=0 TO 18 STEP 6:STAMP 2,X+I,5,820,6,2:NEXT
     STAMP 1,X+2,8,627,3,6:BGPUT 1,X+3,7,596

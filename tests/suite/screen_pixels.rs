@@ -68,11 +68,21 @@ fn colour_multiplies_and_light_adds() {
 
 #[test]
 fn at_equal_depth_sprites_cover_text_which_covers_bg_which_covers_graphics() {
-    let scene = "GCLS #BLUE:GPRIO 0:BGFILL 0,0,0,0,0,1:BGFILL 1,0,0,1,0,1:BGCOLOR 1,RGB(255,0,0)
-        BGOFS 0,6,0:BGOFS 1,20,0:COLOR 0,#TYELLOW:?\" \";
+    let scene = "GCLS #BLUE:GPRIO 0:BGFILL 1,0,0,0,0,1:BGFILL 0,0,0,1,0,1:BGCOLOR 0,RGB(255,0,0)
+        BGOFS 1,6,0:BGOFS 0,20,0:COLOR 0,#TYELLOW:?\" \";
         SPSET 0,16,0,2,1:SPSET 1,17,0,1,1:SPSET 2,16,1,1,1:SPOFS 2,3,0,1";
     check(scene, (0, 0), "GGYYYYYYWWRRBB");
     check(&format!("{scene}:VISIBLE 0,0,1,0"), (0, 0), "WWWWWWWWWWRR..");
+}
+
+#[test]
+fn at_equal_depth_the_higher_layer_is_in_front_on_either_screen() {
+    // Each layer is a pixel narrower than the one before it.
+    let steps = "DIM C[4]:C[0]=RGB(255,0,0):C[1]=RGB(0,255,0):C[2]=RGB(0,0,255):C[3]=-1
+        FOR L=0 TO 3:BGPUT L,0,0,1:BGCOLOR L,C[L]:BGOFS L,12+L,0,100:NEXT";
+    check(steps, (0, 0), "WBGR.");
+    check(&format!("XSCREEN 2,0,0:DISPLAY 1:{steps}"), (40, 240), "WBGR.");
+    check(&format!("{steps}:BGOFS 1,,,99"), (0, 0), "GGGR.");
 }
 
 #[test]

@@ -129,7 +129,7 @@ fn near_to_far(screen: &Screen) -> Vec<(f32, Drawable<'_>)> {
         }
     }
     if screen.visible.bg {
-        let layers = screen.layers.iter().filter(|layer| layer.visible);
+        let layers = screen.layers.iter().rev().filter(|layer| layer.visible);
         items.extend(layers.map(|layer| (layer.z, Drawable::Bg(layer))));
     }
     if screen.visible.graphics {

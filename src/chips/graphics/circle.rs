@@ -23,7 +23,8 @@ impl Canvas<'_> {
         self.arc(centre, radius, angles, pixel);
         if radius > 0 {
             let (x, y) = (i64::from(centre.0), i64::from(centre.1));
-            let ends = AngleRange::new(angles.0, angles.1).ends(radius.into());
+            let span = AngleRange::new(angles.0, angles.1);
+            let ends = [span.start, span.end].map(|edge| ring_pixel_towards(edge, radius.into()));
             for (dx, dy) in ends.into_iter().flatten() {
                 self.line((x, y), (x + dx, y + dy), pixel);
             }
@@ -116,19 +117,18 @@ impl AngleRange {
             _ => after_start || before_end,
         }
     }
+}
 
-    /// The arc's first and last pixel; for an arc with none, the ring's pixels nearest to it.
-    fn ends(&self, radius: i64) -> [Option<Offset>; 2] {
-        [(self.start, 1), (self.end, -1)].map(|(direction, inwards)| {
-            let short = radius * direction.0.abs().min(direction.1.abs()) / UNIT;
-            let nearby = octant(radius, (short - 2).max(0)..short + 3).flat_map(mirrors);
-            nearby.filter(|&offset| dot(direction, offset) > 0).min_by_key(|&offset| {
-                let turn = cross(direction, offset) * inwards;
-                let tangent = turn.abs() as f64 / dot(direction, offset) as f64;
-                (turn < 0 || !self.contains(offset), tangent.to_bits())
-            })
-        })
-    }
+/// The ring's pixel that lies nearest to a direction. It is an arc's end or the pixel next to that,
+/// so a line to it closes the sector. The end itself could narrow a small sector by a pixel, over
+/// the point from which a program paints it.
+fn ring_pixel_towards(direction: Offset, radius: i64) -> Option<Offset> {
+    let short = radius * direction.0.abs().min(direction.1.abs()) / UNIT;
+    let nearby = octant(radius, (short - 2).max(0)..short + 3).flat_map(mirrors);
+    nearby.filter(|&offset| dot(direction, offset) > 0).min_by_key(|&offset| {
+        let tangent = cross(direction, offset).abs() as f64 / dot(direction, offset) as f64;
+        tangent.to_bits()
+    })
 }
 
 /// Positive if `b` is less than half a turn clockwise of `a`.

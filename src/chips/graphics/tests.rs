@@ -131,6 +131,23 @@ fn paint_never_leaks_into_a_sector() {
 }
 
 #[test]
+fn a_small_pie_is_painted_from_beside_its_centre_and_holds_the_paint() {
+    for radius in 4..20 {
+        for start in (0..360).step_by(7) {
+            let pie =
+                |canvas: &mut Canvas| canvas.sector((30, 28), radius, (start, start + 300), 1);
+            let (sin, cos) = f64::from(start + 150).to_radians().sin_cos();
+            let painted = drawn(|canvas| {
+                pie(canvas);
+                canvas.flood(30 + cos.round() as i32, 28 + sin.round() as i32, 1, None);
+            });
+            assert!(painted.len() > drawn(pie).len(), "{radius} {start}");
+            assert!(!painted.contains(&(CLIP.left, CLIP.top)), "{radius} {start}");
+        }
+    }
+}
+
+#[test]
 fn a_triangle_fills_each_column_between_its_edges() {
     for_random_cases(|random| {
         let mut corners = [point(random), point(random), point(random)];

@@ -11,7 +11,7 @@ use egao::chips::video::Video;
 /// One screen's pixels. `None` where a centre falls so near a texel's edge that either is right.
 pub fn screen(video: &Video, screen: &Screen) -> Vec<Option<u32>> {
     let mut things = vec![(screen.graphics.z as f32, Thing::Graphics)];
-    things.extend(screen.layers.iter().rev().map(|layer| (layer.z, Thing::Layer(layer))));
+    things.extend(screen.layers.iter().map(|layer| (layer.z, Thing::Layer(layer))));
     things.extend([-2, -1, 0, 1, 2].map(|z| (z.into(), Thing::Text(z))));
     things.extend(screen.sprites.iter().map(|(_, sprite)| (sprite.z, Thing::Sprite(sprite))));
     things.sort_by(|a, b| b.0.partial_cmp(&a.0).unwrap());
