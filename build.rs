@@ -42,6 +42,7 @@ fn sheets() -> Result<()> {
 fn font() -> Result<()> {
     let (page, cells) = glyphs::build();
     write_words("font_page", &page)?;
+    write_words("kanji_table", &glyphs::kanji_table())?;
     write_words("font_cells", &cells)
 }
 

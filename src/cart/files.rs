@@ -13,9 +13,14 @@ use crate::basic::{Error, ErrorKind, Outcome, SLOTS, SlotCommand, Source};
 use crate::footprint::Footprint;
 use crate::rom;
 
-/// The read-only project that holds the built-in sheets.
+/// The read-only project that holds the built-in sheets and the table of kanji.
 const SYSTEM: &str = "SYS";
-const SYSTEM_FILES: [&str; 3] = ["DEFBG.GRP", "DEFFONT.GRP", "DEFSP.GRP"];
+const SYSTEM_FILES: [(Space, &str); 4] = [
+    (Space::Text, "KANJITBL"),
+    (Space::Binary, "DEFBG.GRP"),
+    (Space::Binary, "DEFFONT.GRP"),
+    (Space::Binary, "DEFSP.GRP"),
+];
 
 #[derive(Clone)]
 pub struct Files {
@@ -116,7 +121,7 @@ impl Files {
     pub fn list(&self, project: Option<&str>) -> BTreeSet<FileName> {
         if !self.is_current(project) {
             let names = SYSTEM_FILES.iter().filter(|_| project == Some(SYSTEM));
-            return names.filter_map(|name| FileName::new(Space::Binary, name)).collect();
+            return names.filter_map(|&(space, name)| FileName::new(space, name)).collect();
         }
         let names =
             self.store.index().names().chain(self.store.saves().keys()).chain(self.writes.keys());
@@ -242,9 +247,10 @@ impl Files {
 }
 
 fn system_file(name: &str) -> File {
-    File::from_page(&match name {
-        "DEFSP.GRP" => rom::sprite_sheet(),
-        "DEFBG.GRP" => rom::bg_sheet(),
-        _ => rom::font().page,
-    })
+    match name {
+        "KANJITBL" => File::from_text(Kind::Program, &rom::kanji_table()),
+        "DEFSP.GRP" => File::from_page(&rom::sprite_sheet()),
+        "DEFBG.GRP" => File::from_page(&rom::bg_sheet()),
+        _ => File::from_page(&rom::font().page),
+    }
 }

@@ -9,3 +9,8 @@ pub fn font() -> Font {
     let cells = words(include_bytes!(concat!(env!("OUT_DIR"), "/font_cells.bin")));
     Font::new(Page::from_pixels(page), cells.collect())
 }
+
+/// The text of a program whose DATA lists the font's kanji.
+pub fn kanji_table() -> Vec<u16> {
+    words(include_bytes!(concat!(env!("OUT_DIR"), "/kanji_table.bin"))).collect()
+}

@@ -4,7 +4,7 @@ mod font;
 mod sheets;
 mod sound;
 
-pub use font::font;
+pub use font::{font, kanji_table};
 pub use sheets::{bg_sheet, sprite_sheet, templates};
 pub use sound::SOUNDS;
 

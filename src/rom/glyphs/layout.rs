@@ -50,7 +50,7 @@ fn range(word: &str) -> RangeInclusive<u16> {
 }
 
 /// They are the first 2965 characters from row 16 of JIS X 0208, whose order EUC-JP keeps.
-fn level_1_kanji() -> String {
+pub fn level_1_kanji() -> String {
     let pairs = (0xB0..=0xCF).flat_map(|row| (0xA1..=0xFE).map(move |column| [row, column]));
     let bytes: Vec<u8> = pairs.take(2965).flatten().collect();
     encoding_rs::EUC_JP.decode(&bytes).0.into_owned()

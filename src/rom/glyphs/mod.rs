@@ -32,6 +32,18 @@ pub fn build() -> (Vec<u16>, Vec<u16>) {
     (page, cells.into_iter().map(|cell| cell.unwrap_or(NO_CELL)).collect())
 }
 
+/// The text of `SYS/KANJITBL`: a DATA string for each row of JIS level 1, and then an empty one.
+pub fn kanji_table() -> Vec<u16> {
+    const ROW_LENGTH: usize = 94;
+    let kanji: Vec<char> = layout::level_1_kanji().chars().collect();
+    let mut text = String::from("@SB_KANJITBL\n");
+    for row in kanji.chunks(ROW_LENGTH) {
+        text += &format!("DATA \"{}\"\n", String::from_iter(row));
+    }
+    text += "DATA \"\"\n";
+    text.encode_utf16().collect()
+}
+
 fn glyph(code: u16, drawn: &Glyphs) -> Option<GlyphImage> {
     let character = char::from_u32(code.into())?;
     (drawn.get(&code).copied())
