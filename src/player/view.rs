@@ -35,11 +35,11 @@ impl Player {
             self.session.controls.touch(screens.stylus(point));
         }
         if !tray.is_empty() {
-            self.keyboard.show(
-                &mut ui.scope("keyboard", tray),
-                tray,
-                &self.session.machine().hardware,
-            );
+            let hardware = &self.session.machine().hardware;
+            self.keyboard.show(&mut ui.scope("keyboard", tray), tray, hardware);
+            if let Some(point) = self.keyboard.stylus(hardware) {
+                self.session.controls.touch(point);
+            }
         }
         if self.menu.is_some() {
             self.show_menu(&mut ui.scope("menu", window), window);

@@ -4,7 +4,8 @@ mod pages;
 
 use super::{Button, Ui, theme};
 use crate::builtins::Hardware;
-use crate::platform::Area;
+use crate::chips::video::Layout;
+use crate::platform::{Area, Point};
 use pages::{KeyPage, ROWS, pages};
 
 /// A key that is held repeats after so many ticks, and then at every so many.
@@ -13,6 +14,8 @@ const REPEAT_INTERVAL: u32 = 4;
 /// A keyboard that INPUT opened stays for this many frames after it, in case another follows.
 const LINGER: u32 = 180;
 const WIDEST_COLUMNS: i32 = 100;
+/// Where TOUCH finds the stylus, whichever key it is on.
+const KEY_POSITION: Point = (160, 160);
 
 pub struct ScreenKeyboard {
     pages: Vec<KeyPage>,
@@ -97,6 +100,14 @@ impl ScreenKeyboard {
     /// What has been typed since the last call. CHR$(13) is Enter, and CHR$(8) Backspace.
     pub fn take_typed(&mut self) -> String {
         std::mem::take(&mut self.typed)
+    }
+
+    /// The touch that a held key makes, as of the last `show`. With one screen, TOUCH on a 3DS sees the
+    /// stylus on the keyboard, and some programs take a character from INKEY$ only then.
+    pub fn stylus(&self, hardware: &Hardware) -> Option<Point> {
+        let is_polling = hardware.controls.keyboard.is_polled && !hardware.waits_for_typing();
+        let has_one_screen = hardware.video.layout() == Layout::Upper;
+        (self.held.is_some() && is_polling && has_one_screen).then_some(KEY_POSITION)
     }
 
     /// Returns whether the key is held.

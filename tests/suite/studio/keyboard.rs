@@ -83,6 +83,21 @@ fn inkey_gets_its_keys_and_a_held_one_repeats() {
 }
 
 #[test]
+fn with_one_screen_a_key_for_inkey_is_also_a_touch() {
+    for (mode, wanted) in [(1, "\"AB\""), (3, "\"\"")] {
+        let keeps_touched_keys = "WHILE 1:C$=INKEY$():TOUCH OUT T,X,Y:INC K$,C$*!!T:VSYNC:WEND";
+        let mut rig = Rig::program(&format!("XSCREEN {mode}\n{keeps_touched_keys}"));
+        rig.press("Ctrl+B");
+        for key in ["A", "B"] {
+            tap(&mut rig, &[key]);
+            rig.ticks(3);
+        }
+        assert_eq!(rig.value("K$"), wanted);
+        assert_eq!(rig.number("T"), 0);
+    }
+}
+
+#[test]
 fn the_texts_of_key_show_on_their_keys_and_are_typed() {
     let mut rig = Rig::program("KEY 2,\"NORTH\"+CHR$(13)\nKEY 3,\"みなみ\"\nLINPUT A$\nLINPUT B$");
     assert_eq!(rig.shown("keyboard/KEY 2"), "NORTH↵\n");

@@ -56,7 +56,13 @@ impl KeyboardPane {
 
 impl Pane for KeyboardPane {
     fn show(&mut self, ui: &mut Ui, area: Area, context: &mut Context) {
-        self.keyboard.show(ui, area, &context.session.machine().hardware);
+        let hardware = &context.session.machine().hardware;
+        self.keyboard.show(ui, area, hardware);
+        if let Some(point) = self.keyboard.stylus(hardware)
+            && context.focus.is_none()
+        {
+            context.session.controls.touch(point);
+        }
         self.pass_on_text(context);
         if !self.keyboard.is_open() {
             context.request(Request::Close(&KIND));
