@@ -120,8 +120,8 @@ fn within(len: usize, start: usize, count: usize) -> Range<usize> {
     start.min(len)..start.saturating_add(count).min(len)
 }
 
-/// The bits that HEX$ or BIN$ shows, and how many digits were asked for. Programs count on the
-/// cut to drop a colour's alpha or a negative number's sign bits.
+/// The bits that HEX$ or BIN$ shows, and how many digits were asked for. A published library counts
+/// on the cut to drop a negative number's sign bits, when it spells pixels for FONTDEF.
 fn last_digits(call: &Call, digit_bits: i32) -> Outcome<(u32, usize)> {
     let bits = call.int(0)? as u32;
     let digits = call.int_in_or(1, 0..=32 / digit_bits, 0)?;

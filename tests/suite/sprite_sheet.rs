@@ -72,6 +72,12 @@ fn shapes_for_tinting_are_pure_white() {
 }
 
 #[test]
+fn the_middle_of_the_log_makes_a_floor_without_gaps() {
+    let log = pixels(&rom::sprite_sheet(), rom::templates()[1244]);
+    assert!(log.iter().all(|pixel| pixel & 1 == 1));
+}
+
+#[test]
 fn templates_have_smilebasics_geometry() {
     let templates = rom::templates();
     let expected = [

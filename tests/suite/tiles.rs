@@ -40,6 +40,18 @@ fn ground_walls_and_sky_have_no_holes() {
     }
 }
 
+/// The mean of a tile's channels, from 0 to 31.
+fn brightness(tile: Tile) -> usize {
+    let channels = |pixel: u16| [pixel >> 11, pixel >> 6 & 31, pixel >> 1 & 31].map(usize::from);
+    tile.into_iter().flatten().flat_map(channels).sum::<usize>() / (3 * SIDE * SIDE)
+}
+
+#[test]
+fn a_block_of_dark_rock_stands_out_from_dark_cobbles() {
+    let sheet = rom::bg_sheet();
+    assert!(brightness(tile(&sheet, 680)) >= 2 * brightness(tile(&sheet, 539)));
+}
+
 #[test]
 fn stars_leave_the_sky_visible() {
     let sheet = rom::bg_sheet();
