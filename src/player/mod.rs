@@ -26,6 +26,13 @@ const DEAF_TICKS: u32 = 30;
 /// How far a stick must be pushed to move through the menu.
 const STICK_PUSH: f32 = 0.6;
 
+#[derive(Clone, Copy, PartialEq)]
+enum Device {
+    Keyboard,
+    Gamepad,
+    Pointer,
+}
+
 /// Plays a [`Package`]. Esc, a gamepad's Start or the right mouse button opens its menu.
 pub struct Player {
     platform: Rc<dyn Platform>,
@@ -42,11 +49,10 @@ pub struct Player {
     window: Area,
     /// What is left of [`POINTER_TICKS`].
     pointer_ticks: u32,
-    /// Whether the pointer has moved since the last pass.
-    has_pointer_moved: bool,
     /// Whether the key that has just gone down was the menu's, so that its character is not typed.
     key_was_used: bool,
-    uses_gamepad: bool,
+    /// What was last pressed. Until anything is, there may be nothing but a touch screen.
+    device: Device,
     has_warned_of_saving: bool,
     offers_quit: bool,
     has_quit: bool,
@@ -76,9 +82,8 @@ impl Player {
             ui: UiState::default(),
             window: Area::default(),
             pointer_ticks: 0,
-            has_pointer_moved: false,
             key_was_used: false,
-            uses_gamepad: false,
+            device: Device::Pointer,
             has_warned_of_saving: false,
             offers_quit: false,
             has_quit: false,
@@ -122,7 +127,6 @@ impl Player {
         let mut state = std::mem::take(&mut self.ui);
         state.pass(window, view::text_size(window), |ui| self.show(ui, window));
         self.ui = state;
-        self.has_pointer_moved = false;
     }
 
     fn tick(&mut self, deadline: &Deadline) {
@@ -159,7 +163,10 @@ impl Player {
     fn observe(&mut self, event: SessionEvent) {
         let sudden_menu = Menu { deaf_ticks: DEAF_TICKS, ..Menu::default() };
         match event {
-            SessionEvent::FrameRan(_) => self.keyboard.follow(&self.session.machine().hardware),
+            // Someone who uses a real keyboard would rather have the room for the game.
+            SessionEvent::FrameRan(_) if self.device != Device::Keyboard => {
+                self.keyboard.follow(&self.session.machine().hardware)
+            }
             SessionEvent::ProgramFailed(error) => {
                 self.platform.log(&diagnostic::error(&error));
                 self.open_menu(sudden_menu);
@@ -192,7 +199,10 @@ impl Player {
     }
 
     fn key_down(&mut self, key: Key, stroke: Stroke) {
-        self.uses_gamepad = key.is_on_gamepad();
+        self.device = if key.is_on_gamepad() { Device::Gamepad } else { Device::Keyboard };
+        if self.device == Device::Keyboard {
+            self.keyboard.close_if_unasked();
+        }
         self.key_was_used = self.menu.is_some();
         if matches!(key, Key::Escape | Key::PadStart) {
             if stroke == Stroke::First {
@@ -240,7 +250,6 @@ impl App for Player {
             Event::PointerMove(point) => {
                 self.ui.pointer.at = point;
                 self.pointer_ticks = POINTER_TICKS;
-                self.has_pointer_moved = true;
                 // The stylus must have moved by the next frame, and not only when that is drawn.
                 if self.session.controls.is_touching() {
                     self.pass();
@@ -249,6 +258,7 @@ impl App for Player {
             Event::PointerDown(MouseButton::Right, _) => self.toggle_menu(),
             // The pointer finds its widget by the last pass, so one comes before the press as well.
             Event::PointerDown(button, modifiers) => {
+                self.device = Device::Pointer;
                 self.pass();
                 self.ui.pointer.press(button, modifiers, self.platform.elapsed());
                 self.pass();

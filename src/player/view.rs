@@ -1,7 +1,7 @@
 //! One pass over the player's window: the game, and the keyboard, menu and notices over it.
 
-use super::Player;
 use super::menu::{Item, KEY_ROWS, Menu, Page};
+use super::{Device, Player};
 use crate::platform::Area;
 use crate::session::Control;
 use crate::text::wrap;
@@ -46,19 +46,21 @@ impl Player {
         } else {
             self.show_menu_button(&mut ui.floating("corner"), stage, screens);
         }
-        let mut rooms = Rooms { rooms: vec![(stage, Edge::Bottom)], game: window };
+        let room = if self.menu.is_some() { window } else { stage };
+        let mut rooms = Rooms { rooms: vec![(room, Edge::Bottom)], game: window };
         self.notices.show(&mut ui.floating("notices"), &mut rooms);
     }
 
-    /// Beside the game the button stays. Over it, it shows only just after the pointer has moved,
-    /// and never where it would take a touch from the game.
+    /// The button shows just after the pointer has moved, and stays for someone who plays by touch
+    /// if it is clear of the game. It never shows where it would take a touch from the game.
     fn show_menu_button(&mut self, ui: &mut Ui, mut stage: Area, screens: Screens) {
         let button = stage.cut_top(2 * ui.line).cut_right(8 * ui.column);
         let reads_stylus = self.session.project.mentions.stylus
             || self.session.machine().hardware.dialog.is_some();
         let overlaps = |area: Area| !button.intersect(area).is_empty();
-        let is_in_the_way = overlaps(screens.bounds()) && self.pointer_ticks == 0;
-        if is_in_the_way || reads_stylus && overlaps(screens.touchable()) {
+        let stays = self.device == Device::Pointer && !overlaps(screens.bounds());
+        let is_wanted = stays || self.pointer_ticks > 0;
+        if !is_wanted || reads_stylus && overlaps(screens.touchable()) {
             return;
         }
         let response = ui.widget("menu", button);
@@ -74,7 +76,7 @@ impl Player {
     }
 
     fn show_menu(&mut self, ui: &mut Ui, window: Area) {
-        let Some(&Menu { page, selected, .. }) = self.menu.as_ref() else { return };
+        let Some(&Menu { page, .. }) = self.menu.as_ref() else { return };
         let items = self.items(page);
         let rows = if page == Page::Main { items.len() } else { KEY_ROWS };
         let columns =
@@ -86,9 +88,9 @@ impl Player {
 
         ui.tint(window, theme::BACKDROP, 150);
         ui.card(card);
-        let mut room = card.inset(ui.column, ui.line * 3 / 4);
+        let mut room = card.inset(ui.column / 2, ui.line * 3 / 4);
         for (text, colour) in &heading {
-            ui.label(&mut room.cut_top(ui.line).inset(ui.column, 0), text, *colour);
+            ui.label(&mut room.cut_top(ui.line).inset(ui.column * 3 / 2, 0), text, *colour);
         }
         room.cut_top(ui.line / 2);
         let item_width = room.width / items.len().div_ceil(rows) as i32;
@@ -96,10 +98,7 @@ impl Player {
             let x = room.x + (index / rows) as i32 * item_width;
             let y = room.y + (index % rows) as i32 * pitch;
             let area = Area::new(x, y, item_width, pitch);
-            if index == selected {
-                ui.plate(area.inset(0, 1), theme::SELECTION);
-            }
-            self.show_item(ui, area, index, item);
+            self.show_item(ui, area.inset(ui.column / 2, 0), index, item);
         }
     }
 
@@ -136,6 +135,11 @@ impl Player {
     fn show_item(&mut self, ui: &mut Ui, area: Area, index: usize, item: Item) {
         let title = title_of(item);
         let response = ui.widget(&title, area);
+        if self.menu.as_ref().is_some_and(|menu| menu.selected == index) {
+            ui.plate(area.inset(0, 1), theme::SELECTION);
+        } else if response.is_hovered && self.pointer_ticks > 0 {
+            ui.plate(area.inset(0, 1), theme::EDGE);
+        }
         let mut room = area.inset(ui.column, 0);
         ui.label(&mut room, &title, theme::TEXT);
         room.cut_left(ui.column);
@@ -151,17 +155,10 @@ impl Player {
         }
         if let Some(menu) = &mut self.menu
             && menu.deaf_ticks == 0
+            && response.is_clicked()
         {
-            if response.is_hovered
-                && self.has_pointer_moved
-                && !matches!(menu.page, Page::Binding(_))
-            {
-                menu.selected = index;
-            }
-            if response.is_clicked() {
-                menu.selected = index;
-                self.choose(item);
-            }
+            menu.selected = index;
+            self.choose(item);
         }
     }
 
@@ -182,8 +179,10 @@ impl Player {
 
     /// The control's keys on the device that was used last.
     fn key_names(&self, control: Control) -> String {
-        let keys =
-            self.preferences.keys(control).filter(|key| key.is_on_gamepad() == self.uses_gamepad);
+        let keys = self
+            .preferences
+            .keys(control)
+            .filter(|key| key.is_on_gamepad() == (self.device == Device::Gamepad));
         keys.map(|key| key.to_string()).collect::<Vec<_>>().join(" ")
     }
 }

@@ -43,6 +43,9 @@ pub struct Args {
     /// Go straight to frame N, and pause there
     #[arg(long, value_name = "N")]
     pause_at: Option<u64>,
+    /// Fill the screen
+    #[arg(long)]
+    fullscreen: bool,
     /// Start with the sound off
     #[arg(long)]
     mute: bool,

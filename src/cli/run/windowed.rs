@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::{Args, Played};
 use crate::cli::window;
+use crate::platform::Platform;
 use crate::platform::desktop::{Desktop, terminal};
 use crate::project::{CartLocation, Project, RunConfig, SaveFlusher};
 use crate::replay::{Log, Replay};
@@ -25,6 +26,9 @@ pub fn play(
         (true, true) => Desktop::printing_to(terminal::write_log),
         (true, false) => Desktop::printing_to(terminal::print),
     });
+    if args.fullscreen {
+        desktop.toggle_full_screen();
+    }
     let user_flusher = SaveFlusher::for_user(&*desktop, &config.location)?;
     let flusher = writer.or(user_flusher.filter(|_| replay.is_none()));
     let mut project = Project::new(desktop.clone(), config.clone(), flusher);

@@ -66,6 +66,13 @@ impl ScreenKeyboard {
         self.held = None;
     }
 
+    /// Closes it if INPUT opened it, and not the user.
+    pub fn close_if_unasked(&mut self) {
+        if let Visibility::ForInput(_) = self.visibility {
+            self.visibility = Visibility::Closed;
+        }
+    }
+
     /// Lets INPUT open it again, for another cart.
     pub fn forget_refusal(&mut self) {
         if self.visibility == Visibility::Declined {

@@ -168,6 +168,16 @@ fn input_brings_up_the_keyboard_and_a_tap_is_the_stylus() {
 }
 
 #[test]
+fn a_real_keyboard_puts_the_on_screen_one_away() {
+    let mut play = Play::program("INPUT A$");
+    assert!(play.player.widget("keyboard").is_some());
+    play.press("H");
+    assert!(play.player.widget("keyboard").is_none());
+    play.tap("game/touch screen");
+    assert!(play.player.widget("keyboard").is_some());
+}
+
+#[test]
 fn saves_outlive_a_new_export_and_stay_with_their_game() {
     let storage = Rc::new(MemoryStorage::default());
     let open =

@@ -114,7 +114,11 @@ impl Surface {
     fn largest() -> Result<Self> {
         let fitted = WindowOptions { scale: Scale::FitScreen, ..Default::default() };
         let size = Window::new("egao", UPPER_WIDTH, SCREEN_HEIGHT, fitted)?.get_size();
-        Self::with_options(size, WindowOptions { borderless: true, ..Default::default() })
+        let mut surface =
+            Self::with_options(size, WindowOptions { borderless: true, ..Default::default() })?;
+        // Where the system would put it, a part of it may lie off the screen.
+        surface.window.set_position(0, 0);
+        Ok(surface)
     }
 
     pub(super) fn is_open(&self) -> bool {
