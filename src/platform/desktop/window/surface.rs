@@ -9,7 +9,6 @@ use minifb::{InputCallback, MouseMode, Scale, ScaleMode, Window, WindowOptions};
 use super::keyboard::{KeyReport, Keyboard};
 use super::x11::{self, Click, Clicks, WindowManager, XRenderScaler};
 use crate::chips::picture::{Picture, Rgba};
-use crate::chips::video::{SCREEN_HEIGHT, UPPER_WIDTH};
 use crate::platform::{App, Event, MouseButton, Point, Scaling};
 
 /// minifb does not say when a window has been uncovered, so all of it is sent this often.
@@ -101,22 +100,22 @@ impl Surface {
         if let Some(manager) = &self.manager {
             return manager.toggle_full_screen();
         }
-        // minifb can neither resize a window nor tell the screen's size, so another window takes this one's place.
+        // minifb cannot resize a window, so another window takes this one's place.
         *self = match self.windowed_size {
             Some(size) => Self::open(size)?,
-            None => Self { windowed_size: Some(self.window.get_size()), ..Self::largest()? },
+            None => {
+                Self { windowed_size: Some(self.window.get_size()), ..Self::covering_screen()? }
+            }
         };
         app.handle(Event::FocusChanged);
         Ok(())
     }
 
-    /// A window with no border, at the largest power of two times the game's size that minifb finds room for.
-    fn largest() -> Result<Self> {
-        let fitted = WindowOptions { scale: Scale::FitScreen, ..Default::default() };
-        let size = Window::new("egao", UPPER_WIDTH, SCREEN_HEIGHT, fitted)?.get_size();
-        let mut surface =
-            Self::with_options(size, WindowOptions { borderless: true, ..Default::default() })?;
-        // Where the system would put it, a part of it may lie off the screen.
+    /// A window with no border, which covers the screen.
+    fn covering_screen() -> Result<Self> {
+        let bare =
+            WindowOptions { borderless: true, title: false, none: true, ..Default::default() };
+        let mut surface = Self::with_options(screen_size()?, bare)?;
         surface.window.set_position(0, 0);
         Ok(surface)
     }
@@ -231,4 +230,16 @@ impl Surface {
         self.keyboard.release_all();
         self.events.push(Event::FocusChanged);
     }
+}
+
+/// minifb does not tell the screen's size, but it enlarges a window to fit the screen. A flat window
+/// then has the screen's width, and a tall one its height.
+fn screen_size() -> Result<(usize, usize)> {
+    const LONG_SIDE: usize = 4;
+    // On Windows, minifb stops one step short.
+    let shortfall = if cfg!(windows) { LONG_SIDE } else { 0 };
+    let options = WindowOptions { scale: Scale::FitScreen, ..Default::default() };
+    let (width, _) = Window::new("egao", LONG_SIDE, 1, options)?.get_size();
+    let (_, height) = Window::new("egao", 1, LONG_SIDE, options)?.get_size();
+    Ok((width + shortfall, height + shortfall))
 }
