@@ -29,17 +29,23 @@ END
 
 DEF ADD_SCORE POINTS
   INC GAME[SCORE],POINTS
+  SAVE_IF_BEST GAME[SCORE]
 END
 
 DEF LOAD_BEST
   IF CHKFILE("TXT:BEST") THEN BEST=VAL(LOAD("TXT:BEST",0))
 END
 
-'Saves the score if it is the best yet, and says if it was.
+'A best score is saved at once, so that quitting in mid-game keeps it.
+DEF SAVE_IF_BEST POINTS
+  IF POINTS>BEST THEN SAVE "TXT:BEST",FORMAT$("%D",POINTS)
+END
+
+'Makes a result the one to beat if it is the best yet, and says if it was.
 DEF KEEP_BEST(POINTS)
   IF POINTS<=BEST THEN RETURN FALSE
+  SAVE_IF_BEST POINTS
   BEST=POINTS
-  SAVE "TXT:BEST",FORMAT$("%D",BEST)
   RETURN TRUE
 END
 

@@ -88,6 +88,13 @@ impl Listed {
         FileName::new(self.kind.space(), &self.name)
     }
 
+    /// Every name that may find it.
+    pub fn names(&self) -> impl Iterator<Item = FileName> {
+        let aliases = self.aliases.iter().filter(|alias| !alias.eq_ignore_ascii_case(&self.name));
+        let aliases = aliases.filter_map(|alias| FileName::new(self.kind.space(), alias));
+        self.file_name().into_iter().chain(aliases)
+    }
+
     pub fn decode(&self, bytes: &[u8]) -> Result<File> {
         match self.form {
             Form::Container => container::read(bytes),

@@ -63,6 +63,8 @@ impl Outcome {
     }
 }
 
+const WORK_LOST: &str = "what is printed above could not be stored: copy it from there";
+
 pub fn main() -> ExitCode {
     let outcome = game::find_package().and_then(|package| match package {
         Some(package) => game::run(parse_arguments(), package),

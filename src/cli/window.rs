@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::Outcome;
 use crate::platform::desktop::Desktop;
@@ -19,8 +19,13 @@ pub fn open_shelf() -> Result<()> {
     let desktop = Rc::new(Desktop::default());
     let mut studio = Studio::new(Session::new(Project::blank(desktop.clone())?));
     studio.open_shelf();
-    run(&desktop, studio)?;
+    outcome_of(&run(&desktop, studio)?)?;
     Ok(())
+}
+
+fn outcome_of(closed: &Session) -> Result<Outcome> {
+    ensure!(!closed.project.has_lost_work(), super::WORK_LOST);
+    Ok(Outcome::of(closed.machine()))
 }
 
 /// Plays an exported game, in the studio if it is editable.
@@ -32,7 +37,7 @@ pub fn play_package(
     if package.is_editable {
         let mut session = Session::new(Project::of_package(desktop.clone(), package)?);
         session.frame_limit = frame_limit;
-        return Ok(Outcome::of(run(&desktop, Studio::new(session))?.machine()));
+        return outcome_of(&run(&desktop, Studio::new(session))?);
     }
     let mut player = Player::new(desktop.clone(), package.clone())?;
     player.offer_quit();
@@ -40,7 +45,7 @@ pub fn play_package(
     let surface = Surface::open(PLAYER_SIZE)?;
     surface.set_icon(&package.icon);
     window::run(&desktop, surface, &mut player)?;
-    Ok(Outcome::of(player.close().machine()))
+    outcome_of(&player.close())
 }
 
 /// Runs until the window is closed, and hands back the session as it then is.

@@ -14,7 +14,7 @@ mod storage;
 pub use area::{Area, Point};
 pub use event::{Chord, Event, Key, Modifiers, MouseButton};
 pub use frame::{Frame, Scaling, Viewport};
-pub use storage::{EntryKind, Lock, Metadata, SharedStorage, Storage, Urgency};
+pub use storage::{Access, EntryKind, Lock, Metadata, SharedStorage, Storage, Urgency};
 
 use std::path::PathBuf;
 use std::time::Duration;

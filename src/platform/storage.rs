@@ -34,8 +34,12 @@ pub struct Metadata {
     pub modified: Option<SystemTime>,
     /// When it was made, if the storage knows.
     pub created: Option<SystemTime>,
+    /// A number that it keeps when it is moved, such as its inode. A later file may get the same.
+    pub number: Option<u64>,
     /// Whether the user has marked it as not to be written.
     pub is_read_only: bool,
+    /// Whether everyone may read it.
+    pub access: Access,
 }
 
 /// Whether a write waits until its bytes would survive a power cut.
@@ -47,15 +51,30 @@ pub enum Urgency {
     Quick,
 }
 
+/// Who may read a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    /// Everyone. A file that is written so keeps the permissions of the one that it replaces.
+    Usual,
+    /// Not everyone. A file that is written so is for its owner alone.
+    Private,
+}
+
 /// A claim on a path, which lasts until it is dropped or its process dies.
 pub type Lock = Box<dyn Any>;
 
-/// A tree of files. A platform writes the first seven methods, and the rest are built on those.
+/// A tree of files. A platform writes the methods that have no body, and the rest are built on those.
 pub trait Storage {
     /// A file's first `limit` bytes.
     fn read_up_to(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>>;
     /// Whatever happens meanwhile, the path holds the old file or the new one. Missing folders are made.
-    fn replace(&self, path: &Path, bytes: &[u8], urgency: Urgency) -> io::Result<()>;
+    fn replace(
+        &self,
+        path: &Path,
+        bytes: &[u8],
+        urgency: Urgency,
+        access: Access,
+    ) -> io::Result<()>;
     /// Deletes a file, or a folder with all that is in it.
     fn delete(&self, path: &Path) -> io::Result<()>;
     /// The names in a folder, in no particular order.
@@ -72,6 +91,9 @@ pub trait Storage {
         Ok(())
     }
 
+    /// Deletes what [`replace`](Self::replace) left in a folder when its process was killed.
+    fn clear_unfinished(&self, _folder: &Path) {}
+
     /// All of a file.
     fn read(&self, path: &Path) -> Result<Vec<u8>> {
         self.read_up_to(path, usize::MAX).with_context(|| format!("cannot read {}", path.display()))
@@ -86,7 +108,17 @@ pub trait Storage {
 
     /// Writes a file whole or not at all, and waits until it is safe.
     fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
-        let outcome = self.replace(path, bytes, Urgency::Durable);
+        self.write_as(path, bytes, Urgency::Durable, Access::Usual)
+    }
+
+    /// The same, for its owner alone. Every copy of a user's file is written so.
+    fn write_private(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        self.write_as(path, bytes, Urgency::Durable, Access::Private)
+    }
+
+    /// [`replace`](Self::replace), with an error that names the path.
+    fn write_as(&self, path: &Path, bytes: &[u8], urgency: Urgency, access: Access) -> Result<()> {
+        let outcome = self.replace(path, bytes, urgency, access);
         outcome.with_context(|| format!("cannot write {}", path.display()))
     }
 

@@ -11,7 +11,7 @@ use anyhow::Result;
 
 use crate::diagnostic;
 use crate::platform::{App, Area, Event, Frame, Key, MouseButton, Platform, Scaling};
-use crate::project::{Package, Project, ProjectEvent};
+use crate::project::{Package, Project, ProjectEvent, SaveNotice};
 use crate::session::{Deadline, ExportOutcome, Pacer, Session, SessionEvent, Stroke};
 use crate::ui::UiState;
 use crate::ui::keyboard::ScreenKeyboard;
@@ -178,7 +178,16 @@ impl Player {
             SessionEvent::Exported(ExportOutcome::Replay { path, .. }) => {
                 self.notify(Notice::new(Tone::Good, format!("Saved {}", path.display())));
             }
-            SessionEvent::Project(ProjectEvent::Failed(error)) => self.warn_of_saving(&error),
+            SessionEvent::Project(
+                ProjectEvent::Failed(error) | ProjectEvent::SaveFailed(error),
+            ) => self.warn_of_saving(&error),
+            SessionEvent::Project(ProjectEvent::Saves(notice @ SaveNotice::CaughtUp)) => {
+                self.has_warned_of_saving = false;
+                self.notify(Notice::new(Tone::Good, notice.to_string()));
+            }
+            SessionEvent::Project(ProjectEvent::Unstored(unstored)) => {
+                self.platform.log(&unstored.to_string())
+            }
             SessionEvent::CommandFailed(error) => self.notify(Notice::failure(&error)),
             _ => {}
         }

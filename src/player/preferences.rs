@@ -7,8 +7,8 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
-use crate::platform::{Key, Platform};
-use crate::project::{Project, SaveLayer};
+use crate::platform::Key;
+use crate::project::Project;
 use crate::session::{Control, DEFAULT_KEYS};
 
 const DEFAULT_VOLUME: i32 = 80;
@@ -86,6 +86,7 @@ fn default_keys() -> Vec<(Key, Control)> {
 }
 
 fn path(project: &Project) -> Result<PathBuf> {
-    let platform: &dyn Platform = &**project.platform();
-    Ok(SaveLayer::of(platform, &project.config.location)?.folder.join("player.toml"))
+    // Someone with no per-user folder has nowhere to keep them.
+    project.platform().user_folder()?;
+    Ok(project.home().layer().folder.join("player.toml"))
 }

@@ -43,6 +43,8 @@ pub struct Document {
     last_fingerprint: Cell<(u64, u64)>,
     /// The revision that the recovery copy has.
     pub(super) autosaved_revision: Option<u64>,
+    /// The revision that the user last tried to save, if that failed.
+    pub(super) failed_revision: Option<u64>,
     /// The revision at which a draft was restored.
     restored_revision: Option<u64>,
     pub(super) recovery_copy: Option<super::recovery::RecoveryCopy>,
@@ -60,6 +62,7 @@ impl Document {
             base: saved_fingerprint,
             last_fingerprint: Cell::new((content.revision(), saved_fingerprint)),
             autosaved_revision: Some(content.revision()),
+            failed_revision: None,
             restored_revision: None,
             recovery_copy: None,
             content: Box::new(content),
@@ -93,6 +96,16 @@ impl Document {
         self.base != self.saved_fingerprint && self.is_modified()
     }
 
+    /// Whether it holds just what the user tried to save, and could not.
+    pub(super) fn has_failed_to_save(&self) -> bool {
+        self.failed_revision == Some(self.content.revision()) && self.is_modified()
+    }
+
+    /// Whether its file or its recovery copy has what it holds.
+    pub(super) fn is_safe(&self) -> bool {
+        !self.is_modified() || self.autosaved_revision == Some(self.content.revision())
+    }
+
     pub(super) fn draft(&self) -> Draft {
         Draft { plain: self.content.to_plain(), base: self.base }
     }
@@ -101,20 +114,25 @@ impl Document {
     pub(super) fn restore(&mut self, draft: &Draft) {
         self.content.set_plain(&draft.plain);
         self.restored_revision = Some(self.content.revision());
+        self.autosaved_revision = None;
         if self.is_modified() {
             self.base = draft.base;
         }
     }
 
     /// The file now holds these bytes. The content follows, unless it has changes of its own.
-    pub(super) fn file_changed(&mut self, file: &[u8]) {
-        let Some(plain) = self.content.decode(file) else { return };
+    /// Returns whether they are news.
+    pub(super) fn file_changed(&mut self, file: &[u8]) -> bool {
+        let Some(plain) = self.content.decode(file).filter(|plain| *plain != self.saved) else {
+            return false;
+        };
         let was_modified = self.is_modified();
         self.saved_fingerprint = fingerprint(&plain);
         self.saved = plain;
         if !was_modified || !self.is_modified() {
             self.revert();
         }
+        true
     }
 
     /// Takes what the file holds, as a step that can be undone.

@@ -1,12 +1,10 @@
 //! Keeps a project's documents in step with its files and with their recovery copies.
 
-use std::path::Path;
+use anyhow::Result;
 
-use anyhow::{Context, Result};
-
-use super::recovery::RecoveryPlace;
+use super::recovery::StoredDraft;
 use super::text_content::decode_text;
-use super::{CartLocation, Document, Project, ProjectEvent};
+use super::{CartHome, Document, Project, ProjectEvent};
 use crate::basic::{SLOTS, Status};
 use crate::cart::{Cart, bundled};
 use crate::machine::Machine;
@@ -75,14 +73,23 @@ impl Project {
             self.follow(machine);
         }
         self.autosave_if_due();
+        self.watch_folder();
+        self.retry_saves_if_due();
+        if self.is_slow_round() {
+            self.update_record_if_stale();
+        }
+        if self.is_folder_lost() {
+            return Vec::new();
+        }
 
         let now = self.platform.elapsed();
+        let view = self.config.view.as_storage();
         let mut changed = Vec::new();
         for name in self.watched.names() {
             let Some(path) = self.cart().store.disk_path(&name) else { break };
             let is_due = self.is_slow_round() || self.is_code(&name);
             if is_due
-                && self.watched.may_have_changed(self.platform.storage(), &name, &path, now)
+                && self.watched.may_have_changed(&view, &name, &path, now)
                 && self.read_again(&name)
             {
                 changed.push(name);
@@ -136,10 +143,13 @@ impl Project {
 
     /// The document gets back any draft that a closed window left of it.
     pub(super) fn add_document(&mut self, mut document: Document) {
-        let place = self.recovery_place(&document.name);
-        if let Some((copy, draft)) = place.ok().and_then(|place| place.recover()) {
+        if let Some((copy, draft)) = self.home().drafts().place(&document.name).recover() {
             document.recovery_copy = Some(copy);
             document.restore(&draft);
+        }
+        let path = self.config.view.root().map(|root| root.join(&document.name));
+        if let Some(folder) = path.as_ref().and_then(|path| path.parent()) {
+            self.storage().clear_unfinished(folder);
         }
         if document.is_modified() {
             let file = document.name.clone();
@@ -154,15 +164,35 @@ impl Project {
         if !self.watched.read_again(self.config.cart.store.folder(), name) {
             return false;
         }
-        let document = self.documents.iter_mut().find(|document| document.name == name);
-        if let (Some(document), Some(file)) = (document, self.watched.contents(name)) {
-            document.file_changed(file);
-            if document.has_conflict() {
-                self.events.push(ProjectEvent::Conflict(name.to_owned()));
-            }
-            self.mentions.add(&decode_text(file).unwrap_or_default());
+        let index = self.documents.iter().position(|document| document.name == name);
+        if let (Some(index), Some(file)) = (index, self.watched.contents(name).map(Vec::from)) {
+            self.update_document(index, &file);
+            self.is_record_stale = true;
         }
+        self.report_outdated_save(name);
         true
+    }
+
+    /// A document's file now holds these bytes.
+    pub(super) fn update_document(&mut self, index: usize, file: &[u8]) {
+        let document = &mut self.documents[index];
+        if document.file_changed(file) && document.has_conflict() {
+            self.events.push(ProjectEvent::Conflict(document.name.clone()));
+        }
+        self.mentions.add(&decode_text(file).unwrap_or_default());
+    }
+
+    /// A draft comes back with its file. If that has been renamed or deleted, the user is told of it.
+    pub(super) fn report_stray_drafts(&mut self) {
+        let Some(root) = self.config.view.root().filter(|_| !self.config.is_untitled()) else {
+            return;
+        };
+        for StoredDraft { path, name, .. } in self.home().drafts().list() {
+            // A draft from a subfolder may be that of another cart, which lies within this one.
+            if !name.contains(['/', '\\']) && !self.storage().exists(&root.join(&name)) {
+                self.events.push(ProjectEvent::StrayDraft { file: name, copy: path });
+            }
+        }
     }
 
     fn autosave_if_due(&mut self) {
@@ -175,43 +205,46 @@ impl Project {
         }
     }
 
-    /// Brings every recovery copy up to date, so that unsaved edits outlive a crash.
+    /// Brings every recovery copy up to date, so that unsaved edits outlive a crash. A failure is
+    /// reported once, and tried again at the next autosave.
     pub(crate) fn autosave(&mut self) {
-        for index in 0..self.documents.len() {
-            let outcome = self.autosave_document(index);
-            if let Err(error) = outcome.context("unsaved text is not safe from a crash") {
-                self.events.push(ProjectEvent::Failed(error));
-            }
+        let outcome = self.write_recovery_copies();
+        let was_failing = self.is_autosave_failing;
+        self.is_autosave_failing = outcome.is_err();
+        if !was_failing && let Err(error) = outcome {
+            let error = error.context("unsaved text is not safe from a crash");
+            self.events.push(ProjectEvent::Failed(error));
         }
     }
 
-    fn autosave_document(&mut self, index: usize) -> Result<()> {
-        let place = self.recovery_place(&self.documents[index].name);
-        let document = &mut self.documents[index];
-        let revision = Some(document.content.revision());
-        if document.autosaved_revision == revision {
-            return Ok(());
+    /// One document's failure does not cost the others their copies.
+    pub(super) fn write_recovery_copies(&mut self) -> Result<()> {
+        let mut outcome = Ok(());
+        for document in &mut self.documents {
+            let written = write_recovery_copy(document, &self.flusher.home);
+            outcome = outcome.and(written);
         }
-        document.autosaved_revision = revision;
-        let copy = document.recovery_copy.take();
-        if !document.is_modified() {
-            return copy.map_or(Ok(()), |copy| copy.remove());
-        }
-        let copy = match copy {
+        outcome
+    }
+}
+
+fn write_recovery_copy(document: &mut Document, home: &CartHome) -> Result<()> {
+    let revision = Some(document.content.revision());
+    if document.autosaved_revision == revision {
+        return Ok(());
+    }
+    if document.is_modified() {
+        home.ensure_record()?;
+        let copy = match document.recovery_copy.take() {
             Some(copy) => copy,
-            None => place?.claim_unused()?,
+            None => home.drafts().place(&document.name).claim_unused()?,
         };
         let draft = document.draft();
-        document.recovery_copy.insert(copy).write(&draft)
+        document.recovery_copy.insert(copy).write(&draft)?;
+    } else if let Some(copy) = &document.recovery_copy {
+        copy.remove()?;
+        document.recovery_copy = None;
     }
-
-    fn recovery_place(&self, name: &str) -> Result<RecoveryPlace> {
-        let location = &self.config.location;
-        let bundled = || match location {
-            CartLocation::Package(package) => package.key().into(),
-            _ => Path::new("bundled").join(location.name()),
-        };
-        let folder = location.root().map_or_else(bundled, Path::to_owned);
-        Ok(RecoveryPlace::of(self.storage(), &self.platform.user_folder()?, &folder.join(name)))
-    }
+    document.autosaved_revision = revision;
+    Ok(())
 }

@@ -6,13 +6,16 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::{Context, Result, ensure};
-use xxhash_rust::xxh3::xxh3_64;
 
-use super::SaveLayer;
-use super::folder::StoredFolder;
+use super::document::fingerprint;
+use super::folder_names::FolderNames;
+use super::run_view::{Original, RunView};
+use super::save_history::{Reason, SaveHistory};
+use super::{CartHome, SaveLayer, SavedFile};
 use crate::cart::file_index::Listed;
 use crate::cart::import::HostFile;
-use crate::cart::{File, FileName, Store};
+use crate::cart::{Cart, File, FileName, Kind};
+use crate::platform::{Access, Urgency};
 
 /// One step that was taken in a cart's folder. Each `String` is a path within that folder.
 #[derive(Debug)]
@@ -35,87 +38,171 @@ impl fmt::Display for FolderChange {
     }
 }
 
+/// The files that a cart is made of. Its entry or an include need not be named as a program.
+pub struct Sources {
+    /// The program that starts or, if that is not clear, each one that has been started.
+    entries: BTreeSet<String>,
+    paths: BTreeSet<String>,
+}
+
+impl Sources {
+    /// `cart` is `None` if it is not clear which of the folder's programs starts.
+    pub fn of(cart: Option<&Cart>, home: &CartHome) -> Self {
+        let started = home.record.iter().flat_map(|record| record.programs.keys());
+        let entries = match cart {
+            Some(cart) => BTreeSet::from([cart.entry.clone()]),
+            None => started.clone().cloned().collect(),
+        };
+        let mut paths: BTreeSet<_> = entries.iter().chain(started).cloned().collect();
+        if let Some(Ok(source)) = cart.map(Cart::source) {
+            paths.extend(source.files().iter().map(|file| file.name.to_string()));
+        }
+        Self { entries, paths }
+    }
+
+    pub fn has(&self, listed: &Listed) -> bool {
+        listed.kind == Kind::Program || self.paths.contains(&listed.path)
+    }
+
+    /// Only a program may replace a program, and nothing the one that starts.
+    pub fn would_lose(&self, old: &Listed, new: &File) -> bool {
+        self.entries.contains(&old.path) || self.has(old) && new.kind != Kind::Program
+    }
+}
+
+/// What writing one name did.
+#[derive(Default)]
+pub struct Written {
+    pub changes: Vec<FolderChange>,
+    /// The history's ID for what the name held before.
+    pub replaced: Option<String>,
+}
+
 pub struct FolderWriter {
-    folder: PathBuf,
+    view: Rc<RunView>,
+    names: FolderNames,
+    /// The cart's layer, which gets a copy of each file that is replaced or deleted.
     layer: SaveLayer,
-    /// Hashes of the files that it wrote itself, which need no backup.
-    written: BTreeSet<u64>,
+    /// Hashes of the files that it wrote itself. Those go only into the history, which is bounded.
+    own_files: BTreeSet<u64>,
 }
 
 impl FolderWriter {
-    /// `layer` is the folder's. It gets a backup of each file that is replaced or deleted.
-    pub fn new(folder: &Path, layer: SaveLayer) -> Self {
-        Self { folder: folder.into(), layer, written: BTreeSet::new() }
+    pub fn new(view: &Rc<RunView>, layer: SaveLayer) -> Result<Self> {
+        let names = FolderNames::new(&layer.storage, &root_of(view)?);
+        Ok(Self { view: view.clone(), names, layer, own_files: BTreeSet::new() })
     }
 
-    /// Writes each file, or deletes it if it is `None`, and takes its name out of the layer.
+    /// The files that writing a name would replace.
+    pub fn files_of(&mut self, name: &FileName) -> Result<Vec<Listed>> {
+        self.names.refresh(&root_of(&self.view)?);
+        Ok(self.names.files_of(name))
+    }
+
+    /// Writes a file, or deletes it if it is `None`, and takes its name out of the layer.
     /// After any step a copy of everything is somewhere.
-    pub fn write<'a>(
+    pub fn write(
         &mut self,
-        changes: impl IntoIterator<Item = (&'a FileName, &'a Option<File>)>,
-    ) -> Result<Vec<FolderChange>> {
-        let store = Store::new(Rc::new(StoredFolder::new(&self.layer.storage, &self.folder)));
-        let index = store.index();
-        let mut changes = Vec::from_iter(changes);
-        // A RENAME's new file is safe before its old one goes.
-        changes.sort_by_key(|(_, file)| file.is_none());
-        let mut claimed = BTreeSet::new();
-        let mut steps = Vec::new();
-        for (name, file) in changes {
-            // Any other file of this name would come to the front, so it goes too.
-            let namesakes = index.all().iter().filter(|it| it.file_name().as_ref() == Some(name));
-            let mut old = Vec::new();
-            for listed in index.find(name).into_iter().chain(namesakes) {
-                // Two names can find one file, and only the first may have it.
-                if claimed.insert(&listed.path) {
-                    self.back_up(&listed.path, &mut steps)?;
-                    old.push(listed);
-                }
-            }
-            self.replace(name, &old, file.as_ref(), &mut steps)?;
-            self.layer.retire(name)?;
+        name: &FileName,
+        file: Option<&File>,
+        reason: Reason,
+        history: &mut SaveHistory,
+    ) -> Result<Written> {
+        let root = root_of(&self.view)?;
+        let old = self.files_of(name)?;
+        let outcome = self.replace(&root, name, &old, file, reason, history);
+        if outcome.is_err() {
+            // The cause may be a change that the folder's time was too coarse to show.
+            self.names.index_again(&root);
         }
-        Ok(steps)
-    }
-
-    fn back_up(&self, shown: &str, steps: &mut Vec<FolderChange>) -> Result<()> {
-        let storage = &self.layer.storage;
-        let path = self.folder.join(shown);
-        let metadata = storage.metadata(&path).with_context(|| format!("cannot read {shown}"))?;
-        ensure!(!metadata.is_read_only, "{shown} is read-only");
-        let bytes = storage.read(&path)?;
-        if !self.written.contains(&xxh3_64(&bytes)) {
-            steps.push(FolderChange::BackedUp(shown.into(), self.layer.back_up(&path, &bytes)?));
-        }
-        Ok(())
+        let mut written = outcome?;
+        written.replaced = self.layer.retire(name, reason, history)?.or(written.replaced);
+        Ok(written)
     }
 
     fn replace(
         &mut self,
+        root: &Path,
         name: &FileName,
-        old: &[&Listed],
+        old: &[Listed],
         file: Option<&File>,
-        steps: &mut Vec<FolderChange>,
-    ) -> Result<()> {
-        let storage = &self.layer.storage;
+        reason: Reason,
+        history: &mut SaveHistory,
+    ) -> Result<Written> {
+        let storage = self.layer.storage.clone();
         let new = file.map(|file| match old.first() {
             Some(old) => HostFile::like(old, name, file),
             None => HostFile::new(name, file),
         });
+        let mut written = Written::default();
+        let mut originals = Vec::new();
+        for listed in old {
+            let original = self.read_original(root, &listed.path)?;
+            if new.as_ref().is_none_or(|new| new.bytes != original.bytes) {
+                self.back_up(name, listed, &original.bytes, reason, history, &mut written)?;
+            }
+            originals.push((&listed.path, original));
+        }
+
         if let Some(HostFile { path, bytes }) = &new {
-            let is_free = !storage.exists(&self.folder.join(path));
+            let position = originals.iter().position(|(old_path, _)| *old_path == path);
+            let replaced = position.map(|index| originals.remove(index).1);
             ensure!(
-                is_free || old.iter().any(|old| old.path == *path),
+                replaced.is_some() || !storage.exists(&root.join(path)),
                 "{name} belongs in {path}, where something else is: move that away"
             );
-            storage.write(&self.folder.join(path), bytes)?;
-            self.written.insert(xxh3_64(bytes));
-            steps.push(FolderChange::Written(name.clone(), path.clone()));
+            // A file that changes its form must not become readable to more people by that.
+            let access = match (&replaced, originals.first()) {
+                (None, Some((_, other_form))) => other_form.metadata.access,
+                _ => Access::Usual,
+            };
+            if replaced.as_ref().is_none_or(|replaced| replaced.bytes != *bytes) {
+                storage.write_as(&root.join(path), bytes, Urgency::Durable, access)?;
+                self.own_files.insert(fingerprint(bytes));
+            }
+            self.view.hide_write(name, path, replaced, Some(bytes));
+            written.changes.push(FolderChange::Written(name.clone(), path.clone()));
         }
-        for old in old.iter().filter(|old| new.as_ref().is_none_or(|new| new.path != old.path)) {
-            storage.remove(&self.folder.join(&old.path))?;
-            steps.push(FolderChange::Removed(old.path.clone()));
+        for (path, original) in originals {
+            storage.remove(&root.join(path))?;
+            self.view.hide_write(name, path, Some(original), None);
+            written.changes.push(FolderChange::Removed(path.clone()));
+        }
+        self.names.note_write(name, old, new.map(|new| Listed::new(&new.path, &new.bytes)));
+        Ok(written)
+    }
+
+    fn read_original(&self, root: &Path, shown: &str) -> Result<Original> {
+        let storage = &self.layer.storage;
+        let path = root.join(shown);
+        let metadata = storage.metadata(&path).with_context(|| format!("cannot read {shown}"))?;
+        ensure!(!metadata.is_read_only, "{shown} is read-only");
+        Ok(Original { bytes: storage.read(&path)?, metadata })
+    }
+
+    fn back_up(
+        &self,
+        name: &FileName,
+        old: &Listed,
+        bytes: &[u8],
+        reason: Reason,
+        history: &mut SaveHistory,
+        written: &mut Written,
+    ) -> Result<()> {
+        let is_own = self.own_files.contains(&fingerprint(bytes));
+        if !is_own {
+            let copy = self.layer.back_up(Path::new(&old.path), bytes)?;
+            written.changes.push(FolderChange::BackedUp(old.path.clone(), copy));
+        }
+        if let Ok(file) = old.decode(bytes) {
+            let reason = if is_own { reason } else { reason.max(Reason::Earlier) };
+            let version = history.keep_file(&SavedFile::over_nothing(name, file), reason)?;
+            written.replaced.get_or_insert(version);
         }
         Ok(())
     }
+}
+
+fn root_of(view: &RunView) -> Result<PathBuf> {
+    view.root().context("the cart's folder has been moved or deleted")
 }

@@ -83,6 +83,17 @@ impl CartLocation {
         }
     }
 
+    /// The same cart, after its folder has been moved.
+    pub(super) fn moved_to(&self, folder: &Path) -> Self {
+        let inside = |program: &Path| folder.join(program.file_name().unwrap_or_default());
+        match self {
+            Self::Program(path) => Self::Program(inside(path)),
+            Self::Untitled(path) => Self::Untitled(inside(path)),
+            Self::Folder(_) => Self::Folder(folder.to_owned()),
+            Self::Packed(_) | Self::Bundled(_) | Self::Package(_) => self.clone(),
+        }
+    }
+
     /// The name of the [`root`](Self::root), or of the bundled cart.
     pub fn name(&self) -> String {
         match self {

@@ -3,12 +3,20 @@
 //!
 //! [`Project`] is a cart that is open in a window. The other modules also serve the command line.
 
+mod cart_home;
+mod cart_record;
 mod document;
 mod documents;
 pub(crate) mod executable;
 mod folder;
+mod folder_names;
 mod folder_writer;
+mod game_saves;
+mod home_finder;
+mod leaving;
+mod leftovers;
 mod location;
+mod moves;
 mod new_files;
 mod opening;
 pub(crate) mod output;
@@ -16,8 +24,12 @@ mod package;
 mod recovery;
 pub(crate) mod replay_files;
 mod run_config;
+mod run_view;
 mod save_flusher;
+mod save_history;
 mod save_layer;
+mod save_notice;
+mod saved_data;
 mod saving;
 pub(crate) mod shelf;
 mod slot_file;
@@ -25,19 +37,24 @@ pub(crate) mod starter;
 mod text_content;
 mod watched_files;
 
+pub(crate) use cart_home::CartHome;
 pub(crate) use document::Document;
 pub use folder_writer::FolderChange;
-pub(crate) use folder_writer::FolderWriter;
+use folder_writer::FolderWriter;
+pub(crate) use home_finder::{FoundHome, find_home};
+pub use leaving::Unstored;
 #[doc(hidden)]
 pub use location::CartLocation;
 pub(crate) use new_files::FileOrigin;
 pub(crate) use opening::OpenRequest;
 pub use package::{Package, Packing};
 pub(crate) use run_config::RunConfig;
-#[doc(hidden)]
-pub use save_flusher::SaveFlusher;
+pub(crate) use save_flusher::{SaveFlusher, SaveTarget};
 #[doc(hidden)]
 pub use save_layer::{SaveLayer, SavedFile};
+pub use save_notice::SaveNotice;
+#[doc(hidden)]
+pub use saved_data::{KeepStep, SavedData};
 pub(crate) use slot_file::SlotFile;
 
 use std::collections::BTreeSet;
@@ -46,7 +63,7 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
-use crate::cart::{Cart, Files};
+use crate::cart::Cart;
 use crate::platform::{Platform, SharedStorage};
 use documents::InputsMentioned;
 use watched_files::WatchedFiles;
@@ -58,8 +75,15 @@ pub struct Project {
     pub(crate) config: RunConfig,
     /// A seed that every restart keeps, because the command line asked for it.
     pub(crate) fixed_seed: Option<u32>,
-    /// Where the game's saves go. With none, as during a replay, they are not kept.
-    flusher: Option<SaveFlusher>,
+    save_target: SaveTarget,
+    flusher: SaveFlusher,
+    /// Why the saves that are still to be written have failed.
+    save_failure: Option<anyhow::Error>,
+    is_autosave_failing: bool,
+    /// Whether a program has changed since the cart's record was written.
+    is_record_stale: bool,
+    refusal: Option<leaving::Refusal>,
+    has_lost_work: bool,
     pub(crate) documents: Vec<Document>,
     /// The files that hold code, as opposed to data.
     programs: BTreeSet<String>,
@@ -91,7 +115,26 @@ pub enum ProjectEvent {
     BackedUp(PathBuf),
     /// A line at the prompt changed the cart's folder.
     FolderChanged(Vec<FolderChange>),
-    /// A recovery copy or the game's saved data could not be written.
+    /// The cart's folder was moved to this path, and the project has followed it.
+    FolderMoved(PathBuf),
+    /// There are unsaved edits to a file that is no longer in the cart.
+    StrayDraft {
+        /// The file's name.
+        file: String,
+        /// The recovery copy.
+        copy: PathBuf,
+    },
+    /// Something about the game's saved data.
+    Saves(SaveNotice),
+    /// What the game saved could not be written. It will be tried again.
+    SaveFailed(anyhow::Error),
+    /// Saves that the cart's folder would not take were put in the save layer instead.
+    SavesDiverted,
+    /// The project was not left, because a write still fails. Asking again leaves it all the same.
+    NotLeft(anyhow::Error),
+    /// The project was left, and this could not be stored anywhere.
+    Unstored(Unstored),
+    /// A recovery copy could not be written, or the cart's folder has gone.
     Failed(anyhow::Error),
 }
 
@@ -109,20 +152,35 @@ impl Project {
         entry: Option<String>,
     ) -> Result<Project> {
         let config = RunConfig::fresh(&*platform, location, entry)?;
-        let flusher = SaveFlusher::for_user(&*platform, &config.location)?;
-        Ok(Project::new(platform, config, flusher))
+        let target = if config.is_untitled() { SaveTarget::Nowhere } else { SaveTarget::Layer };
+        Project::new(platform, config, target)
+    }
+
+    /// Opens a program or a folder whose game may change that folder, as `--write` lets it.
+    pub fn open_for_writing(platform: Rc<dyn Platform>, cart: &Path) -> Result<Project> {
+        let mut project = Project::open(platform, cart)?;
+        project.save_target = SaveTarget::folder_of(project.home(), &project.config)?;
+        Ok(project)
     }
 
     pub(crate) fn new(
         platform: Rc<dyn Platform>,
-        config: RunConfig,
-        flusher: Option<SaveFlusher>,
-    ) -> Project {
-        Project {
+        mut config: RunConfig,
+        save_target: SaveTarget,
+    ) -> Result<Project> {
+        let flusher = SaveFlusher::new(config.home(&*platform)?, &config);
+        let events = config.notices.drain(..).map(ProjectEvent::Saves).collect();
+        let mut project = Project {
             platform,
             config,
             fixed_seed: None,
+            save_target,
             flusher,
+            save_failure: None,
+            is_autosave_failing: false,
+            is_record_stale: false,
+            refusal: None,
+            has_lost_work: false,
             documents: Vec::new(),
             programs: BTreeSet::new(),
             mentions: InputsMentioned::default(),
@@ -130,8 +188,11 @@ impl Project {
             polls: 0,
             polls_since_edit: 0,
             polled_revision: 0,
-            events: Vec::new(),
-        }
+            events,
+        };
+        project.update_record();
+        project.report_stray_drafts();
+        Ok(project)
     }
 
     pub(crate) fn platform(&self) -> &Rc<dyn Platform> {
@@ -148,14 +209,5 @@ impl Project {
 
     pub(crate) fn take_events(&mut self) -> Vec<ProjectEvent> {
         std::mem::take(&mut self.events)
-    }
-
-    /// Keeps what a frame of live play has saved, given the machine's files after and before it.
-    pub(crate) fn flush_saves(&mut self, files: &Files, before: &Files) {
-        if let Some(flusher) = &mut self.flusher
-            && let Err(error) = flusher.flush(files, before)
-        {
-            self.events.push(ProjectEvent::Failed(error));
-        }
     }
 }

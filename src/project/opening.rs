@@ -6,7 +6,7 @@ use std::rc::Rc;
 use anyhow::{Result, ensure};
 
 use super::shelf::Listing;
-use super::{CartLocation, Project, RunConfig, SaveFlusher, starter};
+use super::{CartLocation, Project, ProjectEvent, RunConfig, SaveTarget, starter};
 use crate::platform::Platform;
 
 /// A cart that the user asks for from inside a window.
@@ -62,17 +62,30 @@ impl Project {
 
     /// Gets ready for a new run, with the files and the saved data as they are now.
     pub(crate) fn prepare_restart(&mut self) -> Result<()> {
-        let RunConfig { location, entry, slots, setup, .. } = self.config.clone();
+        self.find_folder()?;
+        self.write_pending_saves();
+        let RunConfig { location, entry, slots, setup, view, .. } = self.config.clone();
         let mut config = RunConfig::fresh(&*self.platform, location, entry)?;
+        if self.flusher.has_pending() {
+            let mut saves = config.cart.store.saves().clone();
+            saves.extend(self.flusher.pending().map(|(name, file)| (name.clone(), file.clone())));
+            config.cart = config.cart.with_saves(saves);
+        }
         for (number, file) in slots {
             config.fill_slot(self.storage(), number, file)?;
         }
         config.setup.seed = self.fixed_seed.unwrap_or(config.setup.seed);
         config.setup.speed = setup.speed;
-        if self.flusher.is_none() {
-            self.flusher = SaveFlusher::for_user(&*self.platform, &config.location)?;
+        self.flusher.follow(config.home(&*self.platform)?, &config);
+        if self.save_target == SaveTarget::Nowhere && !config.is_untitled() {
+            self.save_target = SaveTarget::Layer;
         }
+        self.events.extend(config.notices.drain(..).map(ProjectEvent::Saves));
         self.config = config;
+        // The new run starts from what the last one wrote, so that is no edit to it either.
+        for name in self.watched.names().iter().filter(|name| view.hides(name)) {
+            self.watched.read_again(self.config.cart.store.folder(), name);
+        }
         Ok(())
     }
 }

@@ -1,7 +1,8 @@
 //! Copies of unsaved edits, in the per-user folder, which outlive a crash.
 //!
 //! A copy is the line `'egao-recovery 1 BASE ORIGIN`, and then the document's plain form. BASE is
-//! the fingerprint of the saved form that it grew from.
+//! the fingerprint of the saved form that it grew from. ORIGIN is the key in the cart's record, and
+//! then the document's path within the cart.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -9,9 +10,81 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::document::{Draft, fingerprint};
-use crate::platform::{Lock, SharedStorage, Urgency};
+use crate::platform::{Access, Lock, SharedStorage, Urgency};
 
 const MARK: &str = "'egao-recovery 1 ";
+const LONGEST_HEADING: usize = 8192;
+
+/// The recovery copies of one cart.
+pub struct Drafts {
+    storage: SharedStorage,
+    /// It holds those of every cart.
+    pub folder: PathBuf,
+    /// What the origins of this cart's copies start with.
+    key: PathBuf,
+}
+
+/// A recovery copy, which may be another window's.
+pub struct StoredDraft {
+    pub path: PathBuf,
+    /// Its document's path within the cart.
+    pub name: String,
+    pub draft: Draft,
+}
+
+impl Drafts {
+    pub fn new(storage: &SharedStorage, user_folder: &Path, key: PathBuf) -> Self {
+        Self { storage: storage.clone(), folder: user_folder.join("recovery"), key }
+    }
+
+    /// Where the copies of a document go.
+    pub fn place(&self, document: &str) -> RecoveryPlace {
+        let origin = self.key.join(document);
+        let name =
+            origin.file_name().unwrap_or_default().to_string_lossy().chars().take(40).collect();
+        let origin = in_one_line(&origin);
+        let prefix = format!("{:016x}-", fingerprint(origin.as_bytes()));
+        RecoveryPlace {
+            storage: self.storage.clone(),
+            folder: self.folder.clone(),
+            prefix,
+            name,
+            origin,
+        }
+    }
+
+    /// The oldest comes first.
+    pub fn list(&self) -> Vec<StoredDraft> {
+        let key = in_one_line(&self.key);
+        let read = |path: PathBuf| {
+            let head = self.storage.read_up_to(&path, LONGEST_HEADING).ok()?;
+            let name = Path::new(&parse(&head)?.0).strip_prefix(&key).ok()?.to_str()?.to_owned();
+            let (_, draft) = parse(&self.storage.read(&path).ok()?)?;
+            Some(StoredDraft { path, name, draft })
+        };
+        let mut paths = self.storage.paths_in(&self.folder);
+        paths.retain(|path| {
+            !path.file_name().unwrap_or_default().to_string_lossy().starts_with('.')
+        });
+        let mut drafts: Vec<_> = paths.into_iter().filter_map(read).collect();
+        drafts.sort_by_cached_key(|stored| self.storage.metadata(&stored.path).ok()?.modified);
+        drafts
+    }
+
+    pub fn copy_from(&self, other: &Drafts) -> Result<()> {
+        let own = self.list();
+        for StoredDraft { name, draft, .. } in other.list() {
+            if !own.iter().any(|stored| stored.name == name && stored.draft == draft) {
+                self.place(&name).claim_unused()?.write(&draft)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn in_one_line(path: &Path) -> String {
+    path.to_string_lossy().replace('\n', " ")
+}
 
 /// Where the copies of one file go: `HASH-NAME`, and `HASH-2-NAME` and so on for further windows.
 pub struct RecoveryPlace {
@@ -23,21 +96,6 @@ pub struct RecoveryPlace {
 }
 
 impl RecoveryPlace {
-    /// `origin` is the whole path of the file that is being edited.
-    pub fn of(storage: &SharedStorage, user_folder: &Path, origin: &Path) -> Self {
-        let name =
-            origin.file_name().unwrap_or_default().to_string_lossy().chars().take(40).collect();
-        let origin = origin.to_string_lossy().replace('\n', " ");
-        let prefix = format!("{:016x}-", fingerprint(origin.as_bytes()));
-        Self {
-            storage: storage.clone(),
-            folder: user_folder.join("recovery"),
-            prefix,
-            name,
-            origin,
-        }
-    }
-
     /// Takes over the newest copy whose window has gone.
     pub fn recover(&self) -> Option<(RecoveryCopy, Draft)> {
         let mut paths = self.storage.paths_in(&self.folder);
@@ -48,7 +106,7 @@ impl RecoveryPlace {
         paths.sort_by_cached_key(|path| self.storage.metadata(path).ok()?.modified);
         paths.into_iter().rev().find_map(|path| {
             let copy = self.claim(path).ok()??;
-            let draft = parse(&self.storage.read(&copy.path).ok()?)?;
+            let (_, draft) = parse(&self.storage.read(&copy.path).ok()?)?;
             Some((copy, draft))
         })
     }
@@ -87,20 +145,21 @@ impl RecoveryCopy {
     pub fn write(&self, Draft { plain, base }: &Draft) -> Result<()> {
         let heading = format!("{MARK}{base:016x} {}\n", self.origin);
         let bytes = [heading.as_bytes(), plain].concat();
-        let outcome = self.storage.replace(&self.path, &bytes, Urgency::Quick);
-        outcome.with_context(|| format!("cannot write {}", self.path.display()))
+        self.storage.write_as(&self.path, &bytes, Urgency::Quick, Access::Private)
     }
 
-    pub fn remove(self) -> Result<()> {
+    pub fn remove(&self) -> Result<()> {
         self.storage.remove(&self.path)
     }
 }
 
-fn parse(copy: &[u8]) -> Option<Draft> {
+/// A copy's origin and draft.
+fn parse(copy: &[u8]) -> Option<(String, Draft)> {
     let mut parts = copy.strip_prefix(MARK.as_bytes())?.splitn(2, |&byte| byte == b'\n');
     let heading = str::from_utf8(parts.next()?).ok()?;
-    let base = u64::from_str_radix(heading.split(' ').next()?, 16).ok()?;
-    Some(Draft { plain: parts.next()?.to_vec(), base })
+    let (base, origin) = heading.split_once(' ')?;
+    let base = u64::from_str_radix(base, 16).ok()?;
+    Some((origin.into(), Draft { plain: parts.next()?.to_vec(), base }))
 }
 
 #[cfg(test)]
@@ -111,7 +170,7 @@ mod tests {
     fn the_first_format_still_opens() {
         let draft = parse(include_bytes!("../../tests/frozen/recovery-1.prg"));
         assert_eq!(
-            draft,
+            draft.map(|(_, draft)| draft),
             Some(Draft { plain: "SPEED=4\n".into(), base: fingerprint(b"SPEED=2\n") })
         );
     }

@@ -2,10 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::rc::Rc;
 
 use anyhow::{Context, Result};
 
-use super::{CartLocation, SaveLayer, SlotFile, replay_files};
+use super::run_view::RunView;
+use super::{
+    CartHome, CartLocation, FoundHome, SaveNotice, SlotFile, find_home, leftovers, replay_files,
+};
 use crate::cart::{Cart, SlotNumber};
 use crate::machine::{Machine, Setup};
 use crate::platform::{Platform, SharedStorage};
@@ -22,6 +26,12 @@ pub struct RunConfig {
     /// The cart, with the saved data that the run sees.
     pub cart: Cart,
     pub setup: Setup,
+    /// What the cart reads its folder through.
+    pub view: Rc<RunView>,
+    /// Where the saved data came from. A replay brings its own.
+    pub home: Option<CartHome>,
+    /// What the user should be told about the saved data before the run.
+    pub notices: Vec<SaveNotice>,
 }
 
 impl RunConfig {
@@ -32,10 +42,12 @@ impl RunConfig {
         entry: Option<String>,
     ) -> Result<Self> {
         let mut config = Self::without_saves(platform, location, entry)?;
-        let is_untitled = matches!(config.location, CartLocation::Untitled(_));
         // Someone with no per-user folder has saved nothing.
-        if !is_untitled && let Ok(layer) = SaveLayer::of(platform, &config.location) {
-            config.cart = layer.cover(&config.cart)?;
+        if !config.is_untitled()
+            && let Ok(user_folder) = platform.user_folder()
+        {
+            let found = find_home(platform.storage(), &user_folder, &config.location)?;
+            config.take_saved_data(found)?;
         }
         Ok(config)
     }
@@ -46,14 +58,70 @@ impl RunConfig {
         location: CartLocation,
         entry: Option<String>,
     ) -> Result<Self> {
-        let cart = location.open(platform.storage(), entry.as_deref())?;
         let setup = Setup {
             seed: platform.random_seed(),
             clock: platform.local_time(),
             dialogs_answer_yes: false,
             ..Setup::default()
         };
-        Ok(Self { location, entry, slots: BTreeMap::new(), cart, setup })
+        Self::open(platform.storage(), location, entry, setup)
+    }
+
+    fn open(
+        storage: &SharedStorage,
+        location: CartLocation,
+        entry: Option<String>,
+        setup: Setup,
+    ) -> Result<Self> {
+        let view = RunView::new(storage, &location);
+        let cart = location.open(&view.as_storage(), entry.as_deref())?;
+        Ok(Self {
+            location,
+            entry,
+            slots: BTreeMap::new(),
+            cart,
+            setup,
+            view,
+            home: None,
+            notices: Vec::new(),
+        })
+    }
+
+    fn take_saved_data(&mut self, FoundHome { mut home, notices }: FoundHome) -> Result<()> {
+        leftovers::clear(&home, self.location.writable_folder());
+        self.cart = home.layer().cover(&self.cart)?;
+        self.notices = [notices, SaveNotice::of_unused_saves(&home, &self.cart)].concat();
+        home.record_if_used(Some(&self.cart));
+        self.home = Some(home);
+        Ok(())
+    }
+
+    /// Where the run's saves and drafts can be kept.
+    pub fn home(&self, platform: &dyn Platform) -> Result<CartHome> {
+        match &self.home {
+            Some(home) => Ok(home.clone()),
+            None => {
+                Ok(find_home(platform.storage(), &platform.user_folder()?, &self.location)?.home)
+            }
+        }
+    }
+
+    pub fn is_untitled(&self) -> bool {
+        matches!(self.location, CartLocation::Untitled(_))
+    }
+
+    /// The same run, for a replay of it. The files that it has overwritten in its folder become
+    /// saved data, so that the replay carries them as they were.
+    pub fn for_recording(&self) -> Self {
+        let store = &self.cart.store;
+        let mut saves = store.saves().clone();
+        for name in self.view.names_written() {
+            saves.entry(name).or_insert_with_key(|name| store.original(name)?.ok());
+        }
+        if saves.len() == store.saves().len() {
+            return self.clone();
+        }
+        Self { cart: self.cart.with_saves(saves), ..self.clone() }
     }
 
     /// The run that the replay at `path` describes, with its saved data and no other.
@@ -65,9 +133,8 @@ impl RunConfig {
         entry: Option<String>,
     ) -> Result<Self> {
         let entry = entry.or(replay.entry().map(String::from));
-        let cart = location.open(storage, entry.as_deref())?.with_saves(replay.saves());
-        let mut config =
-            Self { location, entry, slots: BTreeMap::new(), cart, setup: replay.setup() };
+        let mut config = Self::open(storage, location, entry, replay.setup())?;
+        config.cart = config.cart.with_saves(replay.saves());
         let folder = replay_files::folder_of(storage, path)?;
         for (number, name) in replay.slots() {
             let file = SlotFile::find(storage, &folder, &name.replace('\\', "/"));

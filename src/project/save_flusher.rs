@@ -1,90 +1,265 @@
-//! Carries a running machine's writes to storage.
+//! Carries a running machine's writes to storage, and holds on to those that fail.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::{CartLocation, FolderChange, FolderWriter, SaveLayer};
-use crate::cart::{File, Files, Saves};
-use crate::platform::Platform;
+use super::document::fingerprint;
+use super::folder::StoredFolder;
+use super::folder_writer::Sources;
+use super::run_view::RunView;
+use super::save_history::{Reason, SaveHistory};
+use super::{CartHome, FolderChange, FolderWriter, RunConfig, SaveNotice, SavedFile, leftovers};
+use crate::cart::{Cart, File, FileName, Files, Store};
+use crate::platform::Urgency;
+
+/// A name that is saved again within this time does not wait for the disk, so that a game may save
+/// its score at every point without stuttering.
+const RAPID: Duration = Duration::from_secs(10);
+
+/// Where a machine's writes go.
+#[derive(Clone, Copy, PartialEq)]
+pub enum SaveTarget {
+    /// They stay in the machine, as during a replay.
+    Nowhere,
+    /// The cart's save layer.
+    Layer,
+    /// The cart's own folder, because of `--write`.
+    Folder,
+    /// The same, because they were typed at the prompt. Each step is reported.
+    FolderByHand,
+}
 
 /// Writes what a game saves, to its save layer or to its own folder.
 pub struct SaveFlusher {
-    destination: Destination,
-    /// What is still to be written, after a failure.
-    pending: Saves,
-    /// What it last wrote under each name, so that saving the same again costs nothing.
-    written: Saves,
+    pub(super) home: CartHome,
+    history: SaveHistory,
+    view: Rc<RunView>,
+    cart: Cart,
+    /// Those of `cart`, once they have been needed.
+    sources: Option<Sources>,
+    writer: Option<FolderWriter>,
+    pending: BTreeMap<FileName, PendingSave>,
+    /// What this run last stored under each name.
+    stored: BTreeMap<FileName, Stored>,
+    notices: Vec<SaveNotice>,
+    changes: Vec<FolderChange>,
 }
 
-enum Destination {
-    Layer(SaveLayer),
-    Folder(FolderWriter),
+struct Stored {
+    /// `None` for a deletion.
+    hash: Option<u64>,
+    time: Duration,
+}
+
+struct PendingSave {
+    file: Option<File>,
+    target: SaveTarget,
+    /// What the machine had saved under the name before, if anything.
+    earlier_write: Option<Option<File>>,
+    /// The files that the machine was reading.
+    store: Rc<Store>,
 }
 
 impl SaveFlusher {
-    /// A flusher to a save layer.
-    pub fn to_layer(layer: SaveLayer) -> SaveFlusher {
-        SaveFlusher::new(Destination::Layer(layer))
-    }
-
-    /// A flusher to the user's save layer. An untitled program has none.
-    pub fn for_user(platform: &dyn Platform, location: &CartLocation) -> Result<Option<Self>> {
-        if let CartLocation::Untitled(_) = location {
-            return Ok(None);
+    pub(crate) fn new(home: CartHome, config: &RunConfig) -> SaveFlusher {
+        SaveFlusher {
+            history: home.layer().history(),
+            home,
+            view: config.view.clone(),
+            cart: config.cart.clone(),
+            sources: None,
+            writer: None,
+            pending: BTreeMap::new(),
+            stored: BTreeMap::new(),
+            notices: Vec::new(),
+            changes: Vec::new(),
         }
-        Ok(Some(Self::to_layer(SaveLayer::of(platform, location)?)))
     }
 
-    /// A flusher to the cart's own folder. `layer` is that cart's.
-    pub fn to_folder(location: &CartLocation, layer: SaveLayer) -> Result<Self> {
-        let folder = location.writable_folder().with_context(|| {
-            format!("{} has no folder to write to: it is bundled or packed", location.name())
-        })?;
-        Ok(Self::new(Destination::Folder(FolderWriter::new(folder, layer))))
+    /// Serves a new run or a new home from now on, and keeps what is still to be written.
+    pub(super) fn follow(&mut self, home: CartHome, config: &RunConfig) {
+        let pending = std::mem::take(&mut self.pending);
+        *self = SaveFlusher { pending, ..SaveFlusher::new(home, config) };
     }
 
-    fn new(destination: Destination) -> SaveFlusher {
-        SaveFlusher { destination, pending: Saves::new(), written: Saves::new() }
+    /// The cart has moved, and the run goes on.
+    pub(super) fn set_home(&mut self, home: CartHome) {
+        self.history = home.layer().history();
+        self.home = home;
+        self.writer = None;
     }
 
-    /// Writes what a frame of live play has saved, given the machine's files after and before it.
-    /// What fails is tried again with the cart's next write.
-    pub fn flush(&mut self, files: &Files, before: &Files) -> Result<Vec<FolderChange>> {
-        let mut steps = Vec::new();
-        if Rc::ptr_eq(files.writes(), before.writes()) {
-            return Ok(steps);
+    /// The cart's programs may have been edited.
+    pub(super) fn note_cart(&mut self, cart: &Cart) {
+        self.cart = cart.clone();
+        self.sources = None;
+        self.home.note_program(cart);
+    }
+
+    /// Takes what a frame or a line has saved, given the machine's files after and before it.
+    /// Returns whether there was anything.
+    pub(crate) fn queue(&mut self, files: &Files, before: &Files, target: SaveTarget) -> bool {
+        if target == SaveTarget::Nowhere || Rc::ptr_eq(files.writes(), before.writes()) {
+            return false;
         }
+        // Both are in the order of their names, so one pass over each finds what differs.
+        let mut older = before.writes().iter().peekable();
         for (name, file) in files.writes().iter() {
-            if before.writes().get(name).is_none_or(|old| !is_same_write(old, file)) {
-                self.pending.insert(name.clone(), file.clone());
+            while older.next_if(|(old_name, _)| *old_name < name).is_some() {}
+            let old = older.next_if(|(old_name, _)| *old_name == name).map(|(_, old)| old);
+            if old.is_some_and(|old| is_same_write(old, file)) {
+                continue;
             }
+            let earlier_write = match self.pending.remove(name) {
+                Some(unwritten) => unwritten.earlier_write,
+                None => old.cloned(),
+            };
+            let store = files.store().clone();
+            let save = PendingSave { file: file.clone(), target, earlier_write, store };
+            self.pending.insert(name.clone(), save);
         }
-        let SaveFlusher { destination, pending, written } = self;
-        // A name that the machine has let go of was changed in the folder, and must be covered anew.
-        written.retain(|name, _| before.writes().contains_key(name));
-        pending.retain(|name, file| written.get(name) != Some(file));
-        written.retain(|name, _| !pending.contains_key(name));
-        match destination {
-            Destination::Folder(writer) if !pending.is_empty() => {
-                steps = writer.write(&*pending)?
-            }
-            Destination::Folder(_) => {}
-            Destination::Layer(layer) => {
-                // A RENAME's new file is safe before its old one goes.
-                let (saved, deleted): (Vec<_>, Vec<_>) =
-                    pending.iter().partition(|(_, file)| file.is_some());
-                for (name, file) in saved.into_iter().chain(deleted) {
-                    layer.write(name, file.as_ref(), files.store())?;
-                }
-            }
+        true
+    }
+
+    /// What is still to be written.
+    pub(crate) fn pending(&self) -> impl Iterator<Item = (&FileName, &Option<File>)> {
+        self.pending.iter().map(|(name, save)| (name, &save.file))
+    }
+
+    pub(super) fn has_pending(&self) -> bool {
+        !self.pending.is_empty()
+    }
+
+    /// Writes all that it can. What fails stays for the next call, and the first error is returned.
+    pub(crate) fn flush(&mut self, now: Duration) -> Result<()> {
+        if !self.has_pending() {
+            return Ok(());
         }
-        written.append(pending);
-        Ok(steps)
+        self.home.ensure_record()?;
+        let mut saves = Vec::from_iter(std::mem::take(&mut self.pending));
+        // A RENAME's new file is safe before its old one goes.
+        saves.sort_by_key(|(_, save)| save.file.is_none());
+        let mut outcome = Ok(());
+        for (name, save) in saves {
+            if outcome.is_ok() || save.file.is_some() {
+                let Err(error) = self.write(&name, &save, now) else { continue };
+                outcome = outcome.and(Err(error));
+            }
+            self.pending.insert(name, save);
+        }
+        outcome
+    }
+
+    /// Puts what the cart's folder would not take into the save layer, where the cart finds it too.
+    pub(crate) fn flush_to_layer(&mut self, now: Duration) -> Result<()> {
+        for save in self.pending.values_mut() {
+            save.target = SaveTarget::Layer;
+        }
+        self.flush(now)
+    }
+
+    pub(crate) fn take_notices(&mut self) -> Vec<SaveNotice> {
+        std::mem::take(&mut self.notices)
+    }
+
+    pub(super) fn take_changes(&mut self) -> Vec<FolderChange> {
+        std::mem::take(&mut self.changes)
+    }
+
+    fn write(&mut self, name: &FileName, save: &PendingSave, now: Duration) -> Result<()> {
+        let reason = self.reason_to_replace(name, save);
+        let replaced = if save.target == SaveTarget::Layer || self.must_spare_program(name, save)? {
+            let saved = SavedFile::new(name, save.file.as_ref(), &self.covered_files(name, save));
+            let is_rapid = self.stored.get(name).is_some_and(|last| now < last.time + RAPID);
+            let urgency = if is_rapid { Urgency::Quick } else { Urgency::Durable };
+            self.home.layer().save(&saved, reason, urgency, &mut self.history)?
+        } else {
+            let writer = opened(&mut self.writer, &self.view, &self.home)?;
+            let written = writer.write(name, save.file.as_ref(), reason, &mut self.history)?;
+            if save.target == SaveTarget::FolderByHand {
+                self.changes.extend(written.changes);
+            }
+            written.replaced
+        };
+        self.stored.insert(name.clone(), Stored { hash: hash(&save.file), time: now });
+        if let Some(version) = replaced.filter(|_| reason == Reason::Displaced) {
+            let cart = self.home.argument();
+            self.notices.push(SaveNotice::Displaced { cart, name: name.clone(), version });
+        }
+        Ok(())
+    }
+
+    /// Whether the machine knew what is stored, or has been rewound or overtaken by another window.
+    fn reason_to_replace(&self, name: &FileName, save: &PendingSave) -> Reason {
+        let in_layer = self.home.layer().get(name).map(|saved| hash(&saved.file));
+        let stored = in_layer.or(self.stored.get(name).map(|stored| stored.hash));
+        let known = save.earlier_write.as_ref().or(save.store.saves().get(name));
+        if stored.is_some() && stored != known.map(hash) {
+            Reason::Displaced
+        } else if save.earlier_write.is_some() {
+            Reason::Replaced
+        } else {
+            Reason::Earlier
+        }
+    }
+
+    /// A save that would displace a program's source goes to the layer instead, with one notice.
+    fn must_spare_program(&mut self, name: &FileName, save: &PendingSave) -> Result<bool> {
+        let Some(file) = &save.file else { return Ok(false) };
+        let old = opened(&mut self.writer, &self.view, &self.home)?.files_of(name)?;
+        let sources = self.sources.get_or_insert_with(|| Sources::of(Some(&self.cart), &self.home));
+        let Some(program) = old.into_iter().find(|old| sources.would_lose(old, file)) else {
+            return Ok(false);
+        };
+        if save.target == SaveTarget::FolderByHand || !self.stored.contains_key(name) {
+            self.notices.push(SaveNotice::NamedAsProgram(name.clone(), program.path));
+        }
+        Ok(true)
+    }
+
+    /// The folder as the next run will find it under a name.
+    fn covered_files(&self, name: &FileName, save: &PendingSave) -> Rc<Store> {
+        match self.view.root().filter(|_| self.view.has_written(name)) {
+            Some(root) => {
+                Rc::new(Store::new(Rc::new(StoredFolder::new(&self.home.storage, &root))))
+            }
+            None => save.store.clone(),
+        }
     }
 }
 
-/// Equal contents are not enough: after a rewind, the disk may hold what was saved later.
+impl SaveTarget {
+    /// The target for `--write`.
+    pub(crate) fn folder_of(home: &CartHome, config: &RunConfig) -> Result<SaveTarget> {
+        let location = &config.location;
+        let root = location.writable_folder().with_context(|| {
+            format!("{} has no folder to write to: it is bundled or packed", location.name())
+        })?;
+        // A leftover that stays does no harm.
+        let _ = leftovers::clear_those_of_first_release(home, root);
+        Ok(SaveTarget::Folder)
+    }
+}
+
+fn opened<'a>(
+    writer: &'a mut Option<FolderWriter>,
+    view: &Rc<RunView>,
+    home: &CartHome,
+) -> Result<&'a mut FolderWriter> {
+    match writer {
+        Some(writer) => Ok(writer),
+        None => Ok(writer.insert(FolderWriter::new(view, home.layer())?)),
+    }
+}
+
+fn hash(file: &Option<File>) -> Option<u64> {
+    file.as_ref().map(|file| fingerprint(&file.payload))
+}
+
+/// Equal contents are not enough: storage may hold what was saved later, or by another window.
 fn is_same_write(a: &Option<File>, b: &Option<File>) -> bool {
     let identity = |file: &File| (file.kind, file.payload.as_ptr());
     a.as_ref().map(identity) == b.as_ref().map(identity)

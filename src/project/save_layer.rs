@@ -10,10 +10,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::CartLocation;
-use crate::cart::limits::SAVED_BYTES;
+use super::save_history::{Reason, SaveHistory};
+use super::{CartLocation, find_home};
+use crate::cart::limits::{MEGABYTE, SAVED_BYTES};
 use crate::cart::{Cart, File, FileName, Store, container};
-use crate::platform::{Platform, SharedStorage};
+use crate::platform::{Access, SharedStorage, Urgency};
 
 const EXTENSION: &str = "sav";
 const COVERS_NOTHING: &str = "-";
@@ -27,63 +28,109 @@ pub struct SaveLayer {
     pub folder: PathBuf,
 }
 
-/// What the layer holds under one name.
+/// What the layer or its history holds under one name.
 pub struct SavedFile {
+    /// The name.
+    pub name: FileName,
     /// `None` if the cart deleted it.
     pub file: Option<File>,
+    covered: String,
+}
+
+impl SavedFile {
+    /// `store` is the folder that it lies over.
+    pub fn new(name: &FileName, file: Option<&File>, store: &Store) -> Self {
+        Self { name: name.clone(), file: file.cloned(), covered: fingerprint(store, name) }
+    }
+
+    /// One for the history, where what it lay over does not matter.
+    pub(super) fn over_nothing(name: &FileName, file: File) -> Self {
+        Self { name: name.clone(), file: Some(file), covered: COVERS_NOTHING.into() }
+    }
+
+    pub(crate) fn read(storage: &SharedStorage, path: &Path) -> Result<Self> {
+        let read = || Self::parse(&storage.read_up_to(path, SAVED_BYTES + MEGABYTE)?);
+        read().with_context(|| {
+            let path = path.display();
+            format!("cannot read the saved data {path} (move it away to go on without it)")
+        })
+    }
+
+    fn parse(bytes: &[u8]) -> Result<Self> {
+        let end =
+            bytes.iter().take(256).position(|&byte| byte == b'\n').context("it is damaged")?;
+        let line = String::from_utf8_lossy(&bytes[..end]);
+        let body = &bytes[end + 1..];
+        let (name, covered) = match line.split(' ').collect::<Vec<_>>()[..] {
+            ["egao-save", "1", name, covered] => {
+                (name.parse().map_err(anyhow::Error::msg)?, covered)
+            }
+            ["egao-save", version, ..] if version != "1" => bail!("a newer egao wrote it"),
+            _ => bail!("it is damaged"),
+        };
+        let file = (!body.is_empty()).then(|| container::read(body)).transpose()?;
+        Ok(Self { name, file, covered: covered.into() })
+    }
+
+    fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = format!("egao-save 1 {} {}\n", self.name, self.covered).into_bytes();
+        if let Some(file) = &self.file {
+            bytes.extend(container::write(file, &container::unsigned));
+        }
+        bytes
+    }
+
     /// Whether the folder's file has changed since, and so is used instead.
-    pub is_outdated: bool,
+    pub fn is_outdated(&self, store: &Store) -> bool {
+        let now = fingerprint(store, &self.name);
+        now != self.covered && now != COVERS_NOTHING
+    }
 }
 
 impl SaveLayer {
-    /// The user's layer for a cart.
-    pub fn of(platform: &dyn Platform, location: &CartLocation) -> Result<SaveLayer> {
-        Ok(SaveLayer::under(platform.storage(), &platform.user_folder()?, location))
-    }
-
     /// A cart's layer in a per-user folder.
     pub fn under(
         storage: &SharedStorage,
         user_folder: &Path,
         location: &CartLocation,
-    ) -> SaveLayer {
-        let label: String =
-            location.name().chars().filter(|&c| c.is_alphanumeric() || c == '_').take(32).collect();
-        let name = match (location, location.root()) {
-            (CartLocation::Package(package), _) => package.key(),
-            (_, Some(root)) => {
-                format!("{label}-{:016x}", xxh3_64(root.as_os_str().as_encoded_bytes()))
-            }
-            (_, None) => format!("{label}-bundled"),
-        };
-        SaveLayer { storage: storage.clone(), folder: user_folder.join("saves").join(name) }
+    ) -> Result<Self> {
+        Ok(find_home(storage, user_folder, location)?.home.layer())
     }
 
-    fn path(&self, name: &FileName) -> PathBuf {
-        self.folder.join(format!("{}{}.{EXTENSION}", name.space.letter(), name.escaped()))
+    /// The history lies beside the layer, so that clearing the layer leaves it.
+    pub(crate) fn history(&self) -> SaveHistory {
+        SaveHistory::new(&self.storage, self.folder.with_extension("history"))
     }
 
-    /// Everything in the layer. `store` is the folder that it lies over.
-    pub fn read(&self, store: &Store) -> Result<BTreeMap<FileName, SavedFile>> {
-        let entries = match self.storage.list(&self.folder) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(BTreeMap::new()),
-            entries => entries.with_context(|| format!("cannot read {}", self.folder.display()))?,
-        };
-        let paths = entries.into_iter().map(|(name, _)| self.folder.join(name));
-        let read = |path: PathBuf| {
-            read_saved(&self.storage, &path, store).with_context(|| {
-                format!(
-                    "cannot read the saved data {} (move it away to go on without it)",
-                    path.display()
-                )
-            })
-        };
-        paths.filter(|path| path.extension().is_some_and(|it| it == EXTENSION)).map(read).collect()
+    pub(super) fn path(&self, name: &FileName) -> PathBuf {
+        self.folder.join(format!("{}.{EXTENSION}", stem(name)))
+    }
+
+    /// The layer's files, whole or damaged.
+    pub(crate) fn paths(&self) -> Vec<PathBuf> {
+        let paths = self.storage.paths_in(&self.folder).into_iter();
+        paths.filter(|path| path.extension().is_some_and(|it| it == EXTENSION)).collect()
+    }
+
+    /// Everything in the layer.
+    pub fn read(&self) -> Result<BTreeMap<FileName, SavedFile>> {
+        if let Err(error) = self.storage.list(&self.folder)
+            && error.kind() != io::ErrorKind::NotFound
+        {
+            return Err(error).with_context(|| format!("cannot read {}", self.folder.display()));
+        }
+        let saves = self.paths().into_iter().map(|path| SavedFile::read(&self.storage, &path));
+        saves.map(|saved| saved.map(|saved| (saved.name.clone(), saved))).collect()
+    }
+
+    /// What the layer has under a name, unless that is damaged.
+    pub(crate) fn get(&self, name: &FileName) -> Option<SavedFile> {
+        SavedFile::read(&self.storage, &self.path(name)).ok()
     }
 
     /// The cart with this layer's data, as it is launched.
     pub fn cover(&self, cart: &Cart) -> Result<Cart> {
-        let current = self.read(&cart.store)?.into_iter().filter(|(_, saved)| !saved.is_outdated);
+        let current = self.read()?.into_iter().filter(|(_, saved)| !saved.is_outdated(&cart.store));
         let cart = cart.with_saves(current.map(|(name, saved)| (name, saved.file)).collect());
         // Reading the covered files has them watched, so that a change to one wins at once.
         for name in cart.store.saves().keys() {
@@ -92,41 +139,101 @@ impl SaveLayer {
         Ok(cart)
     }
 
-    /// Saves a file, or its deletion. `store` is the folder that the layer lies over.
+    /// Saves a file, or its deletion, from outside any run. `store` is the folder that the layer lies over.
     pub fn write(&self, name: &FileName, file: Option<&File>, store: &Store) -> Result<()> {
-        let path = self.path(name);
-        let covered = fingerprint(store, name);
-        if read_saved(&self.storage, &path, store).is_ok_and(|(_, saved)| saved.is_outdated) {
-            self.back_up(&path, &self.storage.read(&path)?)?;
-        }
-        if file.is_none() && covered == COVERS_NOTHING {
-            return self.storage.remove(&path);
-        }
-        let mut bytes = format!("egao-save 1 {name} {covered}\n").into_bytes();
-        bytes.extend(
-            file.map(|file| container::write(file, &container::unsigned)).unwrap_or_default(),
-        );
-        self.storage.write(&path, &bytes)
+        self.save(
+            &SavedFile::new(name, file, store),
+            Reason::Displaced,
+            Urgency::Durable,
+            &mut self.history(),
+        )?;
+        Ok(())
     }
 
-    /// Keeps the bytes of a file that is about to be replaced, and gives the copy's path. Copies lie
-    /// beside the layer, so that clearing it leaves them.
-    pub fn back_up(&self, path: &Path, bytes: &[u8]) -> Result<PathBuf> {
+    /// Returns the history's ID for what was replaced, if anything was.
+    pub(super) fn save(
+        &self,
+        saved: &SavedFile,
+        reason: Reason,
+        urgency: Urgency,
+        history: &mut SaveHistory,
+    ) -> Result<Option<String>> {
+        if saved.file.is_none() && saved.covered == COVERS_NOTHING {
+            return self.retire(&saved.name, reason, history);
+        }
+        self.put(&self.path(&saved.name), &saved.to_bytes(), reason, urgency, history)
+    }
+
+    /// Moves what the layer has under a name into the history, and returns its ID there.
+    pub(super) fn retire(
+        &self,
+        name: &FileName,
+        reason: Reason,
+        history: &mut SaveHistory,
+    ) -> Result<Option<String>> {
+        let path = self.path(name);
+        let version = history.keep_copy(&path, reason)?;
+        self.storage.remove(&path)?;
+        Ok(version)
+    }
+
+    /// Moves everything into the history, even what is damaged.
+    pub(crate) fn clear(&self) -> Result<()> {
+        let mut history = self.history();
+        for path in self.paths() {
+            history.keep_copy(&path, Reason::Displaced)?;
+            self.storage.remove(&path)?;
+        }
+        Ok(())
+    }
+
+    /// Takes copies of another layer's files and history. What they replace goes into the history.
+    pub(super) fn copy_from(&self, other: &SaveLayer) -> Result<()> {
+        let mut history = self.history();
+        history.copy_from(&other.history())?;
+        for path in other.paths() {
+            let copy = self.folder.join(path.file_name().unwrap_or_default());
+            let bytes = self.storage.read(&path)?;
+            self.put(&copy, &bytes, Reason::Displaced, Urgency::Durable, &mut history)?;
+        }
+        Ok(())
+    }
+
+    fn put(
+        &self,
+        path: &Path,
+        bytes: &[u8],
+        reason: Reason,
+        urgency: Urgency,
+        history: &mut SaveHistory,
+    ) -> Result<Option<String>> {
+        if self.storage.read(path).is_ok_and(|old| old == bytes) {
+            return Ok(None);
+        }
+        let version = history.keep_copy(path, reason)?;
+        self.storage.write_as(path, bytes, urgency, Access::Private)?;
+        Ok(version)
+    }
+
+    /// Keeps the bytes of an author's file for good, and gives the copy's path.
+    pub(super) fn back_up(&self, path: &Path, bytes: &[u8]) -> Result<PathBuf> {
         let folder =
             self.folder.with_extension("replaced").join(format!("{:016x}", xxh3_64(bytes)));
         let copy = folder.join(path.file_name().unwrap_or_default());
-        self.storage.write(&copy, bytes)?;
+        self.storage.write_private(&copy, bytes)?;
         Ok(copy)
     }
+}
 
-    /// Removes what the layer has under a name, and keeps a copy.
-    pub fn retire(&self, name: &FileName) -> Result<()> {
-        let path = self.path(name);
-        if let Ok(bytes) = self.storage.read(&path) {
-            self.back_up(&path, &bytes)?;
-        }
-        self.storage.remove(&path)
+impl SaveHistory {
+    /// Keeps a version that was never in the layer, and returns its ID.
+    pub(super) fn keep_file(&mut self, saved: &SavedFile, reason: Reason) -> Result<String> {
+        self.keep(stem(&saved.name).as_ref(), &saved.to_bytes(), reason)
     }
+}
+
+fn stem(name: &FileName) -> String {
+    format!("{}{}", name.space.letter(), name.escaped())
 }
 
 /// It hashes the payload, so that other line ends or another PNG encoder count as no change.
@@ -135,23 +242,4 @@ fn fingerprint(store: &Store, name: &FileName) -> String {
         Some(file) => format!("{:016x}", file.map_or(0, |file| xxh3_64(&file.payload))),
         None => COVERS_NOTHING.into(),
     }
-}
-
-fn read_saved(
-    storage: &SharedStorage,
-    path: &Path,
-    store: &Store,
-) -> Result<(FileName, SavedFile)> {
-    let bytes = storage.read_up_to(path, SAVED_BYTES)?;
-    let end = bytes.iter().take(256).position(|&byte| byte == b'\n').context("it is damaged")?;
-    let line = String::from_utf8_lossy(&bytes[..end]);
-    let body = &bytes[end + 1..];
-    let (name, covered) = match line.split(' ').collect::<Vec<_>>()[..] {
-        ["egao-save", "1", name, covered] => (name.parse().map_err(anyhow::Error::msg)?, covered),
-        ["egao-save", version, ..] if version != "1" => bail!("a newer egao wrote it"),
-        _ => bail!("it is damaged"),
-    };
-    let file = (!body.is_empty()).then(|| container::read(body)).transpose()?;
-    let now = fingerprint(store, &name);
-    Ok((name, SavedFile { file, is_outdated: now != covered && now != COVERS_NOTHING }))
 }

@@ -1,24 +1,30 @@
 //! Writing what the user saves from an editor or the prompt, without losing what was there.
 
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
 use anyhow::{Context, Result, ensure};
 
 use super::document::fingerprint;
-use super::folder::StoredFolder;
-use super::{CartLocation, Document, Project, ProjectEvent, SaveFlusher, SaveLayer};
+use super::run_view::RunView;
+use super::{CartLocation, Document, Project, ProjectEvent, SaveTarget, find_home};
 use crate::cart::limits::FILE_BYTES;
-use crate::cart::{Cart, Files, Folder, container};
-use crate::platform::{EntryKind, SharedStorage};
+use crate::cart::{Cart, Folder, container};
+use crate::platform::{Access, EntryKind, SharedStorage, Urgency};
 
-fn copy_out(from: &dyn Folder, subfolder: &str, storage: &SharedStorage, to: &Path) -> Result<()> {
+fn copy_out(
+    from: &dyn Folder,
+    subfolder: &str,
+    storage: &SharedStorage,
+    to: &Path,
+    access: Access,
+) -> Result<()> {
     for name in from.list(subfolder) {
         let path = format!("{subfolder}{name}");
         if name.ends_with('/') {
-            copy_out(from, &path, storage, to)?;
+            copy_out(from, &path, storage, to, access)?;
         } else {
-            storage.write(&to.join(&path), &from.read(&path, FILE_BYTES)?)?;
+            let bytes = from.read(&path, FILE_BYTES)?;
+            storage.write_as(&to.join(&path), &bytes, Urgency::Durable, access)?;
         }
     }
     Ok(())
@@ -38,24 +44,39 @@ impl Project {
         self.save_where(Document::is_edited)
     }
 
-    fn save_where(&mut self, is_due: impl Fn(&Document) -> bool) -> Result<Vec<String>> {
+    /// One document's failure does not keep the others from being saved.
+    pub(super) fn save_where(&mut self, is_due: impl Fn(&Document) -> bool) -> Result<Vec<String>> {
+        // The files are read next, and another cart may have taken the folder's place.
+        self.watch_folder();
         self.autosave();
         let mut saved = Vec::new();
+        let mut outcome = Ok(());
         for index in 0..self.documents.len() {
-            if is_due(&self.documents[index]) {
-                let name = self.documents[index].name.clone();
-                self.write_document(index, &name, Some(self.documents[index].base))?;
-                if let CartLocation::Untitled(path) = self.config.location.clone()
-                    && name == self.cart().entry
-                {
-                    self.move_to(&path)?;
-                }
-                self.read_again(&name);
-                saved.push(name);
+            if !is_due(&self.documents[index]) {
+                continue;
             }
+            let written = self.save_document(index);
+            let document = &mut self.documents[index];
+            document.failed_revision = written.is_err().then(|| document.content.revision());
+            saved.push(document.name.clone());
+            outcome = outcome.and(written);
         }
         self.autosave();
-        Ok(saved)
+        outcome.map(|()| saved)
+    }
+
+    fn save_document(&mut self, index: usize) -> Result<()> {
+        let name = self.documents[index].name.clone();
+        let file = self.write_document(index, &name, Some(self.documents[index].base))?;
+        if let CartLocation::Untitled(path) = self.config.location.clone()
+            && name == self.cart().entry
+        {
+            self.move_to(&path)?;
+        }
+        self.config.view.reveal(&name);
+        self.update_document(index, &file);
+        self.read_again(&name);
+        Ok(())
     }
 
     /// The file that `SAVE "NAME"` means.
@@ -75,17 +96,22 @@ impl Project {
     }
 
     /// A file that the document did not grow from, which `base` tells, is kept under another name.
-    /// So is one from a 3DS, the first time, since its signature cannot be made again.
-    fn write_document(&mut self, index: usize, name: &str, base: Option<u64>) -> Result<()> {
+    /// So is one from a 3DS, the first time, since its signature cannot be made again. Returns the bytes written.
+    fn write_document(&mut self, index: usize, name: &str, base: Option<u64>) -> Result<Vec<u8>> {
         let folder = self.folder_to_write()?;
         let path = folder.join(name);
         let storage = self.platform.storage();
         let content = &self.documents[index].content;
         let mut old = Vec::new();
+        // A private program stays private under a new name.
+        let mut access = access_of(storage, &folder.join(&self.documents[index].name));
         if let Ok(metadata) = storage.metadata(&path) {
             ensure!(metadata.kind == EntryKind::File, "{} is not an ordinary file", path.display());
             ensure!(!metadata.is_read_only, "{} is read-only", path.display());
             old = storage.read(&path)?;
+            if name == self.documents[index].name {
+                access = Access::Usual;
+            }
             let is_known = content.decode(&old).is_some_and(|plain| {
                 Some(fingerprint(&plain)) == base || plain == content.to_plain()
             });
@@ -93,25 +119,37 @@ impl Project {
                 && !storage.exists(&path.with_added_extension("bak"));
             if is_signed || !is_known {
                 let backup = storage.unused_path(&folder, name, ".bak");
-                storage.write(&backup, &old)?;
+                storage.write_private(&backup, &old)?;
                 self.events.push(ProjectEvent::BackedUp(backup));
             }
         }
-        storage.write(&path, &content.encode(&old))
+        let file = content.encode(&old);
+        storage.write_as(&path, &file, Urgency::Durable, access)?;
+        Ok(file)
     }
 
     /// A bundled cart or a packed project is first copied to a new folder, with its saved data.
     pub(super) fn folder_to_write(&mut self) -> Result<PathBuf> {
+        self.find_folder()?;
         if let Some(folder) = self.config.location.writable_folder() {
             return Ok(folder.to_owned());
         }
         let storage = self.storage().clone();
         let folder = storage.unused_path(&self.platform.working_folder(), &self.cart().name, "");
-        copy_out(self.cart().store.folder(), "", &storage, &folder)?;
+        let access =
+            self.config.location.root().map_or(Access::Usual, |it| access_of(&storage, it));
         let program = folder.join(&self.cart().entry);
-        let old_layer = SaveLayer::of(&*self.platform, &self.config.location)?;
-        let new_layer = SaveLayer::of(&*self.platform, &CartLocation::find(&storage, &program)?)?;
-        copy_out(&StoredFolder::new(&storage, &old_layer.folder), "", &storage, &new_layer.folder)?;
+        let old_home = self.home().clone();
+        let copy = || -> Result<()> {
+            copy_out(self.cart().store.folder(), "", &storage, &folder, access)?;
+            let location = CartLocation::find(&storage, &program)?;
+            find_home(&storage, &old_home.user_folder, &location)?.home.copy_saves_from(&old_home)
+        };
+        if let Err(error) = copy() {
+            // The next try starts afresh, and would leave half a cart here.
+            let _ = storage.remove(&folder);
+            return Err(error);
+        }
         self.move_to(&program)?;
         self.events.push(ProjectEvent::CartCopied(folder.clone()));
         Ok(folder)
@@ -120,31 +158,22 @@ impl Project {
     /// The program at this path is the project's from now on. The run goes on as it is.
     fn move_to(&mut self, program: &Path) -> Result<()> {
         let location = CartLocation::find(self.storage(), program)?;
-        let moved =
-            location.open(self.storage(), None)?.with_saves(self.cart().store.saves().clone());
-        self.flusher = SaveFlusher::for_user(&*self.platform, &location)?;
+        let view = RunView::new(self.storage(), &location);
+        let moved = location.open(&view.as_storage(), None)?;
+        let moved = moved.with_saves(self.cart().store.saves().clone());
+        let home = find_home(self.storage(), &self.home().user_folder, &location)?.home;
         let Cart { name, other_slots, .. } = self.cart().clone();
         self.config.cart = Cart { name, other_slots, ..moved };
         self.config.location = location;
+        self.config.view = view;
         self.config.entry = None;
+        self.flusher.follow(home, &self.config);
+        self.save_target = SaveTarget::Layer;
+        self.update_record();
         Ok(())
     }
+}
 
-    /// Writes what a line at the prompt has saved into the cart's own folder.
-    pub(crate) fn write_to_folder(&mut self, files: &Files, before: &Files) -> Result<()> {
-        if Rc::ptr_eq(files.writes(), before.writes()) {
-            return Ok(());
-        }
-        let location = self.config.location.surroundings();
-        let layer = SaveLayer::of(&*self.platform, &location)?;
-        let mut flusher = match location.writable_folder() {
-            Some(_) => SaveFlusher::to_folder(&location, layer)?,
-            None => SaveFlusher::to_layer(layer),
-        };
-        let changes = flusher.flush(files, before)?;
-        if !changes.is_empty() {
-            self.events.push(ProjectEvent::FolderChanged(changes));
-        }
-        Ok(())
-    }
+fn access_of(storage: &SharedStorage, path: &Path) -> Access {
+    storage.metadata(path).map_or(Access::Usual, |metadata| metadata.access)
 }

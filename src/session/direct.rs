@@ -102,9 +102,8 @@ impl Session {
         if after.sound.digest() != before.sound.digest() {
             self.audio.echo(&after.sound);
         }
-        let written = self.project.write_to_folder(&after.files, &before.files);
+        self.project.write_to_folder(&after.files, &before.files);
         self.reply(DirectReply::Printed(printed.to_owned()));
-        self.or_report(written);
         self.report_halt();
         true
     }

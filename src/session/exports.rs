@@ -89,7 +89,8 @@ impl Session {
             _ => None,
         };
         let path = crash_path.clone().unwrap_or_else(|| self.next_path(cart, "replay"));
-        let header = self.project.config.recording_header(platform.storage(), &path)?;
+        let config = self.project.config.for_recording();
+        let header = config.recording_header(platform.storage(), &path)?;
         let recorder = Recorder::new(&self.timeline, header).context("no replay was saved")?;
         Ok(ExportWork::Replay(recorder.into(), crash_path))
     }

@@ -173,9 +173,12 @@ impl Session {
 
     /// Leaves the present cart for another. Returns whether that could be opened.
     pub(crate) fn open(&mut self, request: &OpenRequest) -> bool {
-        self.project.autosave();
+        if !self.project.prepare_to_leave() {
+            return false;
+        }
         let opened = self.project.open_another(request);
         let Some(project) = self.or_report(opened) else { return false };
+        self.project.leave();
         self.emit(SessionEvent::Opened);
         self.project = project;
         self.pending = PendingEdits::default();
@@ -184,9 +187,9 @@ impl Session {
         true
     }
 
-    /// Puts unsaved edits somewhere safe, and finishes the exports however long they take.
+    /// Puts unsaved edits and saves somewhere safe, and finishes the exports however long they take.
     pub fn close(&mut self) {
-        self.project.autosave();
+        self.project.leave();
         while !self.exports.is_empty() {
             self.advance_export();
         }

@@ -139,7 +139,7 @@ impl Shell {
         match command {
             Command::Toggle(kind) if is_game_hidden && kind.dock.needs_game() => {}
             Command::Toggle(kind) => self.toggle(kind, trigger),
-            Command::Quit => self.has_quit = true,
+            Command::Quit => self.has_quit = session.project.prepare_to_leave(),
             Command::Mute => {
                 session.audio.is_muted = !session.audio.is_muted;
                 let state = if session.audio.is_muted { "Sound off" } else { "Sound on" };

@@ -6,7 +6,7 @@ use super::command::{Binding, Command};
 use super::context::Context;
 use super::panes::{code, help};
 use crate::diagnostic;
-use crate::project::{ProjectEvent, replay_files};
+use crate::project::{ProjectEvent, SaveNotice, replay_files};
 use crate::session::{Control, DirectReply, ExportOutcome, SessionEvent};
 use crate::ui::notices::{Notice, Tone, Topic};
 
@@ -95,6 +95,34 @@ impl Context {
             ),
             ProjectEvent::FolderChanged(changes) => {
                 (Tone::Plain, changes.iter().map(ToString::to_string).collect::<Vec<_>>().join(" "))
+            }
+            ProjectEvent::FolderMoved(folder) => {
+                (Tone::Plain, format!("The cart has moved to {}/", self.shown(folder).display()))
+            }
+            ProjectEvent::StrayDraft { file, copy } => (
+                Tone::Warning,
+                format!("{file} is not in the cart, but your unsaved edits to it are in {}", copy.display()),
+            ),
+            ProjectEvent::Saves(notice @ SaveNotice::CaughtUp) => (Tone::Good, notice.to_string()),
+            ProjectEvent::Saves(notice) => (Tone::Warning, notice.to_string()),
+            ProjectEvent::SaveFailed(error) => {
+                (Tone::Bad, format!("The game's save is not stored yet: {error:#}. egao keeps trying."))
+            }
+            ProjectEvent::SavesDiverted => (
+                Tone::Warning,
+                "What could not be written to the cart's folder is in its saved data. `egao saves` lists it.".into(),
+            ),
+            ProjectEvent::NotLeft(error) => (
+                Tone::Bad,
+                format!(
+                    "Still open, because not everything is saved: {error:#}. Ask again to leave anyway. \
+                     What cannot be stored then goes to the terminal."
+                ),
+            ),
+            ProjectEvent::Unstored(unstored) => {
+                self.platform.log(&unstored.to_string());
+                let name = &unstored.name;
+                (Tone::Bad, format!("{name} could not be stored, so it was written to the terminal."))
             }
             ProjectEvent::Failed(error) => return Notice::failure(error),
         };

@@ -1,6 +1,7 @@
 //! `egao run`: plays a cart, in a window or with none.
 
 mod capture;
+mod folder_saves;
 mod json;
 mod outputs;
 #[cfg(feature = "desktop")]
@@ -11,6 +12,7 @@ use std::rc::Rc;
 use anyhow::{Result, ensure};
 
 use self::capture::Capture;
+use self::folder_saves::FolderSaves;
 use self::outputs::Outputs;
 #[cfg(feature = "desktop")]
 use self::windowed::play as play_in_window;
@@ -21,9 +23,7 @@ use crate::chips::picture::Picture;
 use crate::diagnostic;
 use crate::machine::{Machine, Status};
 use crate::platform::desktop::{Desktop, terminal};
-use crate::project::RunConfig;
-use crate::project::SaveFlusher;
-use crate::project::SaveLayer;
+use crate::project::{RunConfig, SaveTarget};
 use crate::replay::{Log, Replay};
 
 /// Play a cart in a window, and follow edits to its files.
@@ -70,6 +70,8 @@ struct Played {
     end: Machine,
     log: Rc<Log>,
     capture: Capture,
+    /// Whether the window closed with something that could not be stored.
+    has_lost_work: bool,
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
@@ -81,19 +83,23 @@ pub fn run(args: Args) -> Result<Outcome> {
 pub fn play(args: Args, config: RunConfig, replay: Option<Replay>) -> Result<Outcome> {
     args.outputs.check(&config)?;
     ensure!(!args.write || replay.is_none(), "a replay never changes files: leave out --write");
-    let mut writer = None;
-    if args.write {
-        let layer = SaveLayer::of(&Desktop::default(), &config.location)?;
-        writer = Some(SaveFlusher::to_folder(&config.location, layer)?);
-    }
+    let target = if args.write {
+        SaveTarget::folder_of(&config.home(&Desktop::default())?, &config)?
+    } else if args.headless || replay.is_some() {
+        SaveTarget::Nowhere
+    } else {
+        SaveTarget::Layer
+    };
     let play = if args.headless { play_headless } else { play_in_window };
-    let played = play(&args, config, replay.as_ref(), writer)?;
+    let played = play(&args, config, replay.as_ref(), target)?;
     let outcome = Outcome::of(&played.end);
     let report = args.json.then(|| json::report(&played.end, &played.log));
+    let has_lost_work = played.has_lost_work;
     args.outputs.write(played)?;
     if let Some(report) = report {
         terminal::print_line(report);
     }
+    ensure!(!has_lost_work, super::WORK_LOST);
     Ok(outcome)
 }
 
@@ -109,12 +115,7 @@ impl Args {
 }
 
 #[cfg(not(feature = "desktop"))]
-fn play_in_window(
-    _: &Args,
-    _: RunConfig,
-    _: Option<&Replay>,
-    _: Option<SaveFlusher>,
-) -> Result<Played> {
+fn play_in_window(_: &Args, _: RunConfig, _: Option<&Replay>, _: SaveTarget) -> Result<Played> {
     anyhow::bail!(super::NO_WINDOW)
 }
 
@@ -122,10 +123,14 @@ fn play_headless(
     args: &Args,
     config: RunConfig,
     replay: Option<&Replay>,
-    writer: Option<SaveFlusher>,
+    target: SaveTarget,
 ) -> Result<Played> {
     let machine = config.machine();
-    let mut writer = writer.map(|writer| (writer, machine.hardware.files.clone()));
+    for notice in &config.notices {
+        terminal::log(notice);
+    }
+    let mut saves =
+        (target == SaveTarget::Folder).then(|| FolderSaves::new(&config, &machine)).transpose()?;
     let start = args.outputs.records().then(|| machine.clone());
     let frames = args.frames.into_iter().chain(args.frames_until_pause()).min();
     let mut run = Headless::new(machine, args.cart.replay_path().zip(replay), frames);
@@ -135,9 +140,8 @@ fn play_headless(
     while run.step()? {
         let machine = &run.playback.machine;
         capture.add_frame(machine)?;
-        if let Some((writer, before)) = &mut writer {
-            writer.flush(&machine.hardware.files, before)?;
-            before.clone_from(&machine.hardware.files);
+        if let Some(saves) = &mut saves {
+            saves.write(machine)?;
         }
         if args.draw {
             machine.compose(&mut picture);
@@ -165,5 +169,12 @@ fn play_headless(
             diagnostic::error(error)
         ));
     }
-    Ok(Played { config, start, end: run.playback.machine, log: Rc::new(run.log), capture })
+    Ok(Played {
+        config,
+        start,
+        end: run.playback.machine,
+        log: Rc::new(run.log),
+        capture,
+        has_lost_work: false,
+    })
 }

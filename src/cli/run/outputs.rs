@@ -104,6 +104,7 @@ impl Outputs {
             terminal::log(format_args!("No frame ran, so {shown} was not written."));
             return Ok(());
         }
+        let config = &config.for_recording();
         let recording =
             Recorder::between(start, end, log.clone(), config.recording_header(&disk(), path)?)?
                 .finish();

@@ -9,17 +9,16 @@ use super::{Args, Played};
 use crate::cli::window;
 use crate::platform::Platform;
 use crate::platform::desktop::{Desktop, terminal};
-use crate::project::{CartLocation, Project, RunConfig, SaveFlusher};
+use crate::project::{Project, RunConfig, SaveTarget};
 use crate::replay::{Log, Replay};
 use crate::session::Session;
 use crate::studio::Studio;
 
-/// `writer` is given for `--write`.
 pub fn play(
     args: &Args,
     config: RunConfig,
     replay: Option<&Replay>,
-    writer: Option<SaveFlusher>,
+    target: SaveTarget,
 ) -> Result<Played> {
     let desktop = Rc::new(match (args.print, args.json) {
         (false, _) => Desktop::default(),
@@ -29,9 +28,7 @@ pub fn play(
     if args.fullscreen {
         desktop.toggle_full_screen();
     }
-    let user_flusher = SaveFlusher::for_user(&*desktop, &config.location)?;
-    let flusher = writer.or(user_flusher.filter(|_| replay.is_none()));
-    let mut project = Project::new(desktop.clone(), config.clone(), flusher);
+    let mut project = Project::new(desktop.clone(), config.clone(), target)?;
     project.fixed_seed = args.cart.seed;
 
     let mut session = Session::new(project);
@@ -57,13 +54,13 @@ pub fn play(
 
     let session = window::run(&desktop, Studio::new(session))?;
     let last = &session.project.config;
-    let is_untitled = matches!(last.location, CartLocation::Untitled(_));
     let (start, log) = session.timeline().playback_before(0);
     Ok(Played {
-        config: if is_untitled { config } else { last.clone() },
+        config: if last.is_untitled() { config } else { last.clone() },
         start: Some(start.machine),
         end: session.machine().clone(),
         log,
         capture: capture.take(),
+        has_lost_work: session.project.has_lost_work(),
     })
 }

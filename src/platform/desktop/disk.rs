@@ -6,9 +6,10 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use atomic_write_file::AtomicWriteFile;
+use crate::platform::{Access, EntryKind, Lock, Metadata, SharedStorage, Storage, Urgency};
 
-use crate::platform::{EntryKind, Lock, Metadata, SharedStorage, Storage, Urgency};
+/// A file's name starts with this until it is whole. No other program's does, so it is safe to delete.
+const UNFINISHED: &str = ".egao-unfinished-";
 
 /// The operating system's files, as a storage.
 pub fn disk() -> SharedStorage {
@@ -24,16 +25,30 @@ impl Storage for Disk {
         Ok(bytes)
     }
 
-    fn replace(&self, path: &Path, bytes: &[u8], urgency: Urgency) -> io::Result<()> {
+    fn replace(
+        &self,
+        path: &Path,
+        bytes: &[u8],
+        urgency: Urgency,
+        access: Access,
+    ) -> io::Result<()> {
         make_parent(path)?;
-        if urgency == Urgency::Quick {
-            let fresh = path.with_added_extension("new");
-            fs::write(&fresh, bytes)?;
-            return fs::rename(&fresh, path);
+        match write_and_rename(path, bytes, urgency, access) {
+            // Another egao that was just starting took the unfinished file for a leftover.
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                write_and_rename(path, bytes, urgency, access)
+            }
+            outcome => outcome,
         }
-        let mut file = AtomicWriteFile::open(path)?;
-        file.write_all(bytes)?;
-        file.commit()
+    }
+
+    fn clear_unfinished(&self, folder: &Path) {
+        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+            if entry.file_name().as_encoded_bytes().starts_with(UNFINISHED.as_bytes()) {
+                // One that cannot be deleted is invisible to carts, and does no harm.
+                let _ = fs::remove_file(entry.path());
+            }
+        }
     }
 
     fn delete(&self, path: &Path) -> io::Result<()> {
@@ -54,7 +69,9 @@ impl Storage for Disk {
             length: metadata.len(),
             modified: metadata.modified().ok(),
             created: metadata.created().ok(),
+            number: system::number(&metadata),
             is_read_only: metadata.permissions().readonly(),
+            access: system::access(&metadata),
         })
     }
 
@@ -92,6 +109,86 @@ impl Drop for LockFile {
         // A lock file that stays behind does no harm, since its lock ends with the process.
         let _ = fs::remove_file(&self.path);
         let _ = self.file.unlock();
+    }
+}
+
+fn write_and_rename(path: &Path, bytes: &[u8], urgency: Urgency, access: Access) -> io::Result<()> {
+    let unfinished = path.with_file_name(format!("{UNFINISHED}{:016x}", rand::random::<u64>()));
+    let write = || {
+        let mut file = system::create(&unfinished, path, access)?;
+        file.write_all(bytes)?;
+        if urgency == Urgency::Durable {
+            file.sync_all()?;
+        }
+        drop(file);
+        fs::rename(&unfinished, path)
+    };
+    if let Err(error) = write() {
+        let _ = fs::remove_file(&unfinished);
+        return Err(error);
+    }
+    if urgency == Urgency::Durable {
+        // The new name is part of the folder. Not every system can be asked to write a folder out.
+        let _ = File::open(path.with_file_name(".")).and_then(|folder| folder.sync_all());
+    }
+    Ok(())
+}
+
+#[cfg(unix)]
+mod system {
+    use std::fs::{File, Metadata};
+    use std::io;
+    use std::os::unix::fs::{MetadataExt, OpenOptionsExt, fchown};
+    use std::path::Path;
+
+    use crate::platform::Access;
+
+    const EVERYONE_READS: u32 = 0o004;
+
+    pub fn number(metadata: &Metadata) -> Option<u64> {
+        Some(metadata.ino())
+    }
+
+    pub fn access(metadata: &Metadata) -> Access {
+        if metadata.mode() & EVERYONE_READS == 0 { Access::Private } else { Access::Usual }
+    }
+
+    /// Makes the file that will take the place of `replaced`. At no moment is it open to more people.
+    pub fn create(path: &Path, replaced: &Path, access: Access) -> io::Result<File> {
+        let old = replaced.symlink_metadata().ok().filter(Metadata::is_file);
+        let mode = if access == Access::Private || old.is_some() { 0o600 } else { 0o666 };
+        let file = File::options().write(true).create_new(true).mode(mode).open(path)?;
+        if let Some(old) = old {
+            // Only root can give a file away, and some disks have neither owners nor modes.
+            let _ = fchown(&file, None, Some(old.gid()));
+            let _ = fchown(&file, Some(old.uid()), None);
+            if access == Access::Usual {
+                let _ = file.set_permissions(old.permissions());
+            }
+        }
+        Ok(file)
+    }
+}
+
+/// On Windows a new file takes its permissions from its folder, and the per-user folder is private.
+#[cfg(not(unix))]
+mod system {
+    use std::fs::{File, Metadata};
+    use std::io;
+    use std::path::Path;
+
+    use crate::platform::Access;
+
+    pub fn number(_: &Metadata) -> Option<u64> {
+        None
+    }
+
+    pub fn access(_: &Metadata) -> Access {
+        Access::Usual
+    }
+
+    pub fn create(path: &Path, _replaced: &Path, _: Access) -> io::Result<File> {
+        File::create_new(path)
     }
 }
 

@@ -8,14 +8,16 @@ use std::path::{Component, Path, PathBuf};
 use std::rc::{Rc, Weak};
 use std::time::{Duration, SystemTime};
 
-use crate::platform::{EntryKind, Lock, Metadata, Storage, Urgency};
+use crate::platform::{Access, EntryKind, Lock, Metadata, Storage, Urgency};
 
 const FOLDER: Metadata = Metadata {
     kind: EntryKind::Folder,
     length: 0,
     modified: None,
     created: None,
+    number: None,
     is_read_only: false,
+    access: Access::Usual,
 };
 
 /// A storage that starts empty and is gone when it is dropped.
@@ -25,6 +27,10 @@ pub struct MemoryStorage {
     locks: RefCell<BTreeMap<PathBuf, Weak<()>>>,
     /// The count of writes stands in for the time, so that later files are newer.
     writes: Cell<u64>,
+    /// The write that made each folder, which is both its number and the time of its making.
+    folders: RefCell<BTreeMap<PathBuf, u64>>,
+    changes_left: Cell<Option<u64>>,
+    reads: Cell<u64>,
 }
 
 impl MemoryStorage {
@@ -33,6 +39,37 @@ impl MemoryStorage {
         if let Some((_, metadata)) = self.files.borrow_mut().get_mut(path) {
             metadata.is_read_only = true;
         }
+    }
+
+    /// Lets so many more writes and deletions succeed, and fails the rest. `None` lifts the limit.
+    pub fn limit_changes(&self, count: Option<u64>) {
+        self.changes_left.set(count);
+    }
+
+    /// How many times a file has been read.
+    pub fn reads(&self) -> u64 {
+        self.reads.get()
+    }
+
+    /// Moves a file or a folder, as another program might.
+    pub fn rename(&self, from: &Path, to: &Path) {
+        let from = normalise(from);
+        let to = normalise(to);
+        move_keys(&mut self.files.borrow_mut(), &from, &to);
+        move_keys(&mut self.folders.borrow_mut(), &from, &to);
+    }
+
+    fn count_change(&self) -> io::Result<()> {
+        if self.changes_left.get() == Some(0) {
+            return Err(ErrorKind::StorageFull.into());
+        }
+        self.changes_left.update(|left| left.map(|count| count - 1));
+        Ok(())
+    }
+
+    fn folder_metadata(&self, path: &Path) -> Metadata {
+        let number = self.folders.borrow().get(path).copied();
+        Metadata { number, created: number.map(time_of_write), ..FOLDER }
     }
 
     /// The paths of the files at or below a path.
@@ -46,12 +83,13 @@ impl MemoryStorage {
 
 impl Storage for MemoryStorage {
     fn read_up_to(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+        self.reads.update(|count| count + 1);
         let files = self.files.borrow();
         let (bytes, _) = files.get(&normalise(path)).ok_or(ErrorKind::NotFound)?;
         Ok(bytes[..limit.min(bytes.len())].to_vec())
     }
 
-    fn replace(&self, path: &Path, bytes: &[u8], _: Urgency) -> io::Result<()> {
+    fn replace(&self, path: &Path, bytes: &[u8], _: Urgency, access: Access) -> io::Result<()> {
         let path = normalise(path);
         if self.leads_to(&path, EntryKind::Folder) {
             return Err(ErrorKind::IsADirectory.into());
@@ -59,16 +97,26 @@ impl Storage for MemoryStorage {
         if path.ancestors().skip(1).any(|above| self.leads_to(above, EntryKind::File)) {
             return Err(ErrorKind::NotADirectory.into());
         }
+        self.count_change()?;
+        for folder in path.ancestors().skip(1).take_while(|folder| !self.exists(folder)) {
+            self.writes.update(|count| count + 1);
+            self.folders.borrow_mut().insert(folder.to_owned(), self.writes.get());
+        }
         self.writes.update(|count| count + 1);
-        let modified = Some(SystemTime::UNIX_EPOCH + Duration::from_secs(self.writes.get()));
+        let modified = Some(time_of_write(self.writes.get()));
+        let access = match access {
+            Access::Usual => self.metadata(&path).map_or(access, |old| old.access),
+            Access::Private => access,
+        };
         let length = bytes.len() as u64;
-        let metadata = Metadata { kind: EntryKind::File, length, modified, ..FOLDER };
+        let metadata = Metadata { kind: EntryKind::File, length, modified, access, ..FOLDER };
         self.files.borrow_mut().insert(path, (bytes.to_vec(), metadata));
         Ok(())
     }
 
     fn delete(&self, path: &Path) -> io::Result<()> {
         self.metadata(path)?;
+        self.count_change()?;
         for file in self.files_under(path) {
             self.files.borrow_mut().remove(&file);
         }
@@ -94,7 +142,7 @@ impl Storage for MemoryStorage {
         let path = normalise(path);
         match self.files.borrow().range(path.clone()..).next() {
             Some((file, (_, metadata))) if *file == path => Ok(*metadata),
-            Some((file, _)) if file.starts_with(&path) => Ok(FOLDER),
+            Some((file, _)) if file.starts_with(&path) => Ok(self.folder_metadata(&path)),
             _ => Err(ErrorKind::NotFound.into()),
         }
     }
@@ -113,6 +161,18 @@ impl Storage for MemoryStorage {
         let lock = Rc::new(());
         *holder = Rc::downgrade(&lock);
         Ok(Some(Box::new(lock)))
+    }
+}
+
+fn time_of_write(count: u64) -> SystemTime {
+    SystemTime::UNIX_EPOCH + Duration::from_secs(count)
+}
+
+fn move_keys<T>(entries: &mut BTreeMap<PathBuf, T>, from: &Path, to: &Path) {
+    let moved: Vec<_> = entries.extract_if(.., |path, _| path.starts_with(from)).collect();
+    for (path, entry) in moved {
+        let within = path.iter().skip(from.iter().count());
+        entries.insert(to.iter().chain(within).collect(), entry);
     }
 }
 

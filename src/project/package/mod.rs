@@ -12,7 +12,7 @@ use std::rc::Rc;
 use anyhow::{Result, ensure};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{CartLocation, Project, ProjectEvent, RunConfig};
+use super::{CartHome, CartLocation, Project, ProjectEvent, RunConfig, SaveTarget};
 use crate::cart::MemoryFolder;
 use crate::platform::Platform;
 
@@ -43,7 +43,7 @@ impl Package {
     /// Letters, digits and `-` that stay the same from one export of a game to the next, and that
     /// differ between games. The game's saved data is kept under them.
     pub fn key(&self) -> String {
-        format!("game-{:016x}", xxh3_64(self.id.as_bytes()))
+        format!("exported-game-{:016x}", xxh3_64(self.id.as_bytes()))
     }
 
     /// The paths and contents of the cart's files.
@@ -62,8 +62,11 @@ impl Project {
     pub fn of_package(platform: Rc<dyn Platform>, package: Rc<Package>) -> Result<Project> {
         let location = CartLocation::Package(package);
         Project::at(platform.clone(), location.clone(), None).or_else(|error| {
-            let config = RunConfig::without_saves(&*platform, location, None)?;
-            let mut project = Project::new(platform, config, None);
+            let mut config = RunConfig::without_saves(&*platform, location, None)?;
+            // Only the drafts of an editable game are ever written there.
+            let folder = platform.user_folder().unwrap_or_else(|_| platform.working_folder());
+            config.home = Some(CartHome::by_path(platform.storage(), &folder, &config.location, 1));
+            let mut project = Project::new(platform, config, SaveTarget::Nowhere)?;
             project.events.push(ProjectEvent::Failed(error));
             Ok(project)
         })

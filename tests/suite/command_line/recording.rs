@@ -152,8 +152,10 @@ fn a_recording_carries_the_saves_that_it_read_and_leaves_the_real_ones_alone() {
     let program = "H$=LOAD(\"TXT:HIGH\",0):PRINT H$:SAVE \"TXT:HIGH\",H$+\"0\":WAIT 99";
     let sandbox = Sandbox::with(&[("game.prg", program)]);
     let place = CartLocation::find(&disk(), &sandbox.path("game.prg")).unwrap();
-    let (layer, store) =
-        (SaveLayer::under(&disk(), &sandbox.home(), &place), place.store(&disk()).unwrap());
+    let (layer, store) = (
+        SaveLayer::under(&disk(), &sandbox.home(), &place).unwrap(),
+        place.store(&disk()).unwrap(),
+    );
     let save = |name: &str, text: &str| {
         let file = File { kind: Kind::Text, payload: text.as_bytes().into() };
         layer.write(&name.parse().unwrap(), Some(&file), &store).unwrap();

@@ -17,8 +17,10 @@ fn played() -> Sandbox {
         ("gone.txt", "old"),
     ]);
     let place = CartLocation::find(&disk(), &sandbox.path("")).unwrap();
-    let (layer, store) =
-        (SaveLayer::under(&disk(), &sandbox.home(), &place), place.store(&disk()).unwrap());
+    let (layer, store) = (
+        SaveLayer::under(&disk(), &sandbox.home(), &place).unwrap(),
+        place.store(&disk()).unwrap(),
+    );
     let saves =
         [("SCORE", Some("12")), ("LEVEL", Some("new")), ("MOTTO", Some("x")), ("GONE", None)];
     for (name, text) in saves {

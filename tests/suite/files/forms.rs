@@ -7,7 +7,7 @@ use egao::platform::desktop::disk;
 use egao::project::CartLocation;
 use png::{BitDepth, ColorType};
 
-use super::{Sandbox, step_live};
+use super::Sandbox;
 
 fn program_container(text: &str) -> Vec<u8> {
     container::write(&File::from_text(Kind::Program, &units(text)), &container::unsigned)
@@ -134,8 +134,8 @@ fn a_changed_png_goes_back_where_it_was_loaded_and_under_later_ones() {
     let program = "LOAD \"GRP0:UNDER\",10,0:LOAD \"GRP0:OVER\",11,0:GPSET 0,0,#LIME";
     let sandbox = Sandbox::with(&[("main.prg", program)]);
     ["under.png", "over.png"].iter().for_each(|name| sandbox.write(name, row(0xFF0000)));
-    let (mut machine, mut flusher) = sandbox.start_live("main.prg");
-    step_live(&mut machine, &mut flusher).unwrap();
+    let mut machine = sandbox.start_live("main.prg").timeline().machine().clone();
+    machine.step(&Default::default());
     // The second is a picture that its editor has half written.
     for bytes in [&row(0x0000FF)[..], &row(0)[..30]] {
         sandbox.write("under.png", bytes);

@@ -1,19 +1,19 @@
 //! Carts' files on real folders.
 
 mod forms;
+mod history;
+mod moving;
 mod save_layer;
 mod writing;
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
-use egao::chips::input::Input;
-use egao::machine::{Machine, Setup};
-use egao::platform::desktop::disk;
-use egao::project::CartLocation;
-use egao::project::SaveFlusher;
-use egao::project::SaveLayer;
+use egao::platform::desktop::{Desktop, disk};
+use egao::project::{CartLocation, Project, SaveLayer};
+use egao::session::{Direction, Session};
 
 use crate::programs::outcome;
 use crate::sandbox::Sandbox;
@@ -48,26 +48,22 @@ impl Sandbox {
             &self.home(),
             &CartLocation::find(&disk(), &self.path(cart)).unwrap(),
         )
+        .unwrap()
     }
 
-    /// A machine with the user's saved data, and what keeps that up to date, as in the window.
-    fn start_live(&self, cart: &str) -> (Machine, SaveFlusher) {
-        let layer = self.layer_of(cart);
-        let cart =
-            CartLocation::find(&disk(), &self.path(cart)).unwrap().open(&disk(), None).unwrap();
-        (
-            Machine::new(&layer.cover(&cart).unwrap(), &Setup::default()),
-            SaveFlusher::to_layer(layer),
-        )
+    /// A cart with the user's saved data, as in the window.
+    fn start_live(&self, cart: &str) -> Session {
+        let desktop = Desktop::default().with_user_folder(self.home());
+        Session::new(Project::open(Rc::new(desktop), &self.path(cart)).unwrap())
     }
 
     /// Plays a cart to its end, and gives its console. Nothing is told that the run is over.
     fn play_live(&self, cart: &str) -> String {
-        let (mut machine, mut flusher) = self.start_live(cart);
-        while machine.is_running() {
-            step_live(&mut machine, &mut flusher).unwrap();
+        let mut session = self.start_live(cart);
+        while session.timeline().machine().is_running() {
+            session.step(Direction::Forward);
         }
-        outcome(&machine)
+        outcome(session.timeline().machine())
     }
 
     fn play_text(&self, program: &str) -> String {
@@ -84,8 +80,5 @@ impl Sandbox {
     }
 }
 
-fn step_live(machine: &mut Machine, flusher: &mut SaveFlusher) -> anyhow::Result<()> {
-    let before = machine.hardware.files.clone();
-    machine.step(&Input::default());
-    flusher.flush(&machine.hardware.files, &before).map(drop)
-}
+/// Prints how many times it has run.
+const COUNTER: &str = "N=VAL(LOAD(\"TXT:RUNS\"))+1:SAVE \"TXT:RUNS\",STR$(N):PRINT N\n";

@@ -2,17 +2,16 @@
 
 use std::fs;
 use std::path::Path;
+use std::rc::Rc;
 
 use egao::machine::{Machine, Setup};
+use egao::platform::SharedStorage;
 use egao::platform::desktop::disk;
-use egao::project::CartLocation;
-use egao::project::SaveLayer;
+use egao::platform::memory::MemoryStorage;
+use egao::project::{CartLocation, SaveLayer};
 
-use super::{Sandbox, VANDAL, contents, step_live};
+use super::{COUNTER, Sandbox, VANDAL, contents};
 use crate::programs::outcome;
-
-/// Prints how many times it has run.
-const COUNTER: &str = "N=VAL(LOAD(\"TXT:RUNS\"))+1:SAVE \"TXT:RUNS\",STR$(N):PRINT N\n";
 
 #[test]
 fn a_save_survives_quitting_at_once_and_editing_the_cart() {
@@ -67,34 +66,6 @@ fn the_folder_wins_for_a_file_that_changed_and_the_covered_save_is_kept() {
 }
 
 #[test]
-fn the_folder_wins_during_a_run_too() {
-    let program = "SAVE \"TXT:LEVEL\",\"saved\":SAVE \"TXT:OTHER\",\"stays\"\nVSYNC";
-    let sandbox = Sandbox::with(&[("main.prg", program), ("level.txt", "first")]);
-    let (mut machine, mut flusher) = sandbox.start_live("main.prg");
-    step_live(&mut machine, &mut flusher).unwrap();
-    sandbox.write("level.txt", "edited");
-    machine.hardware.follow(
-        &CartLocation::find(&disk(), &sandbox.path("")).unwrap().open(&disk(), None).unwrap().store,
-    );
-    let both = machine.evaluate("LOAD(\"TXT:LEVEL\")+LOAD(\"TXT:OTHER\")==\"editedstays\"");
-    assert_eq!(both.unwrap().text, "1");
-}
-
-#[test]
-fn what_is_saved_after_a_rewind_replaces_what_was_saved_before_it() {
-    let program = "SAVE \"TXT:A\",\"1\":VSYNC:SAVE \"TXT:A\",STR$(1+LUCK)";
-    let sandbox = Sandbox::with(&[("main.prg", program)]);
-    let (mut machine, mut flusher) = sandbox.start_live("main.prg");
-    step_live(&mut machine, &mut flusher).unwrap();
-    let mut rewound = machine.clone();
-    machine.execute("LUCK=1").unwrap();
-    for (machine, wanted) in [(&mut machine, "2"), (&mut rewound, "1")] {
-        step_live(machine, &mut flusher).unwrap();
-        assert_eq!(sandbox.play_text("PRINT LOAD(\"TXT:A\")"), wanted);
-    }
-}
-
-#[test]
 fn awkward_names_stay_inside_the_layer() {
     let sandbox = Sandbox::with(&[]);
     let each =
@@ -102,7 +73,7 @@ fn awkward_names_stay_inside_the_layer() {
     sandbox.play_text(&each("SAVE \"TXT:\"+N$,N$"));
     assert_eq!(sandbox.play_text(&each("?LOAD(\"TXT:\"+N$);\" \";")), ".. . CON -A.");
     let layer = sandbox.layer_of("").folder;
-    let paths = contents(&sandbox.home()).into_keys();
+    let paths = contents(&sandbox.home().join("saves")).into_keys();
     assert_eq!(Vec::from_iter(paths.map(|path| path.parent() == Some(&layer))), [true; 4]);
 }
 
@@ -112,32 +83,20 @@ fn awkward_names_stay_inside_the_layer() {
 fn a_save_never_writes_into_the_old_file() {
     let sandbox = Sandbox::with(&[]);
     sandbox.play_text(COUNTER);
-    let (path, old) = contents(&sandbox.home()).pop_first().unwrap();
+    let layer = sandbox.layer_of("").folder;
+    let (path, old) = contents(&layer).pop_first().unwrap();
     fs::hard_link(&path, sandbox.path("held")).unwrap();
     sandbox.play_text(COUNTER);
     assert_eq!(fs::read(sandbox.path("held")).unwrap(), old);
     assert_ne!(fs::read(&path).unwrap(), old);
-    assert_eq!(contents(&sandbox.home()).len(), 1);
-}
-
-#[test]
-fn a_failed_save_says_so_and_is_tried_again() {
-    let sandbox = Sandbox::with(&[("main.prg", "SAVE \"TXT:A\",\"a\":VSYNC:SAVE \"TXT:B\",\"b\"")]);
-    let (mut machine, mut flusher) = sandbox.start_live("main.prg");
-    fs::write(sandbox.home(), "in the way").unwrap();
-    assert!(
-        step_live(&mut machine, &mut flusher).unwrap_err().to_string().contains("cannot write")
-    );
-    fs::remove_file(sandbox.home()).unwrap();
-    step_live(&mut machine, &mut flusher).unwrap();
-    assert_eq!(sandbox.play_text("?LOAD(\"TXT:A\");LOAD(\"TXT:B\")"), "ab");
+    assert_eq!(contents(&layer).len(), 1);
 }
 
 #[test]
 fn a_damaged_or_newer_save_is_named_and_left_alone() {
     let sandbox = Sandbox::with(&[]);
     sandbox.play_text(COUNTER);
-    let (path, whole) = contents(&sandbox.home()).pop_first().unwrap();
+    let (path, whole) = contents(&sandbox.layer_of("").folder).pop_first().unwrap();
     let cases: [(&[u8], _); 3] =
         [(&whole[..60], "cut off"), (b"", "damaged"), (b"egao-save 2 TXT:RUNS\n", "newer egao")];
     for (bytes, cause) in cases {
@@ -164,7 +123,8 @@ fn the_first_formats_of_saves_and_cart_toml_still_open() {
 
 #[test]
 fn a_layer_keeps_its_place_from_release_to_release() {
-    let name = |place| SaveLayer::under(&disk(), Path::new(""), &place).folder;
+    let storage: SharedStorage = Rc::new(MemoryStorage::default());
+    let name = |place| SaveLayer::under(&storage, Path::new(""), &place).unwrap().folder;
     assert_eq!(name(CartLocation::Bundled("shooter")), Path::new("saves/shooter-bundled"));
     assert_eq!(
         name(CartLocation::Folder("/games/my game".into())),

@@ -32,7 +32,7 @@ fn a_file_keeps_its_path_and_its_old_contents_are_kept() {
     assert_eq!([names(&sandbox), sandbox.read("Level.TXT")], ["Level.TXT main.prg tool.prg", "3"]);
     assert_eq!(sandbox.play_text("?LOAD(\"TXT:LEVEL\")"), "3");
     assert!(sandbox.has_copy_of("the author's") && sandbox.has_copy_of("the player's"));
-    assert_eq!(contents(&sandbox.home()).len(), 2);
+    assert_eq!(contents(&sandbox.layer_of("").folder.with_extension("replaced")).len(), 1);
 }
 
 #[test]
@@ -63,6 +63,7 @@ fn a_read_only_file_is_not_replaced() {
     fs::set_permissions(sandbox.path("a.txt"), permissions).unwrap();
     sandbox.egao("run main.prg --headless --write").says(2, &["a.txt is read-only"]);
     assert_eq!(sandbox.read("a.txt"), "old");
+    assert_eq!(sandbox.play_text("?LOAD(\"TXT:A\")"), "new");
 }
 
 #[cfg(unix)]
@@ -87,4 +88,96 @@ fn nothing_outside_the_folder_is_read_or_written() {
     assert_eq!(sandbox.read("outside/secret.txt"), "?\"secret\"");
     sandbox.write("cart/cart.toml", "entry = \"../outside/secret.txt\"");
     run("").says(2, &["there is no program"]);
+}
+
+#[test]
+fn a_save_never_displaces_a_programs_source() {
+    let saves = [
+        ("score.prg", "SAVE \"TXT:SCORE\",\"1200\""),
+        ("score.prg", "SAVE \"TXT:SCORE\",\"1200\"+CHR$(10)"),
+        ("score.prg", "SAVE \"TXT:SCORE.PRG\",\"1200\""),
+        ("score.prg", "SAVE \"PRG1:SCORE\""),
+        ("score.txt", "SAVE \"TXT:SCORE\",\"1200\""),
+        ("other.prg", "SAVE \"TXT:OTHER\",\"1200\""),
+        ("part.txt", "'#INCLUDE \"part.txt\"\nSAVE \"TXT:PART\",\"1200\""),
+    ];
+    for (source, program) in saves {
+        let entry = if source == "score.txt" { source } else { "score.prg" };
+        let sandbox = Sandbox::with(&[(source, "'source\n"), (entry, program)]);
+        let before = contents(&sandbox.path(""));
+        let spared = format!("the program {source}, which is left as it is");
+        sandbox.egao(&format!("run {entry} --headless --write")).says(0, &[&spared]);
+        sandbox.play_live(entry);
+        sandbox.egao(&format!("saves {entry} --keep")).says(0, &[&spared]);
+        sandbox.egao(&format!("saves {entry}")).says(0, &["has saved 1 file"]);
+        assert_eq!(contents(&sandbox.path("")), before, "{program}");
+    }
+}
+
+#[test]
+fn keeping_deletes_no_program_but_a_tool_may_write_one_anew() {
+    let sandbox = Sandbox::with(&[("made.prg", "'old\n")]);
+    sandbox.play_text("DELETE \"MADE\"");
+    sandbox.egao("saves main.prg --keep").says(0, &["made.prg"]);
+    assert_eq!(sandbox.read("made.prg"), "'old\n");
+    sandbox.write("main.prg", "PRGEDIT 1:PRGSET \"'new\":SAVE \"PRG1:MADE\"");
+    sandbox.egao("run main.prg --headless --write").says(0, &[]);
+    assert_eq!(sandbox.read("made.prg"), "'new\n");
+}
+
+#[test]
+fn what_a_tool_saves_over_its_own_work_can_be_restored() {
+    let sandbox =
+        Sandbox::with(&[("main.prg", "SAVE \"TXT:L\",\"work\":WAIT 5:SAVE \"TXT:L\",\"\"")]);
+    sandbox.egao("run main.prg --headless --write").says(0, &[]);
+    assert_eq!(sandbox.read("l.txt"), "");
+    sandbox.egao("saves . --restore TXT:L").says(0, &["\"work\""]);
+    sandbox.egao("saves . --keep").says(0, &[]);
+    assert_eq!(sandbox.read("l.txt"), "work");
+}
+
+#[test]
+fn a_recording_carries_what_the_tool_overwrote() {
+    let tool = "N=VAL(LOAD(\"TXT:N\"))+3:SAVE \"TXT:N\",STR$(N):PRINT N:WAIT 5";
+    let sandbox = Sandbox::with(&[("main.prg", tool), ("n.txt", "1")]);
+    let ran = sandbox.egao("run main.prg --headless --write --record a.replay").says(0, &[]);
+    assert!(!ran.err.contains("differs"), "{}", ran.err);
+    assert_eq!(sandbox.read("n.txt"), "4");
+    assert_eq!(sandbox.egao("run a.replay --headless").out, "4\n");
+    sandbox.egao("test a.replay").says(0, &[]);
+}
+
+#[test]
+fn unfinished_files_are_cleared_at_the_next_start_and_no_others() {
+    let unfinished = [".egao-unfinished-0123456789abcdef", "TXT/.egao-unfinished-0123456789abcdef"];
+    let others = [".a.txt.240131", ".a.txt.Backup", ".a.txt.x7Qf2a", ".notes.x7Qf2a", "main.prg"];
+    let sandbox = Sandbox::with(&[]);
+    for name in unfinished.iter().chain(&others) {
+        sandbox.write(name, "");
+    }
+    sandbox.egao("run main.prg --headless").says(0, &[]);
+    assert_eq!(names(&sandbox), others.join(" "));
+    sandbox.egao("run main.prg --headless --write").says(0, &[]);
+    assert_eq!(names(&sandbox), others.join(" ").replace(".a.txt.x7Qf2a ", ""));
+}
+
+#[cfg(unix)]
+#[test]
+fn no_copy_of_a_private_file_is_open_to_others() {
+    use std::os::unix::fs::PermissionsExt;
+    let tool = "SAVE \"TXT:A\",\"new\":SAVE \"TXT:B\",CHR$(13)+CHR$(10):SAVE \"TXT:C\",\"new\"";
+    let sandbox =
+        Sandbox::with(&[("main.prg", tool), ("a.txt", "a"), ("b.txt", "b"), ("c.txt", "c")]);
+    for (name, mode) in [("a.txt", 0o600), ("b.txt", 0o600), ("c.txt", 0o755)] {
+        fs::set_permissions(sandbox.path(name), fs::Permissions::from_mode(mode)).unwrap();
+    }
+    sandbox.play_live("main.prg");
+    sandbox.egao("run main.prg --headless --write").says(0, &[]);
+    let mode = |path: std::path::PathBuf| path.metadata().unwrap().permissions().mode() & 0o777;
+    assert_eq!(
+        ["a.txt", "TB", "c.txt"].map(|name| mode(sandbox.path(name))),
+        [0o600, 0o600, 0o755]
+    );
+    assert!(sandbox.has_copy_of("b"));
+    assert!(contents(&sandbox.home()).into_keys().all(|path| mode(path) == 0o600));
 }

@@ -3,13 +3,16 @@
 mod drawing;
 mod editing;
 mod inspector;
+mod keeping;
 mod keyboard;
 mod layout;
 mod live;
 mod new_files;
+mod nothing_lost;
 mod playing;
 mod prompt;
 mod rig;
+mod saving;
 mod sharing;
 
 use rig::Rig;

@@ -37,8 +37,19 @@ impl Rig {
 
     pub fn open(storage: Rc<MemoryStorage>, cart: &str) -> Self {
         let platform = MemoryPlatform::new(storage.clone(), WORKING_FOLDER);
-        let studio =
-            Studio::new(Session::new(Project::open(platform.clone(), Path::new(cart)).unwrap()));
+        let project = Project::open(platform.clone(), Path::new(cart)).unwrap();
+        Self::around(project, platform, storage)
+    }
+
+    /// Opens a cart again, as `--write` does.
+    pub fn for_writing(self, cart: &str) -> Self {
+        drop(self.studio);
+        let project = Project::open_for_writing(self.platform.clone(), Path::new(cart)).unwrap();
+        Self::around(project, self.platform, self.storage)
+    }
+
+    fn around(project: Project, platform: Rc<MemoryPlatform>, storage: Rc<MemoryStorage>) -> Self {
+        let studio = Studio::new(Session::new(project));
         let mut rig = Self { size: studio.window_size(), studio, platform, storage };
         rig.ticks(3);
         rig
@@ -74,6 +85,20 @@ impl Rig {
 
     pub fn read(&self, name: &str) -> String {
         String::from_utf8(self.bytes(name)).unwrap()
+    }
+
+    pub fn rename(&self, from: &str, to: &str) {
+        self.storage.rename(&self.path(from), &self.path(to));
+    }
+
+    /// Every file at or below a path.
+    pub fn files_under(&self, path: &Path) -> Vec<(PathBuf, Vec<u8>)> {
+        match self.storage.read(path) {
+            Ok(bytes) => vec![(path.to_owned(), bytes)],
+            Err(_) => {
+                self.storage.paths_in(path).iter().flat_map(|it| self.files_under(it)).collect()
+            }
+        }
     }
 
     pub fn exists(&self, name: &str) -> bool {

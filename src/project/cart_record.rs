@@ -1,0 +1,193 @@
+//! How egao knows a cart again after a move, without writing anything into its folder.
+//!
+//! A record is the file `carts/ID.toml` in the per-user folder.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize};
+
+use super::CartLocation;
+use super::document::fingerprint;
+use crate::cart::{File, Store};
+use crate::platform::{EntryKind, SharedStorage};
+
+/// How many of a program's lines are remembered, by their hashes.
+const SAMPLED_LINES: usize = 32;
+/// Shorter lines, such as `WHILE TRUE`, are in every program.
+const SHORTEST_SAMPLED_LINE: usize = 12;
+const MOST_FORMER_IDENTITIES: usize = 8;
+/// The search for a moved folder gives up after looking at this many names.
+const MOST_ENTRIES_SEARCHED: usize = 2000;
+/// It starts this many folders above the old place at most, and goes this many down from there.
+const SEARCH_DEPTH: usize = 3;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct CartRecord {
+    /// Where the cart's folder, or its packed project, was last seen.
+    pub path: String,
+    /// What its recovery copies are filed under: its first path, unless another cart has that.
+    pub key: String,
+    /// Whether its data were copied to a cart that seemed to be this one in a new place.
+    pub has_successor: bool,
+    pub identity: Identity,
+    /// The folders that were at the path before a clone or a backup took their place.
+    pub former_identities: Vec<Identity>,
+    /// The programs that have been started in it, by their paths within it.
+    pub programs: BTreeMap<String, Sample>,
+}
+
+/// What the storage tells of a folder that stays the same when it is moved within one disk.
+/// The device's number is left out, since that changes from one mounting to the next.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Identity {
+    number: Option<String>,
+    created: Option<String>,
+}
+
+/// Enough of a program to know it after some edits.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sample {
+    whole: String,
+    /// The lowest of its lines' hashes.
+    lines: Vec<u32>,
+}
+
+/// How much one program is like another, from least to most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Likeness {
+    Unrelated,
+    Similar,
+    Same,
+}
+
+impl Identity {
+    /// `None` if nothing is at the path.
+    pub fn at(storage: &SharedStorage, path: &Path) -> Option<Identity> {
+        let metadata = storage.metadata(path).ok()?;
+        let created =
+            metadata.created.and_then(|it| it.duration_since(SystemTime::UNIX_EPOCH).ok());
+        Some(Identity {
+            number: metadata.number.map(|number| number.to_string()),
+            created: created.map(|age| age.as_nanos().to_string()),
+        })
+    }
+
+    /// A number alone is soon given to another folder, and copying may keep the time alone.
+    pub fn is_unique(&self) -> bool {
+        self.number.is_some() && self.created.is_some()
+    }
+
+    /// Whether the storage tells nothing.
+    pub fn is_unknown(&self) -> bool {
+        *self == Identity::default()
+    }
+}
+
+impl Sample {
+    pub fn of(program: &File) -> Sample {
+        Sample {
+            whole: format!("{:016x}", fingerprint(&program.payload)),
+            lines: line_hashes(program).into_iter().take(SAMPLED_LINES).collect(),
+        }
+    }
+
+    /// A program is similar if it still has two thirds of the sampled lines.
+    fn likeness(&self, program: &File) -> Likeness {
+        if Sample::of(program).whole == self.whole {
+            return Likeness::Same;
+        }
+        let lines = line_hashes(program);
+        let shared = self.lines.iter().filter(|line| lines.contains(line)).count();
+        let is_similar = shared > 0 && 3 * shared >= 2 * self.lines.len();
+        if is_similar { Likeness::Similar } else { Likeness::Unrelated }
+    }
+}
+
+fn line_hashes(program: &File) -> BTreeSet<u32> {
+    let lines = program.payload.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
+    let telling = lines.filter(|line| line.len() >= SHORTEST_SAMPLED_LINE);
+    telling.map(|line| fingerprint(line) as u32).collect()
+}
+
+impl CartRecord {
+    pub fn root(&self) -> &Path {
+        Path::new(&self.path)
+    }
+
+    pub fn is_at(&self, root: &Path) -> bool {
+        self.path == root.to_string_lossy()
+    }
+
+    /// Whether the same folder is still at the path.
+    pub fn is_in_place(&self, storage: &SharedStorage) -> bool {
+        Identity::at(storage, self.root()).as_ref() == Some(&self.identity)
+    }
+
+    /// The cart is in this folder from now on.
+    pub fn move_to(&mut self, root: &Path, identity: Identity) {
+        if identity != self.identity && self.identity.is_unique() {
+            self.former_identities.insert(0, self.identity.clone());
+            self.former_identities.truncate(MOST_FORMER_IDENTITIES);
+        }
+        self.path = root.to_string_lossy().into();
+        self.identity = identity;
+        self.has_successor = false;
+    }
+
+    /// Each recorded program that these files have too, with how alike the two are.
+    pub fn programs_in<'a>(
+        &'a self,
+        files: &'a Store,
+    ) -> impl Iterator<Item = (&'a str, Likeness)> {
+        self.programs.iter().filter_map(|(path, sample)| {
+            let likeness = sample.likeness(&files.file(path).ok()?);
+            (likeness > Likeness::Unrelated).then_some((path.as_str(), likeness))
+        })
+    }
+
+    /// The recorded programs that are in the folder or packed project at a path.
+    pub fn programs_at(&self, storage: &SharedStorage, root: &Path) -> Vec<String> {
+        let files = CartLocation::find(storage, root).and_then(|location| location.store(storage));
+        let Ok(files) = files else { return Vec::new() };
+        self.programs_in(&files).map(|(path, _)| path.to_owned()).collect()
+    }
+
+    /// Whether the folder at a path is the very one that was recorded.
+    pub fn has_moved_to(&self, storage: &SharedStorage, root: &Path) -> bool {
+        Identity::at(storage, root).as_ref() == Some(&self.identity)
+            && !self.identity.is_unknown()
+            && (self.identity.is_unique() || !self.programs_at(storage, root).is_empty())
+            && !self.is_in_place(storage)
+    }
+
+    /// Looks for the moved folder around its old place, nearest first.
+    pub fn search_nearby(&self, storage: &SharedStorage) -> Option<PathBuf> {
+        let mut seen = BTreeSet::new();
+        let mut entries_left = MOST_ENTRIES_SEARCHED;
+        let remaining = self.root().ancestors().skip(1).filter(|above| storage.exists(above));
+        for start in remaining.take(SEARCH_DEPTH) {
+            let mut queue = VecDeque::from([(start.to_owned(), 1)]);
+            while let Some((folder, depth)) = queue.pop_front() {
+                for (name, kind) in storage.list(&folder).unwrap_or_default() {
+                    entries_left = entries_left.checked_sub(1)?;
+                    let is_hidden = name.as_encoded_bytes().starts_with(b".");
+                    let path = folder.join(name);
+                    // What lies in a dot-folder, such as the trash, is not being worked on.
+                    if is_hidden || !seen.insert(path.clone()) {
+                        continue;
+                    }
+                    if self.has_moved_to(storage, &path) {
+                        return Some(path);
+                    }
+                    if kind == EntryKind::Folder && depth < SEARCH_DEPTH {
+                        queue.push_back((path, depth + 1));
+                    }
+                }
+            }
+            seen.insert(start.to_owned());
+        }
+        None
+    }
+}

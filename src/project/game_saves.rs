@@ -1,0 +1,97 @@
+//! What an open project does about its game's saves: writing them, trying again, and telling the user.
+
+use super::{Project, ProjectEvent, SaveNotice, SaveTarget};
+use crate::cart::Files;
+use crate::cart::file_index::Listed;
+
+/// Saves that have failed are tried again once in this many polls.
+const RETRY_INTERVAL: u64 = 30;
+
+impl Project {
+    /// Keeps what a frame of live play has saved, given the machine's files after and before it.
+    pub(crate) fn flush_saves(&mut self, files: &Files, before: &Files) {
+        if self.flusher.queue(files, before, self.save_target) {
+            self.write_pending_saves();
+        }
+    }
+
+    /// Writes what a line at the prompt has saved into the cart's own folder, if it has one.
+    pub(crate) fn write_to_folder(&mut self, files: &Files, before: &Files) {
+        let has_folder = self.config.location.writable_folder().is_some();
+        let target = if has_folder { SaveTarget::FolderByHand } else { SaveTarget::Layer };
+        if self.flusher.queue(files, before, target) {
+            self.save_failure = None;
+            self.write_pending_saves();
+        }
+    }
+
+    pub(super) fn retry_saves_if_due(&mut self) {
+        if self.polls.is_multiple_of(RETRY_INTERVAL) {
+            self.write_pending_saves();
+        }
+    }
+
+    /// A failure is reported once, however often it is repeated.
+    pub(super) fn write_pending_saves(&mut self) {
+        if !self.flusher.has_pending() {
+            return;
+        }
+        self.watch_folder();
+        let outcome = self.flusher.flush(self.platform.elapsed());
+        self.report_flush();
+        match outcome {
+            Ok(()) if self.save_failure.is_some() => {
+                self.save_failure = None;
+                self.events.push(ProjectEvent::Saves(SaveNotice::CaughtUp));
+            }
+            Ok(()) => {}
+            Err(error) => {
+                if self.save_failure.is_none() {
+                    self.events.push(ProjectEvent::SaveFailed(anyhow::anyhow!("{error:#}")));
+                }
+                self.save_failure = Some(error);
+            }
+        }
+    }
+
+    pub(super) fn report_flush(&mut self) {
+        self.events.extend(self.flusher.take_notices().into_iter().map(ProjectEvent::Saves));
+        let changes = self.flusher.take_changes();
+        if !changes.is_empty() {
+            self.events.push(ProjectEvent::FolderChanged(changes));
+        }
+        self.show_own_writes();
+    }
+
+    /// The game does not take its own write for an edit, but an open document must show it.
+    fn show_own_writes(&mut self) {
+        let Some(root) = self.config.view.root() else { return };
+        for index in 0..self.documents.len() {
+            let name = &self.documents[index].name;
+            if self.config.view.hides(name)
+                && let Ok(file) = self.storage().read(&root.join(name))
+            {
+                self.update_document(index, &file);
+            }
+        }
+    }
+
+    /// Tells the user if the file at a path, which has just changed, now hides a save.
+    pub(super) fn report_outdated_save(&mut self, path: &str) {
+        if self.save_target == SaveTarget::Nowhere {
+            return;
+        }
+        let Some(bytes) = self.watched.contents(path) else { return };
+        let layer = self.home().layer();
+        let saves: Vec<_> =
+            Listed::new(path, bytes).names().filter_map(|it| layer.get(&it)).collect();
+        if saves.is_empty() {
+            return;
+        }
+        let Ok(folder) = self.config.location.store(self.storage()) else { return };
+        let notices =
+            saves.iter().filter_map(|saved| SaveNotice::outdated(self.home(), saved, &folder));
+        let events: Vec<_> = notices.map(ProjectEvent::Saves).collect();
+        self.events.extend(events);
+    }
+}

@@ -1,0 +1,206 @@
+//! Decides whose saved data and drafts a cart gets. No rule here deletes any, and each doubt ends
+//! in a notice.
+
+use std::cmp::Reverse;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use super::cart_record::{CartRecord, Identity, Likeness};
+use super::{CartHome, CartLocation, SaveNotice};
+use crate::cart::Store;
+use crate::platform::SharedStorage;
+
+/// A cart's home, and what the user should know about how it was chosen.
+pub struct FoundHome {
+    pub home: CartHome,
+    pub notices: Vec<SaveNotice>,
+}
+
+/// Finds the home of the cart at a location, and records any move that this brings to light.
+pub fn find_home(
+    storage: &SharedStorage,
+    user_folder: &Path,
+    location: &CartLocation,
+) -> Result<FoundHome> {
+    let location = &location.surroundings();
+    let by_turn = |turn| CartHome::by_path(storage, user_folder, location, turn);
+    let Some(root) = location.root() else {
+        return Ok(FoundHome { home: by_turn(1), notices: Vec::new() });
+    };
+    let mut turn = 1;
+    while by_turn(turn).as_stored().record.is_some() {
+        turn += 1;
+    }
+    let mut finder = Finder {
+        storage,
+        root,
+        identity: Identity::at(storage, root).unwrap_or_default(),
+        files: location.store(storage)?,
+        homes: CartHome::all(storage, user_folder),
+        unused: by_turn(turn),
+    };
+    let own = finder.own_home();
+    finder
+        .homes
+        .retain(|home| home.record.as_ref().is_some_and(|it| it.is_at(root)) || home.has_data());
+    match own {
+        Some(home) => Ok(FoundHome { notices: finder.offers_of_new_programs(&home), home }),
+        None => finder.home_of_newcomer(),
+    }
+}
+
+struct Finder<'a> {
+    storage: &'a SharedStorage,
+    root: &'a Path,
+    identity: Identity,
+    files: Store,
+    homes: Vec<CartHome>,
+    /// The home that the cart gets if it has none.
+    unused: CartHome,
+}
+
+impl Finder<'_> {
+    fn recorded(&self) -> impl Iterator<Item = (&CartHome, &CartRecord)> {
+        self.homes.iter().filter_map(|home| Some((home, home.record.as_ref()?)))
+    }
+
+    /// The home of this very folder, wherever that was before.
+    fn own_home(&self) -> Option<CartHome> {
+        let has_stayed = |record: &CartRecord| {
+            record.is_at(self.root)
+                && record.identity == self.identity
+                && !self.identity.is_unknown()
+        };
+        let stayed = self.recorded().find(|(_, record)| has_stayed(record));
+        let moved = || self.recorded().find(|(_, it)| it.has_moved_to(self.storage, self.root));
+        let (home, _) = stayed.or_else(moved)?;
+        Some(self.take_over(home))
+    }
+
+    fn take_over(&self, home: &CartHome) -> CartHome {
+        let mut home = home.clone();
+        if let Some(record) = &mut home.record {
+            record.move_to(self.root, self.identity.clone());
+        }
+        // If the record cannot be written, the same is found out again next time.
+        let _ = home.store_record();
+        home
+    }
+
+    fn home_of_newcomer(&mut self) -> Result<FoundHome> {
+        // Data that have no record belong to whatever is at their path.
+        if self.unused.has_data() {
+            return Ok(FoundHome { home: self.unused.clone(), notices: Vec::new() });
+        }
+        let doubtful: Vec<usize> = (0..self.homes.len())
+            .filter(|&index| self.may_be_related(&self.homes[index]))
+            .collect();
+        for &index in &doubtful {
+            follow_nearby(&mut self.homes[index]);
+        }
+
+        let Some((source, record)) = self.predecessor() else {
+            let with_data =
+                doubtful.iter().map(|&index| &self.homes[index]).filter(|it| it.has_data());
+            let notices = with_data.map(|other| SaveNotice::offer(&self.unused, other)).collect();
+            return Ok(FoundHome { home: self.unused.clone(), notices });
+        };
+        if record.is_at(self.root) {
+            return Ok(FoundHome { home: self.take_over(source), notices: Vec::new() });
+        }
+        let mut notices = Vec::new();
+        if source.has_data() {
+            self.inherit(source, record)?;
+            notices.push(SaveNotice::Inherited(record.root().into()));
+        }
+        Ok(FoundHome { home: self.unused.clone(), notices })
+    }
+
+    /// The source keeps its data, in case its cart is only on a disk that is not plugged in.
+    fn inherit(&self, source: &CartHome, record: &CartRecord) -> Result<()> {
+        let mut heir = self.unused.clone();
+        if let Some(own) = &mut heir.record {
+            for (program, _) in record.programs_in(&self.files) {
+                own.programs.insert(program.into(), record.programs[program].clone());
+            }
+        }
+        let copied = heir.copy_from(source);
+        if copied.is_err() {
+            // Half a copy would pass for the cart's own data next time.
+            let drafts = heir.drafts().list().into_iter().map(|draft| draft.path);
+            for path in drafts.chain([heir.layer().folder, heir.layer().history().folder]) {
+                let _ = self.storage.remove(&path);
+            }
+        }
+        copied.with_context(|| format!("cannot copy the data saved at {}", record.path))?;
+        let record = Some(CartRecord { has_successor: true, ..record.clone() });
+        CartHome { record, ..source.clone() }.store_record()
+    }
+
+    /// Whether another home's cart was at this path, or may have come here from its own.
+    fn may_be_related(&self, home: &CartHome) -> bool {
+        match &home.record {
+            Some(record) => record.is_at(self.root) || self.arrivals(record).next().is_some(),
+            None => !home.is_bundled() && home.label() == self.unused.label(),
+        }
+    }
+
+    /// The recorded programs that are here, and no longer at the record's own path.
+    fn arrivals<'a>(&'a self, record: &'a CartRecord) -> impl Iterator<Item = (&'a str, Likeness)> {
+        let has_left = |program: &str| record.is_at(self.root) || !self.still_has(record, program);
+        record.programs_in(&self.files).filter(move |(program, _)| has_left(program))
+    }
+
+    fn still_has(&self, record: &CartRecord, program: &str) -> bool {
+        record.is_in_place(self.storage) && self.storage.exists(&record.root().join(program))
+            || record.programs_at(self.storage, record.root()).iter().any(|it| it == program)
+    }
+
+    /// The home of this cart from before it was cloned again, restored, or taken to another disk.
+    fn predecessor(&self) -> Option<(&CartHome, &CartRecord)> {
+        let is_predecessor = |record: &CartRecord| {
+            let has_same_name = record.root().file_name() == self.root.file_name();
+            let needed = if has_same_name { Likeness::Similar } else { Likeness::Same };
+            let has_arrived = self.arrivals(record).any(|(_, likeness)| likeness >= needed);
+            if record.is_at(self.root) {
+                has_arrived || record.programs.is_empty()
+            } else {
+                has_arrived && !record.has_successor
+                    || record.former_identities.contains(&self.identity)
+            }
+        };
+        let candidates = self.recorded().filter(|(_, record)| is_predecessor(record));
+        candidates.min_by_key(|(home, record)| {
+            let written =
+                self.storage.metadata(&home.record_path()).ok().and_then(|it| it.modified);
+            (record.has_successor, !record.is_at(self.root), Reverse(written))
+        })
+    }
+
+    /// A lone program that is moved into a known folder leaves its data behind.
+    fn offers_of_new_programs(&self, own: &CartHome) -> Vec<SaveNotice> {
+        let is_new = |program: &str| own.record.iter().all(|it| !it.programs.contains_key(program));
+        let has_lost_one = |(home, record): &(&CartHome, &CartRecord)| {
+            home.id != own.id
+                && record.programs.keys().any(|program| is_new(program))
+                && self.arrivals(record).any(|(program, _)| is_new(program))
+                && home.has_data()
+        };
+        self.recorded()
+            .filter(has_lost_one)
+            .map(|(other, _)| SaveNotice::offer(own, other))
+            .collect()
+    }
+}
+
+/// Points a home at its folder's new place, if that is near the old one.
+fn follow_nearby(home: &mut CartHome) {
+    if let Some(record) = home.record.as_mut().filter(|it| !it.is_in_place(&home.storage))
+        && let Some(root) = record.search_nearby(&home.storage)
+    {
+        record.move_to(&root, record.identity.clone());
+        // If the record cannot be written, the folder is found when it is next opened.
+        let _ = home.store_record();
+    }
+}

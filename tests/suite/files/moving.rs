@@ -1,0 +1,155 @@
+//! Saved data follow their cart when it is moved, and no other cart gets them.
+
+use std::fs;
+use std::path::Path;
+
+use super::{COUNTER, Sandbox, contents};
+
+const STRANGER: &str = "PRINT \"a stranger sees \";LOAD(\"TXT:RUNS\");\".\"";
+
+/// A sandbox whose cart `game` has run twice.
+fn played() -> Sandbox {
+    let sandbox = Sandbox::with(&[("game/main.prg", COUNTER)]);
+    assert_eq!([sandbox.play_live("game"), sandbox.play_live("game")], ["1", "2"]);
+    sandbox
+}
+
+impl Sandbox {
+    fn rename(&self, from: &str, to: &str) {
+        fs::create_dir_all(self.path(to).parent().unwrap()).unwrap();
+        fs::rename(self.path(from), self.path(to)).unwrap();
+    }
+}
+
+#[test]
+fn they_follow_a_folder_that_is_moved_and_edited_whichever_is_opened_first() {
+    for order in [["game", "a/b/c/d/moved"], ["a/b/c/d/moved", "game"]] {
+        let sandbox = played();
+        sandbox.rename("game", "a/b/c/d/moved");
+        sandbox.write("a/b/c/d/moved/main.prg", format!("'edited\n{COUNTER}"));
+        sandbox.write("game/main.prg", STRANGER);
+        for cart in order {
+            let wanted = if cart == "game" { "a stranger sees ." } else { "3" };
+            assert_eq!(sandbox.play_live(cart), wanted);
+        }
+        assert_eq!(contents(&sandbox.path("")).len(), 2, "nothing is written into a cart");
+    }
+}
+
+#[test]
+fn a_copy_starts_afresh_even_at_the_old_path() {
+    let sandbox = played();
+    sandbox.write("copy/game/main.prg", COUNTER);
+    assert_eq!(sandbox.play_live("copy/game"), "1");
+    sandbox.rename("game", "original");
+    sandbox.write("game/main.prg", COUNTER);
+    sandbox.egao("run game --headless").says(0, &["original", "--from game-"]);
+    assert_eq!([sandbox.play_live("game"), sandbox.play_live("original")], ["1", "3"]);
+    sandbox.egao("saves game --from original").says(0, &[]);
+    assert_eq!([sandbox.play_live("game"), sandbox.play_live("original")], ["4", "4"]);
+}
+
+#[test]
+fn a_cart_that_is_deleted_and_cloned_again_keeps_them() {
+    let sandbox = played();
+    fs::remove_dir_all(sandbox.path("game")).unwrap();
+    sandbox.write("game/main.prg", format!("'a later version\n{COUNTER}"));
+    assert_eq!(sandbox.play_live("game"), "3");
+}
+
+#[test]
+fn an_original_that_turns_up_after_a_clone_took_its_place_is_not_left_empty() {
+    let sandbox = played();
+    sandbox.rename("game", ".trash/game");
+    sandbox.write("game/main.prg", COUNTER);
+    assert_eq!(sandbox.play_live("game"), "3");
+    sandbox.rename(".trash/game", "back");
+    assert_eq!([sandbox.play_live("back"), sandbox.play_live("game")], ["4", "4"]);
+}
+
+#[test]
+fn they_follow_to_another_disk_and_back() {
+    let sandbox = played();
+    let carry = |from: &str, to: &str| {
+        sandbox.write(&format!("{to}/main.prg"), COUNTER);
+        fs::remove_dir_all(sandbox.path(from)).unwrap();
+    };
+    carry("game", "stick/other name");
+    sandbox.egao("run 'stick/other name' --headless").says(0, &["seems to have come from"]);
+    assert_eq!(sandbox.play_live("stick/other name"), "3");
+    sandbox.write("copy/main.prg", COUNTER);
+    assert_eq!(sandbox.egao("run copy --headless").out, "1\n");
+    carry("stick/other name", "game");
+    assert_eq!(sandbox.play_live("game"), "4");
+}
+
+#[test]
+fn they_follow_a_lone_program_or_are_offered_to_it() {
+    let sandbox = Sandbox::with(&[("one.prg", COUNTER), ("known/main.prg", STRANGER)]);
+    sandbox.play_live("one.prg");
+    sandbox.play_live("known");
+    sandbox.rename("one.prg", "new/one.prg");
+    assert_eq!(sandbox.play_live("new/one.prg"), "2");
+    sandbox.rename("new/one.prg", "known/one.prg");
+    sandbox.egao("run known/one.prg --headless").says(0, &["--from new-"]);
+}
+
+#[test]
+fn they_follow_a_packed_project_that_is_moved_or_written_anew() {
+    let sandbox = Sandbox::with(&[("game/main.prg", COUNTER), ("game/map.csv", "1,2")]);
+    let pack = |path: &str| sandbox.egao(&format!("export game {path} --replace")).says(0, &[]);
+    pack("PGAME");
+    assert_eq!(sandbox.play_live("PGAME"), "1");
+    pack("PGAME");
+    assert_eq!(sandbox.play_live("PGAME"), "2");
+    sandbox.rename("PGAME", "shelf/PGAME");
+    assert_eq!(sandbox.play_live("shelf/PGAME"), "3");
+}
+
+#[test]
+fn data_whose_cart_has_gone_are_listed_and_can_be_claimed() {
+    let sandbox = played();
+    fs::remove_dir_all(sandbox.path("game")).unwrap();
+    sandbox.write("game/main.prg", STRANGER);
+    sandbox.egao("run game --headless").says(0, &["a stranger sees .", "--from game-"]);
+    let list = sandbox.egao("saves").says(0, &["1 file", "last seen at"]).out;
+    let id = list.split_whitespace().next().unwrap();
+    sandbox.egao("saves game --from nothing").says(2, &["no other cart"]);
+    sandbox.egao(&format!("saves game --from {id}")).says(0, &[]);
+    assert_eq!(sandbox.play_live("game"), "a stranger sees 2.");
+}
+
+#[test]
+fn what_the_first_release_stored_opens_and_then_follows() {
+    let frozen = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen");
+    let sandbox = Sandbox::with(&[]);
+    for (path, bytes) in contents(&frozen.join("cart-1")) {
+        sandbox.write(&format!("game/{}", path.file_name().unwrap().display()), bytes);
+    }
+    let layer = sandbox.layer_of("game").folder;
+    fs::create_dir_all(&layer).unwrap();
+    for (path, bytes) in contents(&frozen.join("saves-1")) {
+        fs::write(layer.join(path.file_name().unwrap()), bytes).unwrap();
+    }
+    let shown = "FROZEN\nハイ\n4 2.5\n0\n";
+
+    // Moved before this release has seen it, the cart is known only by its name.
+    sandbox.rename("game", "early/game");
+    sandbox.egao("run early/game --headless").says(1, &["a cart of this name", "--from game-"]);
+    sandbox.rename("early/game", "game");
+
+    assert_eq!(sandbox.egao("run game --headless").out, shown);
+    sandbox.rename("game", "renamed");
+    assert_eq!(sandbox.egao("run renamed --headless").out, shown);
+}
+
+#[test]
+fn a_damaged_record_costs_nothing() {
+    let sandbox = played();
+    let (record, whole) = contents(&sandbox.home().join("carts")).pop_first().unwrap();
+    for length in (0..whole.len()).step_by(7) {
+        fs::write(&record, &whole[..length]).unwrap();
+        let ran = sandbox.egao("run game --headless").says(0, &[]);
+        assert!(ran.out == "3\n" || ran.err.contains("--from game-"), "{length}: {ran:?}");
+    }
+}
