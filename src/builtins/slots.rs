@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Builtin, Hardware, illegal};
 use crate::basic::{Call, ErrorKind, LF, Outcome, SLOTS, Type, work};
-use crate::cart::Slot;
+use crate::cart::{EditCursor, Slot};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
@@ -17,14 +17,8 @@ pub const BUILTINS: &[Builtin] = &[
         .returns(Type::Text),
     Builtin::new(
         "PRGSET s$",
-        "Replaces the current line, and moves past the new text.",
-        |hw, call| {
-            let (slot, line) = cursor(hw, call)?;
-            let end = (line + 1).min(hw.files.slots[slot].line_count());
-            let added = put_text(hw, call, slot, line..end)?;
-            hw.files.cursor = Some((slot, line + added));
-            Ok(())
-        },
+        "Replaces the line that PRGGET$ has just given, or else the current one, and moves past the new text.",
+        set,
     )
     .any_counts(),
     Builtin::new(
@@ -57,7 +51,7 @@ pub const BUILTINS: &[Builtin] = &[
     )
     .returns(Type::Text),
     Builtin::variable("PRGSLOT", "The slot that PRGEDIT picked.", |hw, call| {
-        call.give(hw.files.cursor.map_or(0, |(slot, _)| slot as i32))
+        call.give(hw.files.cursor.map_or(0, |cursor| cursor.slot as i32))
     }),
 ];
 
@@ -78,12 +72,13 @@ fn chosen<'a>(hw: &'a Hardware, call: &Call) -> Outcome<&'a Slot> {
 
 /// The edited slot and its current line. SmileBASIC reports a missing PRGEDIT before it
 /// checks the count of arguments.
-fn cursor(hw: &Hardware, call: &Call) -> Outcome<(usize, usize)> {
+fn cursor(hw: &Hardware, call: &Call) -> Outcome<EditCursor> {
     let unpicked = || ErrorKind::UsePrgeditFirst.because("no slot has been picked yet");
-    let (slot, line) = hw.files.cursor.ok_or_else(unpicked)?;
+    let cursor = hw.files.cursor.ok_or_else(unpicked)?;
     call.check_counts()?;
     // NEW or a live edit may have shortened the slot.
-    Ok((slot, line.min(hw.files.slots[slot].line_count())))
+    let lines = hw.files.slots[cursor.slot].line_count();
+    Ok(EditCursor { line: cursor.line.min(lines), ..cursor })
 }
 
 fn edit(hw: &mut Hardware, call: &mut Call) -> Outcome {
@@ -94,41 +89,52 @@ fn edit(hw: &mut Hardware, call: &mut Call) -> Outcome {
         -1 => lines.max(1),
         _ => call.int_in_or(1, 1..=lines as i32 + 1, 1)? as usize,
     };
-    hw.files.cursor = Some((slot, line - 1));
+    hw.files.cursor = Some(EditCursor::at(slot, line - 1));
     Ok(())
 }
 
 fn get(hw: &mut Hardware, call: &mut Call) -> Outcome {
-    let (slot, line) = cursor(hw, call)?;
+    let EditCursor { slot, line, .. } = cursor(hw, call)?;
     let mut text = hw.files.slots[slot].line(line);
     if hw.files.slots[slot].line_count() == 0 {
         // An empty slot reads as one blank line, although PRGSIZE counts none.
-        text = (hw.files.cursor == Some((slot, 0))).then_some(&[LF]);
+        text = hw.files.cursor.is_some_and(|cursor| cursor.line == 0).then_some(&[LF]);
     }
     if text.is_some() {
-        hw.files.cursor = Some((slot, line + 1));
+        hw.files.cursor = Some(EditCursor { slot, line: line + 1, line_read: Some(line) });
+    } else if let Some(cursor) = &mut hw.files.cursor {
+        cursor.line_read = None;
     }
     call.give_text(text.unwrap_or(&[]))
 }
 
+fn set(hw: &mut Hardware, call: &mut Call) -> Outcome {
+    let EditCursor { slot, line, line_read } = cursor(hw, call)?;
+    let lines = hw.files.slots[slot].line_count();
+    let line = line_read.unwrap_or(line).min(lines);
+    let added = put_text(hw, call, slot, line..(line + 1).min(lines))?;
+    hw.files.cursor = Some(EditCursor::at(slot, line + added));
+    Ok(())
+}
+
 fn insert(hw: &mut Hardware, call: &mut Call) -> Outcome {
-    let (slot, line) = cursor(hw, call)?;
+    let EditCursor { slot, line, .. } = cursor(hw, call)?;
     let is_below = call.int_or(1, 0)? != 0;
     let at = (line + usize::from(is_below)).min(hw.files.slots[slot].line_count());
     let added = put_text(hw, call, slot, at..at)?;
-    hw.files.cursor = Some((slot, at + added - usize::from(is_below)));
+    hw.files.cursor = Some(EditCursor::at(slot, at + added - usize::from(is_below)));
     Ok(())
 }
 
 fn delete(hw: &mut Hardware, call: &mut Call) -> Outcome {
-    let (slot, line) = cursor(hw, call)?;
+    let EditCursor { slot, line, .. } = cursor(hw, call)?;
     let lines = hw.files.slots[slot].line_count();
     let range = match call.int_or(0, 1)? {
         0 => return Err(call.bad_number(ErrorKind::OutOfRange, 0, "above or below 0")),
         ..0 => 0..lines,
         count => line..(line + count as usize).min(lines),
     };
-    hw.files.cursor = Some((slot, range.start));
+    hw.files.cursor = Some(EditCursor::at(slot, range.start));
     splice(&mut hw.files.slots[slot], call, range, &[]);
     Ok(())
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::file::{File, Kind};
 use super::limits::{MEGABYTE, PROGRAM_CHARACTERS, SAVED_BYTES, SAVED_FILES};
 use super::name::{FileName, Reference, Resource, Space};
-use super::slot::Slot;
+use super::slot::{EditCursor, Slot};
 use super::store::{Saves, Store};
 use super::{Cart, include};
 use crate::basic::{Error, ErrorKind, Outcome, SLOTS, SlotCommand, Source};
@@ -25,8 +25,7 @@ const SYSTEM_FILES: [(Space, &str); 4] = [
 #[derive(Clone)]
 pub struct Files {
     pub slots: [Slot; SLOTS],
-    /// The slot that PRGEDIT picked, and the current line in it, counted from 0.
-    pub cursor: Option<(usize, usize)>,
+    pub cursor: Option<EditCursor>,
     /// The current project. The cart's files are always that project's, whatever it is called.
     pub project: String,
     store: Rc<Store>,
@@ -195,8 +194,9 @@ impl Files {
         let listed =
             self.store.index().find(&resolved).filter(|_| self.layered(&resolved).is_none());
         self.slots[slot] = Slot::new(name, listed.map_or(name, |listed| &listed.path), &text);
-        self.cursor =
-            self.cursor.map(|(edited, line)| (edited, if edited == slot { 0 } else { line }));
+        if self.cursor.is_some_and(|cursor| cursor.slot == slot) {
+            self.cursor = Some(EditCursor::at(slot, 0));
+        }
         Ok(true)
     }
 

@@ -35,5 +35,5 @@ pub use manifest::{MANIFEST, Manifest, Speed};
 pub use name::{FileName, Reference, Resource, Space, is_project_name};
 pub use needed_files::Extent;
 pub use open::Cart;
-pub use slot::{Slot, SlotNumber};
+pub use slot::{EditCursor, Slot, SlotNumber};
 pub use store::{ChangedFile, Saves, Store};

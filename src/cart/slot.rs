@@ -54,6 +54,21 @@ impl From<SlotNumber> for String {
     }
 }
 
+/// The slot that PRGEDIT picked, and the current line in it. Lines count from 0.
+#[derive(Clone, Copy)]
+pub struct EditCursor {
+    pub slot: usize,
+    pub line: usize,
+    /// The line that PRGGET$ has just given, which is the one that PRGSET replaces.
+    pub line_read: Option<usize>,
+}
+
+impl EditCursor {
+    pub fn at(slot: usize, line: usize) -> Self {
+        Self { slot, line, line_read: None }
+    }
+}
+
 /// A slot holds its text as lines, so that a program can edit it a line at a time. Each has its LF.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Slot {
