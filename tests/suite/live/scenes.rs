@@ -189,3 +189,18 @@ fn the_scene_librarys_scenes_are_set_up() {
     game.hold(A, 1).run(9).edit("SPEED=2", "SPEED=3").expect("SPEED==3 && N==20");
     game.edit("(1):", "(1),MORE=SCENE_SPRITE(2):").expect("SPCHR(HERO)==5 && SPUSED(1)==0");
 }
+
+#[test]
+fn set_up_is_found_where_the_text_does_not_show_the_loop() {
+    for play in [
+        "S$=\"@P\"\n@M:GOTO S$\n@P:VSYNC:GOTO @M",
+        "S$=\"@P\"\n@P:VSYNC:GOTO S$",
+        "WHILE 1:PAUSE 2:WEND\nDEF PAUSE N:VAR I:WHILE I<N:VSYNC:INC I:WEND:END",
+        "WHILE 1:PAUSE 1:WEND\nDEF PAUSE N:VAR I:WHILE I<N:VSYNC:INC I:WEND:END",
+        "GOTO @IN\nWHILE 1\nBEEP\n@IN:VSYNC\nWEND",
+    ] {
+        let mut game = Game::new(&format!("A=1:B=A*2\n{play}"));
+        game.edit("A=1", "A=2").expect("B==4");
+        game.run(20_000).edit("A=2", "A=3").expect("B==6");
+    }
+}
