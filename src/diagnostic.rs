@@ -2,7 +2,7 @@
 
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 
-use crate::basic::{Error, Location};
+use crate::basic::{Error, ErrorKind, Location, pasted};
 
 /// How much of a long line is shown on each side of the caret.
 const CONTEXT: usize = 60;
@@ -29,7 +29,7 @@ fn render(level: Level, severity: &str, error: &Error) -> String {
         .line_start(location.line())
         .annotation(AnnotationKind::Primary.span(marked).label(cause.as_str()));
     let within = location.routine.iter().map(|name| format!("in DEF {name}"));
-    let notes = within.chain(self::callers(callers));
+    let notes = within.chain(self::callers(callers)).chain(other_slips(error));
     let report = level
         .with_name(format!("{severity} {}", kind.number()))
         .primary_title(kind.message())
@@ -40,6 +40,16 @@ fn render(level: Level, severity: &str, error: &Error) -> String {
     // The origin stands apart, since a long line is cut; that leaves a rule where its own would be.
     let lines = text.lines().map(str::trim_end).filter(|line| line.trim_start() != ":::");
     lines.collect::<Vec<_>>().join("\n")
+}
+
+/// A run stops at a pasted listing's first slip, so its report lists the rest.
+fn other_slips(Error { kind, location, .. }: &Error) -> Vec<String> {
+    if *kind != ErrorKind::Syntax {
+        return Vec::new();
+    }
+    let all = pasted::errors(&location.source, &pasted::slips(location.source.text()));
+    let others = all.into_iter().filter(|other| other.location.offset != location.offset);
+    others.map(|other| format!("also {}: {}", other.location, other.cause)).collect()
 }
 
 /// The name, label or number that starts at a place, if one does.

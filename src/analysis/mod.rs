@@ -4,6 +4,7 @@
 //! `egao check` and the editor say the same.
 
 mod declarations;
+mod file_names;
 mod line;
 mod position;
 mod problems;
@@ -16,7 +17,7 @@ pub use position::FilePosition;
 pub use problems::{Problem, Severity};
 pub use symbols::{Completions, Signature, Symbol, SymbolIndex, SymbolKind};
 
-use crate::basic::parse_with_recovery;
+use crate::basic::{parse_with_recovery, pasted};
 use crate::builtins;
 use crate::cart::Cart;
 
@@ -31,10 +32,12 @@ impl Analysis {
     /// Analyses the program that a cart starts with, and the files that it includes.
     pub fn of(cart: &Cart) -> Analysis {
         let expanded = cart.expand_includes();
-        let source = Rc::new(expanded.source);
+        // The text is read as if its slips were mended, so that they cause no other errors.
+        let slips = pasted::slips(expanded.source.text());
+        let source = Rc::new(pasted::mend(expanded.source, &slips));
         let parsed = parse_with_recovery(&source, &builtins::table().catalog);
         let mut symbols = SymbolIndex::default();
         symbols.add_program(&parsed);
-        Analysis { problems: problems::find(&parsed, &expanded.failures), symbols }
+        Analysis { problems: problems::find(cart, &parsed, &expanded.failures, &slips), symbols }
     }
 }

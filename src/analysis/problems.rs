@@ -2,10 +2,12 @@
 
 use foldhash::HashSet;
 
+use super::file_names;
 use super::position::{FilePosition, Locator};
+use crate::basic::pasted::{self, Slip};
 use crate::basic::tree::{MAIN, Name};
 use crate::basic::{self, Error, ErrorKind, Recovered};
-use crate::cart::IncludeFailure;
+use crate::cart::{Cart, IncludeFailure};
 use crate::{builtins, diagnostic};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,13 +37,22 @@ impl Problem {
     }
 }
 
-pub(super) fn find(parsed: &Recovered, failed_includes: &[IncludeFailure]) -> Vec<Problem> {
+pub(super) fn find(
+    cart: &Cart,
+    parsed: &Recovered,
+    failed_includes: &[IncludeFailure],
+    slips: &[Slip],
+) -> Vec<Problem> {
     let source = &parsed.program.source;
     let mut locator = Locator::new(source);
     let mut problems = Vec::new();
     for failure in failed_includes {
         let problem = Problem::new(failure.error(source.clone(), 0), Severity::Error, &mut locator);
         problems.push(Problem { missing_file: failure.missing_file.clone(), ..problem });
+    }
+
+    for error in pasted::errors(source, slips) {
+        problems.push(Problem::new(error, Severity::Error, &mut locator));
     }
 
     // A file that could not be included may declare the variables that are used after it.
@@ -59,6 +70,14 @@ pub(super) fn find(parsed: &Recovered, failed_includes: &[IncludeFailure]) -> Ve
         if !doubts.cover(&warning) {
             problems.push(Problem::new(warning, Severity::Warning, &mut locator));
         }
+    }
+    let mut warnings = file_names::warnings(cart, &parsed.program);
+    warnings.retain(|warning| {
+        !doubts.lacks_a_file && !doubts.lines.contains(&line_of(&warning.location))
+    });
+    warnings.sort_by_key(|warning| warning.location.offset);
+    for warning in warnings {
+        problems.push(Problem::new(warning, Severity::Warning, &mut locator));
     }
     problems.sort_by_key(|problem| problem.error.location.offset);
     problems

@@ -81,10 +81,14 @@ pub fn tokens(text: &[u16]) -> impl Iterator<Item = Token> + '_ {
 
 /// The first token at or after `start`.
 pub(super) fn token_from(text: &[u16], start: usize) -> Token {
-    let start =
-        start + text[start..].iter().take_while(|&&unit| matches!(unit, TAB | SPACE)).count();
+    let start = start + text[start..].iter().take_while(|&&unit| is_space(unit)).count();
     let (kind, len) = scan(&text[start..]);
     Token { kind, start, end: start + len }
+}
+
+/// A 3DS knows only the first two. Web pages put the no-break, wide and invisible ones in listings.
+pub fn is_space(unit: u16) -> bool {
+    matches!(unit, TAB | SPACE | 0xA0 | 0x2000..=0x200B | 0x202F | 0x205F | 0x3000 | 0xFEFF)
 }
 
 fn is_word_start(byte: u8) -> bool {

@@ -14,6 +14,7 @@ pub mod number;
 mod op;
 mod operators;
 mod parser;
+pub mod pasted;
 mod probes;
 mod source;
 mod table;

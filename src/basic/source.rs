@@ -91,6 +91,11 @@ impl Source {
         &self.text
     }
 
+    /// For changing what is compiled, while messages go on showing the files as they are.
+    pub(super) fn text_mut(&mut self) -> &mut [u16] {
+        &mut self.text
+    }
+
     pub fn files(&self) -> &[SourceFile] {
         &self.files
     }

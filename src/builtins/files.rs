@@ -3,8 +3,11 @@
 use super::pictures::Placement;
 use super::slots::check_not_running;
 use super::{Builtin, Hardware, illegal};
-use crate::basic::{Call, ErrorKind, Outcome, SLOTS, Type, units, work};
-use crate::cart::{Data, Element, File, Kind, Reference, Resource, Space, is_project_name};
+use crate::basic::{Call, ErrorKind, Outcome, Type, units, work};
+use crate::cart::file_uses::FileCommand;
+use crate::cart::{
+    Data, Element, File, Kind, PROJECT_RULE, Reference, Resource, Space, is_project_name,
+};
 
 /// Finding a file by its name.
 const LOOKUP_WORK: usize = 500;
@@ -38,8 +41,12 @@ pub const BUILTINS: &[Builtin] = &[
         "CHKFILE(name$)",
         "Whether a file exists. An array or a picture needs DAT: before its name.",
         |hw, call| {
-            let reference = reference(call, 0)?;
-            call.give(hw.files.exists(&reference))
+            let reference = reference(hw, call, 0)?;
+            let exists = hw.files.exists(&reference);
+            if !exists {
+                hw.files.note_miss(&reference, FileCommand::Chkfile);
+            }
+            call.give(exists)
         },
     )
     .returns(Type::Int),
@@ -63,36 +70,22 @@ pub const BUILTINS: &[Builtin] = &[
     .returns(Type::Text),
 ];
 
-fn reference(call: &mut Call, index: usize) -> Outcome<Reference> {
+fn reference(hw: &Hardware, call: &mut Call, index: usize) -> Outcome<Reference> {
     call.charge(LOOKUP_WORK + call.text(index)?.len());
-    Reference::parse(&call.string(index)?)
+    hw.files.reference(&call.string(index)?)
 }
 
 /// Reads the name of a file that is to be changed. It must be in the current project.
 fn to_write(hw: &Hardware, call: &mut Call, index: usize) -> Outcome<Reference> {
-    let reference = reference(call, index)?;
+    let reference = reference(hw, call, index)?;
     call.charge(COUNTING_WORK * hw.files.written_count());
-    if !hw.files.is_current(reference.project.as_deref()) {
-        return Err(illegal("only the current project's files can be changed"));
-    }
+    reference.check_writable(&hw.files.project)?;
     Ok(reference)
 }
 
-/// What LOAD or SAVE acts on, with its number checked.
-fn resource(hw: &Hardware, reference: &Reference) -> Outcome<Resource> {
-    let no_such = |cause| Err(ErrorKind::OutOfRange.because(cause));
-    match reference.resource.unwrap_or(Resource::Slot(0)) {
-        Resource::Slot(SLOTS..) => no_such("the slots are PRG0: to PRG3:"),
-        Resource::Page(page) if page >= hw.video.pages.len() => {
-            no_such("the pages are GRP0: to GRP5:")
-        }
-        resource => Ok(resource),
-    }
-}
-
 fn load(hw: &mut Hardware, call: &mut Call) -> Outcome {
-    let reference = reference(call, 0)?;
-    let resource = resource(hw, &reference)?;
+    let reference = reference(hw, call, 0)?;
+    let resource = reference.checked_resource()?;
     let (before_dialog, results, form) = match resource {
         Resource::Slot(_) => (1, 0, "a program is read with LOAD \"PRG1:NAME\""),
         Resource::Text => (1, 1, "a text is read with S$=LOAD(\"TXT:NAME\")"),
@@ -129,12 +122,13 @@ fn load(hw: &mut Hardware, call: &mut Call) -> Outcome {
         Resource::Page(_) | Resource::Font => {
             let corner = if call.count() > 2 { [call.int(1)?, call.int(2)?] } else { [0, 0] };
             let file = read(hw, call, &reference)?;
-            if let Some(file) = &file {
-                hw.load_picture(Placement { reference, corner }, file)?;
-            }
+            hw.load_picture(Placement { reference: reference.clone(), corner }, file.as_ref())?;
             file.is_some()
         }
     };
+    if !is_found {
+        hw.files.note_miss(&reference, FileCommand::Load);
+    }
     hw.result = is_found.into();
     Ok(())
 }
@@ -167,7 +161,7 @@ fn fill_array(call: &mut Call, file: &File) -> Outcome {
 
 fn save(hw: &mut Hardware, call: &mut Call) -> Outcome {
     let reference = to_write(hw, call, 0)?;
-    let resource = resource(hw, &reference)?;
+    let resource = reference.checked_resource()?;
     if matches!(resource, Resource::Text | Resource::Array) != (call.count() == 2) {
         let cause = "\"TXT:NAME\" takes a string, \"DAT:NAME\" an array, and the rest no data";
         return Err(illegal(cause));
@@ -235,8 +229,7 @@ fn files(hw: &mut Hardware, call: &mut Call) -> Outcome {
 fn entries(hw: &Hardware, filter: &str) -> Outcome<Vec<String>> {
     let (resource, project) = Resource::split(filter)?;
     if project == "//" {
-        let named = Some(&hw.files.project).filter(|name| !name.is_empty());
-        return Ok(named.iter().map(|name| format!("{name}/")).collect());
+        return Ok(hw.files.projects().iter().map(|name| format!("{name}/")).collect());
     }
     let project = project.strip_suffix('/').unwrap_or(project).to_ascii_uppercase();
     let names = hw.files.list(Some(&*project).filter(|name| !name.is_empty())).into_iter();
@@ -254,7 +247,7 @@ fn project(hw: &mut Hardware, call: &mut Call) -> Outcome {
         return Err(ErrorKind::NotInProgram.because("the project is set at the prompt"));
     }
     if !name.is_empty() && !is_project_name(&name) {
-        return Err(illegal("a project's name has 1 to 14 characters from A-Z 0-9 _ - ."));
+        return Err(illegal(PROJECT_RULE));
     }
     hw.files.project = name.to_ascii_uppercase();
     Ok(())

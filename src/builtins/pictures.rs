@@ -26,8 +26,12 @@ impl Hardware {
         }
     }
 
-    pub(super) fn load_picture(&mut self, placement: Placement, file: &File) -> Outcome {
-        let covers_page = draw(self.page_of(&placement.reference), placement.corner, file)?;
+    /// The place of a file that is missing is remembered too, for when it appears.
+    pub(super) fn load_picture(&mut self, placement: Placement, file: Option<&File>) -> Outcome {
+        let covers_page = match file {
+            Some(file) => draw(self.page_of(&placement.reference), placement.corner, file)?,
+            None => false,
+        };
         let page = placement.reference.resource;
         let placements = Rc::make_mut(&mut self.placements);
         placements
@@ -59,7 +63,7 @@ impl Hardware {
     }
 }
 
-/// A page with pictures loaded into it, unless one of them is missing or half written.
+/// A page with pictures loaded into it, unless one of them is half written.
 fn with_pictures<'a>(
     page: &Page,
     placements: impl Iterator<Item = &'a Placement>,
@@ -67,7 +71,9 @@ fn with_pictures<'a>(
 ) -> Option<Page> {
     let mut page = page.clone();
     for Placement { reference, corner } in placements {
-        draw(&mut page, *corner, &files.read(reference).ok()??).ok()?;
+        if let Some(file) = files.read(reference).ok()? {
+            draw(&mut page, *corner, &file).ok()?;
+        }
     }
     Some(page)
 }

@@ -7,9 +7,13 @@ use anyhow::{Result, bail, ensure};
 use super::container::{self, Signer};
 use super::file_index::{Form, Listed};
 use super::file_references::{FileReference, file_references, named_files};
+use super::file_uses::file_uses;
 use super::limits::{MEGABYTE, PROJECT_BYTES, PROJECT_FILES};
 use super::open::{find_entry, guess_entry};
-use super::{File, FileName, Kind, Manifest, Slot, Space, Store, include};
+use super::{
+    File, FileName, Kind, Manifest, MissingFile, MissingFiles, Slot, Space, Store, include,
+    respelling,
+};
 
 /// What an export writes.
 pub struct Export {
@@ -18,6 +22,8 @@ pub struct Export {
     pub is_project: bool,
     /// Names by which a program finds a file in egao, but will not on a 3DS.
     pub unfound: Vec<FileName>,
+    /// The files that a program loads, and that the cart neither has nor saves.
+    pub missing: Vec<MissingFile>,
 }
 
 impl Export {
@@ -161,6 +167,11 @@ impl Gatherer<'_> {
                 part.file = File::from_text(*kind, source.text());
                 part.includes = source.files()[1..].iter().map(|it| it.name.clone()).collect();
             }
+            if *form != Form::Container
+                && let Some(text) = respelling::for_3ds(self.store, &part.file.text())
+            {
+                part.file = File::from_text(*kind, &text);
+            }
         }
         Ok(part)
     }
@@ -200,11 +211,41 @@ impl Gatherer<'_> {
             }
         }
         unfound.retain(|name| !members.contains_key(name));
+        unfound.extend(self.computed_twins());
         let bytes: usize = members.values().map(|file| file.payload.len()).sum();
         ensure!(!members.is_empty(), "there is nothing in it to export");
         check_size(members.len(), bytes)?;
         let is_project = origin == Provenance::Project || members.len() > 1;
-        Ok(Export { members, is_project, unfound: Vec::from_iter(unfound) })
+        Ok(Export {
+            members,
+            is_project,
+            unfound: Vec::from_iter(unfound),
+            missing: self.missing(),
+        })
+    }
+
+    fn programs(&self) -> impl Iterator<Item = &Part> {
+        self.parts
+            .values()
+            .filter(|part| part.listed.kind == Kind::Program || self.is_entry(&part.listed.path))
+    }
+
+    /// The shared names of twins that a program may compute, and that so cannot be respelt.
+    fn computed_twins(&self) -> Vec<FileName> {
+        let starts = self.programs().flat_map(|part| &part.references).filter(|it| it.is_prefix);
+        let starts: Vec<&FileName> = starts.map(|reference| &reference.name).collect();
+        let is_computed = |name: &&FileName| {
+            starts
+                .iter()
+                .any(|start| start.space == name.space && name.name().starts_with(start.name()))
+        };
+        self.store.index().twins().map(|(name, _)| name).filter(is_computed).cloned().collect()
+    }
+
+    fn missing(&self) -> Vec<MissingFile> {
+        let uses = self.programs().flat_map(|part| file_uses(&part.file.text())).collect();
+        let project = self.manifest.project.as_deref().unwrap_or("").to_ascii_uppercase();
+        MissingFiles::new(self.store, uses).foreseen_once(&project)
     }
 
     fn members(&self) -> Result<BTreeMap<FileName, File>> {

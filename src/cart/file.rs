@@ -21,6 +21,10 @@ impl Kind {
         }
     }
 
+    pub(super) fn is_data(self) -> bool {
+        matches!(self, Kind::Array | Kind::Text)
+    }
+
     pub fn describe(self) -> &'static str {
         match self {
             Kind::Text => "text",

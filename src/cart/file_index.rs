@@ -1,8 +1,8 @@
 //! Which SmileBASIC file each of a folder's files is.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use percent_encoding::percent_decode_str;
 
 use super::container::{self, Identity};
@@ -10,7 +10,7 @@ use super::file::{File, Kind};
 use super::folder::Folder;
 use super::manifest::MANIFEST;
 use super::name::{FileName, Space};
-use super::plain;
+use super::{foreign, plain};
 
 /// How a host's file holds a SmileBASIC file. Of two with one name, the earlier form is used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,6 +32,8 @@ pub struct Listed {
     pub is_recognised: bool,
     /// The name that FILES shows, which may be one that a 3DS cannot hold.
     pub name: String,
+    /// A plain file's name without its extension, if carts know that extension.
+    stem: Option<FileName>,
     /// Other names that find it, unless they are those of other files.
     aliases: Vec<String>,
 }
@@ -57,7 +59,10 @@ impl Listed {
             Some(Identity::File(kind)) => Some((Form::Container, kind)),
             Some(_) => Some((Form::Container, Kind::Text)),
             None if head.starts_with(b"\x89PNG") => Some((Form::Png, Kind::Picture)),
-            None if head.starts_with(b"PCBN0") || head.starts_with(b"PMB1") || folder == "DAT" => {
+            None if head.starts_with(b"PCBN0")
+                || head.starts_with(b"PMB1")
+                || folder.rsplit('/').next() == Some("DAT") =>
+            {
                 Some((Form::Bare, Kind::Array))
             }
             None => None,
@@ -81,7 +86,10 @@ impl Listed {
         let is_recognised =
             known.is_some() && extension != "bak" || extension.is_empty() && !full.starts_with('.');
         let name = name.unwrap_or(full).to_ascii_uppercase();
-        Listed { path: path.into(), form, kind, is_recognised, name, aliases }
+        let stem = stem
+            .filter(|_| form != Form::Container)
+            .and_then(|stem| FileName::new(kind.space(), stem));
+        Listed { path: path.into(), form, kind, is_recognised, name, stem, aliases }
     }
 
     pub fn file_name(&self) -> Option<FileName> {
@@ -96,13 +104,14 @@ impl Listed {
     }
 
     pub fn decode(&self, bytes: &[u8]) -> Result<File> {
-        match self.form {
+        let decoded = match self.form {
             Form::Container => container::read(bytes),
             Form::Png => plain::from_png(bytes),
             Form::Csv => plain::from_csv(bytes),
             Form::Bare => plain::from_bare(self.kind, bytes),
             Form::Text => plain::from_text(self.kind, bytes),
-        }
+        };
+        decoded.map_err(|error| foreign::explain(bytes).map_or(error, |cause| anyhow!(cause)))
     }
 }
 
@@ -113,27 +122,64 @@ pub fn is_hidden(path: &str) -> bool {
     is_dot_file || path == MANIFEST || path.ends_with(".replay") || path.contains(".replay.")
 }
 
+/// The paths of the files that a cart in the subfolder `root` can see.
+pub(super) fn visible_paths(folder: &dyn Folder, root: &str) -> Vec<String> {
+    // Some tools unpack a project into these two subfolders.
+    let paths = ["", "TXT/", "DAT/"].into_iter().flat_map(|subfolder| {
+        let names = folder.list(&format!("{root}{subfolder}")).into_iter();
+        names.map(move |name| format!("{subfolder}{name}"))
+    });
+    let visible = paths.filter(|path| !path.ends_with('/') && !is_hidden(path));
+    visible.map(|path| format!("{root}{path}")).collect()
+}
+
+/// Gives a name of its own to each plain table that shares its stem with a plain picture, and to
+/// each text that shares it with a program. Returns those names, by the stems.
+fn separate_twins(all: &mut [Listed]) -> BTreeMap<FileName, FileName> {
+    let mut shared: BTreeSet<FileName> =
+        all.iter().filter(|it| !it.kind.is_data()).filter_map(|it| it.stem.clone()).collect();
+    // A container wins over every plain file of its name.
+    for name in all.iter().filter(|it| it.form == Form::Container).filter_map(Listed::file_name) {
+        shared.remove(&name);
+    }
+    let taken: BTreeSet<FileName> = all.iter().filter_map(Listed::file_name).collect();
+    let mut twins = BTreeMap::new();
+    for listed in all.iter_mut().filter(|listed| listed.kind.is_data()) {
+        let Some(stem) = listed.stem.clone().filter(|stem| shared.contains(stem)) else { continue };
+        let name = match listed.file_name() {
+            Some(own) if own != stem => own,
+            _ if taken.contains(&stem.for_twin()) => continue,
+            _ => stem.for_twin(),
+        };
+        listed.name = name.name().into();
+        listed.aliases.retain(|alias| !alias.eq_ignore_ascii_case(stem.name()));
+        shared.remove(&stem);
+        twins.insert(stem, name);
+    }
+    twins
+}
+
 /// A folder's files, as they were when first asked for.
 pub struct FileIndex {
     all: Vec<Listed>,
     names: BTreeMap<FileName, usize>,
     aliases: BTreeMap<FileName, usize>,
+    /// See [`FileIndex::twin`].
+    twins: BTreeMap<FileName, FileName>,
 }
 
 impl FileIndex {
-    pub(super) fn new(folder: &dyn Folder) -> FileIndex {
-        // Some tools unpack a project into these two subfolders.
-        let paths = ["", "TXT/", "DAT/"].into_iter().flat_map(|subfolder| {
-            folder.list(subfolder).into_iter().map(move |name| format!("{subfolder}{name}"))
-        });
-        let mut all: Vec<Listed> = paths
-            .filter(|path| !path.ends_with('/') && !is_hidden(path))
+    /// `root` is the subfolder that holds the files, or `""`.
+    pub(super) fn new(folder: &dyn Folder, root: &str) -> FileIndex {
+        let mut all: Vec<Listed> = visible_paths(folder, root)
+            .into_iter()
             .filter_map(|path| {
                 let head = folder.read(&path, container::HEAD).unwrap_or_default();
                 (!container::is_project(&head)).then(|| Listed::new(&path, &head))
             })
             .collect();
         all.sort_by_key(|listed| (listed.form, listed.kind == Kind::Text));
+        let twins = separate_twins(&mut all);
 
         let (mut names, mut aliases) = (BTreeMap::new(), BTreeMap::new());
         for (position, listed) in all.iter().enumerate() {
@@ -145,12 +191,26 @@ impl FileIndex {
                 aliases.entry(alias).or_insert(position);
             }
         }
-        FileIndex { all, names, aliases }
+        FileIndex { all, names, aliases, twins }
     }
 
     /// Every file, even one that no name finds.
     pub fn all(&self) -> &[Listed] {
         &self.all
+    }
+
+    pub(super) fn has_program(&self) -> bool {
+        self.all.iter().any(|listed| listed.kind == Kind::Program)
+    }
+
+    /// The name of `level.csv` given `LEVEL`, if `level.png` has that name; likewise for a text
+    /// beside a program. `DAT:` and `TXT:` mean that twin.
+    pub fn twin(&self, name: &FileName) -> Option<&FileName> {
+        self.twins.get(name)
+    }
+
+    pub(super) fn twins(&self) -> impl Iterator<Item = (&FileName, &FileName)> {
+        self.twins.iter()
     }
 
     pub fn names(&self) -> impl Iterator<Item = &FileName> {
@@ -191,7 +251,7 @@ mod tests {
         let hidden = ["cart.toml", "a.replay", "a.replay.png", ".Lib.prg.x7Qf2a", "DAT/.X"];
         let files = plain.iter().chain(&hidden).map(|&path| (path, &b""[..]));
         let folder: MemoryFolder = files.chain([("TMAIN.PRG", text), ("BOOT", text)]).collect();
-        let index = FileIndex::new(&folder);
+        let index = FileIndex::new(&folder, "");
 
         let names: Vec<String> = index.names().map(FileName::to_string).collect();
         assert_eq!(

@@ -116,7 +116,8 @@ pub fn named_files<'a>(
         }
         names.insert(start);
     }
-    names.into_iter().filter_map(|name| index.find(name)).collect()
+    let twins = names.iter().filter_map(|name| index.twin(name));
+    names.iter().copied().chain(twins).filter_map(|name| index.find(name)).collect()
 }
 
 /// Every string that has a resource, such as `"GRP4:SHEET"`, or that a command such as EXEC looks for.
@@ -149,8 +150,7 @@ impl Literal {
 impl Cart {
     /// Whether this or another program of the folder names the file at a path, or may compute its name.
     pub fn may_load(&self, path: &str) -> bool {
-        // A store of its own, so that this does not count among what the run has read.
-        let store = self.store.afresh(Default::default(), self.store.edits().clone());
+        let store = self.store.aside();
         let all = store.index().all();
         let Some(listed) = all.iter().find(|listed| listed.path == path) else { return false };
         let own = self.source().map_or_else(|_| self.program.text(), |it| it.text().to_vec());

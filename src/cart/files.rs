@@ -4,23 +4,17 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::file::{File, Kind};
+use super::file_uses::FileCommand;
 use super::limits::{MEGABYTE, PROGRAM_CHARACTERS, SAVED_BYTES, SAVED_FILES};
-use super::name::{FileName, Reference, Resource, Space};
+use super::misses::Miss;
+use super::missing::MissingFile;
+use super::name::{FileName, Reference, Resource, SYSTEM_FILES, SYSTEM_PROJECT, is_project_name};
 use super::slot::{EditCursor, Slot};
 use super::store::{Saves, Store};
 use super::{Cart, include};
 use crate::basic::{Error, ErrorKind, Outcome, SLOTS, SlotCommand, Source};
 use crate::footprint::Footprint;
 use crate::rom;
-
-/// The read-only project that holds the built-in sheets and the table of kanji.
-const SYSTEM: &str = "SYS";
-const SYSTEM_FILES: [(Space, &str); 4] = [
-    (Space::Text, "KANJITBL"),
-    (Space::Binary, "DEFBG.GRP"),
-    (Space::Binary, "DEFFONT.GRP"),
-    (Space::Binary, "DEFSP.GRP"),
-];
 
 #[derive(Clone)]
 pub struct Files {
@@ -30,6 +24,7 @@ pub struct Files {
     pub project: String,
     store: Rc<Store>,
     writes: Rc<Saves>,
+    pub(super) misses: Rc<Vec<Miss>>,
 }
 
 impl Files {
@@ -41,7 +36,7 @@ impl Files {
         }
         let project = cart.project.clone();
         let store = cart.store.clone();
-        Files { slots, cursor: None, project, store, writes: Rc::default() }
+        Files { slots, cursor: None, project, store, writes: Rc::default(), misses: Rc::default() }
     }
 
     /// Reads from a reloaded cart from now on. Each slot that still holds a file of the folder, as
@@ -83,6 +78,22 @@ impl Files {
         project.is_none_or(|project| project == self.project)
     }
 
+    /// Reads a name as the program gives it. `DAT:` and `TXT:` mean a file's twin, unless something
+    /// was saved under the shared name before there was one.
+    pub fn reference(&self, text: &str) -> Outcome<Reference> {
+        let mut reference = Reference::parse(text)?.within(&self.project);
+        if reference.project.is_none()
+            && let Some(twin) = self.store.twin_for(&reference)
+            && !self
+                .layered(&reference.file)
+                .and_then(Option::as_ref)
+                .is_some_and(|saved| saved.kind.is_data())
+        {
+            reference.file = twin.clone();
+        }
+        Ok(reference)
+    }
+
     /// What this run or the saved data has put over a name. `Some(None)` is a deleted file.
     fn layered(&self, name: &FileName) -> Option<&Option<File>> {
         self.writes.get(name).or_else(|| self.store.saved(name))
@@ -94,37 +105,64 @@ impl Files {
         listed.flatten().unwrap_or_else(|| name.clone())
     }
 
-    pub fn exists(&self, Reference { project, file, .. }: &Reference) -> bool {
-        if !self.is_current(project.as_deref()) {
-            return self.list(project.as_deref()).contains(file);
+    pub fn exists(&self, reference: &Reference) -> bool {
+        if !self.is_current(reference.project.as_deref()) {
+            return self.store.has(reference);
         }
-        let name = self.resolve(file);
+        let name = self.resolve(&reference.file);
         self.layered(&name)
             .map_or_else(|| self.store.index().find(&name).is_some(), Option::is_some)
     }
 
     /// `None` if there is no such file. One that cannot be read is error 35.
     pub fn read(&self, reference: &Reference) -> Outcome<Option<File>> {
-        if !self.is_current(reference.project.as_deref()) {
+        let project = reference.project.as_deref();
+        if self.is_current(project) {
+            if let Some(saved) = self.layered(&self.resolve(&reference.file)) {
+                return Ok(saved.clone());
+            }
+        } else if project == Some(SYSTEM_PROJECT) {
             return Ok(self.exists(reference).then(|| system_file(reference.file.name())));
         }
-        let name = self.resolve(&reference.file);
-        match self.layered(&name) {
-            Some(saved) => Ok(saved.clone()),
-            None => (self.store.original(&name).transpose())
-                .map_err(|error| ErrorKind::IllegalFileFormat.because(format!("{error:#}"))),
+        let file = self.path_of(reference).map(|path| self.store.file(&path)).transpose();
+        file.map_err(|error| ErrorKind::IllegalFileFormat.because(format!("{error:#}")))
+    }
+
+    /// Where in the folder or the dump a file is, unless saved data lies over it.
+    fn path_of(&self, Reference { project, file, .. }: &Reference) -> Option<String> {
+        if !self.is_current(project.as_deref()) {
+            return Some(self.store.project_index(project.as_deref()?)?.find(file)?.path.clone());
+        }
+        let name = self.resolve(file);
+        let listed = self.store.index().find(&name).filter(|_| self.layered(&name).is_none())?;
+        Some(listed.path.clone())
+    }
+
+    /// A project's files, in the order of FILES.
+    pub fn list(&self, project: Option<&str>) -> BTreeSet<FileName> {
+        match project {
+            _ if self.is_current(project) => self.list_current(),
+            Some(SYSTEM_PROJECT) => SYSTEM_FILES
+                .iter()
+                .filter_map(|&(space, name)| FileName::new(space, name))
+                .collect(),
+            _ => {
+                let index = project.and_then(|project| self.store.project_index(project));
+                index.iter().flat_map(|index| index.names()).cloned().collect()
+            }
         }
     }
 
-    /// A project's files, in the order of FILES. Only the current project and SYS have any.
-    pub fn list(&self, project: Option<&str>) -> BTreeSet<FileName> {
-        if !self.is_current(project) {
-            let names = SYSTEM_FILES.iter().filter(|_| project == Some(SYSTEM));
-            return names.filter_map(|&(space, name)| FileName::new(space, name)).collect();
-        }
+    fn list_current(&self) -> BTreeSet<FileName> {
         let names =
             self.store.index().names().chain(self.store.saves().keys()).chain(self.writes.keys());
         names.filter(|name| self.layered(name).is_none_or(Option::is_some)).cloned().collect()
+    }
+
+    /// The projects that FILES lists: the current one, and those of its dump.
+    pub fn projects(&self) -> BTreeSet<String> {
+        let others = self.store.folder().other_projects().into_keys();
+        others.chain([self.project.clone()]).filter(|name| is_project_name(name)).collect()
     }
 
     /// How many names the run has saved or deleted.
@@ -190,10 +228,8 @@ impl Files {
             return Err(ErrorKind::OutOfMemory.because(cause));
         }
         let name = reference.file.name();
-        let resolved = self.resolve(&reference.file);
-        let listed =
-            self.store.index().find(&resolved).filter(|_| self.layered(&resolved).is_none());
-        self.slots[slot] = Slot::new(name, listed.map_or(name, |listed| &listed.path), &text);
+        let path = self.path_of(reference);
+        self.slots[slot] = Slot::new(name, path.as_deref().unwrap_or(name), &text);
         if self.cursor.is_some_and(|cursor| cursor.slot == slot) {
             self.cursor = Some(EditCursor::at(slot, 0));
         }
@@ -207,18 +243,8 @@ impl Files {
         running: usize,
         command: SlotCommand,
     ) -> Outcome<usize> {
-        let reference = Reference::parse(name)?;
-        let slot = match reference.resource {
-            None => running,
-            Some(Resource::Slot(slot @ ..SLOTS)) => slot,
-            Some(Resource::Slot(_)) => {
-                return Err(ErrorKind::IllegalFunctionCall.because("the slots are PRG0: to PRG3:"));
-            }
-            Some(_) => {
-                let cause = "a program's name starts with PRG0: to PRG3:, or with no resource";
-                return Err(ErrorKind::IllegalFileFormat.because(cause));
-            }
-        };
+        let reference = self.reference(name)?;
+        let slot = reference.program_slot()?.unwrap_or(running);
         if slot == running && command == SlotCommand::Use {
             let cause = format!("slot {slot} is running; name another, as in \"PRG1:NAME\"");
             return Err(ErrorKind::IllegalFunctionCall.because(cause));
@@ -226,7 +252,8 @@ impl Files {
         if self.load_slot(slot, &reference)? {
             Ok(slot)
         } else {
-            Err(ErrorKind::LoadFailed.because(format!("there is no file \"{name}\"")))
+            self.note_miss(&reference, FileCommand::Exec);
+            Err(ErrorKind::LoadFailed.because(MissingFile::new(&self.store, reference).to_string()))
         }
     }
 

@@ -17,6 +17,37 @@ pub trait Folder {
     fn location(&self) -> Option<&Path> {
         None
     }
+
+    /// What the folder was called before it was put in an archive.
+    fn name(&self) -> Option<&str> {
+        None
+    }
+
+    /// The names of the links in a subfolder. They cannot be read, and serve only to explain that.
+    fn links(&self, _subfolder: &str) -> BTreeSet<String> {
+        BTreeSet::new()
+    }
+
+    /// The projects of the dump that the folder was opened in: each name, and the path that leads to it.
+    fn other_projects(&self) -> BTreeMap<String, String> {
+        BTreeMap::new()
+    }
+}
+
+/// What [`Folder::list`] gives for a folder that holds the files at these paths.
+pub(super) fn names_in<'a>(
+    paths: impl Iterator<Item = &'a String>,
+    subfolder: &str,
+) -> BTreeSet<String> {
+    let inside = paths.filter_map(|path| path.strip_prefix(subfolder));
+    inside.filter_map(|rest| rest.split_inclusive('/').next()).map(String::from).collect()
+}
+
+/// The paths of a subfolder's own subfolders, but for the hidden ones.
+pub(super) fn subfolders(folder: &dyn Folder, subfolder: &str) -> Vec<String> {
+    let names = folder.list(subfolder).into_iter();
+    let visible = names.filter(|name| name.ends_with('/') && !name.starts_with('.'));
+    visible.map(|name| format!("{subfolder}{name}")).collect()
 }
 
 #[derive(Clone, Default)]
@@ -30,8 +61,7 @@ impl<P: Into<String>, B: Into<Cow<'static, [u8]>>> FromIterator<(P, B)> for Memo
 
 impl Folder for MemoryFolder {
     fn list(&self, subfolder: &str) -> BTreeSet<String> {
-        let inside = self.0.keys().filter_map(|path| path.strip_prefix(subfolder));
-        inside.filter_map(|rest| rest.split_inclusive('/').next()).map(String::from).collect()
+        names_in(self.0.keys(), subfolder)
     }
 
     fn read(&self, path: &str, limit: usize) -> io::Result<Vec<u8>> {

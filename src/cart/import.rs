@@ -6,7 +6,7 @@ use std::rc::Rc;
 use anyhow::Result;
 
 use super::file_index::{Form, Listed, is_hidden};
-use super::open::guess_entry;
+use super::open::{guess_entry, is_valid_in_manifest};
 use super::{Data, File, FileName, Kind, MANIFEST, Manifest, MemoryFolder, Space, Speed, Store};
 use super::{container, include, plain};
 use crate::basic::{CR, LF};
@@ -81,7 +81,7 @@ impl Import {
     pub fn new(members: &BTreeMap<FileName, File>, project: Option<&str>) -> Result<Import> {
         let mut manifest = Manifest {
             speed: Some(Speed::New3ds),
-            project: project.map(String::from),
+            project: project.map(|name| if is_valid_in_manifest(name) { name } else { "" }.into()),
             ..Manifest::default()
         };
         let mut files = Vec::new();

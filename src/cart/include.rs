@@ -7,11 +7,16 @@ use anyhow::{Result, ensure};
 use foldhash::HashSet;
 
 use super::limits::{INCLUDED_FILES, PROGRAM_CHARACTERS};
+use super::lookalike::Lookalike;
 use super::open::{Cart, find_program, read_program};
 use super::slot::Slot;
 use super::store::Store;
 use super::{Kind, bundled, plain};
+use crate::basic::lexer::is_space;
 use crate::basic::{CR, Error, ErrorKind, LF, Location, Source, SourceFile};
+
+/// A hint for a missing include takes a search of the folder, so only the first few get one.
+const MOST_HINTS: usize = 8;
 
 /// A program with the files that could be included.
 pub struct Expanded {
@@ -121,9 +126,15 @@ impl Expansion<'_> {
             (Some(path), _) => (path, None),
             (None, Some((path, text))) => (path.to_owned(), Some(text)),
             (None, None) => {
-                let cause = format!(
+                let mut cause = format!(
                     "there is no \"{name:.60}\" in the cart's folder or among the bundled libraries"
                 );
+                if self.failures.len() < MOST_HINTS
+                    && let Some(lookalike) =
+                        Lookalike::find(self.store, &name, |kind| kind == Kind::Program)
+                {
+                    cause += &format!("; {lookalike}");
+                }
                 return Err(IncludeFailure { offset: 0, missing_file: Some(name), cause });
             }
         };
@@ -166,7 +177,7 @@ fn include_lines(text: &[u16]) -> impl Iterator<Item = usize> {
 
 pub(super) fn included_name(line: &[u16]) -> Option<String> {
     const DIRECTIVE: &str = "'#INCLUDE";
-    let indent = line.iter().take_while(|&&unit| matches!(unit, 9 | 32)).count();
+    let indent = line.iter().take_while(|&&unit| is_space(unit)).count();
     if !line[indent..].starts_with(&[b'\''.into(), b'#'.into()]) {
         return None;
     }

@@ -9,6 +9,9 @@ pub const MANIFEST_BYTES: usize = MEGABYTE;
 /// A packed project, on disk or with all its members inflated.
 pub const PROJECT_BYTES: usize = 64 * MEGABYTE;
 pub const PROJECT_FILES: usize = 4096;
+/// The entries of a zip, and what they hold when they are inflated.
+pub const ZIP_ENTRIES: usize = 16_384;
+pub const ZIP_BYTES: usize = 512 * MEGABYTE;
 /// All that one run reads from its folder, which stays in memory for rewinding.
 pub const READ_BYTES: usize = 512 * MEGABYTE;
 /// A program with all that it includes.

@@ -3,7 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::basic::{ErrorKind, Fault, Outcome};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::basic::{ErrorKind, Fault, Outcome, SLOTS};
+use crate::chips::video::PAGE_COUNT;
 
 /// A project has two name spaces, and one name may be in both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,6 +45,17 @@ impl FileName {
         &self.name
     }
 
+    /// The name of a table or a text whose own name a picture or a program has: `LEVEL.CSV`. A
+    /// name that is too long for that is cut, and made unlike the others by a hash.
+    pub(super) fn for_twin(&self) -> FileName {
+        let extension = if self.space == Space::Text { "TXT" } else { "CSV" };
+        let whole = FileName::new(self.space, &format!("{}.{extension}", self.name));
+        whole.unwrap_or_else(|| {
+            let hash = xxh3_64(self.name.as_bytes()) as u16;
+            FileName { space: self.space, name: format!("{:.5}-{hash:04X}.{extension}", self.name) }
+        })
+    }
+
     /// The host's name for its container: as on a 3DS's SD card, but for a last dot, which Windows drops.
     pub fn on_card(&self) -> String {
         let name = self.name.strip_suffix('.').map_or(self.name.clone(), |it| format!("{it}%2E"));
@@ -70,6 +84,19 @@ fn is_valid(name: &str) -> bool {
     (1..=FileName::LONGEST).contains(&name.len())
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.@".contains(&byte))
 }
+
+/// The read-only project that holds the built-in sheets and the table of kanji.
+pub(super) const SYSTEM_PROJECT: &str = "SYS";
+pub(super) const SYSTEM_FILES: [(Space, &str); 4] = [
+    (Space::Text, "KANJITBL"),
+    (Space::Binary, "DEFBG.GRP"),
+    (Space::Binary, "DEFFONT.GRP"),
+    (Space::Binary, "DEFSP.GRP"),
+];
+/// What a 3DS's SD card calls the project whose name is empty.
+pub(super) const DEFAULT_PROJECT: &str = "###";
+pub const PROJECT_RULE: &str =
+    "a project's name has 1 to 14 characters from A-Z 0-9 _ - . and does not start with a dot";
 
 pub fn is_project_name(name: &str) -> bool {
     is_valid(name) && !name.starts_with('.') && !name.contains('@')
@@ -157,6 +184,62 @@ impl Reference {
             })?;
         let project = (!project.is_empty()).then(|| project.to_ascii_uppercase());
         Ok(Reference { resource, project, file })
+    }
+
+    /// The same file, with no project named if that is the current one.
+    pub(super) fn within(self, current_project: &str) -> Reference {
+        Reference { project: self.project.filter(|project| project != current_project), ..self }
+    }
+
+    /// What LOAD or SAVE acts on, with its number checked.
+    pub fn checked_resource(&self) -> Outcome<Resource> {
+        let no_such = |cause| Err(ErrorKind::OutOfRange.because(cause));
+        match self.resource.unwrap_or(Resource::Slot(0)) {
+            Resource::Slot(SLOTS..) => no_such("the slots are PRG0: to PRG3:"),
+            Resource::Page(PAGE_COUNT..) => no_such("the pages are GRP0: to GRP5:"),
+            resource => Ok(resource),
+        }
+    }
+
+    /// The slot that EXEC or USE loads the file into, unless that is the running one.
+    pub fn program_slot(&self) -> Outcome<Option<usize>> {
+        match self.resource {
+            None => Ok(None),
+            Some(Resource::Slot(slot @ ..SLOTS)) => Ok(Some(slot)),
+            Some(Resource::Slot(_)) => Err(bad_name("the slots are PRG0: to PRG3:".into())),
+            Some(_) => {
+                let cause = "a program's name starts with PRG0: to PRG3:, or with no resource";
+                Err(ErrorKind::IllegalFileFormat.because(cause))
+            }
+        }
+    }
+
+    /// Fails unless the file is in the current project, since no other can be changed.
+    pub fn check_writable(&self, current_project: &str) -> Outcome {
+        match &self.project {
+            Some(project) if project != current_project => {
+                Err(bad_name("only the current project's files can be changed".into()))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// As a program writes it, in upper case.
+impl fmt::Display for Reference {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.resource {
+            Some(Resource::Slot(slot)) => write!(f, "PRG{slot}:")?,
+            Some(Resource::Page(page)) => write!(f, "GRP{page}:")?,
+            Some(Resource::Font) => f.write_str("GRPF:")?,
+            Some(Resource::Text) => f.write_str("TXT:")?,
+            Some(Resource::Array) => f.write_str("DAT:")?,
+            None => {}
+        }
+        if let Some(project) = &self.project {
+            write!(f, "{project}/")?;
+        }
+        f.write_str(self.file.name())
     }
 }
 

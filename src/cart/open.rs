@@ -10,10 +10,10 @@ use super::file_index::{Form, Listed};
 use super::folder::{Folder, MemoryFolder};
 use super::limits::PROGRAM_CHARACTERS;
 use super::manifest::{MANIFEST, Manifest, Speed};
-use super::name::{Space, is_project_name};
+use super::name::{DEFAULT_PROJECT, Space, is_project_name};
 use super::slot::{Slot, SlotNumber};
 use super::store::{Saves, Store};
-use super::{container, include};
+use super::{container, dump, include};
 use crate::basic::{Error, Source, units};
 use crate::wording::first_few;
 
@@ -34,6 +34,8 @@ pub struct Cart {
     pub speed: Speed,
     /// What PROJECT answers: `""`, unless the cart comes from a 3DS.
     pub project: String,
+    /// The project of `cart.toml`, if its name breaks the rule.
+    pub ignored_project: Option<String>,
     pub store: Rc<Store>,
 }
 
@@ -52,6 +54,7 @@ impl Cart {
             other_slots: BTreeMap::new(),
             speed: Speed::default(),
             project: String::new(),
+            ignored_project: None,
             store: Rc::new(store),
         }
     }
@@ -91,6 +94,7 @@ impl Cart {
             other_slots,
             speed: manifest.speed.unwrap_or(if is_from_3ds { Speed::New3ds } else { Speed::Fast }),
             project: project.unwrap_or("").to_ascii_uppercase(),
+            ignored_project: manifest.project.clone().filter(|name| !is_valid_in_manifest(name)),
             store: Rc::new(store),
         })
     }
@@ -133,6 +137,11 @@ impl Cart {
     pub fn source(&self) -> Result<Source, Error> {
         include::expand(&self.store, &self.program, 0)
     }
+}
+
+/// The default project is written as an empty name, or as a 3DS's SD card has it.
+pub(super) fn is_valid_in_manifest(project: &str) -> bool {
+    is_project_name(project) || project.is_empty() || project == DEFAULT_PROJECT
 }
 
 impl Store {
@@ -206,6 +215,15 @@ pub(super) fn guess_entry(store: &Store, project: &str) -> Result<String> {
     };
     match (&programs[..], named(project).or_else(|| named("MAIN"))) {
         ([entry], _) | (_, Some(entry)) => Ok(entry.path.clone()),
+        ([], _)
+            if let projects = Vec::from_iter(dump::projects(store.folder()).into_keys())
+                && !projects.is_empty() =>
+        {
+            bail!(
+                "there is no program in it, but it holds the projects {}: start one with --entry PROJECT or --entry PROJECT/NAME",
+                first_few(&projects, SHOWN)
+            )
+        }
         ([], _) => match carts_within(store.folder()) {
             carts if carts.is_empty() => bail!("there is no program in it"),
             carts => bail!(

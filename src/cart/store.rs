@@ -13,7 +13,7 @@ use super::file::File;
 use super::file_index::{FileIndex, Listed};
 use super::folder::Folder;
 use super::limits::{FILE_BYTES, MEGABYTE, READ_BYTES};
-use super::name::FileName;
+use super::name::{FileName, Reference, Resource, SYSTEM_FILES, SYSTEM_PROJECT};
 
 /// Saved data, which lies over a folder. `None` is a file that the cart deleted.
 pub type Saves = BTreeMap<FileName, Option<File>>;
@@ -37,6 +37,7 @@ pub struct Store {
     edits: BTreeMap<String, Rc<[u8]>>,
     saves: Saves,
     index: OnceCell<FileIndex>,
+    project_indices: RefCell<BTreeMap<String, Option<Rc<FileIndex>>>>,
     listings: RefCell<BTreeMap<String, Rc<FolderNames>>>,
     contents: RefCell<BTreeMap<String, Answer<Rc<Contents>>>>,
     bytes_held: Cell<usize>,
@@ -50,6 +51,7 @@ impl Store {
             edits: BTreeMap::new(),
             saves: Saves::new(),
             index: OnceCell::new(),
+            project_indices: RefCell::default(),
             listings: RefCell::default(),
             contents: RefCell::default(),
             bytes_held: Cell::new(0),
@@ -71,7 +73,37 @@ impl Store {
     }
 
     pub fn index(&self) -> &FileIndex {
-        self.index.get_or_init(|| FileIndex::new(self.folder()))
+        self.index.get_or_init(|| FileIndex::new(self.folder(), ""))
+    }
+
+    /// The files of another project of the dump that the cart was opened in.
+    pub(super) fn project_index(&self, project: &str) -> Option<Rc<FileIndex>> {
+        remember(&self.project_indices, project, || {
+            let path = self.folder.other_projects().remove(project)?;
+            Some(Rc::new(FileIndex::new(self.folder(), &path)))
+        })
+    }
+
+    /// Whether a file is there before the run saves anything. A reference to the current project must not name it.
+    pub(super) fn has(&self, Reference { project, file, .. }: &Reference) -> bool {
+        match project.as_deref() {
+            None => self.index().find(file).is_some(),
+            Some(SYSTEM_PROJECT) => SYSTEM_FILES.contains(&(file.space, file.name())),
+            Some(project) => {
+                self.project_index(project).is_some_and(|index| index.find(file).is_some())
+            }
+        }
+    }
+
+    /// The name of the twin that `DAT:` or `TXT:` means, if the file has [one](FileIndex::twin).
+    pub(super) fn twin_for(&self, reference: &Reference) -> Option<&FileName> {
+        let wants_data = matches!(reference.resource, Some(Resource::Array | Resource::Text));
+        wants_data.then(|| self.index().twin(&reference.file))?
+    }
+
+    /// A store of the same folder, for a look that does not count among what the run has read.
+    pub(super) fn aside(&self) -> Store {
+        self.afresh(Saves::new(), self.edits.clone())
     }
 
     /// The exact path of a file that is given in any letter case, perhaps with backslashes.

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::Outcome;
 use crate::analysis::{Analysis, Problem, Severity};
+use crate::cart::Notice;
 use crate::diagnostic;
 use crate::platform::desktop::disk;
 use crate::platform::desktop::terminal::{log, print_line};
@@ -30,7 +31,11 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let cart = CartLocation::find(&disk(), &args.cart)?.open(&disk(), args.entry.as_deref())?;
     let problems = Analysis::of(&cart).problems;
     let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
-    let warnings = problems.len() - errors;
+    let mut warnings = problems.len() - errors;
+    if let Some(project) = cart.ignored_project.clone() {
+        log(format_args!("warning: {}\n", Notice::BadProject(project)));
+        warnings += 1;
+    }
     print_problems(&problems);
 
     let counted_errors = counted(errors, "error");

@@ -89,6 +89,9 @@ fn write_cart(location: &CartLocation, args: &Args) -> Result<()> {
     for name in &export.unfound {
         log(format_args!("A program names {name}, which only egao finds under that name."));
     }
+    for file in &export.missing {
+        log(format_args!("A program loads what the export lacks: {file}"));
+    }
     if key.is_none() {
         log(format_args!(
             "{KEY_VARIABLE} is not set, so the footer is blank. This opens in egao and in PC tools \
@@ -123,7 +126,11 @@ fn default_name(
     }
     let name = match location {
         CartLocation::Program(path) => path.file_stem().unwrap_or_default().display().to_string(),
-        _ => store.manifest()?.project.unwrap_or_else(|| location.project_name(store.folder())),
+        _ => store
+            .manifest()?
+            .project
+            .filter(|name| !name.is_empty())
+            .unwrap_or_else(|| location.project_name(store.folder())),
     };
     let valid = FileName::new(Space::Text, &name).filter(|_| crate::cart::is_project_name(&name));
     let valid = valid.with_context(|| {

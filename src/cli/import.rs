@@ -13,7 +13,7 @@ use crate::cart::container::{self, Identity};
 use crate::cart::file_index::Listed;
 use crate::cart::import::Import;
 use crate::cart::limits::{MEGABYTE, PROJECT_BYTES, PROJECT_FILES};
-use crate::cart::{File, FileName};
+use crate::cart::{File, FileName, foreign};
 use crate::platform::desktop::disk;
 use crate::platform::desktop::terminal::{log, print_line};
 use crate::project::replay_files::for_shell;
@@ -21,6 +21,8 @@ use crate::wording::counted;
 
 /// Deep enough for a dump of a 3DS's save data, whose projects lie in `user/NAME/`.
 const DEPTH: usize = 3;
+const NOT_A_CONTAINER: &str =
+    "this is not a SmileBASIC container (plain text needs no import: just run it)";
 
 /// Turn real containers or a packed project into a folder of text, PNG and CSV files.
 #[derive(clap::Args)]
@@ -60,7 +62,7 @@ fn import_file(path: &Path, folder: &Path) -> Result<()> {
     let name = name_of(path);
     let bytes = disk().read_within(path, PROJECT_BYTES)?;
     let identity = container::identify(&bytes)
-        .context("this is not a SmileBASIC container (plain text needs no import: just run it)")?;
+        .with_context(|| foreign::explain(&bytes).unwrap_or(NOT_A_CONTAINER.into()))?;
     if identity == Identity::Project {
         let members = container::unpack(&bytes)?;
         let project = container::project_name(&name, members.keys().map(FileName::name));
@@ -88,7 +90,7 @@ fn import_tree(source: &Path, name: &str, folder: &Path) -> Result<()> {
         failures += 1;
     };
     let entries = WalkDir::new(source).min_depth(1).max_depth(DEPTH).sort_by_file_name();
-    for entry in entries.into_iter().filter_entry(|entry| entry.file_name() != ".git") {
+    for entry in entries.into_iter().filter_entry(|entry| !is_clutter(entry.file_name())) {
         let entry = entry?;
         let within = entry.path().strip_prefix(source)?.to_owned();
         if !entry.file_type().is_file() {
@@ -132,6 +134,11 @@ fn import_tree(source: &Path, name: &str, folder: &Path) -> Result<()> {
     super::log_left_out("not containers", &others);
     ensure!(failures == 0, "{} could not be imported", counted(failures, "file"));
     Ok(())
+}
+
+/// What Git and macOS leave in folders. Other names that start with a dot may be a 3DS's.
+fn is_clutter(name: &OsStr) -> bool {
+    name == ".git" || name == ".DS_Store" || name.as_encoded_bytes().starts_with(b"._")
 }
 
 /// The containers of one folder.

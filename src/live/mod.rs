@@ -31,7 +31,11 @@ pub struct Edit {
 impl Edit {
     /// The edit that takes a machine from the files that it has to those of a reloaded cart.
     pub fn new(machine: &Machine, store: Rc<Store>) -> Edit {
-        Edit { changed: store.take_over_from(machine.hardware.files.store()), store }
+        let files = &machine.hardware.files;
+        let mut changed = store.take_over_from(files.store());
+        let appeared = files.found_in(&store);
+        changed.extend(appeared.into_iter().map(|path| ChangedFile { path, old: None }));
+        Edit { changed, store }
     }
 
     /// The paths of the files that the game has read, and that the edit changes.

@@ -38,6 +38,7 @@ impl Machine {
         self.vm.run_frame(&mut self.hardware);
         if was_running {
             self.note_failure();
+            self.mention_missing_file();
         }
         self.hardware.end_frame(self.vm.heap());
     }
@@ -80,6 +81,15 @@ impl Machine {
         self.hardware.forget_arrays();
         self.vm.start(slot, self.hardware.files.source(slot));
         self.note_failure();
+    }
+
+    /// An error often comes of an earlier LOAD that did nothing.
+    fn mention_missing_file(&mut self) {
+        if let Status::Failed(_) = self.status()
+            && let Some(file) = self.hardware.files.missing_files(|_| true).last()
+        {
+            self.vm.add_to_cause(&format!(" (an earlier LOAD did nothing: {file})"));
+        }
     }
 
     fn note_failure(&mut self) {

@@ -102,6 +102,13 @@ impl Project {
         self.polls.is_multiple_of(SLOW_ROUND)
     }
 
+    /// Has a later poll report these files, which the game has looked for in vain, as changed.
+    pub(crate) fn watch_new_files(&mut self, names: Vec<String>) {
+        for name in names {
+            self.watched.add_absent(name);
+        }
+    }
+
     /// Watches every file that the machine has read, and opens a document for each of its programs.
     pub(crate) fn follow(&mut self, machine: &Machine) {
         let files = &machine.hardware.files;

@@ -51,6 +51,13 @@ impl Folder for StoredFolder {
         self.storage.read_up_to(&self.reach(path)?, limit)
     }
 
+    fn links(&self, subfolder: &str) -> BTreeSet<String> {
+        let entries = self.reach(subfolder).and_then(|folder| self.storage.list(&folder));
+        let links =
+            entries.unwrap_or_default().into_iter().filter(|(_, kind)| *kind == EntryKind::Special);
+        links.filter_map(|(name, _)| name.into_string().ok()).collect()
+    }
+
     fn location(&self) -> Option<&Path> {
         Some(&self.root)
     }

@@ -9,7 +9,9 @@ use anyhow::{Context, Result, bail, ensure};
 use super::Package;
 use super::folder::StoredFolder;
 use crate::cart::limits::PROJECT_BYTES;
-use crate::cart::{Cart, Folder, MemoryFolder, Store, bundled, container};
+use crate::cart::{
+    Cart, DumpProject, Folder, MemoryFolder, Store, ZipFolder, bundled, container, is_zip,
+};
 use crate::platform::{EntryKind, SharedStorage};
 
 /// Where a cart is. Paths are absolute, with no links in them.
@@ -19,8 +21,17 @@ pub enum CartLocation {
     Program(PathBuf),
     /// A folder, whose manifest or a guess picks the program.
     Folder(PathBuf),
-    /// A project from a 3DS, in one file.
+    /// A project from a 3DS, in one file, or a zip.
     Packed(PathBuf),
+    /// A project in a folder of several from one 3DS. It can read the others.
+    InDump {
+        /// The folder of them all.
+        dump: PathBuf,
+        /// The project's own folder, as a path from there.
+        within: String,
+        /// The same folder, as an absolute path.
+        folder: PathBuf,
+    },
     /// A cart that is compiled into egao.
     Bundled(&'static str),
     /// A game that came in a page or an executable.
@@ -58,14 +69,46 @@ impl CartLocation {
         }
         ensure!(storage.leads_to(&real, EntryKind::File), "{shown} is not an ordinary file");
         let head = storage.read_up_to(&real, container::HEAD).with_context(unreadable)?;
-        Ok(if container::is_project(&head) { Self::Packed(real) } else { Self::Program(real) })
+        let is_packed = container::is_project(&head) || is_zip(&head);
+        Ok(if is_packed { Self::Packed(real) } else { Self::Program(real) })
+    }
+
+    /// If this is a dump, the project that `entry` starts with, and the rest of `entry`.
+    pub(super) fn narrowed(
+        self,
+        storage: &SharedStorage,
+        entry: Option<String>,
+    ) -> (Self, Option<String>) {
+        if let Self::Folder(dump) = &self
+            && let Ok(folder) = self.folder(storage)
+            && let Some((project, program)) = find_in_dump(&folder, entry.as_deref())
+            && let Some(folder) = project.location()
+        {
+            let location = Self::InDump {
+                dump: dump.clone(),
+                within: project.path.clone(),
+                folder: folder.into(),
+            };
+            return (location, program);
+        }
+        (self, entry)
+    }
+
+    /// The whole dump, for a project in one.
+    pub(super) fn widened(self) -> Self {
+        match self {
+            Self::InDump { dump, .. } => Self::Folder(dump),
+            other => other,
+        }
     }
 
     /// The folder or packed project that holds the cart's files.
     pub fn root(&self) -> Option<&Path> {
         match self {
             Self::Program(path) | Self::Untitled(path) => path.parent(),
-            Self::Folder(path) | Self::Packed(path) => Some(path),
+            Self::Folder(path) | Self::Packed(path) | Self::InDump { folder: path, .. } => {
+                Some(path)
+            }
             Self::Bundled(_) | Self::Package(_) => None,
         }
     }
@@ -89,7 +132,13 @@ impl CartLocation {
         match self {
             Self::Program(path) => Self::Program(inside(path)),
             Self::Untitled(path) => Self::Untitled(inside(path)),
-            Self::Folder(_) => Self::Folder(folder.to_owned()),
+            Self::InDump { within, .. }
+                if folder.ends_with(within)
+                    && let Some(dump) = folder.ancestors().nth(within.matches('/').count()) =>
+            {
+                Self::InDump { dump: dump.into(), within: within.clone(), folder: folder.into() }
+            }
+            Self::Folder(_) | Self::InDump { .. } => Self::Folder(folder.to_owned()),
             Self::Packed(_) | Self::Bundled(_) | Self::Package(_) => self.clone(),
         }
     }
@@ -98,6 +147,11 @@ impl CartLocation {
     pub fn name(&self) -> String {
         match self {
             Self::Bundled(name) => name.to_string(),
+            Self::Packed(path)
+                if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip")) =>
+            {
+                path.file_stem().unwrap_or_default().display().to_string()
+            }
             Self::Package(package) => package.name.clone(),
             _ => self.root().and_then(Path::file_name).unwrap_or_default().display().to_string(),
         }
@@ -108,8 +162,10 @@ impl CartLocation {
             Self::Program(path) => Rc::new(StoredFolder::new(storage, &path.with_file_name(""))),
             Self::Folder(path) => Rc::new(StoredFolder::new(storage, path)),
             Self::Bundled(name) => Rc::new(bundled::files(name).collect::<MemoryFolder>()),
-            Self::Packed(path) => {
-                Rc::new(MemoryFolder::unpacked(&storage.read_within(path, PROJECT_BYTES)?)?)
+            Self::Packed(path) => unpack(storage.read_within(path, PROJECT_BYTES)?)?,
+            Self::InDump { dump, within, .. } => {
+                let dump: Rc<dyn Folder> = Rc::new(StoredFolder::new(storage, dump));
+                Rc::new(DumpProject::find(&dump, Some(within)).context("the project has gone")?.0)
             }
             Self::Package(package) => Rc::new(package.folder()),
             Self::Untitled(path) => Rc::new(MemoryFolder::from_iter([(file_name(path)?, vec![])])),
@@ -127,15 +183,45 @@ impl CartLocation {
         if let (Self::Program(path) | Self::Untitled(path), None) = (self, entry) {
             return Cart::open_file(&name, self.folder(storage)?, file_name(path)?);
         }
-        let open = |folder: Rc<dyn Folder>| Cart::open(&self.project_name(&*folder), folder, entry);
+        let open = |folder: Rc<dyn Folder>| match find_in_dump(&folder, entry) {
+            Some((project, program)) => {
+                Cart::open(&project.name.clone(), Rc::new(project), program.as_deref())
+            }
+            None => Cart::open(&self.project_name(&*folder), folder, entry),
+        };
         self.folder(storage).and_then(open).context(name)
     }
 
     /// The [`name`](Self::name), less what a packed project's file has before it.
     pub fn project_name(&self, folder: &dyn Folder) -> String {
         let Self::Packed(_) = self else { return self.name() };
+        if let Some(name) = folder.name() {
+            return name.into();
+        }
         let files = folder.list("");
-        container::project_name(&self.name(), files.iter().map(|file| &file[1..])).into()
+        container::project_name(&self.name(), files.iter().map(|file| file.get(1..).unwrap_or("")))
+            .into()
+    }
+}
+
+/// A dump's own `cart.toml` may say which project starts.
+fn find_in_dump(
+    folder: &Rc<dyn Folder>,
+    entry: Option<&str>,
+) -> Option<(DumpProject, Option<String>)> {
+    let manifest = Store::new(folder.clone()).manifest().ok()?;
+    DumpProject::find(folder, entry.or(manifest.entry.as_deref()))
+}
+
+/// The files of a packed project or a zip, or of a packed project that is alone in a zip.
+fn unpack(bytes: Vec<u8>) -> Result<Rc<dyn Folder>> {
+    if !is_zip(&bytes) {
+        return Ok(Rc::new(MemoryFolder::unpacked(&bytes)?));
+    }
+    let zip = ZipFolder::new(bytes)?;
+    match zip.lone_project() {
+        Some(path) => Ok(Rc::new(MemoryFolder::unpacked(&zip.read(&path, PROJECT_BYTES)?)?)),
+        None => Ok(Rc::new(zip)),
     }
 }
 

@@ -8,11 +8,10 @@ use super::CartLocation;
 use super::output::Output;
 use crate::cart::limits::FILE_BYTES;
 use crate::cart::{Cart, bundled};
-use crate::chips::picture::Picture;
 use crate::platform::{EntryKind, Platform, SharedStorage};
 use crate::replay::format::{BYTE_LIMIT, rewrite};
 use crate::replay::runner::Run;
-use crate::replay::{Replay, checks};
+use crate::replay::{Replay, StoredPictures, checks};
 
 /// Marks a bundled cart's name, where a file beside the replay has that name too.
 const BUNDLED: &str = "bundled:";
@@ -53,14 +52,14 @@ pub fn picture_path(replay: &Path) -> PathBuf {
     replay.with_added_extension("png")
 }
 
-/// The last frame that is stored beside a replay.
-pub fn read_picture(storage: &SharedStorage, replay: &Path) -> Result<Picture> {
+/// The pictures that are stored beside a replay.
+pub fn read_picture(storage: &SharedStorage, replay: &Path) -> Result<StoredPictures> {
     let path = picture_path(replay);
     let shown = path.display();
     ensure!(storage.leads_to(&path, EntryKind::File), "the picture {shown} is missing");
     let bytes =
         storage.read_up_to(&path, FILE_BYTES).with_context(|| format!("cannot read {shown}"))?;
-    Picture::from_png(&bytes).map_err(|cause| anyhow!("{shown}: {cause}"))
+    StoredPictures::from_png(&bytes).map_err(|cause| anyhow!("{shown}: {cause}"))
 }
 
 /// Gives a replay the checks that a run of it has taken. Returns whether any had to be written.
@@ -86,7 +85,7 @@ pub fn save(
     storage: &SharedStorage,
     path: &Path,
     text: &str,
-    picture: Option<&Picture>,
+    picture: Option<&StoredPictures>,
     cart: &Cart,
 ) -> Result<()> {
     Output::Replay.check(storage, path, Some(cart))?;
@@ -144,7 +143,9 @@ pub(super) fn name_exported_cart(location: &CartLocation) -> Result<String> {
     Ok(match location {
         CartLocation::Bundled(name) => format!("{BUNDLED}{name}"),
         CartLocation::Package(package) => package.origin.clone(),
-        CartLocation::Folder(path) => format!("{EXPORTED}{}/", file_name(path)),
+        CartLocation::Folder(path) | CartLocation::InDump { folder: path, .. } => {
+            format!("{EXPORTED}{}/", file_name(path))
+        }
         CartLocation::Untitled(_) => bail!(UNTITLED),
         CartLocation::Program(path) | CartLocation::Packed(path) => {
             format!("{EXPORTED}{}", file_name(path))
@@ -163,9 +164,10 @@ pub(super) fn name_cart(
             Ok(name.to_string())
         }
         CartLocation::Bundled(name) => Ok(format!("{BUNDLED}{name}")),
-        CartLocation::Program(path) | CartLocation::Folder(path) | CartLocation::Packed(path) => {
-            name_file(storage, replay, path)
-        }
+        CartLocation::Program(path)
+        | CartLocation::Folder(path)
+        | CartLocation::Packed(path)
+        | CartLocation::InDump { dump: path, .. } => name_file(storage, replay, path),
         CartLocation::Package(_) => name_exported_cart(location),
         CartLocation::Untitled(_) => bail!(UNTITLED),
     }

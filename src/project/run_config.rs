@@ -73,6 +73,7 @@ impl RunConfig {
         entry: Option<String>,
         setup: Setup,
     ) -> Result<Self> {
+        let (location, entry) = location.narrowed(storage, entry);
         let view = RunView::new(storage, &location);
         let cart = location.open(&view.as_storage(), entry.as_deref())?;
         Ok(Self {
@@ -133,7 +134,7 @@ impl RunConfig {
         entry: Option<String>,
     ) -> Result<Self> {
         let entry = entry.or(replay.entry().map(String::from));
-        let mut config = Self::open(storage, location, entry, replay.setup())?;
+        let mut config = Self::open(storage, location.widened(), entry, replay.setup())?;
         config.cart = config.cart.with_saves(replay.saves());
         let folder = replay_files::folder_of(storage, path)?;
         for (number, name) in replay.slots() {
@@ -203,7 +204,10 @@ impl RunConfig {
             cart: &self.cart,
             setup: &self.setup,
             name: replay_files::name_cart(storage, path, &self.location)?,
-            entry: self.entry.clone(),
+            entry: match &self.location {
+                CartLocation::InDump { within, .. } => Some(format!("{within}{}", self.cart.entry)),
+                _ => self.entry.clone(),
+            },
             slots,
             old: replay_files::recorded_over(storage, path)?,
         })

@@ -41,6 +41,10 @@ impl WatchedFiles {
         }
     }
 
+    pub fn add_absent(&mut self, name: String) {
+        self.contents.entry(name).or_default();
+    }
+
     pub fn names(&self) -> Vec<String> {
         self.contents.keys().cloned().collect()
     }

@@ -5,29 +5,45 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::format::{Action, Cue, Directive, Replay, Setting};
 use super::picture;
 use super::playback::Playback;
+use super::sketch::Sketch;
+use super::stored_pictures::{MOST_SKETCHES, StoredPictures, every_other};
 use crate::cart::{Cart, File, Kind, SlotNumber};
 use crate::chips::FRAMES_A_SECOND;
-use crate::chips::picture::Picture;
 
 #[derive(Default)]
-pub struct Checks(Vec<Cue>);
+pub struct Checks {
+    lines: Vec<Cue>,
+    sketches: Vec<Sketch>,
+    /// How often the sketches have been halved. The checks that get one are that much further apart.
+    halvings: u32,
+}
 
 impl Checks {
     /// To be called after each frame.
     pub fn observe(&mut self, playback: &Playback) {
-        if playback.frame().is_multiple_of(FRAMES_A_SECOND) {
-            let check = Action::Check { hashes: playback.hashes(), png: false };
-            self.0.push(Cue::at(playback.frame() - 1, check));
+        if !playback.frame().is_multiple_of(FRAMES_A_SECOND) {
+            return;
+        }
+        let picture = picture::of(&playback.machine);
+        let hashes = playback.hashes_with(&picture);
+        self.lines.push(Cue::at(playback.frame() - 1, Action::Check { hashes, png: false }));
+        let is_new = self.sketches.iter().all(|sketch| sketch.hash != hashes.picture);
+        if is_new && self.lines.len().is_multiple_of(1 << self.halvings) {
+            self.sketches.push(Sketch::of(&picture, hashes.picture));
+        }
+        if self.sketches.len() > MOST_SKETCHES {
+            self.sketches = every_other(std::mem::take(&mut self.sketches));
+            self.halvings += 1;
         }
     }
 
-    /// The lines, and the picture that is stored beside them.
-    pub fn finish(mut self, playback: &Playback, cart: &Cart) -> (Vec<Directive>, Picture) {
+    /// The lines, and the pictures that are stored beside them.
+    pub fn finish(mut self, playback: &Playback, cart: &Cart) -> (Vec<Directive>, StoredPictures) {
         let last = playback.frame() - 1;
         let picture = picture::of(&playback.machine);
-        self.0.pop_if(|check| check.first == last);
+        self.lines.pop_if(|check| check.first == last);
         let check = Action::Check { hashes: playback.hashes_with(&picture), png: true };
-        self.0.push(Cue::at(last, check));
+        self.lines.push(Cue::at(last, check));
         let version = env!("CARGO_PKG_VERSION").to_owned();
         let recorded = Setting::Recorded { version, cart: file_hash(cart, &cart.entry) };
         let others = cart.store.files_read().into_iter().filter(|path| *path != cart.entry);
@@ -35,7 +51,8 @@ impl Checks {
         let read =
             others.chain(outside).map(|path| Setting::Read { hash: file_hash(cart, &path), path });
         let settings = std::iter::once(recorded).chain(read).map(Directive::Setting);
-        (settings.chain(self.0.into_iter().map(Directive::Cue)).collect(), picture)
+        let lines = settings.chain(self.lines.into_iter().map(Directive::Cue)).collect();
+        (lines, StoredPictures::new(picture, self.sketches))
     }
 }
 

@@ -32,7 +32,7 @@ impl Clip {
     pub fn advance(&mut self) -> Option<Result<Vec<u8>>> {
         let [_, first, last] = self.frames;
         if self.playback.frame() >= first
-            && let Err(error) = self.gif.as_mut()?.push(|| picture::of(&self.playback.machine))
+            && let Err(error) = self.gif.as_mut()?.push(picture::of(&self.playback.machine))
         {
             return Some(Err(error));
         }

@@ -1,24 +1,88 @@
 //! Looking at a machine on behalf of a replay's line.
 
-use crate::basic::lexer::{self, TokenKind};
+use std::ops::Range;
+
+use super::failure::Cause;
+use crate::basic::lexer::{self, Keyword, Token, TokenKind};
 use crate::basic::units;
-use crate::chips::console::Console;
 use crate::machine::Machine;
 use crate::{builtins, spelling};
 
-/// Looks in the text screens. The error is what they say instead.
-pub fn find_text(machine: &Machine, wanted: &str) -> Result<(), String> {
-    let consoles = machine.hardware.video.shown_screens().iter().map(|screen| &screen.console);
-    let texts: Vec<String> = consoles.clone().map(Console::text).collect();
-    let is_found = texts.iter().any(|text| text.contains(wanted))
-        || consoles.map(as_one_row).any(|text| text.contains(wanted));
-    if is_found { Ok(()) } else { Err(texts.join("\n")) }
+/// What SmileBASIC gives for any comparison of a string with a number.
+const MIXED_COMPARISON: &str = "3";
+/// Each part that is examined is evaluated by itself, so a huge expression is examined only in part.
+const MOST_OPERATORS: usize = 64;
+
+/// A part of an expression that is true whatever the program does, because of a string in it.
+pub fn always_true_part(machine: &Machine, expression: &str) -> Option<Cause> {
+    let text = units(expression);
+    let tokens: Vec<Token> = lexer::tokens(&text).collect();
+    let written = |range: Range<usize>| {
+        let part = tokens.get(range)?;
+        Some(String::from_utf16_lossy(&text[part.first()?.start..part.last()?.end]))
+    };
+    let mut comparisons = Vec::new();
+    let mut conditions = vec![expression.to_owned()];
+    let operators =
+        tokens.iter().enumerate().filter(|(_, token)| is_comparison(token) || is_logic(token));
+    for (at, token) in operators.take(MOST_OPERATORS) {
+        let ends_operand = if is_logic(token) { ends_condition } else { ends_compared_value };
+        let start = at - operand_length(tokens[..at].iter().rev(), ends_operand, b")]", b"([");
+        let end = at + 1 + operand_length(tokens[at + 1..].iter(), ends_operand, b"([", b")]");
+        if is_logic(token) {
+            conditions.extend(written(start..at));
+            conditions.extend(written(at + 1..end));
+        } else {
+            comparisons.extend(written(start..end));
+        }
+    }
+    let is_mixed =
+        |part: &String| machine.evaluate(part).is_ok_and(|value| value.text == MIXED_COMPARISON);
+    let is_string = |part: &String| machine.evaluate(part).is_ok_and(|value| value.is_string);
+    let mixed = comparisons.into_iter().find(is_mixed).map(Cause::MixedComparison);
+    mixed.or_else(|| conditions.into_iter().find(is_string).map(Cause::StringAsCondition))
 }
 
-/// The console's rows joined end to end, so that text which wrapped at the edge is whole again.
-fn as_one_row(console: &Console) -> String {
-    let cells = (0..console.rows()).flat_map(|y| console.row(y));
-    String::from_utf16_lossy(&cells.map(|cell| cell.code).collect::<Vec<_>>()).replace('\0', " ")
+fn is_comparison(token: &Token) -> bool {
+    matches!(token.kind, TokenKind::Operator(operator) if operator.compares())
+}
+
+fn is_logic(token: &Token) -> bool {
+    matches!(token.kind, TokenKind::Logic(_))
+}
+
+fn ends_condition(token: &Token) -> bool {
+    is_logic(token) || token.kind == TokenKind::Mark(b',')
+}
+
+fn ends_compared_value(token: &Token) -> bool {
+    let is_bitwise =
+        matches!(token.kind, TokenKind::Keyword(Keyword::And | Keyword::Or | Keyword::Xor));
+    is_bitwise || is_comparison(token) || ends_condition(token)
+}
+
+/// How many tokens make up an operand. They are given from its operator outwards, and in that
+/// direction the brackets `inward` lead deeper.
+fn operand_length<'a>(
+    tokens: impl Iterator<Item = &'a Token>,
+    ends_operand: fn(&Token) -> bool,
+    inward: &[u8],
+    outward: &[u8],
+) -> usize {
+    let mut length = 0;
+    let mut depth = 0;
+    for token in tokens {
+        match token.kind {
+            TokenKind::Mark(mark) if inward.contains(&mark) => depth += 1,
+            TokenKind::Mark(mark) if outward.contains(&mark) => depth -= 1,
+            _ => {}
+        }
+        if depth < 0 || depth == 0 && ends_operand(token) {
+            break;
+        }
+        length += 1;
+    }
+    length
 }
 
 /// The value of each variable, element and call that is written in an expression.

@@ -9,41 +9,63 @@ use crate::chips::FRAMES_A_SECOND;
 use crate::chips::picture::Picture;
 
 const MOST_MEGABYTES: usize = 256;
-/// A GIF's delay ends at 655 seconds.
-const LONGEST_STILL: u64 = 600 * FRAMES_A_SECOND;
+/// A GIF's delays are in hundredths of a second. Browsers slow down any that is shorter than this.
+const SHORTEST_DELAY: u64 = 2;
+/// The longest delay is 655 seconds.
+const LONGEST_STILL: u64 = 60_000;
 
-/// A GIF takes every second frame, since browsers show no GIF faster than 50 a second.
-/// Its size is that of the largest picture.
+/// A GIF shows 50 pictures a second at most. A change that comes too soon is shown a little late,
+/// and one is left out only when they have fallen behind. Its size is that of the largest picture.
 #[derive(Default)]
 pub struct Gif {
     /// What a viewer sees after the changes so far.
     shown: Picture,
-    /// Each change, compressed, after the frame that it came in.
+    /// The latest frame, if it was left out.
+    left_out: Option<Picture>,
+    /// Each change, compressed, after the time at which it is shown.
     changes: Vec<(u64, Frame<'static>)>,
     frames: u64,
     bytes: usize,
 }
 
 impl Gif {
-    /// Adds a sixtieth of a second. `picture` is called only if the frame is one that is shown.
-    pub fn push(&mut self, picture: impl FnOnce() -> Picture) -> Result<()> {
-        if self.frames.is_multiple_of(2) {
-            let picture = picture();
-            let size = (picture.width.max(self.shown.width), picture.height.max(self.shown.height));
-            let picture = resized(picture, size.0, size.1);
-            let is_whole = size != (self.shown.width, self.shown.height)
-                || self.changes.last().is_some_and(|(at, _)| self.frames - at > LONGEST_STILL);
-            if is_whole || picture != self.shown {
-                let mut change = changed_rows((!is_whole).then_some(&self.shown), &picture);
-                change.make_lzw_pre_encoded();
-                self.bytes += change.buffer.len() + change.palette.as_ref().map_or(0, Vec::len);
-                self.changes.push((self.frames, change));
-                self.shown = picture;
-            }
+    /// Adds a sixtieth of a second.
+    pub fn push(&mut self, picture: Picture) -> Result<()> {
+        // The allowance varies, so that nothing that blinks stays in step with the frames left out.
+        let allowed_lag = SHORTEST_DELAY + self.frames / (FRAMES_A_SECOND / 2) % 2;
+        self.left_out = None;
+        if self.next_time() - self.now() < allowed_lag {
+            self.show(picture);
+        } else {
+            self.left_out = Some(picture);
         }
         self.frames += 1;
         ensure!(self.bytes >> 20 < MOST_MEGABYTES, "the GIF would pass {MOST_MEGABYTES} MB");
         Ok(())
+    }
+
+    fn now(&self) -> u64 {
+        self.frames * 100 / FRAMES_A_SECOND
+    }
+
+    /// The earliest time at which another change can be shown.
+    fn next_time(&self) -> u64 {
+        self.changes.last().map_or(0, |(time, _)| time + SHORTEST_DELAY).max(self.now())
+    }
+
+    fn show(&mut self, picture: Picture) {
+        let time = self.next_time();
+        let size = (picture.width.max(self.shown.width), picture.height.max(self.shown.height));
+        let picture = resized(picture, size.0, size.1);
+        let is_whole = size != (self.shown.width, self.shown.height)
+            || self.changes.last().is_some_and(|(last, _)| time - last > LONGEST_STILL);
+        if is_whole || picture != self.shown {
+            let mut change = changed_rows((!is_whole).then_some(&self.shown), &picture);
+            change.make_lzw_pre_encoded();
+            self.bytes += change.buffer.len() + change.palette.as_ref().map_or(0, Vec::len);
+            self.changes.push((time, change));
+            self.shown = picture;
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -51,16 +73,19 @@ impl Gif {
     }
 
     /// The file's bytes.
-    pub fn finish(self) -> Result<Vec<u8>> {
+    pub fn finish(mut self) -> Result<Vec<u8>> {
+        if let Some(last) = self.left_out.take() {
+            self.show(last);
+        }
+        let end = self.next_time();
         let (width, height) = (self.shown.width as u16, self.shown.height as u16);
         let mut encoder = Encoder::new(Vec::new(), width, height, &[])?;
         encoder.set_repeat(Repeat::Infinite)?;
-        let hundredths = |frames: u64| frames * 100 / FRAMES_A_SECOND;
         let mut changes = self.changes.into_iter().peekable();
         while let Some((since, change)) = changes.next() {
-            let until = changes.peek().map_or(self.frames, |(next, _)| *next);
-            let delay = (hundredths(until) - hundredths(since)).max(2) as u16;
-            encoder.write_lzw_pre_encoded_frame(&Frame { delay, ..change })?;
+            let until = changes.peek().map_or(end, |(next, _)| *next);
+            encoder
+                .write_lzw_pre_encoded_frame(&Frame { delay: (until - since) as u16, ..change })?;
         }
         Ok(encoder.into_inner()?)
     }

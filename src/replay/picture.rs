@@ -5,6 +5,9 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use crate::chips::picture::Picture;
 use crate::machine::Machine;
 
+/// The colour that marks a difference.
+pub const MAGENTA: u32 = 0xFF_00FF;
+
 /// What the screens show.
 pub fn of(machine: &Machine) -> Picture {
     let mut picture = Picture::default();
@@ -31,14 +34,17 @@ pub fn resized(picture: Picture, width: usize, height: usize) -> Picture {
     resized
 }
 
+pub fn dimmed(pixel: u32) -> u32 {
+    (pixel >> 2) & 0x3F_3F3F
+}
+
 /// The actual picture, dimmed, with the pixels that differ in magenta; and how many those are.
 pub fn difference(expected: &Picture, actual: &Picture) -> (Picture, usize) {
-    const MAGENTA: u32 = 0xFF_00FF;
     let (width, height) = (expected.width.max(actual.width), expected.height.max(actual.height));
     let expected = resized(expected.clone(), width, height);
     let mut picture = resized(actual.clone(), width, height);
     for (pixel, expected) in picture.pixels.iter_mut().zip(expected.pixels) {
-        *pixel = if *pixel == expected { (*pixel >> 2) & 0x3F_3F3F } else { MAGENTA };
+        *pixel = if *pixel == expected { dimmed(*pixel) } else { MAGENTA };
     }
     let count = picture.pixels.iter().filter(|&&pixel| pixel == MAGENTA).count();
     (picture, count)

@@ -8,10 +8,10 @@ use super::checks::Checks;
 use super::format::{Action, Cue, Directive, Hashes, Replay, Setting, rewrite};
 use super::log::Log;
 use super::playback::Playback;
+use super::stored_pictures::StoredPictures;
 use super::timeline::Timeline;
 use crate::cart::{Cart, SlotNumber};
 use crate::chips::FRAMES_A_SECOND;
-use crate::chips::picture::Picture;
 use crate::machine::{Machine, Setup, Status};
 
 /// What is recorded, and how the replay is to name it.
@@ -29,8 +29,8 @@ pub struct RecordingHeader<'a> {
 
 pub struct Recording {
     pub text: String,
-    /// The last frame, unless the replay has `checks off`.
-    pub picture: Option<Picture>,
+    /// The last frame and the sketches, unless the replay has `checks off`.
+    pub picture: Option<StoredPictures>,
     /// Fewer than were played, if the program finished or failed sooner.
     pub frames: u64,
     pub ends_in_error: bool,

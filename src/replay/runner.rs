@@ -1,23 +1,26 @@
 //! Running a replay as a test.
 
-use std::rc::Rc;
-
 use super::checks::Checks;
-use super::expectation::{find_text, misspelt_target, values};
+use super::expectation::{always_true_part, misspelt_target, values};
+pub use super::failure::{Cause, Failure};
 use super::format::{Action, Cue, Replay};
 use super::log::Log;
 use super::picture;
 use super::playback::Playback;
-use crate::basic::{Error, Location};
-use crate::chips::input::Input;
+use super::screen_text::{find_readable, find_text};
+use super::stored_pictures::StoredPictures;
+use crate::chips::FRAMES_A_SECOND;
 use crate::chips::picture::Picture;
 use crate::machine::{Machine, Status};
+
+/// The release that passed what [`Run::excused`] holds.
+const LENIENT_RELEASE: &str = "0.1.0";
 
 /// What is done about the recorder's checks.
 #[derive(Clone, Copy)]
 pub enum Mode<'a> {
-    /// They must hold, and the frame marked `png` must be this picture.
-    Verify(Option<&'a Picture>),
+    /// They must hold, and the frame marked `png` must be the last of these pictures.
+    Verify(Option<&'a StoredPictures>),
     /// They are taken afresh.
     Update,
     Ignore,
@@ -31,41 +34,11 @@ pub struct Run {
     pub fault: Option<Failure>,
     /// The frame marked `png`, and what it shows now, if that is not the stored picture.
     pub changed_picture: Option<(u64, Picture)>,
+    /// The first frame that differs from its stored sketch, its recorded hash, and what it shows now.
+    pub changed_sketch: Option<(u64, u32, Picture)>,
+    /// The lines that prove nothing, in a replay that keeps the result that the first release gave it.
+    pub excused: Vec<Failure>,
     pub checks: Checks,
-}
-
-pub struct Failure {
-    pub frame: u64,
-    /// The replay's line, unless the program failed by itself.
-    pub line: Option<usize>,
-    pub cause: Cause,
-    /// The last earlier frame at which all was well. For a failed check, only checks count.
-    pub last_good: Option<u64>,
-    pub input: Input,
-    /// Where the program stood, and then its callers.
-    pub stack: Vec<Location>,
-}
-
-pub enum Cause {
-    /// An expectation, with the value of each variable and call in it.
-    False(Vec<(String, String)>),
-    /// What the text screens say instead.
-    TextMissing(String),
-    /// The BASIC in the replay's line failed.
-    BadLine(Rc<Error>),
-    /// A `do` sets a variable that nothing uses, whose name is nearly that of one of the program's.
-    Misspelt {
-        name: String,
-        meant: String,
-    },
-    Program(Rc<Error>),
-    /// The line's frame never came. This says what finished first, and in which frame.
-    NeverReached(&'static str, u64),
-    /// What the screens show, if they differ; and whether the notes do.
-    Differs {
-        picture: Option<Picture>,
-        notes: bool,
-    },
 }
 
 impl Run {
@@ -81,6 +54,8 @@ pub fn run(replay: &Replay, machine: Machine, mode: Mode, mut on_frame: impl FnM
         difference: None,
         fault: None,
         changed_picture: None,
+        changed_sketch: None,
+        excused: Vec::new(),
         checks: Checks::default(),
     };
     let mut runner = Runner {
@@ -91,6 +66,7 @@ pub fn run(replay: &Replay, machine: Machine, mode: Mode, mut on_frame: impl FnM
         last_good_check: None,
         replay,
         last_statement: None,
+        last_running: 0,
     };
     let is_tested = |cue: &Cue| match cue.action {
         Action::Check { .. } => matches!(mode, Mode::Verify(_)),
@@ -133,6 +109,8 @@ struct Runner<'a> {
     last_good_check: Option<u64>,
     /// The line of the latest `do`, which may go on for many frames.
     last_statement: Option<usize>,
+    /// The last frame at whose start the program was running.
+    last_running: u64,
 }
 
 /// Whether a line that has not failed must be tested again in the next frame.
@@ -145,6 +123,9 @@ impl Runner<'_> {
     /// Runs a frame and the lines that are due, and keeps those that remain due.
     fn frame(&mut self, due: &mut Vec<(usize, &Cue)>) {
         let frame = self.run.playback.frame();
+        if self.run.playback.machine.is_running() {
+            self.last_running = frame;
+        }
         self.run.playback.run_frame(&self.log);
         self.note_program_error(frame);
         if let Some(error) = self.run.playback.machine.vm.take_prompt_error() {
@@ -157,6 +138,11 @@ impl Runner<'_> {
             }
             let outcome = self.test(line, cue, frame);
             self.note_program_error(frame);
+            if let Ok(state) = &outcome
+                && let Some(cause) = self.hollow_pass(cue, frame, state)
+            {
+                self.fail_unless_excused(self.failure(frame, Some(line), cause));
+            }
             was_tested |= match cue.action {
                 Action::Do(_) => false,
                 Action::ExpectEver(_) => matches!(outcome, Ok(LineState::Done)),
@@ -219,6 +205,36 @@ impl Runner<'_> {
         }
     }
 
+    /// Why a line that has just held proves nothing. A range is examined at its two ends.
+    fn hollow_pass(&self, cue: &Cue, frame: u64, state: &LineState) -> Option<Cause> {
+        let machine = &self.run.playback.machine;
+        match (&cue.action, state) {
+            (Action::ExpectText(wanted), _) => {
+                find_readable(machine, wanted).err().map(Cause::TextHidden)
+            }
+            (Action::ExpectAlways(expression), _) if frame == cue.first => {
+                always_true_part(machine, expression)
+            }
+            (
+                Action::Expect(expression)
+                | Action::ExpectEver(expression)
+                | Action::ExpectAlways(expression),
+                LineState::Done,
+            ) => always_true_part(machine, expression),
+            _ => None,
+        }
+    }
+
+    fn fail_unless_excused(&mut self, failure: Failure) {
+        let keeps_result = self.replay.recorded_by() == Some(LENIENT_RELEASE)
+            && !matches!(self.mode, Mode::Update);
+        if !keeps_result {
+            self.run.fault = Some(failure);
+        } else if self.run.excused.last().is_none_or(|last| last.line != failure.line) {
+            self.run.excused.push(failure);
+        }
+    }
+
     fn mentions_elsewhere(&self, line: usize, name: &str) -> bool {
         let others = self.replay.cues().filter(|(other, _)| *other != line);
         others
@@ -228,13 +244,18 @@ impl Runner<'_> {
 
     fn check(&mut self, line: usize, frame: u64, check: &Action) {
         let &Action::Check { hashes: recorded, png } = check else { return };
-        if self.run.difference.is_some() && !png {
+        let stored = if let Mode::Verify(stored) = self.mode { stored } else { None };
+        let awaits_sketch = self.run.changed_sketch.is_none()
+            && stored.is_some_and(|stored| stored.sketch(recorded.picture).is_some());
+        if self.run.difference.is_some() && !png && !awaits_sketch {
             return;
         }
         let shown = picture::of(&self.run.playback.machine);
         let actual = self.run.playback.hashes_with(&shown);
-        let is_not_stored =
-            png && matches!(self.mode, Mode::Verify(Some(stored)) if *stored != shown);
+        if awaits_sketch && actual.picture != recorded.picture {
+            self.run.changed_sketch = Some((frame, recorded.picture, shown.clone()));
+        }
+        let is_not_stored = png && stored.is_some_and(|stored| stored.last != shown);
         if is_not_stored {
             self.run.changed_picture = Some((frame, shown.clone()));
         }
@@ -247,16 +268,12 @@ impl Runner<'_> {
         self.last_good_check = Some(frame);
     }
 
-    fn finish(self, mut unreached: Vec<(usize, &Cue)>) -> Run {
+    fn finish(mut self, mut unreached: Vec<(usize, &Cue)>) -> Run {
         if self.run.fault.is_some() {
             return self.run;
         }
         let frames = self.run.playback.frame();
-        let finished = match self.run.playback.machine.status() {
-            _ if frames >= self.log.frames() => "the replay ended",
-            Status::Stopped => "the program stopped",
-            _ => "the program ended",
-        };
+        let finished = if frames >= self.log.frames() { "the replay ended" } else { self.halt() };
         unreached.sort_by_key(|&(line, cue)| (cue.first.max(frames), line));
         let is_check = |(_, cue): &&(usize, &Cue)| matches!(cue.action, Action::Check { .. });
         let never_reached = |&(line, cue): &(usize, &Cue)| {
@@ -269,7 +286,38 @@ impl Runner<'_> {
         let fault = unreached.iter().find(|line| !is_check(line)).map(never_reached);
         let check =
             check.filter(|check| fault.as_ref().is_none_or(|fault| check.frame < fault.frame));
-        Run { difference: self.run.difference.or(check), fault, ..self.run }
+        self.run.difference = self.run.difference.or(check);
+        self.run.fault = fault;
+        if self.run.fault.is_none()
+            && let Some(failure) = self.unplayed_line()
+        {
+            self.fail_unless_excused(failure);
+        }
+        self.run
+    }
+
+    fn halt(&self) -> &'static str {
+        match self.run.playback.machine.status() {
+            Status::Stopped => "the program stopped",
+            _ => "the program ended",
+        }
+    }
+
+    /// The first input that came too late for the program, or an `end` that a STOP came before.
+    fn unplayed_line(&self) -> Option<Failure> {
+        // A recording may hold what the player pressed between the program's end and a `do`.
+        let is_recorded = self.replay.recorded_by().is_some() || !self.replay.wants_checks();
+        let last = if is_recorded { self.run.playback.frame() - 1 } else { self.last_running };
+        let is_stopped = matches!(self.run.playback.machine.status(), Status::Stopped);
+        let is_unplayed = |cue: &Cue| match &cue.action {
+            _ if cue.first <= last || cue.first >= self.log.frames() => false,
+            Action::End => is_stopped && cue.first >= self.run.playback.frame(),
+            // The press that ends a program is let go after it.
+            action if action.is_release() => cue.first > last + FRAMES_A_SECOND,
+            action => action.is_input(),
+        };
+        let (line, cue) = self.replay.cues().find(|(_, cue)| is_unplayed(cue))?;
+        Some(self.failure(cue.first, Some(line), Cause::NeverReached(self.halt(), last)))
     }
 
     fn failure(&self, frame: u64, line: Option<usize>, cause: Cause) -> Failure {

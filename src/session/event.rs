@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use crate::analysis::FilePosition;
 use crate::basic::{Error, Location};
+use crate::cart::Notice;
 use crate::live::{Applied, Refusal};
 use crate::project::ProjectEvent;
 
@@ -35,6 +36,8 @@ pub enum SessionEvent {
     Direct(DirectReply),
     /// Something happened to the cart's files.
     Project(ProjectEvent),
+    /// The cart lacks a file that it loads, or has a setting that is ignored.
+    CartWarning(Notice),
     /// A cart could not be opened, or a file could not be written.
     CommandFailed(anyhow::Error),
 }

@@ -27,6 +27,7 @@ use std::collections::VecDeque;
 
 use anyhow::Result;
 
+use crate::cart::Notices;
 use crate::chips::picture::Picture;
 use crate::machine::Machine;
 use crate::platform::Key;
@@ -55,6 +56,7 @@ pub struct Session {
     pending: PendingEdits,
     /// Whether the program was running when last looked at, so that a halt is reported once.
     was_running: bool,
+    notices: Notices,
     exports: VecDeque<ExportJob>,
     events: Vec<SessionEvent>,
 }
@@ -73,6 +75,7 @@ impl Session {
             rerun: None,
             pending: PendingEdits::default(),
             was_running: true,
+            notices: Notices::default(),
             exports: VecDeque::new(),
             events: vec![SessionEvent::Opened],
         };
@@ -96,6 +99,7 @@ impl Session {
         }
         self.continue_merge(deadline);
         self.move_transport(deadline);
+        self.follow_missing_files();
         self.work_on_exports(deadline);
     }
 
@@ -200,9 +204,21 @@ impl Session {
         self.rerun = None;
         self.pending.forget_merge();
         self.was_running = true;
+        self.notices = Notices::default();
         self.audio.stop_echo();
         self.control(TransportCommand::Reset);
         self.follow_machine();
+    }
+
+    /// Tells of the files that the game has not found, and watches those that have appeared since.
+    fn follow_missing_files(&mut self) {
+        let files = &self.timeline.machine().hardware.files;
+        if self.project.is_slow_round() {
+            self.project.watch_new_files(self.notices.appeared(files));
+        }
+        for notice in self.notices.take(self.project.cart(), files) {
+            self.emit(SessionEvent::CartWarning(notice));
+        }
     }
 
     fn emit(&mut self, event: SessionEvent) {

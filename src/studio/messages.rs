@@ -40,6 +40,7 @@ impl Context {
                 Notice::new(Tone::Good, format!("Saved {name}"))
             }
             SessionEvent::Project(event) => self.project_notice(event),
+            SessionEvent::CartWarning(warning) => Notice::new(Tone::Warning, warning.to_string()),
             SessionEvent::CommandFailed(error) => Notice::failure(error),
             SessionEvent::Restarted | SessionEvent::FrameRan(_) | SessionEvent::Direct(_) => return,
         };

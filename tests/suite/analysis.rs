@@ -51,7 +51,7 @@ const BROKEN: &[(&str, &[usize])] = &[
     ("DEF F A,B)|RETURN A+B|END|?F(1,2)", &[1]),
     ("DEF F A OUT B;|B=A|END|F 1 OUT X", &[1]),
     ("DEF (A)|RETURN A+1|END", &[1]),
-    ("\u{3000}DEF F(A)|RETURN A+1|END|?F(1)", &[1]),
+    ("^DEF F(A)|RETURN A+1|END|?F(1)", &[1]),
     // Broken, missing and misplaced closers.
     ("REPEAT|UNTIL (|UNTIL 1", &[2, 3]),
     ("FOR I=0 TO 1|WEND", &[2]),
@@ -174,7 +174,7 @@ fn break_line(line: &str, random: &mut Xoshiro256PlusPlus) -> Option<String> {
         .filter(|(_, class)| !matches!(class, TokenClass::Comment | TokenClass::Directive))
         .collect();
     let (range, _) = in_code.choose(random)?;
-    let rubbish = ["^", "{", "\u{3000}", "~ ("].choose(random)?;
+    let rubbish = ["^", "{", "\u{3042}", "~ ("].choose(random)?;
     Some(format!("{} {rubbish} {}", &line[..range.start], &line[range.start..]))
 }
 

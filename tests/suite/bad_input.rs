@@ -15,6 +15,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use crate::programs::run;
+use crate::sandbox::{Sandbox, zip};
 use crate::vm_properties::seeds;
 use crate::{generator, hostile};
 
@@ -162,7 +163,12 @@ fn samples(target: &str) -> Vec<Vec<u8>> {
             let cases = files
                 .split("\n== ")
                 .filter_map(|case| Some(case.split_once('\n')?.1.split("\n--").next()?.into()));
-            cases.chain((0..20).map(|seed| generator::program(seed).into())).collect()
+            let pasted =
+                "10 ?“A”:ＩＦ A&lt;1 &amp;&amp; B THEN LOAD \"GRP4:A\"+B$,0 ‘C\nRENAME A$,\"B\"";
+            cases
+                .chain([pasted.into()])
+                .chain((0..20).map(|seed| generator::program(seed).into()))
+                .collect()
         }
         "patch" => {
             (0..20).map(|seed| format!("{0}\x0C{0}", generator::program(seed)).into()).collect()
@@ -172,6 +178,16 @@ fn samples(target: &str) -> Vec<Vec<u8>> {
             "@224@D-9P0Q1(9)!L1C#..@MOF@ER@V9",
         ]),
         "format" => texts(&["\x1B%-08D %+9.3F %5S %X%%", "\x00&HFF", "\x55 1.5E-3"]),
+        "zip" => vec![zip(&[
+            ("a/main.prg", b"?LOAD(\"TXT:B\")"),
+            ("a/b.txt", b"B"),
+            ("__MACOSX/a/._b.txt", b""),
+        ])],
+        "pictures" => {
+            let sandbox = Sandbox::with(&[("a.prg", "?1:WAIT 99")]);
+            sandbox.egao("run a.prg --headless --record a.replay").says(0, &[]);
+            vec![fs::read(sandbox.path("a.replay.png")).unwrap()]
+        }
         "replay" => {
             let cut = |replay: Vec<u8>| {
                 replay.split_inclusive(|&byte| byte == b'\n').take(16).flatten().copied().collect()

@@ -4,20 +4,22 @@
 use std::rc::Rc;
 
 use egao::basic::{Options, units};
-use egao::cart::{Cart, MemoryFolder, Speed, container};
+use egao::cart::{Cart, MemoryFolder, Speed, ZipFolder, container};
 use egao::chips::input::Input;
 use egao::chips::picture::Picture;
 use egao::chips::sound::{Sound, Synth, Tune};
 use egao::machine::{Machine, Setup, Status};
-use egao::replay::{Placement, Replay, Timeline, runner};
+use egao::replay::{Placement, Replay, StoredPictures, Timeline, runner};
 
 pub type Target = fn(&[u8]);
 
-pub const TARGETS: [(&str, Target); 6] = [
+pub const TARGETS: [(&str, Target); 8] = [
     ("basic", basic),
     ("mml", mml),
     ("format", format),
     ("container", container),
+    ("zip", zip),
+    ("pictures", pictures),
     ("replay", replay),
     ("patch", patch),
 ];
@@ -107,6 +109,20 @@ fn container(bytes: &[u8]) {
         .and_then(|folder| Cart::open("hostile", Rc::new(folder), None));
     for cart in carts.into_iter().flatten().chain(packed) {
         play(&cart, Options::default());
+    }
+}
+
+fn zip(bytes: &[u8]) {
+    let folder = ZipFolder::new(bytes.to_vec());
+    if let Ok(cart) = folder.and_then(|folder| Cart::open("hostile", Rc::new(folder), None)) {
+        play(&cart, Options::default());
+    }
+}
+
+/// The file beside a replay.
+fn pictures(bytes: &[u8]) {
+    if let Ok(stored) = StoredPictures::from_png(bytes) {
+        assert!(StoredPictures::from_png(&stored.to_png()) == Ok(stored));
     }
 }
 

@@ -1,11 +1,14 @@
 //! Temporary folders for a test, and the `egao` command run in them.
 
 use std::fs;
+use std::io::{Cursor, Write};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use egao::chips::picture::Picture;
 use tempfile::TempDir;
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
 
 /// An empty working folder with an awkward name, and a per-user folder of its own.
 pub struct Sandbox(TempDir);
@@ -85,4 +88,14 @@ impl Ran {
         }
         self
     }
+}
+
+/// A zip of these paths and contents.
+pub fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (path, bytes) in files {
+        zip.start_file(*path, SimpleFileOptions::DEFAULT).unwrap();
+        zip.write_all(bytes).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
 }

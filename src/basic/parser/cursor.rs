@@ -179,17 +179,6 @@ fn stray(unit: u16) -> String {
     let character = char::from_u32(unit.into())
         .filter(|c| !c.is_control())
         .unwrap_or(char::REPLACEMENT_CHARACTER);
-    // Listings copied from web pages often have wide or typographic forms of ASCII.
-    let advice = match unit {
-        0xFF01..=0xFF5E => {
-            format!("; type the plain `{}` instead", char::from((unit - 0xFEE0) as u8))
-        }
-        0x201C | 0x201D => "; type the plain `\"` instead".into(),
-        0x2018 | 0x2019 => "; type the plain `'` instead".into(),
-        0x2212 | 0x2013 => "; type the plain `-` instead".into(),
-        0x3000 | 0xA0 => "; type a plain space instead".into(),
-        0x5E => "; for a power, use POW(x,y)".into(),
-        _ => String::new(),
-    };
+    let advice = if character == '^' { "; for a power, use POW(x,y)" } else { "" };
     format!("`{character}` (U+{unit:04X}) has no meaning outside a string or comment{advice}")
 }

@@ -18,6 +18,7 @@ use self::blocks::Block;
 use self::cursor::Cursor;
 use super::error::{Error, ErrorKind, Fault};
 use super::lexer::TokenKind;
+use super::pasted;
 use super::source::Source;
 use super::table::Catalog;
 use super::tree::{Action, Datum, Header, Name, Program, Routine, Scope, Statement};
@@ -105,7 +106,7 @@ pub struct Recovered {
 /// Parses the text of a slot, as far as its first error.
 pub fn parse(source: &Rc<Source>, slot: usize, catalog: &Catalog) -> Result<Program, Error> {
     let mut parser = Parser { slot, ..Parser::new(source, catalog) };
-    parser.text().map_err(|mistake| parser.locate(mistake))?;
+    parser.text().map_err(|mistake| pasted::explain(parser.locate(mistake)))?;
     Ok(parser.into_program())
 }
 

@@ -16,6 +16,7 @@ pub struct ValueView {
     pub text: String,
     /// Whether IF would take the value as true.
     pub is_true: bool,
+    pub is_string: bool,
 }
 
 /// A routine that is running, or waiting for a call or GOSUB to return.
@@ -44,7 +45,11 @@ impl Vm {
         } else {
             number::printed(value)
         };
-        ValueView { text, is_true: operators::is_true(value).unwrap_or(false) }
+        ValueView {
+            text,
+            is_true: operators::is_true(value).unwrap_or(false),
+            is_string: value.is_text(),
+        }
     }
 
     fn view_all<'a>(

@@ -176,6 +176,13 @@ impl Vm {
         &self.status
     }
 
+    /// Adds to the cause of the error that the program has failed with.
+    pub fn add_to_cause(&mut self, more: &str) {
+        if let Status::Failed(error) = &mut self.status {
+            Rc::make_mut(error).cause += more;
+        }
+    }
+
     pub fn heap(&self) -> &Heap {
         &self.memory.heap
     }

@@ -31,7 +31,7 @@ pub struct WavCapture {
 impl Capture {
     pub fn add_frame(&mut self, machine: &Machine) -> Result<()> {
         if let Some(gif) = &mut self.gif {
-            gif.push(|| picture::of(machine))?;
+            gif.push(picture::of(machine))?;
         }
         self.wav.as_mut().map_or(Ok(()), |wav| wav.add_frame(machine))
     }

@@ -19,6 +19,7 @@ use self::windowed::play as play_in_window;
 use super::Outcome;
 use super::cart_args::{CartArgs, Dialogs};
 use super::headless::Headless;
+use crate::cart::Notices;
 use crate::chips::picture::Picture;
 use crate::diagnostic;
 use crate::machine::{Machine, Status};
@@ -137,8 +138,12 @@ fn play_headless(
     let mut picture = Picture::default();
     let mut ends_line = true;
     let mut capture = args.outputs.start_capture()?;
+    let mut notices = Notices::default();
     while run.step()? {
         let machine = &run.playback.machine;
+        for notice in notices.take(&config.cart, &machine.hardware.files) {
+            terminal::log(format_args!("warning: {notice}"));
+        }
         capture.add_frame(machine)?;
         if let Some(saves) = &mut saves {
             saves.write(machine)?;

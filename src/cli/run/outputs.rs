@@ -128,7 +128,7 @@ impl Outputs {
 fn finish_gif(mut gif: Gif, end: &Machine) -> Result<Vec<u8>> {
     // No frame was shown: none ran, or the window only went to one and paused.
     if gif.is_empty() {
-        gif.push(|| picture::of(end))?;
+        gif.push(picture::of(end))?;
     }
     gif.finish()
 }

@@ -7,10 +7,11 @@ use anyhow::{Context, Result, anyhow};
 use indicatif::ProgressBar;
 
 use super::report::FailureReport;
-use crate::chips::picture::Picture;
+use crate::cart::Notices;
 use crate::platform::desktop::disk;
 use crate::project::RunConfig;
 use crate::project::replay_files;
+use crate::replay::StoredPictures;
 use crate::replay::coverage::Coverage;
 use crate::replay::format::{Action, Replay};
 use crate::replay::runner::{self, Mode};
@@ -33,6 +34,8 @@ pub struct TestOptions {
 pub struct Case {
     pub path: PathBuf,
     pub verdict: Verdict,
+    /// What is amiss, though it does not fail the test.
+    pub warnings: Vec<String>,
     pub time: Duration,
     pub coverage: Coverage,
 }
@@ -48,9 +51,10 @@ pub enum Verdict {
 pub fn test_one(path: &Path, options: &TestOptions, progress: &ProgressBar) -> Case {
     let start = Instant::now();
     let mut coverage = Coverage::default();
-    let verdict = judge(path, options, progress, &mut coverage);
+    let mut warnings = Vec::new();
+    let verdict = judge(path, options, progress, &mut coverage, &mut warnings);
     let verdict = verdict.unwrap_or_else(|error| Verdict::Failed(format!("{error:#}")));
-    Case { path: path.to_owned(), verdict, time: start.elapsed(), coverage }
+    Case { path: path.to_owned(), verdict, warnings, time: start.elapsed(), coverage }
 }
 
 fn judge(
@@ -58,6 +62,7 @@ fn judge(
     options: &TestOptions,
     progress: &ProgressBar,
     coverage: &mut Coverage,
+    warnings: &mut Vec<String>,
 ) -> Result<Verdict> {
     let replay = replay_files::read(&disk(), path)?;
     let mut config = RunConfig::of_replay(&disk(), path, &replay, None)?;
@@ -79,15 +84,18 @@ fn judge(
     });
     progress.inc(replay.frames() - frames / FRAMES_A_TICK * FRAMES_A_TICK);
     *coverage = Coverage::of(&run.playback.machine, |file| name_file(&config, file));
+    let report = FailureReport {
+        path,
+        replay: &replay,
+        config: &config,
+        run: &run,
+        stored: stored.as_ref(),
+        options,
+    };
+    let notices = Notices::default().take(&config.cart, &run.playback.machine.hardware.files);
+    warnings.extend(notices.iter().map(|notice| format!("{}: {notice}", path.display())));
+    warnings.extend(run.excused.iter().map(|failure| report.excuse(failure)));
     if let Some(failure) = run.first_failure() {
-        let report = FailureReport {
-            path,
-            replay: &replay,
-            config: &config,
-            run: &run,
-            stored: stored.as_ref(),
-            options,
-        };
         return Ok(Verdict::Failed(report.explain(failure)));
     }
     let frames = run.playback.frame();
@@ -99,7 +107,7 @@ fn judge(
 }
 
 /// The picture beside the replay, if a check says that there is one.
-fn stored_picture(path: &Path, replay: &Replay) -> Result<Option<Picture>> {
+fn stored_picture(path: &Path, replay: &Replay) -> Result<Option<StoredPictures>> {
     let mut checks =
         replay.cues().filter(|(_, cue)| matches!(cue.action, Action::Check { png: true, .. }));
     let picture = checks.next().map(|(line, _)| {

@@ -63,12 +63,10 @@ pub fn run(args: Args) -> Result<Outcome> {
     Ok(if failed == 0 && passed > 0 { Outcome::Success } else { Outcome::Failure })
 }
 
-/// In order of name, each once. Hidden folders are left out, and a file that is named is taken as it is.
+/// In order of name, each once. Dot-files and dot-folders are left out, and a file that is named is taken as it is.
 fn find_replays(roots: &[PathBuf]) -> Result<Vec<PathBuf>> {
-    let is_hidden_folder = |entry: &DirEntry| {
-        entry.depth() > 0
-            && entry.file_type().is_dir()
-            && entry.file_name().as_encoded_bytes().starts_with(b".")
+    let is_hidden = |entry: &DirEntry| {
+        entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".")
     };
     let mut found = Vec::new();
     let mut seen = BTreeSet::new();
@@ -77,7 +75,7 @@ fn find_replays(roots: &[PathBuf]) -> Result<Vec<PathBuf>> {
         for entry in WalkDir::new(root)
             .sort_by_file_name()
             .into_iter()
-            .filter_entry(|entry| !is_hidden_folder(entry))
+            .filter_entry(|entry| !is_hidden(entry))
         {
             let entry = entry?;
             let path = entry.path().strip_prefix(".").unwrap_or(entry.path());
@@ -117,7 +115,7 @@ fn test_all(paths: &[PathBuf], options: &TestOptions) -> Result<Vec<Case>> {
         for (index, case) in finished {
             early.insert(index, case);
             while let Some(case) = early.remove(&cases.len()) {
-                progress.suspend(|| print_line(describe(&case.path, &case.verdict)));
+                progress.suspend(|| print_case(&case));
                 cases.push(case);
             }
             progress.set_message(format!(
@@ -130,6 +128,13 @@ fn test_all(paths: &[PathBuf], options: &TestOptions) -> Result<Vec<Case>> {
     });
     progress.finish_and_clear();
     cases
+}
+
+fn print_case(case: &Case) {
+    for warning in &case.warnings {
+        print_line(format_args!("warning {warning}"));
+    }
+    print_line(describe(&case.path, &case.verdict));
 }
 
 fn describe(path: &Path, verdict: &Verdict) -> String {

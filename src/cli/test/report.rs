@@ -9,6 +9,7 @@ use super::case::TestOptions;
 use crate::basic::ErrorKind;
 use crate::chips::input::Input;
 use crate::chips::picture::Picture;
+use crate::chips::rect::Rect;
 use crate::platform::Platform;
 use crate::platform::desktop::{Desktop, disk};
 use crate::project::RunConfig;
@@ -16,7 +17,7 @@ use crate::project::output::Output;
 use crate::project::replay_files::{for_shell, play_command};
 use crate::replay::format::Action;
 use crate::replay::runner::{Cause, Failure, Run};
-use crate::replay::{Replay, checks, picture};
+use crate::replay::{Replay, StoredPictures, checks, picture};
 use crate::wording::counted;
 use crate::{diagnostic, spelling};
 
@@ -25,8 +26,8 @@ pub struct FailureReport<'a> {
     pub replay: &'a Replay,
     pub config: &'a RunConfig,
     pub run: &'a Run,
-    /// The picture beside the replay.
-    pub stored: Option<&'a Picture>,
+    /// The pictures beside the replay.
+    pub stored: Option<&'a StoredPictures>,
     pub options: &'a TestOptions,
 }
 
@@ -65,10 +66,29 @@ impl FailureReport<'_> {
         text
     }
 
+    /// The warning for a line that passes only because the first release passed it.
+    pub fn excuse(&self, failure: &Failure) -> String {
+        let version = self.replay.recorded_by().unwrap_or_default();
+        format!("{} (allowed, since egao {version} recorded this)", self.headline(failure))
+    }
+
     fn headline(&self, Failure { frame, line, cause, .. }: &Failure) -> String {
         let written = line.map_or("", |line| self.replay.line_text(line));
         let what = match cause {
             Cause::False(_) | Cause::TextMissing(_) => format!("`{written}` does not hold"),
+            Cause::TextHidden(_) => {
+                format!("`{written}` does not hold: the text is there, but cannot be seen")
+            }
+            Cause::MixedComparison(part) => {
+                format!(
+                    "`{written}` tests nothing: `{part}` compares a string with a number, which is always true"
+                )
+            }
+            Cause::StringAsCondition(part) => {
+                format!(
+                    "`{written}` tests nothing: `{part}` is a string, and even an empty one is true"
+                )
+            }
             Cause::BadLine(error) => format!("`{written}` gives {}", diagnostic::one_line(error)),
             Cause::Misspelt { name, .. } => {
                 format!("`{written}` sets {name}, which the program does not have")
@@ -95,7 +115,13 @@ impl FailureReport<'_> {
                     values.iter().map(|(name, value)| format!("{name} = {value}\n")).collect(),
                 )]
             }
-            Cause::TextMissing(text) => {
+            Cause::MixedComparison(_) => {
+                vec![("hint", "put the string in VAL(), or compare it with a string".into())]
+            }
+            Cause::StringAsCondition(part) => {
+                vec![("hint", format!("compare it, as in `{part}!=\"\"`"))]
+            }
+            Cause::TextMissing(text) | Cause::TextHidden(text) => {
                 let rows: Vec<_> = text.lines().filter(|row| !row.is_empty()).collect();
                 vec![("screen", if rows.is_empty() { "no text".into() } else { rows.join("\n") })]
             }
@@ -118,28 +144,50 @@ impl FailureReport<'_> {
         }
     }
 
-    /// Only the last frame is stored, so only that one can be set beside what it was.
     fn pictures(&self, failure: &Failure) -> Result<Vec<ReportRow>> {
         let last = self.run.changed_picture.as_ref().zip(self.stored);
+        let name = failure.frame.to_string();
         let mut rows = Vec::new();
-        if let Cause::Differs { picture: Some(shown), .. } = &failure.cause
-            && last.is_none_or(|((frame, _), _)| *frame != failure.frame)
-        {
-            rows.push(("picture", self.save(&failure.frame.to_string(), shown)?));
+        match &failure.cause {
+            _ if last.is_some_and(|((frame, _), _)| *frame == failure.frame) => {}
+            Cause::Differs { picture: Some(shown), .. } => {
+                rows.push(("picture", self.save(&name, shown)?))
+            }
+            // The run ended at the frame that failed.
+            Cause::False(_) | Cause::TextMissing(_) | Cause::TextHidden(_) => {
+                rows.push(("picture", self.save(&name, &picture::of(&self.run.playback.machine))?));
+            }
+            _ => {}
         }
-        if let Some(((frame, actual), expected)) = last {
-            let (difference, count) = picture::difference(expected, actual);
+        rows.extend(self.sketch_rows()?);
+        if let Some(((frame, actual), stored)) = last {
+            let (difference, count) = picture::difference(&stored.last, actual);
             rows.extend([
                 ("last picture", format!("{} changed at {frame}", counted(count, "pixel"))),
-                ("expected", self.save("expected", expected)?),
+                ("expected", self.save("expected", &stored.last)?),
                 ("actual", self.save("actual", actual)?),
                 ("difference", self.save("difference", &difference)?),
             ]);
-        }
-        if last.is_none() && !rows.is_empty() && self.run.fault.is_none() {
-            rows.push(("last picture", "unchanged, and it alone is stored to compare with".into()));
+        } else if !rows.is_empty() && self.run.fault.is_none() {
+            rows.push(("last picture", "unchanged".into()));
         }
         Ok(rows)
+    }
+
+    /// How the first changed frame that has a sketch differs from it. The last frame has better.
+    fn sketch_rows(&self) -> Result<Vec<ReportRow>> {
+        let Some((frame, hash, actual)) = &self.run.changed_sketch else { return Ok(Vec::new()) };
+        let is_last = self.run.changed_picture.as_ref().is_some_and(|(last, _)| last == frame);
+        let sketch = self.stored.and_then(|stored| stored.sketch(*hash)).filter(|_| !is_last);
+        let Some(comparison) = sketch.and_then(|sketch| sketch.compare(actual)) else {
+            return Ok(Vec::new());
+        };
+        let Rect { left, top, right, bottom } = comparison.bounds;
+        Ok(vec![
+            ("changed", format!("from {left},{top} to {right},{bottom} at {frame}")),
+            ("was", self.save(&format!("{frame}-expected"), &comparison.expected)?),
+            ("where", self.save(&format!("{frame}-difference"), &comparison.difference)?),
+        ])
     }
 
     fn save(&self, name: &str, picture: &Picture) -> Result<String> {

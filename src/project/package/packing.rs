@@ -10,7 +10,7 @@ use super::{Package, icon, tidy_name, tidy_title};
 use crate::basic::{Error, Status};
 use crate::cart::export::check_size;
 use crate::cart::file_index::Form;
-use crate::cart::{Cart, Extent, MANIFEST, Manifest};
+use crate::cart::{Cart, Extent, MANIFEST, Manifest, Notice};
 use crate::chips::input::Input;
 use crate::chips::picture::Rgba;
 use crate::diagnostic;
@@ -30,6 +30,8 @@ pub struct Packing {
     pub package: Package,
     /// The paths of a folder's files that no program can load.
     pub left_out: Vec<String>,
+    /// What is amiss, such as a file that the game loads and lacks.
+    notices: Vec<Notice>,
     /// The error with which the package stopped when it was tried out, if it did.
     pub trial_error: Option<Rc<Error>>,
 }
@@ -75,7 +77,7 @@ impl Packing {
             Status::Failed(error) => Some(error.clone()),
             _ => None,
         };
-        Ok(Packing { package, left_out, trial_error })
+        Ok(Packing { package, left_out, notices: cart.foreseen_notices(), trial_error })
     }
 
     /// The paths of the author's files that were packed.
@@ -94,6 +96,7 @@ impl Packing {
             let names = first_few(&self.left_out, most_named);
             lines.push(format!("Left out, since no program names them: {names}."));
         }
+        lines.extend(self.notices.iter().map(|notice| format!("Warning: {notice}")));
         if let Some(error) = &self.trial_error {
             let what = diagnostic::one_line(error);
             lines.push(format!(

@@ -146,6 +146,12 @@ impl Action {
         matches!(self, Buttons(_) | Stick(..) | StickEx(..) | Touch(_) | Type(_))
     }
 
+    /// Whether it is an input that puts a control back at rest.
+    pub fn is_release(&self) -> bool {
+        use Action::*;
+        matches!(self, Buttons(0) | Stick(0.0, 0.0) | StickEx(0.0, 0.0) | Touch(None))
+    }
+
     pub fn is_expectation(&self) -> bool {
         use Action::*;
         matches!(self, Expect(_) | ExpectText(_) | ExpectEver(_) | ExpectAlways(_))

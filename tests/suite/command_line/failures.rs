@@ -26,13 +26,16 @@ FAILED  my test.replay:6: frame 6: `6 expect SCORE>=100 && ABS(X-1)>0` does not 
   buttons       RIGHT A, stick 0.5 0
   program       game.prg:13 in DEF PAUSE: VSYNC
                 called from game.prg:7: PAUSE
+  picture       PICTURE
   watch         egao run --replay 'my test.replay' --pause-at 6
   accept        --update never changes line 6: mend it or the cart, and then
                 egao test --update 'my test.replay'
 
 0 passed, 1 failed
 ";
-    assert_eq!(ran.out.replace('"', "'"), wanted);
+    let picture = row(&ran.out, "picture");
+    assert_eq!(ran.out.replace(picture, "PICTURE").replace('"', "'"), wanted);
+    assert_eq!(sandbox.picture(picture).pixels[100 * 400 + 113], 0xFF0000);
     let watch = row(&ran.out, "watch").strip_prefix("egao run").unwrap();
     assert_eq!(sandbox.json(watch)["frames"], 7);
 }
@@ -90,6 +93,37 @@ fn a_changed_speed_fails_at_the_right_second_with_pictures() {
 }
 
 #[test]
+fn a_difference_that_passes_is_shown_at_its_own_frame() {
+    let game = "WAIT 100:GFILL 32,32,47,47,#RED:GPSET 200,100,#LIME:WAIT 50:GCLS:WAIT 99";
+    let sandbox = Sandbox::with(&[("game.prg", game)]);
+    sandbox.egao("run game.prg --headless --frames 200 --record a.replay").says(0, &[]);
+    sandbox.write("game.prg", game.replace("#RED", "#BLUE"));
+    let report = sandbox.egao("test").says(1, &["frame 119: the picture differs"]).out;
+    assert_eq!(row(&report, "changed"), "from 32,32 to 47,47 at 119");
+    let [now, was, marked] =
+        ["picture", "was", "where"].map(|label| sandbox.picture(row(&report, label)));
+    assert_eq!([now.pixels[40 * 400 + 40], was.pixels[40 * 400 + 40]], [0x0000FF, 0xFF0000]);
+    assert_eq!(marked.pixels[32 * 400 + 32], 0xFF00FF);
+
+    sandbox.write("game.prg", game.replace("200,100", "201,100"));
+    assert_eq!(row(&sandbox.egao("test").out, "changed"), "from 192,96 to 207,111 at 119");
+}
+
+#[test]
+fn the_sketches_of_a_long_noisy_replay_stay_small() {
+    let game = "WHILE 1:FOR I=0 TO 1499:X=I MOD 50*8:Y=I DIV 50*8\n\
+                GFILL X,Y,X+7,Y+7,RGB(RND(256),RND(256),RND(256)):NEXT:WAIT 60:WEND";
+    let sandbox = Sandbox::with(&[("game.prg", game)]);
+    sandbox
+        .egao("run game.prg --headless --frames 4800 --record a.replay --screenshot b.png")
+        .says(0, &[]);
+    let size = |name| fs::metadata(sandbox.path(name)).unwrap().len();
+    assert!((60_000..132_000).contains(&(size("a.replay.png") - size("b.png"))));
+    sandbox.write("game.prg", game.replace("X+7", "X+6"));
+    sandbox.egao("test").says(1, &["frame 59: the picture differs", "from 0,0 to 399,239 at"]);
+}
+
+#[test]
 fn other_notes_fail_though_the_picture_is_the_same() {
     let sandbox = recorded();
     sandbox.write("game.prg", GAME.replace("BEEP 7", "BEEP 8"));
@@ -101,6 +135,9 @@ fn a_program_that_now_ends_early_fails_its_checks() {
     let sandbox = recorded();
     sandbox.write("game.prg", GAME.replace(" PAUSE\nWEND", " PAUSE:IF MAINCNT==70 THEN END\nWEND"));
     sandbox.egao("test").says(1, &["frame 119:", "never reached: the program ended at 70"]);
+    sandbox.egao("test --update").says(1, &["`130 buttons RIGHT` is never reached"]);
+    let inputs = sandbox.read("play.replay").replace("130 buttons RIGHT\n140 buttons\n", "");
+    sandbox.write("play.replay", inputs);
     sandbox.egao("test --update").says(0, &["finishes early, at 70"]);
 }
 

@@ -1,7 +1,11 @@
 //! The `egao` command as people run it.
 
+mod archives;
 mod errors;
+mod expectations;
 mod failures;
+mod missing_files;
+mod pasted;
 mod recording;
 mod run;
 mod safety;
@@ -11,6 +15,7 @@ mod speeds;
 mod testing;
 mod tools;
 mod transfer;
+mod twins;
 
 use crate::sandbox::Sandbox;
 
@@ -34,6 +39,11 @@ DEF UNUSED
  PRINT 1
 END
 ";
+
+/// A PNG of one pixel.
+fn png(colour: u32) -> Vec<u8> {
+    egao::Picture { width: 1, height: 1, pixels: vec![colour] }.to_png()
+}
 
 /// A replay of `game.prg`. The first of its `lines` is line 3.
 fn replay(lines: &str) -> String {

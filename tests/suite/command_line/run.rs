@@ -167,6 +167,21 @@ fn a_gif_ends_on_the_screenshot_and_lasts_as_long_as_the_run() {
 }
 
 #[test]
+fn a_gif_shows_what_blinks_whatever_its_rhythm() {
+    for (period, phase) in [(2, 0), (2, 1), (3, 2), (6, 3), (6, 4), (6, 5)] {
+        let sandbox = with_game(&format!(
+            "WHILE 1:GCLS:GPSET MAINCNT,9,#BLUE\nIF MAINCNT MOD {period}=={phase} THEN GPSET 0,0,#RED\nVSYNC:WEND"
+        ));
+        sandbox.egao("run game.prg --headless --frames 120 --gif a.gif").says(0, &[]);
+        let gif = gif::Decoder::new(fs::File::open(sandbox.path("a.gif")).unwrap()).unwrap();
+        let palettes = gif.into_iter().filter_map(|frame| frame.unwrap().palette);
+        let blinks =
+            palettes.filter(|palette| palette.chunks(3).any(|rgb| rgb == [255, 0, 0])).count();
+        assert!(blinks * period >= 120 / 3, "{blinks} at {phase} of {period}");
+    }
+}
+
+#[test]
 fn a_wav_has_the_runs_sound() {
     let sandbox = with_game("WAIT 30:BEEP 7:WAIT 999");
     sandbox.egao("run game.prg --headless --frames 60 --wav a.wav").says(0, &[]);

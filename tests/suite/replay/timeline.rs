@@ -194,5 +194,6 @@ fn a_clip_is_the_last_seconds() {
     let bytes = std::iter::repeat_with(|| clip.advance()).flatten().next().unwrap().unwrap();
     let frames = gif::Decoder::new(&bytes[..]).unwrap().into_iter();
     let delays: Vec<u16> = frames.map(|frame| frame.unwrap().delay).collect();
-    assert_eq!((delays.len(), delays.iter().sum()), (30, 100));
+    assert!(delays.len() >= 50 && delays.iter().all(|&delay| delay >= 2));
+    assert!((100..=104).contains(&delays.iter().sum::<u16>()));
 }

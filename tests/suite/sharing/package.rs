@@ -87,7 +87,8 @@ fn the_report_names_what_was_left_out_and_an_error_of_the_trial() {
     let report = pack("game", &files).report(8);
     assert_eq!(report[0], "Packed \"game\", with 1 file: main.prg.");
     assert_eq!(report[1], "Left out, since no program names them: notes.txt.");
-    assert!(report[2].contains("main.prg:2") && report[2].contains("GONE"), "{report:?}");
+    assert_eq!(report[2], "Warning: there is no file \"GONE\"");
+    assert!(report[3].contains("main.prg:2") && report[3].contains("GONE"), "{report:?}");
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod keeping;
 mod keyboard;
 mod layout;
 mod live;
+mod missing_files;
 mod new_files;
 mod nothing_lost;
 mod playing;

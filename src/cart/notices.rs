@@ -1,0 +1,85 @@
+//! What a person should hear of a running cart, though it is no error.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::rc::Rc;
+
+use super::file_index::visible_paths;
+use super::file_uses::file_uses;
+use super::files::Files;
+use super::manifest::MANIFEST;
+use super::misses::Miss;
+use super::missing::{MissingFile, MissingFiles};
+use super::name::PROJECT_RULE;
+use super::open::Cart;
+
+#[derive(Clone, Debug)]
+pub enum Notice {
+    Missing(MissingFile),
+    /// `cart.toml` gives this project, whose name a 3DS cannot hold.
+    BadProject(String),
+}
+
+impl fmt::Display for Notice {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Notice::Missing(file) => file.fmt(f),
+            Notice::BadProject(name) => {
+                write!(f, "{MANIFEST}: the project \"{name:.40}\" is ignored: {PROJECT_RULE}")
+            }
+        }
+    }
+}
+
+impl Cart {
+    /// The notices that a run may give, as far as the text of the program that starts tells.
+    pub fn foreseen_notices(&self) -> Vec<Notice> {
+        let files = MissingFiles::new(&self.store, file_uses(self.expand_includes().source.text()));
+        let missing = files.foreseen_once(&self.project).into_iter().map(Notice::Missing);
+        self.ignored_project.clone().map(Notice::BadProject).into_iter().chain(missing).collect()
+    }
+}
+
+/// Follows one run, and gives each of its notices once.
+#[derive(Default)]
+pub struct Notices {
+    has_started: bool,
+    /// The machine's misses when they were last judged.
+    misses: Rc<Vec<Miss>>,
+    judged: BTreeSet<String>,
+    /// The folder's files when they were last searched for those misses.
+    searched: Option<Vec<String>>,
+}
+
+impl Notices {
+    /// The notices that are new. This is quick unless the run has just missed a file.
+    pub fn take(&mut self, cart: &Cart, files: &Files) -> Vec<Notice> {
+        let mut notices = Vec::new();
+        if !self.has_started {
+            self.has_started = true;
+            notices.extend(cart.ignored_project.clone().map(Notice::BadProject));
+        }
+        if !Rc::ptr_eq(&self.misses, files.misses()) {
+            self.misses = files.misses().clone();
+            self.searched = None;
+            let missing =
+                files.missing_files(|reference| !self.judged.contains(&reference.to_string()));
+            notices.extend(missing.into_iter().map(Notice::Missing));
+            self.judged.extend(files.failed_loads().map(ToString::to_string));
+        }
+        notices
+    }
+
+    /// The paths of the files that the run did not find, and that have come into the folder since.
+    pub fn appeared(&mut self, files: &Files) -> Vec<String> {
+        if files.misses().is_empty() {
+            return Vec::new();
+        }
+        let listing = Some(visible_paths(files.store().folder(), ""));
+        if listing == self.searched {
+            return Vec::new();
+        }
+        self.searched = listing;
+        files.found_in(&files.store().aside())
+    }
+}
