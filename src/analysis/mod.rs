@@ -6,6 +6,7 @@
 mod declarations;
 mod file_names;
 mod line;
+mod number;
 mod position;
 mod problems;
 mod symbols;
@@ -13,6 +14,7 @@ mod symbols;
 use std::rc::Rc;
 
 pub use line::{TokenClass, closes_block, highlight, is_word_character, opens_block};
+pub use number::WrittenNumber;
 pub use position::FilePosition;
 pub use problems::{Problem, Severity};
 pub use symbols::{Completions, Signature, Symbol, SymbolIndex, SymbolKind};

@@ -14,6 +14,7 @@ pub mod input;
 pub mod keyboard;
 mod merge;
 pub mod page;
+pub mod picking;
 pub mod picture;
 pub mod rect;
 pub mod screen;

@@ -22,11 +22,6 @@ impl<T> Task<T> {
         }
     }
 
-    /// Does the work as a part of another task.
-    pub async fn wait(self) -> T {
-        self.0.await
-    }
-
     /// Does all the work that is left, however long that takes.
     pub fn finish(mut self) -> T {
         loop {

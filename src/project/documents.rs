@@ -66,6 +66,10 @@ impl Project {
         self.cart().reload(self.program_texts().iter().map(|(name, text)| (*name, &**text)))
     }
 
+    pub(crate) fn has_modified_documents(&self) -> bool {
+        self.documents.iter().any(Document::is_modified)
+    }
+
     /// To be called sixty times a second. Returns the files that hold something new.
     pub(crate) fn poll(&mut self, machine: &Machine) -> Vec<String> {
         self.polls += 1;

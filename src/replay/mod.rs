@@ -29,4 +29,4 @@ pub use log::Log;
 pub use playback::Playback;
 pub use recorder::{Recorder, Recording, RecordingHeader};
 pub use stored_pictures::StoredPictures;
-pub use timeline::{Placement, Preview, Timeline};
+pub use timeline::{Placement, Timeline};

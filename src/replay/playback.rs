@@ -103,11 +103,6 @@ impl Playback {
         Playback { machine, journal: Some(journal), events_done: self.events_done + 1 }
     }
 
-    /// This playback with another machine, which passes over the log's edits from here on.
-    pub(super) fn without_edits(&self, machine: Machine) -> Playback {
-        Playback { machine, journal: None, events_done: self.events_done }
-    }
-
     /// Readies it to be kept as a snapshot, and measures it.
     pub(super) fn prepare_snapshot(&mut self) -> Footprint {
         let mut footprint = Footprint::default();

@@ -14,13 +14,16 @@ mod pacer;
 mod patching;
 mod playing;
 mod present;
+mod trail;
 mod transport;
+mod tuning;
 
 pub use controls::Control;
 pub use event::{DirectReply, EditOutcome, ExportOutcome, SessionEvent};
 pub(crate) use exports::ExportKind;
 pub(crate) use keys::{CONTROL_CODES, DEFAULT_KEYS, Stroke};
 pub use pacer::{Deadline, Pacer};
+pub(crate) use trail::{LONGEST_MOVE, Trail, TrailPoint};
 pub use transport::{Direction, InputSource, Transport, TransportCommand};
 
 use std::collections::VecDeque;
@@ -38,6 +41,7 @@ use controls::InputSampler;
 use exports::ExportJob;
 use patching::PendingEdits;
 use present::Present;
+use tuning::Tuning;
 
 /// A cart that is being played.
 pub struct Session {
@@ -54,6 +58,8 @@ pub struct Session {
     /// The same inputs on new code, on their way to the present frame.
     rerun: Option<Timeline>,
     pending: PendingEdits,
+    tuning: Tuning,
+    trail: Option<Trail>,
     /// Whether the program was running when last looked at, so that a halt is reported once.
     was_running: bool,
     notices: Notices,
@@ -74,6 +80,8 @@ impl Session {
             transport: Transport::Playing(InputSource::Player),
             rerun: None,
             pending: PendingEdits::default(),
+            tuning: Tuning::default(),
+            trail: None,
             was_running: true,
             notices: Notices::default(),
             exports: VecDeque::new(),
@@ -97,9 +105,11 @@ impl Session {
         {
             self.catch_up_with_edits();
         }
+        self.follow_tuning();
         self.continue_merge(deadline);
         self.move_transport(deadline);
         self.follow_missing_files();
+        self.trace_trail(deadline);
         self.work_on_exports(deadline);
     }
 
@@ -203,6 +213,8 @@ impl Session {
         *self.timeline = Timeline::new(self.project.config.machine());
         self.rerun = None;
         self.pending.forget_merge();
+        self.end_tuning();
+        self.trail = None;
         self.was_running = true;
         self.notices = Notices::default();
         self.audio.stop_echo();

@@ -21,8 +21,6 @@ pub struct PendingEdits {
     pub awaits_include: bool,
     /// The edit that the timeline is merging.
     merge: Option<Merge>,
-    /// Set while the editor's text waits for that merge to end, to be merged next.
-    unsaved: Option<Placement>,
 }
 
 struct Merge {
@@ -33,7 +31,7 @@ struct Merge {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Cause {
+pub(super) enum Cause {
     Save,
     /// A save after an error. The game has gone back a frame, and waits for the fix.
     Fix,
@@ -51,7 +49,6 @@ impl PendingEdits {
     /// To be called when the timeline is replaced, and its merge with it.
     pub fn forget_merge(&mut self) {
         self.merge = None;
-        self.unsaved = None;
     }
 }
 
@@ -79,13 +76,6 @@ impl Session {
         if self.save_and_reload() {
             self.start_rerun();
         }
-    }
-
-    /// Merges the editor's text into the game without saving it, in the next tick. A drag begins with
-    /// [`Placement::Add`], and goes on with [`Placement::ReplaceLatest`]. Only a refusal is reported.
-    #[doc(hidden)]
-    pub fn apply_unsaved_text(&mut self, placement: Placement) {
-        self.pending.unsaved.get_or_insert(placement);
     }
 
     /// Returns whether the edits were written and compile.
@@ -129,6 +119,7 @@ impl Session {
         }
         self.project.config.cart = cart;
         self.pending.files.clear();
+        self.end_tuning();
         true
     }
 
@@ -176,7 +167,7 @@ impl Session {
     }
 
     /// It takes the place of any merge that is under way.
-    fn start_merge(
+    pub(super) fn start_merge(
         &mut self,
         cart: Cart,
         mut cause: Cause,
@@ -191,25 +182,21 @@ impl Session {
                 cause = Cause::Fix;
             }
         }
-        if let Status::Failed(_) = self.machine().status() {
-            let before_error = self.frame().saturating_sub(1);
-            self.timeline.seek(before_error);
-            cause = Cause::Fix;
+        if let Some(trail) = &self.trail {
+            self.timeline.start_backdated_edit(&cart, placement, trail.start()..trail.centre);
+        } else {
+            if let Status::Failed(_) = self.machine().status() {
+                let before_error = self.frame().saturating_sub(1);
+                self.timeline.seek(before_error);
+                cause = Cause::Fix;
+            }
+            self.timeline.start_edit(&cart, placement);
         }
-        self.timeline.start_edit(&cart, placement);
         self.pending.merge = Some(Merge { cart, cause, files });
     }
 
     /// Works on the merge that is under way, until it ends or the deadline comes.
     pub(super) fn continue_merge(&mut self, deadline: &Deadline) {
-        if self.pending.merge.is_none()
-            && let Some(placement) = self.pending.unsaved.take()
-        {
-            match self.project.edited_cart() {
-                Ok(cart) => self.start_merge(cart, Cause::Unsaved, Vec::new(), placement),
-                Err(error) => self.report_edit(EditOutcome::Unreadable(error)),
-            }
-        }
         while self.timeline.is_editing() {
             if let Some(outcome) = self.timeline.continue_edit() {
                 self.end_merge(outcome);
@@ -224,6 +211,7 @@ impl Session {
         let Some(Merge { cart, cause, files }) = self.pending.merge.take() else { return };
         match outcome {
             Ok(applied) => {
+                self.tuning.note_applied();
                 self.pending.refused = None;
                 self.project.config.cart = cart;
                 let is_rewound = self.frame() < self.timeline.log().frames();
@@ -245,13 +233,15 @@ impl Session {
                 if cause == Cause::Fix {
                     self.control(TransportCommand::Pause);
                 }
-                self.report_edit(EditOutcome::Refused(refusal));
+                if !files.is_empty() || cause == Cause::CatchUp || self.tuning.note_refused() {
+                    self.report_edit(EditOutcome::Refused(refusal));
+                }
             }
         }
         self.follow_machine();
     }
 
-    fn report_edit(&mut self, outcome: EditOutcome) {
+    pub(super) fn report_edit(&mut self, outcome: EditOutcome) {
         self.emit(SessionEvent::Edit(outcome));
     }
 }

@@ -18,6 +18,7 @@ mod settings;
 mod sharing;
 mod shell;
 mod stage;
+mod trail;
 
 use std::time::Duration;
 
@@ -149,8 +150,8 @@ impl App for Studio {
         match event {
             Event::PointerMove(point) => {
                 self.ui.pointer.at = point;
-                // The stylus must have moved by the next frame, and not only when that is drawn.
-                if self.session().controls.is_touching() {
+                // The stylus or a number must have moved by the next frame, and not only when that is drawn.
+                if self.ui.pointer.is_dragging() {
                     self.pass();
                 }
             }
@@ -193,7 +194,8 @@ impl App for Studio {
         self.ui.is_caret_lit = blinks.is_multiple_of(2);
         self.pass();
         let window = self.window();
-        self.ui.render(window, self.shell.context.session.picture(), scaling)
+        let picture = self.shell.trail.picture(&mut self.shell.context.session);
+        self.ui.render(window, picture, scaling)
     }
 
     fn title(&self) -> String {

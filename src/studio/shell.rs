@@ -6,6 +6,7 @@ use super::context::{Context, Request};
 use super::input::Trigger;
 use super::panes::{Dock, PANES, Pane, PaneKind};
 use super::remembered::Remembered;
+use super::trail::TrailView;
 use crate::analysis::FilePosition;
 use crate::session::{Deadline, SessionEvent};
 
@@ -13,6 +14,7 @@ pub struct Shell {
     pub context: Context,
     pub remembered: Remembered,
     pub bar: Bar,
+    pub trail: TrailView,
     /// One for each of [`PANES`].
     panes: Vec<Box<dyn Pane>>,
     /// The open panes, in the order in which they were opened.
@@ -30,6 +32,7 @@ impl Shell {
             context,
             remembered,
             bar: Bar::default(),
+            trail: TrailView::default(),
             panes: PANES.iter().map(|kind| (kind.create)()).collect(),
             open: Vec::new(),
             winder: None,
@@ -197,7 +200,7 @@ impl Shell {
         let session = &self.context.session;
         let mut title =
             format!("egao - {}", session.project.cart().name.replace(char::is_control, " "));
-        if session.project.documents.iter().any(|document| document.is_modified()) {
+        if session.project.has_modified_documents() {
             title += " *";
         }
         if session.transport().is_paused() {

@@ -83,6 +83,9 @@ impl Shell {
         if !layout.stage.is_empty() && !self.is_open(&prompt::KIND) {
             error_card::show(&mut ui.floating("notices"), &mut rooms, &mut self.context);
         }
+        if !layout.stage.is_empty() {
+            self.trail.show_card(&mut ui.floating("notices"), &mut rooms, &mut self.context);
+        }
         self.show_notices(ui, &mut rooms);
         if shows_bar {
             let open = self.open_panes();
@@ -157,7 +160,7 @@ impl Shell {
         side: Option<&'static PaneKind>,
     ) {
         ui.screens(layout.stage, screens);
-        self.show_focus_hint(ui, layout);
+        self.show_hints(ui, layout);
         if let Some(side) = side {
             ui.pass_wheel_to(side.name);
         }
@@ -175,6 +178,10 @@ impl Shell {
             (_, Some(press)) => Some(screens.touch.unwrap_or(screens.upper).to_picture(press.at)),
             _ => None,
         };
+        if let Some(pixel) = clicked {
+            self.trail.game_clicked(pixel, &mut self.context.session);
+        }
+        self.trail.draw_path(ui, screens, &self.context.session);
         for kind in self.open_panes() {
             let (pane, context) = self.pane(kind);
             if let Some(pixel) = clicked {
@@ -184,9 +191,10 @@ impl Shell {
         }
     }
 
-    /// Says how to move the keys between the game and the pane beside it.
-    fn show_focus_hint(&self, ui: &mut Ui, layout: WindowLayout) {
+    /// Says how to move the keys between the game and the pane beside it, and how to get a trail.
+    fn show_hints(&self, ui: &mut Ui, layout: WindowLayout) {
         let Some(side) = self.open_at(Dock::Side) else { return };
+        let session = &self.context.session;
         let hint = if self.context.has_keys(side) {
             "Esc gives the game the keys".to_owned()
         } else {
@@ -195,6 +203,9 @@ impl Shell {
         };
         let [_, mut below, ..] = layout.stage.around(layout.game);
         ui.label_centred(below.cut_top(2 * ui.line), &hint, theme::FAINT);
+        if session.transport().is_paused() && session.trail().is_none() {
+            ui.label_centred(below.cut_top(ui.line), "Click a sprite for its trail", theme::FAINT);
+        }
     }
 
     /// A double click goes back to the split that suits the window.

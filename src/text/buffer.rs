@@ -13,6 +13,8 @@ struct UndoState {
     text: Rope,
     cursor: usize,
     anchor: usize,
+    /// The edit that lies between this state and its neighbour.
+    edit: EditKind,
 }
 
 /// Consecutive changes of one kind, other than `Single`, are undone together.
@@ -22,6 +24,8 @@ pub enum EditKind {
     Single,
     Typing,
     Erasing,
+    /// A number is dragged or nudged.
+    Tuning,
 }
 
 #[derive(Default)]
@@ -37,6 +41,8 @@ pub struct Buffer {
     last_edit: EditKind,
     /// Grows with every change to the text.
     revision: u64,
+    /// How often a tuned number has been undone or redone, which the game must follow too.
+    pub tunings_undone: u64,
     /// Which line end to use when the text has none left to go by.
     had_crlf: bool,
 }
@@ -207,7 +213,7 @@ impl Buffer {
             if self.undo.len() == UNDO_STEPS {
                 self.undo.remove(0);
             }
-            self.undo.push(self.state());
+            self.undo.push(self.state(kind));
         }
         self.redo.clear();
         self.text.remove(range.clone());
@@ -237,26 +243,27 @@ impl Buffer {
         self.move_to(self.place_at(line, column));
     }
 
-    fn state(&self) -> UndoState {
-        UndoState { text: self.text.clone(), cursor: self.cursor, anchor: self.anchor }
+    fn state(&self, edit: EditKind) -> UndoState {
+        UndoState { text: self.text.clone(), cursor: self.cursor, anchor: self.anchor, edit }
     }
 
     fn restore(&mut self, state: UndoState) {
         self.text = state.text;
+        self.tunings_undone += u64::from(state.edit == EditKind::Tuning);
         self.select(state.anchor..state.cursor);
         self.revision += 1;
     }
 
     pub fn undo(&mut self) {
         if let Some(state) = self.undo.pop() {
-            self.redo.push(self.state());
+            self.redo.push(self.state(state.edit));
             self.restore(state);
         }
     }
 
     pub fn redo(&mut self) {
         if let Some(state) = self.redo.pop() {
-            self.undo.push(self.state());
+            self.undo.push(self.state(state.edit));
             self.restore(state);
         }
     }

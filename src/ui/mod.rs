@@ -144,6 +144,10 @@ impl Ui<'_> {
         self.state.pointer.release();
     }
 
+    pub fn is_dragging(&self) -> bool {
+        self.state.pointer.is_dragging()
+    }
+
     pub fn pointer(&self) -> Point {
         self.state.pointer.at
     }

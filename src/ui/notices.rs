@@ -162,7 +162,21 @@ impl Rooms {
         };
         row.cut_left(gap);
         let card = row.cut_left(measure(columns).0 as i32 * ui.column + 3 * gap);
+        let edge = *edge;
+        self.keep_clear_of(card, edge);
         (card.inset(0, gap * 3 / 8), columns)
+    }
+
+    /// The last room may lie over the others, and two cards must not.
+    fn keep_clear_of(&mut self, card: Area, edge: Edge) {
+        for (room, _) in &mut self.rooms {
+            if !room.intersect(card).is_empty() {
+                match edge {
+                    Edge::Top => room.cut_top(card.y + card.height - room.y),
+                    Edge::Bottom => room.cut_bottom(room.y + room.height - card.y),
+                };
+            }
+        }
     }
 }
 

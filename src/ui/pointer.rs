@@ -77,6 +77,10 @@ impl Pointer {
         self.last_press = Some((press, now));
     }
 
+    pub fn is_dragging(&self) -> bool {
+        self.dragged.is_some()
+    }
+
     pub fn release(&mut self) {
         self.dragged = None;
     }

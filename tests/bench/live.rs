@@ -1,18 +1,21 @@
 //! Live editing: from a save to the changed frame, and a key in a very long text.
 
+use std::path::Path;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
+use egao::machine::Machine;
 use egao::platform::desktop::Desktop;
 use egao::platform::{App, Event, Platform, Scaling};
 use egao::project::Project;
-use egao::session::{Pacer, Session, TransportCommand};
+use egao::replay::Log;
+use egao::session::{InputSource, Pacer, Session, TransportCommand};
 use egao::studio::Studio;
 use tempfile::TempDir;
 
 /// The studio on real files and the real clock, with no window.
-struct Bench {
-    studio: Studio,
+pub struct Bench {
+    pub studio: Studio,
     desktop: Rc<Desktop>,
     folder: TempDir,
 }
@@ -23,17 +26,8 @@ impl Bench {
         let folder = TempDir::new().unwrap();
         let path = folder.path().join("game.prg");
         std::fs::write(&path, program).unwrap();
-        let desktop = Rc::new(Desktop::default().with_user_folder(folder.path().join("user")));
-        let mut session = Session::new(Project::open(desktop.clone(), &path).unwrap());
-        let mut pacer = Pacer::new(desktop.clone());
-        session.pause_after(frames);
-        while session.frame() < frames {
-            for deadline in pacer.due_ticks() {
-                session.tick(&deadline);
-            }
-        }
-        session.control(TransportCommand::Play);
-        let mut bench = Self { studio: Studio::new(session), desktop, folder };
+        let mut bench = Self::open(folder, &path, frames, |_| Log::default());
+        bench.studio.session().control(TransportCommand::Play);
         for _ in 0..3 {
             bench.wait_for_tick();
             bench.frame();
@@ -41,12 +35,33 @@ impl Bench {
         bench
     }
 
-    fn wait_for_tick(&self) {
+    /// A bundled cart, paused so many frames into the log that `play` makes.
+    #[cfg(feature = "desktop")]
+    pub fn paused_in(cart: &str, frames: u64, play: impl FnOnce(Machine) -> Log) -> Self {
+        Self::open(TempDir::new().unwrap(), Path::new(cart), frames, play)
+    }
+
+    fn open(folder: TempDir, cart: &Path, frames: u64, play: impl FnOnce(Machine) -> Log) -> Self {
+        let desktop = Rc::new(Desktop::default().with_user_folder(folder.path().join("user")));
+        let mut session = Session::new(Project::open(desktop.clone(), cart).unwrap());
+        session.play_log(play(session.timeline().machine().clone()));
+        session.control(TransportCommand::TakeInputFrom(InputSource::Player));
+        let mut pacer = Pacer::new(desktop.clone());
+        session.pause_after(frames);
+        while session.frame() < frames {
+            for deadline in pacer.due_ticks() {
+                session.tick(&deadline);
+            }
+        }
+        Self { studio: Studio::new(session), desktop, folder }
+    }
+
+    pub fn wait_for_tick(&self) {
         std::thread::sleep(self.studio.next_update().saturating_sub(self.desktop.elapsed()));
     }
 
     /// Returns the window's first pixel.
-    fn frame(&mut self) -> u32 {
+    pub fn frame(&mut self) -> u32 {
         self.studio.update();
         self.studio.draw((1200, 720), Scaling::ByApp).window.pixels[0]
     }

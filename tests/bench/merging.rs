@@ -2,13 +2,14 @@
 
 use std::time::Instant;
 
-use egao::cart::{Cart, bundled};
+use egao::cart::Cart;
 use egao::chips::controls::A;
 use egao::chips::input::Input;
 use egao::machine::{Machine, Setup};
+use egao::platform::{App, Event, Modifiers, MouseButton, Point};
 use egao::replay::{Placement, Timeline};
 
-use crate::live::{cart, report};
+use crate::live::{Bench, cart, report};
 
 const TRAIL_FRAMES: u64 = 120;
 
@@ -25,31 +26,66 @@ pub fn many_edits() {
     }
 }
 
+/// Times a step of a drag of the ship's speed, from the pointer's move to the drawn window.
 fn drag_in_shooter(when: &str, frames: u64) {
-    let shooter = bundled::open("shooter", None).unwrap();
-    let text = String::from_utf8_lossy(&shooter.store.bytes("shooter.prg").unwrap()).into_owned();
-    let mut timeline = Timeline::new(Machine::new(&shooter, &Setup::default()));
-    for frame in 0..frames + TRAIL_FRAMES {
-        let buttons = if frame % 30 > 5 { A } else { 0 };
-        timeline.step(&Input { buttons, ..Input::default() });
-    }
-    timeline.seek(frames);
-    let mut edits = Vec::new();
-    let mut trails = Vec::new();
-    for step in 1..=60 {
-        let start = Instant::now();
-        let dragged = text.replace("SHIP_SPEED=3", &format!("SHIP_SPEED=3.{step:02}"));
-        let cart = shooter.reload([("shooter.prg", &*dragged)]).unwrap();
-        timeline.edit(&cart, Placement::ReplaceLatest).unwrap();
-        edits.push(start.elapsed());
-        let mut preview = timeline.preview(frames - TRAIL_FRAMES).finish().unwrap();
-        for _ in 0..2 * TRAIL_FRAMES {
-            preview.step();
+    let mut bench = Bench::paused_in("shooter", frames, |machine| {
+        let mut timeline = Timeline::new(machine);
+        for frame in 0..frames + TRAIL_FRAMES {
+            let buttons = if frame % 30 > 5 { A } else { 0 };
+            timeline.step(&Input { buttons, ..Input::default() });
         }
-        trails.push(start.elapsed());
+        timeline.log().clone()
+    });
+    for chord in [
+        "F2",
+        "Down",
+        "Down",
+        "Down",
+        "Down",
+        "Ctrl+Right",
+        "Ctrl+Right",
+        "Ctrl+Right",
+        "Ctrl+Right",
+    ] {
+        bench.studio.handle(Event::KeyDown(chord.parse().unwrap()));
+        bench.frame();
     }
-    report(&format!("a step of a drag, {when} into the shooter"), edits);
-    report("  with a trail of four seconds", trails);
+    drag(&mut bench, &format!("a step of a drag, {when} into the shooter"));
+
+    let screen = bench.studio.widget("game/upper screen").unwrap();
+    let mut points = (0..screen.height).rev().step_by(8).map(|y| (screen.middle().0, screen.y + y));
+    while bench.studio.widget("notices/hide").is_none() {
+        press_at(&mut bench, points.next().expect("a sprite lies on the screen's middle line"));
+        bench.studio.handle(Event::PointerUp(MouseButton::Left));
+        bench.frame();
+    }
+    drag(&mut bench, "  with a trail");
+}
+
+fn press_at(bench: &mut Bench, point: Point) {
+    bench.studio.handle(Event::PointerMove(point));
+    bench.studio.handle(Event::PointerDown(MouseButton::Left, Modifiers::default()));
+}
+
+fn drag(bench: &mut Bench, what: &str) {
+    let speed = |bench: &mut Bench| bench.studio.session().evaluate("SHIP_SPEED").unwrap();
+    let (x, y) = bench.studio.widget("editor/number").unwrap().middle();
+    press_at(bench, (x, y));
+    let mut times = Vec::new();
+    for step in 0..120 {
+        let before = speed(bench);
+        bench.wait_for_tick();
+        let start = Instant::now();
+        bench.studio.handle(Event::PointerMove((x + 6 * (1 + step % 4), y)));
+        bench.frame();
+        while speed(bench) == before || bench.studio.session().is_tracing() {
+            bench.wait_for_tick();
+            bench.frame();
+        }
+        times.push(start.elapsed());
+    }
+    bench.studio.handle(Event::PointerUp(MouseButton::Left));
+    report(what, times);
 }
 
 fn edit_often(lines: usize, edits: usize) {

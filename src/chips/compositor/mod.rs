@@ -65,6 +65,25 @@ impl Video {
         }
     }
 
+    /// Paints more sprites over a composed picture, each at a position of one screen.
+    pub fn paint_sprites_over(
+        &self,
+        screen: usize,
+        sprites: &[(Sprite, [f32; 2])],
+        picture: &mut Picture,
+    ) {
+        let Rect { left, top, .. } = self.screen_area(screen);
+        let Some(screen) = self.shown_screens().get(screen) else { return };
+        let length = picture.pixels.len();
+        picture.pixels.resize(length + STRIDE, 0);
+        let pixels = &mut picture.pixels[top as usize * STRIDE + left as usize..];
+        let mut canvas = ScreenCanvas::new(pixels, screen.width, screen.height, Level::new());
+        for (sprite, position) in sprites {
+            layers::sprite(&mut canvas, sprite, *position, &self.pages[screen.sprites.page]);
+        }
+        picture.pixels.truncate(length);
+    }
+
     /// Where screen 0 or 1 lies in the picture.
     pub fn screen_area(&self, index: usize) -> Rect {
         let Screen { width, height, .. } = self.screens[index];

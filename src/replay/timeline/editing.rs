@@ -3,23 +3,23 @@
 //! An edit belongs to the frame at which it was asked for. The game may go on while it is merged,
 //! and the edited game then catches up over the inputs that were played meanwhile.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use super::{Moment, SPACING, Timeline};
 use crate::cart::{Cart, Store};
 use crate::live::{Applied, Edit, Merged, Refusal, Task};
-use crate::replay::log::{Event, Log};
-use crate::replay::playback::Playback;
+use crate::replay::log::Event;
 
 /// An edit is replaced only while the game can catch up with it quickly.
-const MOST_FRAMES_TO_REPLACE: u64 = 120;
+const MOST_EFFORT_TO_REPLACE: u64 = 5 * SPACING;
 
 /// Where an edit goes on the timeline.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Placement {
     Add,
     /// In place of the latest edit, as if that had been this one. It is added instead if any other
-    /// event or two seconds of play have come since.
+    /// event, or more play than can be repeated within a tick, has come since.
     ReplaceLatest,
 }
 
@@ -28,6 +28,8 @@ pub(super) struct PendingEdit {
     edit: Rc<Edit>,
     /// The moment at which it is made.
     origin: Moment,
+    /// The frame that the edited game is played up to, if that is not the present one.
+    end: Option<u64>,
     /// The timeline's count of jumps when it was asked for. After another, it must start again.
     jumps: u64,
     stage: Stage,
@@ -52,19 +54,46 @@ impl Timeline {
     /// Sets out to merge a reloaded cart into the present, in place of any edit that is under way.
     /// The timeline can be used as usual meanwhile.
     pub fn start_edit(&mut self, cart: &Cart, placement: Placement) {
-        let replaced = self.before_latest_edit.as_ref().filter(|before| {
-            placement == Placement::ReplaceLatest
-                && before.playback.events_done() + 1 == self.present.playback.events_done()
-                && self.frame().abs_diff(before.frame()) <= MOST_FRAMES_TO_REPLACE
+        let replaced = self.replaced_origin(placement).filter(|before| {
+            self.present.effort.saturating_sub(before.effort) <= MOST_EFFORT_TO_REPLACE
         });
         let origin = replaced.unwrap_or(&self.present).clone();
         self.pending_edit = Some(self.begin(cart.store.clone(), origin));
     }
 
+    /// As [`start_edit`](Self::start_edit), but the edit is made at the start of these frames, and
+    /// they are played again. It goes no further back than the last line typed at the prompt.
+    pub fn start_backdated_edit(&mut self, cart: &Cart, placement: Placement, frames: Range<u64>) {
+        let events_so_far = &self.log.events()[..self.present.playback.events_done()];
+        let last_line = events_so_far.iter().rfind(|(_, event)| matches!(event, Event::Do(_)));
+        let start = frames.start.max(last_line.map_or(0, |(frame, _)| *frame));
+        let replaced = self.replaced_origin(placement).filter(|before| before.frame() == start);
+        let origin = replaced.cloned().unwrap_or_else(|| self.moment_at(start));
+        let edit = self.begin(cart.store.clone(), origin);
+        self.pending_edit = Some(PendingEdit { end: Some(frames.end), ..edit });
+    }
+
+    /// The moment before the latest edit, if that is to be replaced and is still the last event.
+    fn replaced_origin(&self, placement: Placement) -> Option<&Moment> {
+        self.before_latest_edit.as_ref().filter(|before| {
+            placement == Placement::ReplaceLatest
+                && before.playback.events_done() + 1 == self.present.playback.events_done()
+        })
+    }
+
+    fn moment_at(&mut self, frame: u64) -> Moment {
+        let mut moment = self.history.last_where(|moment| moment.frame() <= frame).clone();
+        moment.playback.run_events(&self.log);
+        while moment.frame() < frame {
+            moment.advance(&self.log, &mut self.history);
+        }
+        moment
+    }
+
     fn begin(&self, store: Rc<Store>, origin: Moment) -> PendingEdit {
         let edit = Rc::new(Edit::new(&origin.playback.machine, store.clone()));
         let stage = Stage::Merging(origin.playback.merge(edit.clone(), self.log.inputs()));
-        PendingEdit { store, edit, origin, jumps: self.jumps, stage }
+        PendingEdit { store, edit, origin, end: None, jumps: self.jumps, stage }
     }
 
     pub fn is_editing(&self) -> bool {
@@ -82,6 +111,7 @@ impl Timeline {
         if pending.jumps != self.jumps {
             pending = self.begin(pending.store, self.present.clone());
         }
+        let end = pending.end.unwrap_or(self.frame());
         match &mut pending.stage {
             Stage::Merging(task) => match task.advance() {
                 Some(Ok(Merged { machine, journal, applied })) => {
@@ -94,9 +124,7 @@ impl Timeline {
                 None => {}
             },
             // The new code may fail before it has caught up. The present is then the frame of the error.
-            Stage::CatchingUp { present, .. }
-                if present.frame() < self.frame() && !present.has_failed() =>
-            {
+            Stage::CatchingUp { present, .. } if present.frame() < end && !present.has_failed() => {
                 present.run_frame(&self.log);
             }
             Stage::CatchingUp { .. } => return self.commit(pending).map(Ok),
@@ -135,42 +163,5 @@ impl Timeline {
         let event = Event::Reload(cart.store.clone());
         playback.carry_out(&event, &self.log).ok();
         self.push_event(event, playback);
-    }
-
-    /// Sets out to make a copy of the game at a frame of the log, with the present code merged into it.
-    pub fn preview(&self, frame: u64) -> Task<Result<Preview, Refusal>> {
-        let frame = frame.min(self.log.frames());
-        let (mut playback, log) = self.playback_before(frame);
-        let store = self.machine().hardware.files.store().clone();
-        Task::new(async move {
-            while playback.frame() < frame {
-                playback.step(&log);
-                crate::live::pause().await;
-            }
-            let mut machine = playback.machine.clone();
-            if !Rc::ptr_eq(machine.hardware.files.store(), &store) {
-                let edit = Rc::new(Edit::new(&machine, store));
-                machine = playback.merge(edit, log.inputs()).wait().await?.machine;
-            }
-            Ok(Preview { playback: playback.without_edits(machine), log })
-        })
-    }
-}
-
-/// A copy of the game that runs the present code over the logged inputs, apart from the timeline.
-#[derive(Clone)]
-pub struct Preview {
-    playback: Playback,
-    log: Rc<Log>,
-}
-
-impl Preview {
-    pub fn machine(&self) -> &crate::machine::Machine {
-        &self.playback.machine
-    }
-
-    /// Runs a frame and its `do` lines. Past the end of the log, whatever was held stays held.
-    pub fn step(&mut self) {
-        self.playback.step(&self.log);
     }
 }

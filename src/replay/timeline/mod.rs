@@ -5,7 +5,7 @@ mod editing;
 use std::rc::Rc;
 
 use self::editing::PendingEdit;
-pub use self::editing::{Placement, Preview};
+pub use self::editing::Placement;
 use super::expectation::misspelt_target;
 use super::history::History;
 use super::log::{Event, Log};

@@ -1,4 +1,4 @@
-//! Edits as events: seeking past them, making them while rewound, replacing them, and previews.
+//! Edits as events: seeking past them, making them while rewound, replacing and backdating them.
 
 use egao::chips::controls::RIGHT;
 use egao::replay::Placement;
@@ -88,14 +88,17 @@ fn a_drag_is_one_event() {
 }
 
 #[test]
-fn a_preview_runs_the_present_code_over_the_logged_inputs() {
-    let mut game = Game::new(WALK);
-    game.hold(RIGHT, 10).edit("SPEED=2", "SPEED=3").hold(RIGHT, 10).edit("SPEED=3", "SPEED=5");
-    let before = state(game.machine());
-    let mut preview = game.timeline.preview(8).finish().unwrap();
-    for _ in 0..15 {
-        preview.step();
+fn a_backdated_edit_plays_its_frames_again_but_not_a_prompt_line() {
+    for (line, expected) in [("", "X==5*2+15*5"), ("INC X,100", "X==10*2+100+10*5")] {
+        let mut game = Game::new(WALK);
+        game.hold(RIGHT, 10).timeline.execute(line).unwrap();
+        let cart = game.hold(RIGHT, 10).rewrite(MAIN, "SPEED=2", "SPEED=5").cart();
+        let frame = game.timeline.frame();
+        game.timeline.start_backdated_edit(&cart, Placement::Add, frame - 15..frame);
+        while game.timeline.continue_edit().is_none() {}
+        game.expect(expected);
+        game.timeline.seek(0);
+        game.timeline.seek(frame);
+        game.expect(expected);
     }
-    assert_eq!(crate::programs::value(preview.machine(), "X"), (5 * 2 + 15 * 5).to_string());
-    assert_eq!(state(game.machine()), before);
 }

@@ -45,9 +45,9 @@ fn a_still_picture_is_not_drawn_again() {
 fn typing_repaints_a_small_part_of_the_window() {
     let mut rig = Rig::program(GAME);
     rig.press("F8 F2 End");
-    rig.type_text("0");
+    rig.type_text(" 'a");
     rig.ticks(1);
-    rig.type_text("0");
+    rig.type_text("b");
     let repainted = rig.studio.draw(rig.size, Scaling::ByApp).repainted;
     let pixels: i32 = repainted.iter().map(|area| area.width * area.height).sum();
     assert!((1..1200 * 720 / 50).contains(&pixels), "{repainted:?}");

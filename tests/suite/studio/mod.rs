@@ -15,6 +15,7 @@ mod prompt;
 mod rig;
 mod saving;
 mod sharing;
+mod tuning;
 
 use rig::Rig;
 

@@ -3,6 +3,7 @@
 mod completion;
 mod entry_bar;
 mod tabs;
+mod tuning;
 mod view;
 
 use foldhash::HashMap;
@@ -13,11 +14,12 @@ use crate::platform::{Area, Chord, Key};
 use crate::project::{Document, FileOrigin, ProjectEvent};
 use crate::session::{Deadline, DirectReply, SessionEvent};
 use crate::studio::context::{Context, Request};
-use crate::text::Buffer;
+use crate::text::{Buffer, Way};
 use crate::ui::notices::{Notice, Tone};
 use crate::ui::{TextInput, Ui};
 use completion::{Asked, CompletionList};
 use entry_bar::{EntryBar, Field};
+use tuning::NumberDrag;
 use view::Scroll;
 
 pub static KIND: PaneKind = PaneKind {
@@ -41,6 +43,8 @@ pub static KIND: PaneKind = PaneKind {
         ("Ctrl+K", "comment out"),
         ("Ctrl+D", "duplicate line"),
         ("Ctrl+Shift+↑↓", "move line"),
+        ("Ctrl+drag", "tune a number"),
+        ("Ctrl+, Ctrl+.", "nudge a number"),
         ("Ctrl+Tab", "next file"),
         ("Ctrl+N", "new or other file"),
         ("Ctrl+wheel", "text size"),
@@ -60,6 +64,7 @@ struct CodeEditor {
     rows: usize,
     entry_bar: EntryBar,
     completion: Option<CompletionList>,
+    number_drag: Option<NumberDrag>,
 }
 
 /// The indices of the documents that have a tab.
@@ -106,6 +111,14 @@ impl CodeEditor {
 
     fn key(&mut self, chord: Chord, context: &mut Context) {
         let completion = self.completion.take();
+        let nudge = match (chord.key, chord.modifiers.ctrl, chord.modifiers.alt) {
+            (Key::Period, true, _) | (Key::Up, _, true) => Some(Way::On),
+            (Key::Comma, true, _) | (Key::Down, _, true) => Some(Way::Back),
+            _ => None,
+        };
+        if let Some(way) = nudge {
+            return self.nudge(way, chord.modifiers, context);
+        }
         match (chord.key, chord.modifiers.ctrl) {
             (Key::F, true) => self.open_entry_bar(Field::Find, context),
             (Key::H, true) => self.open_entry_bar(Field::Replace, context),
@@ -149,10 +162,14 @@ impl CodeEditor {
         let buffer = self.buffer_mut(context);
         let revision = buffer.revision();
         let line_count = buffer.line_count();
+        let tunings_undone = buffer.tunings_undone;
         let line = buffer.text().char_to_line(buffer.selection().start);
         let outcome = change(buffer);
         if buffer.revision() != revision {
             let lines_added = buffer.line_count() as isize - line_count as isize;
+            if buffer.tunings_undone != tunings_undone {
+                context.session.begin_tuning();
+            }
             let file = self.document(context).name.clone();
             context.checker.line_changed(&file, line, lines_added);
         }

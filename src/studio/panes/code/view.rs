@@ -65,6 +65,7 @@ impl CodeEditor {
         self.rows = (area.height / ui.line).max(1) as usize;
 
         let mut scroll = self.scrolls.get(&self.current).copied().unwrap_or_default();
+        self.continue_number_drag(ui, context);
         self.select_with_pointer(ui, area, scroll, response, context);
         if std::mem::take(&mut self.follows_cursor) {
             scroll.follow_cursor(self.buffer(context), self.rows, ui.columns_in(area));
@@ -97,7 +98,7 @@ impl CodeEditor {
         response: Response,
         context: &mut Context,
     ) {
-        let Some(point) = response.drag else { return };
+        let Some(point) = response.drag.filter(|_| self.number_drag.is_none()) else { return };
         let buffer = self.buffer_mut(context);
         let place = scroll.place_at(ui, area, buffer, point);
         let Some(press) = response.click() else {
@@ -106,6 +107,10 @@ impl CodeEditor {
             return;
         };
         self.entry_bar.field = None;
+        if press.modifiers.ctrl || press.modifiers.alt {
+            buffer.move_to(place);
+            return self.begin_number_drag(point.0, press.modifiers, context);
+        }
         buffer.move_cursor(place, press.modifiers.into());
         if press.clicks > 1 {
             let line = buffer.line_range(buffer.cursor_line());
@@ -215,6 +220,7 @@ impl CodeEditor {
         ui.fill(footer, theme::BAR);
         let mut room = footer.inset(ui.column, ui.column / 2);
         self.show_status(ui, room.cut_right(STATUS_COLUMNS * ui.column), context);
+        self.show_number_handle(ui, &mut room, context);
 
         let buffer = self.buffer(context);
         if let Some(problem) =

@@ -1,6 +1,5 @@
 //! The inspector: the frame's work, a chosen sprite, the pending calls and the variables.
 
-mod outlines;
 mod rows;
 
 use std::collections::VecDeque;
@@ -8,6 +7,7 @@ use std::collections::VecDeque;
 use super::assets::page_image;
 use super::{Dock, Pane, PaneKind};
 use crate::chips::animation::Pair;
+use crate::chips::picking::SpriteId;
 use crate::chips::sprites::Sprite;
 use crate::chips::video::Video;
 use crate::platform::{Area, Point, Viewport};
@@ -15,7 +15,6 @@ use crate::session::SessionEvent;
 use crate::studio::context::{Context, Request};
 use crate::ui::screens::Screens;
 use crate::ui::{Button, Ui, mix, theme};
-use outlines::{outlines, sprite_at};
 use rows::{Row, program_rows, sprite_rows};
 
 const METER_FRAMES: usize = 120;
@@ -34,8 +33,7 @@ pub static KIND: PaneKind = PaneKind {
 #[derive(Default)]
 struct Inspector {
     shows_hit_boxes: bool,
-    /// The chosen sprite's screen and number.
-    sprite: Option<(usize, usize)>,
+    sprite: Option<SpriteId>,
     /// The share of its budget that each of the latest frames used, newest first.
     loads: VecDeque<f32>,
     scrolled_lines: i32,
@@ -51,7 +49,7 @@ impl Pane for Inspector {
         let ui = &mut ui.within(room);
         let machine = context.session.machine();
         let video = &machine.hardware.video;
-        let chosen = self.sprite.and_then(|(screen, number)| {
+        let chosen = self.sprite.and_then(|SpriteId { screen, number }| {
             let sprites = &video.screens[screen].sprites;
             Some((number, sprites.slot(number).filter(|_| sprites.is_used(number))?, sprites.page))
         });
@@ -84,7 +82,7 @@ impl Pane for Inspector {
     }
 
     fn game_clicked(&mut self, pixel: Point, context: &mut Context) {
-        self.sprite = sprite_at(&context.session.machine().hardware.video, pixel);
+        self.sprite = context.session.machine().hardware.video.sprite_at(pixel);
         self.scrolled_lines = 0;
     }
 
@@ -104,13 +102,13 @@ impl Pane for Inspector {
 impl Inspector {
     /// The hit boxes, and a frame around the chosen sprite.
     fn draw_marks(&self, ui: &mut Ui, viewport: Viewport, video: &Video) {
-        for (screen, [left, top], outline) in outlines(video) {
+        for (id, [left, top], outline) in video.sprite_outlines() {
             let shown = |[x, y]: Pair| viewport.to_window([left + x, top + y]);
             if let Some(corners) = outline.hit_box.filter(|_| self.shows_hit_boxes) {
                 let [(x, y), (right, bottom)] = corners.map(|corner| shown(corner.map(f64::from)));
                 ui.outline(Area::new(x, y, right - x, bottom - y), theme::GOOD);
             }
-            if self.sprite == Some((screen, outline.number)) {
+            if self.sprite == Some(id) {
                 let corners = outline.corners.map(shown);
                 for corner in 0..4 {
                     ui.stroke(corners[corner], corners[(corner + 1) % 4], theme::ACCENT);

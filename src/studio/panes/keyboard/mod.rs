@@ -11,7 +11,7 @@ use crate::ui::notices::Notice;
 
 pub static KIND: PaneKind = PaneKind {
     name: "keyboard",
-    title: "abあ",
+    title: "abc",
     help: "on-screen keyboard",
     keys: &["Ctrl+B"],
     own_keys: &[],
