@@ -4,8 +4,9 @@ use anyhow::Result;
 
 use super::recovery::StoredDraft;
 use super::text_content::decode_text;
-use super::{CartHome, Document, Project, ProjectEvent};
+use super::{CartHome, CartLocation, Document, Project, ProjectEvent};
 use crate::basic::{SLOTS, Status};
+use crate::cart::limits::FILE_BYTES;
 use crate::cart::{Cart, bundled};
 use crate::machine::Machine;
 use crate::text::Buffer;
@@ -202,6 +203,21 @@ impl Project {
             // A draft from a subfolder may be that of another cart, which lies within this one.
             if !name.contains(['/', '\\']) && !self.storage().exists(&root.join(&name)) {
                 self.events.push(ProjectEvent::StrayDraft { file: name, copy: path });
+            }
+        }
+    }
+
+    /// Opens the files that have drafts but that no program has used, such as one just made.
+    pub(crate) fn open_other_drafts(&mut self) {
+        let is_folder = matches!(self.config.location, CartLocation::Folder(_));
+        for StoredDraft { name, .. } in self.home().drafts().list() {
+            let Ok(file) = self.cart().store.folder().read(&name, FILE_BYTES) else { continue };
+            // The files beside a lone program may be other programs, with drafts of their own.
+            if (is_folder || file.is_empty())
+                && self.document(&name).is_none()
+                && let Some(text) = decode_text(&file)
+            {
+                self.open_text(&name, &text);
             }
         }
     }

@@ -88,6 +88,7 @@ impl Session {
             events: vec![SessionEvent::Opened],
         };
         session.follow_machine();
+        session.project.open_other_drafts();
         session
     }
 
@@ -198,6 +199,7 @@ impl Session {
         self.pending = PendingEdits::default();
         self.frame_limit = None;
         self.start_run();
+        self.project.open_other_drafts();
         true
     }
 

@@ -17,8 +17,8 @@ pub struct PendingEdits {
     files: BTreeSet<String>,
     /// The store of a cart that the machine would not take, so that it is not tried in every frame.
     refused: Option<Rc<Store>>,
-    /// Whether the cart does not compile for want of an included file, which may yet appear.
-    pub awaits_include: bool,
+    /// Why the cart does not compile, if that is for want of an included file, which may yet appear.
+    pub missing_include: Option<String>,
     /// The edit that the timeline is merging.
     merge: Option<Merge>,
 }
@@ -90,10 +90,10 @@ impl Session {
     pub(super) fn follow_files(&mut self) {
         let mut changed = self.project.poll(self.timeline.machine());
         if changed.is_empty()
-            && self.pending.awaits_include
+            && let Some(cause) = &self.pending.missing_include
             && self.project.is_slow_round()
             && let Ok(cart) = self.project.cart().reload([])
-            && cart.source().is_ok()
+            && cart.source().err().is_none_or(|error| error.cause != *cause)
         {
             changed.push(cart.entry);
         }
@@ -104,7 +104,7 @@ impl Session {
 
     /// Takes the files as they are now for the cart. Returns whether they compile.
     fn reload(&mut self) -> bool {
-        self.pending.awaits_include = false;
+        self.pending.missing_include = None;
         let cart = match self.project.cart().reload([]) {
             Ok(cart) => cart,
             Err(error) => {
@@ -113,7 +113,9 @@ impl Session {
             }
         };
         if let Err(error) = compile(&cart) {
-            self.pending.awaits_include = error.kind == ErrorKind::LoadFailed;
+            if error.kind == ErrorKind::LoadFailed {
+                self.pending.missing_include = Some(error.cause.clone());
+            }
             self.report_edit(EditOutcome::Refused(error.into()));
             return false;
         }

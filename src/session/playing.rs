@@ -196,8 +196,9 @@ impl Session {
         self.project.follow(self.timeline.machine());
         match (self.machine().status().clone(), self.halted_at()) {
             (Status::Failed(error), _) => {
-                self.pending.awaits_include |=
-                    self.frame() == 0 && error.kind == ErrorKind::LoadFailed;
+                if self.frame() == 0 && error.kind == ErrorKind::LoadFailed {
+                    self.pending.missing_include = Some(error.cause.clone());
+                }
                 self.emit(SessionEvent::ProgramFailed(error));
             }
             (Status::Stopped, Some(place)) => {

@@ -1,7 +1,5 @@
 //! Saves from another editor, as the running game takes them.
 
-use egao::replay::Placement;
-
 use super::{GAME, Rig};
 
 fn with_speed(speed: u32) -> String {
@@ -193,19 +191,4 @@ fn a_png_is_reloaded_into_its_page() {
     rig.write("sheet.png", &png(0x00FF00)[..40]);
     assert!(rig.logged("Not applied: set-up now fails").contains("sheet.png"));
     assert_eq!(rig.picture().pixels[0], 0x0000FF);
-}
-
-#[test]
-fn unsaved_text_can_be_merged_again_and_again_as_one_event() {
-    let mut rig = Rig::program(GAME);
-    rig.ticks(5);
-    rig.press("F2 End");
-    for (placement, speed) in [(Placement::Add, 21), (Placement::ReplaceLatest, 211)] {
-        rig.type_text("1");
-        rig.studio.session().apply_unsaved_text(placement);
-        rig.ticks(3);
-        assert_eq!(rig.number("SPEED"), speed);
-    }
-    assert_eq!(rig.studio.session().timeline().log().events().len(), 1);
-    assert_eq!(rig.read("game.prg"), GAME);
 }

@@ -90,3 +90,22 @@ fn a_cart_with_no_folder_gets_one_first() {
     rig.ticks(30);
     assert_eq!(rig.number("A"), 7);
 }
+
+#[test]
+fn the_error_card_moves_on_to_the_next_missing_include() {
+    let mut rig = Rig::program(&format!("'#INCLUDE \"one.prg\"\n'#INCLUDE \"two.prg\"\n{GAME}"));
+    rig.write("one.prg", "'here");
+    rig.until(|rig| rig.shown("notices/error").contains("two.prg"));
+    rig.ticks(60);
+    assert_eq!(rig.logged("Rejected").matches("Rejected").count(), 1);
+}
+
+#[test]
+fn the_draft_of_a_file_that_no_program_uses_yet_comes_back() {
+    let mut rig = Rig::program(GAME);
+    rig.press("F2");
+    new_file(&mut rig, "ideas");
+    rig.type_text("'a boss that splits");
+    let mut rig = rig.close_and_open("game.prg");
+    assert_eq!(rig.text_of("ideas.prg"), "'a boss that splits");
+}

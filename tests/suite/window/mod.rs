@@ -107,13 +107,15 @@ WHILE 1:INC N:GPSET 319,239,RGB(N*8 AND 255,0,0):VSYNC:WEND"
         screen.write("game.prg", game);
         screen.start("run game.prg --write");
         screen.until(|screen| screen.path("drawn.txt").exists());
-        // The notices and the bar lie below these rows.
-        let look = |screen: &Screen| screen.pixels(1200, 560);
+        // The notices and the bar lie below these rows, or in the margin on the left.
+        let look = |screen: &Screen| -> Vec<u32> {
+            screen.pixels(1200, 560).chunks(1200).flat_map(|row| &row[200..]).copied().collect()
+        };
         let moving: Vec<_> = (0..4).map(|_| look(&screen)).collect();
         screen.keys("F8 F12");
         screen.until_said("Saved");
         let paused = look(&screen);
-        assert!(paused.windows(2).filter(|pair| pair[0] != pair[1]).count() > 200_000);
+        assert!(paused.windows(2).filter(|pair| pair[0] != pair[1]).count() > 150_000);
         assert!(moving.iter().all(|pixels| *pixels == paused), "{options:?}\n{game}");
     }
 }
