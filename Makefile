@@ -1,4 +1,4 @@
-.PHONY: run test bench
+.PHONY: run test test-browser bench wasm
 
 # Plays the shooter, or another cart: make run CART=flappy
 CART ?= shooter
@@ -11,6 +11,13 @@ test:
 	@sh .ci/packages test
 	cargo test --locked
 
+test-browser:
+	sh .ci/browser
+
 bench:
 	@sh .ci/packages bench
 	cargo bench --locked
+
+# Refreshes the committed wasm that exported pages run.
+wasm:
+	sh src/platform/web/build.sh

@@ -37,6 +37,7 @@
 //! binary and tests, and may change in any release. `docs/architecture.md` is the map of them all.
 
 #![warn(missing_docs)]
+#![cfg_attr(target_arch = "wasm32", allow(dead_code, reason = "a page has no command line"))]
 
 pub mod platform;
 pub mod player;
@@ -55,6 +56,8 @@ pub use {
 pub mod analysis;
 #[doc(hidden)]
 pub mod basic;
+#[doc(hidden)]
+pub mod browser;
 #[doc(hidden)]
 pub mod builtins;
 #[doc(hidden)]

@@ -14,3 +14,8 @@ pub fn first_few(names: &[impl Borrow<str>], most: usize) -> String {
         (named, rest) => format!("{} and {} more", named.join(", "), rest.len()),
     }
 }
+
+/// A size that may have been cut off at `usize::MAX`. It reads the same where that has 32 bits.
+pub fn capped_size(size: usize) -> String {
+    if size < u32::MAX as usize { size.to_string() } else { "over 4 billion".into() }
+}

@@ -13,7 +13,7 @@ jobs:
       - run: rustup toolchain install 1.95 --profile default && rustup default 1.95
       - run: bash .ci/run
       - run: rustup target add wasm32-unknown-unknown
-      - run: cargo build --locked --lib --no-default-features --target wasm32-unknown-unknown
+      - run: cargo clippy --locked --lib --no-default-features --target wasm32-unknown-unknown -- -D warnings
 
   # The tests that need a virtual display or a sound server are Linux's alone.
   others:

@@ -6,6 +6,7 @@ use super::buffer::CowBuffer;
 use super::error::{ErrorKind, Outcome};
 use super::value::{Type, Value};
 use crate::footprint::Footprint;
+use crate::wording::capped_size;
 
 /// The bytes that a 3DS has free for strings and arrays.
 pub const MEMORY: usize = 8_327_164;
@@ -76,6 +77,7 @@ impl Heap {
 
     #[cold]
     fn out_of_memory(&self, bytes: usize) -> super::Fault {
+        let bytes = capped_size(bytes);
         ErrorKind::OutOfMemory
             .because(format!("this needs {bytes} bytes, and {} are free", self.free_bytes()))
     }
@@ -289,6 +291,7 @@ impl Heap {
         } else if rank == 1 {
             self.reshape(array, &[u32::try_from(len).unwrap_or(u32::MAX)])
         } else {
+            let len = capped_size(len);
             Err(ErrorKind::SubscriptOutOfRange
                 .because(format!("the array has {has} elements, and {len} are needed")))
         }

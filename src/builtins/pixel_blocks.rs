@@ -7,6 +7,7 @@ use crate::chips::color::{code_from_pixel, pixel_from_code};
 use crate::chips::graphics::{CopyMode, PixelBlock};
 use crate::chips::page::Page;
 use crate::chips::video::PAGE_COUNT;
+use crate::wording::capped_size;
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
@@ -90,8 +91,8 @@ fn load(hw: &mut Hardware, call: &mut Call) -> Outcome {
     let format = array_index + 1;
     let mode = copy_mode(call, array_index + 2)?;
     if elements.len() < block.area() {
-        let cause =
-            format!("the array has {} elements, and {} are needed", elements.len(), block.area());
+        let needed = capped_size(block.area());
+        let cause = format!("the array has {} elements, and {needed} are needed", elements.len());
         return Err(ErrorKind::SubscriptOutOfRange.because(cause));
     }
     let number = |element: Value| element.to_int().unwrap_or(0);

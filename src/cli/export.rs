@@ -26,7 +26,7 @@ use crate::wording::counted;
 )]
 pub struct Args {
     /// A program, a folder, a packed project, or a bundled cart's name
-    #[arg(required_unless_present = "sheets")]
+    #[arg(required_unless_present_any = ["sheets", "html"])]
     cart: Option<PathBuf>,
     /// Where to write for a 3DS [default: in the folder `export`]
     #[arg(conflicts_with = "game")]
@@ -47,7 +47,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Outcome> {
     match (&args.sheets, &args.cart) {
         (Some(folder), _) => write_sheets(folder)?,
-        (None, Some(cart)) if args.game.is_wanted() => export_game::run(cart, &args.game)?,
+        (None, cart) if args.game.is_wanted() => export_game::run(cart.as_deref(), &args.game)?,
         (None, cart) => {
             write_cart(&CartLocation::find(&disk(), cart.as_ref().context("name a cart")?)?, &args)?
         }

@@ -10,6 +10,8 @@ mod event;
 mod frame;
 pub mod memory;
 mod storage;
+#[doc(hidden)]
+pub mod web;
 
 pub use area::{Area, Point};
 pub use event::{Chord, Event, Key, Modifiers, MouseButton};
@@ -24,7 +26,7 @@ use chrono::NaiveDateTime;
 
 use crate::chips::sound::Sound;
 
-/// The services of a computer: a desktop, or a stand-in that lives in memory.
+/// The services of a computer: a desktop, a browser, or a stand-in that lives in memory.
 pub trait Platform {
     /// The files.
     fn storage(&self) -> &SharedStorage;

@@ -94,6 +94,11 @@ pub trait Storage {
     /// Deletes what [`replace`](Self::replace) left in a folder when its process was killed.
     fn clear_unfinished(&self, _folder: &Path) {}
 
+    /// Tells this storage from others that have the same paths, where that is likely.
+    fn name(&self) -> String {
+        String::new()
+    }
+
     /// All of a file.
     fn read(&self, path: &Path) -> Result<Vec<u8>> {
         self.read_up_to(path, usize::MAX).with_context(|| format!("cannot read {}", path.display()))
@@ -120,6 +125,11 @@ pub trait Storage {
     fn write_as(&self, path: &Path, bytes: &[u8], urgency: Urgency, access: Access) -> Result<()> {
         let outcome = self.replace(path, bytes, urgency, access);
         outcome.with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    /// Writes a file that the user asked for, such as a screenshot. A browser downloads it.
+    fn write_output(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        self.write(path, bytes)
     }
 
     /// Deletes what is at a path, if anything is.

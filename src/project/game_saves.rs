@@ -32,7 +32,7 @@ impl Project {
     }
 
     /// A failure is reported once, however often it is repeated.
-    pub(super) fn write_pending_saves(&mut self) {
+    pub(crate) fn write_pending_saves(&mut self) {
         if !self.flusher.has_pending() {
             return;
         }

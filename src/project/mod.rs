@@ -3,6 +3,8 @@
 //!
 //! [`Project`] is a cart that is open in a window. The other modules also serve the command line.
 
+#[doc(hidden)]
+pub mod archive;
 mod cart_home;
 mod cart_record;
 mod document;
@@ -15,12 +17,15 @@ mod game_saves;
 mod home_finder;
 mod leaving;
 mod leftovers;
+#[doc(hidden)]
+pub mod link;
 mod location;
 mod moves;
 mod new_files;
 mod opening;
 pub(crate) mod output;
 mod package;
+pub(crate) mod received;
 mod recovery;
 pub(crate) mod replay_files;
 mod run_config;
@@ -36,6 +41,7 @@ mod slot_file;
 pub(crate) mod starter;
 mod text_content;
 mod watched_files;
+pub(crate) mod web_page;
 
 pub(crate) use cart_home::CartHome;
 pub(crate) use document::Document;
@@ -146,7 +152,7 @@ impl Project {
         Project::at(platform, location, None)
     }
 
-    fn at(
+    pub(crate) fn at(
         platform: Rc<dyn Platform>,
         location: CartLocation,
         entry: Option<String>,

@@ -7,8 +7,8 @@ use anyhow::{Context, Result, ensure};
 use super::text_content::decode_text;
 use super::{CartLocation, Document, Project};
 use crate::cart::file_index::{Form, Listed};
-use crate::cart::{FileName, Folder, Kind, MANIFEST, Manifest, Space, plain};
-use crate::platform::EntryKind;
+use crate::cart::{FileName, Folder, Kind, MANIFEST, Manifest, Space, Store, plain};
+use crate::platform::{EntryKind, SharedStorage};
 use crate::text::Buffer;
 
 #[derive(PartialEq)]
@@ -57,19 +57,10 @@ impl Project {
         // A folder starts its only program. Once it has a second, its manifest must name the first.
         match entry_before {
             Some(entry) if folder_entry().as_ref() != Some(&entry) => {
-                self.name_entry(&folder, entry)
+                name_entry(self.storage(), &self.cart().reload([])?.store, &folder, entry)
             }
             _ => Ok(()),
         }
-    }
-
-    fn name_entry(&self, folder: &Path, entry: String) -> Result<()> {
-        let store = self.cart().reload([])?.store;
-        let name = store.locate(MANIFEST);
-        let old = name.as_ref().map(|name| store.bytes(name)).transpose()?.unwrap_or_default();
-        let line = toml::to_string(&Manifest { entry: Some(entry), ..Manifest::default() })?;
-        let text = line + &plain::decode_text(&old)?;
-        self.storage().write(&folder.join(name.as_deref().unwrap_or(MANIFEST)), text.as_bytes())
     }
 
     pub(super) fn open_text(&mut self, name: &str, text: &str) {
@@ -123,4 +114,18 @@ fn new_file_name(typed: &str) -> Result<String> {
         "the editor makes programs and texts: end the name in .prg, .txt or .csv"
     );
     Ok(name)
+}
+
+/// Puts an `entry` line at the top of a folder's manifest, which has none yet.
+pub(super) fn name_entry(
+    storage: &SharedStorage,
+    store: &Store,
+    folder: &Path,
+    entry: String,
+) -> Result<()> {
+    let name = store.locate(MANIFEST);
+    let old = name.as_ref().map(|name| store.bytes(name)).transpose()?.unwrap_or_default();
+    let line = toml::to_string(&Manifest { entry: Some(entry), ..Manifest::default() })?;
+    let text = line + &plain::decode_text(&old)?;
+    storage.write(&folder.join(name.as_deref().unwrap_or(MANIFEST)), text.as_bytes())
 }

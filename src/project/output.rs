@@ -4,7 +4,7 @@ use std::path::{MAIN_SEPARATOR, Path};
 
 use anyhow::{Context, Result, ensure};
 
-use super::executable;
+use super::{executable, web_page};
 use crate::cart::{Cart, container};
 use crate::platform::{EntryKind, SharedStorage};
 
@@ -22,6 +22,8 @@ pub enum Output {
     Container,
     /// An exported game, and no other program.
     Executable,
+    /// An exported page, or its zip.
+    Page,
 }
 
 impl Output {
@@ -36,6 +38,7 @@ impl Output {
             }
             Output::Junit => text().trim_start().starts_with('<') && text().contains("<testsuite"),
             Output::Executable => executable::package_length(head).is_some(),
+            Output::Page => web_page::is_exported(head),
             Output::Container => container::identify(head).is_some(),
         }
     }
@@ -48,6 +51,7 @@ impl Output {
             Output::Replay => "a replay",
             Output::Junit => "a JUnit report",
             Output::Executable => "an exported game",
+            Output::Page => "an exported page",
             Output::Container => "a SmileBASIC container",
         }
     }
@@ -63,8 +67,12 @@ impl Output {
             storage.leads_to(&existing, EntryKind::File),
             "{shown} is not an ordinary file: choose another name"
         );
-        // An exported game is told by its end.
-        let examined = if self == Output::Executable { executable::LARGEST } else { 4096 };
+        // An exported game is told by its end, and so is a zip.
+        let examined = match self {
+            Output::Executable => executable::LARGEST,
+            Output::Page => web_page::LARGEST,
+            _ => 4096,
+        };
         let head = storage
             .read_up_to(&existing, examined)
             .with_context(|| format!("cannot read {shown}"))?;
@@ -89,7 +97,7 @@ impl Output {
         cart: Option<&Cart>,
     ) -> Result<()> {
         self.check(storage, path, cart)?;
-        storage.write(&storage.resolve(path).unwrap_or_else(|_| path.into()), bytes)
+        storage.write_output(&storage.resolve(path).unwrap_or_else(|_| path.into()), bytes)
     }
 }
 

@@ -97,7 +97,8 @@ pub fn save(
 
 /// The folder that a replay is in, or will be in, with no links in its path.
 pub(super) fn folder_of(storage: &SharedStorage, replay: &Path) -> Result<PathBuf> {
-    let path = path::absolute(replay)?;
+    // A browser has no current folder, and there no path counts as absolute.
+    let path = if replay.has_root() { replay.to_owned() } else { path::absolute(replay)? };
     let real =
         |above: &Path| Some(storage.resolve(above).ok()?.join(path.strip_prefix(above).ok()?));
     let real = path.ancestors().find_map(real).unwrap_or(path.clone());

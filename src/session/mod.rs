@@ -193,6 +193,11 @@ impl Session {
         }
         let opened = self.project.open_another(request);
         let Some(project) = self.or_report(opened) else { return false };
+        self.switch_to(project);
+        true
+    }
+
+    pub(crate) fn switch_to(&mut self, project: Project) {
         self.project.leave();
         self.emit(SessionEvent::Opened);
         self.project = project;
@@ -200,7 +205,6 @@ impl Session {
         self.frame_limit = None;
         self.start_run();
         self.project.open_other_drafts();
-        true
     }
 
     /// Puts unsaved edits and saves somewhere safe, and finishes the exports however long they take.

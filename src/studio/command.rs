@@ -17,13 +17,13 @@ pub enum Command {
     #[strum(to_string = "key{0}")]
     FunctionKey(usize),
     Save, Restart, Replay, Rewind, Pause, FastForward, Step, StepBack,
-    SaveReplay, Screenshot, Gif, ExportExecutable, Mute, Louder, Quieter, Quit,
+    SaveReplay, Screenshot, Gif, ExportPage, ExportExecutable, Mute, Louder, Quieter, Quit,
 }
 
 /// A command, its default keys, and what it does.
 pub type CommandEntry = (Command, &'static [&'static str], &'static str);
 
-const COMMANDS: [CommandEntry; 16] = [
+const COMMANDS: [CommandEntry; 17] = [
     (Command::Save, &["Ctrl+S"], "save, and patch the running game"),
     (Command::Restart, &["F5"], "restart"),
     (Command::Replay, &["F6"], "replay your inputs on the new code"),
@@ -35,6 +35,7 @@ const COMMANDS: [CommandEntry; 16] = [
     (Command::SaveReplay, &["F11"], "save this play as a replay test"),
     (Command::Screenshot, &["F12"], "save a screenshot"),
     (Command::Gif, &["Shift+F12"], "save the last seconds as a GIF"),
+    (Command::ExportPage, &[], "export the game as a web page"),
     (Command::ExportExecutable, &[], "export the game as an executable"),
     (Command::Mute, &["Ctrl+M"], "mute"),
     (Command::Louder, &["Ctrl+Up"], "louder"),

@@ -172,6 +172,7 @@ impl Shell {
             Command::StepBack => session.step(Direction::Backward),
             Command::SaveReplay => session.export(ExportKind::Replay),
             Command::Screenshot => session.export(ExportKind::Screenshot),
+            Command::ExportPage => self.context.export_page(),
             Command::ExportExecutable => self.context.export_executable(),
             Command::Gif => session.export(ExportKind::Gif),
         }

@@ -8,6 +8,7 @@ mod checker;
 mod command;
 mod context;
 mod edit_messages;
+mod embedding;
 mod error_card;
 mod input;
 mod layout;
@@ -47,6 +48,8 @@ pub struct Studio {
     stored: (Remembered, Duration),
     /// The part of a notch that Ctrl and the wheel have turned.
     zoom_notches: f32,
+    /// How many times larger than the settings say the text is drawn.
+    pixel_ratio: f32,
 }
 
 impl Studio {
@@ -67,6 +70,7 @@ impl Studio {
             stored: (remembered, platform.elapsed()),
             pacer: Pacer::new(platform),
             zoom_notches: 0.0,
+            pixel_ratio: 1.0,
         }
     }
 
@@ -119,7 +123,8 @@ impl Studio {
     /// Lets every part describe itself, and act on the pointer.
     fn pass(&mut self) {
         let window = self.window();
-        self.ui.pass(window, self.shell.remembered.text_size, |ui| self.shell.show(ui, window));
+        let text_size = (self.shell.remembered.text_size as f32 * self.pixel_ratio).round() as i32;
+        self.ui.pass(window, text_size, |ui| self.shell.show(ui, window));
         self.shell.settle();
     }
 

@@ -9,7 +9,8 @@ use super::context::Context;
 use crate::platform::Platform;
 use crate::project::executable::Runtime;
 use crate::project::output::EXPORT_FOLDER;
-use crate::project::{Document, Package};
+use crate::project::web_page::WebPage;
+use crate::project::{Document, Package, Packing};
 use crate::ui::notices::{Notice, Tone};
 
 /// How many files of each sort the notice names.
@@ -30,23 +31,42 @@ impl Context {
         });
     }
 
+    pub(crate) fn export_page(&mut self) {
+        self.export_game(|platform, package| {
+            let name = format!("{}.html", package.name());
+            let path = platform.working_folder().join(EXPORT_FOLDER).join(name);
+            WebPage::of_game(package)?.write(platform.storage(), &path)?;
+            Ok(path)
+        });
+    }
+
     /// `write` puts the package into a file, and returns its path.
     fn export_game(&mut self, write: fn(&dyn Platform, &Package) -> Result<PathBuf>) {
         let notice = self.try_export(write).unwrap_or_else(|error| Notice::failure(&error));
         self.notify(notice);
     }
 
-    fn try_export(
-        &mut self,
-        write: fn(&dyn Platform, &Package) -> Result<PathBuf>,
-    ) -> Result<Notice> {
+    /// What leaves the studio must be what its editor shows.
+    pub(crate) fn save_edits(&mut self) -> Result<()> {
         let has_edits =
             |context: &Self| context.session.project.documents.iter().any(Document::is_edited);
         if has_edits(self) {
             self.session.save();
             ensure!(!has_edits(self), "Nothing was exported, since the edits could not be saved");
         }
-        let packing = self.session.project.pack()?;
+        Ok(())
+    }
+
+    pub(crate) fn save_and_pack(&mut self) -> Result<Packing> {
+        self.save_edits()?;
+        self.session.project.pack()
+    }
+
+    fn try_export(
+        &mut self,
+        write: fn(&dyn Platform, &Package) -> Result<PathBuf>,
+    ) -> Result<Notice> {
+        let packing = self.save_and_pack()?;
         let path = write(&*self.platform, &packing.package)?;
         let report = packing.report(MOST_NAMED).join(" ");
         let tone = if packing.trial_error.is_some() { Tone::Warning } else { Tone::Good };

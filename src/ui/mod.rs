@@ -38,6 +38,8 @@ pub struct UiState {
     pub pointer: Pointer,
     /// Whether a blinking caret shows just now.
     pub is_caret_lit: bool,
+    /// The top left of the caret of the text that has the keys, lit or not.
+    caret: Option<Point>,
     face: Typeface,
     shapes: Vec<Placed>,
     /// Each widget's name, such as `editor/text`, and its area. Later ones lie on top.
@@ -69,6 +71,7 @@ impl UiState {
         let under_pointer =
             self.widgets.iter().rev().find(|(_, area)| area.contains(self.pointer.at));
         self.pointer.begin_pass(under_pointer.map(|(name, _)| name.clone()));
+        self.caret = None;
         self.shapes.clear();
         self.widgets.clear();
         self.images.swap(0, 1);
@@ -84,6 +87,10 @@ impl UiState {
     /// Paints the last pass.
     pub fn render(&mut self, window: Area, game: &Picture, scaling: Scaling) -> Frame<'_> {
         self.renderer.render(window, &self.shapes, &mut self.face, game, scaling)
+    }
+
+    pub fn caret(&self) -> Option<Point> {
+        self.caret
     }
 
     /// Where the last pass put a widget.

@@ -101,10 +101,12 @@ impl Ui<'_> {
         } else {
             ui.text((left, area.y), &text, theme::TEXT)
         };
-        let is_caret_lit = style.caret == Caret::Blinking && ui.state.is_caret_lit;
-        if is_caret_lit && (part.start..=part.end).contains(&buffer.cursor()) {
+        if style.caret == Caret::Blinking && (part.start..=part.end).contains(&buffer.cursor()) {
             let x = x_of(buffer.cursor());
-            ui.fill(span(x, x + 2), theme::ACCENT);
+            ui.state.caret = Some((x, area.y));
+            if ui.state.is_caret_lit {
+                ui.fill(span(x, x + 2), theme::ACCENT);
+            }
         }
         end
     }

@@ -8,6 +8,7 @@ mod merging;
 mod peers;
 mod replay;
 mod sound;
+mod web;
 #[cfg(all(feature = "desktop", target_os = "linux"))]
 mod window;
 
@@ -27,6 +28,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("drag", merging::drags),
     #[cfg(feature = "desktop")]
     ("edits", merging::many_edits),
+    ("web", web::run),
     #[cfg(all(feature = "desktop", target_os = "linux"))]
     ("window", window::run),
 ];

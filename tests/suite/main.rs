@@ -30,5 +30,6 @@ mod studio;
 mod tiles;
 mod tutorial;
 mod vm_properties;
+mod web;
 #[cfg(all(feature = "desktop", target_os = "linux"))]
 mod window;

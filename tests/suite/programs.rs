@@ -85,14 +85,27 @@ fn agrees(got: &str, wanted: &str) -> bool {
     }
 }
 
-fn failures_in(path: &Path) -> Vec<String> {
+pub struct Case {
+    name: String,
+    pub program: String,
+    wanted: String,
+}
+
+pub fn cases_in(path: &Path) -> Vec<Case> {
     let text = format!("\n{}", fs::read_to_string(path).unwrap());
-    let mut failures = Vec::new();
-    for case in text.split("\n== ").skip(1) {
+    let parse = |case: &str| {
         let (name, rest) = case.split_once('\n').unwrap();
         let rest = format!("{rest}\n");
         let (program, wanted) =
             rest.split_once("\n--\n").unwrap_or_else(|| panic!("{name} has no `--`"));
+        Case { name: name.into(), program: program.into(), wanted: wanted.into() }
+    };
+    text.split("\n== ").skip(1).map(parse).collect()
+}
+
+fn failures_in(path: &Path) -> Vec<String> {
+    let mut failures = Vec::new();
+    for Case { name, program, wanted } in &cases_in(path) {
         let (typed, plain) =
             (run(program), run_with(program, Options { optimise: false, trace: false }));
         let (got, wanted) = (outcome(&typed), wanted.trim_matches('\n'));

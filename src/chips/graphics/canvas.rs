@@ -29,7 +29,8 @@ impl<'a> Canvas<'a> {
     #[inline]
     pub fn plot(&mut self, x: i64, y: i64, pixel: u16) {
         let Rect { left, top, right, bottom } = self.clip;
-        if (left.into()..=right.into()).contains(&x) && (top.into()..=bottom.into()).contains(&y) {
+        let spans = |first: i32, last: i32, at| (i64::from(first)..=i64::from(last)).contains(&at);
+        if spans(left, right, x) && spans(top, bottom, y) {
             self.pixels[y as usize * PAGE_SIDE + x as usize] = pixel;
         }
     }

@@ -21,7 +21,11 @@ impl Canvas<'_> {
         let (x, y) = (i64::from(at.0), i64::from(at.1));
         let scale = (i64::from(scale.0), i64::from(scale.1));
         let Rect { left, top, right, bottom } = self.clip;
-        if scale.0 <= 0 || scale.1 <= 0 || y > bottom.into() || y + SIDE * scale.1 <= top.into() {
+        if scale.0 <= 0
+            || scale.1 <= 0
+            || y > i64::from(bottom)
+            || y + SIDE * scale.1 <= i64::from(top)
+        {
             return;
         }
         let advance = SIDE * scale.0;

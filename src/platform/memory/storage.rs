@@ -73,7 +73,7 @@ impl MemoryStorage {
     }
 
     /// The paths of the files at or below a path.
-    fn files_under(&self, path: &Path) -> Vec<PathBuf> {
+    pub(crate) fn files_under(&self, path: &Path) -> Vec<PathBuf> {
         let path = normalise(path);
         let files = self.files.borrow();
         let later = files.range(path.clone()..).map(|(file, _)| file);

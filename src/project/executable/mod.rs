@@ -16,6 +16,7 @@ use super::output::Output;
 use crate::cart::limits::{MEGABYTE, PROJECT_BYTES};
 use crate::platform::{EntryKind, SharedStorage};
 
+#[cfg(not(target_arch = "wasm32"))]
 pub use macos::package_in_bundle;
 
 /// It ends an exported game. Every egao that can play one also has it among its constants.

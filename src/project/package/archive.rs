@@ -1,16 +1,15 @@
 //! A package's bytes: a zip of the cart's files, with a description and the icon in `.egao/`.
 
 use std::collections::BTreeMap;
-use std::io::{Cursor, Read, Write};
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
-use zip::write::SimpleFileOptions;
-use zip::{ZipArchive, ZipWriter};
+use zip::CompressionMethod;
 
 use super::{Package, tidy_name, tidy_title};
 use crate::cart::export::check_size;
 use crate::cart::limits::PROJECT_BYTES;
+use crate::project::archive::Archive;
 
 const VERSION: u32 = 1;
 const DESCRIPTION: &str = ".egao/package.toml";
@@ -42,16 +41,11 @@ impl Package {
             origin: self.origin.clone(),
             editable: self.is_editable,
         })?;
-        let own = [(DESCRIPTION, description.as_bytes()), (ICON, &self.icon)];
-        let members = Vec::from_iter(own.into_iter().chain(self.files()));
-        check_size(members.len(), members.iter().map(|(_, bytes)| bytes.len()).sum())?;
-        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-        for (path, bytes) in members {
-            check_path(path)?;
-            zip.start_file(path, SimpleFileOptions::DEFAULT)?;
-            zip.write_all(bytes)?;
-        }
-        Ok(zip.finish()?.into_inner())
+        let mut members = Archive(self.files.clone());
+        members.0.insert(DESCRIPTION.into(), description.into());
+        members.0.insert(ICON.into(), self.icon.clone());
+        check(&members)?;
+        members.to_zip(CompressionMethod::Deflated)
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) wrote. The bytes may come from anyone: their size
@@ -75,25 +69,14 @@ impl Package {
 }
 
 fn inflate(bytes: &[u8]) -> Result<BTreeMap<String, Vec<u8>>> {
-    let mut zip = ZipArchive::new(Cursor::new(bytes))?;
-    let mut total: u64 = 0;
-    for index in 0..zip.len() {
-        total = total.saturating_add(zip.by_index_raw(index)?.size());
-    }
-    check_size(zip.len(), total.min(PROJECT_BYTES as u64 + 1) as usize)?;
+    let members = Archive::from_zip(bytes, PROJECT_BYTES)?;
+    check(&members)?;
+    Ok(members.0)
+}
 
-    let mut files = BTreeMap::new();
-    for index in 0..zip.len() {
-        let member = zip.by_index(index)?;
-        let path = String::from_utf8_lossy(member.name_raw()).into_owned();
-        check_path(&path)?;
-        let size = member.size();
-        let mut contents = Vec::new();
-        member.take(size + 1).read_to_end(&mut contents)?;
-        ensure!(contents.len() as u64 == size, "{path} is not of the size that it claims");
-        files.insert(path, contents);
-    }
-    Ok(files)
+fn check(Archive(members): &Archive) -> Result<()> {
+    check_size(members.len(), members.values().map(Vec::len).sum())?;
+    members.keys().try_for_each(|path| check_path(path))
 }
 
 /// The studio copies a package's files to a folder, which no path may lead out of.

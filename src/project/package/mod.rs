@@ -89,7 +89,7 @@ fn tidy_title(title: &str) -> String {
 }
 
 /// A name that every system can hold as a file's.
-fn tidy_name(name: &str) -> String {
+pub(super) fn tidy_name(name: &str) -> String {
     const LONGEST: usize = 48;
     let is_plain = |character: char| character.is_alphanumeric() || " -_".contains(character);
     let name: String = name.replace(|it| !is_plain(it), "_").chars().take(LONGEST).collect();

@@ -57,7 +57,7 @@ impl Packing {
             icon: Vec::new(),
             is_editable: false,
             name: tidy_name(&cart.name),
-            id: manifest.id.unwrap_or_else(|| default_id(location, &cart)),
+            id: manifest.id.unwrap_or_else(|| default_id(storage, location, &cart)),
             origin,
             files: read_files(&cart, extent)?,
         };
@@ -121,9 +121,9 @@ fn read_files(cart: &Cart, extent: Extent) -> Result<BTreeMap<String, Vec<u8>>> 
 }
 
 /// Only its place tells one `game.prg` from another. The hash keeps that place private.
-fn default_id(location: &CartLocation, cart: &Cart) -> String {
+fn default_id(storage: &SharedStorage, location: &CartLocation, cart: &Cart) -> String {
     let root = location.root().map_or_else(|| location.name(), |root| root.display().to_string());
-    format!("{:032x}", xxh3_128(format!("{root}/{}", cart.entry).as_bytes()))
+    format!("{:032x}", xxh3_128(format!("{}{root}/{}", storage.name(), cart.entry).as_bytes()))
 }
 
 /// A manifest that leaves nothing to be guessed, since the package lacks some of the folder's files.

@@ -174,6 +174,6 @@ fn a_zip_that_is_too_large_or_leads_elsewhere_is_refused() {
         bytes[entry + 24..][..4].copy_from_slice(&size.to_le_bytes());
         error(&bytes)
     };
-    assert!(claiming(1 << 30).contains("at most 4096 files and 64 MB"));
+    assert!(claiming(1 << 30).contains("more than 64 MB"));
     assert!(claiming(10).contains("cannot be read"));
 }

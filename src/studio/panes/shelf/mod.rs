@@ -211,7 +211,7 @@ fn draw_heading(ui: &mut Ui, mut area: Area, context: &Context) {
     ui.label(&mut area, &hint, theme::DIM);
 }
 
-fn smile() -> Picture {
+pub fn smile() -> Picture {
     const ROWS: [u16; 13] = [
         0x01F0, 0x07FC, 0x0FFE, 0x0FFE, 0x1DF7, 0x1AEB, 0x1FFF, 0x1FFF, 0x1C07, 0x0E0E, 0x0F1E,
         0x07FC, 0x01F0,

@@ -1,0 +1,9 @@
+//! egao in a page. It is to a browser what `cli` is to a terminal: it picks an app and runs it.
+
+#[cfg(target_arch = "wasm32")]
+mod page;
+#[cfg(target_arch = "wasm32")]
+mod toolbar;
+
+pub mod console;
+pub mod digest;

@@ -1,0 +1,311 @@
+//! The object that a page's scripts drive. `platform/web/page/main.js` makes it.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use anyhow::Result;
+use wasm_bindgen::prelude::*;
+
+use super::console::{Console, ReceivedFile};
+use crate::platform::web::gamepad::PadState;
+use crate::platform::web::keyboard::{self, KeyPress, Keyboard};
+use crate::platform::web::storage::{Refusals, USER_FOLDER, WORKING_FOLDER};
+use crate::platform::web::{Browser, Fit, Host, Screen};
+use crate::platform::{App, Chord, Event, Key, Modifiers, MouseButton};
+use crate::player::Player;
+use crate::project::{Package, Project};
+use crate::session::Session;
+use crate::studio::Studio;
+use crate::ui::notices::Tone;
+
+/// From this pixel ratio on, the eye cannot see the seams of [`Fit::Fill`].
+const FINE_PIXEL_RATIO: f64 = 2.5;
+/// With Ctrl these reload, go to the address and zoom, and the studio leaves them to the browser.
+const BROWSER_SHORTCUTS: [Key; 5] = [Key::R, Key::L, Key::Equal, Key::Minus, Key::Key0];
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = console, js_name = error)]
+    fn log_error(text: &str);
+}
+
+enum PageApp {
+    Player(Box<Player>),
+    Studio(Box<Studio>),
+}
+
+#[wasm_bindgen]
+pub struct Page {
+    pub(super) browser: Rc<Browser>,
+    app: PageApp,
+    screen: Screen,
+    keyboard: Keyboard,
+    pads: PadState,
+    title: String,
+    has_warned_of_saving: bool,
+    /// Whether another tab may have written files since they were last looked at.
+    may_be_behind: bool,
+    /// The files of a drop, while the rest of them are being read.
+    pub(super) received: Vec<ReceivedFile>,
+}
+
+fn start(host: &Host, package: &[u8]) -> Result<(Rc<Browser>, PageApp)> {
+    if package.is_empty() {
+        let browser = Browser::new(host.clone(), "egao:console", Refusals::Remembered);
+        let mut studio = Studio::new(Session::new(Project::blank(browser.clone())?));
+        studio.open_shelf();
+        return Ok((browser, PageApp::Studio(studio.into())));
+    }
+    let package = Rc::new(Package::from_bytes(package)?);
+    let namespace = format!("egao:{}", package.key());
+    if package.is_editable {
+        let browser = Browser::new(host.clone(), &namespace, Refusals::Remembered);
+        let studio = Studio::new(Session::new(Project::of_package(browser.clone(), package)?));
+        return Ok((browser, PageApp::Studio(studio.into())));
+    }
+    let browser = Browser::new(host.clone(), &namespace, Refusals::Reported);
+    let player = Player::new(browser.clone(), package)?;
+    Ok((browser, PageApp::Player(player.into())))
+}
+
+#[wasm_bindgen]
+impl Page {
+    /// With no package, the page is the whole console.
+    #[wasm_bindgen(constructor)]
+    pub fn new(host: Host, package: &[u8]) -> Result<Page, JsError> {
+        std::panic::set_hook(Box::new(|panic| log_error(&panic.to_string())));
+        let (browser, app) =
+            start(&host, package).map_err(|it| JsError::new(&format!("{it:#}")))?;
+        Ok(Page {
+            browser,
+            app,
+            screen: Screen::new(host),
+            keyboard: Keyboard::default(),
+            pads: PadState::default(),
+            title: String::new(),
+            has_warned_of_saving: false,
+            may_be_behind: false,
+            received: Vec::new(),
+        })
+    }
+
+    /// Runs what is due, and draws on a canvas of so many of the display's pixels.
+    pub fn refresh(&mut self, width: f64, height: f64, pixel_ratio: f64) {
+        let mut fit = Fit::WholePixels;
+        match &mut self.app {
+            PageApp::Studio(studio) => {
+                studio.set_pixel_ratio(pixel_ratio as f32);
+                studio.stay_open();
+            }
+            PageApp::Player(_) if pixel_ratio >= FINE_PIXEL_RATIO => fit = Fit::Fill,
+            PageApp::Player(_) => {}
+        }
+        self.catch_up();
+        self.warn_of_saving();
+        let app = self.app.get();
+        self.browser.anticipate(app.next_update());
+        // A display may refresh more often than the app ticks.
+        if self.browser.is_past(app.next_update()) {
+            app.update();
+            self.screen.show(app, (width, height), fit);
+        }
+    }
+
+    /// How many frames have run.
+    pub fn frame(&mut self) -> f64 {
+        self.app.session().frame() as f64
+    }
+
+    /// The upper text screen.
+    pub fn text(&mut self) -> String {
+        self.app.session().machine().hardware.video.screens[0].console.text()
+    }
+
+    pub fn has_studio(&self) -> bool {
+        matches!(self.app, PageApp::Studio(_))
+    }
+
+    /// The title, if it has changed since the last call.
+    pub fn take_title(&mut self) -> Option<String> {
+        let title = self.app.get().title();
+        if title == self.title {
+            return None;
+        }
+        self.title.clone_from(&title);
+        Some(title)
+    }
+
+    /// The x and y at which typed text would show, if any is wanted now.
+    pub fn caret(&mut self) -> Option<Vec<i32>> {
+        let (x, y) = match &mut self.app {
+            PageApp::Studio(studio) => studio.caret()?,
+            PageApp::Player(player) => {
+                let waits = player.session().machine().hardware.waits_for_typing();
+                (waits && !player.is_menu_open()).then_some((0, 0))?
+            }
+        };
+        Some(vec![x, y])
+    }
+
+    /// Returns whether the key was taken, so that the browser should do nothing with it.
+    pub fn key_down(&mut self, code: &str, meaning: &str, modifiers: u8, is_repeat: bool) -> bool {
+        let press = KeyPress { code, meaning, modifiers: modifiers_of(modifiers), is_repeat };
+        let chord = press.chord();
+        if chord.is_some_and(|chord| self.is_for_browser(chord)) {
+            return false;
+        }
+        let events = self.keyboard.press(&press);
+        let is_taken = !events.is_empty();
+        self.handle_all(events);
+        // Only the browser can read the clipboard, and only it knows what a dead key will become.
+        is_taken && !chord.is_some_and(Chord::pastes) && meaning != "Dead"
+    }
+
+    pub fn key_up(&mut self, code: &str) {
+        let events = self.keyboard.release(code);
+        self.handle_all(events);
+    }
+
+    pub fn type_text(&mut self, text: &str) {
+        self.handle_all(keyboard::typed(text));
+    }
+
+    pub fn paste(&mut self, text: String) {
+        self.handle(Event::Paste(text));
+    }
+
+    pub fn lose_focus(&mut self) {
+        self.keyboard = Keyboard::default();
+        self.handle(Event::FocusChanged);
+    }
+
+    pub fn pointer_move(&mut self, x: i32, y: i32) {
+        self.handle(Event::PointerMove((x, y)));
+    }
+
+    pub fn pointer_down(&mut self, button: usize, modifiers: u8) {
+        let button = mouse_button(button);
+        self.handle_all(button.map(|button| Event::PointerDown(button, modifiers_of(modifiers))));
+    }
+
+    pub fn pointer_up(&mut self, button: usize) {
+        self.handle_all(mouse_button(button).map(Event::PointerUp));
+    }
+
+    /// Returns whether the wheel was taken. A game leaves it to the page that it is framed in.
+    pub fn wheel(&mut self, notches: f32, modifiers: u8) -> bool {
+        self.handle(Event::Wheel(notches, modifiers_of(modifiers)));
+        self.has_studio()
+    }
+
+    pub fn set_pads(&mut self, buttons: u16, axes: &[f32]) {
+        let pads = PadState { buttons, axes: axes.try_into().unwrap_or_default() };
+        self.handle_all(pads.events_since(self.pads));
+        self.pads = pads;
+    }
+
+    pub fn follow_other_tabs(&mut self) {
+        self.may_be_behind = true;
+    }
+
+    pub fn renew_claims(&self) {
+        self.browser.files.leases.renew();
+    }
+
+    /// A hidden tab may be closed without another word.
+    pub fn hide(&mut self) {
+        self.lose_focus();
+        self.app.session().project.autosave();
+        self.app.session().project.write_pending_saves();
+    }
+
+    pub fn leave(&mut self) {
+        self.hide();
+        self.browser.files.leases.suspend();
+    }
+
+    /// A page that the browser had put away has heard nothing of other tabs.
+    pub fn come_back(&mut self) {
+        self.renew_claims();
+        self.follow_other_tabs();
+    }
+}
+
+impl Page {
+    pub(super) fn console(&mut self) -> Option<Console<'_>> {
+        self.catch_up();
+        match &mut self.app {
+            PageApp::Studio(studio) => Some(Console(studio)),
+            PageApp::Player(_) => None,
+        }
+    }
+
+    /// Whether closing the tab would lose a project's file, or a game's saved data.
+    pub(super) fn has_refused_work(&self) -> bool {
+        let files = &self.browser.files;
+        files.has_refused_under(Path::new(WORKING_FOLDER))
+            || files.has_refused_under(&Path::new(USER_FOLDER).join("saves"))
+    }
+
+    fn catch_up(&mut self) {
+        if std::mem::take(&mut self.may_be_behind) {
+            self.browser.files.follow_other_tabs();
+        }
+    }
+
+    /// The player gives a warning of its own.
+    fn warn_of_saving(&mut self) {
+        if !self.has_warned_of_saving && self.has_refused_work() {
+            self.has_warned_of_saving = true;
+            if let Some(mut console) = self.console() {
+                let text = "egao cannot save in this browser, whose storage is blocked or full. \
+                            Download your project before you close the tab.";
+                console.notify(Tone::Warning, text.into());
+            }
+        }
+    }
+
+    fn is_for_browser(&self, Chord { key, modifiers }: Chord) -> bool {
+        if self.has_studio() {
+            return modifiers.ctrl && BROWSER_SHORTCUTS.contains(&key);
+        }
+        let is_shortcut = (modifiers.ctrl || modifiers.alt) && key.is_printable();
+        is_shortcut || key == Key::Tab || (Key::F1..=Key::F12).contains(&key)
+    }
+
+    fn handle(&mut self, event: Event) {
+        self.catch_up();
+        self.app.get().handle(event);
+    }
+
+    fn handle_all(&mut self, events: impl IntoIterator<Item = Event>) {
+        for event in events {
+            self.handle(event);
+        }
+    }
+}
+
+impl PageApp {
+    fn get(&mut self) -> &mut dyn App {
+        match self {
+            Self::Player(player) => &mut **player,
+            Self::Studio(studio) => &mut **studio,
+        }
+    }
+
+    fn session(&mut self) -> &mut Session {
+        match self {
+            Self::Player(player) => player.session(),
+            Self::Studio(studio) => studio.session(),
+        }
+    }
+}
+
+/// `keyboard.js` packs them.
+fn modifiers_of(bits: u8) -> Modifiers {
+    Modifiers { ctrl: bits & 1 != 0, shift: bits & 2 != 0, alt: bits & 4 != 0 }
+}
+
+fn mouse_button(number: usize) -> Option<MouseButton> {
+    [MouseButton::Left, MouseButton::Middle, MouseButton::Right].get(number).copied()
+}

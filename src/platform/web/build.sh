@@ -1,0 +1,69 @@
+#!/bin/sh
+# Builds the wasm and its glue into built/, where egao embeds them from. `make wasm` runs this.
+set -eu
+cd "$(dirname "$0")/../../.."
+
+target=wasm32-unknown-unknown
+built=src/platform/web/built
+tools=${EGAO_WASM_TOOLS:-$PWD/target/wasm-tools}
+mkdir -p "$tools"
+
+has_target() { [ -d "$(rustc --print sysroot)/lib/rustlib/$target" ]; }
+
+# Where rustup cannot add the target, a copy of the compiler builds the standard library from source.
+copy_compiler_with_source() {
+    version=$(rustc --version | cut -d' ' -f2)
+    compiler=$tools/rust-$version
+    if [ ! -d "$compiler" ]; then
+        rm -rf "$tools/source" "$compiler.part"
+        micromamba create -q -y -p "$tools/source" -c conda-forge --no-deps "rust-src=$version"
+        cp -a "$(rustc --print sysroot)" "$compiler.part"
+        mkdir -p "$compiler.part/lib/rustlib/src"
+        cp -a "$tools/source/lib/rustlib/src/rust" "$compiler.part/lib/rustlib/src/"
+        mv "$compiler.part" "$compiler"
+    fi
+}
+
+# The glue's generator must have the version that the wasm is built with. Its library builds in a
+# fraction of the time of wasm-bindgen's own command, which also holds a web server.
+build_generator() {
+    mkdir -p "$tools/glue/src"
+    cat >"$tools/glue/Cargo.toml" <<END
+package = { name = "glue", edition = "2024" }
+dependencies = { anyhow = "1", wasm-bindgen-cli-support = "=$(cargo pkgid wasm-bindgen | sed 's/.*@//')" }
+profile.dev.debug = false
+[workspace]
+END
+    cat >"$tools/glue/src/main.rs" <<END
+fn main() -> anyhow::Result<()> {
+    let paths: Vec<String> = std::env::args().collect();
+    let mut generator = wasm_bindgen_cli_support::Bindgen::new();
+    generator.input_path(&paths[1]).web(true)?.typescript(true).omit_default_module_path(true);
+    generator.remove_name_section(true).remove_producers_section(true).generate(&paths[2])
+}
+END
+    cargo build --manifest-path "$tools/glue/Cargo.toml" --target-dir "$tools/glue/target"
+}
+
+build_generator
+build_std=
+if ! has_target && ! rustup target add $target 2>/dev/null; then
+    copy_compiler_with_source
+    export PATH="$compiler/bin:$PATH" RUSTC_BOOTSTRAP=1
+    build_std=-Zbuild-std=std,panic_abort
+fi
+
+# Panic messages hold the paths of source files, which must not tell where the wasm was built.
+cargo fetch --locked
+flags="-Ctarget-feature=+simd128"
+flags="$flags --remap-path-prefix=$(rustc --print sysroot)=rust"
+for sources in "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*; do
+    flags="$flags --remap-path-prefix=$sources=crates"
+done
+# The stack is as large as a desktop's, since the limits on nesting are set for that.
+RUSTFLAGS=$flags cargo rustc --locked --lib --crate-type cdylib --no-default-features \
+    --profile web --target $target --target-dir "$tools/target" $build_std \
+    -- -Clink-arg=-zstack-size=8388608
+
+"$tools/glue/target/debug/glue" "$tools/target/$target/web/egao.wasm" "$built"
+rm "$built/egao_bg.wasm.d.ts"

@@ -1,0 +1,196 @@
+//! Files in a browser: all in memory, and each also under a key of its own in `localStorage`.
+//!
+//! The key is the namespace and the path. The value is `1:` and the deflated bytes in base64. Since a
+//! tab writes only the files that it changes, tabs share a site as processes share a disk.
+
+mod lease;
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::time::Duration;
+
+use anyhow::Result;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use miniz_oxide::deflate::compress_to_vec;
+use miniz_oxide::inflate::decompress_to_vec_with_limit;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::platform::memory::MemoryStorage;
+use crate::platform::{Access, EntryKind, Lock, Metadata, Storage, Urgency};
+pub use lease::Leases;
+
+pub const WORKING_FOLDER: &str = "/projects";
+pub const USER_FOLDER: &str = "/user";
+
+const FORMAT: &str = "1:";
+const COMPRESSION_LEVEL: u8 = 3;
+const LARGEST_FILE: usize = 128 << 20;
+
+/// What a browser offers to the pages of one site.
+pub trait Site {
+    fn keys(&self) -> Vec<String>;
+    fn get(&self, key: &str) -> Option<String>;
+    /// With no value, removes the key. Returns false if the storage is blocked or full.
+    fn set(&self, key: &str, value: Option<&str>) -> bool;
+    fn download(&self, path: &Path, bytes: &[u8]);
+    /// The time since 1970, on which all tabs agree.
+    fn now(&self) -> Duration;
+    fn random(&self) -> u32;
+}
+
+/// What comes of a write that the browser refuses. Either way the file lasts until the tab is closed.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Refusals {
+    /// The write fails.
+    Reported,
+    /// The write succeeds, so that live editing goes on. [`BrowserStorage::has_refused_under`] tells.
+    Remembered,
+}
+
+pub struct BrowserStorage {
+    site: Rc<dyn Site>,
+    namespace: String,
+    files: MemoryStorage,
+    /// A hash of each file's value in the browser, when this tab last read or wrote it.
+    seen: RefCell<BTreeMap<PathBuf, u64>>,
+    /// The files that the browser refused, which last only until the tab is closed.
+    refused: RefCell<BTreeSet<PathBuf>>,
+    refusals: Refusals,
+    pub leases: Leases,
+}
+
+impl BrowserStorage {
+    pub fn open(site: Rc<dyn Site>, namespace: &str, refusals: Refusals) -> Self {
+        let storage = Self {
+            leases: Leases::new(site.clone(), namespace),
+            site,
+            namespace: namespace.to_owned(),
+            files: MemoryStorage::default(),
+            seen: RefCell::default(),
+            refused: RefCell::default(),
+            refusals,
+        };
+        storage.follow_other_tabs();
+        storage
+    }
+
+    /// Takes up what other tabs have written and deleted.
+    pub fn follow_other_tabs(&self) {
+        let mut gone = self.seen.take();
+        for key in self.site.keys() {
+            let path = key.strip_prefix(&self.namespace).filter(|path| path.starts_with('/'));
+            let Some(path) = path.map(Path::new) else { continue };
+            let Some(value) = self.site.get(&key) else { continue };
+            let hash = xxh3_64(value.as_bytes());
+            self.seen.borrow_mut().insert(path.to_owned(), hash);
+            if gone.remove(path) != Some(hash)
+                && !self.refused.borrow().contains(path)
+                && let Some(bytes) = decode(&value)
+            {
+                // This fails only if a folder has the same path, and then the folder wins.
+                let _ = self.files.replace(path, &bytes, Urgency::Quick, Access::Usual);
+            }
+        }
+        for path in gone.keys().filter(|&path| !self.refused.borrow().contains(path)) {
+            let _ = self.files.delete(path);
+        }
+    }
+
+    /// Whether closing the tab would lose a file under a folder.
+    pub fn has_refused_under(&self, folder: &Path) -> bool {
+        self.refused.borrow().iter().any(|path| path.starts_with(folder))
+    }
+
+    fn key(&self, path: &Path) -> String {
+        let parts = path.iter().skip(1).map(|part| format!("/{}", part.display()));
+        self.namespace.clone() + &parts.collect::<String>()
+    }
+}
+
+fn decode(value: &str) -> Option<Vec<u8>> {
+    let deflated = BASE64_STANDARD.decode(value.strip_prefix(FORMAT)?).ok()?;
+    decompress_to_vec_with_limit(&deflated, LARGEST_FILE).ok()
+}
+
+impl Storage for BrowserStorage {
+    fn read_up_to(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+        self.files.read_up_to(path, limit)
+    }
+
+    fn replace(
+        &self,
+        path: &Path,
+        bytes: &[u8],
+        urgency: Urgency,
+        access: Access,
+    ) -> io::Result<()> {
+        self.files.replace(path, bytes, urgency, access)?;
+        let path = self.files.resolve(path)?;
+        let mut value = FORMAT.to_owned();
+        BASE64_STANDARD.encode_string(compress_to_vec(bytes, COMPRESSION_LEVEL), &mut value);
+        if self.site.set(&self.key(&path), Some(&value)) {
+            self.refused.borrow_mut().remove(&path);
+            self.seen.borrow_mut().insert(path, xxh3_64(value.as_bytes()));
+            return Ok(());
+        }
+        self.refused.borrow_mut().insert(path);
+        match self.refusals {
+            Refusals::Reported => Err(io::Error::other("the browser's storage is blocked or full")),
+            Refusals::Remembered => Ok(()),
+        }
+    }
+
+    /// Of all outputs, only a project's tests take up the browser's little room. One in the per-user
+    /// folder was not asked for, and is not downloaded.
+    fn write_output(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        if !path.starts_with(USER_FOLDER) {
+            self.site.download(path, bytes);
+        }
+        let is_test = path.parent().is_some_and(|folder| folder.ends_with("tests"));
+        if is_test { self.write(path, bytes) } else { self.files.write(path, bytes) }
+    }
+
+    /// Every browser has the same paths, so each makes up a name for itself.
+    fn name(&self) -> String {
+        let path = Path::new(USER_FOLDER).join("name");
+        if !self.exists(&path) {
+            let name = format!("{:08x}{:08x}", self.site.random(), self.site.random());
+            // A refused name still lasts as long as the projects do.
+            let _ = self.write(&path, name.as_bytes());
+        }
+        String::from_utf8_lossy(&self.read(&path).unwrap_or_default()).into()
+    }
+
+    fn delete(&self, path: &Path) -> io::Result<()> {
+        for file in self.files.files_under(path) {
+            self.site.set(&self.key(&file), None);
+            self.seen.borrow_mut().remove(&file);
+            self.refused.borrow_mut().remove(&file);
+        }
+        self.files.delete(path)
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, EntryKind)>> {
+        self.files.list(folder)
+    }
+
+    /// A cart finds its saved data by its folder's number, which must be the same in every tab.
+    /// Nothing moves in a browser, so that comes from the path.
+    fn metadata(&self, path: &Path) -> io::Result<Metadata> {
+        let metadata = self.files.metadata(path)?;
+        let number = xxh3_64(self.key(&self.files.resolve(path)?).as_bytes());
+        Ok(Metadata { number: Some(number), created: None, ..metadata })
+    }
+
+    fn resolve(&self, path: &Path) -> io::Result<PathBuf> {
+        self.files.resolve(path)
+    }
+
+    fn lock(&self, path: &Path) -> io::Result<Option<Lock>> {
+        Ok(self.leases.claim(path))
+    }
+}

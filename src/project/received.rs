@@ -1,0 +1,138 @@
+//! Makes projects of files that come from elsewhere: dropped on the console, or held in a link.
+
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use anyhow::{Context, Result, ensure};
+
+use super::archive::{Archive, is_zip};
+use super::folder::StoredFolder;
+use super::new_files::name_entry;
+use super::package::tidy_name;
+use super::{CartLocation, Package, Project, ProjectEvent, RunConfig, SaveTarget};
+use crate::cart::limits::{FILE_BYTES, MEGABYTE, PROJECT_BYTES};
+use crate::cart::{Cart, MemoryFolder, container};
+use crate::platform::Platform;
+use crate::replay::Replay;
+
+/// Where a replay that has no file counts as lying, for the paths that it holds.
+pub fn replay_path(platform: &dyn Platform) -> PathBuf {
+    platform.working_folder().join("received.replay")
+}
+
+impl Archive {
+    /// The cart's files in a package.
+    pub fn of_package(package: &Package) -> Self {
+        Self(package.files().map(|(path, bytes)| (path.into(), bytes.into())).collect())
+    }
+
+    /// Adds a file, or the files in it if it is a zip or a packed project.
+    pub fn add_unpacking(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
+        let is_packed = container::is_project(bytes);
+        let limit = if is_packed || is_zip(bytes) { PROJECT_BYTES } else { FILE_BYTES };
+        ensure!(bytes.len() <= limit, "it is larger than {} MB", limit / MEGABYTE);
+        if is_zip(bytes) {
+            self.0.extend(
+                Archive::from_zip(bytes, PROJECT_BYTES)?.without_hidden().without_top_folders().0,
+            );
+        } else if is_packed {
+            self.0.extend(Archive::of_folder(&MemoryFolder::unpacked(bytes)?)?.0);
+        } else {
+            self.0.insert(name.to_owned(), bytes.to_vec());
+        }
+        Ok(())
+    }
+}
+
+impl Project {
+    /// Puts a cart in a folder of its own, under the working folder. It replaces nothing, and so starts
+    /// with no saved data. A folder of that name that has the very same files is used again.
+    pub fn install(platform: &dyn Platform, name: &str, files: &Archive) -> Result<CartLocation> {
+        let storage = platform.storage();
+        let name = tidy_name(name);
+        let working = platform.working_folder();
+        let namesake = working.join(&name);
+        let installed = Archive::of_folder(&StoredFolder::new(storage, &namesake));
+        if !files.0.is_empty() && installed.is_ok_and(|installed| installed == *files) {
+            return CartLocation::find(storage, &namesake);
+        }
+
+        let trial = MemoryFolder::from_iter(files.0.clone());
+        let entry = Cart::open(&name, Rc::new(trial), None)?.entry;
+        let folder = storage.unused_path(&working, &name, "");
+        if let Err(error) = files.write_into(storage, &folder) {
+            storage.remove(&folder)?;
+            return Err(error);
+        }
+        let location = CartLocation::find(storage, &folder)?;
+        // The program may have been guessed from the cart's name, which the folder could not have.
+        if location.open(storage, None).map(|cart| cart.entry).ok().as_ref() != Some(&entry) {
+            name_entry(storage, &location.store(storage)?, &folder, entry)?;
+        }
+        Ok(location)
+    }
+
+    /// A cart as a replay starts it. What it saves is not kept.
+    pub fn replaying(
+        platform: Rc<dyn Platform>,
+        replay: &Replay,
+        location: CartLocation,
+    ) -> Result<Project> {
+        let path = replay_path(&*platform);
+        let config = RunConfig::replaying(platform.storage(), &path, replay, location, None)?;
+        Project::new(platform, config, SaveTarget::Nowhere)
+    }
+
+    /// Puts files in the cart's folder. One that is replaced is first kept as `.bak`.
+    pub(crate) fn add_files(&mut self, files: &Archive) -> Result<()> {
+        let folder = self.folder_to_write()?;
+        let storage = self.storage().clone();
+        for name in files.0.keys() {
+            if let Ok(old) = storage.read(&folder.join(name)) {
+                let backup = storage.unused_path(&folder, name, ".bak");
+                storage.write(&backup, &old)?;
+                self.events.push(ProjectEvent::BackedUp(backup));
+            }
+        }
+        files.write_into(&storage, &folder)
+    }
+
+    /// The cart's whole folder. A program that lies among other projects has only what it loads.
+    pub(crate) fn own_files(&self) -> Result<Archive> {
+        if self.config.location.root() == Some(&self.platform.working_folder()) {
+            return Ok(Archive::of_package(&self.pack()?.package));
+        }
+        Archive::of_folder(self.cart().store.folder())
+    }
+
+    /// The entry of the working folder that the cart is, or is in.
+    pub(crate) fn own_entry(&self) -> Result<PathBuf> {
+        let working = self.platform.working_folder();
+        let within = match &self.config.location {
+            CartLocation::Program(path)
+            | CartLocation::Folder(path)
+            | CartLocation::Packed(path) => path.strip_prefix(&working).ok(),
+            _ => None,
+        };
+        let first = within.and_then(|path| path.iter().next());
+        Ok(working.join(first.context("the open cart is not one of your projects")?))
+    }
+
+    /// Deletes that entry, with the cart's drafts and the saved data that is its alone.
+    pub(crate) fn delete(&mut self) -> Result<()> {
+        let entry = self.own_entry()?;
+        for document in &mut self.documents {
+            document.revert();
+        }
+        self.autosave();
+        if self.config.location.root().is_some_and(|root| root.starts_with(&entry)) {
+            let home = self.home();
+            let drafts = home.drafts().list().into_iter().map(|draft| draft.path);
+            let layer = home.layer();
+            for path in drafts.chain([layer.history().folder, layer.folder, home.record_path()]) {
+                self.storage().remove(&path)?;
+            }
+        }
+        self.storage().remove(&entry)
+    }
+}

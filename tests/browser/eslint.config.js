@@ -1,0 +1,10 @@
+// Paths are from the repository's root, where .ci/browser runs eslint.
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  js.configs.recommended,
+  { files: ["src/**"], languageOptions: { globals: globals.browser } },
+  // A test runs in Node, and hands functions to the page.
+  { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser, egao: "readonly" } } },
+];

@@ -1,0 +1,117 @@
+//! Links and dropped files, on the in-memory platform.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
+use egao::browser::console::{Console, LinkContent};
+use egao::platform::Platform;
+use egao::platform::memory::{MemoryPlatform, MemoryStorage};
+use egao::project::Project;
+use egao::project::archive::Archive;
+use egao::project::link::Link;
+use egao::session::Session;
+use egao::studio::Studio;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+use zip::CompressionMethod;
+
+fn console() -> (Rc<MemoryPlatform>, Studio) {
+    let platform = MemoryPlatform::new(Rc::new(MemoryStorage::default()), "/projects");
+    let studio = Studio::new(Session::new(Project::blank(platform.clone()).unwrap()));
+    (platform, studio)
+}
+
+fn archive(files: &[(&str, &str)]) -> Archive {
+    Archive(files.iter().map(|&(path, text)| (path.into(), text.into())).collect())
+}
+
+fn fragment_of(zip: &[u8]) -> String {
+    let deflated = miniz_oxide::deflate::compress_to_vec(zip, 6);
+    format!("#cart1={}", BASE64_URL_SAFE_NO_PAD.encode(deflated))
+}
+
+fn text_at(platform: &MemoryPlatform, path: &str) -> String {
+    String::from_utf8(platform.storage().read(Path::new(path)).unwrap()).unwrap()
+}
+
+#[test]
+fn the_shooter_fits_in_a_link() {
+    let (platform, mut studio) = console();
+    Console(&mut studio).open_bookmark("shooter");
+    Console(&mut studio).copy_link("", LinkContent::Cart);
+    let (_, mut reader) = console();
+    assert!(Console(&mut reader).open_link(&platform.clipboard.borrow()));
+    let [sent, received] = [studio, reader].map(|mut it| it.session().project().text("ship.prg"));
+    assert!(sent.is_some() && sent == received);
+}
+
+#[test]
+fn a_link_stays_in_a_folder_of_its_own() {
+    let (platform, mut studio) = console();
+    platform.storage().write(Path::new("/projects/game/game.prg"), b"?1").unwrap();
+    let files = [
+        ("game/game.prg", "?2"),
+        ("game/other.prg", "?3"),
+        ("game/../game/game.prg", "?4"),
+        ("/user/settings.toml", "?5"),
+    ];
+    let fragment = fragment_of(&archive(&files).to_zip(CompressionMethod::Stored).unwrap());
+    Console(&mut studio).open_link(&fragment);
+    assert_eq!(text_at(&platform, "/projects/game/game.prg"), "?1");
+    assert!(text_at(&platform, "/user/settings.toml").starts_with("# egao"));
+    assert_eq!(
+        Console(&mut studio).bookmark(),
+        Path::new("/projects/game-2").display().to_string()
+    );
+    assert_eq!(studio.session().project().text("game.prg").unwrap(), "?2");
+}
+
+#[test]
+fn a_links_replay_cannot_load_another_projects_file() {
+    let (platform, mut studio) = console();
+    platform.storage().write(Path::new("/projects/mine/secret.prg"), b"?1").unwrap();
+    let replay = Some("egao-replay 2\ncart a\nslot 1 mine/secret.prg\n".into());
+    let link = Link { name: "a".into(), files: archive(&[("a.prg", "?2")]), replay };
+    Console(&mut studio).open_link(&link.to_fragment().unwrap());
+    assert!(platform.log.borrow().contains("outside its cart"), "{}", platform.log.borrow());
+    assert_eq!(Console(&mut studio).bookmark(), "");
+}
+
+#[test]
+fn a_link_is_limited_at_both_of_its_layers() {
+    let huge = archive(&[("a/a.prg", &" ".repeat(3 << 20))]);
+    for method in [CompressionMethod::Stored, CompressionMethod::Deflated] {
+        let opened = Link::from_fragment(&fragment_of(&huge.to_zip(method).unwrap())).unwrap();
+        assert!(format!("{:#}", opened.unwrap_err()).contains("more than 2 MB"));
+    }
+    let link = Link { name: "a".into(), files: huge, replay: None };
+    assert!(link.to_fragment().unwrap_err().to_string().contains("too large for a link"));
+}
+
+#[test]
+fn a_dropped_asset_joins_the_open_project_and_loses_nothing() {
+    let (platform, mut studio) = console();
+    for (name, text) in [("game.prg", "?1"), ("map.csv", "1,2"), ("map.csv", "3,4")] {
+        Console(&mut studio).receive(vec![(name.into(), Some(text.into()))]);
+    }
+    assert_eq!(text_at(&platform, "/projects/game/map.csv"), "3,4");
+    assert_eq!(text_at(&platform, "/projects/game/map.csv.bak"), "1,2");
+}
+
+#[test]
+fn no_damage_to_a_zip_or_a_link_panics() {
+    let files =
+        archive(&[("a/a.prg", "?1"), ("a/b/c.txt", "text"), ("link.replay", "egao-replay 1")]);
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+    let (_, mut studio) = console();
+    for method in [CompressionMethod::Stored, CompressionMethod::Deflated].repeat(200) {
+        let mut zip = files.to_zip(method).unwrap();
+        for _ in 0..random.random_range(1..4) {
+            let at = random.random_range(0..zip.len());
+            zip[at] = random.random();
+        }
+        assert!(Console(&mut studio).open_link(&fragment_of(&zip)));
+        Console(&mut studio).receive(vec![("a.zip".into(), Some(zip))]);
+    }
+}

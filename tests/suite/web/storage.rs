@@ -1,0 +1,127 @@
+//! Tabs that share a stand-in for `localStorage`.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::time::Duration;
+
+use egao::platform::Storage;
+use egao::platform::web::storage::{BrowserStorage, Refusals, Site};
+
+#[derive(Default)]
+struct TestSite {
+    values: RefCell<BTreeMap<String, String>>,
+    is_full: Cell<bool>,
+    downloads: RefCell<Vec<PathBuf>>,
+    seconds: Cell<u64>,
+    numbers_given: Cell<u32>,
+}
+
+impl Site for TestSite {
+    fn keys(&self) -> Vec<String> {
+        self.values.borrow().keys().cloned().collect()
+    }
+
+    fn get(&self, key: &str) -> Option<String> {
+        self.values.borrow().get(key).cloned()
+    }
+
+    fn set(&self, key: &str, value: Option<&str>) -> bool {
+        match value {
+            Some(_) if self.is_full.get() => return false,
+            Some(value) => self.values.borrow_mut().insert(key.into(), value.into()),
+            None => self.values.borrow_mut().remove(key),
+        };
+        true
+    }
+
+    fn download(&self, path: &Path, _: &[u8]) {
+        self.downloads.borrow_mut().push(path.into());
+    }
+
+    fn now(&self) -> Duration {
+        Duration::from_secs(self.seconds.get())
+    }
+
+    fn random(&self) -> u32 {
+        self.numbers_given.replace(self.numbers_given.get() + 1)
+    }
+}
+
+fn tab(site: &Rc<TestSite>) -> BrowserStorage {
+    BrowserStorage::open(site.clone(), "egao:console", Refusals::Remembered)
+}
+
+#[test]
+fn the_first_format_still_opens_and_other_values_are_passed_over() {
+    let site = Rc::new(TestSite::default());
+    site.set("egao:console/projects/a.prg", Some("1:szcEAA=="));
+    site.set("egao:console/projects/damaged.prg", Some("1:!"));
+    site.set("egao:console-2/projects/b.prg", Some("1:szcEAA=="));
+    let storage = tab(&site);
+    assert_eq!(storage.paths_in(Path::new("/projects")), [Path::new("/projects/a.prg")]);
+    assert_eq!(storage.read(Path::new("/projects/a.prg")).unwrap(), b"?1");
+}
+
+#[test]
+fn tabs_see_each_others_writes_and_deletions_but_keep_what_was_refused() {
+    let site = Rc::new(TestSite::default());
+    let [one, two] = [tab(&site), tab(&site)];
+    let [a, b] = ["/projects/game/a.prg", "/projects/game/b.prg"].map(Path::new);
+    one.write(a, b"one").unwrap();
+    two.write(b, b"two").unwrap();
+    one.follow_other_tabs();
+    assert_eq!(one.read(b).unwrap(), b"two");
+
+    site.is_full.set(true);
+    one.write(a, b"refused").unwrap();
+    assert!(one.has_refused_under(Path::new("/projects")));
+    two.follow_other_tabs();
+    two.remove(Path::new("/projects/game")).unwrap();
+    one.follow_other_tabs();
+    assert_eq!(one.read(a).unwrap(), b"refused");
+    assert!(!one.exists(b));
+}
+
+#[test]
+fn a_folder_looks_the_same_in_whatever_order_its_files_were_loaded() {
+    let site = Rc::new(TestSite::default());
+    let first = tab(&site);
+    for path in ["/projects/b/b.prg", "/projects/a/a.prg"] {
+        first.write(Path::new(path), b"?1").unwrap();
+    }
+    let look = |tab: &BrowserStorage, path: &str| tab.metadata(Path::new(path)).unwrap();
+    assert_eq!(look(&first, "/projects/a"), look(&tab(&site), "/projects/a"));
+    assert_ne!(look(&first, "/projects/a"), look(&first, "/projects/b"));
+}
+
+#[test]
+fn a_claim_holds_while_it_is_renewed() {
+    let site = Rc::new(TestSite::default());
+    let [one, two] = [tab(&site), tab(&site)];
+    let path = Path::new("/user/recovery/draft");
+    let claim = one.lock(path).unwrap();
+    assert!(claim.is_some());
+    for _ in 0..10 {
+        site.seconds.update(|seconds| seconds + 60);
+        assert!(two.lock(path).unwrap().is_none());
+        one.leases.renew();
+    }
+    site.seconds.update(|seconds| seconds + 600);
+    let taken_over = two.lock(path).unwrap();
+    assert!(taken_over.is_some());
+    drop(claim);
+    assert!(tab(&site).lock(path).unwrap().is_none());
+}
+
+#[test]
+fn outputs_are_downloaded_and_only_tests_are_kept() {
+    let site = Rc::new(TestSite::default());
+    let paths = ["/projects/a.gif", "/projects/a/tests/a.replay", "/user/crashes/a.replay"];
+    for path in paths {
+        tab(&site).write_output(Path::new(path), b"bytes").unwrap();
+    }
+    assert_eq!(*site.downloads.borrow(), [Path::new(paths[0]), Path::new(paths[1])]);
+    assert_eq!(site.keys(), ["egao:console/projects/a/tests/a.replay"]);
+}
