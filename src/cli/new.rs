@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::Outcome;
-use crate::platform::desktop::disk;
+use crate::platform::desktop::Desktop;
 use crate::platform::desktop::terminal::print_line;
 use crate::project::replay_files::for_shell;
 use crate::project::starter;
@@ -21,7 +21,7 @@ pub struct Args {
 }
 
 pub fn run(Args { name: folder, from }: Args) -> Result<Outcome> {
-    let [entry, replay] = starter::make(&disk(), &folder, from.as_deref())?;
+    let [entry, replay] = starter::make(&Desktop::default(), &folder, from.as_deref())?;
     print_line(format_args!(
         "Made {} and {}.\n\n  \
          egao run {name}     plays it, and follows each edit that you save\n  \

@@ -185,6 +185,9 @@ impl Player {
                 self.has_warned_of_saving = false;
                 self.notify(Notice::new(Tone::Good, notice.to_string()));
             }
+            SessionEvent::Project(ProjectEvent::Saves(notice @ SaveNotice::SetAside(_))) => {
+                self.notify(Notice::new(Tone::Warning, notice.to_string()));
+            }
             SessionEvent::Project(ProjectEvent::Unstored(unstored)) => {
                 self.platform.log(&unstored.to_string())
             }

@@ -8,8 +8,8 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::CartLocation;
 use super::document::fingerprint;
+use super::{CartLocation, starter};
 use crate::cart::{File, Store};
 use crate::platform::{EntryKind, SharedStorage};
 
@@ -93,8 +93,12 @@ impl Sample {
         }
     }
 
-    /// A program is similar if it still has two thirds of the sampled lines.
+    /// A program is similar if it still has two thirds of the sampled lines. The untouched starter
+    /// is like no other program, since it is in every new cart.
     fn likeness(&self, program: &File) -> Likeness {
+        if trimmed_lines(&program.payload).eq(trimmed_lines(starter::GAME.as_bytes())) {
+            return Likeness::Unrelated;
+        }
         if Sample::of(program).whole == self.whole {
             return Likeness::Same;
         }
@@ -105,9 +109,15 @@ impl Sample {
     }
 }
 
+fn trimmed_lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.trim_ascii().split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii)
+}
+
+/// The starter's lines are left out, since unrelated carts have grown from it.
 fn line_hashes(program: &File) -> BTreeSet<u32> {
-    let lines = program.payload.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
-    let telling = lines.filter(|line| line.len() >= SHORTEST_SAMPLED_LINE);
+    let starter_lines: BTreeSet<_> = trimmed_lines(starter::GAME.as_bytes()).collect();
+    let telling = trimmed_lines(&program.payload)
+        .filter(|line| line.len() >= SHORTEST_SAMPLED_LINE && !starter_lines.contains(line));
     telling.map(|line| fingerprint(line) as u32).collect()
 }
 

@@ -60,8 +60,13 @@ impl Sources {
         Self { entries, paths }
     }
 
+    /// Whether the file is an include, or a program that has been started.
+    pub fn is_in_use(&self, listed: &Listed) -> bool {
+        self.paths.contains(&listed.path)
+    }
+
     pub fn has(&self, listed: &Listed) -> bool {
-        listed.kind == Kind::Program || self.paths.contains(&listed.path)
+        listed.kind == Kind::Program || self.is_in_use(listed)
     }
 
     /// Only a program may replace a program, and nothing the one that starts.

@@ -50,6 +50,26 @@ pub fn find_home(
     }
 }
 
+/// Records an empty home for the cart that has just been made in a folder, so that it is never
+/// taken for an earlier one.
+pub fn give_empty_home(storage: &SharedStorage, user_folder: &Path, folder: &Path) -> Result<()> {
+    let location = CartLocation::find(storage, folder)?;
+    // A disk that keeps no time of creation may give the new folder a deleted one's identity.
+    let identity = Identity::at(storage, folder).unwrap_or_default();
+    for mut earlier in CartHome::all(storage, user_folder) {
+        if let Some(record) = earlier.record.as_mut().filter(|it| it.identity == identity) {
+            record.identity = Identity::default();
+            earlier.store_record()?;
+        }
+    }
+    let mut home = (1..=u64::MAX)
+        .map(|turn| CartHome::by_path(storage, user_folder, &location, turn))
+        .find(|home| home.as_stored().record.is_none() && !home.has_data())
+        .context("every home is taken")?;
+    home.note_program(&location.open(storage, None)?);
+    home.store_record()
+}
+
 struct Finder<'a> {
     storage: &'a SharedStorage,
     root: &'a Path,

@@ -36,7 +36,7 @@ impl Project {
             OpenRequest::Listed(listing) => (listing.location(storage, &working)?, None),
             OpenRequest::Starter(name) => {
                 let folder = working.join(cart_name(name)?);
-                starter::make(storage, &folder, None)?;
+                starter::make(&*self.platform, &folder, None)?;
                 (CartLocation::find(storage, &folder)?, None)
             }
             OpenRequest::Sibling(name) => self.find_sibling(name)?,

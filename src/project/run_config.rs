@@ -88,9 +88,16 @@ impl RunConfig {
         })
     }
 
-    fn take_saved_data(&mut self, FoundHome { mut home, notices }: FoundHome) -> Result<()> {
+    fn take_saved_data(&mut self, FoundHome { mut home, mut notices }: FoundHome) -> Result<()> {
         leftovers::clear(&home, self.location.writable_folder());
-        self.cart = home.layer().cover(&self.cart)?;
+        let layer = home.layer();
+        if matches!(self.location, CartLocation::Package(_)) {
+            // A player has no `egao saves` to mend the layer with.
+            notices.extend(layer.set_damaged_aside()?.into_iter().map(SaveNotice::SetAside));
+            self.cart = layer.cover_exported(&self.cart)?;
+        } else {
+            self.cart = layer.cover(&self.cart)?;
+        }
         self.notices = [notices, SaveNotice::of_unused_saves(&home, &self.cart)].concat();
         home.record_if_used(Some(&self.cart));
         self.home = Some(home);

@@ -206,12 +206,18 @@ impl SaveFlusher {
         }
     }
 
-    /// A save that would displace a program's source goes to the layer instead, with one notice.
+    /// A save or a deletion that would cost a program's source goes to the layer instead, with one notice.
     fn must_spare_program(&mut self, name: &FileName, save: &PendingSave) -> Result<bool> {
-        let Some(file) = &save.file else { return Ok(false) };
         let old = opened(&mut self.writer, &self.view, &self.home)?.files_of(name)?;
         let sources = self.sources.get_or_insert_with(|| Sources::of(Some(&self.cart), &self.home));
-        let Some(program) = old.into_iter().find(|old| sources.would_lose(old, file)) else {
+        let Some(program) = old.into_iter().find(|old| match &save.file {
+            Some(file) => sources.would_lose(old, file),
+            // A DELETE at the prompt is meant, and its report says where the copy is.
+            None if save.target == SaveTarget::FolderByHand => false,
+            // A tool may delete a program that it has written in this run.
+            None if self.view.has_written(name) => sources.is_in_use(old),
+            None => sources.has(old),
+        }) else {
             return Ok(false);
         };
         if save.target == SaveTarget::FolderByHand || !self.stored.contains_key(name) {

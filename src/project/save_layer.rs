@@ -4,8 +4,8 @@
 //! cart deleted the name. COVERED is a hash of the folder's file that it lies over, or `-`.
 
 use std::collections::BTreeMap;
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fmt, io};
 
 use anyhow::{Context, Result, bail};
 use xxhash_rust::xxh3::xxh3_64;
@@ -18,6 +18,7 @@ use crate::platform::{Access, SharedStorage, Urgency};
 
 const EXTENSION: &str = "sav";
 const COVERS_NOTHING: &str = "-";
+const LARGEST_FILE: usize = SAVED_BYTES + MEGABYTE;
 
 /// One cart's layer. All the programs of a folder share it.
 #[derive(Clone)]
@@ -37,6 +38,16 @@ pub struct SavedFile {
     covered: String,
 }
 
+/// The error for a save that is whole, but that this egao cannot read.
+#[derive(Debug)]
+struct NewerFormat;
+
+impl fmt::Display for NewerFormat {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "a newer egao wrote it")
+    }
+}
+
 impl SavedFile {
     /// `store` is the folder that it lies over.
     pub fn new(name: &FileName, file: Option<&File>, store: &Store) -> Self {
@@ -49,7 +60,7 @@ impl SavedFile {
     }
 
     pub(crate) fn read(storage: &SharedStorage, path: &Path) -> Result<Self> {
-        let read = || Self::parse(&storage.read_up_to(path, SAVED_BYTES + MEGABYTE)?);
+        let read = || Self::parse(&storage.read_up_to(path, LARGEST_FILE)?);
         read().with_context(|| {
             let path = path.display();
             format!("cannot read the saved data {path} (move it away to go on without it)")
@@ -65,7 +76,7 @@ impl SavedFile {
             ["egao-save", "1", name, covered] => {
                 (name.parse().map_err(anyhow::Error::msg)?, covered)
             }
-            ["egao-save", version, ..] if version != "1" => bail!("a newer egao wrote it"),
+            ["egao-save", version, ..] if version != "1" => bail!(NewerFormat),
             _ => bail!("it is damaged"),
         };
         let file = (!body.is_empty()).then(|| container::read(body)).transpose()?;
@@ -137,6 +148,26 @@ impl SaveLayer {
             let _ = cart.store.original(name);
         }
         Ok(cart)
+    }
+
+    /// An exported game with all of this layer's data. Its files change only by an update, which
+    /// must not cost the player any progress.
+    pub(super) fn cover_exported(&self, game: &Cart) -> Result<Cart> {
+        let saves = self.read()?.into_iter().map(|(name, saved)| (name, saved.file));
+        Ok(game.with_saves(saves.collect()))
+    }
+
+    /// Moves each damaged file out of the layer, and returns where they are now.
+    pub(super) fn set_damaged_aside(&self) -> Result<Vec<PathBuf>> {
+        let mut copies = Vec::new();
+        for path in self.paths() {
+            let bytes = self.storage.read_up_to(&path, LARGEST_FILE)?;
+            if SavedFile::parse(&bytes).is_err_and(|error| !error.is::<NewerFormat>()) {
+                copies.push(self.back_up(&path, &bytes)?);
+                self.storage.remove(&path)?;
+            }
+        }
+        Ok(copies)
     }
 
     /// Saves a file, or its deletion, from outside any run. `store` is the folder that the layer lies over.
@@ -215,7 +246,7 @@ impl SaveLayer {
         Ok(version)
     }
 
-    /// Keeps the bytes of an author's file for good, and gives the copy's path.
+    /// Keeps the bytes of an author's file, or of a damaged save, for good, and gives the copy's path.
     pub(super) fn back_up(&self, path: &Path, bytes: &[u8]) -> Result<PathBuf> {
         let folder =
             self.folder.with_extension("replaced").join(format!("{:016x}", xxh3_64(bytes)));

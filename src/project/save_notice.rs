@@ -42,6 +42,8 @@ pub enum SaveNotice {
         /// Their name for `--from`.
         id: String,
     },
+    /// An exported game's save was damaged, and has been moved to this path.
+    SetAside(PathBuf),
     /// The saves that had failed have been written.
     CaughtUp,
 }
@@ -114,6 +116,11 @@ impl fmt::Display for SaveNotice {
                 }
                 write!(f, " To use them here: egao saves {} --from {id}", for_shell(cart))
             }
+            Self::SetAside(copy) => write!(
+                f,
+                "A saved file was damaged, so the game goes on without it. It is now at {}.",
+                copy.display()
+            ),
             Self::CaughtUp => write!(f, "The saved data that could not be written are safe now."),
         }
     }

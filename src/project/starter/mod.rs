@@ -4,18 +4,20 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use super::home_finder::give_empty_home;
 use super::{RunConfig, replay_files};
 use crate::cart::{MANIFEST, Manifest, bundled};
-use crate::platform::SharedStorage;
+use crate::platform::{Platform, SharedStorage};
 use crate::replay::runner::{self, Mode};
 
-const GAME: &str = include_str!("game.prg");
+pub(super) const GAME: &str = include_str!("game.prg");
 const GAME_REPLAY: &str = include_str!("game.replay");
 const COPY_REPLAY: &str = include_str!("copy.replay");
 const ENTRY: &str = "main.prg";
 
 /// `from` names a bundled cart to copy. Returns the paths of the program and of its replay.
-pub fn make(storage: &SharedStorage, folder: &Path, from: Option<&str>) -> Result<[PathBuf; 2]> {
+pub fn make(platform: &dyn Platform, folder: &Path, from: Option<&str>) -> Result<[PathBuf; 2]> {
+    let storage = platform.storage();
     storage.ensure_unused_folder(folder)?;
     let (entry, replay) = match from {
         Some(name) => (copy_bundled(storage, name, folder)?, COPY_REPLAY),
@@ -31,6 +33,10 @@ pub fn make(storage: &SharedStorage, folder: &Path, from: Option<&str>) -> Resul
     let replay_path = folder.join("tests").join("first.replay");
     storage.write(&replay_path, replay.as_bytes())?;
     take_checks(storage, &replay_path)?;
+    if let Ok(user_folder) = platform.user_folder() {
+        // The cart works without its record, and the first save reports a folder that refuses it.
+        let _ = give_empty_home(storage, &user_folder, folder);
+    }
     Ok([folder.join(entry), replay_path])
 }
 

@@ -153,3 +153,35 @@ fn a_damaged_record_costs_nothing() {
         assert!(ran.out == "3\n" || ran.err.contains("--from game-"), "{length}: {ran:?}");
     }
 }
+
+#[test]
+fn a_new_cart_starts_empty_and_the_old_data_stay_listed() {
+    for place in ["game", "elsewhere/game", "other"] {
+        let sandbox = Sandbox::with(&[]);
+        for cart in ["game", place] {
+            sandbox.egao(&format!("new {cart}")).says(0, &[]);
+            sandbox.write(&format!("{cart}/count.prg"), COUNTER);
+            assert_eq!(sandbox.play_live(&format!("{cart}/count.prg")), "1", "{place}");
+            fs::remove_dir_all(sandbox.path(cart)).unwrap();
+        }
+        assert_eq!(sandbox.egao("saves").out.matches("1 file").count(), 2, "{place}");
+    }
+}
+
+#[test]
+fn carts_that_share_only_the_starters_lines_are_unrelated() {
+    let sandbox = Sandbox::with(&[]);
+    sandbox.egao("new game").says(0, &[]);
+    let starter = sandbox.read("game/main.prg");
+    let grown = format!("{COUNTER}END\n{starter}");
+    sandbox.write("game/main.prg", &grown);
+    assert_eq!(sandbox.play_live("game"), "1");
+    let replace_with = |program: &str| {
+        sandbox.write("next/main.prg", program);
+        fs::remove_dir_all(sandbox.path("game")).unwrap();
+        sandbox.rename("next", "game");
+        sandbox.play_live("game")
+    };
+    assert_eq!(replace_with(&format!("'a later version\n{grown}")), "2");
+    assert_eq!(replace_with(&format!("{STRANGER}:END\n{starter}")), "a stranger sees .");
+}

@@ -41,9 +41,9 @@ fn whatever_a_cart_destroys_can_be_had_back() {
     let sandbox = Sandbox::with(&files);
     sandbox.write("cart.toml", "");
     sandbox.egao("run main.prg --headless --write").says(0, &["0"]);
-    assert_eq!(names(&sandbox), "cart.toml");
+    assert_eq!([&names(&sandbox), &sandbox.read("main.prg")], ["cart.toml main.prg", VANDAL]);
     sandbox.egao("saves . --reset").says(0, &[]);
-    assert_eq!(files.map(|(_, text)| sandbox.has_copy_of(text)), [true; 3]);
+    assert_eq!(["1,2", "mine"].map(|text| sandbox.has_copy_of(text)), [true; 2]);
 }
 
 #[test]
@@ -112,6 +112,31 @@ fn a_save_never_displaces_a_programs_source() {
         sandbox.egao(&format!("saves {entry}")).says(0, &["has saved 1 file"]);
         assert_eq!(contents(&sandbox.path("")), before, "{program}");
     }
+}
+
+#[test]
+fn a_tool_neither_deletes_nor_renames_a_programs_source() {
+    for (source, program) in [
+        ("main.prg", "SAVE \"TXT:MAIN\",\"1200\":DELETE \"TXT:MAIN\""),
+        ("main.prg", "RENAME \"TXT:MAIN\",\"TXT:FOO\""),
+        ("other.prg", "DELETE \"TXT:OTHER\""),
+        ("other.prg", "RENAME \"TXT:OTHER\",\"TXT:FOO\""),
+        ("part.txt", "'#INCLUDE \"part.txt\"\nDELETE \"TXT:PART\""),
+    ] {
+        let sandbox = Sandbox::with(&[(source, "'source\n"), ("main.prg", program)]);
+        let before = sandbox.read(source);
+        let spared = format!("the program {source}, which is left as it is");
+        sandbox.egao("run main.prg --headless --write").says(0, &[&spared]);
+        assert_eq!(sandbox.read(source), before, "{program}");
+    }
+}
+
+#[test]
+fn a_tool_may_delete_a_program_that_it_has_just_written() {
+    let tool = "PRGEDIT 1:PRGSET \"'new\":SAVE \"PRG1:MADE\":WAIT 5:DELETE \"MADE\"";
+    let sandbox = Sandbox::with(&[("main.prg", tool)]);
+    sandbox.egao("run main.prg --headless --write").says(0, &[]);
+    assert_eq!(names(&sandbox), "main.prg");
 }
 
 #[test]

@@ -188,6 +188,37 @@ fn saves_outlive_a_new_export_and_stay_with_their_game() {
 }
 
 #[test]
+fn a_players_save_wins_over_a_file_that_an_update_has_changed() {
+    let storage = Rc::new(MemoryStorage::default());
+    let open = |shipped: &str| {
+        let package = pack("game", &[("game/main.prg", SAVER), ("game/n.txt", shipped)]).package;
+        Play::open(storage.clone(), package)
+    };
+    open("10").press("Z");
+    assert_eq!(open("50").value("N"), "11");
+}
+
+#[test]
+fn a_damaged_save_is_set_aside_and_the_game_goes_on_saving() {
+    let package = pack("game.prg", &[("game.prg", SAVER)]).package;
+    let save = PathBuf::from(format!("/user/saves/{}/TN.sav", package.key()));
+    let storage = Rc::new(MemoryStorage::default());
+    storage.write(&save, b"junk").unwrap();
+    let mut play = Play::open(storage.clone(), package.clone());
+    play.press("Z");
+    let log = play.platform.log.borrow().clone();
+    let (_, rest) = log.split_once("It is now at ").unwrap();
+    let copy = rest.lines().next().unwrap().trim_end_matches('.');
+    assert_eq!(storage.read(Path::new(copy)).unwrap(), b"junk");
+    assert_eq!(Play::open(storage.clone(), package.clone()).value("N"), "1");
+
+    let newer = b"egao-save 2 TXT:N -\n";
+    storage.write(&save, newer).unwrap();
+    Play::open(storage.clone(), package).press("Z");
+    assert_eq!(storage.read(&save).unwrap(), newer);
+}
+
+#[test]
 fn with_storage_blocked_the_game_plays_and_says_so_once() {
     // With a file in the first place nothing can be written. In the second, nothing can be read either.
     let package = pack("game.prg", &[("game.prg", SAVER)]).package;
