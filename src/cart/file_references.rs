@@ -25,6 +25,8 @@ struct Literal {
     text: String,
     /// Whether it is the first argument of one of [`FILE_COMMANDS`].
     is_loaded: bool,
+    /// Whether it is that of SAVE or DELETE, which need no such file.
+    is_written: bool,
     is_added_to: bool,
 }
 
@@ -55,6 +57,7 @@ impl<'a> Scan<'a> {
         (self.tokens.get(at)?.kind == TokenKind::Text).then(|| Literal {
             text: self.text(at).trim_matches('"').into(),
             is_loaded: self.is_file_command(command),
+            is_written: matches!(&*self.text(command), "SAVE" | "DELETE"),
             is_added_to: self.text(at + 1) == "+",
         })
     }
@@ -120,11 +123,11 @@ pub fn named_files<'a>(
     names.iter().copied().chain(twins).filter_map(|name| index.find(name)).collect()
 }
 
-/// Every string that has a resource, such as `"GRP4:SHEET"`, or that a command such as EXEC looks for.
+/// Every string that has a resource, such as `"GRP4:SHEET"`, and is not just saved to, or that a command such as EXEC looks for.
 pub fn file_references(program: &[u16]) -> BTreeSet<FileReference> {
     let file_reference = |literal: Literal| {
         let reference = Reference::parse(&literal.text).ok()?;
-        let is_file = reference.resource.is_some() || literal.is_loaded;
+        let is_file = reference.resource.is_some() && !literal.is_written || literal.is_loaded;
         (is_file && reference.project.is_none())
             .then_some(FileReference { name: reference.file, is_prefix: literal.is_added_to })
     };

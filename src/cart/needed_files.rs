@@ -69,9 +69,11 @@ impl Clues {
         let mut files = named_files(index, &self.references);
         let mut possible = Vec::new();
         for &space in &self.computed_spaces {
+            let in_space = index.all().iter().filter(|listed| listed.kind.space() == space);
             if extent == Extent::Folder {
-                possible.extend(index.all().iter().filter(|listed| listed.kind.space() == space));
+                possible.extend(in_space);
             } else {
+                possible.extend(in_space.filter(|listed| self.name_all_but_number_of(listed)));
                 possible.extend(named_files(index, &self.strings_as_references(space)));
             }
         }
@@ -92,6 +94,12 @@ impl Clues {
             Some(FileReference { name: FileName::new(space, start)?, is_prefix: start != string })
         };
         self.strings.iter().filter_map(reference).collect()
+    }
+
+    /// `"LEVEL"` is enough for LEVEL2, which a program may name as `"DAT:"+KIND$+STR$(N)`.
+    fn name_all_but_number_of(&self, listed: &Listed) -> bool {
+        let stem = listed.name.trim_end_matches(|character: char| character.is_ascii_digit());
+        !stem.is_empty() && self.strings.contains(stem)
     }
 
     /// A file such as `plan.md` is a document, unless the program has a string that ends in `.MD`.

@@ -123,10 +123,19 @@ pub(super) fn find_cart(
     }
 }
 
-/// Looks in the replay's folder and those above it, and then likewise from the current folder.
+/// A replay among a folder's tests is of that folder, whatever it is called now. For any other, egao
+/// looks in the replay's folder and those above it, and then likewise from the current folder.
 fn find_exported_cart(storage: &SharedStorage, replay: &Path, name: &str) -> Result<CartLocation> {
     let kind = if name.ends_with('/') { EntryKind::Folder } else { EntryKind::File };
-    let starts = [folder_of(storage, replay)?, storage.resolve(Path::new(".")).unwrap_or_default()];
+    let folder = folder_of(storage, replay)?;
+    if kind == EntryKind::Folder
+        && (folder.ends_with("tests") || folder.ends_with("replays"))
+        && let Some(Ok(owner)) = folder.parent().map(|owner| CartLocation::find(storage, owner))
+        && owner.open(storage, None).is_ok()
+    {
+        return Ok(owner);
+    }
+    let starts = [folder, storage.resolve(Path::new(".")).unwrap_or_default()];
     let folders = starts.iter().flat_map(|start| start.ancestors());
     let mut paths = folders.map(|folder| folder.join(name.trim_end_matches('/')));
     let path = paths.find(|path| storage.leads_to(path, kind)).with_context(|| {

@@ -10,6 +10,7 @@ use super::{Package, icon, tidy_name, tidy_title};
 use crate::basic::{Error, Status};
 use crate::cart::export::check_size;
 use crate::cart::file_index::Form;
+use crate::cart::file_uses::{FileCommand, file_uses};
 use crate::cart::{Cart, Extent, MANIFEST, Manifest, Notice};
 use crate::chips::input::Input;
 use crate::chips::picture::Rgba;
@@ -32,6 +33,8 @@ pub struct Packing {
     pub left_out: Vec<String>,
     /// What is amiss, such as a file that the game loads and lacks.
     notices: Vec<Notice>,
+    /// Whether the game saves data under an id that comes from the cart's path.
+    is_id_unsettled: bool,
     /// The error with which the package stopped when it was tried out, if it did.
     pub trial_error: Option<Rc<Error>>,
 }
@@ -52,6 +55,10 @@ impl Packing {
         let is_lone = matches!(location, CartLocation::Program(_));
         let extent = if is_lone { Extent::Program } else { Extent::Folder };
         let title = tidy_title(manifest.title.as_deref().unwrap_or_default());
+        let is_bundled = matches!(location, CartLocation::Bundled(_));
+        let uses = file_uses(cart.expand_includes().source.text());
+        let saves = uses.iter().any(|file_use| file_use.command == FileCommand::Save);
+        let is_id_unsettled = saves && manifest.id.is_none() && !is_bundled;
         let mut package = Package {
             title: if title.is_empty() { tidy_title(&cart.name) } else { title },
             icon: Vec::new(),
@@ -77,7 +84,13 @@ impl Packing {
             Status::Failed(error) => Some(error.clone()),
             _ => None,
         };
-        Ok(Packing { package, left_out, notices: cart.foreseen_notices(), trial_error })
+        Ok(Packing {
+            package,
+            left_out,
+            notices: cart.foreseen_notices(),
+            is_id_unsettled,
+            trial_error,
+        })
     }
 
     /// The paths of the author's files that were packed.
@@ -102,6 +115,12 @@ impl Packing {
             lines.push(format!(
                 "In a trial run, the game stopped at {} with {what}",
                 error.location
+            ));
+        }
+        if self.is_id_unsettled {
+            lines.push(format!(
+                "Put id = \"{}\" in cart.toml, so that players keep their saved data if you move the cart.",
+                self.package.id
             ));
         }
         lines

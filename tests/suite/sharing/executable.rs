@@ -99,3 +99,14 @@ fn bad_input_writes_nothing_and_replaces_nothing() {
     assert!(!["out", "out.exe"].iter().any(|name| sandbox.path(name).exists()));
     assert_eq!(sandbox.read("game/main.prg"), GAME[0].1);
 }
+
+#[test]
+fn a_players_replay_tests_the_cart_that_holds_it() {
+    let replay = "egao-replay 2\ncart exported:game/\n1 expect N==2\n2 end\n";
+    let sandbox = Sandbox::with(&[
+        ("game/main.prg", "N=1:WAIT 9"),
+        ("mended/main.prg", "N=2:WAIT 9"),
+        ("mended/tests/player.replay", replay),
+    ]);
+    sandbox.egao("test mended").says(0, &["1 passed"]);
+}

@@ -61,6 +61,8 @@ fn a_folder_gives_only_what_its_programs_can_load() {
 fn a_lone_program_takes_only_the_files_that_it_names() {
     for (program, packed) in [
         ("FILES", ""),
+        ("SAVE \"TXT:DIARY\",\"\":DELETE \"TXT:LEVEL1\"", ""),
+        ("P$=\"LEVEL\":?LOAD(\"TXT:\"+P$+STR$(2),0)", "level1.txt level2.txt"),
         ("READ N$:?LOAD(\"TXT:\"+N$,0):DATA \"level2\"", "level2.txt"),
         ("?LOAD(FORMAT$(\"TXT:LEVEL%D\",1),0)", "level1.txt level2.txt"),
     ] {
@@ -89,6 +91,17 @@ fn the_report_names_what_was_left_out_and_an_error_of_the_trial() {
     assert_eq!(report[1], "Left out, since no program names them: notes.txt.");
     assert_eq!(report[2], "Warning: there is no file \"GONE\"");
     assert!(report[3].contains("main.prg:2") && report[3].contains("GONE"), "{report:?}");
+}
+
+#[test]
+fn a_game_that_saves_is_told_the_id_that_keeps_its_key_after_a_move() {
+    let program = "SAVE \"TXT:BEST\",\"1\"";
+    let first = pack("a", &[("a/main.prg", program)]);
+    let advice = first.report(8).pop().unwrap();
+    let line = advice.strip_prefix("Put ").unwrap().split(" in ").next().unwrap();
+    let moved = pack("b", &[("b/main.prg", program), ("b/cart.toml", line)]);
+    assert_eq!(moved.package.key(), first.package.key());
+    assert_eq!(moved.report(8).len(), 1);
 }
 
 #[test]
