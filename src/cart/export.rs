@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::container::{self, Signer};
 use super::file_index::{Form, Listed};
-use super::file_references::{FileReference, file_references, named_files};
+use super::file_references::{FileReference, computed_spaces, file_references, named_files};
 use super::file_uses::file_uses;
 use super::limits::{MEGABYTE, PROJECT_BYTES, PROJECT_FILES};
 use super::open::{find_entry, guess_entry};
@@ -196,6 +196,7 @@ impl Gatherer<'_> {
     }
 
     fn finish(self, origin: Provenance) -> Result<Export> {
+        self.refuse_computed_twins()?;
         let mut members = self.members()?;
         let mut unfound = BTreeSet::new();
         // A 3DS has no aliases, so `"GRP4:SHEET.PNG"` needs a file of that very name.
@@ -211,7 +212,6 @@ impl Gatherer<'_> {
             }
         }
         unfound.retain(|name| !members.contains_key(name));
-        unfound.extend(self.computed_twins());
         let bytes: usize = members.values().map(|file| file.payload.len()).sum();
         ensure!(!members.is_empty(), "there is nothing in it to export");
         check_size(members.len(), bytes)?;
@@ -230,16 +230,30 @@ impl Gatherer<'_> {
             .filter(|part| part.listed.kind == Kind::Program || self.is_entry(&part.listed.path))
     }
 
-    /// The shared names of twins that a program may compute, and that so cannot be respelt.
-    fn computed_twins(&self) -> Vec<FileName> {
+    /// A name that two files share cannot be respelt if a program computes it, and would then find
+    /// the wrong one.
+    fn refuse_computed_twins(&self) -> Result<()> {
         let starts = self.programs().flat_map(|part| &part.references).filter(|it| it.is_prefix);
         let starts: Vec<&FileName> = starts.map(|reference| &reference.name).collect();
-        let is_computed = |name: &&FileName| {
-            starts
-                .iter()
-                .any(|start| start.space == name.space && name.name().starts_with(start.name()))
-        };
-        self.store.index().twins().map(|(name, _)| name).filter(is_computed).cloned().collect()
+        let spaces: BTreeSet<Space> =
+            self.programs().flat_map(|part| computed_spaces(&part.file.text())).collect();
+        let index = self.store.index();
+        for (name, twin) in index.twins() {
+            let is_start = |start: &&FileName| {
+                start.space == name.space && name.name().starts_with(start.name())
+            };
+            if (spaces.contains(&name.space) || starts.iter().any(is_start))
+                && let (Some(one), Some(other)) = (index.find(name), index.find(twin))
+                && self.parts.contains_key(&one.path)
+            {
+                bail!(
+                    "{} and {} are both {name}, and a program may compute that name: rename one",
+                    one.path,
+                    other.path
+                );
+            }
+        }
+        Ok(())
     }
 
     fn missing(&self) -> Vec<MissingFile> {

@@ -89,6 +89,11 @@ fn write_cart(location: &CartLocation, args: &Args) -> Result<()> {
     for name in &export.unfound {
         log(format_args!("A program names {name}, which only egao finds under that name."));
     }
+    for (number, name) in &store.manifest()?.slots {
+        log(format_args!(
+            "A 3DS starts with slot {number} empty: have the program LOAD {name} into it."
+        ));
+    }
     for file in &export.missing {
         log(format_args!("A program loads what the export lacks: {file}"));
     }

@@ -201,9 +201,12 @@ impl RunConfig {
     ) -> Result<RecordingHeader<'_>> {
         let mut slots = Vec::new();
         for (&number, file) in &self.slots {
-            let name = match file {
-                SlotFile::Stored(file) => replay_files::name_file(storage, path, file)?,
-                SlotFile::InCart(name) => name.clone(),
+            let within = &self.cart.other_slots[&number].path;
+            // A bare name would mean any file of that name that lies beside the replay.
+            let name = match (file, self.cart.store.disk_path(within)) {
+                (SlotFile::Stored(file), _) => replay_files::name_file(storage, path, file)?,
+                (SlotFile::InCart(_), Some(file)) => replay_files::name_file(storage, path, &file)?,
+                (SlotFile::InCart(name), None) => name.clone(),
             };
             slots.push((number, name));
         }

@@ -33,6 +33,21 @@ fn a_recording_keeps_its_slots_and_notices_that_one_has_changed() {
 }
 
 #[test]
+fn a_recording_does_not_take_a_file_beside_it_for_the_carts_own() {
+    let files = [("game/main.prg", GAME), ("game/own.prg", LIBRARY), ("t/own.prg", "'another")];
+    let sandbox = Sandbox::with(&files);
+    sandbox.egao("run game --headless --slot 1=own.prg --record t/a.replay").says(0, &["HELLO"]);
+    sandbox.egao("test t").says(0, &["1 passed"]);
+}
+
+#[test]
+fn an_export_for_a_3ds_says_that_it_cannot_fill_a_slot() {
+    let manifest = ("game/cart.toml", "[slots]\n1 = \"own.prg\"");
+    let sandbox = Sandbox::with(&[("game/main.prg", GAME), ("game/own.prg", LIBRARY), manifest]);
+    sandbox.egao("export game").says(0, &["slot 1 empty", "own.prg"]);
+}
+
+#[test]
 fn a_bad_slot_is_refused_with_its_cause() {
     let sandbox = Sandbox::with(&[("game/main.prg", GAME), ("far.prg", LIBRARY)]);
     for (slot, cause) in [

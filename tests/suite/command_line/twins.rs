@@ -33,10 +33,10 @@ fn saving_the_table_leaves_the_picture() {
 }
 
 #[test]
-fn an_export_tells_of_a_computed_name_that_it_cannot_respell() {
-    let sandbox = twins("level1", "DIM M[0]:LOAD \"DAT:LEVEL\"+STR$(1),M:?M[0]");
-    assert_eq!(sandbox.json("game")["console"], "7");
-    sandbox
-        .egao("export game")
-        .says(0, &["DAT:LEVEL1.CSV", "names DAT:LEVEL1, which only egao finds"]);
+fn an_export_refuses_a_computed_name_that_it_cannot_respell() {
+    for name in ["\"DAT:LEVEL\"+STR$(1)", "\"DAT:\"+N$"] {
+        let sandbox = twins("level1", &format!("N$=\"LEVEL1\":DIM M[0]:LOAD {name},M:?M[0]"));
+        assert_eq!(sandbox.json("game")["console"], "7");
+        sandbox.egao("export game").says(2, &["level1.csv", "level1.png", "rename one"]);
+    }
 }
