@@ -159,9 +159,19 @@ impl RoutinePair {
         if let Some(twin) = candidates.iter().filter(|it| is_alike(&self.new, it)).nth(rank) {
             return Some(Counterpart::Edited(twin.statement));
         }
-        // It may have been put under an IF, or taken out of one.
-        if let Some(twin) = candidates.iter().find(|member| member.token.0 == fingerprint) {
-            return Some(Counterpart::Same(twin.statement));
+        // It may have been put under an IF, or taken out of one. The game has not passed a new IF's
+        // test, so going on in its branch must not run any new code.
+        let old_rest = &old[index..hunk.old.end];
+        let is_old = |member: &Member| old_rest.iter().any(|it| it.token.0 == member.token.0);
+        for (at, twin) in candidates.iter().enumerate() {
+            let is_in_branch = |member: &&Member| {
+                member.token.1 >= twin.token.1
+                    && !matches!(self.new.body[member.statement].kind, Action::Jump(_))
+            };
+            let mut branch = candidates[at..].iter().take_while(is_in_branch);
+            if twin.token.0 == fingerprint && (twin.token.1 <= depth || branch.all(is_old)) {
+                return Some(Counterpart::Same(twin.statement));
+            }
         }
         let at = |index: usize| new.get(index).map_or(new_range.end, |member| member.statement);
         Some(Counterpart::Gone { start: at(hunk.new.start), end: at(hunk.new.end) })

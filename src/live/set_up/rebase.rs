@@ -64,8 +64,7 @@ pub async fn rebase(
         };
         pause().await;
         let revisions = patcher.revisions(&base.end.machine)?;
-        let end =
-            start.as_ref().and_then(|it| find_end(&stretch.route.end, &it.machine, &revisions));
+        let end = start.as_ref().and_then(|it| find_end(&stretch.route, &it.machine, &revisions));
         match (start, end) {
             (Some(start), Some(end)) => rebased.finish(start, end, base, patcher, inputs).await?,
             (Some(start), None) if !is_branch => {
@@ -116,6 +115,8 @@ impl Rebased {
         let revisions = patcher.revisions(old)?;
         let machine = if stretch.route.is_start_up {
             Some(begin_again(old, &revisions, patcher))
+        } else if stretch.route.is_call {
+            patch_paused_at_call(old, &revisions, patcher)
         } else {
             patch_paused(old, &revisions, patcher)
         };
@@ -155,9 +156,10 @@ impl Rebased {
                 Some(Ends { base: base.end.clone(), theirs: observation.end.clone(), revisions });
         }
         let revisions = patcher.revisions(&start.base.start.machine)?;
-        let Route { is_start_up, from, exit, .. } = &start.stretch.route;
+        let Route { is_start_up, is_call, from, exit, .. } = &start.stretch.route;
         let route = Route {
             is_start_up: *is_start_up,
+            is_call: *is_call,
             from: from.as_ref().and_then(|from| revisions.find_loop(from)),
             exit: exit.and_then(|exit| revisions.find_statement(exit)),
             end,
@@ -204,19 +206,32 @@ fn patch_paused(old: &Machine, revisions: &Revisions, patcher: &mut Patcher) -> 
     Some(machine)
 }
 
+/// A paused machine on the new text, about to make the same call.
+fn patch_paused_at_call(
+    old: &Machine,
+    revisions: &Revisions,
+    patcher: &mut Patcher,
+) -> Option<Machine> {
+    let mut machine = patcher.patch(old).ok()?;
+    machine.vm.move_pause_to(revisions.find_statement(paused_at(old)?)?.statement);
+    Some(machine)
+}
+
 /// Where a stretch ends in the new text, given the machine with which it starts there.
-fn find_end(end: &End, start: &Machine, revisions: &Revisions) -> Option<End> {
-    let region = end.region();
+fn find_end(route: &Route, start: &Machine, revisions: &Revisions) -> Option<End> {
+    let region = route.end.region();
     let new_region = |first: StatementId, statements| {
         let callers = revisions.find_callers(region)?;
         Some(Region { callers, slot: first.slot, routine: first.routine, statements })
     };
-    match end {
+    let same_statement = || {
+        let first = revisions.find_statement(region.first())?;
+        new_region(first, first.statement..first.statement + 1)
+    };
+    match route.end {
         End::AtLoop(_) => revisions.find_loop(region).map(End::AtLoop),
-        End::AtStatement(_) => {
-            let first = revisions.find_statement(region.first())?;
-            new_region(first, first.statement..first.statement + 1).map(End::AtStatement)
-        }
+        End::AtStatement(_) => same_statement().map(End::AtStatement),
+        End::AfterBranch(_) if route.is_call => same_statement().map(End::AfterBranch),
         End::AfterBranch(_) => {
             let first = revisions.find_arrival(region.first())?;
             let routine = routine_of(&start.vm, first)?;

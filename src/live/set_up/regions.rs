@@ -38,6 +38,16 @@ pub fn innermost_branch(vm: &Vm, stack: &[StatementId], outer: &Region) -> Optio
     outer.contains(stack).then(|| branches_within(vm, stack, outer).next_back())?
 }
 
+/// The call, inside a loop, that has just entered a DEF or a subroutine.
+pub fn entering_call(vm: &Vm, stack: &[StatementId], outer: &Region) -> Option<Region> {
+    let &[.., caller, entered] = stack else { return None };
+    let action = &routine_of(vm, entered)?.body[entered.statement].kind;
+    let is_entry = entered.statement == 0 || matches!(action, Action::Mark);
+    let depth = stack.len() - 2;
+    let call = caller.statement..caller.statement + 1;
+    (is_entry && depth >= outer.depth()).then(|| Region::at(stack, depth, call))
+}
+
 /// The loops around a stack, innermost first.
 pub fn enclosing_loops<'a>(
     vm: &'a Vm,

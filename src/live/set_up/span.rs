@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::regions::{branches_within, enclosing_loops, innermost_branch};
+use super::regions::{branches_within, enclosing_loops, entering_call, innermost_branch};
 use super::stretch::{End, Route, SharedMachine, Sighting, Start, Stretch};
 use crate::basic::{Load, Region, Sightings, StatementId};
 use crate::machine::Machine;
@@ -156,7 +156,8 @@ impl Span {
             (Origin::Loop(from), _) => Start::After((**from).clone()),
         };
         let is_start_up = matches!(self.origin, Origin::Beginning);
-        let route = Route { is_start_up, from: from.cloned(), exit: self.exit, end };
+        let route =
+            Route { is_start_up, is_call: false, from: from.cloned(), exit: self.exit, end };
         Some(Stretch::sighted(
             route,
             !self.loads.is_empty(),
@@ -164,26 +165,31 @@ impl Span {
         ))
     }
 
-    /// A loop may set a scene up without being left: in a branch that holds a loading statement.
+    /// A loop may set a scene up without being left: in a branch that holds a loading statement, or
+    /// in a set-up routine that a branch calls.
     fn loading_branches(&self, machine: &Machine) -> Vec<Stretch> {
         let present = self.visits.last().map(|visit| &visit.region);
-        let mut branches: Vec<(Region, u64)> = Vec::new();
+        let mut branches: Vec<(Region, u64, bool)> = Vec::new();
         for Load { stack, work } in &self.loads {
             let around =
                 present.into_iter().chain(self.origin.region()).filter(|it| it.contains(stack));
             let Some(outer) = around.max_by_key(|it| (it.depth(), it.statements.start)) else {
                 continue;
             };
-            if let Some(branch) = innermost_branch(&machine.vm, stack, outer)
-                && !branches.iter().any(|(other, _)| other.encloses(&branch))
-            {
-                branches.retain(|(other, _)| !branch.encloses(other));
-                branches.push((branch, *work));
+            let Some(branch) = innermost_branch(&machine.vm, stack, outer) else { continue };
+            if branches.iter().any(|(other, ..)| other.contains(stack)) {
+                continue;
             }
+            let call = entering_call(&machine.vm, stack, outer);
+            let is_call = call.is_some();
+            let branch = call.unwrap_or(branch);
+            branches.retain(|(other, ..)| !branch.encloses(other));
+            branches.push((branch, *work, is_call));
         }
-        let stretch = |(branch, work): (Region, u64)| {
+        let stretch = |(branch, work, is_call): (Region, u64, bool)| {
             let route = Route {
                 is_start_up: false,
+                is_call,
                 from: None,
                 exit: None,
                 end: End::AfterBranch(branch.clone()),

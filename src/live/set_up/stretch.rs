@@ -62,6 +62,8 @@ impl End {
 pub struct Route {
     /// Whether it begins with the program's first statement.
     pub is_start_up: bool,
+    /// Whether it is one call of a set-up routine. The code around the call is play.
+    pub is_call: bool,
     /// The loop that the game was in before.
     pub from: Option<Region>,
     /// Where it was first seen outside that loop.

@@ -20,6 +20,8 @@ fn a_new_loop_or_wait_does_not_capture_the_game() {
         ("VSYNC\n", format!("IF DEAD THEN\n{over}ENDIF\nVSYNC\n")),
         ("VSYNC\n", format!("VSYNC\nIF DEAD THEN\n{over}ENDIF\n")),
         ("VSYNC\n", "IF DEAD THEN VSYNC:INC OVER\nVSYNC 1\n".into()),
+        ("VSYNC\n", "IF DEAD THEN\nVSYNC\nINC OVER\nELSE\nVSYNC\nENDIF\n".into()),
+        ("VSYNC\n", "IF DEAD THEN VSYNC:INC OVER ELSE VSYNC 1\n".into()),
         ("VSYNC\nWEND\n", "VSYNC\nWEND\nWHILE 1\nINC N\nINC OVER\nVSYNC\nWEND\n".into()),
         ("INC N\nVSYNC\nWEND\n", format!("N=N+1\nVSYNC\nWEND\n@OVER\n{over}")),
     ] {

@@ -59,6 +59,23 @@ fn code_that_never_ran_or_that_the_loop_called_is_no_set_up() {
 }
 
 #[test]
+fn the_play_around_a_call_of_a_set_up_routine_is_not_run_again() {
+    for (call, routine) in [("PLACE", "DEF PLACE:BODY:END"), ("GOSUB @PLACE", "@PLACE:BODY:RETURN")]
+    {
+        for body in ["X=10+LIVES", "BGCLR:X=10+LIVES"] {
+            let play = format!("IF MAINCNT==4 THEN DEC LIVES:{call}:INC SCORE,10");
+            let routine = routine.replace("BODY", body);
+            let text =
+                format!("VAR X,OVER,SCORE,LIVES=3:{call}\nWHILE 1:{play}\nVSYNC:WEND\n{routine}");
+            let mut game = Game::new(&text);
+            game.run(9).edit("DEC LIVES:", "DEC LIVES,3:OVER=1:").expect("LIVES==2 && OVER==0");
+            game.edit("SCORE,10", "SCORE,50").expect("SCORE==10");
+            game.edit("X=10", "X=20").expect("X==22");
+        }
+    }
+}
+
+#[test]
 fn a_constant_reaches_the_set_up_that_follows_a_title_screen() {
     for title in [
         "REPEAT:VSYNC:UNTIL BUTTON()",
