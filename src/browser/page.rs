@@ -210,6 +210,7 @@ impl Page {
 
     pub fn renew_claims(&self) {
         self.browser.files.leases.renew();
+        self.browser.files.retry_refused();
     }
 
     /// A hidden tab may be closed without another word.
@@ -217,6 +218,7 @@ impl Page {
         self.lose_focus();
         self.app.session().project.autosave();
         self.app.session().project.write_pending_saves();
+        self.browser.files.retry_refused();
     }
 
     pub fn leave(&mut self) {

@@ -46,15 +46,20 @@ impl Archive {
 
 impl Project {
     /// Puts a cart in a folder of its own, under the working folder. It replaces nothing, and so starts
-    /// with no saved data. A folder of that name that has the very same files is used again.
+    /// with no saved data. A folder of that name, numbered or not, that has the very same files is used again.
     pub fn install(platform: &dyn Platform, name: &str, files: &Archive) -> Result<CartLocation> {
         let storage = platform.storage();
         let name = tidy_name(name);
         let working = platform.working_folder();
-        let namesake = working.join(&name);
-        let installed = Archive::of_folder(&StoredFolder::new(storage, &namesake));
-        if !files.0.is_empty() && installed.is_ok_and(|installed| installed == *files) {
-            return CartLocation::find(storage, &namesake);
+        let is_same_cart = |folder: &&PathBuf| {
+            folder.file_name().is_some_and(|own| own.to_string_lossy().starts_with(&name))
+                && Archive::of_folder(&StoredFolder::new(storage, folder))
+                    .is_ok_and(|own| own == *files)
+        };
+        if !files.0.is_empty()
+            && let Some(folder) = storage.paths_in(&working).iter().find(is_same_cart)
+        {
+            return CartLocation::find(storage, folder);
         }
 
         let trial = MemoryFolder::from_iter(files.0.clone());

@@ -108,7 +108,8 @@ test("in a sandboxed frame the game plays, sounds, and says once that it cannot 
   await frame.waitForFunction(() => window.loudest > 0.01);
   await screenshot(page, "frame");
   await logs(page, /cannot save/);
-  assert.equal(page.lines.filter((line) => line.includes("cannot save")).length, 1);
+  await runFrames(frame, 90);
+  assert.equal(page.lines.filter((line) => /cannot save|safe now/.test(line)).length, 1);
   assert.equal(await page.evaluate(() => scrollY), 0);
 
   await page.mouse.click(1000, 20);

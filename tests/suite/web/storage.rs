@@ -13,6 +13,8 @@ use egao::platform::web::storage::{BrowserStorage, Refusals, Site};
 struct TestSite {
     values: RefCell<BTreeMap<String, String>>,
     is_full: Cell<bool>,
+    /// A nearly full site takes a new value for a key, but no new key.
+    is_nearly_full: Cell<bool>,
     downloads: RefCell<Vec<PathBuf>>,
     seconds: Cell<u64>,
     numbers_given: Cell<u32>,
@@ -30,6 +32,7 @@ impl Site for TestSite {
     fn set(&self, key: &str, value: Option<&str>) -> bool {
         match value {
             Some(_) if self.is_full.get() => return false,
+            Some(_) if self.is_nearly_full.get() && self.get(key).is_none() => return false,
             Some(value) => self.values.borrow_mut().insert(key.into(), value.into()),
             None => self.values.borrow_mut().remove(key),
         };
@@ -82,6 +85,35 @@ fn tabs_see_each_others_writes_and_deletions_but_keep_what_was_refused() {
     one.follow_other_tabs();
     assert_eq!(one.read(a).unwrap(), b"refused");
     assert!(!one.exists(b));
+}
+
+#[test]
+fn a_file_is_not_stored_before_its_backup_and_both_are_once_there_is_room() {
+    let site = Rc::new(TestSite::default());
+    let [file, backup] = ["/projects/g/map.txt", "/projects/g/map.txt.bak"].map(Path::new);
+    let storage = tab(&site);
+    storage.write(file, b"old").unwrap();
+    site.is_nearly_full.set(true);
+    storage.write(backup, b"old").unwrap();
+    storage.write(file, b"new").unwrap();
+    assert_eq!(tab(&site).read(file).unwrap(), b"old");
+
+    site.is_nearly_full.set(false);
+    storage.retry_refused();
+    assert_eq!([file, backup].map(|path| tab(&site).read(path).unwrap()), [b"new", b"old"]);
+    assert!(!storage.has_refused_under(Path::new("/projects")));
+}
+
+#[test]
+fn a_refusal_that_is_reported_leaves_the_old_file() {
+    let site = Rc::new(TestSite::default());
+    let storage = BrowserStorage::open(site.clone(), "egao:game", Refusals::Reported);
+    let [old, new] = ["/user/saves/old", "/user/saves/new"].map(Path::new);
+    storage.write(old, b"1").unwrap();
+    site.is_full.set(true);
+    assert!(storage.write(old, b"2").is_err() && storage.write(new, b"2").is_err());
+    assert_eq!(storage.read(old).unwrap(), b"1");
+    assert!(!storage.exists(new));
 }
 
 #[test]

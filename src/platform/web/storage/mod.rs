@@ -42,12 +42,13 @@ pub trait Site {
     fn random(&self) -> u32;
 }
 
-/// What comes of a write that the browser refuses. Either way the file lasts until the tab is closed.
+/// What comes of a write that the browser refuses.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Refusals {
-    /// The write fails.
+    /// The write fails, and changes nothing.
     Reported,
-    /// The write succeeds, so that live editing goes on. [`BrowserStorage::has_refused_under`] tells.
+    /// The file lasts until the tab is closed, so that live editing goes on.
+    /// [`BrowserStorage::has_refused_under`] tells.
     Remembered,
 }
 
@@ -105,6 +106,40 @@ impl BrowserStorage {
         self.refused.borrow().iter().any(|path| path.starts_with(folder))
     }
 
+    /// Offers the browser what it has refused, in case it has room by now.
+    pub fn retry_refused(&self) {
+        let refused = self.refused.borrow().clone();
+        // In this order a backup comes before the file that it was made of.
+        for path in refused.iter().rev() {
+            if let Ok(bytes) = self.files.read(path) {
+                self.store(path, &bytes);
+            }
+        }
+    }
+
+    /// Returns whether the browser took the file.
+    fn store(&self, path: &Path, bytes: &[u8]) -> bool {
+        let mut value = FORMAT.to_owned();
+        BASE64_STANDARD.encode_string(compress_to_vec(bytes, COMPRESSION_LEVEL), &mut value);
+        let is_stored =
+            !self.has_refused_backup_of(path) && self.site.set(&self.key(path), Some(&value));
+        if is_stored {
+            self.refused.borrow_mut().remove(path);
+            self.seen.borrow_mut().insert(path.to_owned(), xxh3_64(value.as_bytes()));
+        }
+        is_stored
+    }
+
+    /// Such a file's stored contents are the only lasting copy of them.
+    fn has_refused_backup_of(&self, path: &Path) -> bool {
+        let is_backup = |other: &PathBuf| {
+            other != path
+                && other.extension().is_some_and(|extension| extension == "bak")
+                && other.to_string_lossy().starts_with(&*path.to_string_lossy())
+        };
+        self.refused.borrow().iter().any(is_backup)
+    }
+
     fn key(&self, path: &Path) -> String {
         let parts = path.iter().skip(1).map(|part| format!("/{}", part.display()));
         self.namespace.clone() + &parts.collect::<String>()
@@ -128,20 +163,22 @@ impl Storage for BrowserStorage {
         urgency: Urgency,
         access: Access,
     ) -> io::Result<()> {
+        let old = self.files.read(path).ok();
         self.files.replace(path, bytes, urgency, access)?;
         let path = self.files.resolve(path)?;
-        let mut value = FORMAT.to_owned();
-        BASE64_STANDARD.encode_string(compress_to_vec(bytes, COMPRESSION_LEVEL), &mut value);
-        if self.site.set(&self.key(&path), Some(&value)) {
-            self.refused.borrow_mut().remove(&path);
-            self.seen.borrow_mut().insert(path, xxh3_64(value.as_bytes()));
+        if self.store(&path, bytes) {
             return Ok(());
         }
-        self.refused.borrow_mut().insert(path);
-        match self.refusals {
-            Refusals::Reported => Err(io::Error::other("the browser's storage is blocked or full")),
-            Refusals::Remembered => Ok(()),
+        if self.refusals == Refusals::Remembered {
+            self.refused.borrow_mut().insert(path);
+            return Ok(());
         }
+        // Bytes that stayed in memory would make the next try think that they had been stored.
+        match old {
+            Some(old) => self.files.replace(&path, &old, urgency, access)?,
+            None => self.files.delete(&path)?,
+        }
+        Err(io::Error::other("the browser's storage is blocked or full"))
     }
 
     /// Of all outputs, only a project's tests take up the browser's little room. One in the per-user
