@@ -99,6 +99,22 @@ fn have_same_variables(a: &Scope, b: &Scope) -> bool {
         && a.variables.iter().zip(&b.variables).all(|(a, b)| a.name == b.name && a.ty == b.ty)
 }
 
+/// The old and new names of the globals that seem to have been renamed: a name has gone, and a new
+/// one is first mentioned in its place.
+pub fn renamed_globals(old: &Program, new: &Program) -> Vec<(Name, Name)> {
+    let (old, new) = (&old.globals, &new.globals);
+    if old.variables.len() != new.variables.len() {
+        return Vec::new();
+    }
+    let mut renamed = Vec::new();
+    for (before, after) in old.variables.iter().zip(&new.variables) {
+        if !new.by_name.contains_key(&before.name) && !old.by_name.contains_key(&after.name) {
+            renamed.push((before.name.clone(), after.name.clone()));
+        }
+    }
+    renamed
+}
+
 pub fn variable_name(
     program: &Program,
     routine: &Routine,

@@ -17,6 +17,7 @@ use self::patcher::Patcher;
 pub use self::set_up::{Inputs, Journal};
 pub use self::task::Task;
 pub(crate) use self::task::pause;
+use crate::basic::tree::Name;
 use crate::basic::{Error, Location};
 use crate::cart::{ChangedFile, Store};
 use crate::machine::Machine;
@@ -87,6 +88,11 @@ pub enum Refusal {
     /// Set-up was still running at this place, long after it used to finish.
     SetUpNeverEnds(Location),
     SetUpEndsProgram,
+    /// A variable seems to have been renamed, and would not have the value that it has in the game.
+    RenameLosesValue {
+        old: Name,
+        new: Name,
+    },
     Clash(Clash),
 }
 
@@ -137,6 +143,7 @@ pub async fn merge(
         applied.changed = report.changed;
         applied.kept = report.kept;
     }
+    patcher.refuse_lossy_renames(&game, &machine)?;
     applied.missed = rebased.missed.take();
     let journal = Journal::after_edit(&mut machine, rebased, present_loop);
     Ok(Merged { machine, journal, applied })

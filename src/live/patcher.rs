@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use foldhash::HashSet;
 
-use super::changes::{Changes, is_another_program, variable_name};
+use super::changes::{Changes, is_another_program, renamed_globals, variable_name};
 use super::matching::Matching;
 use super::text::flow::{Place, still_reachable};
 use super::{Edit, Refusal};
@@ -151,6 +151,24 @@ impl Patcher {
             let past =
                 revision.changes.assignments.iter().filter(|(at, _)| !reachable.contains(at));
             self.overridden.extend(past.map(|(_, name)| name.clone()));
+        }
+        Ok(())
+    }
+
+    /// Variables are matched by name, so a renamed one has only what set-up gives it. That is no
+    /// loss unless the game had given it something else.
+    pub fn refuse_lossy_renames(
+        &mut self,
+        game: &Machine,
+        merged: &Machine,
+    ) -> Result<(), Refusal> {
+        let revisions = self.revisions(game)?;
+        let Some(matching) = revisions.matching(game.vm.running_slot()) else { return Ok(()) };
+        let value = |machine: &Machine, name: &str| machine.evaluate(name).ok().map(|it| it.text);
+        for (old, new) in renamed_globals(&matching.old, &matching.new) {
+            if value(game, &old) != value(merged, &new) {
+                return Err(Refusal::RenameLosesValue { old, new });
+            }
         }
         Ok(())
     }

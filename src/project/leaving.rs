@@ -69,6 +69,7 @@ impl Project {
     }
 
     /// Whether something went to the log when the project was left.
+    #[cfg(feature = "desktop")]
     pub(crate) fn has_lost_work(&self) -> bool {
         self.has_lost_work
     }

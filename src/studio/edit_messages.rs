@@ -81,6 +81,9 @@ impl Context {
                 (format!("set-up now goes on and on, at {place}"), Some(place))
             }
             Refusal::SetUpEndsProgram => ("set-up now ends the program".into(), None),
+            Refusal::RenameLosesValue { old, new } => {
+                (format!("{new} takes the place of {old}, and would not have its value"), None)
+            }
             Refusal::Clash(clash) => (describe_clash(clash), None),
         };
         self.offer_replay(Tone::Bad, &format!("Not applied: {reason}"), place)

@@ -82,3 +82,17 @@ fn a_cart_that_did_not_compile_starts_once_it_does() {
     let mut game = Game::new(&GAME.replace("VSYNC\nWEND", "WAIT\nWEND WEND"));
     game.edit("WEND WEND", "WEND").run(2).expect("X==4").edit("=2", "=3").expect("SPEED==3");
 }
+
+#[test]
+fn a_rename_is_refused_only_if_it_would_lose_what_the_game_has_done() {
+    let text = "SPEED=2:DIM FOES[0]\nWHILE 1:INC SCORE,SPEED:PUSH FOES,1:VSYNC:WEND";
+    for name in ["SCORE", "FOES"] {
+        let mut game = Game::new(text);
+        let outcome = game.replace_all(&text.replace(name, "OTHER"));
+        assert!(matches!(outcome, Err(Refusal::RenameLosesValue { .. })), "{outcome:?}");
+        game.expect("SCORE==6 && LEN(FOES)==3");
+    }
+    let mut game = Game::new(text);
+    game.replace_all(&text.replace("SPEED", "PACE")).unwrap();
+    game.expect("PACE==2 && SCORE==6");
+}
