@@ -3,10 +3,12 @@
 //! Everything here stands on the real lexer and parser. It takes text and gives data, so that
 //! `egao check` and the editor say the same.
 
+mod cascades;
 mod declarations;
 mod file_names;
 mod line;
 mod number;
+mod other_slots;
 mod position;
 mod problems;
 mod symbols;

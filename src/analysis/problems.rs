@@ -2,8 +2,9 @@
 
 use foldhash::HashSet;
 
-use super::file_names;
+use super::cascades::without_cascades;
 use super::position::{FilePosition, Locator};
+use super::{file_names, other_slots};
 use crate::basic::pasted::{self, Slip};
 use crate::basic::tree::{MAIN, Name};
 use crate::basic::{self, Error, ErrorKind, Recovered};
@@ -57,16 +58,24 @@ pub(super) fn find(
 
     // A file that could not be included may declare the variables that are used after it.
     let first_gap = failed_includes.first().map_or(usize::MAX, |failure| failure.offset);
-    let mut errors: Vec<&Error> = parsed.errors.iter().collect();
+    let mut errors = parsed.errors.clone();
     errors.sort_by_key(|error| error.location.offset);
-    for error in errors {
+    for error in without_cascades(errors, &parsed.program) {
         if error.kind != ErrorKind::UndefinedVariable || error.location.offset < first_gap {
-            problems.push(Problem::new(error.clone(), Severity::Error, &mut locator));
+            problems.push(Problem::new(error, Severity::Error, &mut locator));
         }
     }
 
     let doubts = Doubts::new(parsed, failed_includes);
-    for warning in basic::warnings(&parsed.program, &builtins::table().catalog) {
+    let catalog = &builtins::table().catalog;
+    let common_defs = other_slots::common_defs(cart, source);
+    let calls_other_slot = |place: &basic::Location| {
+        let name = diagnostic::word_at(place).to_ascii_uppercase();
+        common_defs.contains(name.as_str())
+            && !parsed.program.routine_by_name.contains_key(name.as_str())
+            && catalog.entry(&name).is_none()
+    };
+    for warning in basic::warnings(&parsed.program, catalog, calls_other_slot) {
         if !doubts.cover(&warning) {
             problems.push(Problem::new(warning, Severity::Warning, &mut locator));
         }

@@ -66,6 +66,13 @@ const BROKEN: &[(&str, &[usize])] = &[
     ("DEF F|FOR I=0 TO 1|END", &[2]),
     ("DEF F|@L|DEF G|END|F:G:GOTO @L", &[3]),
     ("DEF F|IF A THEN|END|DEF G|A=(|END", &[4, 5]),
+    // Lost openers and headers.
+    ("IF A THEN BREAK|IF B THEN CONTINUE|WEND", &[1]),
+    ("IF A THEN NEXT|A=(|IF B THEN BREAK|NEXT|UNTIL 1", &[1, 2, 5]),
+    ("BREAK|DEF F|WEND|END|CONTINUE", &[1, 3, 5]),
+    ("IF A THEN RETURN 1|RETURN 2|END", &[1]),
+    ("OPTION STRICT|VAR I|END| VAR I,J| A=B| J=(|END|VAR J|?Z", &[4, 6, 9]),
+    ("OPTION STRICT|DEF F|END|A=1|B=1|END|DEF G|END", &[4, 5]),
     // Reserved words used as variables.
     ("DEF=5|HP=ATK-DEF|VAR A,DEF|DEF F|END", &[1, 2, 3]),
     ("DEF F(A)|END=5|DEF=1|RETURN A+1|END", &[2, 3]),
@@ -209,6 +216,53 @@ fn the_lines_that_were_broken_are_the_lines_reported() {
         let shown: Vec<_> = broken.union(&reported).map(|&line| (line, &text[line - 1])).collect();
         assert_eq!(reported, broken, "seed {seed}: {shown:?}");
     }
+}
+
+#[test]
+fn a_deleted_opener_or_header_gives_at_most_one_error() {
+    let mut with_an_error = 0;
+    let mut cascades = Vec::new();
+    for name in bundled::names() {
+        let source = bundled::open(name, None).unwrap().source().unwrap();
+        let text = String::from_utf16_lossy(source.text());
+        let text: Vec<&str> = text.lines().collect();
+        for (index, line) in text.iter().enumerate() {
+            let first = line.split_whitespace().next().unwrap_or("");
+            if !["DEF", "FOR", "WHILE", "REPEAT"].contains(&first) || !opens_block(line) {
+                continue;
+            }
+            let shorter = [&text[..index], &text[index + 1..]].concat().join("\n");
+            let errors = lines(&Analysis::of(&Cart::from_text(&shorter)), Severity::Error);
+            with_an_error += usize::from(!errors.is_empty());
+            if errors.len() > 1 {
+                cascades.push(format!("{name} without {}: {line}: {errors:?}", index + 1));
+            }
+        }
+    }
+    assert!(cascades.is_empty(), "{cascades:#?}");
+    assert!(with_an_error > 50, "{with_an_error}");
+}
+
+#[test]
+fn the_common_defs_of_other_slots_are_known() {
+    let warnings = |main: &str, manifest: &str| {
+        let library = "COMMON DEF GREET\nEND\nDEF OWN\nEND\n'#INCLUDE \"more.prg\"";
+        let more = "COMMON DEF TWICE(A)\nRETURN 2*A\nEND";
+        let main = format!("{main}\nGREET\n?TWICE(1)\nOWN");
+        let files = [
+            ("main.prg", &*main),
+            ("lib.prg", library),
+            ("more.prg", more),
+            ("cart.toml", manifest),
+        ];
+        lines(&Analysis::of(&cart_with(&files)), Severity::Warning)
+    };
+    let filled = "slots = { 1 = \"lib.prg\" }";
+    assert_eq!(warnings("USE 1", filled), [4]);
+    assert_eq!(warnings("EXEC \"PRG2:LIB\"", ""), [4]);
+    assert_eq!(warnings("LOAD \"prg1:lib\",0:USE 1", ""), [4]);
+    assert_eq!(warnings("'never compiled", filled), [2, 3, 4]);
+    assert_eq!(warnings("USE 1", ""), [2, 3, 4]);
 }
 
 #[test]

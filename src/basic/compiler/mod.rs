@@ -55,8 +55,12 @@ pub(super) fn compile(code: &mut Code, variant: u32, depth: usize) -> Function {
     retry.filter(|retry| Some(retry.returns) == guess).unwrap_or(function)
 }
 
-/// The first statements of a program that are sure to fail if they run, unless another slot helps.
-pub fn warnings(program: &Program, catalog: &'static Catalog) -> Vec<Error> {
+/// The first statements of a program that are sure to fail if they run, but for those that another slot helps.
+pub fn warnings(
+    program: &Program,
+    catalog: &'static Catalog,
+    is_helped: impl Fn(&super::Location) -> bool,
+) -> Vec<Error> {
     let mut code = Code::new(catalog, super::Options { optimise: false, trace: false });
     code.programs[0] = Some(program.clone());
     let mut found = Vec::new();
@@ -71,7 +75,7 @@ pub fn warnings(program: &Program, catalog: &'static Catalog) -> Vec<Error> {
     }
     found.sort_by_key(|(location, ..)| location.offset);
     found.dedup_by_key(|(location, ..)| location.offset);
-    let first = found.into_iter().take(MOST_WARNINGS);
+    let first = found.into_iter().filter(|(location, ..)| !is_helped(location)).take(MOST_WARNINGS);
     first
         .map(|(location, function, failure)| {
             function.failures[failure].fault(code.names(function.id)).at(location)
