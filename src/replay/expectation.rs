@@ -13,7 +13,7 @@ const MIXED_COMPARISON: &str = "3";
 /// Each part that is examined is evaluated by itself, so a huge expression is examined only in part.
 const MOST_OPERATORS: usize = 64;
 
-/// A part of an expression that is true whatever the program does, because of a string in it.
+/// A part of an expression that has one value whatever the program does, because of a string in it.
 pub fn always_true_part(machine: &Machine, expression: &str) -> Option<Cause> {
     let text = units(expression);
     let tokens: Vec<Token> = lexer::tokens(&text).collect();
@@ -35,6 +35,11 @@ pub fn always_true_part(machine: &Machine, expression: &str) -> Option<Cause> {
         } else {
             comparisons.extend(written(start..end));
         }
+    }
+    let negations = tokens.iter().enumerate().filter(|(_, it)| it.kind == TokenKind::Mark(b'!'));
+    for (at, _) in negations.take(MOST_OPERATORS) {
+        let length = operand_length(tokens[at + 1..].iter(), ends_negated_value, b"([", b")]");
+        conditions.extend(written(at + 1..at + 1 + length));
     }
     let is_mixed =
         |part: &String| machine.evaluate(part).is_ok_and(|value| value.text == MIXED_COMPARISON);
@@ -59,6 +64,11 @@ fn ends_compared_value(token: &Token) -> bool {
     let is_bitwise =
         matches!(token.kind, TokenKind::Keyword(Keyword::And | Keyword::Or | Keyword::Xor));
     is_bitwise || is_comparison(token) || ends_condition(token)
+}
+
+fn ends_negated_value(token: &Token) -> bool {
+    matches!(token.kind, TokenKind::Operator(_) | TokenKind::Keyword(Keyword::Div | Keyword::Mod))
+        || ends_compared_value(token)
 }
 
 /// How many tokens make up an operand. They are given from its operator outwards, and in that

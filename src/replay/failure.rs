@@ -25,6 +25,8 @@ pub enum Cause {
     TextMissing(String),
     /// The text is on a text screen, but cannot be read. This is what can.
     TextHidden(String),
+    /// The text is all spaces, which every screen has.
+    BlankText,
     /// This part of an expectation compares a string with a number, which is always true.
     MixedComparison(String),
     /// This part of an expectation is a string that stands as a condition, which is always true.

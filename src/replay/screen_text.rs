@@ -1,7 +1,9 @@
 //! Finding text on the text screens, for `expect-text`.
 
 use super::picture;
+use crate::chips::color::{is_opaque, rgb_from_pixel};
 use crate::chips::console::{Cell, Console, SPACE};
+use crate::chips::font::{GLYPH_SIDE, Glyph};
 use crate::chips::picture::Picture;
 use crate::machine::Machine;
 
@@ -14,8 +16,8 @@ pub fn find_text(machine: &Machine, wanted: &str) -> Result<(), String> {
     find_in(&Vec::from_iter(screens.iter().map(|screen| screen.console.clone())), wanted)
 }
 
-/// The same, among the characters that a player could read. Whatever hides a character, it is
-/// found out by composing the picture with and without the glyphs.
+/// The same, among the characters of which a player could see more than half. Whatever hides a
+/// character, it is found out by composing the picture with and without the glyphs.
 pub fn find_readable(machine: &Machine, wanted: &str) -> Result<(), String> {
     let mut blanked = machine.clone();
     for screen in &mut blanked.hardware.video.screens {
@@ -30,7 +32,8 @@ pub fn find_readable(machine: &Machine, wanted: &str) -> Result<(), String> {
         consoles.push(with_cells(&screen.console, |column, row, cell| {
             let corner = (area.left as usize + column * side, area.top as usize + row * side);
             let is_space = char::from_u32(cell.code.into()).is_some_and(char::is_whitespace);
-            if is_space || stands_out(&pictures, corner, side) {
+            let ink = || bright_pixels(&video.font.glyph(cell.code)) * (side / GLYPH_SIDE).pow(2);
+            if is_space || 2 * pixels_standing_out(&pictures, corner, side) > ink() {
                 cell
             } else {
                 Cell { code: SPACE, ..cell }
@@ -53,14 +56,25 @@ fn with_cells(console: &Console, change: impl Fn(usize, usize, Cell) -> Cell) ->
     changed
 }
 
-/// Whether two pictures differ clearly anywhere in a square.
-fn stands_out([shown, blanked]: &[Picture; 2], (left, top): (usize, usize), side: usize) -> bool {
+/// A black outline is not needed in order to read a glyph, so it does not count.
+fn bright_pixels(glyph: &Glyph) -> usize {
+    let is_bright = |&&pixel: &&u16| is_opaque(pixel) && rgb_from_pixel(pixel) & 0xFF_FFFF != 0;
+    glyph.as_flattened().iter().filter(is_bright).count()
+}
+
+/// At how many pixels of a square two pictures differ clearly.
+fn pixels_standing_out(
+    [shown, blanked]: &[Picture; 2],
+    (left, top): (usize, usize),
+    side: usize,
+) -> usize {
     let differs = |at: usize| {
         let mut channels =
             shown.pixels[at].to_le_bytes().into_iter().zip(blanked.pixels[at].to_le_bytes());
         channels.any(|(with, without)| with.abs_diff(without) >= LEAST_CONTRAST)
     };
-    (top..top + side).any(|y| (left..left + side).any(|x| differs(y * shown.width + x)))
+    let in_row = |y: usize| (left..left + side).filter(|x| differs(y * shown.width + x)).count();
+    (top..top + side).map(in_row).sum()
 }
 
 fn find_in(consoles: &[Console], wanted: &str) -> Result<(), String> {

@@ -40,6 +40,12 @@ pub struct Case {
     pub coverage: Coverage,
 }
 
+impl Case {
+    pub fn has_failed(&self) -> bool {
+        matches!(self.verdict, Verdict::Failed(_))
+    }
+}
+
 pub enum Verdict {
     Passed,
     /// With the program's last frame, if it now finishes before the replay does.

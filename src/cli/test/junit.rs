@@ -9,7 +9,7 @@ use super::case::{Case, Verdict};
 use crate::platform::desktop::terminal::harmless;
 
 pub fn report(cases: &[Case]) -> io::Result<Vec<u8>> {
-    let failures = cases.iter().filter(|case| matches!(case.verdict, Verdict::Failed(_))).count();
+    let failures = cases.iter().filter(|case| case.has_failed()).count();
     let tests = cases.len().to_string();
     let failures = failures.to_string();
     let time =

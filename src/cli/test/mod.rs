@@ -54,7 +54,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     if let Some(path) = &args.junit {
         Output::Junit.write(&disk(), path, &junit::report(&cases)?, None)?;
     }
-    let failed = cases.iter().filter(|case| matches!(case.verdict, Verdict::Failed(_))).count();
+    let failed = cases.iter().filter(|case| case.has_failed()).count();
     let passed = cases.len() - failed;
     if args.options.coverage {
         print_line(coverage::report(cases.into_iter().map(|case| case.coverage)));
@@ -72,11 +72,8 @@ fn find_replays(roots: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut seen = BTreeSet::new();
     for root in roots {
         fs::metadata(root).with_context(|| format!("cannot read {}", root.display()))?;
-        for entry in WalkDir::new(root)
-            .sort_by_file_name()
-            .into_iter()
-            .filter_entry(|entry| !is_hidden(entry))
-        {
+        let entries = WalkDir::new(root).sort_by_file_name().into_iter();
+        for entry in entries.filter_entry(|entry| !is_hidden(entry)) {
             let entry = entry?;
             let path = entry.path().strip_prefix(".").unwrap_or(entry.path());
             if (entry.depth() == 0 || replay_files::is_replay(path))
@@ -93,8 +90,8 @@ fn find_replays(roots: &[PathBuf]) -> Result<Vec<PathBuf>> {
 /// Prints each result in the order of the paths, as soon as those before it are in.
 fn test_all(paths: &[PathBuf], options: &TestOptions) -> Result<Vec<Case>> {
     let style = ProgressStyle::with_template("{wide_bar} {human_pos} frames, {msg}")?;
-    let progress =
-        ProgressBar::new(0).with_style(style).with_message(counted(paths.len(), "replay"));
+    let total = counted(paths.len(), "replay");
+    let progress = ProgressBar::new(0).with_style(style).with_message(total.clone());
     let waiting = Mutex::new(paths.iter().enumerate());
     let next = || waiting.lock().ok()?.next();
     let cases = thread::scope(|scope| {
@@ -118,11 +115,7 @@ fn test_all(paths: &[PathBuf], options: &TestOptions) -> Result<Vec<Case>> {
                 progress.suspend(|| print_case(&case));
                 cases.push(case);
             }
-            progress.set_message(format!(
-                "{} of {} done",
-                cases.len(),
-                counted(paths.len(), "replay")
-            ));
+            progress.set_message(format!("{} of {total} done", cases.len()));
         }
         Ok(cases)
     });

@@ -36,19 +36,13 @@ type ReportRow = (&'static str, String);
 
 impl FailureReport<'_> {
     pub fn explain(&self, failure: &Failure) -> String {
+        let last_good = failure.last_good.map_or("none before this".into(), |it| it.to_string());
+        let not_written = |error| vec![("pictures", format!("not written: {error:#}"))];
         let mut rows = self.evidence(failure);
-        rows.extend([
-            (
-                "last good",
-                failure.last_good.map_or("none before this".into(), |frame| frame.to_string()),
-            ),
-            ("buttons", held(&failure.input)),
-            ("program", stack(failure)),
-        ]);
-        rows.extend(
-            self.pictures(failure)
-                .unwrap_or_else(|error| vec![("pictures", format!("not written: {error:#}"))]),
-        );
+        rows.push(("last good", last_good));
+        rows.push(("buttons", held(&failure.input)));
+        rows.push(("program", stack(failure)));
+        rows.extend(self.pictures(failure).unwrap_or_else(not_written));
         let later = self.run.fault.as_ref().filter(|_| self.run.difference.is_some());
         rows.extend([
             ("later", later.map(|fault| self.headline(fault)).unwrap_or_default()),
@@ -79,16 +73,15 @@ impl FailureReport<'_> {
             Cause::TextHidden(_) => {
                 format!("`{written}` does not hold: the text is there, but cannot be seen")
             }
-            Cause::MixedComparison(part) => {
-                format!(
-                    "`{written}` tests nothing: `{part}` compares a string with a number, which is always true"
-                )
+            Cause::BlankText => {
+                format!("`{written}` tests nothing: an empty screen has spaces too")
             }
-            Cause::StringAsCondition(part) => {
-                format!(
-                    "`{written}` tests nothing: `{part}` is a string, and even an empty one is true"
-                )
-            }
+            Cause::MixedComparison(part) => format!(
+                "`{written}` tests nothing: `{part}` compares a string with a number, which is always true"
+            ),
+            Cause::StringAsCondition(part) => format!(
+                "`{written}` tests nothing: `{part}` is a string, and even an empty one is true"
+            ),
             Cause::BadLine(error) => format!("`{written}` gives {}", diagnostic::one_line(error)),
             Cause::Misspelt { name, .. } => {
                 format!("`{written}` sets {name}, which the program does not have")
@@ -110,10 +103,8 @@ impl FailureReport<'_> {
     fn evidence(&self, failure: &Failure) -> Vec<ReportRow> {
         match &failure.cause {
             Cause::False(values) => {
-                vec![(
-                    "values",
-                    values.iter().map(|(name, value)| format!("{name} = {value}\n")).collect(),
-                )]
+                let lines = values.iter().map(|(name, value)| format!("{name} = {value}\n"));
+                vec![("values", lines.collect())]
             }
             Cause::MixedComparison(_) => {
                 vec![("hint", "put the string in VAL(), or compare it with a string".into())]

@@ -22,13 +22,23 @@ fn a_string_makes_no_expectation_true() {
         ("1..5 expect-ever M$>=9", "`M$>=9` compares"),
         ("1..5 expect-always M$>=9", "`M$>=9` compares"),
         ("1 expect \"\"", "`\"\"` is a string"),
+        ("1 expect !!M$", "`M$` is a string"),
+        ("1 expect !(A$[0]+M$)==0", "`(A$[0]+M$)` is a string"),
+        ("1 expect N==1 || !A$[1]", "`A$[1]` is a string"),
+        ("1 expect-text \" \"", "tests nothing"),
         ("1 expect N==1 && A$[0]", "`A$[0]` is a string"),
         ("1 expect (N==2 || MID$(M$,0,0))==1", "`MID$(M$,0,0)` is a string"),
     ] {
         test(IDLE, line).says(1, &[why]);
     }
-    for sound in ["M$==\"0\" && VAL(M$)<N+2", "IS_TEXT(M$)", "N+2", "(N AND 3)==1 || LEN(M$)+2==3"]
-    {
+    for sound in [
+        "M$==\"0\" && VAL(M$)<N+2",
+        "IS_TEXT(M$)",
+        "!LEN(A$[0])",
+        "!(M$==\"\")",
+        "N+2",
+        "(N AND 3)==1 || LEN(M$)+2==3",
+    ] {
         test(IDLE, &format!("1 expect {sound}")).says(0, &[]);
     }
 }
@@ -63,6 +73,9 @@ fn text_must_be_readable() {
         "FADE RGB(255,0,0,0)",
         "FADE RGB(252,0,0,0)",
         "GPRIO -9:GFILL 40,0,99,99,#BLUE",
+        "GPRIO -9:GFILL 0,9,99,99,#BLUE",
+        "GPRIO -9:GFILL 0,0,99,12,#BLUE",
+        "WIDTH 16:GPRIO -9:GFILL 0,20,199,99,#BLUE",
         "XSCREEN 2:DISPLAY 1:COLOR 0",
     ] {
         shown(hidden).says(1, &["the text is there, but cannot be seen"]);
@@ -74,6 +87,7 @@ fn text_must_be_readable() {
         "XSCREEN 2:DISPLAY 1",
         "FADE RGB(128,0,0,0)",
         "GCLS #BLUE",
+        "GPRIO -9:GLINE 0,11,99,11,#BLUE",
         "COLOR #TBLACK,#TWHITE",
     ] {
         shown(readable).says(0, &[]);

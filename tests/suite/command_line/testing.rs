@@ -151,6 +151,21 @@ fn junit_is_well_formed_whatever_the_cart_prints() {
 }
 
 #[test]
+fn junit_gives_quotes_and_what_looks_like_an_escape_back_as_they_were() {
+    let line = "0 expect-text \"&#34; &quot; <'>\"";
+    let sandbox = Sandbox::with(&[("game.prg", "WAIT 9"), ("a.replay", &replay(line))]);
+    sandbox.egao("test --junit report.xml").says(1, &[]);
+    let xml = sandbox.read("report.xml");
+    let (_, failure) = xml.split_once("<failure message=\"").unwrap();
+    let (message, rest) = failure.split_once("\">").unwrap();
+    let (text, _) = rest.split_once("</failure>").unwrap();
+    for part in [message, text] {
+        assert!(!part.contains(['"', '<']), "{part}");
+        assert!(quick_xml::escape::unescape(part).unwrap().contains(line), "{part}");
+    }
+}
+
+#[test]
 fn coverage_joins_the_replays_and_names_what_never_ran() {
     let program = "WHILE 1\nIF BUTTON()==#A THEN\nA=1\nELSEIF BUTTON()==#B THEN\nB=1\nENDIF\nVSYNC\nWEND\n\
                    '#INCLUDE \"part.prg\"";
