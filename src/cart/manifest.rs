@@ -74,16 +74,25 @@ impl FromStr for Speed {
     }
 }
 
-impl TryFrom<String> for Speed {
-    type Error = String;
+/// Gives a type that has `FromStr` and `Display` the conversions that serde's `try_from = "String"`
+/// and `into = "String"` ask for.
+macro_rules! convert_as_text {
+    ($type:ty) => {
+        impl TryFrom<String> for $type {
+            type Error = String;
 
-    fn try_from(text: String) -> Result<Speed, String> {
-        text.parse()
-    }
-}
+            fn try_from(text: String) -> Result<Self, String> {
+                text.parse()
+            }
+        }
 
-impl From<Speed> for String {
-    fn from(speed: Speed) -> String {
-        speed.to_string()
-    }
+        impl From<$type> for String {
+            fn from(value: $type) -> String {
+                value.to_string()
+            }
+        }
+    };
 }
+pub(super) use convert_as_text;
+
+convert_as_text!(Speed);

@@ -8,6 +8,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use super::manifest::convert_as_text;
 use crate::basic::{LF, SLOTS};
 use crate::footprint::Footprint;
 
@@ -40,19 +41,7 @@ impl FromStr for SlotNumber {
     }
 }
 
-impl TryFrom<String> for SlotNumber {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<SlotNumber, String> {
-        text.parse()
-    }
-}
-
-impl From<SlotNumber> for String {
-    fn from(number: SlotNumber) -> String {
-        number.to_string()
-    }
-}
+convert_as_text!(SlotNumber);
 
 /// The slot that PRGEDIT picked, and the current line in it. Lines count from 0.
 #[derive(Clone, Copy)]
