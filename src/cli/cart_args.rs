@@ -59,18 +59,13 @@ impl CartArgs {
         let entry = self.entry.clone();
         let replay = path.map(|path| replay_files::read(&disk(), path)).transpose()?;
         let cart = self.cart.as_deref().filter(|&cart| Some(cart) != path);
-        let mut config = match (cart, path.zip(replay.as_ref())) {
-            (Some(cart), Some((path, replay))) => RunConfig::replaying(
-                &disk(),
-                path,
-                replay,
-                CartLocation::find(&disk(), cart)?,
-                entry,
-            )?,
-            (None, Some((path, replay))) => RunConfig::of_replay(&disk(), path, replay, entry)?,
-            (Some(cart), None) => {
-                RunConfig::fresh(&Desktop::default(), CartLocation::find(&disk(), cart)?, entry)?
+        let location = cart.map(|cart| CartLocation::find(&disk(), cart)).transpose()?;
+        let mut config = match (location, path.zip(replay.as_ref())) {
+            (Some(location), Some((path, replay))) => {
+                RunConfig::replaying(&disk(), path, replay, location, entry)?
             }
+            (None, Some((path, replay))) => RunConfig::of_replay(&disk(), path, replay, entry)?,
+            (Some(location), None) => RunConfig::fresh(&Desktop::default(), location, entry)?,
             (None, None) => bail!("name a cart"),
         };
         for (number, name) in &self.slots {

@@ -4,6 +4,7 @@ use super::Outcome;
 use crate::basic::Catalog;
 use crate::builtins::reference::{Topic, topics};
 use crate::platform::desktop::terminal::print_line;
+use crate::text::wrap;
 use crate::{builtins, spelling};
 
 /// Show the help for a builtin, or list them all.
@@ -68,14 +69,8 @@ fn list(topics: &[Topic]) -> String {
 }
 
 fn wrapped<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
-    let mut lines: Vec<String> = Vec::new();
-    for word in words {
-        match lines.last_mut() {
-            Some(line) if line.len() + word.len() < WIDTH => *line += &format!(" {word}"),
-            _ => lines.push(format!("  {word}")),
-        }
-    }
-    lines.join("\n")
+    let text = Vec::from_iter(words).join(" ");
+    format!("  {}", wrap(&text, WIDTH - 2).join("\n  "))
 }
 
 fn markdown(topics: &[Topic], catalog: &Catalog) -> String {

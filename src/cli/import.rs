@@ -96,10 +96,8 @@ fn import_tree(source: &Path, name: &str, folder: &Path) -> Result<()> {
         if !entry.file_type().is_file() {
             continue;
         }
-        match disk()
-            .read_up_to(entry.path(), container::HEAD)
-            .map(|head| container::identify(&head))
-        {
+        let head = disk().read_up_to(entry.path(), container::HEAD);
+        match head.map(|head| container::identify(&head)) {
             Ok(Some(Identity::File(_))) => {
                 loose.entry(within.with_file_name("")).or_default().push(entry.into_path());
             }

@@ -124,11 +124,8 @@ fn list(data: &SavedData) -> Result<()> {
         ));
     }
     for draft in data.home.drafts().list() {
-        print_line(format_args!(
-            "Unsaved edits to {} are in {}.",
-            draft.name,
-            draft.path.display()
-        ));
+        let path = draft.path.display();
+        print_line(format_args!("Unsaved edits to {} are in {path}.", draft.name));
     }
     saves?;
     Ok(())
@@ -138,10 +135,8 @@ fn describe(saved: &SavedFile, folder: &Store) -> String {
     let what = saved.file.as_ref().map_or("deleted".into(), describe_size);
     let covered = match folder.index().find(&saved.name) {
         Some(old) if saved.is_outdated(folder) => {
-            format!(
-                "; unused, as {} has changed since (--restore {} uses it)",
-                old.path, saved.name
-            )
+            let name = &saved.name;
+            format!("; unused, as {} has changed since (--restore {name} uses it)", old.path)
         }
         Some(old) => format!("; hides {}", old.path),
         None => String::new(),

@@ -168,11 +168,8 @@ fn play_headless(
         capture.add_sound_tail(&run.playback.machine, run.limit)?;
     }
     if let Status::Failed(error) = run.playback.machine.status() {
-        terminal::log(format_args!(
-            "{}{}",
-            if ends_line { "" } else { "\n" },
-            diagnostic::error(error)
-        ));
+        let line_end = if ends_line { "" } else { "\n" };
+        terminal::log(format_args!("{line_end}{}", diagnostic::error(error)));
     }
     Ok(Played {
         config,

@@ -5,7 +5,8 @@ use std::path::{self, Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::Played;
-use super::capture::{Capture, WavCapture};
+use super::capture::Capture;
+use crate::chips::sound::WavRecorder;
 use crate::machine::Machine;
 use crate::platform::desktop::{disk, terminal};
 use crate::project::output::Output;
@@ -74,7 +75,8 @@ impl Outputs {
     pub fn start_capture(&self) -> Result<Capture> {
         Ok(Capture {
             gif: self.gif.as_ref().map(|_| Gif::default()),
-            wav: self.wav.as_ref().map(|_| WavCapture::new()).transpose()?,
+            wav: self.wav.as_ref().map(|_| WavRecorder::new()).transpose()?,
+            is_sounding: false,
         })
     }
 
@@ -92,7 +94,7 @@ impl Outputs {
             outcomes.push(write(Output::Gif, path, finish_gif(gif, &end)));
         }
         if let (Some(path), Some(wav)) = (&self.wav, capture.wav) {
-            outcomes.push(write(Output::Wav, path, wav.finish()));
+            outcomes.push(write(Output::Wav, path, Ok(wav.finish())));
         }
         outcomes.into_iter().collect()
     }
@@ -105,16 +107,10 @@ impl Outputs {
             return Ok(());
         }
         let config = &config.for_recording();
-        let recording =
-            Recorder::between(start, end, log.clone(), config.recording_header(&disk(), path)?)?
-                .finish();
-        replay_files::save(
-            &disk(),
-            path,
-            &recording.text,
-            recording.picture.as_ref(),
-            &config.cart,
-        )?;
+        let header = config.recording_header(&disk(), path)?;
+        let recording = Recorder::between(start, end, log.clone(), header)?.finish();
+        let picture = recording.picture.as_ref();
+        replay_files::save(&disk(), path, &recording.text, picture, &config.cart)?;
         terminal::log(format_args!("Recorded {} frames in {shown}.", recording.frames));
         if let Some(frame) = recording.first_difference {
             terminal::log(format_args!(

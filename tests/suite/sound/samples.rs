@@ -230,15 +230,14 @@ fn a_listener_who_joins_late_hears_the_held_note() {
 
 #[test]
 fn a_wav_file_holds_what_was_played() {
-    let (mut machine, mut file) =
-        (start("BGMPLAY \"@224 P0 A\""), std::io::Cursor::new(Vec::new()));
-    let mut recorder = WavRecorder::new(&mut file).unwrap();
+    let mut machine = start("BGMPLAY \"@224 P0 A\"");
+    let mut recorder = WavRecorder::new().unwrap();
     for _ in 0..12 {
         step(&mut machine, 1);
         recorder.record(&machine.hardware.sound).unwrap();
     }
-    recorder.finish().unwrap();
-    let reader = hound::WavReader::new(&file.get_ref()[..]).unwrap();
+    let file = recorder.finish();
+    let reader = hound::WavReader::new(&file[..]).unwrap();
     assert_eq!(
         (reader.spec().sample_rate, reader.spec().channels, reader.duration()),
         (48000, 2, 9600)
