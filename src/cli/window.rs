@@ -24,7 +24,7 @@ pub fn open_shelf() -> Result<()> {
 }
 
 fn outcome_of(closed: &Session) -> Result<Outcome> {
-    ensure!(!closed.project.has_lost_work(), super::WORK_LOST);
+    ensure!(!closed.project.has_lost_work, super::WORK_LOST);
     Ok(Outcome::of(closed.machine()))
 }
 

@@ -91,6 +91,9 @@ pub trait Storage {
         Ok(())
     }
 
+    /// Closes a folder, and what lies directly in it, to all but its owner, where that can be done.
+    fn make_private(&self, _folder: &Path) {}
+
     /// Deletes what [`replace`](Self::replace) left in a folder when its process was killed.
     fn clear_unfinished(&self, _folder: &Path) {}
 

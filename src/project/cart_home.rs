@@ -1,19 +1,23 @@
 //! A cart's place in the per-user folder: its record, save layer, history and recovery copies.
 
 use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 
 use super::cart_record::{CartRecord, Identity, Sample};
 use super::document::fingerprint;
 use super::recovery::Drafts;
-use super::{CartLocation, SaveLayer};
-use crate::cart::Cart;
+use super::replay_files::CRASHES;
+use super::{CartLocation, SaveLayer, SavedFile};
+use crate::cart::{Cart, Store};
 use crate::platform::SharedStorage;
 
 const RECORDS: &str = "carts";
 const SAVES: &str = "saves";
 const BUNDLED: &str = "-bundled";
+/// The record of a cart that has gone is kept this long, since an open window may be looking for it.
+const RECORD_KEPT: Duration = Duration::from_secs(30 * 24 * 3600);
 
 /// All that egao keeps for one folder, packed project, bundled cart or exported game.
 #[derive(Clone)]
@@ -115,12 +119,61 @@ impl CartHome {
         Drafts::new(&self.storage, &self.user_folder, key)
     }
 
+    /// Keeps other users from every cart's saves, crash replays and recovery copies.
+    pub fn make_user_folder_private(&self) {
+        let [saves, crashes] = [SAVES, CRASHES].map(|folder| self.user_folder.join(folder));
+        for folder in [saves, crashes, self.drafts().folder] {
+            self.storage.make_private(&folder);
+        }
+    }
+
     /// Whether anything is kept here that someone could miss.
     pub fn has_data(&self) -> bool {
         let layer = self.layer();
         !layer.paths().is_empty()
             || self.storage.exists(&layer.history().folder)
             || !self.drafts().list().is_empty()
+    }
+
+    /// Whether there are saves, and the last of them is older than what is at a path. Restoring a
+    /// backup keeps a save's time of writing, so its time of creation counts too.
+    pub fn was_saved_before(&self, path: &Path) -> bool {
+        let saves = self.layer().paths().into_iter();
+        let saves = saves.filter_map(|save| self.storage.metadata(&save).ok());
+        let last_saved = saves.filter_map(|save| save.modified.max(save.created)).max();
+        let made = self.storage.metadata(path).ok().and_then(|it| it.created);
+        last_saved.is_some() && last_saved < made
+    }
+
+    /// Whether the folder that saved these data is still where it was, beside a path or above it.
+    pub fn is_at_first_place_near(&self, path: &Path) -> bool {
+        let goes_by = |place: &PathBuf| {
+            let location = CartLocation::Folder(place.clone());
+            Self::by_path(&self.storage, &self.user_folder, &location, 1).id == self.id
+        };
+        let first_place = path.ancestors().map(|above| above.join(self.label())).find(goes_by);
+        first_place.is_some_and(|it| self.storage.exists(&it) && !self.was_saved_before(&it))
+    }
+
+    /// Deletes the old records of carts that have gone and left nothing. It goes by the time of
+    /// this home's record, so records are pruned as fast as new ones are written.
+    pub fn prune_other_records(&self) {
+        let Some(now) = self.record_time() else { return };
+        for home in Self::all(&self.storage, &self.user_folder) {
+            let Some(record) = &home.record else { continue };
+            let is_old = home.record_time().is_some_and(|time| time + RECORD_KEPT < now);
+            // A layer that cannot be listed just now looks empty, so its folder must not exist.
+            let has_anything = || home.has_data() || self.storage.exists(&home.layer().folder);
+            if is_old && !record.is_in_place(&self.storage) && !has_anything() {
+                // A record that stays does no harm.
+                let _ = self.storage.remove(&home.record_path());
+            }
+        }
+    }
+
+    /// When the record was last written.
+    pub fn record_time(&self) -> Option<SystemTime> {
+        self.storage.metadata(&self.record_path()).ok()?.modified
     }
 
     /// Notes what the program that starts is like, so that a clone of the cart is known by it.
@@ -163,8 +216,22 @@ impl CartHome {
 
     /// Takes copies of all that another home has. What they replace goes into the history.
     pub fn copy_from(&self, other: &CartHome) -> Result<()> {
-        self.drafts().copy_from(&other.drafts())?;
+        self.drafts().copy_from(&other.drafts(), |_| true)?;
         self.copy_saves_from(other)
+    }
+
+    /// Takes copies of some of another home's saves, and of its drafts of these files.
+    pub fn copy_part_from(
+        &self,
+        other: &CartHome,
+        saves: &[SavedFile],
+        files: &Store,
+    ) -> Result<()> {
+        self.drafts().copy_from(&other.drafts(), |name| files.locate(name).is_some())?;
+        for saved in saves {
+            self.layer().add(saved)?;
+        }
+        self.ensure_record()
     }
 
     pub fn copy_saves_from(&self, other: &CartHome) -> Result<()> {

@@ -37,6 +37,10 @@ impl Project {
         self.documents.iter().find(|document| document.name == name)
     }
 
+    pub(super) fn index_of(&self, name: &str) -> Option<usize> {
+        self.documents.iter().position(|document| document.name == name)
+    }
+
     /// The text of an open file, with its unsaved edits. `name` is its path within the cart.
     pub fn text(&self, name: &str) -> Option<String> {
         Some(self.document(name)?.content::<Buffer>()?.text().into())
@@ -49,11 +53,6 @@ impl Project {
     /// A number that changes whenever a document does, or one is opened.
     pub(crate) fn revision(&self) -> u64 {
         self.documents.iter().map(|document| document.content.revision() + 1).sum()
-    }
-
-    /// How many polls have come since a document last changed.
-    pub(crate) fn polls_since_edit(&self) -> u64 {
-        self.polls_since_edit
     }
 
     /// Each program's name and text, with its unsaved edits.
@@ -93,10 +92,13 @@ impl Project {
         for name in self.watched.names() {
             let Some(path) = self.cart().store.disk_path(&name) else { break };
             let is_due = self.is_slow_round() || self.is_code(&name);
-            if is_due
-                && self.watched.may_have_changed(&view, &name, &path, now)
-                && self.read_again(&name)
-            {
+            if !is_due || !self.watched.may_have_changed(&view, &name, &path, now) {
+                continue;
+            }
+            let is_renamed = self.index_of(&name).is_some_and(|index| self.follow_rename(index));
+            // To the program that includes it, a renamed file has gone.
+            let is_news = if is_renamed { !self.is_entry_renamed } else { self.read_again(&name) };
+            if is_news {
                 changed.push(name);
             }
         }
@@ -105,13 +107,6 @@ impl Project {
 
     pub(crate) fn is_slow_round(&self) -> bool {
         self.polls.is_multiple_of(SLOW_ROUND)
-    }
-
-    /// Has a later poll report these files, which the game has looked for in vain, as changed.
-    pub(crate) fn watch_new_files(&mut self, names: Vec<String>) {
-        for name in names {
-            self.watched.add_absent(name);
-        }
     }
 
     /// Watches every file that the machine has read, and opens a document for each of its programs.
@@ -176,7 +171,7 @@ impl Project {
         if !self.watched.read_again(self.config.cart.store.folder(), name) {
             return false;
         }
-        let index = self.documents.iter().position(|document| document.name == name);
+        let index = self.index_of(name);
         if let (Some(index), Some(file)) = (index, self.watched.contents(name).map(Vec::from)) {
             self.update_document(index, &file);
             self.is_record_stale = true;

@@ -18,6 +18,12 @@ impl StoredFolder {
         Self { storage: storage.clone(), root: root.to_owned() }
     }
 
+    fn entries(&self, subfolder: &str) -> impl Iterator<Item = (String, EntryKind)> {
+        let entries = self.reach(subfolder).and_then(|folder| self.storage.list(&folder));
+        let entries = entries.unwrap_or_default().into_iter();
+        entries.filter_map(|(name, kind)| Some((name.into_string().ok()?, kind)))
+    }
+
     fn reach(&self, path: &str) -> io::Result<PathBuf> {
         let mut reached = self.root.clone();
         for part in Path::new(path).components() {
@@ -35,14 +41,10 @@ impl StoredFolder {
 
 impl Folder for StoredFolder {
     fn list(&self, subfolder: &str) -> BTreeSet<String> {
-        let entries = self.reach(subfolder).and_then(|folder| self.storage.list(&folder));
-        let names = entries.unwrap_or_default().into_iter().filter_map(|(name, kind)| {
-            let name = name.into_string().ok()?;
-            match kind {
-                EntryKind::File => Some(name),
-                EntryKind::Folder => Some(name + "/"),
-                EntryKind::Special => None,
-            }
+        let names = self.entries(subfolder).filter_map(|(name, kind)| match kind {
+            EntryKind::File => Some(name),
+            EntryKind::Folder => Some(name + "/"),
+            EntryKind::Special => None,
         });
         names.collect()
     }
@@ -52,10 +54,8 @@ impl Folder for StoredFolder {
     }
 
     fn links(&self, subfolder: &str) -> BTreeSet<String> {
-        let entries = self.reach(subfolder).and_then(|folder| self.storage.list(&folder));
-        let links =
-            entries.unwrap_or_default().into_iter().filter(|(_, kind)| *kind == EntryKind::Special);
-        links.filter_map(|(name, _)| name.into_string().ok()).collect()
+        let links = self.entries(subfolder).filter(|(_, kind)| *kind == EntryKind::Special);
+        links.map(|(name, _)| name).collect()
     }
 
     fn location(&self) -> Option<&Path> {

@@ -11,7 +11,7 @@ use super::document::fingerprint;
 use super::folder_names::FolderNames;
 use super::run_view::{Original, RunView};
 use super::save_history::{Reason, SaveHistory};
-use super::{CartHome, SaveLayer, SavedFile};
+use super::{CartHome, SaveLayer, SaveNotice, SavedFile};
 use crate::cart::file_index::Listed;
 use crate::cart::import::HostFile;
 use crate::cart::{Cart, File, FileName, Kind};
@@ -81,6 +81,8 @@ pub struct Written {
     pub changes: Vec<FolderChange>,
     /// The history's ID for what the name held before.
     pub replaced: Option<String>,
+    /// What to tell the user, if the name's file is of another form than it was.
+    pub form_change: Option<SaveNotice>,
 }
 
 pub struct FolderWriter {
@@ -167,6 +169,12 @@ impl FolderWriter {
             }
             self.view.hide_write(name, path, replaced, Some(bytes));
             written.changes.push(FolderChange::Written(name.clone(), path.clone()));
+            written.form_change =
+                old.first().filter(|old| old.path != *path).map(|old| SaveNotice::FormChanged {
+                    name: name.clone(),
+                    old: old.path.clone(),
+                    new: path.clone(),
+                });
         }
         for (path, original) in originals {
             storage.remove(&root.join(path))?;

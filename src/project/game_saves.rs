@@ -55,8 +55,8 @@ impl Project {
     }
 
     pub(super) fn report_flush(&mut self) {
-        self.events.extend(self.flusher.take_notices().into_iter().map(ProjectEvent::Saves));
-        let changes = self.flusher.take_changes();
+        self.events.extend(self.flusher.notices.drain(..).map(ProjectEvent::Saves));
+        let changes = std::mem::take(&mut self.flusher.changes);
         if !changes.is_empty() {
             self.events.push(ProjectEvent::FolderChanged(changes));
         }

@@ -1,13 +1,15 @@
 //! Decides whose saved data and drafts a cart gets. No rule here deletes any, and each doubt ends
 //! in a notice.
 
+use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::path::Path;
 
 use anyhow::{Context, Result};
 
 use super::cart_record::{CartRecord, Identity, Likeness};
-use super::{CartHome, CartLocation, SaveNotice};
+use super::mentions::Mentions;
+use super::{CartHome, CartLocation, SaveNotice, SavedFile};
 use crate::cart::Store;
 use crate::platform::SharedStorage;
 
@@ -28,8 +30,13 @@ pub fn find_home(
     let Some(root) = location.root() else {
         return Ok(FoundHome { home: by_turn(1), notices: Vec::new() });
     };
+    // A packed project is a new file each time that it is exported, so its age tells nothing.
+    let is_folder = location.writable_folder().is_some();
+    let is_taken = |home: CartHome| {
+        home.as_stored().record.is_some() || is_folder && home.was_saved_before(root)
+    };
     let mut turn = 1;
-    while by_turn(turn).as_stored().record.is_some() {
+    while is_taken(by_turn(turn)) {
         turn += 1;
     }
     let mut finder = Finder {
@@ -37,6 +44,7 @@ pub fn find_home(
         root,
         identity: Identity::at(storage, root).unwrap_or_default(),
         files: location.store(storage)?,
+        mentions: OnceCell::new(),
         homes: CartHome::all(storage, user_folder),
         unused: by_turn(turn),
     };
@@ -45,7 +53,10 @@ pub fn find_home(
         .homes
         .retain(|home| home.record.as_ref().is_some_and(|it| it.is_at(root)) || home.has_data());
     match own {
-        Some(home) => Ok(FoundHome { notices: finder.offers_of_new_programs(&home), home }),
+        Some(home) => {
+            let offers = [finder.offers_of_new_programs(&home), finder.offers_unclaimed(&home)];
+            Ok(FoundHome { notices: offers.concat(), home })
+        }
         None => finder.home_of_newcomer(),
     }
 }
@@ -67,7 +78,9 @@ pub fn give_empty_home(storage: &SharedStorage, user_folder: &Path, folder: &Pat
         .find(|home| home.as_stored().record.is_none() && !home.has_data())
         .context("every home is taken")?;
     home.note_program(&location.open(storage, None)?);
-    home.store_record()
+    home.store_record()?;
+    home.prune_other_records();
+    Ok(())
 }
 
 struct Finder<'a> {
@@ -75,6 +88,8 @@ struct Finder<'a> {
     root: &'a Path,
     identity: Identity,
     files: Store,
+    /// Those of `files`, once they have been needed.
+    mentions: OnceCell<Mentions>,
     homes: Vec<CartHome>,
     /// The home that the cart gets if it has none.
     unused: CartHome,
@@ -109,7 +124,7 @@ impl Finder<'_> {
     }
 
     fn home_of_newcomer(&mut self) -> Result<FoundHome> {
-        // Data that have no record belong to whatever is at their path.
+        // Data that have no record belong to the folder that was at their path when they were saved.
         if self.unused.has_data() {
             return Ok(FoundHome { home: self.unused.clone(), notices: Vec::new() });
         }
@@ -129,23 +144,26 @@ impl Finder<'_> {
         if record.is_at(self.root) {
             return Ok(FoundHome { home: self.take_over(source), notices: Vec::new() });
         }
-        let mut notices = Vec::new();
-        if source.has_data() {
-            self.inherit(source, record)?;
-            notices.push(SaveNotice::Inherited(record.root().into()));
-        }
-        Ok(FoundHome { home: self.unused.clone(), notices })
+        let notice = source.has_data().then(|| self.inherit(source, record)).transpose()?;
+        Ok(FoundHome { home: self.unused.clone(), notices: Vec::from_iter(notice) })
     }
 
     /// The source keeps its data, in case its cart is only on a disk that is not plugged in.
-    fn inherit(&self, source: &CartHome, record: &CartRecord) -> Result<()> {
+    fn inherit(&self, source: &CartHome, record: &CartRecord) -> Result<SaveNotice> {
         let mut heir = self.unused.clone();
+        let mut left_behind = record.clone();
         if let Some(own) = &mut heir.record {
-            for (program, _) in record.programs_in(&self.files) {
-                own.programs.insert(program.into(), record.programs[program].clone());
+            for (program, _) in self.arrivals(record) {
+                own.programs.extend(left_behind.programs.remove_entry(program));
             }
         }
-        let copied = heir.copy_from(source);
+        let shared_its_folder = self.has_other_programs(record);
+        let copied = if shared_its_folder {
+            heir.copy_part_from(source, &self.saves_mentioned(source), &self.files)
+        } else {
+            left_behind = CartRecord { has_successor: true, ..record.clone() };
+            heir.copy_from(source)
+        };
         if copied.is_err() {
             // Half a copy would pass for the cart's own data next time.
             let drafts = heir.drafts().list().into_iter().map(|draft| draft.path);
@@ -154,16 +172,42 @@ impl Finder<'_> {
             }
         }
         copied.with_context(|| format!("cannot copy the data saved at {}", record.path))?;
-        let record = Some(CartRecord { has_successor: true, ..record.clone() });
-        CartHome { record, ..source.clone() }.store_record()
+        CartHome { record: Some(left_behind), ..source.clone() }.store_record()?;
+
+        let place = record.root().into();
+        let has_all = heir.layer().paths().len() == source.layer().paths().len();
+        let rest = (!has_all).then(|| (heir.argument(), source.id.clone()));
+        Ok(SaveNotice::Inherited { place, rest })
+    }
+
+    /// Whether a record's folder is still in its place, with programs that have not come here.
+    fn has_other_programs(&self, record: &CartRecord) -> bool {
+        let files = CartLocation::Folder(record.root().into()).store(self.storage);
+        record.is_in_place(self.storage)
+            && files.is_ok_and(|files| Mentions::in_programs_of(&files).has_programs())
     }
 
     /// Whether another home's cart was at this path, or may have come here from its own.
     fn may_be_related(&self, home: &CartHome) -> bool {
         match &home.record {
             Some(record) => record.is_at(self.root) || self.arrivals(record).next().is_some(),
-            None => !home.is_bundled() && home.label() == self.unused.label(),
+            None if home.is_bundled() => false,
+            None => home.label() == self.unused.label() || self.may_have_saved(home),
         }
+    }
+
+    /// Data that have no record tell nothing of their cart but a hash of its path. They may be this
+    /// folder's if it is old enough, and its programs name one of them.
+    fn may_have_saved(&self, home: &CartHome) -> bool {
+        !home.was_saved_before(self.root)
+            && !home.is_at_first_place_near(self.root)
+            && !self.saves_mentioned(home).is_empty()
+    }
+
+    fn saves_mentioned(&self, home: &CartHome) -> Vec<SavedFile> {
+        let mentions = || self.mentions.get_or_init(|| Mentions::in_programs_of(&self.files));
+        let saves = home.layer().read().unwrap_or_default().into_values();
+        saves.filter(|saved| mentions().has(&saved.name)).collect()
     }
 
     /// The recorded programs that are here, and no longer at the record's own path.
@@ -192,10 +236,15 @@ impl Finder<'_> {
         };
         let candidates = self.recorded().filter(|(_, record)| is_predecessor(record));
         candidates.min_by_key(|(home, record)| {
-            let written =
-                self.storage.metadata(&home.record_path()).ok().and_then(|it| it.modified);
-            (record.has_successor, !record.is_at(self.root), Reverse(written))
+            (record.has_successor, !record.is_at(self.root), Reverse(home.record_time()))
         })
+    }
+
+    /// An offer of data that have no record is repeated until the cart has data of its own.
+    fn offers_unclaimed(&self, own: &CartHome) -> Vec<SaveNotice> {
+        let unrecorded = self.homes.iter().filter(|it| it.record.is_none() && !it.is_bundled());
+        let likely = unrecorded.filter(|other| !own.has_data() && self.may_have_saved(other));
+        likely.map(|other| SaveNotice::offer(own, other)).collect()
     }
 
     /// A lone program that is moved into a known folder leaves its data behind.

@@ -68,12 +68,6 @@ impl Project {
         self.events.extend(lost.into_iter().map(ProjectEvent::Unstored));
     }
 
-    /// Whether something went to the log when the project was left.
-    #[cfg(feature = "desktop")]
-    pub(crate) fn has_lost_work(&self) -> bool {
-        self.has_lost_work
-    }
-
     fn retry_failed_writes(&mut self) -> Option<anyhow::Error> {
         let saved = self.save_where(Document::has_failed_to_save);
         let autosaved = self.write_recovery_copies();

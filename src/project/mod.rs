@@ -20,6 +20,7 @@ mod leftovers;
 #[doc(hidden)]
 pub mod link;
 mod location;
+mod mentions;
 mod moves;
 mod new_files;
 mod opening;
@@ -27,6 +28,7 @@ pub(crate) mod output;
 mod package;
 pub(crate) mod received;
 mod recovery;
+mod renames;
 pub(crate) mod replay_files;
 mod run_config;
 mod run_view;
@@ -88,16 +90,18 @@ pub struct Project {
     is_autosave_failing: bool,
     /// Whether a program has changed since the cart's record was written.
     is_record_stale: bool,
+    is_entry_renamed: bool,
     refusal: Option<leaving::Refusal>,
-    has_lost_work: bool,
+    /// Whether something went to the log when the project was left.
+    pub(crate) has_lost_work: bool,
     pub(crate) documents: Vec<Document>,
     /// The files that hold code, as opposed to data.
     programs: BTreeSet<String>,
     pub(crate) mentions: InputsMentioned,
-    watched: WatchedFiles,
+    pub(crate) watched: WatchedFiles,
     /// How often the project has been polled, and how many of those were since the last edit.
     polls: u64,
-    polls_since_edit: u64,
+    pub(crate) polls_since_edit: u64,
     /// The documents' revision at the last poll.
     polled_revision: u64,
     events: Vec<ProjectEvent>,
@@ -123,6 +127,15 @@ pub enum ProjectEvent {
     FolderChanged(Vec<FolderChange>),
     /// The cart's folder was moved to this path, and the project has followed it.
     FolderMoved(PathBuf),
+    /// A file was renamed by another program, and its document has followed it.
+    FileRenamed {
+        /// The name that it had.
+        old: String,
+        /// The name that it has.
+        new: String,
+    },
+    /// A save wrote a file again that had been deleted, or moved out of sight.
+    Recreated(String),
     /// There are unsaved edits to a file that is no longer in the cart.
     StrayDraft {
         /// The file's name.
@@ -185,6 +198,7 @@ impl Project {
             save_failure: None,
             is_autosave_failing: false,
             is_record_stale: false,
+            is_entry_renamed: false,
             refusal: None,
             has_lost_work: false,
             documents: Vec::new(),
@@ -197,6 +211,7 @@ impl Project {
             events,
         };
         project.update_record();
+        project.home().prune_other_records();
         project.report_stray_drafts();
         Ok(project)
     }

@@ -3,6 +3,7 @@
 use std::path::{MAIN_SEPARATOR, Path};
 
 use anyhow::{Context, Result, ensure};
+use strum::Display;
 
 use super::{executable, web_page};
 use crate::cart::{Cart, container};
@@ -12,17 +13,24 @@ use crate::platform::{EntryKind, SharedStorage};
 pub const EXPORT_FOLDER: &str = "export";
 
 /// What an output file is. It may replace only another of its kind.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Display, PartialEq, Eq)]
 pub enum Output {
+    #[strum(to_string = "a PNG")]
     Png,
+    #[strum(to_string = "a GIF")]
     Gif,
+    #[strum(to_string = "a WAV file")]
     Wav,
+    #[strum(to_string = "a replay")]
     Replay,
+    #[strum(to_string = "a JUnit report")]
     Junit,
+    #[strum(to_string = "a SmileBASIC container")]
     Container,
-    /// An exported game, and no other program.
+    #[strum(to_string = "an exported game")]
     Executable,
     /// An exported page, or its zip.
+    #[strum(to_string = "an exported page")]
     Page,
 }
 
@@ -40,19 +48,6 @@ impl Output {
             Output::Executable => executable::package_length(head).is_some(),
             Output::Page => web_page::is_exported(head),
             Output::Container => container::identify(head).is_some(),
-        }
-    }
-
-    fn describe(self) -> &'static str {
-        match self {
-            Output::Png => "a PNG",
-            Output::Gif => "a GIF",
-            Output::Wav => "a WAV file",
-            Output::Replay => "a replay",
-            Output::Junit => "a JUnit report",
-            Output::Executable => "an exported game",
-            Output::Page => "an exported page",
-            Output::Container => "a SmileBASIC container",
         }
     }
 
@@ -82,8 +77,7 @@ impl Output {
         );
         ensure!(
             head.is_empty() || self.recognises(&head),
-            "{shown} is not {}, so it was not replaced: choose another name",
-            self.describe()
+            "{shown} is not {self}, so it was not replaced: choose another name"
         );
         Ok(())
     }

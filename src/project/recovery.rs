@@ -71,10 +71,11 @@ impl Drafts {
         drafts
     }
 
-    pub fn copy_from(&self, other: &Drafts) -> Result<()> {
+    pub fn copy_from(&self, other: &Drafts, is_wanted: impl Fn(&str) -> bool) -> Result<()> {
         let own = self.list();
         for StoredDraft { name, draft, .. } in other.list() {
-            if !own.iter().any(|stored| stored.name == name && stored.draft == draft) {
+            let is_here = own.iter().any(|stored| stored.name == name && stored.draft == draft);
+            if is_wanted(&name) && !is_here {
                 self.place(&name).claim_unused()?.write(&draft)?;
             }
         }

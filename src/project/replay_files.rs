@@ -19,6 +19,7 @@ const BUNDLED: &str = "bundled:";
 /// A folder's name ends in `/`.
 const EXPORTED: &str = "exported:";
 const UNTITLED: &str = "the program has no file yet: save it first";
+pub(super) const CRASHES: &str = "crashes";
 const CRASHES_KEPT: usize = 10;
 
 pub fn is_replay(path: &Path) -> bool {
@@ -210,7 +211,7 @@ pub fn numbered_path(
 /// Where the replay of a BASIC error goes. All but the last few are removed to make room.
 pub fn crash_path(platform: &dyn Platform, cart: &Cart) -> Result<PathBuf> {
     let storage = platform.storage();
-    let folder = platform.user_folder()?.join("crashes");
+    let folder = platform.user_folder()?.join(CRASHES);
     let mut replays = storage.paths_in(&folder);
     replays.retain(|path| is_replay(path));
     replays.sort_by_cached_key(|path| storage.metadata(path).ok()?.modified);

@@ -90,6 +90,7 @@ impl RunConfig {
 
     fn take_saved_data(&mut self, FoundHome { mut home, mut notices }: FoundHome) -> Result<()> {
         leftovers::clear(&home, self.location.writable_folder());
+        home.make_user_folder_private();
         let layer = home.layer();
         if matches!(self.location, CartLocation::Package(_)) {
             // A player has no `egao saves` to mend the layer with.
@@ -106,12 +107,10 @@ impl RunConfig {
 
     /// Where the run's saves and drafts can be kept.
     pub fn home(&self, platform: &dyn Platform) -> Result<CartHome> {
-        match &self.home {
-            Some(home) => Ok(home.clone()),
-            None => {
-                Ok(find_home(platform.storage(), &platform.user_folder()?, &self.location)?.home)
-            }
+        if let Some(home) = &self.home {
+            return Ok(home.clone());
         }
+        Ok(find_home(platform.storage(), &platform.user_folder()?, &self.location)?.home)
     }
 
     pub fn is_untitled(&self) -> bool {

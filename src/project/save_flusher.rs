@@ -44,8 +44,9 @@ pub struct SaveFlusher {
     pending: BTreeMap<FileName, PendingSave>,
     /// What this run last stored under each name.
     stored: BTreeMap<FileName, Stored>,
-    notices: Vec<SaveNotice>,
-    changes: Vec<FolderChange>,
+    /// What the user has yet to be told.
+    pub(crate) notices: Vec<SaveNotice>,
+    pub(super) changes: Vec<FolderChange>,
 }
 
 struct Stored {
@@ -161,14 +162,6 @@ impl SaveFlusher {
         self.flush(now)
     }
 
-    pub(crate) fn take_notices(&mut self) -> Vec<SaveNotice> {
-        std::mem::take(&mut self.notices)
-    }
-
-    pub(super) fn take_changes(&mut self) -> Vec<FolderChange> {
-        std::mem::take(&mut self.changes)
-    }
-
     fn write(&mut self, name: &FileName, save: &PendingSave, now: Duration) -> Result<()> {
         let reason = self.reason_to_replace(name, save);
         let replaced = if save.target == SaveTarget::Layer || self.must_spare_program(name, save)? {
@@ -182,6 +175,7 @@ impl SaveFlusher {
             if save.target == SaveTarget::FolderByHand {
                 self.changes.extend(written.changes);
             }
+            self.notices.extend(written.form_change);
             written.replaced
         };
         self.stored.insert(name.clone(), Stored { hash: hash(&save.file), time: now });

@@ -172,12 +172,11 @@ impl SaveLayer {
 
     /// Saves a file, or its deletion, from outside any run. `store` is the folder that the layer lies over.
     pub fn write(&self, name: &FileName, file: Option<&File>, store: &Store) -> Result<()> {
-        self.save(
-            &SavedFile::new(name, file, store),
-            Reason::Displaced,
-            Urgency::Durable,
-            &mut self.history(),
-        )?;
+        self.add(&SavedFile::new(name, file, store))
+    }
+
+    pub(super) fn add(&self, saved: &SavedFile) -> Result<()> {
+        self.save(saved, Reason::Displaced, Urgency::Durable, &mut self.history())?;
         Ok(())
     }
 

@@ -32,7 +32,21 @@ pub enum SaveNotice {
         version: String,
     },
     /// The cart was given copies of the data of the one that has left this path.
-    Inherited(PathBuf),
+    Inherited {
+        /// That path.
+        place: PathBuf,
+        /// If it got only those that it names: the cart, and the name of the others for `--from`.
+        rest: Option<(PathBuf, String)>,
+    },
+    /// A file of the cart's folder could not hold a save, and another has taken its place.
+    FormChanged {
+        /// The save.
+        name: FileName,
+        /// The file that has gone.
+        old: String,
+        /// The file that holds the save.
+        new: String,
+    },
     /// There are data that may be this cart's.
     Offer {
         /// The cart.
@@ -102,7 +116,24 @@ impl fmt::Display for SaveNotice {
                  To get that back: egao saves {} --restore {version}",
                 for_shell(cart)
             ),
-            Self::Inherited(place) => write!(
+            Self::FormChanged { name, old, new } => write!(
+                f,
+                "{old} cannot hold exactly what was saved as {name}, so {new} has taken its place. \
+                 `egao saves` lists the old version.{}",
+                if old.to_lowercase().ends_with(".csv") {
+                    " A CSV holds an array of two dimensions."
+                } else {
+                    ""
+                }
+            ),
+            Self::Inherited { place, rest: Some((cart, id)) } => write!(
+                f,
+                "This program seems to have come from {}, so it has the saved data there that it \
+                 names. To get the others too: egao saves {} --from {id}",
+                place.display(),
+                for_shell(cart)
+            ),
+            Self::Inherited { place, rest: None } => write!(
                 f,
                 "This cart seems to have come from {}, so it has the data that were saved there.",
                 place.display()
@@ -112,7 +143,9 @@ impl fmt::Display for SaveNotice {
                     Some(place) => {
                         write!(f, "Data were saved by a cart last seen at {}.", place.display())?
                     }
-                    None => write!(f, "Data were saved by a cart of this name in another place.")?,
+                    None => {
+                        write!(f, "Data that may be this cart's were saved before it was here.")?
+                    }
                 }
                 write!(f, " To use them here: egao saves {} --from {id}", for_shell(cart))
             }

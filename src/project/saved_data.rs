@@ -66,17 +66,17 @@ impl SavedData {
     /// Copies in the data of another cart, given by its ID or by the path where it was last seen.
     pub fn take_from(&self, other: &str) -> Result<()> {
         let path = std::path::absolute(other)?;
+        // Data that have no record go by the path alone.
+        let location = CartLocation::Folder(path.clone());
+        let unrecorded = CartHome::by_path(self.storage(), &self.home.user_folder, &location, 1);
         let is_meant = |home: &CartHome| {
             home.id == other || home.record.as_ref().is_some_and(|record| record.root() == path)
         };
         let mut sources = CartHome::all(self.storage(), &self.home.user_folder);
-        sources.retain(|home| is_meant(home) && home.id != self.home.id);
-        if sources.is_empty() {
-            // Data that have no record go by the path alone.
-            let location = CartLocation::Folder(path);
-            sources.push(CartHome::by_path(self.storage(), &self.home.user_folder, &location, 1));
+        sources.retain(|home| is_meant(home) && home.has_data() && home.id != self.home.id);
+        if sources.is_empty() && unrecorded.has_data() && unrecorded.id != self.home.id {
+            sources.push(unrecorded);
         }
-        sources.retain(|home| home.has_data() && home.id != self.home.id);
         match &sources[..] {
             [source] => self.home.copy_from(source),
             [] => bail!("no other cart has saved anything as {other}: `egao saves` lists them all"),

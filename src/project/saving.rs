@@ -66,8 +66,18 @@ impl Project {
     }
 
     fn save_document(&mut self, index: usize) -> Result<()> {
+        self.follow_rename(index);
         let name = self.documents[index].name.clone();
+        let has_gone = self.watched.last_seen(&name).is_some()
+            && self
+                .config
+                .view
+                .root()
+                .is_some_and(|root| !self.storage().exists(&root.join(&name)));
         let file = self.write_document(index, &name, Some(self.documents[index].base))?;
+        if has_gone {
+            self.events.push(ProjectEvent::Recreated(name.clone()));
+        }
         if let CartLocation::Untitled(path) = self.config.location.clone()
             && name == self.cart().entry
         {
@@ -88,8 +98,7 @@ impl Project {
 
     /// Writes the program that starts under another name. Its own file keeps what it has.
     pub(crate) fn save_as(&mut self, name: &str) -> Result<()> {
-        let index = self.documents.iter().position(|document| document.name == self.cart().entry);
-        let index = index.context("the program is not open")?;
+        let index = self.index_of(&self.cart().entry).context("the program is not open")?;
         self.write_document(index, name, None)?;
         self.documents[index].revert();
         Ok(())

@@ -1,6 +1,7 @@
 //! The files that `--slot` and a replay's `slot` lines put in the other slots.
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use anyhow::{Context, Result};
 
@@ -39,6 +40,14 @@ impl SlotFile {
         let store = CartLocation::Program(path.clone()).store(storage)?;
         let mut slot = store.program(&name).with_context(|| path.display().to_string())?;
         slot.path = path.display().to_string();
-        Ok(slot)
+
+        // The machine reads only the cart's folder, so the includes beside the file are put in now.
+        // Any that are not there stay in the text, and are looked for as the cart's own are.
+        let beside = Cart { program: slot.clone(), store: Rc::new(store), ..cart.clone() };
+        let source = beside.expand_includes().source;
+        if source.files().iter().skip(1).all(|file| beside.store.locate(&file.name).is_none()) {
+            return Ok(slot);
+        }
+        Ok(Slot::new(&slot.name, &format!("{} with its includes", slot.path), source.text()))
     }
 }

@@ -25,6 +25,8 @@ pub struct WatchedFiles {
     /// What each held when it was last read; `None` if it had gone.
     contents: BTreeMap<String, Option<Rc<[u8]>>>,
     sightings: BTreeMap<String, Sighting>,
+    /// How each looked when it was last there.
+    last_seen: BTreeMap<String, Metadata>,
 }
 
 /// How a file has looked since it last changed.
@@ -41,8 +43,11 @@ impl WatchedFiles {
         }
     }
 
-    pub fn add_absent(&mut self, name: String) {
-        self.contents.entry(name).or_default();
+    /// Has these files, which the game has looked for in vain, reported as changed.
+    pub fn add_absent(&mut self, names: Vec<String>) {
+        for name in names {
+            self.contents.entry(name).or_default();
+        }
     }
 
     pub fn names(&self) -> Vec<String> {
@@ -51,6 +56,10 @@ impl WatchedFiles {
 
     pub fn contents(&self, name: &str) -> Option<&[u8]> {
         self.contents.get(name)?.as_deref()
+    }
+
+    pub fn last_seen(&self, name: &str) -> Option<Metadata> {
+        self.last_seen.get(name).copied()
     }
 
     /// Returns whether the file holds something other than it did.
@@ -73,6 +82,7 @@ impl WatchedFiles {
         else {
             let is_empty = metadata.is_none_or(|metadata| metadata.length == 0);
             let next_report = Some(now + if is_empty { SETTLING_EMPTY } else { SETTLING });
+            self.last_seen.extend(metadata.map(|metadata| (name.to_owned(), metadata)));
             self.sightings.insert(name.to_owned(), Sighting { metadata, since: now, next_report });
             return false;
         };

@@ -33,9 +33,14 @@ pub struct ExportJob {
 
 enum ExportWork {
     Gif(Box<Clip>),
-    /// A crash's replay has its path from the start. Any other takes the next free name when done.
-    Replay(Box<Recorder>, Option<PathBuf>),
-    ReplayForAuthor(Box<Recorder>),
+    Replay(Box<Recorder>, Destination),
+}
+
+/// Where a replay goes when it is done.
+enum Destination {
+    NextFreeName,
+    Crash(PathBuf),
+    Player,
 }
 
 impl Session {
@@ -49,9 +54,7 @@ impl Session {
     pub(crate) fn export_progress(&self) -> Option<f32> {
         Some(match &self.exports.front()?.work {
             ExportWork::Gif(clip) => clip.progress(),
-            ExportWork::Replay(recorder, _) | ExportWork::ReplayForAuthor(recorder) => {
-                recorder.progress()
-            }
+            ExportWork::Replay(recorder, _) => recorder.progress(),
         })
     }
 
@@ -62,7 +65,9 @@ impl Session {
         let work = match kind {
             ExportKind::Screenshot => {
                 let png = self.picture().to_png();
-                return self.write_picture(Output::Png, &png, &cart);
+                let outcome = self.write_picture(Output::Png, &png, &cart)?;
+                self.emit(SessionEvent::Exported(outcome));
+                return Ok(());
             }
             ExportKind::Gif => {
                 ExportWork::Gif(Clip::last_seconds(&self.timeline, GIF_SECONDS).into())
@@ -70,7 +75,7 @@ impl Session {
             ExportKind::ReplayForAuthor => {
                 let recorder =
                     Recorder::new(&self.timeline, self.project.config.header_for_author()?)?;
-                ExportWork::ReplayForAuthor(recorder.without_picture().into())
+                ExportWork::Replay(recorder.without_picture().into(), Destination::Player)
             }
             ExportKind::Crash if !is_on_disk => return Ok(()),
             ExportKind::Crash | ExportKind::Replay => self.start_recording(kind, &cart)?,
@@ -84,15 +89,16 @@ impl Session {
             bail!("No replay was saved, since the cart as it now is does not compile: {error}");
         }
         let platform = self.project.platform();
-        let crash_path = match kind {
-            ExportKind::Crash => Some(replay_files::crash_path(&**platform, cart)?),
-            _ => None,
+        let (path, destination) = if kind == ExportKind::Crash {
+            let path = replay_files::crash_path(&**platform, cart)?;
+            (path.clone(), Destination::Crash(path))
+        } else {
+            (self.next_path(cart, "replay"), Destination::NextFreeName)
         };
-        let path = crash_path.clone().unwrap_or_else(|| self.next_path(cart, "replay"));
         let config = self.project.config.for_recording();
         let header = config.recording_header(platform.storage(), &path)?;
         let recorder = Recorder::new(&self.timeline, header).context("no replay was saved")?;
-        Ok(ExportWork::Replay(recorder.into(), crash_path))
+        Ok(ExportWork::Replay(recorder.into(), destination))
     }
 
     pub(super) fn work_on_exports(&mut self, deadline: &Deadline) {
@@ -105,21 +111,20 @@ impl Session {
     /// Does one frame of the first export.
     pub(super) fn advance_export(&mut self) {
         let Some(mut job) = self.exports.pop_front() else { return };
+        let cart = &job.cart;
         let written = match &mut job.work {
-            ExportWork::Gif(clip) => match clip.advance() {
-                Some(gif) => gif.and_then(|gif| self.write_picture(Output::Gif, &gif, &job.cart)),
-                None => return self.exports.push_front(job),
-            },
-            ExportWork::Replay(recorder, crash_path) => match recorder.advance() {
-                Some(recording) => self.write_replay(&recording, crash_path.take(), &job.cart),
-                None => return self.exports.push_front(job),
-            },
-            ExportWork::ReplayForAuthor(recorder) => match recorder.advance() {
-                Some(recording) => self.give_replay(&recording, &job.cart),
-                None => return self.exports.push_front(job),
-            },
+            ExportWork::Gif(clip) => {
+                clip.advance().map(|gif| self.write_picture(Output::Gif, &gif?, cart))
+            }
+            ExportWork::Replay(recorder, destination) => {
+                recorder.advance().map(|recording| self.write_replay(recording, destination, cart))
+            }
         };
-        self.or_report(written);
+        match written {
+            Some(Ok(outcome)) => self.emit(SessionEvent::Exported(outcome)),
+            Some(Err(error)) => self.emit(SessionEvent::CommandFailed(error)),
+            None => self.exports.push_front(job),
+        }
     }
 
     fn next_path(&self, cart: &Cart, extension: &str) -> PathBuf {
@@ -132,44 +137,39 @@ impl Session {
         replay_files::numbered_path(platform.storage(), &folder, &cart.name, extension)
     }
 
-    fn write_picture(&mut self, kind: Output, bytes: &[u8], cart: &Cart) -> Result<()> {
+    fn write_picture(&self, kind: Output, bytes: &[u8], cart: &Cart) -> Result<ExportOutcome> {
         let path = self.next_path(cart, if kind == Output::Gif { "gif" } else { "png" });
         kind.write(self.project.platform().storage(), &path, bytes, Some(cart))?;
-        self.emit(SessionEvent::Exported(ExportOutcome::Picture(path)));
-        Ok(())
-    }
-
-    fn give_replay(&mut self, recording: &Recording, cart: &Cart) -> Result<()> {
-        let &Recording { ref text, frames, ends_in_error, first_difference, .. } = recording;
-        let platform = self.project.platform();
-        let name =
-            format!("{}-{}.replay", cart.name, platform.local_time().format("%Y%m%d-%H%M%S"));
-        let path = platform.give_file(&name, text.as_bytes())?;
-        self.emit(SessionEvent::Exported(ExportOutcome::Replay {
-            path,
-            frames,
-            ends_in_error,
-            first_difference,
-        }));
-        Ok(())
+        Ok(ExportOutcome::Picture(path))
     }
 
     fn write_replay(
-        &mut self,
-        recording: &Recording,
-        crash_path: Option<PathBuf>,
+        &self,
+        Recording { text, picture, frames, ends_in_error, first_difference }: Recording,
+        destination: &Destination,
         cart: &Cart,
-    ) -> Result<()> {
-        let &Recording { ref text, ref picture, frames, ends_in_error, first_difference } =
-            recording;
-        let is_crash = crash_path.is_some();
-        let path = crash_path.unwrap_or_else(|| self.next_path(cart, "replay"));
-        replay_files::save(self.project.platform().storage(), &path, text, picture.as_ref(), cart)?;
-        self.emit(SessionEvent::Exported(if is_crash {
-            ExportOutcome::Crash { path, ends_in_error }
-        } else {
-            ExportOutcome::Replay { path, frames, ends_in_error, first_difference }
-        }));
-        Ok(())
+    ) -> Result<ExportOutcome> {
+        let platform = self.project.platform();
+        let save = |path: &PathBuf| {
+            replay_files::save(platform.storage(), path, &text, picture.as_ref(), cart)
+        };
+        let path = match destination {
+            Destination::Crash(path) => {
+                save(path)?;
+                // Nobody asked for this replay, and it holds all that was typed and the saved data.
+                self.project.home().make_user_folder_private();
+                return Ok(ExportOutcome::Crash { path: path.clone(), ends_in_error });
+            }
+            Destination::NextFreeName => {
+                let path = self.next_path(cart, "replay");
+                save(&path)?;
+                path
+            }
+            Destination::Player => {
+                let time = platform.local_time().format("%Y%m%d-%H%M%S");
+                platform.give_file(&format!("{}-{time}.replay", cart.name), text.as_bytes())?
+            }
+        };
+        Ok(ExportOutcome::Replay { path, frames, ends_in_error, first_difference })
     }
 }

@@ -96,6 +96,9 @@ impl Session {
     /// Long work, such as a seek, stops at the deadline and goes on in the next tick.
     pub fn tick(&mut self, deadline: &Deadline) {
         self.follow_files();
+        if self.project.take_entry_rename() {
+            self.start_again();
+        }
         if self.transport == Transport::Playing(InputSource::EarlierPlay)
             && self.controls.is_touching()
         {
@@ -232,7 +235,7 @@ impl Session {
     fn follow_missing_files(&mut self) {
         let files = &self.timeline.machine().hardware.files;
         if self.project.is_slow_round() {
-            self.project.watch_new_files(self.notices.appeared(files));
+            self.project.watched.add_absent(self.notices.appeared(files));
         }
         for notice in self.notices.take(self.project.cart(), files) {
             self.emit(SessionEvent::CartWarning(notice));

@@ -1,6 +1,6 @@
 //! The bar at the bottom: a button for each tool, the transport, the timeline, and a menu of every command.
 
-use super::command::{Binding, Command, all_commands};
+use super::command::{Command, all_commands};
 use super::context::{Context, Request};
 use super::panes::{Dock, PANES, PaneKind};
 use crate::chips::FRAMES_A_SECOND;
@@ -14,14 +14,10 @@ const TIMELINE_COLUMNS: i32 = 36;
 
 #[derive(Default)]
 pub struct Bar {
-    is_menu_open: bool,
+    pub is_menu_open: bool,
 }
 
 impl Bar {
-    pub fn is_menu_open(&self) -> bool {
-        self.is_menu_open
-    }
-
     /// Returns whether the menu was open.
     pub fn close_menu(&mut self) -> bool {
         std::mem::take(&mut self.is_menu_open)
@@ -39,8 +35,7 @@ impl Bar {
         let bar = &mut ui.scope("bar", area);
         bar.fill(room, theme::BAR);
         bar.fill(room.cut_top(1), theme::EDGE);
-        let menu = Button { is_on: self.is_menu_open, ..Button::new("menu") };
-        if bar.button(&mut room, menu).is_clicked() {
+        if bar.button(&mut room, Button::toggle("menu", self.is_menu_open)).is_clicked() {
             self.is_menu_open = true;
         }
         show_buttons(bar, &mut room, open, context);
@@ -48,20 +43,16 @@ impl Bar {
         show_timeline(bar, room, &mut context.session);
         show_activity(bar, room, &context.session);
         if self.is_menu_open {
-            self.show_menu(
-                &mut ui.scope("menu", window),
-                Area { height: area.y, ..window },
-                context,
-            );
+            let above = Area { height: area.y, ..window };
+            self.show_menu(&mut ui.scope("menu", window), above, context);
         }
     }
 
     /// The menu's scope is the whole window, so that a press anywhere closes it and does no more.
     fn show_menu(&mut self, ui: &mut Ui, mut room: Area, context: &mut Context) {
-        let key_of = |command| context.settings.keys(Binding::Command(command)).next();
         let entries: Vec<_> = all_commands()
             .filter(|&(command, ..)| context.can_do(command))
-            .map(|(command, _, help)| (command, help, key_of(command).map(|key| key.to_string())))
+            .map(|(command, _, help)| (command, help, context.settings.first_key(command)))
             .collect();
         let widths = entries
             .iter()
@@ -118,8 +109,7 @@ fn show_buttons(ui: &mut Ui, room: &mut Area, open: &[&PaneKind], context: &mut 
     ];
     for (command, title, is_on) in named.chain(symbols) {
         let name = command.to_string();
-        let key = context.settings.keys(Binding::Command(command)).next();
-        let key = key.map(|key| key.to_string()).unwrap_or_default();
+        let key = context.settings.first_key(command).unwrap_or_default();
         let help = all_commands().find(|entry| entry.0 == command).map_or("", |(.., help)| help);
         let tooltip = format!("{key} {help}");
         // A button with a symbol for its title has its key in the tooltip alone.

@@ -19,7 +19,7 @@ impl Checker {
     pub fn update(&mut self, project: &Project) {
         if let Some((revision, length)) = self.analysed {
             let delay = DELAY + (length / CHARACTERS_A_TICK) as u64;
-            if revision == project.revision() || project.polls_since_edit() < delay {
+            if revision == project.revision() || project.polls_since_edit < delay {
                 return;
             }
         }

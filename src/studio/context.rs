@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::checker::Checker;
 use super::command::Command;
-use super::panes::PaneKind;
+use super::panes::{PaneKind, prompt, shelf};
 use super::settings::Settings;
 use crate::analysis::FilePosition;
 use crate::platform::Platform;
@@ -56,6 +56,18 @@ impl Context {
 
     pub fn request(&mut self, request: Request) {
         self.requests.push(request);
+    }
+
+    /// Closes what stood between the user and a cart that has just been opened.
+    pub fn turn_to_game(&mut self) {
+        self.request(Request::Close(&shelf::KIND));
+        self.request(Request::Close(&prompt::KIND));
+        self.request(Request::FocusGame);
+    }
+
+    /// The key to name when offering a command.
+    pub fn key(&self, command: Command) -> String {
+        self.settings.first_key(command).unwrap_or_else(|| format!("(the {command} key)"))
     }
 
     pub fn has_keys(&self, pane: &PaneKind) -> bool {

@@ -1,8 +1,8 @@
 //! What a page needs of the studio beyond [`App`](crate::platform::App).
 
 use super::Studio;
-use super::context::{Context, Request};
-use super::panes::{prompt, shelf};
+use super::context::Context;
+use super::panes::shelf;
 use crate::platform::Point;
 use crate::project::Project;
 
@@ -14,11 +14,8 @@ impl Studio {
 
     /// Leaves the present cart for another, which gets the keys.
     pub fn open(&mut self, project: Project) {
-        let context = &mut self.shell.context;
-        context.session.switch_to(project);
-        context.request(Request::Close(&shelf::KIND));
-        context.request(Request::Close(&prompt::KIND));
-        context.request(Request::FocusGame);
+        self.session().switch_to(project);
+        self.shell.context.turn_to_game();
         self.shell.settle();
     }
 

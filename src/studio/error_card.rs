@@ -20,8 +20,8 @@ type CardRow<'a> = (&'a str, u32);
 /// Shows the card, if the program has failed. A click on it opens the line.
 pub fn show(ui: &mut Ui, rooms: &mut Rooms, context: &mut Context) {
     let Status::Failed(error) = context.session.machine().status().clone() else { return };
-    let editor = context.settings.key_name(Command::Toggle(&code::KIND));
-    let rewind = context.settings.key_name(Command::Rewind);
+    let editor = context.key(Command::Toggle(&code::KIND));
+    let rewind = context.key(Command::Rewind);
     let advice = match context.session.frame() {
         0 => format!("Mend it ({editor}) and save, and the program starts."),
         _ => format!("Mend it ({editor}) and save, and the game goes on. {rewind} rewinds."),

@@ -80,14 +80,4 @@ impl WindowLayout {
         let drawer = window.cut_bottom((drawer_lines * line).min(window.height / 2));
         Self { side: window, drawer, bar, ..Self::default() }
     }
-
-    /// Whether so many lines fit under the game, without making it small.
-    pub fn has_room_below(window: Area, lines: i32, line: i32) -> bool {
-        window.height >= 2 * HEIGHT + lines * line + line * 3 / 2
-    }
-
-    /// Whether so many columns fit beside the game at its smallest.
-    pub fn has_room_beside(window: Area, columns: i32, column: i32) -> bool {
-        window.width >= WIDTH + columns * column
-    }
 }

@@ -47,10 +47,6 @@ impl Context {
         self.notify(notice);
     }
 
-    pub(super) fn key(&self, command: Command) -> String {
-        self.settings.key_name(command)
-    }
-
     /// A path as someone in the working folder would give it.
     pub(super) fn shown(&self, path: &Path) -> PathBuf {
         path.strip_prefix(self.platform.working_folder()).unwrap_or(path).to_owned()
@@ -69,65 +65,63 @@ impl Context {
     }
 
     fn project_notice(&self, event: &ProjectEvent) -> Notice {
-        let (tone, text) = match event {
+        let plain = |text: String| Notice::new(Tone::Plain, text);
+        let good = |text: String| Notice::new(Tone::Good, text);
+        let warning = |text: String| Notice::new(Tone::Warning, text);
+        let bad = |text: String| Notice::new(Tone::Bad, text);
+        let shown = |path: &Path| self.shown(path).display().to_string();
+        match event {
             ProjectEvent::DraftRestored { file, has_conflict } => {
                 let save = self.key(Command::Save);
                 let since = if *has_conflict { ", but the file has changed since" } else { "" };
                 let back = format!("Your unsaved edits to {file} are back{since}.");
-                (Tone::Warning, format!("{back} {save} saves them; Ctrl+Z drops them."))
+                warning(format!("{back} {save} saves them; Ctrl+Z drops them."))
             }
-            ProjectEvent::Conflict(file) => (
-                Tone::Warning,
-                format!("{file} changed on disk while you have unsaved edits. Both are kept."),
-            ),
-            ProjectEvent::CartCopied(folder) => {
-                let folder = self.shown(folder);
-                (
-                    Tone::Good,
-                    format!(
-                        "Made a copy in {}/, which is what you are editing now",
-                        folder.display()
-                    ),
-                )
+            ProjectEvent::Conflict(file) => warning(format!(
+                "{file} changed on disk while you have unsaved edits. Both are kept."
+            )),
+            ProjectEvent::CartCopied(folder) => good(format!(
+                "Made a copy in {}/, which is what you are editing now",
+                shown(folder)
+            )),
+            ProjectEvent::BackedUp(path) => {
+                warning(format!("What was on disk is kept as {}", shown(path)))
             }
-            ProjectEvent::BackedUp(path) => (
-                Tone::Warning,
-                format!("What was on disk is kept as {}", self.shown(path).display()),
-            ),
             ProjectEvent::FolderChanged(changes) => {
-                (Tone::Plain, changes.iter().map(ToString::to_string).collect::<Vec<_>>().join(" "))
+                plain(Vec::from_iter(changes.iter().map(ToString::to_string)).join(" "))
             }
-            ProjectEvent::FolderMoved(folder) => {
-                (Tone::Plain, format!("The cart has moved to {}/", self.shown(folder).display()))
+            ProjectEvent::FolderMoved(to) => plain(format!("The cart has moved to {}/", shown(to))),
+            ProjectEvent::FileRenamed { old, new } => {
+                plain(format!("{old} has been renamed {new}, which is what you are editing now"))
             }
-            ProjectEvent::StrayDraft { file, copy } => (
-                Tone::Warning,
-                format!("{file} is not in the cart, but your unsaved edits to it are in {}", copy.display()),
-            ),
-            ProjectEvent::Saves(notice @ SaveNotice::CaughtUp) => (Tone::Good, notice.to_string()),
-            ProjectEvent::Saves(notice) => (Tone::Warning, notice.to_string()),
+            ProjectEvent::Recreated(file) => {
+                warning(format!("{file} had been deleted or moved, so the save has made it again"))
+            }
+            ProjectEvent::StrayDraft { file, copy } => warning(format!(
+                "{file} is not in the cart, but your unsaved edits to it are in {}",
+                copy.display()
+            )),
+            ProjectEvent::Saves(notice @ SaveNotice::CaughtUp) => good(notice.to_string()),
+            ProjectEvent::Saves(notice) => warning(notice.to_string()),
             ProjectEvent::SaveFailed(error) => {
-                (Tone::Bad, format!("The game's save is not stored yet: {error:#}. egao keeps trying."))
+                bad(format!("The game's save is not stored yet: {error:#}. egao keeps trying."))
             }
-            ProjectEvent::SavesDiverted => (
-                Tone::Warning,
-                "What could not be written to the cart's folder is in its saved data. `egao saves` lists it.".into(),
+            ProjectEvent::SavesDiverted => warning(
+                "What could not be written to the cart's folder is in its saved data. \
+                 `egao saves` lists it."
+                    .into(),
             ),
-            ProjectEvent::NotLeft(error) => (
-                Tone::Bad,
-                format!(
-                    "Still open, because not everything is saved: {error:#}. Ask again to leave anyway. \
-                     What cannot be stored then goes to the terminal."
-                ),
-            ),
+            ProjectEvent::NotLeft(error) => bad(format!(
+                "Still open, because not everything is saved: {error:#}. Ask again to leave anyway. \
+                 What cannot be stored then goes to the terminal."
+            )),
             ProjectEvent::Unstored(unstored) => {
                 self.platform.log(&unstored.to_string());
                 let name = &unstored.name;
-                (Tone::Bad, format!("{name} could not be stored, so it was written to the terminal."))
+                bad(format!("{name} could not be stored, so it was written to the terminal."))
             }
-            ProjectEvent::Failed(error) => return Notice::failure(error),
-        };
-        Notice::new(tone, text)
+            ProjectEvent::Failed(error) => Notice::failure(error),
+        }
     }
 
     fn announce_export(&mut self, outcome: &ExportOutcome) {
@@ -151,10 +145,8 @@ impl Context {
                 match first_difference {
                     Some(frame) => {
                         let differs = format!("which differs from your play at frame {frame}");
-                        (
-                            Tone::Warning,
-                            format!("{saved} It tests the edited cart, {differs}. {test}"),
-                        )
+                        let text = format!("{saved} It tests the edited cart, {differs}. {test}");
+                        (Tone::Warning, text)
                     }
                     None if *ends_in_error => {
                         (Tone::Good, format!("{saved} It reproduces the error."))

@@ -115,16 +115,11 @@ impl Studio {
         self.shell.context.platform.elapsed()
     }
 
-    fn window(&self) -> Area {
-        let [width, height] = self.shell.remembered.size;
-        Area::new(0, 0, width, height)
-    }
-
     /// Lets every part describe itself, and act on the pointer.
     fn pass(&mut self) {
-        let window = self.window();
+        let window = self.shell.remembered.window();
         let text_size = (self.shell.remembered.text_size as f32 * self.pixel_ratio).round() as i32;
-        self.ui.pass(window, text_size, |ui| self.shell.show(ui, window));
+        self.ui.pass(window, text_size, |ui| self.shell.show(ui));
         self.shell.settle();
     }
 
@@ -198,7 +193,7 @@ impl App for Studio {
         let blinks = (self.now() - self.last_touched).as_millis() / BLINK.as_millis();
         self.ui.is_caret_lit = blinks.is_multiple_of(2);
         self.pass();
-        let window = self.window();
+        let window = self.shell.remembered.window();
         let picture = self.shell.trail.picture(&mut self.shell.context.session);
         self.ui.render(window, picture, scaling)
     }

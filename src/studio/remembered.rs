@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::settings::{Settings, TEXT_SIZES};
-use crate::platform::{Access, Platform, Urgency};
+use crate::platform::{Access, Area, Platform, Urgency};
 use crate::ui::screens::{HEIGHT, WIDTH};
 
 /// A remembered side of the window is kept within this, in pixels.
@@ -62,16 +62,15 @@ impl Remembered {
         state
     }
 
+    pub fn window(&self) -> Area {
+        Area::new(0, 0, self.size[0], self.size[1])
+    }
+
     pub fn store(&self, platform: &dyn Platform) {
-        if let Ok(text) = toml::to_string(self) {
-            // Nothing is lost if this fails: the next window opens as the settings say.
-            let _ = platform.storage().replace(
-                &path(platform),
-                text.as_bytes(),
-                Urgency::Quick,
-                Access::Usual,
-            );
-        }
+        let Ok(text) = toml::to_string(self) else { return };
+        let storage = platform.storage();
+        // Nothing is lost if this fails: the next window opens as the settings say.
+        let _ = storage.replace(&path(platform), text.as_bytes(), Urgency::Quick, Access::Usual);
     }
 }
 

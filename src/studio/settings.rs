@@ -172,10 +172,9 @@ impl Settings {
         bound.map(|&(chord, _)| chord).filter(|chord| !chord.key.is_on_gamepad())
     }
 
-    /// The key to name when offering a command.
-    pub fn key_name(&self, command: Command) -> String {
-        let key = self.keys(Binding::Command(command)).next();
-        key.map_or_else(|| format!("(the {command} key)"), |chord| chord.to_string())
+    /// The name of the first of a command's keys.
+    pub fn first_key(&self, command: Command) -> Option<String> {
+        Some(self.keys(Binding::Command(command)).next()?.to_string())
     }
 }
 

@@ -10,7 +10,7 @@ use super::shell::Shell;
 use crate::platform::Area;
 use crate::session::{InputSource, Transport};
 use crate::ui::notices::{Edge, Rooms};
-use crate::ui::screens::Screens;
+use crate::ui::screens::{HEIGHT, Screens, WIDTH};
 use crate::ui::{Ui, theme};
 
 /// The columns that a pane beside the game would like: 80 of text, line numbers and a scroll bar.
@@ -33,7 +33,8 @@ struct Arrangement {
 }
 
 impl Shell {
-    pub(super) fn show(&mut self, ui: &mut Ui, window: Area) {
+    pub(super) fn show(&mut self, ui: &mut Ui) {
+        let window = self.remembered.window();
         if let Some(screen) = self.open_at(Dock::Screen) {
             self.show_pane(ui, screen, window);
             let mut rooms = Rooms { rooms: vec![(window, Edge::Bottom)], game: Area::default() };
@@ -57,33 +58,22 @@ impl Shell {
         if has_panes && shares_keys && self.context.focus.is_none() {
             ui.within(layout.stage).outline(screens.upper.to, theme::ACCENT);
         }
-        let drawer_areas = divide_drawer(layout.drawer, &drawer, ui.line);
-        for (&kind, &area) in drawer.iter().zip(&drawer_areas) {
+        let drawer = divide_drawer(layout.drawer, &drawer, ui.line);
+        for &(kind, area) in &drawer {
             self.show_pane(ui, kind, area);
         }
         if let Some(kind) = side {
             self.show_pane(ui, kind, layout.side);
-            self.show_splitter(
-                &mut ui.scope("splitter", layout.splitter),
-                layout.splitter,
-                kind.dock,
-                window,
-            );
+            self.show_splitter(ui, layout.splitter, kind.dock);
         }
 
         let free = if shows_bar { Area { height: layout.bar.y, ..window } } else { window };
-        let mut rooms = notice_rooms(
-            ui,
-            layout,
-            screens,
-            free,
-            drawer.first().copied().zip(drawer_areas.first().copied()),
-        );
+        let mut rooms = notice_rooms(ui, layout, screens, free, drawer.first().copied());
         // The prompt shows an error itself, and so does the editor when it hides the game.
-        if !layout.stage.is_empty() && !self.is_open(&prompt::KIND) {
-            error_card::show(&mut ui.floating("notices"), &mut rooms, &mut self.context);
-        }
         if !layout.stage.is_empty() {
+            if !self.is_open(&prompt::KIND) {
+                error_card::show(&mut ui.floating("notices"), &mut rooms, &mut self.context);
+            }
             self.trail.show_card(&mut ui.floating("notices"), &mut rooms, &mut self.context);
         }
         self.show_notices(ui, &mut rooms);
@@ -94,7 +84,7 @@ impl Shell {
     }
 
     fn arrange(&self, ui: &Ui, window: Area) -> Arrangement {
-        let fits = |columns| WindowLayout::has_room_beside(window, columns, ui.column);
+        let fits = |columns| window.width >= WIDTH + columns * ui.column;
         let tool = self.open_at(Dock::Side);
         if !fits(FEWEST_SIDE_COLUMNS) && tool.is_some() && tool == self.context.focus {
             let drawer = Vec::from_iter(self.open_at(Dock::Tray));
@@ -119,14 +109,10 @@ impl Shell {
         Arrangement { layout: WindowLayout::new(window, wanted), side, drawer }
     }
 
-    /// Whether a pane that opens by itself would fit under the game.
+    /// Whether a pane that opens by itself would fit between the bar and the game at twice its size.
     pub(super) fn has_room_for_drawer(&self) -> bool {
-        let [width, height] = self.remembered.size;
-        WindowLayout::has_room_below(
-            Area::new(0, 0, width, height),
-            DRAWER_LINES,
-            self.remembered.text_size,
-        )
+        let line = self.remembered.text_size;
+        self.remembered.window().height >= 2 * HEIGHT + DRAWER_LINES * line + line * 3 / 2
     }
 
     /// In plain play the game has the whole window, until the pointer comes to the bar's place.
@@ -140,7 +126,7 @@ impl Shell {
         *session.transport() != Transport::Playing(InputSource::Player)
             || is_busy
             || is_pointed_at
-            || self.bar.is_menu_open()
+            || self.bar.is_menu_open
     }
 
     fn show_pane(&mut self, ui: &mut Ui, kind: &'static PaneKind, area: Area) {
@@ -198,7 +184,7 @@ impl Shell {
         let hint = if self.context.has_keys(side) {
             "Esc gives the game the keys".to_owned()
         } else {
-            let key = self.context.settings.key_name(Command::Toggle(side));
+            let key = self.context.key(Command::Toggle(side));
             format!("{key} gives the {} the keys", side.name)
         };
         let [_, mut below, ..] = layout.stage.around(layout.game);
@@ -209,7 +195,9 @@ impl Shell {
     }
 
     /// A double click goes back to the split that suits the window.
-    fn show_splitter(&mut self, ui: &mut Ui, area: Area, dock: Dock, window: Area) {
+    fn show_splitter(&mut self, ui: &mut Ui, area: Area, dock: Dock) {
+        let window = self.remembered.window();
+        let ui = &mut ui.scope("splitter", area);
         let Remembered { split, spare_split, .. } = &mut self.remembered;
         let split = if dock == Dock::Side { split } else { spare_split };
         let response = ui.splitter(area);
@@ -230,17 +218,20 @@ impl Shell {
 }
 
 /// The panes share the height equally, except that a tray takes no more than it can use.
-fn divide_drawer(mut drawer: Area, panes: &[&PaneKind], line: i32) -> Vec<Area> {
-    let mut areas = Vec::new();
-    for (index, kind) in panes.iter().enumerate().rev() {
-        let share = drawer.height / (index as i32 + 1);
-        let is_limited = kind.dock == Dock::Tray && index > 0;
-        areas.insert(
-            0,
-            drawer.cut_bottom(if is_limited { share.min(MOST_TRAY_LINES * line) } else { share }),
-        );
+fn divide_drawer(
+    mut drawer: Area,
+    panes: &[&'static PaneKind],
+    line: i32,
+) -> Vec<(&'static PaneKind, Area)> {
+    let mut placed = Vec::new();
+    for (index, &kind) in panes.iter().enumerate().rev() {
+        let mut height = drawer.height / (index as i32 + 1);
+        if kind.dock == Dock::Tray && index > 0 {
+            height = height.min(MOST_TRAY_LINES * line);
+        }
+        placed.insert(0, (kind, drawer.cut_bottom(height)));
     }
-    areas
+    placed
 }
 
 /// Cards go in the empty space around the game, or else over a pane, or else over the game.
@@ -263,14 +254,16 @@ fn notice_rooms(
         Some((_, area)) => area,
         None => Area::default(),
     };
-    let last = if layout.side.is_empty() { stage } else { above_footer(layout.side) };
-    let rooms = vec![
+    let mut rooms = vec![
         (below, Edge::Bottom),
         (above, Edge::Top),
         (left, Edge::Bottom),
         (right, Edge::Bottom),
         (drawer, Edge::Top),
-        (last, Edge::Bottom),
+        (above_footer(layout.side), Edge::Bottom),
     ];
+    if stage.width > layout.side.width {
+        rooms.push((stage, Edge::Bottom));
+    }
     Rooms { rooms, game: screens.bounds().intersect(layout.stage) }
 }

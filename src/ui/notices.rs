@@ -7,9 +7,12 @@ use crate::text::{text_columns, wrap};
 
 const MOST_SHOWN: usize = 4;
 const MOST_LINES: usize = 12;
-/// How many columns of text a card holds at most, and at least wherever there is a choice.
+/// The most columns of text that a card holds.
 const WIDEST: i32 = 96;
+/// Wherever there is a choice a card gets this many columns, or else is short and gets the narrowest.
+const COMFORTABLE: usize = 36;
 const NARROWEST: usize = 20;
+const MOST_LINES_WHEN_SHORT: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tone {
@@ -150,7 +153,10 @@ impl Rooms {
         let columns_of = |room: Area| (room.width / ui.column - 5).clamp(1, WIDEST) as usize;
         let height_in = |room: Area| measure(columns_of(room)).1 as i32 * ui.line + gap * 9 / 4;
         let fits = |&(room, _): &(Area, Edge)| {
-            columns_of(room) >= NARROWEST && height_in(room) <= room.height
+            let is_short = || measure(columns_of(room)).1 <= MOST_LINES_WHEN_SHORT;
+            let is_wide_enough =
+                columns_of(room) >= COMFORTABLE || columns_of(room) >= NARROWEST && is_short();
+            is_wide_enough && height_in(room) <= room.height
         };
         let index = self.rooms.iter().position(fits).unwrap_or(self.rooms.len() - 1);
         let (room, edge) = &mut self.rooms[index];

@@ -89,12 +89,8 @@ impl Raster<'_> {
         let (across, down) = (i64::from(to.0 - x), i64::from(to.1 - y));
         let steps = across.abs().max(down.abs()).max(1);
         for step in 0..=steps {
-            let pixel = Area::new(
-                x + (across * step / steps) as i32,
-                y + (down * step / steps) as i32,
-                1,
-                1,
-            );
+            let part_of = |length: i64| (length * step / steps) as i32;
+            let pixel = Area::new(x + part_of(across), y + part_of(down), 1, 1);
             self.fill(clip.intersect(pixel), colour);
         }
     }

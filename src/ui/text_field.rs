@@ -1,7 +1,7 @@
 //! One line of a buffer with its selection and caret, and the keyboard's input to it.
 
 use super::{Ui, theme};
-use crate::platform::{Area, Chord, Platform};
+use crate::platform::{Area, Chord, Key, Platform};
 use crate::text::{Buffer, find_all, text_columns};
 
 /// In a longer line than this only the part that shows is looked at, and it has no colours.
@@ -16,6 +16,10 @@ pub enum TextInput<'a> {
 }
 
 impl TextInput<'_> {
+    pub fn key(self) -> Option<Key> {
+        if let Self::Key(chord) = self { Some(chord.key) } else { None }
+    }
+
     /// Carries the input out in a field of one line.
     pub fn edit_field(self, field: &mut Buffer, platform: &dyn Platform) {
         match self {

@@ -19,6 +19,11 @@ impl<'a> Button<'a> {
         Self { name: title, title, ..Self::default() }
     }
 
+    /// The same, for a button or a tab that is lit while something is on.
+    pub fn toggle(title: &'a str, is_on: bool) -> Self {
+        Self { is_on, ..Self::new(title) }
+    }
+
     fn key_text(&self) -> String {
         if self.key.is_empty() { String::new() } else { format!("{} ", self.key) }
     }
@@ -48,6 +53,11 @@ impl Ui<'_> {
             self.state.tooltip = Some((area, button.tooltip.to_owned()));
         }
         response
+    }
+
+    /// Takes a button off the right of a bar.
+    pub fn button_right(&mut self, bar: &mut Area, button: Button) -> Response {
+        self.button(&mut bar.cut_right(self.button_width(&button)), button)
     }
 
     pub fn tab_width(&self, title: &str) -> i32 {

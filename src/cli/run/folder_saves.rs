@@ -47,7 +47,7 @@ impl FolderSaves {
             outcome =
                 outcome.context("a save went to the per-user folder, where `egao saves` lists it");
         }
-        for notice in self.flusher.take_notices() {
+        for notice in self.flusher.notices.drain(..) {
             terminal::log(notice);
         }
         outcome

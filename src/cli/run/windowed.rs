@@ -61,6 +61,6 @@ pub fn play(
         end: session.machine().clone(),
         log,
         capture: capture.take(),
-        has_lost_work: session.project.has_lost_work(),
+        has_lost_work: session.project.has_lost_work,
     })
 }

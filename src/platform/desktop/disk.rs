@@ -32,7 +32,7 @@ impl Storage for Disk {
         urgency: Urgency,
         access: Access,
     ) -> io::Result<()> {
-        make_parent(path)?;
+        system::make_parent(path, access)?;
         match write_and_rename(path, bytes, urgency, access) {
             // Another egao that was just starting took the unfinished file for a leftover.
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
@@ -87,8 +87,22 @@ impl Storage for Disk {
         fs::set_permissions(path, fs::Permissions::from_mode(mode | (mode & 0o444) >> 2))
     }
 
+    #[cfg(unix)]
+    fn make_private(&self, folder: &Path) {
+        use std::os::unix::fs::PermissionsExt;
+        const OTHERS: u32 = 0o077;
+        for path in [folder.to_owned()].into_iter().chain(self.paths_in(folder)) {
+            let Ok(metadata) = path.symlink_metadata() else { continue };
+            let mode = metadata.permissions().mode();
+            if !metadata.is_symlink() && mode & OTHERS != 0 {
+                // Some disks have no modes.
+                let _ = fs::set_permissions(path, fs::Permissions::from_mode(mode & !OTHERS));
+            }
+        }
+    }
+
     fn lock(&self, path: &Path) -> io::Result<Option<Lock>> {
-        make_parent(path)?;
+        system::make_parent(path, Access::Private)?;
         let path = path.with_added_extension("lock");
         let file = File::create(&path)?;
         match file.try_lock() {
@@ -136,9 +150,9 @@ fn write_and_rename(path: &Path, bytes: &[u8], urgency: Urgency, access: Access)
 
 #[cfg(unix)]
 mod system {
-    use std::fs::{File, Metadata};
+    use std::fs::{DirBuilder, File, Metadata};
     use std::io;
-    use std::os::unix::fs::{MetadataExt, OpenOptionsExt, fchown};
+    use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, fchown};
     use std::path::Path;
 
     use crate::platform::Access;
@@ -151,6 +165,12 @@ mod system {
 
     pub fn access(metadata: &Metadata) -> Access {
         if metadata.mode() & EVERYONE_READS == 0 { Access::Private } else { Access::Usual }
+    }
+
+    /// The folders that a private file needs are private too, since its name may tell something.
+    pub fn make_parent(path: &Path, access: Access) -> io::Result<()> {
+        let mode = if access == Access::Private { 0o700 } else { 0o777 };
+        DirBuilder::new().recursive(true).mode(mode).create(path.parent().unwrap_or(path))
     }
 
     /// Makes the file that will take the place of `replaced`. At no moment is it open to more people.
@@ -187,13 +207,13 @@ mod system {
         Access::Usual
     }
 
+    pub fn make_parent(path: &Path, _: Access) -> io::Result<()> {
+        std::fs::create_dir_all(path.parent().unwrap_or(path))
+    }
+
     pub fn create(path: &Path, _replaced: &Path, _: Access) -> io::Result<File> {
         File::create_new(path)
     }
-}
-
-fn make_parent(path: &Path) -> io::Result<()> {
-    fs::create_dir_all(path.parent().unwrap_or(path))
 }
 
 fn kind_of(file_type: fs::FileType) -> EntryKind {

@@ -6,7 +6,7 @@ use super::{Button, Ui, theme};
 use crate::builtins::Hardware;
 use crate::chips::video::Layout;
 use crate::platform::{Area, Point};
-use pages::{KeyPage, ROWS, pages};
+use pages::{PAGES, ROWS};
 
 /// A key that is held repeats after so many ticks, and then at every so many.
 const REPEAT_DELAY: u32 = 30;
@@ -17,8 +17,8 @@ const WIDEST_COLUMNS: i32 = 100;
 /// Where TOUCH finds the stylus, whichever key it is on.
 const KEY_POSITION: Point = (160, 160);
 
+#[derive(Default)]
 pub struct ScreenKeyboard {
-    pages: Vec<KeyPage>,
     page: usize,
     /// What the key that is held types, and for how many ticks it has been held.
     held: Option<(String, u32)>,
@@ -26,27 +26,16 @@ pub struct ScreenKeyboard {
     typed: String,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 enum Visibility {
     /// It opens by itself when INPUT waits.
+    #[default]
     Closed,
     /// INPUT opened it, and it closes by itself after so many more frames with none.
     ForInput(u32),
     ByUser,
     /// The user closed it after INPUT had opened it, so it stays closed for this cart.
     Declined,
-}
-
-impl Default for ScreenKeyboard {
-    fn default() -> Self {
-        Self {
-            pages: pages(),
-            page: 0,
-            held: None,
-            visibility: Visibility::Closed,
-            typed: String::new(),
-        }
-    }
 }
 
 impl ScreenKeyboard {
@@ -150,18 +139,14 @@ impl ScreenKeyboard {
         // The keys lie at the bottom, since notices may come over the top of the pane.
         room = room.cut_bottom(row_height * (ROWS as i32 + 2));
         let mut tabs = room.cut_top(row_height);
-        for (index, page) in self.pages.iter().enumerate() {
-            let tab = Button {
-                name: &format!("page {index}"),
-                is_on: index == self.page,
-                ..Button::new(&page.title)
-            };
+        for (index, page) in PAGES.iter().enumerate() {
+            let name = format!("page {index}");
+            let tab = Button { name: &name, ..Button::toggle(&page.title, index == self.page) };
             if ui.tab(&mut tabs, tab).is_clicked() {
                 self.page = index;
             }
         }
-        let close = Button::new("hide");
-        if ui.button(&mut tabs.cut_right(ui.button_width(&close)), close).is_clicked() {
+        if ui.button_right(&mut tabs, Button::new("hide")).is_clicked() {
             self.close(hardware);
         }
         self.show_function_keys(ui, room.cut_top(row_height), hardware);
@@ -175,11 +160,11 @@ impl ScreenKeyboard {
         ] {
             is_held |= self.key(ui, edge.cut_top(rows * row_height), key);
         }
-        let rows = self.pages[self.page].rows.clone();
+        let rows = &PAGES[self.page].rows;
         let width = room.width / rows[0].len() as i32;
         for characters in rows {
             let mut row = room.cut_top(row_height);
-            for character in characters.into_iter().map(String::from) {
+            for character in characters.iter().map(char::to_string) {
                 let area = row.cut_left(width);
                 if character != " " {
                     is_held |= self.key(ui, area, [&character; 3].map(String::as_str));

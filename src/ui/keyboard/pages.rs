@@ -1,5 +1,7 @@
 //! The characters on each page of the on-screen keyboard.
 
+use std::sync::LazyLock;
+
 /// The console's own pictures, and how many of them a row has.
 const GLYPHS: std::ops::RangeInclusive<char> = '\u{E200}'..='\u{E2FF}';
 const GLYPHS_A_ROW: usize = 18;
@@ -51,7 +53,9 @@ pub struct KeyPage {
     pub rows: Vec<Vec<char>>,
 }
 
-pub fn pages() -> Vec<KeyPage> {
+pub static PAGES: LazyLock<Vec<KeyPage>> = LazyLock::new(pages);
+
+fn pages() -> Vec<KeyPage> {
     let letters = LETTER_PAGES.map(|(title, rows)| KeyPage {
         title: title.to_owned(),
         rows: rows.iter().map(|row| row.chars().collect()).collect(),

@@ -62,3 +62,18 @@ fn a_bad_slot_is_refused_with_its_cause() {
     sandbox.write("game/cart.toml", "slots = { 1 = \"../far.prg\" }");
     sandbox.egao("run game --headless").says(2, &["cart.toml: slot 1: there is no program"]);
 }
+
+#[test]
+fn a_slot_file_from_elsewhere_has_its_includes_beside_it_or_in_the_cart() {
+    let sandbox = Sandbox::with(&[
+        ("game/main.prg", "USE 1:GREET:WAVE"),
+        ("game/hello.prg", "'not this one"),
+        ("game/wave.prg", "COMMON DEF WAVE\nPRINT \"WAVE\"\nEND"),
+        ("elsewhere/far.prg", "'#INCLUDE \"hello.prg\"\n'#INCLUDE \"wave.prg\""),
+        ("elsewhere/hello.prg", LIBRARY),
+    ]);
+    let record = "run game --headless --slot 1=elsewhere/far.prg --record a.replay";
+    sandbox.egao(record).says(0, &["HELLO\nWAVE"]);
+    sandbox.write("elsewhere/hello.prg", LIBRARY.replace("HELLO", "BYE"));
+    sandbox.egao("test a.replay").says(1, &["changed since the recording: slot 1"]);
+}

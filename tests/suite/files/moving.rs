@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::time::{Duration, SystemTime};
 
 use super::{COUNTER, Sandbox, contents};
 
@@ -135,7 +136,7 @@ fn what_the_first_release_stored_opens_and_then_follows() {
 
     // Moved before this release has seen it, the cart is known only by its name.
     sandbox.rename("game", "early/game");
-    sandbox.egao("run early/game --headless").says(1, &["a cart of this name", "--from game-"]);
+    sandbox.egao("run early/game --headless").says(1, &["may be this cart's", "--from game-"]);
     sandbox.rename("early/game", "game");
 
     assert_eq!(sandbox.egao("run game --headless").out, shown);
@@ -184,4 +185,66 @@ fn carts_that_share_only_the_starters_lines_are_unrelated() {
     };
     assert_eq!(replace_with(&format!("'a later version\n{grown}")), "2");
     assert_eq!(replace_with(&format!("{STRANGER}:END\n{starter}")), "a stranger sees .");
+}
+
+#[test]
+fn a_lone_program_takes_its_own_saves_and_not_its_neighbours() {
+    let diary = "SAVE \"TXT:DIARY\"+STR$(1),\"secret\":PRINT \"written\"";
+    let sandbox = Sandbox::with(&[("old/one.prg", COUNTER), ("old/diary.prg", diary)]);
+    sandbox.write("old/third.prg", "'stays");
+    sandbox.play_live("old/one.prg");
+    sandbox.play_live("old/diary.prg");
+    for (program, own, other) in [("one", "RUNS", "DIARY1"), ("diary", "DIARY1", "RUNS")] {
+        let moved = format!("{program}/{program}.prg");
+        sandbox.rename(&format!("old/{program}.prg"), &moved);
+        let listed = sandbox.egao(&format!("saves {moved}")).says(0, &[own, "--from old-"]);
+        assert!(!listed.out.contains(other), "{listed:?}");
+    }
+    sandbox.egao("saves old").says(0, &["has saved 2 files"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn data_without_a_record_are_offered_to_their_renamed_cart_and_not_given_to_a_newer_one() {
+    let sandbox = Sandbox::with(&[("neighbour/main.prg", COUNTER), ("other/main.prg", "?1")]);
+    sandbox.write("game/main.prg", COUNTER);
+    sandbox.play_live("game");
+    fs::remove_dir_all(sandbox.home().join("carts")).unwrap();
+    assert_eq!(sandbox.egao("run neighbour --headless").says(0, &["1"]).err, "");
+
+    sandbox.rename("game", "renamed");
+    assert_eq!(sandbox.egao("run other --headless").err, "");
+    sandbox.egao("run renamed --headless").says(0, &["--from game-"]);
+    drop(sandbox.start_live("renamed"));
+    sandbox.egao("run renamed --headless").says(0, &["--from game-"]);
+    sandbox.write("game/main.prg", STRANGER);
+    sandbox.egao("run game --headless").says(0, &["a stranger sees .", "--from game-"]);
+    assert_eq!(sandbox.play_live("game"), "a stranger sees .");
+    sandbox.egao("saves renamed --from game").says(0, &[]);
+    assert_eq!(sandbox.play_live("renamed"), "2");
+}
+
+#[test]
+fn only_the_old_records_of_carts_that_left_nothing_are_pruned() {
+    let sandbox = played();
+    for cart in ["gone", "here", "recent", "new"] {
+        sandbox.write(&format!("{cart}/main.prg"), format!("PRINT \"this is {cart}\""));
+    }
+    let records = || contents(&sandbox.home().join("carts")).into_keys();
+    sandbox.play_live("gone");
+    sandbox.play_live("here");
+    for record in records() {
+        let long_ago = SystemTime::now() - Duration::from_secs(31 * 24 * 3600);
+        fs::File::options().write(true).open(record).unwrap().set_modified(long_ago).unwrap();
+    }
+    sandbox.play_live("recent");
+    for cart in ["game", "gone", "recent"] {
+        fs::remove_dir_all(sandbox.path(cart)).unwrap();
+    }
+    sandbox.play_live("new");
+    let names = records().map(|path| path.file_name().unwrap().display().to_string());
+    let labels: Vec<_> = names.map(|name| name.split('-').next().unwrap().to_owned()).collect();
+    assert_eq!(labels, ["game", "here", "new", "recent"]);
+    sandbox.write("game/main.prg", COUNTER);
+    assert_eq!(sandbox.play_live("game"), "3");
 }

@@ -24,6 +24,20 @@ SAVE "TXT:NOTE","ノート":SAVE "TXT:CRLF",CHR$(13)+CHR$(10):SAVE "TXT:..","dot
 }
 
 #[test]
+fn a_file_that_changes_its_form_gets_one_notice() {
+    let tool = |array: &str| {
+        format!("DIM {array}:LOAD \"DAT:MAP\",M:FOR I=1 TO 3:SAVE \"DAT:MAP\",M:VSYNC:NEXT")
+    };
+    let sandbox = Sandbox::with(&[("tool.prg", &tool("M[0,0]")), ("map.csv", "1,2\n3,4")]);
+    assert_eq!(sandbox.egao("run tool.prg --headless --write").says(0, &[]).err, "");
+    sandbox.write("tool.prg", tool("M[0]"));
+    let ran =
+        sandbox.egao("run tool.prg --headless --write").says(0, &["BMAP has taken its place"]);
+    assert_eq!(ran.err.matches("map.csv cannot hold").count(), 1);
+    sandbox.egao("saves tool.prg --restore DAT:MAP").says(0, &[]);
+}
+
+#[test]
 fn a_file_keeps_its_path_and_its_old_contents_are_kept() {
     let tool = "FOR I=1 TO 3:SAVE \"TXT:LEVEL\",STR$(I):VSYNC:NEXT";
     let sandbox = Sandbox::with(&[("tool.prg", tool), ("Level.TXT", "the author's")]);
@@ -205,4 +219,26 @@ fn no_copy_of_a_private_file_is_open_to_others() {
     );
     assert!(sandbox.has_copy_of("b"));
     assert!(contents(&sandbox.home()).into_keys().all(|path| mode(path) == 0o600));
+}
+
+#[cfg(unix)]
+#[test]
+fn crash_replays_and_what_the_first_release_left_open_are_private() {
+    use std::os::unix::fs::PermissionsExt;
+    let sandbox = Sandbox::with(&[("main.prg", "WAIT 3:SPOFS 9,0,0")]);
+    let old_draft = sandbox.home().join("recovery/0-old.prg");
+    fs::create_dir_all(old_draft.parent().unwrap()).unwrap();
+    fs::write(&old_draft, "").unwrap();
+    fs::set_permissions(&old_draft, fs::Permissions::from_mode(0o644)).unwrap();
+    let mut session = sandbox.start_live("main.prg");
+    for _ in 0..5 {
+        session.step(egao::session::Direction::Forward);
+    }
+    session.close();
+    assert_eq!(contents(&sandbox.home().join("crashes")).len(), 2);
+    for file in contents(&sandbox.home()).into_keys() {
+        for path in [&file, file.parent().unwrap()] {
+            assert_eq!(path.metadata().unwrap().permissions().mode() & 0o077, 0, "{path:?}");
+        }
+    }
 }

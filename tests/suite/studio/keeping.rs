@@ -88,6 +88,35 @@ fn unsaved_text_of_a_renamed_file_is_pointed_out() {
 }
 
 #[test]
+fn a_save_reaches_a_program_that_was_renamed_under_the_window() {
+    for (cart, ticks) in [(ENTRY, 0), (ENTRY, 200), ("game", 0), ("game", 200)] {
+        let manifest = ("game/cart.toml", &b"entry = 'game.prg'"[..]);
+        let mut rig = Rig::new(&[(ENTRY, GAME.as_bytes()), manifest]).close_and_open(cart);
+        rig.press("F2");
+        rig.type_text("'precious\n");
+        rig.ticks(15);
+        rig.write("game/a copy.prg", GAME);
+        rig.rename(ENTRY, "game/renamed.prg");
+        rig.ticks(ticks);
+        rig.press("Ctrl+S");
+        rig.logged("game.prg has been renamed renamed.prg");
+        assert_eq!(rig.read("game/renamed.prg"), precious());
+        assert!(!rig.exists(ENTRY) && rig.files_under(Path::new("/user/recovery")).is_empty());
+        rig.write("game/renamed.prg", GAME.replace("SPEED=2", "SPEED=5"));
+        rig.until(|rig| rig.number("SPEED") == 5);
+    }
+}
+
+#[test]
+fn a_save_says_that_it_has_made_a_missing_file_again() {
+    let mut rig = edited();
+    rig.rename(ENTRY, "game/game.prg~");
+    rig.press("Ctrl+S");
+    rig.logged("game.prg had been deleted or moved");
+    assert_eq!([rig.read(ENTRY), rig.read("game/game.prg~")], [&precious(), GAME]);
+}
+
+#[test]
 fn a_save_reaches_a_folder_that_was_moved_under_the_window() {
     let mut rig = edited();
     rig.rename("game", "done/renamed");

@@ -145,6 +145,20 @@ fn notices_and_errors_keep_off_the_game_where_there_is_room() {
 }
 
 #[test]
+fn an_error_is_never_squeezed_into_a_narrow_margin() {
+    for (keys, width) in ["F8", "F3", "F2"]
+        .into_iter()
+        .flat_map(|keys| (1200..2000).step_by(110).map(move |width| (keys, width)))
+    {
+        let mut rig = Rig::program("SPOFS 9,0,0");
+        rig.size = (width, 730);
+        rig.press(keys);
+        let columns = rig.widget("notices/error").width / 8;
+        assert!(columns >= 36, "{keys} at {width}: {columns}");
+    }
+}
+
+#[test]
 fn the_menu_has_every_command_of_the_settings() {
     let mut rig = Rig::program(GAME);
     rig.platform.own_program.replace(Some("/bin/egao".into()));

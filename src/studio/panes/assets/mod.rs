@@ -74,10 +74,7 @@ impl Pane for AssetViewer {
         let mut bar = area.cut_top(ui.bar_height());
         ui.fill(bar, theme::BAR);
         for (index, (_, title)) in TABS.iter().enumerate() {
-            if ui
-                .tab(&mut bar, Button { is_on: index == self.tab, ..Button::new(title) })
-                .is_clicked()
-            {
+            if ui.tab(&mut bar, Button::toggle(title, index == self.tab)).is_clicked() {
                 self.turn_to(index, context);
             }
         }

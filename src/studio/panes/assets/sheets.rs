@@ -13,6 +13,7 @@ use crate::ui::notices::Notice;
 use crate::ui::{Ui, theme};
 
 const SIDE: i32 = PAGE_SIDE as i32;
+const WHOLE_PAGE: Area = Area { x: 0, y: 0, width: SIDE, height: SIDE };
 const TILE: i32 = 16;
 const DETAIL_COLUMNS: i32 = 26;
 const MOST_TEMPLATES_LISTED: usize = 12;
@@ -81,11 +82,8 @@ impl Sheet {
             Self::Font => {
                 let call = format!("CHR$(&H{number:X})");
                 let character = char::from_u32(number as u32).filter(|it| !it.is_control());
-                [
-                    call.clone(),
-                    character.map_or(call, String::from),
-                    format!("{place}code {number}"),
-                ]
+                let copied = character.map_or(call.clone(), String::from);
+                [call, copied, format!("{place}code {number}")]
             }
         }
     }
@@ -93,7 +91,7 @@ impl Sheet {
 
 /// Draws a part of a page in an area, as many times enlarged as fits.
 pub fn page_image(ui: &mut Ui, area: Area, page: &Page, part: Area) -> Viewport {
-    let part = part.intersect(Area::new(0, 0, SIDE, SIDE));
+    let part = part.intersect(WHOLE_PAGE);
     let rows = page.pixels().chunks(PAGE_SIDE).skip(part.y as usize).take(part.height as usize);
     ui.image(area, (part, Vec::from_iter(rows)), || picture_of(page, part))
 }
@@ -123,12 +121,7 @@ impl AssetViewer {
         let mut detail = view.cut_right(DETAIL_COLUMNS * ui.column);
         let zoom = (view.width / SIDE).max(1);
         let content = ui.scroll_area(view, SIDE * zoom, &mut self.scrolled_lines);
-        let viewport = page_image(
-            ui,
-            content.centre(SIDE * zoom, SIDE * zoom),
-            page,
-            Area::new(0, 0, SIDE, SIDE),
-        );
+        let viewport = page_image(ui, content.centre(SIDE * zoom, SIDE * zoom), page, WHOLE_PAGE);
 
         let response = ui.widget("sheet", viewport.to);
         let pointed = || sheet.number_at(viewport.to_picture(ui.pointer()), video);

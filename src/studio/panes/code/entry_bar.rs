@@ -71,12 +71,8 @@ impl EntryBar {
             }
             ui.plate(entry, theme::BAR);
             let caret = if self.field == Some(field) { caret } else { Caret::Hidden };
-            ui.text_field(
-                entry.inset(4, 0),
-                &self.buffers[field as usize],
-                caret,
-                Colouring::Plain,
-            );
+            let buffer = &self.buffers[field as usize];
+            ui.text_field(entry.inset(4, 0), buffer, caret, Colouring::Plain);
             if field != Field::Replace {
                 ui.label(&mut row, &format!(" {} ", self.outcome), theme::ACCENT);
             }

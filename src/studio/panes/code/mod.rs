@@ -91,12 +91,8 @@ impl CodeEditor {
     /// The problems in the file that shows.
     fn problems<'a>(&self, context: &'a Context) -> impl Iterator<Item = &'a Problem> + use<'a> {
         let file = &self.document(context).name;
-        context
-            .checker
-            .analysis
-            .problems
-            .iter()
-            .filter(move |problem| problem.position.file == *file)
+        let problems = &context.checker.analysis.problems;
+        problems.iter().filter(move |problem| problem.position.file == *file)
     }
 
     fn type_char(&mut self, character: char, context: &mut Context) {
@@ -257,9 +253,8 @@ impl Pane for CodeEditor {
                 context.request(position.clone().map_or(Request::Open(&KIND), Request::Reveal));
             }
             SessionEvent::Project(ProjectEvent::DraftRestored { file, .. }) => {
-                let is_text =
-                    self.reveal(&FilePosition { file: file.clone(), line: 0, column: 0 }, context);
-                if is_text {
+                let top = FilePosition { file: file.clone(), line: 0, column: 0 };
+                if self.reveal(&top, context) {
                     context.request(Request::Show(&KIND));
                 }
             }

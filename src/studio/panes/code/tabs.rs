@@ -34,11 +34,8 @@ impl CodeEditor {
             for (index, title) in row {
                 let name = index
                     .map_or("new file".into(), |index| format!("tab {}", documents[index].name));
-                let tab = Button {
-                    name: &name,
-                    is_on: *index == Some(self.current),
-                    ..Button::new(title)
-                };
+                let is_current = *index == Some(self.current);
+                let tab = Button { name: &name, ..Button::toggle(title, is_current) };
                 if ui.tab(&mut bar, tab).is_clicked() {
                     match *index {
                         Some(index) => self.current = index,

@@ -72,13 +72,7 @@ impl CodeEditor {
         }
         self.show_scroll_bar(ui, scroll_bar, &mut scroll, context);
         self.scrolls.insert(self.current, scroll);
-        self.draw_lines(
-            &mut ui.within(Area { width: gutter.width + area.width, ..gutter }),
-            gutter,
-            area,
-            scroll,
-            context,
-        );
+        self.draw_lines(ui, gutter, area, scroll, context);
         self.show_footer(ui, footer, context);
 
         let buffer = self.buffer(context);
@@ -149,16 +143,14 @@ impl CodeEditor {
         scroll: Scroll,
         context: &Context,
     ) {
+        let ui = &mut ui.within(Area { width: gutter.width + area.width, ..gutter });
         let buffer = self.buffer(context);
         let file = &self.document(context).name;
+        let is_code = context.session.project.is_code(file);
         let has_keys = context.has_keys(&KIND) && self.entry_bar.field.is_none();
         let style = LineStyle {
             scrolled: scroll.left,
-            colouring: if context.session.project.is_code(file) {
-                Colouring::Basic
-            } else {
-                Colouring::Plain
-            },
+            colouring: if is_code { Colouring::Basic } else { Colouring::Plain },
             caret: Caret::shown_if(has_keys),
             shows_selection: true,
             needle: &self.entry_bar.needle(),
@@ -193,15 +185,10 @@ impl CodeEditor {
                 let before =
                     text.slice(..problem.position.column.min(text.len_chars())).to_string();
                 let start = row.x + ui.text_width(&before) - scroll.left as i32 * ui.column;
-                ui.squiggle(
-                    Area::new(start, row.y, (end - start).max(ui.column), ui.line + 1),
-                    colour,
-                );
-                ui.text(
-                    (end + 3 * ui.column, row.y),
-                    &problem.message,
-                    mix(theme::PANEL, colour, 190),
-                );
+                let width = (end - start).max(ui.column);
+                ui.squiggle(Area::new(start, row.y, width, ui.line + 1), colour);
+                let faded = mix(theme::PANEL, colour, 190);
+                ui.text((end + 3 * ui.column, row.y), &problem.message, faded);
             }
         }
     }
@@ -247,11 +234,8 @@ impl CodeEditor {
         let worst = problems.iter().find(|it| it.severity == Severity::Error).or(problems.first());
         if let Some(worst) = worst {
             let badge = area.cut_top(ui.line);
-            ui.label_right(
-                &mut badge.clone(),
-                &format!("▲{} Ctrl+E", problems.len()),
-                colour_of(worst),
-            );
+            let count = format!("▲{} Ctrl+E", problems.len());
+            ui.label_right(&mut badge.clone(), &count, colour_of(worst));
             if ui.widget("next problem", badge).is_clicked() {
                 self.go_to_next_problem(context);
             }

@@ -24,9 +24,9 @@ struct KeyList;
 /// Keys, each with what it does.
 type Rows = Vec<(String, &'static str)>;
 
-fn game_rows(settings: &Settings) -> Rows {
+fn game_rows(context: &Context) -> Rows {
     use Control::*;
-    let keys = |control| settings.keys(Binding::Control(control)).map(|chord| chord.to_string());
+    let keys = |control| context.settings.keys(Binding::Control(control)).map(|it| it.to_string());
     let all = |control| keys(control).collect::<Vec<_>>().join(" ");
     let four = |controls: [Control; 4]| {
         let names = controls.map(|control| keys(control).next().unwrap_or_default()).join(" ");
@@ -39,18 +39,17 @@ fn game_rows(settings: &Settings) -> Rows {
         (four([StickUp, StickLeft, StickDown, StickRight]), "Circle Pad"),
     ];
     let buttons = buttons.map(|(control, name)| (all(control), name));
-    let first_function_key = settings.key_name(Command::FunctionKey(1)).replace("Key", "");
+    let first_function_key = context.key(Command::FunctionKey(1)).replace("Key", "");
     let others = [("mouse".to_owned(), "stylus"), (format!("{first_function_key}..5"), "KEY 1-5")];
     pads.into_iter().chain(buttons).chain(others).collect()
 }
 
 /// The game's keys, the console's, and those of each pane that has its own.
-fn sections(settings: &Settings) -> Vec<(String, Rows)> {
-    let first_key = |command| settings.keys(Binding::Command(command)).next();
+fn sections(context: &Context) -> Vec<(String, Rows)> {
     let commands = all_commands()
-        .filter_map(|(command, _, help)| Some((first_key(command)?.to_string(), help)));
+        .filter_map(|(command, _, help)| Some((context.settings.first_key(command)?, help)));
     let mut sections =
-        vec![("GAME".into(), game_rows(settings)), ("CONSOLE".into(), commands.collect())];
+        vec![("GAME".into(), game_rows(context)), ("CONSOLE".into(), commands.collect())];
     for pane in PANES.iter().filter(|pane| !pane.own_keys.is_empty()) {
         let rows = pane.own_keys.iter().map(|&(keys, help)| (keys.to_owned(), help));
         sections.push((pane.name.to_uppercase(), rows.collect()));
@@ -63,7 +62,7 @@ impl Pane for KeyList {
         if ui.is_pressed_within() {
             context.request(Request::Close(&KIND));
         }
-        let sections = sections(&context.settings);
+        let sections = sections(context);
         let column = ui.column;
         let keys_width = |rows: &Rows| {
             (rows.iter().map(|(keys, _)| text_columns(keys)).max().unwrap_or(0) as i32 + 1) * column
@@ -98,7 +97,7 @@ impl Pane for KeyList {
     }
 
     fn input(&mut self, input: TextInput, context: &mut Context) {
-        if matches!(input, TextInput::Key(chord) if !chord.key.is_modifier()) {
+        if input.key().is_some_and(|key| !key.is_modifier()) {
             context.request(Request::Close(&KIND));
         }
     }

@@ -72,12 +72,9 @@ impl Pane for Inspector {
     }
 
     fn show_over_game(&mut self, ui: &mut Ui, screens: Screens, context: &mut Context) {
+        let video = &context.session.machine().hardware.video;
         for viewport in screens.viewports() {
-            self.draw_marks(
-                &mut ui.within(viewport.to),
-                viewport,
-                &context.session.machine().hardware.video,
-            );
+            self.draw_marks(&mut ui.within(viewport.to), viewport, video);
         }
     }
 
@@ -121,8 +118,8 @@ impl Inspector {
 
     fn show_meter(&mut self, ui: &mut Ui, room: &mut Area) {
         let mut bar = room.cut_top(ui.bar_height());
-        let button = Button { is_on: self.shows_hit_boxes, ..Button::new("hit boxes") };
-        if ui.button(&mut bar.cut_right(ui.button_width(&button)), button).is_clicked() {
+        if ui.button_right(&mut bar, Button::toggle("hit boxes", self.shows_hit_boxes)).is_clicked()
+        {
             self.shows_hit_boxes = !self.shows_hit_boxes;
         }
         let now = self.loads.front().copied().unwrap_or(0.0);
@@ -151,11 +148,8 @@ fn show_row(ui: &mut Ui, mut area: Area, index: usize, row: &Row, context: &mut 
         Row::Value(name, value) => {
             let width = (NAME_COLUMNS * ui.column).max(ui.text_width(name) + 2 * ui.column);
             ui.label(&mut area.cut_left(width).inset(ui.column / 2, 0), name, theme::DIM);
-            ui.label(
-                &mut area,
-                value,
-                if value.starts_with('"') { theme::STRING } else { theme::NUMBER },
-            );
+            let colour = if value.starts_with('"') { theme::STRING } else { theme::NUMBER };
+            ui.label(&mut area, value, colour);
         }
         Row::Call(routine, position) => {
             let response = ui.widget(&format!("row {index}"), area);
@@ -165,11 +159,8 @@ fn show_row(ui: &mut Ui, mut area: Area, index: usize, row: &Row, context: &mut 
             if response.is_clicked() {
                 context.request(Request::Reveal(position.clone()));
             }
-            ui.label_right(
-                &mut area,
-                &format!(" {}:{}", position.file, position.line + 1),
-                theme::BUILTIN,
-            );
+            let place = format!(" {}:{}", position.file, position.line + 1);
+            ui.label_right(&mut area, &place, theme::BUILTIN);
             ui.label(&mut area, routine, theme::TEXT);
         }
     }

@@ -37,7 +37,7 @@ impl KeyboardPane {
             (true, false) => context.request(Request::Close(&KIND)),
             (false, false) if is_polling && !self.has_been_offered => {
                 self.has_been_offered = true;
-                let key = context.settings.key_name(Command::Toggle(&KIND));
+                let key = context.key(Command::Toggle(&KIND));
                 context.notify(Notice::hint(format!(
                     "This program reads the keyboard. {key} shows one with kana."
                 )));

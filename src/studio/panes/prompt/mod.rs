@@ -121,12 +121,8 @@ impl Pane for Prompt {
         let mut entry = room.cut_bottom(ui.bar_height());
         ui.plate(entry.inset(-ui.column / 2, 2), theme::BAR);
         ui.label(&mut entry, "> ", theme::ACCENT);
-        ui.text_field(
-            entry,
-            &self.line,
-            Caret::shown_if(context.has_keys(&KIND)),
-            Colouring::Basic,
-        );
+        let caret = Caret::shown_if(context.has_keys(&KIND));
+        ui.text_field(entry, &self.line, caret, Colouring::Basic);
         self.scroll_up(-ui.scrolled_lines() as isize);
         self.draw_transcript(ui, room);
     }
@@ -139,8 +135,7 @@ impl Pane for Prompt {
     }
 
     fn input(&mut self, input: TextInput, context: &mut Context) {
-        let key = if let TextInput::Key(chord) = input { Some(chord.key) } else { None };
-        match key {
+        match input.key() {
             Some(Key::Enter) => self.enter(context),
             Some(Key::Up) => self.recall(self.recalled + 1),
             Some(Key::Down) => self.recall(self.recalled.saturating_sub(1)),

@@ -64,11 +64,8 @@ impl Shelf {
             (Some(cart), _) => {
                 cart.draw(ui, card);
                 let is_bundled = matches!(cart.listing, shelf::Listing::Bundled(_));
-                ui.label_right(
-                    &mut caption,
-                    if is_bundled { " bundled" } else { " this folder" },
-                    theme::FAINT,
-                );
+                let origin = if is_bundled { " bundled" } else { " this folder" };
+                ui.label_right(&mut caption, origin, theme::FAINT);
                 ui.label(&mut caption, cart.listing.name(), theme::TEXT);
             }
             (None, Some(name)) => {
@@ -89,9 +86,7 @@ impl Shelf {
 fn open(request: &OpenRequest, context: &mut Context) -> bool {
     let has_opened = context.session.open(request);
     if has_opened {
-        context.request(Request::Close(&KIND));
-        context.request(Request::Close(&prompt::KIND));
-        context.request(Request::FocusGame);
+        context.turn_to_game();
     }
     has_opened
 }
@@ -126,10 +121,8 @@ impl Pane for Shelf {
                 self.choose(context);
             }
             let resting = if response.is_hovered { theme::DIM } else { theme::EDGE };
-            ui.plate(
-                card.inset(-2, -2),
-                if index == self.chosen { theme::ACCENT } else { resting },
-            );
+            let border = if index == self.chosen { theme::ACCENT } else { resting };
+            ui.plate(card.inset(-2, -2), border);
             self.draw_card(&mut ui.within(card), card, index);
         }
     }
@@ -139,7 +132,7 @@ impl Pane for Shelf {
     }
 
     fn input(&mut self, input: TextInput, context: &mut Context) {
-        let key = if let TextInput::Key(chord) = input { Some(chord.key) } else { None };
+        let key = input.key();
         let control = key.and_then(|key| context.settings.control(key));
         match (&mut self.new_name, key, control) {
             (Some(name), Some(Key::Enter), _) => {
@@ -187,12 +180,8 @@ impl Pane for Shelf {
         if let Some(chosen) = self.carts.get_mut(self.chosen).filter(|cart| cart.is_ready()) {
             chosen.step(&*context.platform);
         }
-        let in_view = self
-            .carts
-            .iter_mut()
-            .skip(self.top_row * self.across)
-            .take(ROWS_PREPARED * self.across);
-        for cart in in_view {
+        let first = self.top_row * self.across;
+        for cart in self.carts.iter_mut().skip(first).take(ROWS_PREPARED * self.across) {
             while !cart.is_ready() && deadline.has_time() {
                 cart.step(&*context.platform);
             }
@@ -204,8 +193,7 @@ fn draw_heading(ui: &mut Ui, mut area: Area, context: &Context) {
     ui.image(area.cut_left(area.height), "smile", smile);
     area.cut_left(2 * ui.column);
     ui.label(&mut area.cut_top(ui.line * 3 / 2), "egao", theme::ACCENT);
-    let [editor, help] =
-        [&code::KIND, &help::KIND].map(|pane| context.settings.key_name(Command::Toggle(pane)));
+    let [editor, help] = [&code::KIND, &help::KIND].map(|pane| context.key(Command::Toggle(pane)));
     let hint =
         format!("Enter plays a cart. Then {editor} edits it as it runs. {help} lists the keys.");
     ui.label(&mut area, &hint, theme::DIM);
