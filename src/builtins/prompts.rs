@@ -33,9 +33,12 @@ pub struct Prompts {
     function_keys: [Vec<u16>; 5],
 }
 
+/// KEY 1 to 5 start as commands for DIRECT mode.
+const DEFAULT_FUNCTION_KEYS: [&str; 5] = ["FILES", "LOAD\"", "SAVE\"", "LIST ERR\r", "RUN\r"];
+
 impl Default for Prompts {
     fn default() -> Self {
-        let function_keys = ["FILES", "LOAD\"", "SAVE\"", "LIST ERR\r", "RUN\r"].map(units);
+        let function_keys = DEFAULT_FUNCTION_KEYS.map(units);
         Self { line: None, awaited: false, function_keys }
     }
 }
@@ -49,6 +52,17 @@ impl Hardware {
     /// The texts of KEY 1 to 5.
     pub fn function_keys(&self) -> [String; 5] {
         self.prompts.function_keys.each_ref().map(|text| String::from_utf16_lossy(text))
+    }
+
+    /// The same, with no text for each key that the program has left as it was.
+    pub fn own_function_keys(&self) -> [String; 5] {
+        let mut texts = self.function_keys();
+        for (text, default) in texts.iter_mut().zip(DEFAULT_FUNCTION_KEYS) {
+            if text == default {
+                text.clear();
+            }
+        }
+        texts
     }
 
     /// Closes a line or a dialog that the program has stopped waiting for, as after an edit.

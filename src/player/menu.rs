@@ -5,9 +5,12 @@ use std::rc::Rc;
 use strum::VariantArray;
 
 use super::Player;
+use super::preferences::NeededBy;
+use super::view::control_name;
 use crate::basic::{Error, Status};
 use crate::platform::Key;
 use crate::session::{Control, ExportKind, Stroke};
+use crate::ui::keyboard::ScreenKeyboard;
 use crate::ui::notices::{Notice, Topic};
 
 const VOLUME_STEP: i32 = 10;
@@ -108,7 +111,10 @@ impl Player {
         let Some(&Menu { page, selected, deaf_ticks: 0 }) = self.menu.as_ref() else { return };
         if let Page::Binding(control) = page {
             if stroke == Stroke::First {
-                self.preferences.bind(key, control);
+                if let Err(NeededBy(other)) = self.preferences.bind(key, control) {
+                    let other = control_name(other);
+                    self.notices.add(Notice::hint(format!("{other} has only {key}, so keeps it")));
+                }
                 self.back_out();
             }
             return;
@@ -177,7 +183,7 @@ impl Player {
                 let frame_limit = self.session.frame_limit;
                 self.session = session;
                 self.session.frame_limit = frame_limit;
-                self.keyboard = Default::default();
+                self.keyboard = ScreenKeyboard::for_player();
                 self.menu = None;
             }
             Err(error) => self.notices.add(Notice::failure(&error)),

@@ -20,6 +20,9 @@ pub struct Preferences {
     keys: Vec<(Key, Control)>,
 }
 
+/// The control that a binding would leave with no key.
+pub struct NeededBy(pub Control);
+
 #[derive(Deserialize, Serialize)]
 struct PreferencesFile {
     volume: i32,
@@ -63,14 +66,25 @@ impl Preferences {
         self.keys.iter().filter(move |&&(_, bound)| bound == control).map(|&(key, _)| key)
     }
 
-    /// The key loses its old job, and takes the place of the control's keys on its own device.
-    pub fn bind(&mut self, key: Key, control: Control) {
-        self.keys.retain(|&(old_key, old_control)| {
-            let is_replaced =
-                old_control == control && old_key.is_on_gamepad() == key.is_on_gamepad();
-            old_key != key && !is_replaced
-        });
+    /// The key takes the place of the control's keys on its own device. If it was another control's
+    /// only key there, the two controls swap keys. It is refused if there is none to give in return.
+    pub fn bind(&mut self, key: Key, control: Control) -> Result<(), NeededBy> {
+        let on_device = |control| -> Vec<Key> {
+            self.keys(control).filter(|it| it.is_on_gamepad() == key.is_on_gamepad()).collect()
+        };
+        let replaced = on_device(control);
+        let bereft = self.control(key).filter(|&old| old != control && on_device(old) == [key]);
+        if let Some(bereft) = bereft
+            && replaced.is_empty()
+        {
+            return Err(NeededBy(bereft));
+        }
+        self.keys.retain(|(old_key, _)| *old_key != key && !replaced.contains(old_key));
         self.keys.push((key, control));
+        if let Some(bereft) = bereft {
+            self.keys.extend(replaced.into_iter().map(|old_key| (old_key, bereft)));
+        }
+        Ok(())
     }
 
     pub fn reset_keys(&mut self) {

@@ -205,6 +205,6 @@ fn title_of(item: Item) -> String {
 }
 
 /// Such as `ZL` or `STICK UP`.
-fn control_name(control: Control) -> String {
+pub fn control_name(control: Control) -> String {
     control.to_string().replace('_', " ").to_uppercase()
 }

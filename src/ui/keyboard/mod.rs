@@ -24,6 +24,8 @@ pub struct ScreenKeyboard {
     held: Option<(String, u32)>,
     visibility: Visibility,
     typed: String,
+    /// Whether it shows only those function keys that the program has set.
+    is_for_player: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -39,6 +41,11 @@ enum Visibility {
 }
 
 impl ScreenKeyboard {
+    /// A keyboard without the commands for DIRECT mode, which a player has no use for.
+    pub fn for_player() -> Self {
+        Self { is_for_player: true, ..Self::default() }
+    }
+
     pub fn is_open(&self) -> bool {
         matches!(self.visibility, Visibility::ForInput(_) | Visibility::ByUser)
     }
@@ -124,11 +131,18 @@ impl ScreenKeyboard {
     }
 
     fn show_function_keys(&mut self, ui: &mut Ui, mut row: Area, hardware: &Hardware) {
-        let texts = hardware.function_keys();
+        let texts = if self.is_for_player {
+            hardware.own_function_keys()
+        } else {
+            hardware.function_keys()
+        };
         let width = row.width / texts.len() as i32;
         for (index, text) in texts.iter().enumerate() {
             let title = text.replace('\r', "↵").replace(char::is_control, " ");
-            self.key(ui, row.cut_left(width), [&format!("KEY {}", index + 1), &title, text]);
+            let area = row.cut_left(width);
+            if !text.is_empty() {
+                self.key(ui, area, [&format!("KEY {}", index + 1), &title, text]);
+            }
         }
     }
 

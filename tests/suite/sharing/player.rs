@@ -159,6 +159,25 @@ fn a_changed_key_is_kept_for_the_next_play() {
 }
 
 #[test]
+fn no_binding_leaves_a_button_without_a_key() {
+    let mut play = Play::program(COUNTER);
+    play.press("Esc");
+    play.tap("menu/Keys");
+    play.tap("menu/A");
+    play.press("X");
+    assert!(play.shown().contains("B Z Space"), "{}", play.shown());
+    play.tap("menu/STICK UP");
+    play.press("PadUp");
+    assert!(play.shown().contains("UP has only PadUp"), "{}", play.shown());
+}
+
+#[test]
+fn the_keyboard_has_only_the_function_keys_that_the_game_has_set() {
+    let play = Play::program("KEY 2,\"NORTH\":INPUT A$");
+    assert!(play.shown().contains("NORTH") && !play.shown().contains("FILES"), "{}", play.shown());
+}
+
+#[test]
 fn input_brings_up_the_keyboard_and_a_tap_is_the_stylus() {
     let mut play = Play::program("INPUT A$\nREPEAT:VSYNC:TOUCH OUT T,X,Y:UNTIL T");
     for key in ["keyboard/H", "keyboard/I", "keyboard/Enter", "game/touch screen"] {
