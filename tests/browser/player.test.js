@@ -1,10 +1,11 @@
 // A game's page, as its players meet it.
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
+import fs from "node:fs";
+import { after } from "node:test";
 
 import { devices } from "playwright-core";
 
-import { Rig, findColour, logs, open, press, refreshes, runFrames, screenshot, shows, until } from "./rig.js";
+import { Rig, clickAwayFrom, findColour, logs, open, press, refreshes, runFrames, screenshot, shows, test, until } from "./rig.js";
 
 const RED = [255, 0, 0];
 const BLUE = [0, 0, 255];
@@ -67,7 +68,7 @@ test("the shooter plays from a file, fills the screen, and saves a replay that p
   assert.match(rig.egao("test", replay), /1 passed/);
 });
 
-test("keys, the stylus and sound work, and a save outlives a reload and a new export", async (t) => {
+test("keys, the stylus and sound work, and a save outlives a reload, a move and a new export", async (t) => {
   const context = await rig.profile(t);
   await context.addInitScript(listen);
   const page = await open(context, inputs);
@@ -84,8 +85,10 @@ test("keys, the stylus and sound work, and a save outlives a reload and a new ex
 
   await count(page, page, 1);
   await page.waitForFunction(() => window.loudest > 0.01);
-  rig.exportProgram("inputs", `${INPUTS}\n'a later version`);
   await page.reload();
+  await shows(page, /COUNT1/);
+  fs.renameSync(rig.path("inputs"), rig.path("moved"));
+  await page.goto(rig.exportProgram("moved", `${INPUTS}\n'a later version`));
   await shows(page, /COUNT1/);
   await page.goto(rig.exportProgram("other", INPUTS));
   await shows(page, /COUNT0/);
@@ -99,7 +102,7 @@ test("in a sandboxed frame the game plays, sounds, and says once that it cannot 
   const page = await open(context, rig.url("site.html"));
   const frame = page.frames()[1];
   await shows(frame, /COUNT0/);
-  await page.mouse.click(20, 20);
+  await clickAwayFrom(page.mainFrame(), 20, 20);
   await page.keyboard.down("ArrowDown");
   await shows(frame, /BUTTONS2 /);
   await page.keyboard.up("ArrowDown");
@@ -112,7 +115,7 @@ test("in a sandboxed frame the game plays, sounds, and says once that it cannot 
   assert.equal(page.lines.filter((line) => /cannot save|safe now/.test(line)).length, 1);
   assert.equal(await page.evaluate(() => scrollY), 0);
 
-  await page.mouse.click(1000, 20);
+  await clickAwayFrom(frame, 1000, 20);
   await page.keyboard.press("ArrowDown");
   await page.waitForFunction(() => scrollY > 0);
 });

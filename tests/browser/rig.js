@@ -4,13 +4,17 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import { test as unboundedTest } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
 import { chromium } from "playwright-core";
 
-/** No test is timed: this only ends the wait for something that will never happen. */
-const PATIENCE = 180_000;
+/** No test is timed: these only end the wait for something that will never happen, in milliseconds. */
+const PATIENCE = 60_000;
+const LONGEST_TEST = 180_000;
 const EGAO = process.env.EGAO ?? fileURLToPath(new URL("../../target/debug/egao", import.meta.url));
+
+export const test = (name, body) => unboundedTest(name, { timeout: LONGEST_TEST }, body);
 
 function findChromium() {
   const names = ["chromium", "chromium-browser", "google-chrome"];
@@ -48,7 +52,7 @@ export class Rig {
 
   egao(...words) {
     const env = { ...process.env, EGAO_HOME: this.path("home") };
-    return execFileSync(EGAO, words, { cwd: this.folder, env, encoding: "utf8", stdio: "pipe" });
+    return execFileSync(EGAO, words, { cwd: this.folder, env, encoding: "utf8", stdio: "pipe", timeout: PATIENCE });
   }
 
   /** Exports a folder that holds one program, and returns the page's address. */
@@ -110,6 +114,19 @@ export const logs = (page, pattern) => until(() => page.lines.join("\n"), patter
 
 export async function press(page, ...keys) {
   for (const key of keys) await page.keyboard.press(key);
+}
+
+/**
+ * Clicks to take the keys away from a frame. Chromium sends a key to the process that it last heard had the
+ * focus, so one pressed straight after the click may go astray. The frame is told only once Chromium has heard.
+ */
+export async function clickAwayFrom(frame, x, y) {
+  await frame.evaluate(() => {
+    window.hasLostKeys = false;
+    addEventListener("blur", () => (window.hasLostKeys = true), { once: true });
+  });
+  await frame.page().mouse.click(x, y);
+  await frame.waitForFunction(() => window.hasLostKeys);
 }
 
 export async function runFrames(page, count) {
