@@ -60,12 +60,18 @@ fn carts() -> Result<()> {
             if file.is_dir() {
                 folders.push(path + "/");
             } else if !name.starts_with('.') && !name.contains(".replay") {
-                rows.push(format!("({path:?}, include_bytes!({file:?})),"));
+                rows.push((path, file));
             }
         }
     }
     rows.sort();
-    let list = format!("&[{}]", rows.concat());
+    let mut list = String::from("&[");
+    for (path, file) in rows {
+        // An exported game may include a library, but has no use for the other games.
+        let condition = if path.starts_with("lib/") { "" } else { "#[cfg(not(player_only))]" };
+        list += &format!("{condition} ({path:?}, include_bytes!({file:?})),");
+    }
+    list += "]";
     Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("carts.rs"), list)?)
 }
 

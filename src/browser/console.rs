@@ -6,9 +6,11 @@ use std::rc::Rc;
 use anyhow::{Context, Result, anyhow, ensure};
 use zip::CompressionMethod;
 
+use crate::cart::export::check_size;
 use crate::cart::file_index::{Form, Listed};
 use crate::cart::{Kind, container};
-use crate::platform::Platform;
+use crate::platform::web::storage::BrowserStorage;
+use crate::platform::{Platform, Storage};
 use crate::project::archive::{Archive, is_zip};
 use crate::project::link::Link;
 use crate::project::{CartLocation, Document, Project, RunConfig, received, replay_files};
@@ -20,7 +22,8 @@ use crate::wording::first_few;
 /// How many added files a notice names.
 const MOST_NAMED: usize = 8;
 
-/// A file's name, and its bytes if the browser could read them.
+/// A file's name, and its bytes if the browser could read them. The name of a file in a dropped
+/// folder is a path that starts with that folder.
 pub type ReceivedFile = (String, Option<Vec<u8>>);
 
 /// Whether a link also holds the play so far.
@@ -102,11 +105,38 @@ impl Console<'_> {
     pub fn delete_project(&mut self) {
         self.attempt(|console| {
             console.0.session().project.delete()?;
-            let blank = Project::blank(console.platform())?;
-            console.0.open(blank);
-            console.0.open_shelf();
+            console.go_to_shelf()
+        });
+    }
+
+    /// Deals with another tab's deletion of the open project. Unsaved edits bring it back.
+    pub fn follow_deletion(&mut self, files: &BrowserStorage) {
+        let Ok(entry) = self.0.session().project.own_entry() else { return };
+        if files.exists(&entry) {
+            return;
+        }
+        let name = entry.file_name().unwrap_or_default().display();
+        self.attempt(|console| {
+            let text = if console.has_unsaved_edits() {
+                files.restore(&entry)?;
+                console.0.session().project.rewrite_recovery_copies();
+                format!(
+                    "Another tab deleted {name}. It is back, since you have unsaved edits here."
+                )
+            } else {
+                console.go_to_shelf()?;
+                format!("Another tab has deleted {name}.")
+            };
+            console.notify(Tone::Warning, text);
             Ok(())
         });
+    }
+
+    fn go_to_shelf(&mut self) -> Result<()> {
+        let blank = Project::blank(self.platform())?;
+        self.0.open(blank);
+        self.0.open_shelf();
+        Ok(())
     }
 
     /// A name by which [`open_bookmark`](Self::open_bookmark) finds the open cart again.
@@ -148,12 +178,21 @@ impl Console<'_> {
     }
 
     fn try_receive(&mut self, received: Vec<ReceivedFile>) -> Result<()> {
+        // The page stops reading a drop that is past these limits.
+        let sizes = received.iter().flat_map(|(_, bytes)| bytes).map(Vec::len);
+        check_size(received.len(), sizes.sum())?;
         let mut files = Archive::default();
         let mut cart_name = None;
         let mut replay = None;
         for (name, bytes) in received {
-            let bytes = bytes.with_context(|| format!("cannot read {name}: zip a folder first"))?;
-            if replay_files::is_replay(Path::new(&name)) {
+            let bytes = bytes.with_context(|| format!("cannot read {name}"))?;
+            if let Some((folder, _)) = name.split_once('/') {
+                let file = name.rsplit('/').next().unwrap_or_default();
+                if is_program(file, &bytes) {
+                    cart_name.get_or_insert(folder.to_owned());
+                }
+                files.add(&name, &bytes).context(name.clone())?;
+            } else if replay_files::is_replay(Path::new(&name)) {
                 replay = Some(decode_replay(&name, &bytes)?);
             } else if !name.ends_with(".replay.png") {
                 files.add_unpacking(&name, &bytes).context(name.clone())?;
@@ -161,12 +200,12 @@ impl Console<'_> {
             }
         }
         if let Some(name) = cart_name {
+            let files = files.without_top_folders();
             let location = Project::install(&*self.platform(), &name, &files).context(name)?;
             return self.open(location, replay.as_ref());
         }
         if !files.0.is_empty() {
-            self.0.session().project.add_files(&files)?;
-            let names = Vec::from_iter(files.0.into_keys());
+            let names = self.0.session().project.add_files(files)?;
             self.notify(Tone::Good, format!("Added {}", first_few(&names, MOST_NAMED)));
         }
         match replay {
@@ -227,11 +266,12 @@ fn decode_replay(name: &str, bytes: &[u8]) -> Result<Replay> {
 
 /// The name for a new project, if the file is a program or holds some.
 fn name_of_cart(file: &str, bytes: &[u8]) -> Option<String> {
-    let listed = Listed::new(file, bytes);
-    let is_3ds_text = listed.form == Form::Container && listed.kind == Kind::Text;
-    let is_cart = is_zip(bytes)
-        || container::is_project(bytes)
-        || listed.kind == Kind::Program
-        || is_3ds_text;
+    let is_cart = is_zip(bytes) || container::is_project(bytes) || is_program(file, bytes);
     is_cart.then(|| Path::new(file).file_stem().unwrap_or_default().display().to_string())
+}
+
+/// A 3DS keeps its programs as texts.
+fn is_program(file: &str, bytes: &[u8]) -> bool {
+    let listed = Listed::new(file, bytes);
+    listed.kind == Kind::Program || listed.form == Form::Container && listed.kind == Kind::Text
 }

@@ -38,7 +38,11 @@ fn try_digest(cases: &[u8]) -> Result<String> {
     cases.write_into(&storage, Path::new("/"))?;
 
     let mut text = String::new();
-    for (part, description) in parts(&storage)? {
+    let mut parts = Vec::from(player_parts());
+    if !cfg!(player_only) {
+        parts.extend(console_parts(&storage)?);
+    }
+    for (part, description) in parts {
         writeln!(text, "{part}: {:016x}", xxh3_64(description.as_bytes()))?;
     }
     for (name, bytes) in &cases.0 {
@@ -53,10 +57,9 @@ fn try_digest(cases: &[u8]) -> Result<String> {
 }
 
 /// What no test program is sure to show.
-fn parts(storage: &SharedStorage) -> Result<[(&'static str, String); 6]> {
+fn player_parts() -> [(&'static str, String); 5] {
     let topics = reference::topics();
     let builtins = Vec::from_iter(topics.iter().map(|it| (it.names, &it.forms, it.help)));
-    let carts = bundled::names().into_iter().flat_map(bundled::files).chain(bundled::libraries());
     let font = rom::font();
     let glyphs = Vec::from_iter(
         (0..=u16::MAX)
@@ -66,13 +69,21 @@ fn parts(storage: &SharedStorage) -> Result<[(&'static str, String); 6]> {
     let sheets = [rom::sprite_sheet(), rom::bg_sheet()];
     let art = (sheets[0].pixels(), sheets[1].pixels(), rom::templates(), glyphs);
     let sounds = &rom::SOUNDS;
-    Ok([
+    [
         ("the version", env!("CARGO_PKG_VERSION").into()),
         ("the builtins", format!("{builtins:?}")),
-        ("the bundled carts", format!("{:?}", Vec::from_iter(carts))),
+        ("the libraries", format!("{:?}", Vec::from_iter(bundled::libraries()))),
         ("the art and the font", format!("{art:?}")),
         ("the sounds", [sounds.instruments, sounds.drums, sounds.effects, sounds.tunes].concat()),
-        ("the studio's list of keys", list_of_keys(storage)?),
+    ]
+}
+
+/// What the player's wasm lacks. Each name starts with "the console's".
+fn console_parts(storage: &SharedStorage) -> Result<[(&'static str, String); 2]> {
+    let games = Vec::from_iter(bundled::names().into_iter().flat_map(bundled::files));
+    Ok([
+        ("the console's games", format!("{games:?}")),
+        ("the console's list of keys", list_of_keys(storage)?),
     ])
 }
 

@@ -3,23 +3,17 @@
 use std::path::Path;
 use std::rc::Rc;
 
-use anyhow::Result;
 use wasm_bindgen::prelude::*;
 
+use super::app::{self, PageApp};
 use super::console::{Console, ReceivedFile};
 use crate::platform::web::gamepad::PadState;
 use crate::platform::web::keyboard::{self, KeyPress, Keyboard};
-use crate::platform::web::storage::{Refusals, USER_FOLDER, WORKING_FOLDER};
-use crate::platform::web::{Browser, Fit, Host, Screen};
-use crate::platform::{App, Chord, Event, Key, Modifiers, MouseButton};
-use crate::player::Player;
-use crate::project::{Package, Project};
-use crate::session::Session;
-use crate::studio::Studio;
+use crate::platform::web::storage::{USER_FOLDER, WORKING_FOLDER};
+use crate::platform::web::{Browser, Host, Screen};
+use crate::platform::{Chord, Event, Key, Modifiers, MouseButton};
 use crate::ui::notices::Tone;
 
-/// From this pixel ratio on, the eye cannot see the seams of [`Fit::Fill`].
-const FINE_PIXEL_RATIO: f64 = 2.5;
 /// With Ctrl these reload, go to the address and zoom, and the studio leaves them to the browser.
 const BROWSER_SHORTCUTS: [Key; 5] = [Key::R, Key::L, Key::Equal, Key::Minus, Key::Key0];
 
@@ -29,15 +23,10 @@ extern "C" {
     fn log_error(text: &str);
 }
 
-enum PageApp {
-    Player(Box<Player>),
-    Studio(Box<Studio>),
-}
-
 #[wasm_bindgen]
 pub struct Page {
     pub(super) browser: Rc<Browser>,
-    app: PageApp,
+    app: Box<dyn PageApp>,
     screen: Screen,
     keyboard: Keyboard,
     pads: PadState,
@@ -49,25 +38,6 @@ pub struct Page {
     pub(super) received: Vec<ReceivedFile>,
 }
 
-fn start(host: &Host, package: &[u8]) -> Result<(Rc<Browser>, PageApp)> {
-    if package.is_empty() {
-        let browser = Browser::new(host.clone(), "egao:console", Refusals::Remembered);
-        let mut studio = Studio::new(Session::new(Project::blank(browser.clone())?));
-        studio.open_shelf();
-        return Ok((browser, PageApp::Studio(studio.into())));
-    }
-    let package = Rc::new(Package::from_bytes(package)?);
-    let namespace = format!("egao:{}", package.key());
-    if package.is_editable {
-        let browser = Browser::new(host.clone(), &namespace, Refusals::Remembered);
-        let studio = Studio::new(Session::new(Project::of_package(browser.clone(), package)?));
-        return Ok((browser, PageApp::Studio(studio.into())));
-    }
-    let browser = Browser::new(host.clone(), &namespace, Refusals::Reported);
-    let player = Player::new(browser.clone(), package)?;
-    Ok((browser, PageApp::Player(player.into())))
-}
-
 #[wasm_bindgen]
 impl Page {
     /// With no package, the page is the whole console.
@@ -75,7 +45,7 @@ impl Page {
     pub fn new(host: Host, package: &[u8]) -> Result<Page, JsError> {
         std::panic::set_hook(Box::new(|panic| log_error(&panic.to_string())));
         let (browser, app) =
-            start(&host, package).map_err(|it| JsError::new(&format!("{it:#}")))?;
+            app::start(&host, package).map_err(|it| JsError::new(&format!("{it:#}")))?;
         Ok(Page {
             browser,
             app,
@@ -91,18 +61,10 @@ impl Page {
 
     /// Runs what is due, and draws on a canvas of so many of the display's pixels.
     pub fn refresh(&mut self, width: f64, height: f64, pixel_ratio: f64) {
-        let mut fit = Fit::WholePixels;
-        match &mut self.app {
-            PageApp::Studio(studio) => {
-                studio.set_pixel_ratio(pixel_ratio as f32);
-                studio.stay_open();
-            }
-            PageApp::Player(_) if pixel_ratio >= FINE_PIXEL_RATIO => fit = Fit::Fill,
-            PageApp::Player(_) => {}
-        }
+        let fit = self.app.prepare(pixel_ratio);
         self.catch_up();
         self.warn_of_saving();
-        let app = self.app.get();
+        let app = &mut *self.app;
         self.browser.anticipate(app.next_update());
         // A display may refresh more often than the app ticks.
         if self.browser.is_past(app.next_update()) {
@@ -121,13 +83,13 @@ impl Page {
         self.app.session().machine().hardware.video.screens[0].console.text()
     }
 
-    pub fn has_studio(&self) -> bool {
-        matches!(self.app, PageApp::Studio(_))
+    pub fn has_studio(&mut self) -> bool {
+        self.app.studio().is_some()
     }
 
     /// The title, if it has changed since the last call.
     pub fn take_title(&mut self) -> Option<String> {
-        let title = self.app.get().title();
+        let title = self.app.title();
         if title == self.title {
             return None;
         }
@@ -137,13 +99,7 @@ impl Page {
 
     /// The x and y at which typed text would show, if any is wanted now.
     pub fn caret(&mut self) -> Option<Vec<i32>> {
-        let (x, y) = match &mut self.app {
-            PageApp::Studio(studio) => studio.caret()?,
-            PageApp::Player(player) => {
-                let waits = player.session().machine().hardware.waits_for_typing();
-                (waits && !player.is_menu_open()).then_some((0, 0))?
-            }
-        };
+        let (x, y) = self.app.caret()?;
         Some(vec![x, y])
     }
 
@@ -236,10 +192,7 @@ impl Page {
 impl Page {
     pub(super) fn console(&mut self) -> Option<Console<'_>> {
         self.catch_up();
-        match &mut self.app {
-            PageApp::Studio(studio) => Some(Console(studio)),
-            PageApp::Player(_) => None,
-        }
+        self.app.studio().map(Console)
     }
 
     /// Whether closing the tab would lose a project's file, or a game's saved data.
@@ -250,8 +203,14 @@ impl Page {
     }
 
     fn catch_up(&mut self) {
-        if std::mem::take(&mut self.may_be_behind) {
-            self.browser.files.follow_other_tabs();
+        if !std::mem::take(&mut self.may_be_behind) {
+            return;
+        }
+        self.browser.files.follow_other_tabs();
+        if !cfg!(player_only)
+            && let Some(studio) = self.app.studio()
+        {
+            Console(studio).follow_deletion(&self.browser.files);
         }
     }
 
@@ -267,7 +226,7 @@ impl Page {
         }
     }
 
-    fn is_for_browser(&self, Chord { key, modifiers }: Chord) -> bool {
+    fn is_for_browser(&mut self, Chord { key, modifiers }: Chord) -> bool {
         if self.has_studio() {
             return modifiers.ctrl && BROWSER_SHORTCUTS.contains(&key);
         }
@@ -277,28 +236,12 @@ impl Page {
 
     fn handle(&mut self, event: Event) {
         self.catch_up();
-        self.app.get().handle(event);
+        self.app.handle(event);
     }
 
     fn handle_all(&mut self, events: impl IntoIterator<Item = Event>) {
         for event in events {
             self.handle(event);
-        }
-    }
-}
-
-impl PageApp {
-    fn get(&mut self) -> &mut dyn App {
-        match self {
-            Self::Player(player) => &mut **player,
-            Self::Studio(studio) => &mut **studio,
-        }
-    }
-
-    fn session(&mut self) -> &mut Session {
-        match self {
-            Self::Player(player) => player.session(),
-            Self::Studio(studio) => studio.session(),
         }
     }
 }

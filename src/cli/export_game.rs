@@ -46,7 +46,8 @@ pub fn run(cart: Option<&Path>, args: &Args) -> Result<()> {
         return write_page(WebPage::of_console(&Studio::icon()), path);
     };
     let location = CartLocation::find(&disk(), cart)?;
-    let mut packing = Packing::of(&disk(), &location, args.entry.as_deref())?;
+    let desktop = Desktop::default();
+    let mut packing = Packing::of(&desktop, &location, args.entry.as_deref())?;
     packing.package.is_editable = args.editable;
     if let Some(path) = &args.html {
         write_page(WebPage::of_game(&packing.package)?, path)?;
@@ -54,6 +55,7 @@ pub fn run(cart: Option<&Path>, args: &Args) -> Result<()> {
     if let Some(path) = &args.exe {
         write_executable(&packing.package, path, args.runtime.as_deref())?;
     }
+    packing.keep_id(&desktop);
     for line in packing.report(usize::MAX) {
         print_line(line);
     }

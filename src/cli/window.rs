@@ -35,7 +35,7 @@ pub fn play_package(
     frame_limit: Option<u64>,
 ) -> Result<Outcome> {
     if package.is_editable {
-        let mut session = Session::new(Project::of_package(desktop.clone(), package)?);
+        let mut session = Session::new(Project::of_editable_package(desktop.clone(), package)?);
         session.frame_limit = frame_limit;
         return outcome_of(&run(&desktop, Studio::new(session))?);
     }

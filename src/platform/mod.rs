@@ -38,6 +38,10 @@ pub trait Platform {
     fn own_program(&self) -> Option<PathBuf> {
         None
     }
+    /// Whether the user can reach the storage's files by their paths. In a browser nobody can.
+    fn has_visible_files(&self) -> bool {
+        true
+    }
 
     /// The time since the platform started. It never goes back.
     fn elapsed(&self) -> Duration;

@@ -77,7 +77,7 @@ impl Player {
             stored_preferences: preferences.clone(),
             preferences,
             menu: None,
-            keyboard: ScreenKeyboard::default(),
+            keyboard: ScreenKeyboard::for_player(),
             notices,
             ui: UiState::default(),
             window: Area::default(),
@@ -186,7 +186,9 @@ impl Player {
                 self.notify(Notice::new(Tone::Good, notice.to_string()));
             }
             SessionEvent::Project(ProjectEvent::Saves(notice @ SaveNotice::SetAside(_))) => {
-                self.notify(Notice::new(Tone::Warning, notice.to_string()));
+                let has_files = self.platform.has_visible_files();
+                let text = if has_files { notice.to_string() } else { notice.without_remedy() };
+                self.notify(Notice::new(Tone::Warning, text));
             }
             SessionEvent::Project(ProjectEvent::Unstored(unstored)) => {
                 self.platform.log(&unstored.to_string())

@@ -95,7 +95,7 @@ impl Sample {
 
     /// A program is similar if it still has two thirds of the sampled lines. The untouched starter
     /// is like no other program, since it is in every new cart.
-    fn likeness(&self, program: &File) -> Likeness {
+    pub fn likeness(&self, program: &File) -> Likeness {
         if trimmed_lines(&program.payload).eq(trimmed_lines(starter::GAME.as_bytes())) {
             return Likeness::Unrelated;
         }

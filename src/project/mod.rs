@@ -121,6 +121,8 @@ pub enum ProjectEvent {
     Conflict(String),
     /// A cart that had no folder was copied to this one, which is now the one being edited.
     CartCopied(PathBuf),
+    /// An editable game has opened as the copy in this folder, which the user edited before.
+    EditedCopyOpened(PathBuf),
     /// A save would have replaced something unknown, which is kept at this path.
     BackedUp(PathBuf),
     /// A line at the prompt changed the cart's folder.

@@ -1,6 +1,6 @@
 //! Makes projects of files that come from elsewhere: dropped on the console, or held in a link.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::{Context, Result, ensure};
@@ -26,21 +26,32 @@ impl Archive {
         Self(package.files().map(|(path, bytes)| (path.into(), bytes.into())).collect())
     }
 
+    /// Adds a file as it is.
+    pub fn add(&mut self, path: &str, bytes: &[u8]) -> Result<()> {
+        ensure!(bytes.len() <= FILE_BYTES, "it is larger than {} MB", FILE_BYTES / MEGABYTE);
+        self.0.insert(path.to_owned(), bytes.to_vec());
+        Ok(())
+    }
+
     /// Adds a file, or the files in it if it is a zip or a packed project.
     pub fn add_unpacking(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
-        let is_packed = container::is_project(bytes);
-        let limit = if is_packed || is_zip(bytes) { PROJECT_BYTES } else { FILE_BYTES };
-        ensure!(bytes.len() <= limit, "it is larger than {} MB", limit / MEGABYTE);
-        if is_zip(bytes) {
-            self.0.extend(
-                Archive::from_zip(bytes, PROJECT_BYTES)?.without_hidden().without_top_folders().0,
-            );
-        } else if is_packed {
-            self.0.extend(Archive::of_folder(&MemoryFolder::unpacked(bytes)?)?.0);
-        } else {
-            self.0.insert(name.to_owned(), bytes.to_vec());
+        if !container::is_project(bytes) && !is_zip(bytes) {
+            return self.add(name, bytes);
         }
+        ensure!(bytes.len() <= PROJECT_BYTES, "it is larger than {} MB", PROJECT_BYTES / MEGABYTE);
+        let unpacked = if is_zip(bytes) {
+            Archive::from_zip(bytes, PROJECT_BYTES)?.without_hidden().without_top_folders()
+        } else {
+            Archive::of_folder(&MemoryFolder::unpacked(bytes)?)?
+        };
+        self.0.extend(unpacked.0);
         Ok(())
+    }
+
+    /// The path of the only file that has this name, in whichever subfolder.
+    fn only_path_of(&self, name: &str) -> Option<&String> {
+        let mut paths = self.0.keys().filter(|path| Path::new(path).ends_with(name));
+        paths.next().filter(|_| paths.next().is_none())
     }
 }
 
@@ -88,18 +99,27 @@ impl Project {
         Project::new(platform, config, SaveTarget::Nowhere)
     }
 
-    /// Puts files in the cart's folder. One that is replaced is first kept as `.bak`.
-    pub(crate) fn add_files(&mut self, files: &Archive) -> Result<()> {
+    /// Puts files in the cart's folder, and returns their paths there. A file whose name the cart has
+    /// in one subfolder goes to that subfolder. One that is replaced is first kept as `.bak`.
+    pub(crate) fn add_files(&mut self, files: Archive) -> Result<Vec<String>> {
         let folder = self.folder_to_write()?;
         let storage = self.storage().clone();
-        for name in files.0.keys() {
-            if let Ok(old) = storage.read(&folder.join(name)) {
-                let backup = storage.unused_path(&folder, name, ".bak");
-                storage.write(&backup, &old)?;
+        // The subfolders beside a lone program are other projects.
+        let is_lone = folder == self.platform.working_folder();
+        let mut own = Archive::of_folder(&StoredFolder::new(&storage, &folder))?;
+        own.0.retain(|path, _| !is_lone || !path.contains('/') || files.0.contains_key(path));
+        let mut placed = Archive::default();
+        for (name, bytes) in files.0 {
+            let path = own.only_path_of(&name).cloned().unwrap_or(name);
+            if let Some(old) = own.0.get(&path) {
+                let backup = storage.unused_path(&folder, &path, ".bak");
+                storage.write(&backup, old)?;
                 self.events.push(ProjectEvent::BackedUp(backup));
             }
+            placed.0.insert(path, bytes);
         }
-        files.write_into(&storage, &folder)
+        placed.write_into(&storage, &folder)?;
+        Ok(placed.0.into_keys().collect())
     }
 
     /// The cart's whole folder. A program that lies among other projects has only what it loads.
@@ -121,6 +141,14 @@ impl Project {
         };
         let first = within.and_then(|path| path.iter().next());
         Ok(working.join(first.context("the open cart is not one of your projects")?))
+    }
+
+    /// Writes the recovery copies again, after something else has deleted them.
+    pub(crate) fn rewrite_recovery_copies(&mut self) {
+        for document in &mut self.documents {
+            document.autosaved_revision = None;
+        }
+        self.autosave();
     }
 
     /// Deletes that entry, with the cart's drafts and the saved data that is its alone.

@@ -94,67 +94,66 @@ impl SaveNotice {
         let place = other.record.as_ref().map(|record| record.root().into());
         Self::Offer { cart: own.argument(), place, id: other.id.clone() }
     }
+
+    /// What has happened, for someone who has no files or command line to act on it with.
+    pub(crate) fn without_remedy(&self) -> String {
+        match self {
+            Self::Outdated { name, path, .. } => format!(
+                "{path} has changed since the game saved {name} over it, so that save is not used."
+            ),
+            Self::NamedAsProgram(name, path) => format!(
+                "{name} has the name of the program {path}, which is left as it is. \
+                 The save stays in the per-user folder. Give one of the two another name."
+            ),
+            Self::Displaced { name, .. } => {
+                format!("The game saved {name} over a version that it had not read.")
+            }
+            Self::FormChanged { name, old, new } => {
+                let is_csv = old.to_lowercase().ends_with(".csv");
+                let why = if is_csv { " A CSV holds an array of two dimensions." } else { "" };
+                format!(
+                    "{old} cannot hold exactly what was saved as {name}, so {new} has taken its place.{why}"
+                )
+            }
+            Self::Inherited { place, rest: Some(_) } => format!(
+                "This program seems to have come from {}, so it has the saved data there that it names.",
+                place.display()
+            ),
+            Self::Inherited { place, rest: None } => format!(
+                "This cart seems to have come from {}, so it has the data that were saved there.",
+                place.display()
+            ),
+            Self::Offer { place: Some(place), .. } => {
+                format!("Data were saved by a cart last seen at {}.", place.display())
+            }
+            Self::Offer { .. } => {
+                "Data that may be this cart's were saved before it was here.".into()
+            }
+            Self::SetAside(_) => "A saved file was damaged, so the game goes on without it.".into(),
+            Self::CaughtUp => "The saved data that could not be written are safe now.".into(),
+        }
+    }
 }
 
 impl fmt::Display for SaveNotice {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.without_remedy())?;
         match self {
-            Self::Outdated { cart, name, path } => write!(
-                f,
-                "{path} has changed since the game saved {name} over it, so that save is not used. \
-                 To get it back: egao saves {} --restore {name}",
-                for_shell(cart)
-            ),
-            Self::NamedAsProgram(name, path) => write!(
-                f,
-                "{name} has the name of the program {path}, which is left as it is. \
-                 The save stays in the per-user folder. Give one of the two another name."
-            ),
-            Self::Displaced { cart, name, version } => write!(
-                f,
-                "The game saved {name} over a version that it had not read. \
-                 To get that back: egao saves {} --restore {version}",
-                for_shell(cart)
-            ),
-            Self::FormChanged { name, old, new } => write!(
-                f,
-                "{old} cannot hold exactly what was saved as {name}, so {new} has taken its place. \
-                 `egao saves` lists the old version.{}",
-                if old.to_lowercase().ends_with(".csv") {
-                    " A CSV holds an array of two dimensions."
-                } else {
-                    ""
-                }
-            ),
-            Self::Inherited { place, rest: Some((cart, id)) } => write!(
-                f,
-                "This program seems to have come from {}, so it has the saved data there that it \
-                 names. To get the others too: egao saves {} --from {id}",
-                place.display(),
-                for_shell(cart)
-            ),
-            Self::Inherited { place, rest: None } => write!(
-                f,
-                "This cart seems to have come from {}, so it has the data that were saved there.",
-                place.display()
-            ),
-            Self::Offer { cart, place, id } => {
-                match place {
-                    Some(place) => {
-                        write!(f, "Data were saved by a cart last seen at {}.", place.display())?
-                    }
-                    None => {
-                        write!(f, "Data that may be this cart's were saved before it was here.")?
-                    }
-                }
+            Self::Outdated { cart, name, .. } => {
+                write!(f, " To get it back: egao saves {} --restore {name}", for_shell(cart))
+            }
+            Self::Displaced { cart, version, .. } => {
+                write!(f, " To get that back: egao saves {} --restore {version}", for_shell(cart))
+            }
+            Self::FormChanged { .. } => write!(f, " `egao saves` lists the old version."),
+            Self::Inherited { rest: Some((cart, id)), .. } => {
+                write!(f, " To get the others too: egao saves {} --from {id}", for_shell(cart))
+            }
+            Self::Offer { cart, id, .. } => {
                 write!(f, " To use them here: egao saves {} --from {id}", for_shell(cart))
             }
-            Self::SetAside(copy) => write!(
-                f,
-                "A saved file was damaged, so the game goes on without it. It is now at {}.",
-                copy.display()
-            ),
-            Self::CaughtUp => write!(f, "The saved data that could not be written are safe now."),
+            Self::SetAside(copy) => write!(f, " It is now at {}.", copy.display()),
+            _ => Ok(()),
         }
     }
 }

@@ -159,6 +159,10 @@ impl Project {
             let _ = storage.remove(&folder);
             return Err(error);
         }
+        if let CartLocation::Package(package) = &self.config.location {
+            // Without the note, the copy is still on the shelf.
+            let _ = package.note_copy(&*self.platform, &folder);
+        }
         self.move_to(&program)?;
         self.events.push(ProjectEvent::CartCopied(folder.clone()));
         Ok(folder)

@@ -10,7 +10,7 @@ use super::archive::Archive;
 use super::output::Output;
 use crate::cart::limits::PROJECT_BYTES;
 use crate::platform::SharedStorage;
-use crate::platform::web::html::{self, PAGE_START};
+use crate::platform::web::html::{self, Build, PAGE_START};
 
 /// The name that sites such as itch.io look for in a zip.
 const INDEX: &str = "index.html";
@@ -21,12 +21,17 @@ pub struct WebPage(String);
 
 impl WebPage {
     pub fn of_game(package: &Package) -> Result<Self> {
-        Ok(Self(html::page(&package.title, &package.icon, &package.to_bytes()?)))
+        let build = if package.is_editable { Build::Console } else { Build::Player };
+        Ok(Self(html::page(build, &package.title, &package.icon, &package.to_bytes()?)))
     }
 
     /// `icon` is a PNG.
     pub fn of_console(icon: &[u8]) -> Self {
-        Self(html::page("egao", icon, &[]))
+        Self(html::page(Build::Console, "egao", icon, &[]))
+    }
+
+    pub fn as_bytes(&self) -> &[u8] {
+        self.0.as_bytes()
     }
 
     /// Writes the page, or a zip that holds it if the path ends in `.zip`. Returns the file's size.

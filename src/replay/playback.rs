@@ -27,6 +27,9 @@ impl Playback {
 
     /// A playback that carries out the log's edits. The machine has not run a frame yet.
     pub fn with_edits(mut machine: Machine) -> Self {
+        if cfg!(player_only) {
+            return Self::new(machine);
+        }
         let journal = Some(Journal::new(&mut machine));
         Self { machine, journal, events_done: 0 }
     }
@@ -94,6 +97,9 @@ impl Playback {
 
     /// Sets out to merge an edit into a copy of the machine.
     pub(super) fn merge(&self, edit: Rc<Edit>, inputs: Inputs) -> Task<Result<Merged, Refusal>> {
+        if cfg!(player_only) {
+            unreachable!("the files of an exported game never change");
+        }
         let journal = self.journal.clone().expect("only a playback with edits is given one");
         Task::new(live::merge(self.machine.clone(), journal, edit, inputs))
     }

@@ -84,6 +84,10 @@ impl Context {
                 "Made a copy in {}/, which is what you are editing now",
                 shown(folder)
             )),
+            ProjectEvent::EditedCopyOpened(folder) => plain(format!(
+                "This is your edited copy, in {}/. Delete it to get the original game back.",
+                shown(folder)
+            )),
             ProjectEvent::BackedUp(path) => {
                 warning(format!("What was on disk is kept as {}", shown(path)))
             }
@@ -102,6 +106,9 @@ impl Context {
                 copy.display()
             )),
             ProjectEvent::Saves(notice @ SaveNotice::CaughtUp) => good(notice.to_string()),
+            ProjectEvent::Saves(notice) if !self.platform.has_visible_files() => {
+                warning(notice.without_remedy())
+            }
             ProjectEvent::Saves(notice) => warning(notice.to_string()),
             ProjectEvent::SaveFailed(error) => {
                 bad(format!("The game's save is not stored yet: {error:#}. egao keeps trying."))
@@ -130,6 +137,9 @@ impl Context {
                 (Tone::Good, format!("Saved {}", self.shown(path).display()))
             }
             ExportOutcome::Crash { path, ends_in_error } => {
+                if !self.platform.has_visible_files() {
+                    return;
+                }
                 let purpose = if *ends_in_error {
                     "To see the error again"
                 } else {

@@ -1,6 +1,6 @@
 //! The menu's commands that export the cart as a game for other people.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
 
@@ -16,6 +16,9 @@ use crate::ui::notices::{Notice, Tone};
 /// How many files of each sort the notice names.
 const MOST_NAMED: usize = 8;
 
+/// Puts a package into a file in a folder, and returns the file's path.
+type GameWriter = fn(&dyn Platform, &Package, &Path) -> Result<PathBuf>;
+
 impl Context {
     /// Whether the platform has what a command needs.
     pub(super) fn can_do(&self, command: Command) -> bool {
@@ -23,25 +26,28 @@ impl Context {
     }
 
     pub(super) fn export_executable(&mut self) {
-        self.export_game(|platform, package| {
+        self.export_game(|platform, package, folder| {
             let binary =
                 platform.own_program().context("only a desktop can export an executable")?;
-            let path = platform.working_folder().join(EXPORT_FOLDER).join(package.name());
+            let path = folder.join(package.name());
             Runtime::read(platform.storage(), &binary)?.export(platform.storage(), package, &path)
         });
     }
 
     pub(crate) fn export_page(&mut self) {
-        self.export_game(|platform, package| {
+        self.export_game(|platform, package, folder| {
             let name = format!("{}.html", package.name());
-            let path = platform.working_folder().join(EXPORT_FOLDER).join(name);
-            WebPage::of_game(package)?.write(platform.storage(), &path)?;
+            let page = WebPage::of_game(package)?;
+            if !platform.has_visible_files() {
+                return platform.give_file(&name, page.as_bytes());
+            }
+            let path = folder.join(name);
+            page.write(platform.storage(), &path)?;
             Ok(path)
         });
     }
 
-    /// `write` puts the package into a file, and returns its path.
-    fn export_game(&mut self, write: fn(&dyn Platform, &Package) -> Result<PathBuf>) {
+    fn export_game(&mut self, write: GameWriter) {
         let notice = self.try_export(write).unwrap_or_else(|error| Notice::failure(&error));
         self.notify(notice);
     }
@@ -62,14 +68,16 @@ impl Context {
         self.session.project.pack()
     }
 
-    fn try_export(
-        &mut self,
-        write: fn(&dyn Platform, &Package) -> Result<PathBuf>,
-    ) -> Result<Notice> {
-        let packing = self.save_and_pack()?;
-        let path = write(&*self.platform, &packing.package)?;
+    /// An export goes with the cart, since a window's user may not know the working folder.
+    fn try_export(&mut self, write: GameWriter) -> Result<Notice> {
+        let mut packing = self.save_and_pack()?;
+        let own_folder = self.session.project.config.location.writable_folder();
+        let folder = own_folder.map_or_else(|| self.platform.working_folder(), Path::to_owned);
+        let path = write(&*self.platform, &packing.package, &folder.join(EXPORT_FOLDER))?;
+        packing.keep_id(&*self.platform);
+        let verb = if self.platform.has_visible_files() { "Exported" } else { "Downloaded" };
         let report = packing.report(MOST_NAMED).join(" ");
         let tone = if packing.trial_error.is_some() { Tone::Warning } else { Tone::Good };
-        Ok(Notice::new(tone, format!("Exported {}. {report}", self.shown(&path).display())))
+        Ok(Notice::new(tone, format!("{verb} {}. {report}", path.display())))
     }
 }

@@ -1,9 +1,9 @@
 // The whole console in a page.
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { after, test } from "node:test";
+import { after } from "node:test";
 
-import { Rig, logs, open, press, refreshes, runFrames, screenshot, shows, until } from "./rig.js";
+import { Rig, logs, open, press, refreshes, runFrames, screenshot, shows, test, until } from "./rig.js";
 
 const COUNTER = `WHILE 1
  IF BUTTON(2) AND #A THEN INC PRESSES
@@ -19,13 +19,19 @@ after(() => rig.stop());
 rig.egao("export", "--html", "console.html");
 const CONSOLE = rig.url("console.html");
 
-async function drop(page, name, content) {
+/** Drops a file or a folder of the rig's, as a file manager would. */
+async function dropPath(page, name) {
   await page.locator("#toolbar").waitFor();
-  await page.evaluate(([name, bytes]) => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
-    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-  }, [name, [...Buffer.from(content)]]);
+  const mouse = await page.context().newCDPSession(page);
+  const data = { items: [], files: [rig.path(name)], dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"]) {
+    await mouse.send("Input.dispatchDragEvent", { type, x: 200, y: 200, data });
+  }
+}
+
+async function drop(page, name, content) {
+  rig.write(`dropped/${name}`, content);
+  await dropPath(page, `dropped/${name}`);
 }
 
 async function openCounter(context) {
@@ -124,6 +130,57 @@ test("two tabs keep each other's work", async (t) => {
   await shows(two, /FIRST ONE/);
 });
 
+test("a project that another tab deletes comes back for unsaved edits, and otherwise closes", async (t) => {
+  const context = await rig.profile(t);
+  context.on("dialog", (dialog) => dialog.accept());
+  const one = await openCounter(context);
+  await editWord(one);
+  await one.keyboard.type(" KEPT");
+  await until(() => storedPaths(one), /recovery/);
+  const two = await open(context, CONSOLE);
+  await until(() => storedPaths(two), /#.*recovery/);
+  await drop(two, "counter.prg", COUNTER);
+  await shows(two, /PRESSES0 FIRST/);
+  await two.click("#delete-project");
+  await logs(one, /Another tab deleted counter. It is back/);
+  await press(one, "Control+s");
+  await shows(one, /FIRST KEPT/);
+
+  const saved = await rig.download(one, ".zip", () => one.click("#download-project"));
+  await until(() => storedPaths(two), /^(?![^]*recovery)[^]*counter.prg/);
+  await drop(two, "counter.zip", fs.readFileSync(saved));
+  await shows(two, /FIRST KEPT/);
+  await two.click("#delete-project");
+  await logs(one, /Another tab has deleted counter/);
+});
+
+test("subfolders and names with spaces outlast a dropped folder, a reload, a zip, a link and a page", async (t) => {
+  rig.write("deep game/main.prg", `'#INCLUDE "parts/stage one/level 1.prg"`);
+  rig.write("deep game/parts/stage one/level 1.prg", '?"DEEP"');
+  rig.write("deep game/.git/config", "");
+  const page = await open(await rig.profile(t, CLIPBOARD), CONSOLE);
+  await dropPath(page, "deep game");
+  await shows(page, /DEEP/);
+  await drop(page, "deep.txt", "");
+  await logs(page, /Added deep.txt/);
+  await page.reload();
+  await shows(page, /DEEP/);
+  assert.doesNotMatch(await storedPaths(page), /\.git/);
+  const zip = await rig.download(page, ".zip", () => page.click("#download-project"));
+  const html = await rig.download(page, ".html", () => page.click("#download-page"));
+  await logs(page, /Downloaded deep game.html/);
+
+  const byLink = await open(await rig.profile(t), await copyLink(page, "#copy-link"));
+  const byZip = await open(await rig.profile(t), CONSOLE);
+  await drop(byZip, "deep game.zip", fs.readFileSync(zip));
+  for (const reader of [byLink, byZip]) {
+    await shows(reader, /DEEP/);
+    assert.match(await storedPaths(reader), /projects\/deep game\/parts\/stage one\/level 1.prg/);
+  }
+  await byZip.goto(`file://${html}`);
+  await shows(byZip, /DEEP/);
+});
+
 test("a project leaves as a zip, a page, a screenshot and a replay, and comes back", async (t) => {
   const page = await openCounter(await rig.profile(t));
   await press(page, "z", "z");
@@ -173,6 +230,8 @@ test("a link carries a cart and its replay, and replaces no project", async (t) 
   assert.match(await storedPaths(reader), /counter-2\/counter.prg\n.*counter\/counter.prg/s);
   await reader.goto(link.slice(0, -20));
   await logs(reader, /damaged, or was cut short/);
+  await reader.goto(link + "A".repeat(64_000));
+  await logs(reader, /longer than 64000 characters/);
   await shows(await open(await rig.profile(t), link), /PRESSES3 FIRST/);
 });
 
@@ -192,13 +251,20 @@ test("with its storage full, the console goes on working and warns before it is 
   assert.equal(await warnsOnClosing(page), true);
 });
 
-test("an editable page starts its game, and keeps an edit", async (t) => {
-  const page = await open(await rig.profile(t), rig.exportProgram("editable", COUNTER, "--editable"));
+test("an editable page reopens the player's edited copy, until that is deleted", async (t) => {
+  const context = await rig.profile(t);
+  const url = rig.exportProgram("editable", COUNTER, "--editable");
+  const page = await open(context, url);
   await shows(page, /PRESSES0 FIRST/);
   await editWord(page);
   await page.keyboard.type("!");
   await press(page, "Control+s");
   await shows(page, /FIRST!/);
-  await page.reload();
-  await shows(page, /FIRST!/);
+
+  const later = await open(context, url);
+  await shows(later, /FIRST!/);
+  later.on("dialog", (dialog) => dialog.accept());
+  await later.click("#delete-project");
+  await later.reload();
+  await shows(later, /FIRST(?!!)/);
 });

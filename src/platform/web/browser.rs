@@ -68,6 +68,10 @@ impl Platform for Browser {
         Ok(USER_FOLDER.into())
     }
 
+    fn has_visible_files(&self) -> bool {
+        false
+    }
+
     fn elapsed(&self) -> Duration {
         self.real_elapsed().max(self.earliest.get())
     }

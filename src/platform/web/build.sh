@@ -1,5 +1,6 @@
 #!/bin/sh
-# Builds the wasm and its glue into built/, where egao embeds them from. `make wasm` runs this.
+# Builds the player's wasm and the console's, each with its glue, into built/, where egao embeds them
+# from. `make wasm` runs this.
 set -eu
 cd "$(dirname "$0")/../../.."
 
@@ -38,7 +39,7 @@ END
 fn main() -> anyhow::Result<()> {
     let paths: Vec<String> = std::env::args().collect();
     let mut generator = wasm_bindgen_cli_support::Bindgen::new();
-    generator.input_path(&paths[1]).web(true)?.typescript(true).omit_default_module_path(true);
+    generator.input_path(&paths[1]).out_name(&paths[3]).web(true)?.typescript(true).omit_default_module_path(true);
     generator.remove_name_section(true).remove_producers_section(true).generate(&paths[2])
 }
 END
@@ -57,13 +58,26 @@ fi
 cargo fetch --locked
 flags="-Ctarget-feature=+simd128"
 flags="$flags --remap-path-prefix=$(rustc --print sysroot)=rust"
-for sources in "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*; do
-    flags="$flags --remap-path-prefix=$sources=crates"
+for crates in "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*; do
+    flags="$flags --remap-path-prefix=$crates=crates"
 done
-# The stack is as large as a desktop's, since the limits on nesting are set for that.
-RUSTFLAGS=$flags cargo rustc --locked --lib --crate-type cdylib --no-default-features \
-    --profile web --target $target --target-dir "$tools/target" $build_std \
-    -- -Clink-arg=-zstack-size=8388608
 
-"$tools/glue/target/debug/glue" "$tools/target/$target/web/egao.wasm" "$built"
-rm "$built/egao_bg.wasm.d.ts"
+# build_wasm NAME [RUSTC_OPTION...]
+# The options reach only egao's own crate, so the two builds share every dependency.
+build_wasm() {
+    name=$1
+    shift
+    # The stack is as large as a desktop's, since the limits on nesting are set for that.
+    RUSTFLAGS=$flags cargo rustc --locked --lib --crate-type cdylib --no-default-features \
+        --profile web --target $target --target-dir "$tools/target" $build_std \
+        -- -Clink-arg=-zstack-size=8388608 "$@"
+    "$tools/glue/target/debug/glue" "$tools/target/$target/web/egao.wasm" $built "$name"
+    rm "$built/${name}_bg.wasm.d.ts"
+}
+
+sources=$(sh src/platform/web/sources.sh)
+build_wasm player --cfg player_only
+build_wasm console
+# The scripts are checked against the console's types, which include the player's.
+rm $built/player.d.ts
+echo "$sources" >$built/sources.txt

@@ -1,16 +1,25 @@
-//! Writes a page: a head, its content as data, and the runtime that every page shares.
+//! Writes a page: a head, its content as data, and a runtime of scripts and wasm.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 /// Every page starts with this, which tells it from other HTML files.
 pub const PAGE_START: &str = "<!DOCTYPE html>\n<!-- Made with egao -->\n";
 
+/// Which wasm a page carries.
+#[derive(Clone, Copy)]
+pub enum Build {
+    /// It only plays a package.
+    Player,
+    /// It has the studio and the bundled games as well.
+    Console,
+}
+
 /// `icon` is a PNG, and `content` is what the wasm is started with.
-pub fn page(title: &str, icon: &[u8], content: &[u8]) -> String {
+pub fn page(build: Build, title: &str, icon: &[u8], content: &[u8]) -> String {
     let title = title.replace('&', "&amp;").replace('<', "&lt;");
     let icon = BASE64_STANDARD.encode(icon);
     let content = BASE64_STANDARD.encode(content);
-    let runtime = runtime();
+    let runtime = runtime(build);
     format!(
         r#"{PAGE_START}<html lang="en">
 <meta charset="utf-8">
@@ -24,16 +33,17 @@ pub fn page(title: &str, icon: &[u8], content: &[u8]) -> String {
     )
 }
 
-/// The wasm cannot hold a copy of itself, so a page hands on the runtime that it came with.
+/// A page hands on the runtime that it came with. That is the console's, which can also just play.
 #[cfg(target_arch = "wasm32")]
-use super::host::own_runtime as runtime;
+fn runtime(_: Build) -> String {
+    super::host::own_runtime()
+}
 
 #[cfg(not(target_arch = "wasm32"))]
-fn runtime() -> String {
+fn runtime(build: Build) -> String {
     const COMPRESSION_LEVEL: u8 = 9;
     /// Joined, these modules need none of their imports.
-    const MODULES: [&str; 9] = [
-        include_str!("built/egao.js"),
+    const MODULES: [&str; 8] = [
         include_str!("page/dom.js"),
         include_str!("page/speaker.js"),
         include_str!("page/host.js"),
@@ -43,9 +53,14 @@ fn runtime() -> String {
         include_str!("page/console.js"),
         include_str!("page/main.js"),
     ];
-    let lines = MODULES.iter().flat_map(|module| module.lines());
+    let (glue, wasm): (&str, &[u8]) = match build {
+        Build::Player => (include_str!("built/player.js"), include_bytes!("built/player_bg.wasm")),
+        Build::Console => {
+            (include_str!("built/console.js"), include_bytes!("built/console_bg.wasm"))
+        }
+    };
+    let lines = [glue].into_iter().chain(MODULES).flat_map(str::lines);
     let script = Vec::from_iter(lines.filter(|line| !line.starts_with("import "))).join("\n");
-    let wasm = include_bytes!("built/egao_bg.wasm");
     let wasm = miniz_oxide::deflate::compress_to_vec_zlib(wasm, COMPRESSION_LEVEL);
     format!(
         r#"<div id="runtime">

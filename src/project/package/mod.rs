@@ -1,7 +1,9 @@
 //! A game as it is given to its players: the files that it can load, its title and its icon.
 
 mod archive;
+mod edited_copy;
 mod icon;
+mod id;
 mod packing;
 
 pub use packing::Packing;
@@ -78,7 +80,7 @@ impl Project {
             self.config.slots.is_empty(),
             "an export cannot take --slot: name those files under [slots] in cart.toml"
         );
-        Packing::of(self.storage(), &self.config.location, self.config.entry.as_deref())
+        Packing::of(&*self.platform, &self.config.location, self.config.entry.as_deref())
     }
 }
 

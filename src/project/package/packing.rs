@@ -1,11 +1,12 @@
 //! From an author's cart to its package.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use anyhow::{Context, Result, anyhow, bail};
-use xxhash_rust::xxh3::xxh3_128;
 
+use super::id::{GameId, own_manifest};
 use super::{Package, icon, tidy_name, tidy_title};
 use crate::basic::{Error, Status};
 use crate::cart::export::check_size;
@@ -17,7 +18,7 @@ use crate::chips::picture::Rgba;
 use crate::diagnostic;
 use crate::machine::check::compile;
 use crate::machine::{Machine, Setup};
-use crate::platform::SharedStorage;
+use crate::platform::{Platform, SharedStorage};
 use crate::project::{CartLocation, replay_files};
 use crate::replay::picture;
 use crate::wording::{counted, first_few};
@@ -33,8 +34,12 @@ pub struct Packing {
     pub left_out: Vec<String>,
     /// What is amiss, such as a file that the game loads and lacks.
     notices: Vec<Notice>,
-    /// Whether the game saves data under an id that comes from the cart's path.
-    is_id_unsettled: bool,
+    id: GameId,
+    /// Whether the game saves data, so that a change of id would cost its players something.
+    saves: bool,
+    own_manifest: Option<PathBuf>,
+    /// What the author should know of how the id is kept.
+    id_remark: Option<String>,
     /// The error with which the package stopped when it was tried out, if it did.
     pub trial_error: Option<Rc<Error>>,
 }
@@ -42,10 +47,11 @@ pub struct Packing {
 impl Packing {
     /// Refuses a cart that does not compile. The author's saved data is never packed.
     pub(crate) fn of(
-        storage: &SharedStorage,
+        platform: &dyn Platform,
         location: &CartLocation,
         entry: Option<&str>,
     ) -> Result<Packing> {
+        let storage = platform.storage();
         let origin = replay_files::name_exported_cart(location)?;
         let cart = location.open(storage, entry)?;
         if let Err(error) = compile(&cart) {
@@ -55,16 +61,16 @@ impl Packing {
         let is_lone = matches!(location, CartLocation::Program(_));
         let extent = if is_lone { Extent::Program } else { Extent::Folder };
         let title = tidy_title(manifest.title.as_deref().unwrap_or_default());
-        let is_bundled = matches!(location, CartLocation::Bundled(_));
+        let title = if title.is_empty() { tidy_title(&cart.name) } else { title };
+        let id = GameId::find(platform, location, &cart, &title)?;
         let uses = file_uses(cart.expand_includes().source.text());
         let saves = uses.iter().any(|file_use| file_use.command == FileCommand::Save);
-        let is_id_unsettled = saves && manifest.id.is_none() && !is_bundled;
         let mut package = Package {
-            title: if title.is_empty() { tidy_title(&cart.name) } else { title },
+            title,
             icon: Vec::new(),
             is_editable: false,
             name: tidy_name(&cart.name),
-            id: manifest.id.unwrap_or_else(|| default_id(storage, location, &cart)),
+            id: id.text.clone(),
             origin,
             files: read_files(&cart, extent)?,
         };
@@ -88,9 +94,40 @@ impl Packing {
             package,
             left_out,
             notices: cart.foreseen_notices(),
-            is_id_unsettled,
+            id,
+            saves,
+            own_manifest: own_manifest(location, &cart),
+            id_remark: None,
             trial_error,
         })
+    }
+
+    /// Sees to it that the game's later exports have this one's id, and so its players' saved data.
+    /// To be called once the export has been written.
+    pub fn keep_id(&mut self, platform: &dyn Platform) {
+        let recorded = self.id.store_record(platform);
+        if !self.saves || self.id.is_in_manifest() {
+            return;
+        }
+        let kept = match &self.own_manifest {
+            Some(path) => self.id.write_to_manifest(platform.storage(), path),
+            None => recorded,
+        };
+        self.id_remark = match (kept, &self.id.original) {
+            (Err(error), _) => Some(format!(
+                "Warning: {error:#}. Put id = \"{}\" in cart.toml, so that players keep their saved data.",
+                self.id.text
+            )),
+            (Ok(()), Some(original)) => Some(format!(
+                "This is a copy of {} with another title, so it now has an id and saved data of its own. \
+                 If it is the same game, move the original away and put its id back in cart.toml.",
+                original.display()
+            )),
+            (Ok(()), None) => self
+                .own_manifest
+                .is_some()
+                .then(|| "Added an id to cart.toml. Players' saved data is kept under it.".into()),
+        };
     }
 
     /// The paths of the author's files that were packed.
@@ -117,12 +154,7 @@ impl Packing {
                 error.location
             ));
         }
-        if self.is_id_unsettled {
-            lines.push(format!(
-                "Put id = \"{}\" in cart.toml, so that players keep their saved data if you move the cart.",
-                self.package.id
-            ));
-        }
+        lines.extend(self.id_remark.clone());
         lines
     }
 }
@@ -137,12 +169,6 @@ fn read_files(cart: &Cart, extent: Extent) -> Result<BTreeMap<String, Vec<u8>>> 
         files.insert(path, bytes.to_vec());
     }
     Ok(files)
-}
-
-/// Only its place tells one `game.prg` from another. The hash keeps that place private.
-fn default_id(storage: &SharedStorage, location: &CartLocation, cart: &Cart) -> String {
-    let root = location.root().map_or_else(|| location.name(), |root| root.display().to_string());
-    format!("{:032x}", xxh3_128(format!("{}{root}/{}", storage.name(), cart.entry).as_bytes()))
 }
 
 /// A manifest that leaves nothing to be guessed, since the package lacks some of the folder's files.

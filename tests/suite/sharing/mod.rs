@@ -1,6 +1,7 @@
 //! Giving a game to other people: its package, the player, and the executable.
 
 pub mod executable;
+mod game_id;
 mod package;
 mod player;
 

@@ -94,17 +94,6 @@ fn the_report_names_what_was_left_out_and_an_error_of_the_trial() {
 }
 
 #[test]
-fn a_game_that_saves_is_told_the_id_that_keeps_its_key_after_a_move() {
-    let program = "SAVE \"TXT:BEST\",\"1\"";
-    let first = pack("a", &[("a/main.prg", program)]);
-    let advice = first.report(8).pop().unwrap();
-    let line = advice.strip_prefix("Put ").unwrap().split(" in ").next().unwrap();
-    let moved = pack("b", &[("b/main.prg", program), ("b/cart.toml", line)]);
-    assert_eq!(moved.package.key(), first.package.key());
-    assert_eq!(moved.report(8).len(), 1);
-}
-
-#[test]
 fn a_game_keeps_its_key_through_edits_and_shares_it_with_no_other() {
     let key = |cart: &str, program: &str, manifest: &str| {
         let files = [("a/game.prg", program), ("a/other.prg", program), ("b/game.prg", program)];

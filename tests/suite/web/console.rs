@@ -100,6 +100,17 @@ fn a_dropped_asset_joins_the_open_project_and_loses_nothing() {
 }
 
 #[test]
+fn a_dropped_asset_replaces_the_one_of_its_name_in_a_subfolder() {
+    let (platform, mut studio) = console();
+    let file = |name: &str, text: &str| (name.to_owned(), Some(text.into()));
+    Console(&mut studio).receive(vec![file("g/main.prg", "?1"), file("g/maps/level 1.csv", "1")]);
+    Console(&mut studio).receive(vec![file("level 1.csv", "2"), file("art/notes.txt", "3")]);
+    assert_eq!(text_at(&platform, "/projects/g/maps/level 1.csv"), "2");
+    assert_eq!(text_at(&platform, "/projects/g/maps/level 1.csv.bak"), "1");
+    assert_eq!(text_at(&platform, "/projects/g/art/notes.txt"), "3");
+}
+
+#[test]
 fn no_damage_to_a_zip_or_a_link_panics() {
     let files =
         archive(&[("a/a.prg", "?1"), ("a/b/c.txt", "text"), ("link.replay", "egao-replay 1")]);

@@ -28,12 +28,17 @@ fn a_page_replaces_no_other_kind_of_file_and_needs_a_cart_that_compiles() {
     assert!(!sandbox.path("bad.html").exists());
 }
 
+fn text_of_wasm(build: &str) -> String {
+    let path = format!("{}/src/platform/web/built/{build}_bg.wasm", env!("CARGO_MANIFEST_DIR"));
+    String::from_utf8_lossy(&fs::read(path).unwrap()).into()
+}
+
 #[test]
-fn the_wasm_holds_no_path_of_the_machine_that_built_it() {
-    let wasm = include_bytes!("../../../src/platform/web/built/egao_bg.wasm");
-    let text = String::from_utf8_lossy(wasm);
-    assert!(text.contains("src/basic/"));
-    for part in ["/home/", "/root/", "/Users/", "/tmp/", ".cargo", ".rustup", "registry/src"] {
-        assert!(!text.contains(part), "{part}");
+fn neither_wasm_holds_a_path_of_the_machine_that_built_it() {
+    for text in ["player", "console"].map(text_of_wasm) {
+        assert!(text.contains("src/basic/"));
+        for part in ["/home/", "/root/", "/Users/", "/tmp/", ".cargo", ".rustup", "registry/src"] {
+            assert!(!text.contains(part), "{part}");
+        }
     }
 }

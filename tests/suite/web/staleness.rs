@@ -1,4 +1,4 @@
-//! Holds the committed wasm to what the source now does.
+//! Holds both committed wasms to what the source now does.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -39,28 +39,34 @@ fn cases() -> Archive {
 
 #[test]
 #[ignore = "it needs Node, and `make test-browser` runs it"]
-fn the_committed_wasm_does_what_this_build_does() {
+fn the_committed_wasms_do_what_this_build_does() {
     let zip = cases().to_zip(CompressionMethod::Stored).unwrap();
-    let sandbox = Sandbox::with(&[]);
-    sandbox.write("cases.zip", &zip);
-    let script = Path::new(ROOT).join("tests/browser/digest.js");
-    let node = Command::new("node").arg(script).arg(sandbox.path("cases.zip")).output().unwrap();
-    assert!(node.status.success(), "{}", String::from_utf8_lossy(&node.stderr));
-    let in_wasm = String::from_utf8(node.stdout).unwrap();
     let native = digest(&zip);
     assert!(native.contains("whole-game.replay: passed"), "{native}");
     assert!(!native.contains(".replay: failed"), "{native}");
+    let sandbox = Sandbox::with(&[]);
+    sandbox.write("cases.zip", &zip);
 
+    let mut native = BTreeSet::from_iter(native.lines());
+    assert_agrees("console", &sandbox.path("cases.zip"), &native);
+    native.retain(|line| !line.starts_with("the console's"));
+    assert_agrees("player", &sandbox.path("cases.zip"), &native);
+}
+
+fn assert_agrees(build: &str, zip: &Path, native: &BTreeSet<&str>) {
+    let script = Path::new(ROOT).join("tests/browser/digest.js");
+    let node = Command::new("node").arg(script).arg(build).arg(zip).output().unwrap();
+    assert!(node.status.success(), "{}", String::from_utf8_lossy(&node.stderr));
+    let in_wasm = String::from_utf8(node.stdout).unwrap();
     let in_wasm = BTreeSet::from_iter(in_wasm.lines());
-    let native = BTreeSet::from_iter(native.lines());
     let only_in = |one: &BTreeSet<&str>, other: &BTreeSet<&str>| {
         Vec::from_iter(one.difference(other).take(20).map(|line| line.to_string())).join("\n")
     };
     assert!(
-        in_wasm == native,
-        "The committed wasm is stale: run `make wasm`.\nIt gives:\n{}\nThis build gives:\n{}",
-        only_in(&in_wasm, &native),
-        only_in(&native, &in_wasm)
+        in_wasm == *native,
+        "The {build}'s wasm is stale: run `make wasm`.\nIt gives:\n{}\nThis build gives:\n{}",
+        only_in(&in_wasm, native),
+        only_in(native, &in_wasm)
     );
-    println!("The wasm agrees in {} cases.", native.len());
+    println!("The {build}'s wasm agrees in {} cases.", native.len());
 }

@@ -8,6 +8,8 @@ use std::time::Duration;
 
 use egao::platform::Storage;
 use egao::platform::web::storage::{BrowserStorage, Refusals, Site};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
 
 #[derive(Default)]
 struct TestSite {
@@ -65,6 +67,32 @@ fn the_first_format_still_opens_and_other_values_are_passed_over() {
     let storage = tab(&site);
     assert_eq!(storage.paths_in(Path::new("/projects")), [Path::new("/projects/a.prg")]);
     assert_eq!(storage.read(Path::new("/projects/a.prg")).unwrap(), b"?1");
+}
+
+#[test]
+fn any_bytes_come_back_and_take_little_more_than_half_a_character_each() {
+    let site = Rc::new(TestSite::default());
+    let path = Path::new("/projects/my game/maps/level 1.tmx");
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+    for length in (0..64).chain([30_000]) {
+        let bytes: Vec<u8> = (0..length).map(|_| random.random()).collect();
+        tab(&site).write(path, &bytes).unwrap();
+        assert_eq!(tab(&site).read(path).unwrap(), bytes);
+        let units = site.get(&site.keys()[0]).unwrap().encode_utf16().count();
+        assert!(units <= length * 54 / 100 + 8, "{units} for {length}");
+    }
+}
+
+#[test]
+fn a_value_of_any_text_is_passed_over_or_read() {
+    let site = Rc::new(TestSite::default());
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(2);
+    for number in 0..300 {
+        let text: String = (0..number % 40).map(|_| random.random::<char>()).collect();
+        site.set(&format!("egao:console/projects/{number}"), Some(&format!("2:{text}")));
+    }
+    site.set("egao:console/projects/a.prg", Some("1:szcEAA=="));
+    assert_eq!(tab(&site).read(Path::new("/projects/a.prg")).unwrap(), b"?1");
 }
 
 #[test]

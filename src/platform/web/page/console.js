@@ -2,23 +2,71 @@
 import { attempt, byId, toggleFullScreen } from "./dom.js";
 import { takeKeys } from "./keyboard.js";
 
-/** One byte more than any file that egao opens, so that a larger one is refused without being read. */
+/** One byte and one file more than a project holds, so that a larger drop is refused without being read. */
 const MOST_BYTES_READ = 64 * 2 ** 20 + 1;
+const MOST_FILES_READ = 4096 + 1;
 const OPEN_CART = `egao open cart ${location.pathname}`;
 
+/** @typedef {[path: string, file: File | undefined]} NamedFile */
+
 /**
- * @param {import("../built/egao.js").Page} page
- * @param {Iterable<File>} files
+ * The files of a dropped file or folder, without the hidden ones inside a folder.
+ * @param {FileSystemEntry} entry
+ * @param {string} path
+ * @returns {AsyncGenerator<NamedFile>}
+ */
+async function* filesIn(entry, path) {
+  if (entry.isFile) {
+    const file = /** @type {FileSystemFileEntry} */ (entry);
+    yield [path, await new Promise((resolve) => file.file(resolve, () => resolve(undefined)))];
+    return;
+  }
+  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
+  /** @type {() => Promise<FileSystemEntry[] | undefined>} */
+  const readSome = () => new Promise((resolve) => reader.readEntries(resolve, () => resolve(undefined)));
+  let children;
+  while ((children = await readSome())?.length) {
+    for (const child of children ?? []) {
+      if (!child.name.startsWith(".")) yield* filesIn(child, `${path}/${child.name}`);
+    }
+  }
+  if (!children) yield [path, undefined];
+}
+
+/**
+ * A drop's items are gone once its event is over, so they are all taken before any is read.
+ * @param {DataTransferItem[]} items
+ */
+function filesOfDrop(items) {
+  const taken = items.map((item) => ({ file: item.getAsFile(), entry: item.webkitGetAsEntry() }));
+  /** @returns {AsyncGenerator<NamedFile>} */
+  async function* read() {
+    for (const { file, entry } of taken) {
+      if (entry?.isDirectory) yield* filesIn(entry, entry.name);
+      else if (file) yield [file.name, file];
+    }
+  }
+  return read();
+}
+
+/**
+ * @param {import("../built/console.js").Page} page
+ * @param {AsyncIterable<NamedFile> | Iterable<NamedFile>} files
  */
 async function openFiles(page, files) {
-  for (const file of [...files]) {
-    const bytes = await file.slice(0, MOST_BYTES_READ).arrayBuffer().catch(() => undefined);
-    page.receive_file(file.name, bytes && new Uint8Array(bytes));
+  let filesLeft = MOST_FILES_READ;
+  let bytesLeft = MOST_BYTES_READ;
+  for await (const [path, file] of files) {
+    const bytes = await file?.slice(0, bytesLeft).arrayBuffer().catch(() => undefined);
+    page.receive_file(path, bytes && new Uint8Array(bytes));
+    filesLeft -= 1;
+    bytesLeft -= bytes?.byteLength ?? 0;
+    if (filesLeft === 0 || bytesLeft === 0) break;
   }
   page.open_received();
 }
 
-/** @param {import("../built/egao.js").Page} page */
+/** @param {import("../built/console.js").Page} page */
 export function connectConsole(page) {
   const picker = byId("files", HTMLInputElement);
   const address = location.href.split("#")[0];
@@ -43,13 +91,13 @@ export function connectConsole(page) {
   byId("toolbar", HTMLElement).hidden = false;
 
   picker.addEventListener("change", async () => {
-    await openFiles(page, picker.files ?? []);
+    await openFiles(page, Array.from(picker.files ?? [], (file) => /** @type {NamedFile} */ ([file.name, file])));
     picker.value = "";
   });
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", (event) => {
     event.preventDefault();
-    openFiles(page, event.dataTransfer?.files ?? []);
+    openFiles(page, filesOfDrop([...(event.dataTransfer?.items ?? [])]));
   });
   addEventListener("beforeunload", (event) => {
     if (page.has_unsaved_work()) event.preventDefault();

@@ -1,7 +1,7 @@
 // Keys, input methods and pasting. They all come to one text field, so only while the game has the focus.
 import { canvas, keyField } from "./dom.js";
 
-/** @typedef {import("../built/egao.js").Page} Page */
+/** @typedef {import("../built/console.js").Page} Page */
 
 /** The `keyCode` of a key that an input method has taken. */
 const COMPOSING_KEY = 229;

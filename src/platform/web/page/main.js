@@ -1,5 +1,5 @@
 // Starts the wasm, and gives it a turn at each refresh of the display.
-import __wbg_init, { Page } from "../built/egao.js";
+import __wbg_init, { Page } from "../built/console.js";
 import { connectConsole } from "./console.js";
 import { attempt, byId, canvas, pristineRuntime, showMessage } from "./dom.js";
 import { Host } from "./host.js";

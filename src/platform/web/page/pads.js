@@ -19,7 +19,7 @@ export class Pads {
    */
   fingers = new Map();
 
-  /** @param {import("../built/egao.js").Page} page */
+  /** @param {import("../built/console.js").Page} page */
   constructor(page) {
     this.page = page;
     document.body.classList.toggle("touch", attempt(() => matchMedia("(pointer: coarse)").matches) ?? false);

@@ -5,7 +5,7 @@ import { modifiersOf, takeKeys } from "./keyboard.js";
 /** How much of each of the wheel's units makes a notch: pixels, lines and pages. */
 const UNITS_A_NOTCH = [100, 3, 1];
 
-/** @param {import("../built/egao.js").Page} page */
+/** @param {import("../built/console.js").Page} page */
 export function connectPointer(page) {
   /** @type {{id: number, button: number} | undefined} */
   let pressed;

@@ -6,6 +6,8 @@ const SAMPLE_RATE = 48000;
 const LEAD = 0.06 * SAMPLE_RATE;
 /** A frame that would wait longer than this is dropped. */
 const LONGEST_QUEUE = 0.18 * SAMPLE_RATE;
+/** The frame at which sound is first tried without a gesture. Opening the device would delay the first picture. */
+const FIRST_TRY = 10;
 
 export class Speaker {
   /** @type {AudioContext | undefined} */
@@ -14,8 +16,9 @@ export class Speaker {
   next = 0;
   /** The gain at the end of the last frame, from which the next one glides. */
   gain = 0;
+  framesUnheard = 0;
 
-  /** A browser allows sound only from a key or a touch, so each of those tries again. */
+  /** A browser may allow sound only from a key or a touch, so each of those tries again. */
   constructor() {
     for (const gesture of ["keydown", "pointerdown", "pointerup", "touchend"]) {
       addEventListener(gesture, () => this.wake(), { capture: true });
@@ -33,7 +36,12 @@ export class Speaker {
    */
   play(samples, gain) {
     const context = this.context;
-    if (context?.state !== "running") return;
+    if (context?.state !== "running") {
+      // A site may allow sound from the start, and a gamepad's press may count as a gesture with no event.
+      this.framesUnheard += 1;
+      if (this.framesUnheard === FIRST_TRY || navigator.userActivation?.isActive) this.wake();
+      return;
+    }
     const now = Math.ceil(context.currentTime * SAMPLE_RATE);
     if (this.next > now + LONGEST_QUEUE) return;
     if (this.next < now) {

@@ -1,9 +1,10 @@
 //! Files in a browser: all in memory, and each also under a key of its own in `localStorage`.
 //!
-//! The key is the namespace and the path. The value is `1:` and the deflated bytes in base64. Since a
-//! tab writes only the files that it changes, tabs share a site as processes share a disk.
+//! The key is the namespace and the path. Since a tab writes only the files that it changes, tabs
+//! share a site as processes share a disk.
 
 mod lease;
+mod value;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -14,9 +15,6 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use anyhow::Result;
-use base64::prelude::{BASE64_STANDARD, Engine};
-use miniz_oxide::deflate::compress_to_vec;
-use miniz_oxide::inflate::decompress_to_vec_with_limit;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::platform::memory::MemoryStorage;
@@ -25,10 +23,6 @@ pub use lease::Leases;
 
 pub const WORKING_FOLDER: &str = "/projects";
 pub const USER_FOLDER: &str = "/user";
-
-const FORMAT: &str = "1:";
-const COMPRESSION_LEVEL: u8 = 3;
-const LARGEST_FILE: usize = 128 << 20;
 
 /// What a browser offers to the pages of one site.
 pub trait Site {
@@ -61,6 +55,8 @@ pub struct BrowserStorage {
     /// The files that the browser refused, which last only until the tab is closed.
     refused: RefCell<BTreeSet<PathBuf>>,
     refusals: Refusals,
+    /// What the files that other tabs have deleted held.
+    deleted_elsewhere: RefCell<BTreeMap<PathBuf, Vec<u8>>>,
     pub leases: Leases,
 }
 
@@ -74,6 +70,7 @@ impl BrowserStorage {
             seen: RefCell::default(),
             refused: RefCell::default(),
             refusals,
+            deleted_elsewhere: RefCell::default(),
         };
         storage.follow_other_tabs();
         storage
@@ -90,15 +87,28 @@ impl BrowserStorage {
             self.seen.borrow_mut().insert(path.to_owned(), hash);
             if gone.remove(path) != Some(hash)
                 && !self.refused.borrow().contains(path)
-                && let Some(bytes) = decode(&value)
+                && let Some(bytes) = value::decode(&value)
             {
                 // This fails only if a folder has the same path, and then the folder wins.
                 let _ = self.files.replace(path, &bytes, Urgency::Quick, Access::Usual);
             }
         }
         for path in gone.keys().filter(|&path| !self.refused.borrow().contains(path)) {
+            if let Ok(bytes) = self.files.read(path) {
+                self.deleted_elsewhere.borrow_mut().insert(path.clone(), bytes);
+            }
             let _ = self.files.delete(path);
         }
+    }
+
+    /// Writes again the files at or under a path that other tabs have deleted.
+    pub fn restore(&self, path: &Path) -> Result<()> {
+        for (file, bytes) in self.deleted_elsewhere.take() {
+            if file.starts_with(path) && !self.exists(&file) {
+                self.write(&file, &bytes)?;
+            }
+        }
+        Ok(())
     }
 
     /// Whether closing the tab would lose a file under a folder.
@@ -119,8 +129,7 @@ impl BrowserStorage {
 
     /// Returns whether the browser took the file.
     fn store(&self, path: &Path, bytes: &[u8]) -> bool {
-        let mut value = FORMAT.to_owned();
-        BASE64_STANDARD.encode_string(compress_to_vec(bytes, COMPRESSION_LEVEL), &mut value);
+        let value = value::encode(bytes);
         let is_stored =
             !self.has_refused_backup_of(path) && self.site.set(&self.key(path), Some(&value));
         if is_stored {
@@ -144,11 +153,6 @@ impl BrowserStorage {
         let parts = path.iter().skip(1).map(|part| format!("/{}", part.display()));
         self.namespace.clone() + &parts.collect::<String>()
     }
-}
-
-fn decode(value: &str) -> Option<Vec<u8>> {
-    let deflated = BASE64_STANDARD.decode(value.strip_prefix(FORMAT)?).ok()?;
-    decompress_to_vec_with_limit(&deflated, LARGEST_FILE).ok()
 }
 
 impl Storage for BrowserStorage {

@@ -79,8 +79,10 @@ impl Pane for KeyList {
         ui.tint(window, theme::BACKDROP, 190);
         ui.card(card);
         let mut room = card.inset(2 * column, pitch / 2);
-        let footer = format!("Change them in {}", Settings::path(&*context.platform).display());
-        ui.label(&mut room.cut_bottom(pitch), &footer, theme::FAINT);
+        if context.platform.has_visible_files() {
+            let footer = format!("Change them in {}", Settings::path(&*context.platform).display());
+            ui.label(&mut room.cut_bottom(pitch), &footer, theme::FAINT);
+        }
         for (title, rows) in &sections {
             let mut list = room.cut_left(section_width(rows));
             ui.label(&mut list.cut_top(pitch * 3 / 2), title, theme::KEYWORD);
