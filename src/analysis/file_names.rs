@@ -8,9 +8,7 @@ use crate::cart::file_uses::{FileUse, file_uses};
 use crate::cart::{Cart, MissingFiles};
 
 pub(super) fn warnings(cart: &Cart, program: &Program) -> Vec<Error> {
-    // A DEF may take a builtin's name.
-    let is_builtin = |it: &FileUse| !program.routine_by_name.contains_key(<&str>::from(it.command));
-    let uses = file_uses(program.source.text()).into_iter().filter(is_builtin).collect();
+    let uses = file_uses(program.source.text());
     let files = MissingFiles::new(&cart.store, uses);
     let place = |it: &FileUse| Location {
         offset: it.offset,

@@ -162,9 +162,8 @@ fn fill_array(call: &mut Call, file: &File) -> Outcome {
 fn save(hw: &mut Hardware, call: &mut Call) -> Outcome {
     let reference = to_write(hw, call, 0)?;
     let resource = reference.checked_resource()?;
-    if matches!(resource, Resource::Text | Resource::Array) != (call.count() == 2) {
-        let cause = "\"TXT:NAME\" takes a string, \"DAT:NAME\" an array, and the rest no data";
-        return Err(illegal(cause));
+    if reference.wants_data() != (call.count() == 2) {
+        return Err(Reference::wrong_data_to_save());
     }
     let file = match resource {
         Resource::Slot(slot) => hw.files.slot_file(slot),

@@ -16,23 +16,24 @@ pub struct Contents(RefCell<Form>);
 enum Form {
     Plain {
         bytes: Rc<[u8]>,
-        /// The file as SmileBASIC sees it, or why it cannot, once that has been asked for.
-        decoded: Option<Result<File, String>>,
+        decoded: Option<Decoded>,
     },
     /// An old version, which only a rewind will read again.
     Packed {
         deflated: Box<[u8]>,
-        /// Why decoding failed, if it did.
-        error: Option<String>,
+        /// Only kept if decoding failed.
+        decoded: Option<Decoded>,
     },
 }
 
-/// How far a file has been decoded.
-pub(super) enum Decoding {
-    Done(Result<File, String>),
-    NotYet,
-    /// The contents are packed, and keep no decoded file.
-    NotKept,
+/// What decoding a file came to.
+#[derive(Clone)]
+pub(super) struct Decoded {
+    /// The file as SmileBASIC sees it, or why it cannot.
+    pub answer: Result<File, String>,
+    /// The other files that went into it, as a tileset does into a map: the path that was asked
+    /// for, and a hash of what was found there.
+    pub parts: Vec<(String, Option<u64>)>,
 }
 
 impl Contents {
@@ -49,17 +50,19 @@ impl Contents {
         }
     }
 
-    pub(super) fn decoding(&self) -> Decoding {
-        match &*self.0.borrow() {
-            Form::Plain { decoded, .. } => decoded.clone().map_or(Decoding::NotYet, Decoding::Done),
-            Form::Packed { error: Some(error), .. } => Decoding::Done(Err(error.clone())),
-            Form::Packed { error: None, .. } => Decoding::NotKept,
-        }
+    pub(super) fn decoded(&self) -> Option<Decoded> {
+        let (Form::Plain { decoded, .. } | Form::Packed { decoded, .. }) = &*self.0.borrow();
+        decoded.clone()
     }
 
-    pub(super) fn keep_decoded(&self, answer: Result<File, String>) {
+    /// Packed contents keep no decoded file.
+    pub(super) fn is_packed(&self) -> bool {
+        matches!(*self.0.borrow(), Form::Packed { .. })
+    }
+
+    pub(super) fn keep_decoded(&self, new: Decoded) {
         if let Form::Plain { decoded, .. } = &mut *self.0.borrow_mut() {
-            *decoded = Some(answer);
+            *decoded = Some(new);
         }
     }
 
@@ -68,8 +71,8 @@ impl Contents {
         let mut form = self.0.borrow_mut();
         if let Form::Plain { bytes, decoded } = &mut *form {
             let deflated = compress_to_vec(bytes, COMPRESSION_LEVEL).into();
-            let error = decoded.take().and_then(Result::err);
-            *form = Form::Packed { deflated, error };
+            let decoded = decoded.take().filter(|decoded| decoded.answer.is_err());
+            *form = Form::Packed { deflated, decoded };
         }
     }
 

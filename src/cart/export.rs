@@ -6,10 +6,11 @@ use anyhow::{Result, bail, ensure};
 
 use super::container::{self, Signer};
 use super::file_index::{Form, Listed};
-use super::file_references::{FileReference, computed_spaces, file_references, named_files};
+use super::file_references::{Extent, FileReferences};
 use super::file_uses::file_uses;
 use super::limits::{MEGABYTE, PROJECT_BYTES, PROJECT_FILES};
 use super::open::{find_entry, guess_entry};
+use super::short_names::{ShortNames, exported_name};
 use super::{
     File, FileName, Kind, Manifest, MissingFile, MissingFiles, Slot, Space, Store, include,
     respelling,
@@ -18,6 +19,8 @@ use super::{
 /// What an export writes.
 pub struct Export {
     pub members: BTreeMap<FileName, File>,
+    /// The path of each member whose own name a 3DS cannot hold.
+    pub renamed: BTreeMap<FileName, String>,
     /// Whether it is a project, and not one file by itself.
     pub is_project: bool,
     /// Names by which a program finds a file in egao, but will not on a 3DS.
@@ -34,9 +37,9 @@ impl Export {
             Some(entry) => Some(find_entry(store, entry)?),
             None => guess_entry(store, name).ok(),
         };
-        let mut gatherer = Gatherer { store, manifest, entry, parts: BTreeMap::new() };
+        let mut gatherer = Gatherer::new(store, manifest, entry);
         let all = store.index().all().iter().filter(|listed| listed.is_recognised);
-        gatherer.add(all.cloned().chain(gatherer.slot_files()?).collect())?;
+        gatherer.add(all.cloned().chain(gatherer.slot_files()?).collect(), Extent::Folder)?;
         gatherer.drop_included();
         let is_project = gatherer.manifest.project.is_some();
         gatherer.finish(if is_project { Provenance::Project } else { Provenance::LooseFiles })
@@ -46,14 +49,14 @@ impl Export {
     pub fn of_program(store: &Store, path: &str) -> Result<Export> {
         let manifest = store.manifest()?;
         let entry = Some(path.into());
-        let mut gatherer = Gatherer { store, manifest, entry, parts: BTreeMap::new() };
+        let mut gatherer = Gatherer::new(store, manifest, entry);
         let mut listed = store.describe(path)?;
         if listed.form == Form::Text {
             listed.kind = Kind::Program;
         }
         let mut wanted = gatherer.slot_files()?;
         wanted.push(listed);
-        gatherer.add(wanted)?;
+        gatherer.add(wanted, Extent::Program)?;
         gatherer.finish(Provenance::LooseFiles)
     }
 
@@ -92,8 +95,11 @@ struct Gatherer<'a> {
     store: &'a Store,
     manifest: Manifest,
     entry: Option<String>,
+    /// The current project's name, in upper case.
+    project: String,
     /// By path.
     parts: BTreeMap<String, Part>,
+    references: FileReferences,
 }
 
 /// A file of the folder, as it is exported.
@@ -102,10 +108,15 @@ struct Part {
     file: File,
     /// The paths of the files that were flattened into it.
     includes: Vec<String>,
-    references: BTreeSet<FileReference>,
 }
 
-impl Gatherer<'_> {
+impl<'a> Gatherer<'a> {
+    fn new(store: &'a Store, manifest: Manifest, entry: Option<String>) -> Self {
+        let project = manifest.project.as_deref().unwrap_or("").to_ascii_uppercase();
+        let references = FileReferences::default();
+        Self { store, manifest, entry, project, parts: BTreeMap::new(), references }
+    }
+
     /// The files that `cart.toml` puts in the other slots.
     fn slot_files(&self) -> Result<Vec<Listed>> {
         let names = self.manifest.slots.values();
@@ -113,25 +124,28 @@ impl Gatherer<'_> {
     }
 
     /// Adds files, then those that they name.
-    fn add(&mut self, mut waiting: Vec<Listed>) -> Result<()> {
-        let mut seen: BTreeSet<String> = waiting.iter().map(|it| it.path.clone()).collect();
+    fn add(&mut self, mut waiting: Vec<Listed>, extent: Extent) -> Result<()> {
         let mut bytes = 0;
-        while let Some(listed) = waiting.pop() {
-            let part = self.read(listed)?;
-            bytes += part.file.payload.len();
-            check_size(0, bytes)?;
-            for named in self.named_by(&part) {
-                if seen.insert(named.path.clone()) {
-                    waiting.push(named.clone());
+        while !waiting.is_empty() {
+            for listed in waiting {
+                let part = self.read(listed)?;
+                bytes += part.file.payload.len();
+                check_size(0, bytes)?;
+                if self.is_program(&part.listed) {
+                    self.references.read_program(&part.file.text());
+                } else if part.listed.form == Form::Map {
+                    self.references.read_map(&part.file);
                 }
+                self.parts.insert(part.listed.path.clone(), part);
             }
-            self.parts.insert(part.listed.path.clone(), part);
+            waiting = self.references.files(self.store, &self.project, extent);
+            waiting.retain(|listed| !self.parts.contains_key(&listed.path));
         }
         Ok(())
     }
 
-    fn named_by(&self, part: &Part) -> Vec<&Listed> {
-        named_files(self.store.index(), &part.references)
+    fn is_program(&self, listed: &Listed) -> bool {
+        listed.kind == Kind::Program || self.is_entry(&listed.path)
     }
 
     fn is_entry(&self, path: &str) -> bool {
@@ -141,14 +155,14 @@ impl Gatherer<'_> {
     /// Reads a file, and flattens a program's includes into it. A container's payload is never changed.
     fn read(&self, listed: Listed) -> Result<Part> {
         let file = File { kind: listed.kind, ..self.store.file(&listed.path)? };
-        let mut part = Part { listed, file, includes: Vec::new(), references: BTreeSet::new() };
+        let mut part = Part { listed, file, includes: Vec::new() };
         let Listed { path, name, form, kind, .. } = &part.listed;
         if kind.space() == Space::Binary {
             let padding = self.manifest.padding.get(name);
             if let (Some(padding), Form::Png | Form::Csv) = (padding, form) {
                 part.file = part.file.with_padding(padding);
             }
-        } else if *kind == Kind::Program || self.is_entry(path) {
+        } else if self.is_program(&part.listed) {
             let text = part.file.text();
             let source = include::expand(self.store, &Slot::new(name, path, &text), 0);
             let flattened = match source {
@@ -156,8 +170,6 @@ impl Gatherer<'_> {
                 Ok(source) => Some(source).filter(|source| source.files().len() > 1),
                 Err(error) => bail!("{}: {}", error.location, error.cause),
             };
-            part.references =
-                file_references(flattened.as_ref().map_or(&text, |source| source.text()));
             if let Some(source) = flattened {
                 ensure!(
                     source.text().len() <= Slot::CAPACITY,
@@ -166,11 +178,6 @@ impl Gatherer<'_> {
                 );
                 part.file = File::from_text(*kind, source.text());
                 part.includes = source.files()[1..].iter().map(|it| it.name.clone()).collect();
-            }
-            if *form != Form::Container
-                && let Some(text) = respelling::for_3ds(self.store, &part.file.text())
-            {
-                part.file = File::from_text(*kind, &text);
             }
         }
         Ok(part)
@@ -185,7 +192,7 @@ impl Gatherer<'_> {
         };
         let wholes = self.parts.values().filter(is_whole);
         let mut dropped: BTreeSet<String> = wholes.flat_map(|it| it.includes.clone()).collect();
-        for named in self.parts.values().flat_map(|part| self.named_by(part)) {
+        for named in self.references.files(self.store, &self.project, Extent::Program) {
             dropped.remove(&named.path);
         }
         dropped.retain(|path| !self.is_entry(path));
@@ -195,19 +202,25 @@ impl Gatherer<'_> {
         });
     }
 
-    fn finish(self, origin: Provenance) -> Result<Export> {
-        self.refuse_computed_twins()?;
+    fn finish(mut self, origin: Provenance) -> Result<Export> {
+        let missing = self.missing();
+        self.respell_programs();
         let mut members = self.members()?;
         let mut unfound = BTreeSet::new();
         // A 3DS has no aliases, so `"GRP4:SHEET.PNG"` needs a file of that very name.
-        for part in self.parts.values() {
-            for FileReference { name, .. } in &part.references {
-                let listed = self.store.index().find(name).filter(|it| it.path != part.listed.path);
+        for part in self.programs() {
+            let mut references = FileReferences::default();
+            references.read_program(&part.file.text());
+            for reference in references.whole_names() {
+                let reference = reference.clone().within(&self.project);
+                let listed =
+                    self.store.find_own(&reference).filter(|it| it.path != part.listed.path);
                 let Some(named) = listed.and_then(|it| self.parts.get(&it.path)) else { continue };
-                if origin == Provenance::Project {
-                    unfound.insert(name.clone());
-                } else {
-                    members.entry(name.clone()).or_insert_with(|| named.file.clone());
+                let name = reference.path();
+                if origin == Provenance::LooseFiles && !name.is_long() {
+                    members.entry(name).or_insert_with(|| named.file.clone());
+                } else if !name.is_long() || part.listed.form == Form::Container {
+                    unfound.insert(name);
                 }
             }
         }
@@ -216,56 +229,46 @@ impl Gatherer<'_> {
         ensure!(!members.is_empty(), "there is nothing in it to export");
         check_size(members.len(), bytes)?;
         let is_project = origin == Provenance::Project || members.len() > 1;
-        Ok(Export {
-            members,
-            is_project,
-            unfound: Vec::from_iter(unfound),
-            missing: self.missing(),
-        })
+        let renamed = self.parts.values().filter(|part| part.listed.file_name().is_none());
+        let renamed = renamed
+            .filter_map(|part| Some((exported_name(&part.listed)?, part.listed.path.clone())));
+        let unfound = Vec::from_iter(unfound);
+        Ok(Export { members, renamed: renamed.collect(), is_project, unfound, missing })
     }
 
     fn programs(&self) -> impl Iterator<Item = &Part> {
-        self.parts
-            .values()
-            .filter(|part| part.listed.kind == Kind::Program || self.is_entry(&part.listed.path))
+        self.parts.values().filter(|part| self.is_program(&part.listed))
     }
 
-    /// A name that two files share cannot be respelt if a program computes it, and would then find
-    /// the wrong one.
-    fn refuse_computed_twins(&self) -> Result<()> {
-        let starts = self.programs().flat_map(|part| &part.references).filter(|it| it.is_prefix);
-        let starts: Vec<&FileName> = starts.map(|reference| &reference.name).collect();
-        let spaces: BTreeSet<Space> =
-            self.programs().flat_map(|part| computed_spaces(&part.file.text())).collect();
-        let index = self.store.index();
-        for (name, twin) in index.twins() {
-            let is_start = |start: &&FileName| {
-                start.space == name.space && name.name().starts_with(start.name())
-            };
-            if (spaces.contains(&name.space) || starts.iter().any(is_start))
-                && let (Some(one), Some(other)) = (index.find(name), index.find(twin))
-                && self.parts.contains_key(&one.path)
-            {
-                bail!(
-                    "{} and {} are both {name}, and a program may compute that name: rename one",
-                    one.path,
-                    other.path
-                );
-            }
+    fn respell_programs(&mut self) {
+        let files = self.parts.values().map(|part| &part.listed).collect();
+        let names = ShortNames { store: self.store, project: &self.project, files };
+        let plain = self.programs().filter(|part| part.listed.form != Form::Container);
+        let respelt: Vec<(String, Vec<u16>)> = plain
+            .filter_map(|part| {
+                Some((part.listed.path.clone(), respelling::for_3ds(&part.file.text(), &names)?))
+            })
+            .collect();
+        for (path, text) in respelt {
+            self.parts
+                .entry(path)
+                .and_modify(|part| part.file = File::from_text(part.file.kind, &text));
         }
-        Ok(())
     }
 
     fn missing(&self) -> Vec<MissingFile> {
         let uses = self.programs().flat_map(|part| file_uses(&part.file.text())).collect();
-        let project = self.manifest.project.as_deref().unwrap_or("").to_ascii_uppercase();
-        MissingFiles::new(self.store, uses).foreseen_once(&project)
+        MissingFiles::new(self.store, uses).foreseen_once(&self.project)
     }
 
+    /// People start a program by its name, so only other files get new ones.
     fn members(&self) -> Result<BTreeMap<FileName, File>> {
         let (mut named, mut misnamed) = (BTreeMap::new(), Vec::new());
         for (path, part) in &self.parts {
-            let Some(name) = part.listed.file_name() else {
+            let listed = &part.listed;
+            let name =
+                if self.is_program(listed) { listed.file_name() } else { exported_name(listed) };
+            let Some(name) = name else {
                 misnamed.push(&**path);
                 continue;
             };

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 use percent_encoding::percent_decode_str;
 
 use super::container::{self, Identity};
@@ -10,7 +10,11 @@ use super::file::{File, Kind};
 use super::folder::Folder;
 use super::manifest::MANIFEST;
 use super::name::{FileName, Space};
-use super::{foreign, plain};
+use super::tiled::{self, ReadPart};
+use super::{foreign, plain, table, wav};
+
+/// The files that a cart sees in any subfolder. Others there may be anybody's documents.
+pub(super) const ASSET_EXTENSIONS: [&str; 6] = ["png", "csv", "tmx", "tmj", "wav", "mml"];
 
 /// How a host's file holds a SmileBASIC file. Of two with one name, the earlier form is used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,7 +23,17 @@ pub enum Form {
     Png,
     Csv,
     Bare,
+    Map,
+    Wav,
     Text,
+    Tune,
+}
+
+impl Form {
+    /// Whether the extension is always part of the name. These give way to any other file of their stem.
+    pub fn keeps_extension(self) -> bool {
+        matches!(self, Form::Map | Form::Wav | Form::Tune)
+    }
 }
 
 /// One file of a folder.
@@ -33,7 +47,7 @@ pub struct Listed {
     /// The name that FILES shows, which may be one that a 3DS cannot hold.
     pub name: String,
     /// A plain file's name without its extension, if carts know that extension.
-    stem: Option<FileName>,
+    pub(super) stem: Option<FileName>,
     /// Other names that find it, unless they are those of other files.
     aliases: Vec<String>,
 }
@@ -53,6 +67,9 @@ impl Listed {
             "csv" => Some((Form::Csv, Kind::Array)),
             "grp" => Some((Form::Bare, Kind::Picture)),
             "dat" => Some((Form::Bare, Kind::Array)),
+            "tmx" | "tmj" => Some((Form::Map, Kind::Array)),
+            "wav" => Some((Form::Wav, Kind::Array)),
+            "mml" => Some((Form::Tune, Kind::Text)),
             _ => None,
         };
         let by_content = match container::identify(head) {
@@ -61,7 +78,8 @@ impl Listed {
             None if head.starts_with(b"\x89PNG") => Some((Form::Png, Kind::Picture)),
             None if head.starts_with(b"PCBN0")
                 || head.starts_with(b"PMB1")
-                || folder.rsplit('/').next() == Some("DAT") =>
+                || folder.rsplit('/').next() == Some("DAT")
+                    && !matches!(by_extension, Some((Form::Map | Form::Wav, _))) =>
             {
                 Some((Form::Bare, Kind::Array))
             }
@@ -87,29 +105,53 @@ impl Listed {
             known.is_some() && extension != "bak" || extension.is_empty() && !full.starts_with('.');
         let name = name.unwrap_or(full).to_ascii_uppercase();
         let stem = stem
-            .filter(|_| form != Form::Container)
-            .and_then(|stem| FileName::new(kind.space(), stem));
+            .filter(|_| form != Form::Container && !form.keeps_extension())
+            .and_then(|stem| FileName::long(kind.space(), stem));
         Listed { path: path.into(), form, kind, is_recognised, name, stem, aliases }
     }
 
+    /// Its name, if a 3DS can hold that.
     pub fn file_name(&self) -> Option<FileName> {
         FileName::new(self.kind.space(), &self.name)
     }
 
-    /// Every name that may find it.
-    pub fn names(&self) -> impl Iterator<Item = FileName> {
-        let aliases = self.aliases.iter().filter(|alias| !alias.eq_ignore_ascii_case(&self.name));
-        let aliases = aliases.filter_map(|alias| FileName::new(self.kind.space(), alias));
-        self.file_name().into_iter().chain(aliases)
+    pub(super) fn long_name(&self) -> Option<FileName> {
+        FileName::long(self.kind.space(), &self.name)
     }
 
+    /// Every name that may find it, its own first.
+    pub fn names(&self) -> impl Iterator<Item = FileName> {
+        let aliases = self.aliases.iter().filter(|alias| !alias.eq_ignore_ascii_case(&self.name));
+        let aliases = aliases.filter_map(|alias| FileName::long(self.kind.space(), alias));
+        self.long_name().into_iter().chain(aliases)
+    }
+
+    /// The same file, with each of its names after a subfolder's path.
+    fn named_under(self, subfolder: &str) -> Listed {
+        let under = |name: &str| format!("{subfolder}{name}").to_ascii_uppercase();
+        Listed {
+            name: under(&self.name),
+            stem: self.stem.and_then(|stem| FileName::long(stem.space, &under(stem.name()))),
+            aliases: self.aliases.iter().map(|alias| under(alias)).collect(),
+            ..self
+        }
+    }
+
+    /// Decodes a file by itself, which a map cannot be.
     pub fn decode(&self, bytes: &[u8]) -> Result<File> {
+        self.decode_with(bytes, &|_| bail!("a map needs the folder that holds its tilesets"))
+    }
+
+    pub(super) fn decode_with(&self, bytes: &[u8], read_part: ReadPart) -> Result<File> {
         let decoded = match self.form {
             Form::Container => container::read(bytes),
             Form::Png => plain::from_png(bytes),
-            Form::Csv => plain::from_csv(bytes),
+            Form::Csv => table::from_csv(bytes),
+            Form::Map => tiled::decode(&self.path, bytes, read_part),
+            Form::Wav => wav::decode(bytes),
             Form::Bare => plain::from_bare(self.kind, bytes),
             Form::Text => plain::from_text(self.kind, bytes),
+            Form::Tune => plain::from_mml(bytes),
         };
         decoded.map_err(|error| foreign::explain(bytes).map_or(error, |cause| anyhow!(cause)))
     }
@@ -120,6 +162,12 @@ impl Listed {
 pub fn is_hidden(path: &str) -> bool {
     let is_dot_file = path.starts_with('.') || path.contains("/.");
     is_dot_file || path == MANIFEST || path.ends_with(".replay") || path.contains(".replay.")
+}
+
+/// Whether a path ends in one of these extensions, in any letter case.
+pub(super) fn has_extension(path: &str, extensions: &[&str]) -> bool {
+    let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
+    extensions.iter().any(|known| known.eq_ignore_ascii_case(extension))
 }
 
 /// The paths of the files that a cart in the subfolder `root` can see.
@@ -142,11 +190,11 @@ fn separate_twins(all: &mut [Listed]) -> BTreeMap<FileName, FileName> {
     for name in all.iter().filter(|it| it.form == Form::Container).filter_map(Listed::file_name) {
         shared.remove(&name);
     }
-    let taken: BTreeSet<FileName> = all.iter().filter_map(Listed::file_name).collect();
+    let taken: BTreeSet<FileName> = all.iter().filter_map(Listed::long_name).collect();
     let mut twins = BTreeMap::new();
     for listed in all.iter_mut().filter(|listed| listed.kind.is_data()) {
         let Some(stem) = listed.stem.clone().filter(|stem| shared.contains(stem)) else { continue };
-        let name = match listed.file_name() {
+        let name = match listed.long_name() {
             Some(own) if own != stem => own,
             _ if taken.contains(&stem.for_twin()) => continue,
             _ => stem.for_twin(),
@@ -171,23 +219,32 @@ pub struct FileIndex {
 impl FileIndex {
     /// `root` is the subfolder that holds the files, or `""`.
     pub(super) fn new(folder: &dyn Folder, root: &str) -> FileIndex {
-        let mut all: Vec<Listed> = visible_paths(folder, root)
-            .into_iter()
-            .filter_map(|path| {
-                let head = folder.read(&path, container::HEAD).unwrap_or_default();
-                (!container::is_project(&head)).then(|| Listed::new(&path, &head))
-            })
-            .collect();
+        let all = visible_paths(folder, root).into_iter().filter_map(|path| {
+            let head = folder.read(&path, container::HEAD).unwrap_or_default();
+            (!container::is_project(&head)).then(|| Listed::new(&path, &head))
+        });
+        FileIndex::of(all.collect())
+    }
+
+    /// The assets in a subfolder of a cart, whose names are their whole paths.
+    pub(super) fn of_assets(folder: &dyn Folder, subfolder: &str) -> FileIndex {
+        let paths = folder.list(subfolder).into_iter().map(|name| format!("{subfolder}{name}"));
+        let assets =
+            paths.filter(|path| has_extension(path, &ASSET_EXTENSIONS) && !is_hidden(path));
+        FileIndex::of(assets.map(|path| Listed::new(&path, &[]).named_under(subfolder)).collect())
+    }
+
+    fn of(mut all: Vec<Listed>) -> FileIndex {
         all.sort_by_key(|listed| (listed.form, listed.kind == Kind::Text));
         let twins = separate_twins(&mut all);
 
         let (mut names, mut aliases) = (BTreeMap::new(), BTreeMap::new());
         for (position, listed) in all.iter().enumerate() {
-            if let Some(name) = listed.file_name() {
+            if let Some(name) = listed.long_name() {
                 names.entry(name).or_insert(position);
             }
             let space = listed.kind.space();
-            for alias in listed.aliases.iter().filter_map(|alias| FileName::new(space, alias)) {
+            for alias in listed.aliases.iter().filter_map(|alias| FileName::long(space, alias)) {
                 aliases.entry(alias).or_insert(position);
             }
         }
@@ -197,6 +254,11 @@ impl FileIndex {
     /// Every file, even one that no name finds.
     pub fn all(&self) -> &[Listed] {
         &self.all
+    }
+
+    /// The files that some name finds.
+    pub(super) fn findable(&self) -> impl Iterator<Item = &Listed> {
+        self.names.values().map(|&index| &self.all[index])
     }
 
     pub(super) fn has_program(&self) -> bool {
@@ -209,18 +271,9 @@ impl FileIndex {
         self.twins.get(name)
     }
 
-    pub(super) fn twins(&self) -> impl Iterator<Item = (&FileName, &FileName)> {
-        self.twins.iter()
-    }
-
+    /// The names that FILES lists, which are those that a 3DS can hold.
     pub fn names(&self) -> impl Iterator<Item = &FileName> {
-        self.names.keys()
-    }
-
-    /// The names that begin with this one.
-    pub(super) fn names_starting(&self, start: &FileName) -> impl Iterator<Item = &FileName> {
-        let from = self.names.range(start..).map(|(name, _)| name);
-        from.take_while(|name| name.space == start.space && name.name().starts_with(start.name()))
+        self.names.keys().filter(|name| !name.is_long())
     }
 
     pub fn find(&self, name: &FileName) -> Option<&Listed> {
@@ -228,7 +281,7 @@ impl FileIndex {
     }
 
     pub fn find_text(&self, name: &str) -> Option<&Listed> {
-        self.find(&FileName::new(Space::Text, name)?)
+        self.find(&FileName::long(Space::Text, name)?)
     }
 
     /// The name under which FILES lists the file that an alias finds.

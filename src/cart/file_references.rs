@@ -1,165 +1,216 @@
-//! The files that a program's text names.
+//! The files that some programs may load, as far as their text tells.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::file_index::{FileIndex, Listed};
-use super::{Cart, FileName, Kind, Reference, Resource, Space, Store};
-use crate::basic::lexer::{Token, TokenKind, tokens};
+use super::file_index::{Form, Listed};
+use super::file_uses::{ComputedName, FileUse, is_open_ended, string_at, uses_among};
+use super::{File, FileName, Kind, Reference, Resource, Space, Store, folder, tiled};
+use crate::basic::lexer::{TokenKind, tokens};
+use crate::basic::tree::Operator;
 
-/// The commands whose first argument names a file that they look for.
-const FILE_COMMANDS: [&str; 5] = ["LOAD", "EXEC", "USE", "CHKFILE", "RENAME"];
-/// With these a program can reach any file: one lists them, and the others write new code.
-const OPEN_ENDED_COMMANDS: [&str; 3] = ["FILES", "PRGSET", "PRGINS"];
-const SPACES: [Space; 2] = [Space::Text, Space::Binary];
+/// How many subfolders are searched under each one that a program mentions.
+const MOST_SUBFOLDERS: usize = 1024;
 
-/// A string that names a file of the program's own project.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub struct FileReference {
-    pub name: FileName,
-    /// Whether the name is only the start of one that the program computes, as in `"DAT:MAP"+STR$(N)`.
-    pub is_prefix: bool,
+/// How much of a folder is a cart's own.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extent {
+    /// All of it, so a name that a program computes may find any file.
+    Folder,
+    /// Only what the program names: it may lie among anything.
+    Program,
 }
 
-/// A string in a program, in upper case.
-struct Literal {
-    text: String,
-    /// Whether it is the first argument of one of [`FILE_COMMANDS`].
-    is_loaded: bool,
-    /// Whether it is that of SAVE or DELETE, which need no such file.
-    is_written: bool,
-    is_added_to: bool,
+/// What the programs and maps that have been read say of files. All names are in upper case.
+#[derive(Default)]
+pub(super) struct FileReferences {
+    /// The strings that have a resource, such as `"GRP4:SHEET"`, or that a command looks for.
+    whole: Vec<Reference>,
+    /// The same, where a program adds to them, as in `"DAT:MAP"+STR$(N)`.
+    starts: BTreeSet<FileName>,
+    computed: BTreeSet<ComputedName>,
+    /// Every string, less any resource. Any of them may end up in a computed name.
+    strings: BTreeMap<String, Continuation>,
+    /// The starts of the names of pictures that a program computes. One may be empty.
+    picture_starts: BTreeSet<String>,
 }
 
-/// A program's tokens.
-struct Scan<'a> {
-    program: &'a [u16],
-    tokens: Vec<Token>,
+/// Whether a string is the start of a longer one, from least to most sure.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Continuation {
+    None,
+    AddedTo,
+    /// It was the part of a format before its `%`.
+    Formatted,
 }
 
-impl<'a> Scan<'a> {
-    fn new(program: &'a [u16]) -> Self {
-        Self { program, tokens: tokens(program).collect() }
+impl FileReferences {
+    pub fn read_program(&mut self, program: &[u16]) {
+        let tokens = Vec::from_iter(tokens(program));
+        let uses = uses_among(program, &tokens);
+        self.computed.extend(uses.iter().flat_map(FileUse::computed_names));
+        if is_open_ended(program, &tokens) {
+            let any_name = |space| ComputedName { space, ending: String::new() };
+            self.computed.extend([Space::Text, Space::Binary].map(any_name));
+        }
+        let use_at: BTreeMap<usize, &FileUse> = uses.iter().map(|it| (it.offset, it)).collect();
+        for (index, token) in tokens.iter().enumerate().filter(|(_, it)| it.kind == TokenKind::Text)
+        {
+            let next = tokens.get(index + 1).map(|next| next.kind);
+            let is_added_to = next == Some(TokenKind::Operator(Operator::Add));
+            let is_read = use_at.get(&token.start).map(|it| it.command.reads());
+            self.read_string(&string_at(program, token), is_added_to, is_read);
+        }
     }
 
-    /// A token's text in upper case. Beyond either end it is empty.
-    fn text(&self, at: usize) -> String {
-        let units = self.tokens.get(at).map_or(&[][..], |it| &self.program[it.start..it.end]);
-        String::from_utf16_lossy(units).to_ascii_uppercase()
+    /// A map's properties often name the next map, or a tune.
+    pub fn read_map(&mut self, map: &File) {
+        for text in tiled::texts(map) {
+            self.read_string(&text.to_ascii_uppercase(), false, Some(false));
+        }
     }
 
-    fn is_file_command(&self, at: usize) -> bool {
-        FILE_COMMANDS.contains(&&*self.text(at))
+    /// `is_read` is `None` unless the string is known to be looked for, or known not to be.
+    fn read_string(&mut self, string: &str, is_added_to: bool, is_read: Option<bool>) {
+        let (resource, name) = Resource::split(string).unwrap_or((None, string));
+        let name = name.replace('\\', "/");
+        let start = name.split('%').next().unwrap_or_default();
+        let start = start.strip_prefix("./").unwrap_or(start);
+        let continuation = match is_added_to {
+            _ if name.contains('%') => Continuation::Formatted,
+            true => Continuation::AddedTo,
+            false => Continuation::None,
+        };
+        let known = self.strings.entry(start.into()).or_insert(continuation);
+        *known = continuation.max(*known);
+
+        let is_picture = matches!(resource, Some(Resource::Page(_) | Resource::Font));
+        if (continuation != Continuation::None || name.is_empty())
+            && (is_picture || resource == Some(Resource::Array) && !start.is_empty())
+        {
+            self.picture_starts.insert(start.into());
+        }
+        if !is_read.unwrap_or(resource.is_some()) {
+            return;
+        }
+        if continuation != Continuation::None {
+            let space = resource.unwrap_or(Resource::Text).space();
+            self.starts.extend(FileName::long(space, start));
+        }
+        self.whole.extend(Reference::parse(string));
     }
 
-    fn literal(&self, at: usize) -> Option<Literal> {
-        let before = at.wrapping_sub(1);
-        let command = if self.text(before) == "(" { before.wrapping_sub(1) } else { before };
-        (self.tokens.get(at)?.kind == TokenKind::Text).then(|| Literal {
-            text: self.text(at).trim_matches('"').into(),
-            is_loaded: self.is_file_command(command),
-            is_written: matches!(&*self.text(command), "SAVE" | "DELETE"),
-            is_added_to: self.text(at + 1) == "+",
+    pub fn whole_names(&self) -> &[Reference] {
+        &self.whole
+    }
+
+    /// Whether a picture is one whose name a program may compute, as with `"GRP0:"+N$`.
+    pub fn may_compute_picture(&self, listed: &Listed) -> bool {
+        listed.kind == Kind::Picture
+            && starts_of(&listed.name).chain([""]).any(|start| self.picture_starts.contains(start))
+    }
+
+    /// The files that the programs may load, in the order of their paths.
+    pub fn files(&self, store: &Store, project: &str, extent: Extent) -> Vec<Listed> {
+        let mut files = Vec::new();
+        for reference in &self.whole {
+            let reference = reference.clone().within(project);
+            let twin = store.index().twin(&reference.file).filter(|_| reference.project.is_none());
+            files.extend(twin.and_then(|twin| store.index().find(twin)).cloned());
+            files.extend(store.find_own(&reference));
+        }
+        let in_top = store.index().findable().filter(|listed| {
+            let may_be_computed = || self.may_compute(listed) && self.suggests(listed, extent);
+            self.starts_name_of(listed) || may_be_computed() && store.file(&listed.path).is_ok()
+        });
+        files.extend(in_top.cloned());
+        files.retain(|listed| listed.is_recognised || self.mentions_ending_of(listed));
+
+        for subfolder in self.mentioned_subfolders(store, extent) {
+            let index = store.asset_index(&subfolder);
+            let assets = index.findable().filter(|listed| {
+                self.starts_name_of(listed)
+                    || self.may_compute(listed) && self.suggests_asset(store, listed, extent)
+            });
+            files.extend(assets.cloned());
+        }
+        files.sort_by(|one, other| one.path.cmp(&other.path));
+        files.dedup_by(|one, other| one.path == other.path);
+        files
+    }
+
+    fn mentioned_subfolders(&self, store: &Store, extent: Extent) -> Vec<String> {
+        let is_mentioned = |top: &String| {
+            let top = top.to_ascii_uppercase();
+            let next = self.strings.range(top.clone()..).next();
+            next.is_some_and(|(string, _)| string.starts_with(&top))
+                || extent == Extent::Folder && self.strings.contains_key(top.trim_end_matches('/'))
+        };
+        let tops = folder::subfolders(store.folder(), "").into_iter().filter(is_mentioned);
+        tops.flat_map(|top| store.subfolders(&top, MOST_SUBFOLDERS)).collect()
+    }
+
+    fn starts_name_of(&self, listed: &Listed) -> bool {
+        let space = listed.kind.space();
+        let mut starts = starts_of(&listed.name).filter_map(|start| FileName::long(space, start));
+        starts.any(|start| self.starts.contains(&start))
+    }
+
+    /// Whether a command computes a name that could find the file.
+    fn may_compute(&self, listed: &Listed) -> bool {
+        self.computed.iter().any(|ComputedName { space, ending }| {
+            let mut names = listed.names().chain(listed.stem.clone());
+            names.any(|name| name.space == *space && name.name().ends_with(ending))
         })
     }
 
-    /// The spaces in which the file command at a token may look for a name that no string begins.
-    fn spaces_searched(&self, command: usize) -> Vec<Space> {
-        let argument = if self.text(command + 1) == "(" { command + 2 } else { command + 1 };
-        let Some(literal) = self.literal(argument) else {
-            let kind = self.tokens.get(argument).map(|token| token.kind);
-            let is_slot = matches!(kind, Some(TokenKind::Number(_)));
-            return if is_slot { Vec::new() } else { SPACES.into() };
+    /// Whether a file beside the program is likely to be one of those with computed names.
+    fn suggests(&self, listed: &Listed, extent: Extent) -> bool {
+        // Such as LICENSE, or somebody's notes.
+        let has_no_ending = listed.form == Form::Text && !listed.path.contains(['.', '/']);
+        // Only these have endings that tell them from whatever else starts with a common word.
+        let least = if listed.form.keeps_extension() {
+            Continuation::AddedTo
+        } else {
+            Continuation::Formatted
         };
-        let Ok((resource, name)) = Resource::split(&literal.text) else { return SPACES.into() };
-        let is_known = match Reference::parse(&literal.text) {
-            Ok(Reference { project: None, .. }) => resource.is_some() || !literal.is_added_to,
-            _ => name.starts_with("SYS/"),
+        let is_start = |start| self.strings.get(start).is_some_and(|&it| it >= least);
+        extent == Extent::Folder && !has_no_ending
+            || self.has_string_for(listed)
+            || starts_of(&listed.name).any(is_start)
+    }
+
+    /// The same for a file in a subfolder, which some string must lead into.
+    fn suggests_asset(&self, store: &Store, listed: &Listed, extent: Extent) -> bool {
+        let is_start = |start: &str| {
+            let Some(&continuation) = self.strings.get(start) else { return false };
+            if !start.contains('/') {
+                return extent == Extent::Folder && listed.name[start.len()..].starts_with('/');
+            }
+            let whole = FileName::long(listed.kind.space(), start);
+            let whole = whole.map(|file| Reference { resource: None, project: None, file });
+            continuation != Continuation::None || whole.is_none_or(|it| !store.has(&it))
         };
-        match resource {
-            _ if is_known => Vec::new(),
-            Some(resource) => vec![resource.space()],
-            None => SPACES.into(),
-        }
+        self.has_string_for(listed) || starts_of(&listed.name).any(is_start)
+    }
+
+    /// `"LEVEL"` is enough for LEVEL2, which a program may name as `"DAT:"+KIND$+STR$(N)`.
+    fn has_string_for(&self, listed: &Listed) -> bool {
+        listed.names().chain(listed.stem.clone()).any(|name| {
+            let unnumbered = name.name().trim_end_matches(|c: char| c.is_ascii_digit());
+            self.strings.contains_key(name.name())
+                || !unnumbered.is_empty() && self.strings.contains_key(unnumbered)
+        })
+    }
+
+    /// A file such as `plan.md` is a document, unless the program has a string that ends in `.MD`.
+    fn mentions_ending_of(&self, listed: &Listed) -> bool {
+        let ending = listed.name.rfind('.').map_or("", |dot| &listed.name[dot..]);
+        !listed.path.to_ascii_lowercase().ends_with(".bak")
+            && self.strings.keys().any(|string| string.ends_with(ending))
     }
 }
 
-fn literals(program: &[u16]) -> Vec<Literal> {
-    let scan = Scan::new(program);
-    (0..scan.tokens.len()).filter_map(|at| scan.literal(at)).collect()
-}
-
-/// Every string of a program, in upper case.
-pub fn strings(program: &[u16]) -> Vec<String> {
-    literals(program).into_iter().map(|literal| literal.text).collect()
-}
-
-/// The spaces in which a program may load files beyond its [`file_references`], as `LOAD "TXT:"+N$` does.
-pub fn computed_spaces(program: &[u16]) -> BTreeSet<Space> {
-    let scan = Scan::new(program);
-    let mut spaces = BTreeSet::new();
-    for at in 0..scan.tokens.len() {
-        if scan.is_file_command(at) {
-            spaces.extend(scan.spaces_searched(at));
-        } else if OPEN_ENDED_COMMANDS.contains(&&*scan.text(at)) {
-            spaces.extend(SPACES);
-        }
-    }
-    spaces
-}
-
-/// The files that any of the references may find.
-pub fn named_files<'a>(
-    index: &'a FileIndex,
-    references: &BTreeSet<FileReference>,
-) -> Vec<&'a Listed> {
-    let mut names = BTreeSet::new();
-    for FileReference { name: start, is_prefix } in references {
-        if *is_prefix {
-            names.extend(index.names_starting(start));
-        }
-        names.insert(start);
-    }
-    let twins = names.iter().filter_map(|name| index.twin(name));
-    names.iter().copied().chain(twins).filter_map(|name| index.find(name)).collect()
-}
-
-/// Every string that has a resource, such as `"GRP4:SHEET"`, and is not just saved to, or that a command such as EXEC looks for.
-pub fn file_references(program: &[u16]) -> BTreeSet<FileReference> {
-    let file_reference = |literal: Literal| {
-        let reference = Reference::parse(&literal.text).ok()?;
-        let is_file = reference.resource.is_some() && !literal.is_written || literal.is_loaded;
-        (is_file && reference.project.is_none())
-            .then_some(FileReference { name: reference.file, is_prefix: literal.is_added_to })
-    };
-    literals(program).into_iter().filter_map(file_reference).collect()
-}
-
-impl Literal {
-    fn may_name(&self, store: &Store, listed: &Listed) -> bool {
-        let Some((resource, name)) = self.text.rsplit_once(':') else { return false };
-        let found = FileName::new(listed.kind.space(), name);
-        if found.is_some_and(|name| store.index().find(&name) == Some(listed)) {
-            return true;
-        }
-        // As in `"GRP0:MAP"+STR$(N)`, `FORMAT$("GRP0:MAP%D",N)` and `"GRP0:"+N$`.
-        let start = name.split('%').next().unwrap_or(name);
-        (self.is_added_to || start != name || name.is_empty())
-            && listed.kind == Kind::Picture
-            && (resource.starts_with("GRP") || resource == "DAT" && !start.is_empty())
-            && listed.name.starts_with(start)
-    }
-}
-
-impl Cart {
-    /// Whether this or another program of the folder names the file at a path, or may compute its name.
-    pub fn may_load(&self, path: &str) -> bool {
-        let store = self.store.aside();
-        let all = store.index().all();
-        let Some(listed) = all.iter().find(|listed| listed.path == path) else { return false };
-        let own = self.source().map_or_else(|_| self.program.text(), |it| it.text().to_vec());
-        let texts = all.iter().filter(|it| it.kind.space() == Space::Text && it.is_recognised);
-        let others = texts.filter_map(|it| Some(store.file(&it.path).ok()?.text()));
-        let mut programs = [own].into_iter().chain(others);
-        programs.any(|program| literals(&program).iter().any(|it| it.may_name(&store, listed)))
-    }
+/// Each start of a name, from its first character to all of it.
+fn starts_of(name: &str) -> impl Iterator<Item = &str> {
+    name.char_indices().map(|(at, character)| &name[..at + character.len_utf8()])
 }

@@ -1,12 +1,14 @@
 //! The file commands in a program's text, with as much of their names as the text gives.
 
-use super::name::{Reference, Resource, Space};
+use std::collections::BTreeSet;
+
+use super::name::{Reference, Resource, SYSTEM_PROJECT, Space};
 use crate::basic::Outcome;
 use crate::basic::lexer::{Keyword, Token, TokenKind, tokens};
 use crate::basic::tree::Operator;
 
 /// How many tokens of a first argument are searched for its end.
-const LONGEST_ARGUMENT: usize = 64;
+const LONGEST_ARGUMENT: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::IntoStaticStr)]
 #[strum(serialize_all = "UPPERCASE", ascii_case_insensitive)]
@@ -20,89 +22,174 @@ pub enum FileCommand {
     Use,
 }
 
+impl FileCommand {
+    /// Whether it looks for a file that is there.
+    pub(super) fn reads(self) -> bool {
+        !matches!(self, FileCommand::Save | FileCommand::Delete)
+    }
+}
+
 /// A file's name as an argument of a command.
 pub struct FileUse {
     pub command: FileCommand,
     /// Where the argument starts.
     pub offset: usize,
+    pub(super) end: usize,
     /// The name in upper case or, if it is computed, as much of its start as is known.
     text: String,
+    /// How a computed name ends, as far as that is known.
+    ending: String,
     is_whole: bool,
     /// Whether another argument follows, as a string or an array does after SAVE.
     has_data: bool,
 }
 
+/// What is known of a name whose start is computed, as in `LOAD "TXT:"+N$+".MML"`.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct ComputedName {
+    pub space: Space,
+    pub ending: String,
+}
+
 pub fn file_uses(program: &[u16]) -> Vec<FileUse> {
-    let tokens = Vec::from_iter(tokens(program));
+    uses_among(program, &Vec::from_iter(tokens(program)))
+}
+
+/// The same, given all the program's tokens.
+pub(super) fn uses_among(program: &[u16], tokens: &[Token]) -> Vec<FileUse> {
     let mut uses = Vec::new();
+    // A DEF may take a builtin's name.
+    let mut redefined = BTreeSet::new();
     for (at, token) in tokens.iter().enumerate() {
         if !matches!(token.kind, TokenKind::Name | TokenKind::Keyword(Keyword::Exec | Keyword::Use))
         {
             continue;
         }
         let Ok(command) = spelling(program, token).parse() else { continue };
+        if at > 0 && tokens[at - 1].kind == TokenKind::Keyword(Keyword::Def) {
+            redefined.insert(<&str>::from(command));
+        }
         let rest = &tokens[at + 1..];
         let is_bracketed = rest.first().is_some_and(|token| token.kind == TokenKind::Mark(b'('));
-        let arguments = &rest[usize::from(is_bracketed)..];
-        let second = after_first_argument(arguments);
-        uses.extend(FileUse::new(command, program, arguments, second));
+        let (first, second) = split_argument(&rest[usize::from(is_bracketed)..]);
+        uses.extend(FileUse::new(command, program, first, second.is_some()));
         if let (FileCommand::Rename, Some(second)) = (command, second) {
-            uses.extend(FileUse::new(command, program, second, None));
+            uses.extend(FileUse::new(command, program, split_argument(second).0, false));
         }
     }
+    uses.retain(|it| !redefined.contains(<&str>::from(it.command)));
     uses
+}
+
+/// Whether a program can come by the name of any file: FILES lists them, and the others write new code.
+pub(super) fn is_open_ended(program: &[u16], tokens: &[Token]) -> bool {
+    let names = tokens.iter().filter(|token| token.kind == TokenKind::Name);
+    names
+        .map(|name| spelling(program, name))
+        .any(|it| matches!(&*it, "FILES" | "PRGSET" | "PRGINS"))
 }
 
 fn spelling(program: &[u16], token: &Token) -> String {
     String::from_utf16_lossy(&program[token.start..token.end]).to_ascii_uppercase()
 }
 
-/// The tokens after the comma that ends the first argument, if a comma does.
-fn after_first_argument(tokens: &[Token]) -> Option<&[Token]> {
+/// A string token's text, in upper case.
+pub(super) fn string_at(program: &[u16], token: &Token) -> String {
+    spelling(program, token).trim_matches('"').to_owned()
+}
+
+/// The expression that the tokens start with, and those after its comma, if one follows.
+fn split_argument(tokens: &[Token]) -> (&[Token], Option<&[Token]>) {
     let mut depth = 0;
-    for (at, token) in tokens.iter().enumerate().take(LONGEST_ARGUMENT) {
+    let mut wants_operand = true;
+    let mut length = 0;
+    for token in tokens.iter().take(LONGEST_ARGUMENT) {
         match token.kind {
+            TokenKind::Mark(b':') | TokenKind::LineEnd | TokenKind::EndOfText => break,
             TokenKind::Mark(b'(' | b'[') => depth += 1,
-            TokenKind::Mark(b')' | b']') => depth -= 1,
-            TokenKind::Mark(b',') if depth == 0 => return Some(&tokens[at + 1..]),
-            TokenKind::Mark(b':') | TokenKind::LineEnd => break,
-            _ => {}
+            TokenKind::Mark(b')' | b']') if depth > 0 => {
+                depth -= 1;
+                wants_operand = false;
+            }
+            _ if depth > 0 => {}
+            TokenKind::Operator(_) => wants_operand = true,
+            TokenKind::Mark(_) | TokenKind::Comment => break,
+            _ if wants_operand => wants_operand = false,
+            _ => break,
         }
+        length += 1;
     }
-    None
+    let has_comma = tokens.get(length).is_some_and(|token| token.kind == TokenKind::Mark(b','));
+    (&tokens[..length], has_comma.then(|| &tokens[length + 1..]))
 }
 
 impl FileUse {
-    /// `None` if no argument starts the tokens, as when the command's word is a variable's name.
+    /// `None` if the argument is no name, as when the command's word is a variable's, or in `USE 1`.
     fn new(
         command: FileCommand,
         program: &[u16],
-        tokens: &[Token],
-        second: Option<&[Token]>,
+        argument: &[Token],
+        has_data: bool,
     ) -> Option<FileUse> {
-        let first = tokens.first()?;
-        let literal = |token: &Token| spelling(program, token).trim_matches('"').to_owned();
-        let next = tokens.get(1).map(|token| token.kind);
-        let text = match (first.kind, next, tokens.get(2)) {
+        let (first, last) = (argument.first()?, argument.last()?);
+        let next = argument.get(1).map(|token| token.kind);
+        let may_be_slot = matches!(command, FileCommand::Exec | FileCommand::Use);
+        let text = match (first.kind, next, argument.get(2)) {
             (
                 TokenKind::Text,
                 Some(TokenKind::Mark(b'[') | TokenKind::Operator(Operator::Multiply)),
                 _,
             ) => String::new(),
-            (TokenKind::Text, ..) => literal(first),
+            (TokenKind::Text, ..) => string_at(program, first),
             (TokenKind::Name, _, Some(format))
                 if format.kind == TokenKind::Text && spelling(program, first) == "FORMAT$" =>
             {
-                literal(format).split('%').next()?.to_owned()
+                string_at(program, format).split('%').next()?.to_owned()
+            }
+            (TokenKind::Name, ..) if may_be_slot && !spelling(program, first).ends_with('$') => {
+                return None;
             }
             (TokenKind::Name | TokenKind::Keyword(Keyword::Var | Keyword::Call), ..) => {
                 String::new()
             }
             _ => return None,
         };
-        let is_whole = first.kind == TokenKind::Text
-            && !matches!(next, Some(TokenKind::Operator(_) | TokenKind::Mark(b'[')));
-        Some(FileUse { command, offset: first.start, text, is_whole, has_data: second.is_some() })
+        let ending = match argument {
+            [.., plus, last]
+                if plus.kind == TokenKind::Operator(Operator::Add)
+                    && last.kind == TokenKind::Text =>
+            {
+                string_at(program, last)
+            }
+            _ => String::new(),
+        };
+        let is_whole = first.kind == TokenKind::Text && next.is_none();
+        Some(FileUse {
+            command,
+            offset: first.start,
+            end: last.end,
+            text,
+            ending,
+            is_whole,
+            has_data,
+        })
+    }
+
+    pub(super) fn is_whole(&self) -> bool {
+        self.is_whole
+    }
+
+    /// The names that it may look for, unless a string gives the resource and the name's start.
+    pub(super) fn computed_names(&self) -> Vec<ComputedName> {
+        let (resource, start) = Resource::split(&self.text).unwrap_or((None, ""));
+        let is_system = start.starts_with(&format!("{SYSTEM_PROJECT}/"));
+        let has_start = resource.is_some() && !start.is_empty() && !start.ends_with('/');
+        if self.is_whole || has_start || is_system || !self.command.reads() {
+            return Vec::new();
+        }
+        let spaces = resource.map_or(vec![Space::Text, Space::Binary], |it| vec![it.space()]);
+        let ending = self.ending.rsplit(':').next().unwrap_or_default();
+        spaces.into_iter().map(|space| ComputedName { space, ending: ending.into() }).collect()
     }
 
     /// The file, if the text gives its whole name.
@@ -125,6 +212,10 @@ impl FileUse {
         };
         if matches!(self.command, FileCommand::Save | FileCommand::Delete | FileCommand::Rename) {
             reference.check_writable(current_project)?;
+        }
+        let needs_data = self.is_whole && self.command == FileCommand::Save;
+        if needs_data && reference.wants_data() != self.has_data {
+            return Err(Reference::wrong_data_to_save());
         }
         match self.command {
             FileCommand::Load | FileCommand::Save => reference.checked_resource().map(|_| ()),

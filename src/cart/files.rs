@@ -25,6 +25,8 @@ pub struct Files {
     store: Rc<Store>,
     writes: Rc<Saves>,
     pub(super) misses: Rc<Vec<Miss>>,
+    /// Whether BGPUT or BGLOAD has had a number that no tile word can be. It serves only a notice.
+    pub has_drawn_no_tile: bool,
 }
 
 impl Files {
@@ -36,7 +38,15 @@ impl Files {
         }
         let project = cart.project.clone();
         let store = cart.store.clone();
-        Files { slots, cursor: None, project, store, writes: Rc::default(), misses: Rc::default() }
+        Files {
+            slots,
+            cursor: None,
+            project,
+            store,
+            writes: Rc::default(),
+            misses: Rc::default(),
+            has_drawn_no_tile: false,
+        }
     }
 
     /// Reads from a reloaded cart from now on. Each slot that still holds a file of the folder, as
@@ -82,8 +92,7 @@ impl Files {
     /// was saved under the shared name before there was one.
     pub fn reference(&self, text: &str) -> Outcome<Reference> {
         let mut reference = Reference::parse(text)?.within(&self.project);
-        if reference.project.is_none()
-            && let Some(twin) = self.store.twin_for(&reference)
+        if let Some(twin) = self.store.twin_for(&reference)
             && !self
                 .layered(&reference.file)
                 .and_then(Option::as_ref)
@@ -110,8 +119,7 @@ impl Files {
             return self.store.has(reference);
         }
         let name = self.resolve(&reference.file);
-        self.layered(&name)
-            .map_or_else(|| self.store.index().find(&name).is_some(), Option::is_some)
+        self.layered(&name).map_or_else(|| self.path_of(reference).is_some(), Option::is_some)
     }
 
     /// `None` if there is no such file. One that cannot be read is error 35.
@@ -129,13 +137,12 @@ impl Files {
     }
 
     /// Where in the folder or the dump a file is, unless saved data lies over it.
-    fn path_of(&self, Reference { project, file, .. }: &Reference) -> Option<String> {
-        if !self.is_current(project.as_deref()) {
-            return Some(self.store.project_index(project.as_deref()?)?.find(file)?.path.clone());
+    fn path_of(&self, reference: &Reference) -> Option<String> {
+        let reference = reference.clone().within(&self.project);
+        if reference.project.is_none() && self.layered(&self.resolve(&reference.file)).is_some() {
+            return None;
         }
-        let name = self.resolve(file);
-        let listed = self.store.index().find(&name).filter(|_| self.layered(&name).is_none())?;
-        Some(listed.path.clone())
+        Some(self.store.find(&reference)?.path)
     }
 
     /// A project's files, in the order of FILES.

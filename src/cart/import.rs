@@ -28,7 +28,8 @@ impl HostFile {
         let bytes = match old.form {
             Form::Container => Some(container::write(file, &container::unsigned)),
             Form::Bare => Some(file.payload.to_vec()),
-            Form::Png | Form::Csv | Form::Text => plain::to_bytes(file),
+            Form::Png | Form::Csv | Form::Text | Form::Tune => plain::to_bytes(file),
+            Form::Map | Form::Wav => None,
         };
         let same = bytes.map(|bytes| HostFile { path: old.path.clone(), bytes });
         same.filter(|same| same.holds(file)).unwrap_or_else(|| HostFile::new(name, file))

@@ -3,8 +3,7 @@
 use std::fmt;
 
 use super::file::Kind;
-use super::file_index::{Listed, is_hidden};
-use super::folder::subfolders;
+use super::file_index::{ASSET_EXTENSIONS, Listed, has_extension, is_hidden};
 use super::store::Store;
 use crate::spelling;
 
@@ -15,7 +14,10 @@ const MOST_SUBFOLDERS: usize = 32;
 #[derive(Clone, Debug)]
 pub(super) enum Lookalike {
     Link(String),
-    InSubfolder(String),
+    /// It has the name, in another folder.
+    Elsewhere(String),
+    /// It is in a subfolder, and no asset.
+    Unseen(String),
     /// It has the name, but is not the kind of file that was asked for.
     OtherKind(String),
     Misspelt(String),
@@ -27,28 +29,40 @@ impl Lookalike {
     /// `may_be` tells the kinds of file that are worth suggesting.
     pub fn find(store: &Store, name: &str, may_be: impl Fn(Kind) -> bool) -> Option<Lookalike> {
         let folder = store.folder();
-        let has_name = |file: &String| {
-            let stem = file.rsplit_once('.').map_or(&**file, |(stem, _)| stem);
-            !is_hidden(file) && [file, stem].iter().any(|known| known.eq_ignore_ascii_case(name))
-        };
-        let is_on_the_way = |link: &String| {
-            name.split_once('/').is_some_and(|(first, _)| link.eq_ignore_ascii_case(first))
-        };
-        if let Some(link) =
-            folder.links("").into_iter().find(|link| has_name(link) || is_on_the_way(link))
-        {
-            return Some(Lookalike::Link(link));
+        let has_name = |file: &String| is_called(file, name);
+        let leaf = name.rsplit('/').next().unwrap_or(name);
+        let subfolders = store.subfolders("", MOST_SUBFOLDERS);
+        for subfolder in &subfolders {
+            let links =
+                folder.links(subfolder).into_iter().map(|link| format!("{subfolder}{link}"));
+            let is_on_the_way = |link: &String| {
+                let start = name.get(..=link.len()).and_then(|start| start.strip_suffix('/'));
+                start.is_some_and(|start| start.eq_ignore_ascii_case(link))
+            };
+            if let Some(link) = links.into_iter().find(|link| has_name(link) || is_on_the_way(link))
+            {
+                return Some(Lookalike::Link(link));
+            }
         }
-        let candidates: Vec<&Listed> =
-            store.index().all().iter().filter(|listed| may_be(listed.kind)).collect();
+        let mut candidates = store.index().all().to_vec();
+        for subfolder in &subfolders[1..] {
+            candidates.extend_from_slice(store.asset_index(subfolder).all());
+        }
+        candidates.retain(|listed: &Listed| may_be(listed.kind));
         if let Some(listed) =
             candidates.iter().find(|listed| has_name(&listed.path) || has_name(&listed.name))
         {
             return Some(Lookalike::OtherKind(listed.path.clone()));
         }
-        for subfolder in subfolders(folder, "").into_iter().take(MOST_SUBFOLDERS) {
-            if let Some(file) = folder.list(&subfolder).into_iter().find(has_name) {
-                return Some(Lookalike::InSubfolder(subfolder + &file));
+        for subfolder in &subfolders {
+            if let Some(file) = folder.list(subfolder).into_iter().find(|it| is_called(it, leaf)) {
+                let is_seen = subfolder.is_empty() || has_extension(&file, &ASSET_EXTENSIONS);
+                let path = format!("{subfolder}{file}");
+                if !is_seen {
+                    return Some(Lookalike::Unseen(path));
+                } else if !has_name(&path) {
+                    return Some(Lookalike::Elsewhere(path));
+                }
             }
         }
         let names = candidates.iter().flat_map(|listed| [&*listed.name, &*listed.path]);
@@ -65,6 +79,12 @@ impl Lookalike {
     }
 }
 
+/// Whether a path is a name, with or without its extension.
+fn is_called(path: &str, name: &str) -> bool {
+    let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
+    !is_hidden(path) && [path, stem].iter().any(|known| known.eq_ignore_ascii_case(name))
+}
+
 /// A clause to follow the news that a file is missing.
 impl fmt::Display for Lookalike {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -72,11 +92,15 @@ impl fmt::Display for Lookalike {
             Self::Link(path) => {
                 write!(f, "{path} is a link, and carts follow none: copy the file in")
             }
-            Self::InSubfolder(path) => {
-                write!(f, "{path} is in a subfolder, where it is not looked for")
-            }
+            Self::Unseen(path) => write!(
+                f,
+                "{path} is in a subfolder, where a cart sees only these files: {}",
+                ASSET_EXTENSIONS.join(", ")
+            ),
             Self::OtherKind(path) => write!(f, "{path} is another kind of file"),
-            Self::Misspelt(path) | Self::Renumbered(path) => write!(f, "did you mean {path}?"),
+            Self::Elsewhere(path) | Self::Misspelt(path) | Self::Renumbered(path) => {
+                write!(f, "did you mean {path}?")
+            }
         }
     }
 }

@@ -53,10 +53,9 @@ impl Files {
     /// The paths of the files that the run has missed, and that a later store of its folder has.
     pub fn found_in(&self, later: &Store) -> Vec<String> {
         let missed = self.misses.iter().map(|miss| &miss.reference);
-        let awaited = missed.filter(|it| it.project.is_none() && self.is_awaited(it));
-        let paths: BTreeSet<&String> =
-            awaited.filter_map(|it| Some(&later.index().find(&it.file)?.path)).collect();
-        paths.into_iter().cloned().collect()
+        let awaited = missed.filter(|it| self.is_awaited(it));
+        let paths: BTreeSet<String> = awaited.filter_map(|it| Some(later.find(it)?.path)).collect();
+        paths.into_iter().collect()
     }
 
     /// Those of the files that LOAD has not found which are no saves, and for which `is_wanted` holds.

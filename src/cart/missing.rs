@@ -65,17 +65,18 @@ impl<'a> MissingFiles<'a> {
 
     /// `None` if the file, which is not there, is probably a save.
     pub fn judge(&self, reference: Reference) -> Option<MissingFile> {
-        if reference.project.is_some() {
-            return Some(MissingFile { reference, lookalike: None });
-        }
         let missing = MissingFile::new(self.store, reference);
+        if missing.reference.path().is_long() {
+            return Some(missing);
+        }
         let written = |uses: &[FileUse]| uses.iter().map(|it| it.writes(&missing.reference)).max();
         let is_missing = match (written(&self.uses), &missing.lookalike) {
             (_, Some(Lookalike::Link(_))) => true,
             (Some(Written::Surely), _) => false,
-            (Some(Written::Perhaps), Some(Lookalike::Misspelt(_) | Lookalike::InSubfolder(_))) => {
-                true
-            }
+            (
+                Some(Written::Perhaps),
+                Some(Lookalike::Misspelt(_) | Lookalike::Elsewhere(_) | Lookalike::Unseen(_)),
+            ) => true,
             (Some(Written::Perhaps), _) => false,
             _ => written(self.folder_uses()) != Some(Written::Surely),
         };
@@ -97,9 +98,7 @@ impl MissingFile {
     pub(super) fn new(store: &Store, reference: Reference) -> MissingFile {
         let wants_program = matches!(reference.resource, None | Some(Resource::Slot(_)));
         let may_be = |kind| wants_program || kind != Kind::Program;
-        let is_own = reference.project.is_none();
-        let lookalike =
-            is_own.then(|| Lookalike::find(store, reference.file.name(), may_be)).flatten();
+        let lookalike = Lookalike::find(store, reference.path().name(), may_be);
         MissingFile { reference, lookalike }
     }
 }
@@ -111,10 +110,11 @@ impl fmt::Display for MissingFile {
             (Some(SYSTEM_PROJECT), _) => {
                 write!(f, "; SYS holds only {}", SYSTEM_FILES.map(|(_, name)| name).join(", "))
             }
-            (Some(_), _) => {
-                f.write_str("; a cart sees other projects only in a dump that is opened whole")
-            }
-            (None, Some(lookalike)) => write!(f, "; {lookalike}"),
+            (_, Some(lookalike)) => write!(f, "; {lookalike}"),
+            (Some(project), None) => write!(
+                f,
+                "; no subfolder {project} has it, and a cart sees other projects only in a dump that is opened whole"
+            ),
             (None, None) => Ok(()),
         }
     }

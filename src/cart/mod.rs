@@ -30,21 +30,27 @@ mod notices;
 mod open;
 pub mod plain;
 mod respelling;
+mod short_names;
 mod slot;
 mod store;
+mod subfolders;
+mod table;
+pub mod tiled;
+mod wav;
 mod zip_folder;
 
 pub use contents::Contents;
 pub use data::{Data, Element};
 pub use dump::DumpProject;
 pub use file::{File, Kind};
+pub use file_references::Extent;
 pub use files::Files;
 pub use folder::{Folder, MemoryFolder};
 pub use include::{Expanded, IncludeFailure};
 pub use manifest::{MANIFEST, Manifest, Speed};
 pub use missing::{MissingFile, MissingFiles};
 pub use name::{FileName, PROJECT_RULE, Reference, Resource, Space, is_project_name};
-pub use needed_files::Extent;
+
 pub use notices::{Notice, Notices};
 pub use open::Cart;
 pub use slot::{EditCursor, Slot, SlotNumber};

@@ -25,7 +25,7 @@ impl Space {
     }
 }
 
-/// A name that a 3DS can hold. It is written `TXT:NAME` or `DAT:NAME`, and sorts as FILES lists.
+/// A file's name, in upper case. It is written `TXT:NAME` or `DAT:NAME`, and sorts as FILES lists.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct FileName {
     pub space: Space,
@@ -36,24 +36,54 @@ impl FileName {
     pub const LONGEST: usize = 14;
     pub const RULE: &str = "a name has 1 to 14 characters from A-Z 0-9 _ - . @";
 
-    /// Takes the name in any letter case.
+    /// A name that a 3DS can hold, given in any letter case. Only these can be saved to.
     pub fn new(space: Space, name: &str) -> Option<FileName> {
         is_valid(name).then(|| FileName { space, name: name.to_ascii_uppercase() })
+    }
+
+    /// A name of any length, or a path that leads down from the cart's folder.
+    pub fn long(space: Space, path: &str) -> Option<FileName> {
+        const LONGEST_PATH: usize = 1024;
+        let is_plain = |part: &str| {
+            !matches!(part, "" | "." | "..") && !part.contains(|c: char| c.is_control() || c == ':')
+        };
+        let name = path.to_ascii_uppercase().replace('\\', "/");
+        let name = name.strip_prefix("./").unwrap_or(&name);
+        let is_path = name.len() <= LONGEST_PATH && name.split('/').all(is_plain);
+        (is_path || is_valid(name)).then(|| FileName { space, name: name.into() })
     }
 
     pub fn name(&self) -> &str {
         &self.name
     }
 
+    /// Whether a 3DS cannot hold it.
+    pub fn is_long(&self) -> bool {
+        !is_valid(&self.name)
+    }
+
+    /// The name itself if a 3DS can hold it, or else its start and a hash of all of it.
+    pub(super) fn for_3ds(&self) -> FileName {
+        if !self.is_long() {
+            return self.clone();
+        }
+        let last_part = self.name.rsplit('/').next().unwrap_or_default();
+        let stem = last_part.split('.').next().unwrap_or_default();
+        let start: String = stem.chars().filter(char::is_ascii_alphanumeric).take(7).collect();
+        let hash = xxh3_64(self.name.as_bytes()) & 0xFF_FFFF;
+        FileName { space: self.space, name: format!("{start}-{hash:06X}") }
+    }
+
     /// The name of a table or a text whose own name a picture or a program has: `LEVEL.CSV`. A
     /// name that is too long for that is cut, and made unlike the others by a hash.
     pub(super) fn for_twin(&self) -> FileName {
         let extension = if self.space == Space::Text { "TXT" } else { "CSV" };
-        let whole = FileName::new(self.space, &format!("{}.{extension}", self.name));
-        whole.unwrap_or_else(|| {
-            let hash = xxh3_64(self.name.as_bytes()) as u16;
-            FileName { space: self.space, name: format!("{:.5}-{hash:04X}.{extension}", self.name) }
-        })
+        let whole = FileName { space: self.space, name: format!("{}.{extension}", self.name) };
+        if self.is_long() || !whole.is_long() {
+            return whole;
+        }
+        let hash = xxh3_64(self.name.as_bytes()) as u16;
+        FileName { space: self.space, name: format!("{:.5}-{hash:04X}.{extension}", self.name) }
     }
 
     /// The host's name for its container: as on a 3DS's SD card, but for a last dot, which Windows drops.
@@ -114,6 +144,7 @@ impl FromStr for FileName {
 
     fn from_str(text: &str) -> Result<FileName, String> {
         match Reference::parse(text) {
+            Ok(Reference { file, .. }) if file.is_long() => Err(not_writable(&file).cause().into()),
             Ok(Reference { project: None, file, .. }) => Ok(file),
             Ok(_) => Err(format!("\"{text}\" must not name a project")),
             Err(fault) => Err(fault.cause().into()),
@@ -167,7 +198,7 @@ impl Resource {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Reference {
     pub resource: Option<Resource>,
-    /// In upper case. `None` is the current project.
+    /// In upper case. `None` is the current project. If there is no such project, it is a subfolder.
     pub project: Option<String>,
     pub file: FileName,
 }
@@ -176,14 +207,36 @@ impl Reference {
     /// A malformed reference is error 4.
     pub fn parse(text: &str) -> Outcome<Reference> {
         let (resource, path) = Resource::split(text)?;
+        let space = resource.map_or(Space::Text, Resource::space);
         let (project, name) = path.split_once('/').unwrap_or(("", path));
-        let file = FileName::new(resource.map_or(Space::Text, Resource::space), name)
-            .filter(|_| project.is_empty() || is_project_name(project))
-            .ok_or_else(|| {
-                bad_name(format!("\"{path:.40}\" is not a file name: {}", FileName::RULE))
-            })?;
-        let project = (!project.is_empty()).then(|| project.to_ascii_uppercase());
-        Ok(Reference { resource, project, file })
+        if let Some(file) = FileName::new(space, name)
+            && (project.is_empty() || is_project_name(project))
+        {
+            let project = (!project.is_empty()).then(|| project.to_ascii_uppercase());
+            return Ok(Reference { resource, project, file });
+        }
+        let file = FileName::long(space, path).ok_or_else(|| {
+            bad_name(format!("\"{path:.40}\" is not the name of a file within the cart's folder"))
+        })?;
+        Ok(Reference { resource, project: None, file })
+    }
+
+    /// The name, with the project taken for a subfolder.
+    pub(super) fn path(&self) -> FileName {
+        let FileName { space, name } = &self.file;
+        let name =
+            self.project.as_ref().map_or(name.clone(), |project| format!("{project}/{name}"));
+        FileName { space: *space, name }
+    }
+
+    /// Whether it is for an array or a string, and not for a page or a slot.
+    pub fn wants_data(&self) -> bool {
+        matches!(self.resource, Some(Resource::Array | Resource::Text))
+    }
+
+    /// The error of a SAVE that has data though it [wants](Self::wants_data) none, or the reverse.
+    pub fn wrong_data_to_save() -> Fault {
+        bad_name("\"TXT:NAME\" takes a string, \"DAT:NAME\" an array, and the rest no data".into())
     }
 
     /// The same file, with no project named if that is the current one.
@@ -214,12 +267,15 @@ impl Reference {
         }
     }
 
-    /// Fails unless the file is in the current project, since no other can be changed.
+    /// Fails unless a 3DS could change the file: it has a short name, in the current project.
     pub fn check_writable(&self, current_project: &str) -> Outcome {
         match &self.project {
             Some(project) if project != current_project => {
-                Err(bad_name("only the current project's files can be changed".into()))
+                let cause =
+                    "only the current project's files can be changed, and none in a subfolder";
+                Err(bad_name(cause.into()))
             }
+            _ if self.file.is_long() => Err(not_writable(&self.file)),
             _ => Ok(()),
         }
     }
@@ -243,6 +299,14 @@ impl fmt::Display for Reference {
     }
 }
 
+fn not_writable(file: &FileName) -> Fault {
+    bad_name(format!(
+        "\"{:.40}\" can only be read, since in saved data {}",
+        file.name,
+        FileName::RULE
+    ))
+}
+
 fn bad_name(cause: String) -> Fault {
     ErrorKind::IllegalFunctionCall.because(cause)
 }
@@ -261,8 +325,15 @@ mod tests {
 
     #[test]
     fn no_reference_leaves_the_folder() {
-        for text in ["../X", "TXT:A/B/C", "..\\X", "C:X", "TXT:", "TXT1:A", "FIFTEEN_LETTERS"] {
+        for text in ["../X", "TXT:A/../../C", "..\\X", "C:X", "TXT:", "TXT1:A", "TXT:/ETC/X"] {
             assert!(Reference::parse(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_long_name_can_be_read_but_not_written() {
+        for text in ["TXT:A/B/C", "FIFTEEN_LETTERS", "DAT:my map", "GRP4:art\\hero"] {
+            assert!(Reference::parse(text).unwrap().check_writable("").is_err(), "{text}");
         }
     }
 

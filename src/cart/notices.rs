@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::rc::Rc;
 
-use super::file_index::visible_paths;
+use super::file_index::{has_extension, visible_paths};
 use super::file_uses::file_uses;
 use super::files::Files;
 use super::manifest::MANIFEST;
@@ -12,12 +12,15 @@ use super::misses::Miss;
 use super::missing::{MissingFile, MissingFiles};
 use super::name::PROJECT_RULE;
 use super::open::Cart;
+use crate::wording::first_few;
 
 #[derive(Clone, Debug)]
 pub enum Notice {
     Missing(MissingFile),
     /// `cart.toml` gives this project, whose name a 3DS cannot hold.
     BadProject(String),
+    /// A program has drawn -1 or Tiled's flip bits as a tile, after it loaded these tables.
+    RawMap(Vec<String>),
 }
 
 impl fmt::Display for Notice {
@@ -27,6 +30,12 @@ impl fmt::Display for Notice {
             Notice::BadProject(name) => {
                 write!(f, "{MANIFEST}: the project \"{name:.40}\" is ignored: {PROJECT_RULE}")
             }
+            Notice::RawMap(tables) => write!(
+                f,
+                "a BG layer was given a number outside 0 to 65535, which draws the wrong tile; Tiled writes \
+                 such numbers for empty and flipped cells, so if {} is its export, use MAP_LOADCSV of maps.prg",
+                first_few(tables, 3)
+            ),
         }
     }
 }
@@ -44,6 +53,7 @@ impl Cart {
 #[derive(Default)]
 pub struct Notices {
     has_started: bool,
+    has_judged_tiles: bool,
     /// The machine's misses when they were last judged.
     misses: Rc<Vec<Miss>>,
     judged: BTreeSet<String>,
@@ -58,6 +68,14 @@ impl Notices {
         if !self.has_started {
             self.has_started = true;
             notices.extend(cart.ignored_project.clone().map(Notice::BadProject));
+        }
+        if files.has_drawn_no_tile && !self.has_judged_tiles {
+            self.has_judged_tiles = true;
+            let mut tables = files.store().files_read();
+            tables.retain(|path| has_extension(path, &["csv"]));
+            if !tables.is_empty() {
+                notices.push(Notice::RawMap(tables));
+            }
         }
         if !Rc::ptr_eq(&self.misses, files.misses()) {
             self.misses = files.misses().clone();
@@ -75,11 +93,16 @@ impl Notices {
         if files.misses().is_empty() {
             return Vec::new();
         }
-        let listing = Some(visible_paths(files.store().folder(), ""));
-        if listing == self.searched {
+        let now = files.store().aside();
+        let mut listing = visible_paths(now.folder(), "");
+        let subfolders = files.misses().iter().filter_map(|it| now.subfolder_of(&it.reference));
+        for subfolder in BTreeSet::from_iter(subfolders) {
+            listing.extend(now.folder().list(&subfolder));
+        }
+        if self.searched.as_ref() == Some(&listing) {
             return Vec::new();
         }
-        self.searched = listing;
-        files.found_in(&files.store().aside())
+        self.searched = Some(listing);
+        files.found_in(&now)
     }
 }

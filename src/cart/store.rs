@@ -7,13 +7,15 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use xxhash_rust::xxh3::xxh3_64;
 
-use super::contents::{Contents, Decoding};
+use super::contents::{Contents, Decoded};
 use super::file::File;
-use super::file_index::{FileIndex, Listed};
+use super::file_index::{FileIndex, Listed, has_extension, is_hidden};
 use super::folder::Folder;
 use super::limits::{FILE_BYTES, MEGABYTE, READ_BYTES};
-use super::name::{FileName, Reference, Resource, SYSTEM_FILES, SYSTEM_PROJECT};
+use super::name::{FileName, Reference, SYSTEM_FILES, SYSTEM_PROJECT};
+use super::tiled::PART_EXTENSIONS;
 
 /// Saved data, which lies over a folder. `None` is a file that the cart deleted.
 pub type Saves = BTreeMap<FileName, Option<File>>;
@@ -38,6 +40,8 @@ pub struct Store {
     saves: Saves,
     index: OnceCell<FileIndex>,
     project_indices: RefCell<BTreeMap<String, Option<Rc<FileIndex>>>>,
+    /// By each subfolder's exact path.
+    asset_indices: RefCell<BTreeMap<String, Rc<FileIndex>>>,
     listings: RefCell<BTreeMap<String, Rc<FolderNames>>>,
     contents: RefCell<BTreeMap<String, Answer<Rc<Contents>>>>,
     bytes_held: Cell<usize>,
@@ -52,6 +56,7 @@ impl Store {
             saves: Saves::new(),
             index: OnceCell::new(),
             project_indices: RefCell::default(),
+            asset_indices: RefCell::default(),
             listings: RefCell::default(),
             contents: RefCell::default(),
             bytes_held: Cell::new(0),
@@ -84,21 +89,45 @@ impl Store {
         })
     }
 
-    /// Whether a file is there before the run saves anything. A reference to the current project must not name it.
-    pub(super) fn has(&self, Reference { project, file, .. }: &Reference) -> bool {
-        match project.as_deref() {
-            None => self.index().find(file).is_some(),
+    /// The assets of the subfolder at an exact path.
+    pub(super) fn asset_index(&self, subfolder: &str) -> Rc<FileIndex> {
+        let index = || Rc::new(FileIndex::of_assets(self.folder(), subfolder));
+        remember(&self.asset_indices, subfolder, index)
+    }
+
+    /// The file that a reference finds before the run saves anything. A reference to the current
+    /// project must not name it.
+    pub(super) fn find(&self, reference: &Reference) -> Option<Listed> {
+        match reference.project.as_deref().and_then(|it| self.project_index(it)) {
+            Some(index) => index.find(&reference.file).cloned(),
+            None => self.find_own(reference),
+        }
+    }
+
+    /// The same, but never in another project of a dump.
+    pub(super) fn find_own(&self, reference: &Reference) -> Option<Listed> {
+        let name = reference.path();
+        if !name.name().contains('/') {
+            return self.index().find(&name).cloned();
+        }
+        let index = self.asset_index(&self.subfolder_of(reference)?);
+        let twin = index.twin(&name).filter(|_| reference.wants_data());
+        index.find(twin.unwrap_or(&name)).cloned()
+    }
+
+    /// Whether [`find`](Self::find) finds a file, or the system's project holds it.
+    pub(super) fn has(&self, reference: &Reference) -> bool {
+        let file = &reference.file;
+        match reference.project.as_deref() {
             Some(SYSTEM_PROJECT) => SYSTEM_FILES.contains(&(file.space, file.name())),
-            Some(project) => {
-                self.project_index(project).is_some_and(|index| index.find(file).is_some())
-            }
+            _ => self.find(reference).is_some(),
         }
     }
 
     /// The name of the twin that `DAT:` or `TXT:` means, if the file has [one](FileIndex::twin).
     pub(super) fn twin_for(&self, reference: &Reference) -> Option<&FileName> {
-        let wants_data = matches!(reference.resource, Some(Resource::Array | Resource::Text));
-        wants_data.then(|| self.index().twin(&reference.file))?
+        let is_own = reference.project.is_none();
+        (is_own && reference.wants_data()).then(|| self.index().twin(&reference.file))?
     }
 
     /// A store of the same folder, for a look that does not count among what the run has read.
@@ -108,6 +137,11 @@ impl Store {
 
     /// The exact path of a file that is given in any letter case, perhaps with backslashes.
     pub fn locate(&self, path: &str) -> Option<String> {
+        self.locate_entry(path).filter(|found| !found.is_empty() && !found.ends_with('/'))
+    }
+
+    /// The same for a file or a subfolder, whose path ends in `/`.
+    pub(super) fn locate_entry(&self, path: &str) -> Option<String> {
         let path = path.replace('\\', "/");
         let mut found = String::new();
         for part in path.split_inclusive('/').filter(|&part| part != "./") {
@@ -115,7 +149,7 @@ impl Store {
             let names = listing.get(&part.to_lowercase())?;
             found += names.iter().find(|&name| name == part).or(names.first())?;
         }
-        Some(found).filter(|found| !found.is_empty() && !found.ends_with('/'))
+        Some(found)
     }
 
     fn list(&self, subfolder: &str) -> FolderNames {
@@ -164,26 +198,53 @@ impl Store {
 
     /// A file of the folder, as SmileBASIC sees it.
     pub fn file(&self, path: &str) -> Result<File> {
-        let contents = self.contents(path)?;
-        let decode = || {
-            let bytes = contents.bytes();
-            Listed::new(path, &bytes).decode(&bytes)
-        };
-        let decode_and_count = || -> Result<_> {
-            let file = decode()?;
-            self.count_bytes(file.payload.len())?;
-            Ok(file)
-        };
-        let answer = match contents.decoding() {
-            Decoding::Done(answer) => answer,
-            Decoding::NotKept => decode().map_err(|error| format!("{error:#}")),
-            Decoding::NotYet => {
-                let answer = decode_and_count().map_err(|error| format!("{error:#}"));
-                contents.keep_decoded(answer.clone());
-                answer
-            }
-        };
+        let answer = self.decoded(path)?.answer;
         answer.map_err(|cause| anyhow!(cause)).with_context(|| path.to_owned())
+    }
+
+    /// The paths of the tilesets, templates and pictures that the file at a path is made from.
+    pub fn parts_of(&self, path: &str) -> Vec<String> {
+        let parts = self.decoded(path).map(|decoded| decoded.parts).unwrap_or_default();
+        let found = parts.into_iter().filter(|(_, hash)| hash.is_some());
+        found.filter_map(|(path, _)| self.locate(&path)).collect()
+    }
+
+    fn decoded(&self, path: &str) -> Result<Decoded> {
+        let contents = self.contents(path)?;
+        // Stores share the contents of a map while they differ in its tileset.
+        let hash_of = |part: &str| self.read_part(part).ok().map(|bytes| xxh3_64(&bytes));
+        if let Some(decoded) = contents.decoded()
+            && decoded.parts.iter().all(|(part, hash)| hash_of(part) == *hash)
+        {
+            return Ok(decoded);
+        }
+
+        let parts = RefCell::new(Vec::new());
+        let bytes = contents.bytes();
+        let mut answer = Listed::new(path, &bytes).decode_with(&bytes, &|part| {
+            parts.borrow_mut().push((part.to_owned(), hash_of(part)));
+            self.read_part(part)
+        });
+        if !contents.is_packed() {
+            answer = answer.and_then(|file| self.count_bytes(file.payload.len()).map(|()| file));
+        }
+        let answer = answer.map_err(|error| format!("{error:#}"));
+        let decoded = Decoded { answer, parts: parts.into_inner() };
+        contents.keep_decoded(decoded.clone());
+        Ok(decoded)
+    }
+
+    /// A file that a map refers to.
+    fn read_part(&self, path: &str) -> Result<Rc<[u8]>> {
+        ensure!(
+            has_extension(path, &PART_EXTENSIONS) && !is_hidden(path),
+            "{path} cannot be part of a map, which uses only Tiled's own files and PNG pictures: save it as one of those"
+        );
+        let exact = self.locate(path);
+        // A missing file counts as read too, so that the window notices when it appears.
+        let bytes = self.bytes(exact.as_deref().unwrap_or(path));
+        ensure!(exact.is_some(), "there is no file {path}: copy it into the cart's folder");
+        bytes
     }
 
     /// What the folder itself has under a name, whatever is saved over it.

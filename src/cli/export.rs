@@ -78,7 +78,9 @@ fn write_cart(location: &CartLocation, args: &Args) -> Result<()> {
     let count = counted(export.members.len(), "file");
     print_line(format_args!("Wrote {}, {form} with {count}:", path.display()));
     for (name, file) in &export.members {
-        print_line(format_args!("  {:18}  {}", name.to_string(), file.kind.describe()));
+        let origin =
+            export.renamed.get(name).map_or(String::new(), |path| format!(", from {path}"));
+        print_line(format_args!("  {:18}  {}{origin}", name.to_string(), file.kind.describe()));
     }
     if !matches!(location, CartLocation::Program(_)) {
         let read = store.files_read();

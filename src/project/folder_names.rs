@@ -63,7 +63,9 @@ impl FolderNames {
         if let Some(written) = self.written.get(name) {
             return Vec::from_iter(written.clone());
         }
-        let found = self.store.index().find(name).into_iter();
+        // A save that is called like a map or a sound is another file, and must not take its place.
+        let found = self.store.index().find(name).filter(|it| !it.form.keeps_extension());
+        let found = found.into_iter();
         let mut paths = BTreeSet::new();
         let mut files = Vec::new();
         for listed in found.chain(self.namesakes.get(name).into_iter().flatten()) {

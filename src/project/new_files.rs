@@ -110,8 +110,8 @@ fn new_file_name(typed: &str) -> Result<String> {
     ensure!(!name.split('/').any(is_device), "Windows cannot hold the name {name}: choose another");
     let listed = Listed::new(&name, &[]);
     ensure!(
-        listed.is_recognised && matches!(listed.form, Form::Text | Form::Csv),
-        "the editor makes programs and texts: end the name in .prg, .txt or .csv"
+        listed.is_recognised && matches!(listed.form, Form::Text | Form::Csv | Form::Tune),
+        "the editor makes programs and texts: end the name in .prg, .txt, .csv or .mml"
     );
     Ok(name)
 }

@@ -211,14 +211,18 @@ fn put(hw: &mut Hardware, call: &mut Call) -> Outcome {
     let y = call.int(2)?;
     let bounds = map.bounds();
     let cell = map.get_mut(x, y).ok_or_else(|| outside(bounds, x, y))?;
+    let mut is_tile = true;
     *cell = if !call.value(3).is_text() {
-        call.int(3)? as u16
+        let number = call.int(3)?;
+        is_tile = u16::try_from(number).is_ok();
+        number as u16
     } else if call.text(3)?.len() <= 4 {
         call.charge(24);
         hex_words(call.text(3)?)?[0]
     } else {
         return Err(ErrorKind::StringTooLong.because("a tile is 4 hex digits"));
     };
+    hw.files.has_drawn_no_tile |= !is_tile;
     Ok(())
 }
 
@@ -273,14 +277,17 @@ fn load(hw: &mut Hardware, call: &mut Call) -> Outcome {
     let items = call.heap.array(call.numeric_array(index)?).items();
     let add =
         if call.count() > index + 1 { call.int_in(index + 1, -4095..=4095)? as u16 } else { 0 };
+    let mut are_tiles = true;
     let cells = map.write(area, |number| {
         let Some(item) = usize::try_from(number).ok().and_then(|number| items.get(number)) else {
             return 0;
         };
         let number = item.to_real().unwrap_or(0.0);
+        are_tiles &= (0.0..=f64::from(u16::MAX)).contains(&number);
         let word = if item.is_int() { number as i32 as u16 } else { number as u32 as u16 };
         word & !TILE_NUMBER_BITS | word.wrapping_add(add) & TILE_NUMBER_BITS
     });
+    hw.files.has_drawn_no_tile |= !are_tiles;
     call.charge(16 + 2 * cells);
     Ok(())
 }

@@ -68,7 +68,7 @@ impl Map {
     }
 
     /// Sets each cell of the area from its number. Returns its cost, in cells.
-    pub fn write(&mut self, area: Rect, word: impl Fn(u64) -> u16) -> usize {
+    pub fn write(&mut self, area: Rect, mut word: impl FnMut(u64) -> u16) -> usize {
         let runs = self.runs(area);
         let cells = Rc::make_mut(&mut self.cells);
         let mut count = 0;
