@@ -16,8 +16,8 @@ pub fn find_text(machine: &Machine, wanted: &str) -> Result<(), String> {
     find_in(&Vec::from_iter(screens.iter().map(|screen| screen.console.clone())), wanted)
 }
 
-/// The same, among the characters of which a player could see more than half. Whatever hides a
-/// character, it is found out by composing the picture with and without the glyphs.
+/// The same, among the characters that a player could read. Whatever hides a character, it is
+/// found out by composing the picture with and without the glyphs.
 pub fn find_readable(machine: &Machine, wanted: &str) -> Result<(), String> {
     let mut blanked = machine.clone();
     for screen in &mut blanked.hardware.video.screens {
@@ -29,18 +29,47 @@ pub fn find_readable(machine: &Machine, wanted: &str) -> Result<(), String> {
     for (index, screen) in video.shown_screens().iter().enumerate() {
         let area = video.screen_area(index);
         let side = screen.console.cell_size();
-        consoles.push(with_cells(&screen.console, |column, row, cell| {
+        let sight_of = |column: usize, row: usize, cell: &Cell| {
             let corner = (area.left as usize + column * side, area.top as usize + row * side);
-            let is_space = char::from_u32(cell.code.into()).is_some_and(char::is_whitespace);
-            let ink = || bright_pixels(&video.font.glyph(cell.code)) * (side / GLYPH_SIDE).pow(2);
-            if is_space || 2 * pixels_standing_out(&pictures, corner, side) > ink() {
-                cell
-            } else {
-                Cell { code: SPACE, ..cell }
-            }
+            (!is_space(cell)).then(|| Sight {
+                seen: pixels_standing_out(&pictures, corner, side),
+                all: bright_pixels(&video.font.glyph(cell.code)) * (side / GLYPH_SIDE).pow(2),
+            })
+        };
+        let readable_in = |row: usize| {
+            let cells = screen.console.row(row).iter().enumerate();
+            readable(&Vec::from_iter(cells.map(|(column, cell)| sight_of(column, row, cell))))
+        };
+        let is_readable = Vec::from_iter((0..screen.console.rows()).map(readable_in));
+        consoles.push(with_cells(&screen.console, |column, row, cell| {
+            if is_readable[row][column] { cell } else { Cell { code: SPACE, ..cell } }
         }));
     }
     find_in(&consoles, wanted)
+}
+
+/// How many of a glyph's pixels can be seen, and how many it has.
+#[derive(Clone, Copy)]
+struct Sight {
+    seen: usize,
+    all: usize,
+}
+
+/// Which cells of a row can be read. A space has no [`Sight`]. A character that is mostly covered,
+/// as by a passing shot, can be guessed if some of it shows and most of its word does.
+fn readable(row: &[Option<Sight>]) -> Vec<bool> {
+    let mut is_readable = Vec::new();
+    for word in row.chunk_by(|a, b| a.is_some() && b.is_some()) {
+        let seen: usize = word.iter().flatten().map(|sight| sight.seen).sum();
+        let all: usize = word.iter().flatten().map(|sight| sight.all).sum();
+        let can_be_read = |it: Sight| 2 * it.seen > it.all || it.seen > 0 && 2 * seen > all;
+        is_readable.extend(word.iter().map(|sight| sight.is_none_or(can_be_read)));
+    }
+    is_readable
+}
+
+fn is_space(cell: &Cell) -> bool {
+    cell.code == 0 || char::from_u32(cell.code.into()).is_some_and(char::is_whitespace)
 }
 
 /// A console whose cells have each been changed, given their column and row.

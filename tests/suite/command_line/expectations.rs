@@ -87,6 +87,7 @@ fn text_must_be_readable() {
         "XSCREEN 2:DISPLAY 1",
         "FADE RGB(128,0,0,0)",
         "GCLS #BLUE",
+        "GPRIO -9:GFILL 16,9,23,99,#BLUE",
         "GPRIO -9:GLINE 0,11,99,11,#BLUE",
         "COLOR #TBLACK,#TWHITE",
     ] {
