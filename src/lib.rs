@@ -82,6 +82,7 @@ pub mod replay;
 #[doc(hidden)]
 pub mod rom;
 
+mod editors;
 mod spelling;
 mod text;
 mod ui;

@@ -112,7 +112,12 @@ impl Cart {
     /// folder's own file has changed. `edits` are paths, each with a text that stands in for that file.
     pub fn reload<'a>(&self, edits: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result<Cart> {
         let edits = edits.into_iter().map(|(path, text)| (path.into(), text.as_bytes().into()));
-        let now = self.store.afresh(Saves::new(), edits.collect());
+        self.reload_with(edits.collect())
+    }
+
+    /// The same, with any bytes to stand in for files.
+    pub fn reload_with(&self, edits: BTreeMap<String, Rc<[u8]>>) -> Result<Cart> {
+        let now = self.store.afresh(Saves::new(), edits);
         let mut saves = self.store.saves().clone();
         saves.retain(|name, _| !now.has_changed_since(&self.store, name));
         self.read_from(Rc::new(now.afresh(saves, now.edits().clone())))

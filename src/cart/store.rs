@@ -69,7 +69,7 @@ impl Store {
         Store { saves, edits, ..Store::new(self.folder.clone()) }
     }
 
-    pub(super) fn edits(&self) -> &BTreeMap<String, Rc<[u8]>> {
+    pub fn edits(&self) -> &BTreeMap<String, Rc<[u8]>> {
         &self.edits
     }
 
@@ -133,6 +133,11 @@ impl Store {
     /// A store of the same folder, for a look that does not count among what the run has read.
     pub(super) fn aside(&self) -> Store {
         self.afresh(Saves::new(), self.edits.clone())
+    }
+
+    /// The same, for a look at the files as they are saved now.
+    pub fn aside_from_edits(&self) -> Store {
+        Store::new(self.folder.clone())
     }
 
     /// The exact path of a file that is given in any letter case, perhaps with backslashes.

@@ -54,6 +54,11 @@ impl Area {
         Self::new(x, y, self.right().min(other.right()) - x, self.bottom().min(other.bottom()) - y)
     }
 
+    /// The smallest area that holds both pixels.
+    pub(crate) fn spanning(a: Point, b: Point) -> Self {
+        Self::new(a.0.min(b.0), a.1.min(b.1), (a.0 - b.0).abs() + 1, (a.1 - b.1).abs() + 1)
+    }
+
     pub(crate) fn inset(self, x: i32, y: i32) -> Self {
         Self::new(self.x + x, self.y + y, self.width - 2 * x, self.height - 2 * y)
     }

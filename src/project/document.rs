@@ -3,6 +3,8 @@
 use std::any::Any;
 use std::cell::Cell;
 
+use crate::text::Buffer;
+
 /// What a document holds: a text, or whatever else an editor works on.
 ///
 /// Its *plain form* is the bytes that drafts, fingerprints and conflicts go by. A file may wrap
@@ -17,6 +19,26 @@ pub trait Content: Any {
     fn decode(&self, file: &[u8]) -> Option<Vec<u8>>;
     /// The file to write in place of `replaced`, which is empty if there is none.
     fn encode(&self, replaced: &[u8]) -> Vec<u8>;
+
+    /// What the running game reads while the edits are unsaved. It is asked for in every frame of
+    /// a stroke, so it may leave out whatever the game would not see.
+    fn encode_for_game(&self, saved: &[u8]) -> Vec<u8> {
+        self.encode(saved)
+    }
+
+    /// Its undo, for the header that the editors share. The code editor works a text's itself.
+    fn history(&mut self) -> Option<&mut dyn Undo> {
+        None
+    }
+}
+
+pub trait Undo {
+    /// The next change begins another step.
+    fn end_step(&mut self);
+    fn can_undo(&self) -> bool;
+    fn can_redo(&self) -> bool;
+    fn undo(&mut self);
+    fn redo(&mut self);
 }
 
 /// A plain form that was never saved, and the fingerprint of the saved one that it grew from.
@@ -76,6 +98,29 @@ impl Document {
 
     pub fn content_mut<C: Content>(&mut self) -> Option<&mut C> {
         (&mut *self.content as &mut dyn Any).downcast_mut()
+    }
+
+    /// Whether it is open as something other than text.
+    pub fn is_asset(&self) -> bool {
+        self.content::<Buffer>().is_none()
+    }
+
+    pub fn history(&mut self) -> Option<&mut dyn Undo> {
+        self.content.history()
+    }
+
+    /// Goes on as another kind of content, which holds what the file does. `edited` is the new
+    /// kind's plain form of the unsaved edits.
+    pub(super) fn change_kind(&mut self, content: impl Content, edited: &[u8]) {
+        let mut changed = Self::new(&self.name, content);
+        if self.is_modified() {
+            let base = if self.has_conflict() { self.base } else { changed.base };
+            changed.restore(&Draft { plain: edited.to_vec(), base });
+            changed.restored_revision.take_if(|_| self.is_edited());
+        }
+        changed.autosaved_revision = None;
+        changed.recovery_copy = self.recovery_copy.take();
+        *self = changed;
     }
 
     pub fn is_modified(&self) -> bool {
@@ -148,7 +193,6 @@ impl Document {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::text::Buffer;
 
     #[test]
     fn the_content_follows_the_file_until_it_has_changes_of_its_own() {

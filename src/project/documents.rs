@@ -186,7 +186,9 @@ impl Project {
         if document.file_changed(file) && document.has_conflict() {
             self.events.push(ProjectEvent::Conflict(document.name.clone()));
         }
-        self.mentions.add(&decode_text(file).unwrap_or_default());
+        if !document.is_asset() {
+            self.mentions.add(&decode_text(file).unwrap_or_default());
+        }
     }
 
     /// A draft comes back with its file. If that has been renamed or deleted, the user is told of it.

@@ -5,6 +5,7 @@
 
 #[doc(hidden)]
 pub mod archive;
+mod assets;
 mod cart_home;
 mod cart_record;
 mod document;
@@ -46,7 +47,7 @@ mod watched_files;
 pub(crate) mod web_page;
 
 pub(crate) use cart_home::CartHome;
-pub(crate) use document::Document;
+pub(crate) use document::{Content, Document, Undo};
 pub use folder_writer::FolderChange;
 use folder_writer::FolderWriter;
 pub(crate) use home_finder::{FoundHome, find_home};
@@ -64,6 +65,7 @@ pub use save_notice::SaveNotice;
 #[doc(hidden)]
 pub use saved_data::{KeepStep, SavedData};
 pub(crate) use slot_file::SlotFile;
+pub(crate) use text_content::decode_text;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

@@ -23,7 +23,10 @@ impl Project {
         let name = new_file_name(typed)?;
         let store = self.cart().reload([])?.store;
         let name = in_existing_case(store.folder(), &name);
-        if self.document(&name).is_some() {
+        if let Some(index) = self.index_of(&name) {
+            if self.documents[index].is_asset() {
+                self.reopen_as_text(index)?;
+            }
             return Ok((name, FileOrigin::Found));
         }
         if let Ok(file) = store.bytes(&name) {
@@ -35,12 +38,12 @@ impl Project {
             self.save()?;
             return self.open_or_create(typed);
         }
-        self.create_file(&name)?;
+        self.create_file(&name, b"")?;
         self.open_text(&name, "");
         Ok((name, FileOrigin::Made))
     }
 
-    fn create_file(&mut self, name: &str) -> Result<()> {
+    pub(super) fn create_file(&mut self, name: &str, file: &[u8]) -> Result<()> {
         let folder = self.folder_to_write()?;
         let storage = self.storage();
         let path = folder.join(name);
@@ -53,7 +56,7 @@ impl Project {
         let folder_entry =
             || Some(CartLocation::Folder(folder.clone()).open(storage, None).ok()?.entry);
         let entry_before = folder_entry();
-        storage.write(&path, b"")?;
+        storage.write(&path, file)?;
         // A folder starts its only program. Once it has a second, its manifest must name the first.
         match entry_before {
             Some(entry) if folder_entry().as_ref() != Some(&entry) => {
@@ -73,7 +76,7 @@ impl Project {
 }
 
 /// The path, with each part that the folder already has spelt as it is there.
-fn in_existing_case(folder: &dyn Folder, path: &str) -> String {
+pub(super) fn in_existing_case(folder: &dyn Folder, path: &str) -> String {
     let mut spelt = String::new();
     for part in path.split_inclusive('/') {
         let names = folder.list(&spelt);
@@ -85,8 +88,8 @@ fn in_existing_case(folder: &dyn Folder, path: &str) -> String {
     spelt
 }
 
-/// A path that stays inside the cart's folder and that every system can hold, with `.prg` if it has no ending.
-fn new_file_name(typed: &str) -> Result<String> {
+/// A path that stays inside the cart's folder and that every system can hold.
+pub(super) fn portable_path(typed: &str) -> Result<String> {
     let name = typed.trim().replace('\\', "/");
     let name = name.trim_start_matches("./");
     let is_allowed = |character: char| character.is_alphanumeric() || " -_.@".contains(character);
@@ -100,14 +103,19 @@ fn new_file_name(typed: &str) -> Result<String> {
         name.split('/').all(is_plain),
         "a file's name is made of letters, digits, - and _, as in enemies.prg or parts/boss.prg"
     );
-    let name =
-        if Path::new(name).extension().is_some() { name.to_owned() } else { format!("{name}.prg") };
     // Windows takes such a name for a device, whatever its ending.
     let is_device = |part: &str| {
         let stem = FileName::new(Space::Text, part.split('.').next().unwrap_or(part));
         stem.is_some_and(|stem| stem.escaped() != stem.name())
     };
     ensure!(!name.split('/').any(is_device), "Windows cannot hold the name {name}: choose another");
+    Ok(name.to_owned())
+}
+
+/// The same for a text, with `.prg` if it has no ending.
+fn new_file_name(typed: &str) -> Result<String> {
+    let name = portable_path(typed)?;
+    let name = if Path::new(&name).extension().is_some() { name } else { format!("{name}.prg") };
     let listed = Listed::new(&name, &[]);
     ensure!(
         listed.is_recognised && matches!(listed.form, Form::Text | Form::Csv | Form::Tune),

@@ -1,8 +1,13 @@
-//! Tuning: the game follows the editor's text while a number is dragged, and nothing is saved.
+//! Tuning: the game follows the editor's text while a number is dragged, and a picture, a map or a
+//! tune while it is edited. Nothing is saved.
 
 use super::patching::Cause;
 use super::{EditOutcome, Session};
+use crate::basic::Status;
 use crate::replay::Placement;
+
+/// Strokes share one event on the timeline until there is a pause of this many ticks.
+const PAUSE_BETWEEN_STROKES: u32 = 30;
 
 /// The state of the latest drag or nudge.
 #[derive(Default)]
@@ -14,6 +19,9 @@ pub struct Tuning {
     was_refused: bool,
     /// Whether the last text sent to be merged differed from the files.
     is_unsaved: bool,
+    /// The assets' revision when they were last looked at, and how many ticks ago they last changed.
+    asset_revision: Option<u64>,
+    ticks_since_stroke: u32,
 }
 
 impl Tuning {
@@ -48,16 +56,39 @@ impl Session {
         if self.tuning.is_unsaved && !self.tuning.is_due && !self.project.has_modified_documents() {
             self.begin_tuning();
         }
-        if !std::mem::take(&mut self.tuning.is_due) {
+        let is_text_due = std::mem::take(&mut self.tuning.is_due);
+        let has_new_stroke = self.take_new_stroke();
+        if is_text_due {
+            self.tuning.is_unsaved = self.project.has_modified_documents();
+        } else if !has_new_stroke {
             return;
         }
-        self.tuning.is_unsaved = self.project.has_modified_documents();
         let placement =
             if self.tuning.has_event { Placement::ReplaceLatest } else { Placement::Add };
-        match self.project.edited_cart() {
+        match self.project.cart_for_game(is_text_due) {
             Ok(cart) => self.start_merge(cart, Cause::Unsaved, Vec::new(), placement),
             Err(error) => self.report_edit(EditOutcome::Unreadable(error)),
         }
+    }
+
+    /// Whether an asset has changed since the game was last given it.
+    fn take_new_stroke(&mut self) -> bool {
+        self.tuning.ticks_since_stroke = self.tuning.ticks_since_stroke.saturating_add(1);
+        // A merge into a failed game would run it into its error again.
+        if matches!(self.machine().status(), Status::Failed(_)) {
+            return false;
+        }
+        let revision = Some(self.project.asset_revision());
+        let has_changed = self.tuning.asset_revision != revision;
+        self.tuning.asset_revision = revision;
+        if !has_changed || !self.project.has_unsaved_assets() {
+            return false;
+        }
+        if self.tuning.ticks_since_stroke > PAUSE_BETWEEN_STROKES {
+            self.tuning.has_event = false;
+        }
+        self.tuning.ticks_since_stroke = 0;
+        true
     }
 
     /// To be called when the game is given the files as they are on disk.

@@ -19,7 +19,15 @@ pub struct Context {
     pub notices: Notices,
     /// The pane that has the keys. With none, the game has them.
     pub focus: Option<&'static PaneKind>,
+    pub whole_window: Option<WholeWindow>,
     pub(super) requests: Vec<Request>,
+}
+
+/// A pane that has taken the game's place. The game waits meanwhile.
+#[derive(Clone, Copy)]
+pub struct WholeWindow {
+    pub pane: &'static PaneKind,
+    pub was_playing: bool,
 }
 
 /// Something for the shell to do once a pane has returned.
@@ -33,6 +41,9 @@ pub enum Request {
     /// The same, but only if the pane fits under the game. Otherwise it is closed.
     Offer(&'static PaneKind),
     Close(&'static PaneKind),
+    /// Opens a pane in place of the game, for as long as it has the keys.
+    FillWindow(&'static PaneKind),
+    ShareWindow,
     /// Gives the keys to the game.
     FocusGame,
     /// Types text as the keyboard would. CHR$(13) is Enter, and CHR$(8) Backspace.
@@ -50,6 +61,7 @@ impl Context {
             checker: Checker::default(),
             notices: Notices::default(),
             focus: None,
+            whole_window: None,
             requests: Vec::new(),
         }
     }

@@ -23,7 +23,7 @@ mod trail;
 
 use std::time::Duration;
 
-use crate::platform::{App, Area, Event, Frame, MouseButton, Scaling};
+use crate::platform::{App, Area, Event, Frame, Scaling};
 use crate::session::{Pacer, Session};
 use crate::ui::UiState;
 use crate::ui::notices::{Notice, Tone};
@@ -83,6 +83,15 @@ impl Studio {
     /// Covers the game with the shelf of carts.
     pub fn open_shelf(&mut self) {
         self.shell.context.request(Request::Open(&panes::shelf::KIND));
+    }
+
+    /// Opens a file of the cart in its editor, which fills the window. A missing file is made.
+    pub fn edit(&mut self, name: &str) -> anyhow::Result<()> {
+        self.shell.settle();
+        let pane = self.shell.edit_file(name)?;
+        self.shell.context.request(Request::FillWindow(pane));
+        self.shell.settle();
+        Ok(())
     }
 
     /// The cart that is running.
@@ -160,7 +169,11 @@ impl App for Studio {
                 self.ui.pointer.press(button, modifiers, self.last_touched);
                 self.pass();
             }
-            Event::PointerUp(MouseButton::Left) | Event::FocusChanged => {
+            Event::PointerUp(button) => {
+                self.pass();
+                self.ui.pointer.release_button(button);
+            }
+            Event::FocusChanged => {
                 self.pass();
                 self.ui.pointer.release();
             }

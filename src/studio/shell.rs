@@ -1,14 +1,16 @@
 //! Which panes are open, which has the keys, and the requests that change that.
 
+use anyhow::{Result, bail};
+
 use super::bar::Bar;
 use super::checker::Checker;
-use super::context::{Context, Request};
+use super::context::{Context, Request, WholeWindow};
 use super::input::Trigger;
 use super::panes::{Dock, PANES, Pane, PaneKind};
 use super::remembered::Remembered;
 use super::trail::TrailView;
 use crate::analysis::FilePosition;
-use crate::session::{Deadline, SessionEvent};
+use crate::session::{Deadline, SessionEvent, TransportCommand};
 
 pub struct Shell {
     pub context: Context,
@@ -118,6 +120,8 @@ impl Shell {
                 pane.closed(context);
             }
             Request::Close(kind) => self.close(kind),
+            Request::FillWindow(kind) => self.fill_window(kind),
+            Request::ShareWindow => self.share_window(),
             Request::FocusGame => self.focus_on(None),
             Request::Type(text) => self.type_text(&text),
             Request::Reveal(position) => self.reveal(&position),
@@ -172,8 +176,34 @@ impl Shell {
     pub fn focus_on(&mut self, focus: Option<&'static PaneKind>) {
         if self.context.focus != focus {
             self.context.focus = focus;
+            self.share_window();
             self.release_keys();
         }
+    }
+
+    fn fill_window(&mut self, pane: &'static PaneKind) {
+        self.open(pane);
+        self.share_window();
+        let was_playing = !self.context.session.transport().is_paused();
+        self.context.session.control(TransportCommand::Pause);
+        self.context.whole_window = Some(WholeWindow { pane, was_playing });
+    }
+
+    fn share_window(&mut self) {
+        if self.context.whole_window.take().is_some_and(|it| it.was_playing) {
+            self.context.session.control(TransportCommand::Play);
+        }
+    }
+
+    /// Turns a pane to a file, and returns which. The code editor takes what no other does.
+    pub fn edit_file(&mut self, name: &str) -> Result<&'static PaneKind> {
+        for &kind in PANES.iter().rev() {
+            let (pane, context) = self.pane(kind);
+            if let Some(outcome) = pane.edit_file(name, context) {
+                return outcome.map(|()| kind);
+            }
+        }
+        bail!("egao has no editor for {name}")
     }
 
     /// The game stops seeing the keys that are held, if they now go elsewhere.

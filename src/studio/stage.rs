@@ -86,7 +86,9 @@ impl Shell {
     fn arrange(&self, ui: &Ui, window: Area) -> Arrangement {
         let fits = |columns| window.width >= WIDTH + columns * ui.column;
         let tool = self.open_at(Dock::Side);
-        if !fits(FEWEST_SIDE_COLUMNS) && tool.is_some() && tool == self.context.focus {
+        let fills_window = tool == self.context.whole_window.map(|it| it.pane);
+        let is_alone = fills_window || !fits(FEWEST_SIDE_COLUMNS);
+        if is_alone && tool.is_some() && tool == self.context.focus {
             let drawer = Vec::from_iter(self.open_at(Dock::Tray));
             let layout =
                 WindowLayout::side_alone(window, ui.line, drawer.len() as i32 * DRAWER_LINES);

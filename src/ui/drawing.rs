@@ -53,9 +53,7 @@ impl Ui<'_> {
     }
 
     pub fn stroke(&mut self, from: Point, to: Point, colour: u32) {
-        let (width, height) = ((to.0 - from.0).abs() + 1, (to.1 - from.1).abs() + 1);
-        let bounds = Area::new(from.0.min(to.0), from.1.min(to.1), width, height);
-        self.add(bounds, || Shape::Stroke { from, to, colour });
+        self.add(Area::spanning(from, to), || Shape::Stroke { from, to, colour });
     }
 
     /// A wavy line along the bottom of the area.

@@ -4,8 +4,11 @@
 //! what the pointer does. A pass only records shapes. The renderer compares them with the last
 //! frame's and repaints what differs, so nothing ever has to ask to be redrawn.
 
+mod canvas;
 mod code;
+mod controls;
 mod drawing;
+pub mod icons;
 pub mod keyboard;
 pub mod notices;
 mod pointer;
@@ -17,7 +20,9 @@ pub mod theme;
 mod typeface;
 mod widgets;
 
-pub use pointer::{Pointer, Response};
+pub use canvas::{Canvas, CanvasView, Stroke};
+pub use controls::IconButton;
+pub use pointer::{Drag, Pointer, Response};
 pub use raster::mix;
 pub use text_field::{Caret, Colouring, LineStyle, TextInput};
 pub use widgets::Button;
@@ -47,6 +52,8 @@ pub struct UiState {
     /// The images of this pass and of the one before, by the hashes of their keys.
     images: [HashMap<u64, Rc<Picture>>; 2],
     tooltip: Option<(Area, String)>,
+    /// The value that the number field which is being dragged had at the press.
+    dragged_from: i32,
     renderer: Renderer,
 }
 

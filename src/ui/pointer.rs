@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::platform::{Modifiers, MouseButton, Point};
 
 const DOUBLE_CLICK: Duration = Duration::from_millis(400);
-const LINES_A_NOTCH: f32 = 3.0;
+pub(super) const LINES_A_NOTCH: i32 = 3;
 
 /// A press of a mouse button.
 #[derive(Clone, Copy)]
@@ -17,6 +17,13 @@ pub struct Press {
     pub clicks: u32,
 }
 
+/// A button that has been pressed on a widget and is still held, and where the pointer is now.
+#[derive(Clone, Copy)]
+pub struct Drag {
+    pub press: Press,
+    pub at: Point,
+}
+
 /// What the pointer does to one widget in one pass.
 #[derive(Clone, Copy, Default)]
 pub struct Response {
@@ -24,6 +31,8 @@ pub struct Response {
     pub press: Option<Press>,
     /// Where the pointer is, from a press of the left button on the widget until it is let go.
     pub drag: Option<Point>,
+    /// The same for any button.
+    pub held: Option<Drag>,
 }
 
 impl Response {
@@ -39,9 +48,9 @@ impl Response {
 
 pub struct Pointer {
     pub at: Point,
-    /// The topmost widget under it, and the widget that it drags.
+    /// The topmost widget under it, and the widget that it drags, with the press that began that.
     over: Option<String>,
-    dragged: Option<String>,
+    dragged: Option<(String, Press)>,
     /// The press that the next pass gets, and the one before with its time.
     press: Option<Press>,
     last_press: Option<(Press, Duration)>,
@@ -85,13 +94,20 @@ impl Pointer {
         self.dragged = None;
     }
 
+    pub fn release_button(&mut self, button: MouseButton) {
+        self.dragged.take_if(|(_, press)| press.button == button);
+    }
+
     pub fn turn_wheel(&mut self, notches: f32) {
-        self.wheel -= notches * LINES_A_NOTCH;
+        self.wheel -= notches * LINES_A_NOTCH as f32;
     }
 
     pub(super) fn begin_pass(&mut self, over: Option<String>) {
-        if self.press.is_some_and(|press| press.button == MouseButton::Left) {
-            self.dragged = over.clone();
+        // Another button does not break into a drag of the left one.
+        let drags_left =
+            self.dragged.as_ref().is_some_and(|(_, it)| it.button == MouseButton::Left);
+        if let Some(press) = self.press.filter(|it| it.button == MouseButton::Left || !drags_left) {
+            self.dragged = over.clone().map(|widget| (widget, press));
         }
         self.over = over;
     }
@@ -104,11 +120,13 @@ impl Pointer {
 
     pub(super) fn response(&self, widget: &str) -> Response {
         let is_over = self.over.as_deref() == Some(widget);
-        let is_dragged = self.dragged.as_deref() == Some(widget);
+        let dragged = self.dragged.as_ref().filter(|(dragged, _)| dragged == widget);
+        let held = dragged.map(|&(_, press)| Drag { press, at: self.at });
         Response {
-            is_hovered: is_over && (is_dragged || self.dragged.is_none()),
+            is_hovered: is_over && (held.is_some() || self.dragged.is_none()),
             press: self.press.filter(|_| is_over),
-            drag: is_dragged.then_some(self.at),
+            drag: held.filter(|it| it.press.button == MouseButton::Left).map(|it| it.at),
+            held,
         }
     }
 

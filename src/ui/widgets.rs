@@ -49,9 +49,7 @@ impl Ui<'_> {
         let mut room = area.inset(self.column, 0);
         self.label(&mut room, &button.key_text(), theme::ACCENT);
         self.label(&mut room, button.title, if button.is_on { theme::TEXT } else { theme::DIM });
-        if response.is_hovered && !button.tooltip.is_empty() {
-            self.state.tooltip = Some((area, button.tooltip.to_owned()));
-        }
+        self.tooltip(response, area, button.tooltip);
         response
     }
 

@@ -2,6 +2,7 @@
 
 mod assets;
 pub mod code;
+pub mod files;
 pub mod help;
 mod inspector;
 mod keyboard;
@@ -20,6 +21,7 @@ use crate::ui::{TextInput, Ui};
 /// Every pane, in the order of the bar, the menu and the list of keys.
 pub static PANES: &[&PaneKind] = &[
     &code::KIND,
+    &files::KIND,
     &inspector::KIND,
     &assets::KIND,
     &prompt::KIND,
@@ -131,6 +133,11 @@ pub trait Pane {
 
     /// Hears of an event of the session, whether or not the pane is open.
     fn observe(&mut self, event: &SessionEvent, context: &mut Context) {}
+
+    /// Turns to a file, which is made if there is none. `None` if this is not the pane for it.
+    fn edit_file(&mut self, name: &str, context: &mut Context) -> Option<anyhow::Result<()>> {
+        None
+    }
 
     /// Goes to a place in a file. Returns whether this pane is the one for that file.
     fn reveal(&mut self, position: &FilePosition, context: &mut Context) -> bool {

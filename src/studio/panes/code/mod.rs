@@ -6,6 +6,8 @@ mod tabs;
 mod tuning;
 mod view;
 
+pub use tabs::show_conflict;
+
 use foldhash::HashMap;
 
 use super::{Dock, Pane, PaneKind};
@@ -74,6 +76,13 @@ fn texts(context: &Context) -> Vec<usize> {
 }
 
 impl CodeEditor {
+    /// A table or a tune may have been reopened in an editor of its own.
+    fn leave_asset(&mut self, context: &Context) {
+        if self.document(context).is_asset() {
+            *self = Self::default();
+        }
+    }
+
     fn document<'a>(&self, context: &'a Context) -> &'a Document {
         &context.session.project.documents[self.current]
     }
@@ -219,6 +228,7 @@ impl CodeEditor {
 
 impl Pane for CodeEditor {
     fn show(&mut self, ui: &mut Ui, area: Area, context: &mut Context) {
+        self.leave_asset(context);
         self.show_editor(ui, area, context);
     }
 
@@ -229,6 +239,7 @@ impl Pane for CodeEditor {
         {
             return;
         }
+        self.leave_asset(context);
         self.follows_cursor = true;
         match (input, self.entry_bar.field) {
             (TextInput::Key(chord), _) => self.key(chord, context),
@@ -268,6 +279,13 @@ impl Pane for CodeEditor {
             }
             _ => {}
         }
+    }
+
+    fn edit_file(&mut self, name: &str, context: &mut Context) -> Option<anyhow::Result<()>> {
+        let opened = context.session.project.open_or_create(name);
+        Some(opened.map(|(file, _)| {
+            self.reveal(&FilePosition { file, line: 0, column: 0 }, context);
+        }))
     }
 
     fn reveal(&mut self, position: &FilePosition, context: &mut Context) -> bool {

@@ -3,6 +3,7 @@
 use super::entry_bar::Field;
 use super::{CodeEditor, texts};
 use crate::platform::Area;
+use crate::project::Document;
 use crate::studio::context::Context;
 use crate::ui::{Button, Ui, mix, theme};
 
@@ -46,15 +47,6 @@ impl CodeEditor {
         }
     }
 
-    pub(super) fn show_conflict(&mut self, ui: &mut Ui, area: &mut Area, context: &mut Context) {
-        let document = &mut context.session.project.documents[self.current];
-        let warning = "The file changed on disk too. Saving keeps a copy of that version.";
-        if document.has_conflict() && banner(ui, area.cut_top(ui.bar_height()), warning, "Load it")
-        {
-            document.revert();
-        }
-    }
-
     /// It lies under the text, so that the lines do not jump when it appears during typing.
     pub(super) fn show_missing_file(
         &mut self,
@@ -72,6 +64,13 @@ impl CodeEditor {
     /// The first file that the text includes and the cart does not have.
     pub(super) fn missing_file(&self, context: &Context) -> Option<String> {
         self.problems(context).find_map(|problem| problem.missing_file.clone())
+    }
+}
+
+pub fn show_conflict(ui: &mut Ui, area: &mut Area, document: &mut Document) {
+    let warning = "The file changed on disk too. Saving keeps a copy of that version.";
+    if document.has_conflict() && banner(ui, area.cut_top(ui.bar_height()), warning, "Load it") {
+        document.revert();
     }
 }
 

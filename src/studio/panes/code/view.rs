@@ -52,7 +52,7 @@ impl CodeEditor {
     pub(super) fn show_editor(&mut self, ui: &mut Ui, mut area: Area, context: &mut Context) {
         ui.fill(area, theme::PANEL);
         self.show_tabs(ui, &mut area, context);
-        self.show_conflict(ui, &mut area, context);
+        super::show_conflict(ui, &mut area, &mut context.session.project.documents[self.current]);
         let footer = area.cut_bottom(FOOTER_LINES * ui.line + ui.column);
         self.entry_bar.show(ui, &mut area, Caret::shown_if(context.has_keys(&KIND)));
         self.show_missing_file(ui, &mut area, context);

@@ -1,0 +1,3 @@
+//! What the editors of pictures, maps and sounds work on. Nothing here draws.
+
+pub mod history;
