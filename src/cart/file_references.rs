@@ -71,8 +71,8 @@ impl FileReferences {
 
     /// `is_read` is `None` unless the string is known to be looked for, or known not to be.
     fn read_string(&mut self, string: &str, is_added_to: bool, is_read: Option<bool>) {
-        let (resource, name) = Resource::split(string).unwrap_or((None, string));
-        let name = name.replace('\\', "/");
+        let resource = Resource::split(string).ok().and_then(|(resource, _)| resource);
+        let name = string.rsplit(':').next().unwrap_or_default().replace('\\', "/");
         let start = name.split('%').next().unwrap_or_default();
         let start = start.strip_prefix("./").unwrap_or(start);
         let continuation = match is_added_to {
@@ -120,7 +120,9 @@ impl FileReferences {
         }
         let in_top = store.index().findable().filter(|listed| {
             let may_be_computed = || self.may_compute(listed) && self.suggests(listed, extent);
-            self.starts_name_of(listed) || may_be_computed() && store.file(&listed.path).is_ok()
+            // An earlier export has no ending, like a 3DS's text, but it does not load.
+            let loads = || listed.form.keeps_extension() || store.file(&listed.path).is_ok();
+            self.starts_name_of(listed) || may_be_computed() && loads()
         });
         files.extend(in_top.cloned());
         files.retain(|listed| listed.is_recognised || self.mentions_ending_of(listed));

@@ -1,6 +1,7 @@
 //! Recognises files of other programs, so that an error can say what a file really is.
 
 const AS_PNG: &str = "save it as a PNG";
+const AS_WAV: &str = "save it as a WAV";
 const UNPACK: &str = "unpack it first";
 const AS_TEXT: &str = "save it as plain text, or as CSV for a table";
 
@@ -18,6 +19,12 @@ const FORMATS: &[(usize, &[u8], &str, &str)] = &[
     (0, b"gimp xcf", "a GIMP document", AS_PNG),
     (4, b"\xE0\xA5", "an Aseprite document", AS_PNG),
     (0, b"<svg", "an SVG drawing", AS_PNG),
+    (0, b"ID3", "an MP3 sound", AS_WAV),
+    (0, b"\xFF\xFB", "an MP3 sound", AS_WAV),
+    (0, b"OggS", "an Ogg sound", AS_WAV),
+    (0, b"fLaC", "a FLAC sound", AS_WAV),
+    (8, b"AIFF", "an AIFF sound", AS_WAV),
+    (4, b"ftypM4A", "an M4A sound", AS_WAV),
     (0, b"PK\x03\x04\x14\0\x06\0", "an Office document", AS_TEXT),
     (0, b"\xD0\xCF\x11\xE0", "an Office document", AS_TEXT),
     (0, b"%PDF-", "a PDF document", AS_TEXT),

@@ -120,8 +120,11 @@ impl Expansion<'_> {
 
     /// Adds the file that an include names to `files`, unless it has been tried already.
     fn add_file(&mut self, name: String) -> Result<(), IncludeFailure> {
-        let own =
-            find_program(self.store, &name).or_else(|| self.store.locate(&format!("lib/{name}")));
+        // A program in a subfolder, as one in another slot may be, has its own files beside it.
+        let subfolder = self.files[0].name.rfind('/').map(|end| &self.files[0].name[..=end]);
+        let own = find_program(self.store, &name)
+            .or_else(|| self.store.locate(&format!("lib/{name}")))
+            .or_else(|| self.store.locate(&format!("{}{name}", subfolder?)));
         let (path, bundled_text) = match (own, bundled::library(&name)) {
             (Some(path), _) => (path, None),
             (None, Some((path, text))) => (path.to_owned(), Some(text)),

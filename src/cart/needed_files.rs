@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::file_index::Form;
+use super::file_index::{ASSET_EXTENSIONS, Form, has_extension};
 use super::file_references::{Extent, FileReferences};
 use super::open::read_program;
 use super::{Cart, Space, include};
@@ -14,6 +14,13 @@ impl Cart {
         let mut programs = vec![self.entry.clone()];
         programs.extend(self.other_slots.values().map(|slot| slot.path.clone()));
         self.follow_references(programs, extent).0
+    }
+
+    /// Why each picture, table, map or sound that the programs name cannot be read.
+    pub fn unreadable_files(&self) -> Vec<anyhow::Error> {
+        let paths = self.needed_files(Extent::Program).into_iter();
+        let assets = paths.filter(|path| has_extension(path, &ASSET_EXTENSIONS));
+        assets.filter_map(|path| self.store.file(&path).err()).collect()
     }
 
     /// Whether this or another program of the folder names the file at a path, or may compute its name.

@@ -36,6 +36,10 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         log(format_args!("warning: {}\n", Notice::BadProject(project)));
         warnings += 1;
     }
+    for error in cart.unreadable_files() {
+        log(format_args!("warning: {error:#}\n"));
+        warnings += 1;
+    }
     print_problems(&problems);
 
     let counted_errors = counted(errors, "error");

@@ -3,6 +3,7 @@
 mod budget;
 mod compile;
 mod live;
+mod maps;
 #[cfg(feature = "desktop")]
 mod merging;
 mod peers;
@@ -23,6 +24,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("compile", compile::run),
     ("budget", budget::run),
     ("sound", sound::run),
+    ("maps", maps::run),
     ("live", live::run),
     #[cfg(feature = "desktop")]
     ("drag", merging::drags),

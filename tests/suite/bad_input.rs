@@ -14,6 +14,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
+use crate::assets::{tiled_files, tone};
 use crate::programs::run;
 use crate::sandbox::{Sandbox, zip};
 use crate::vm_properties::seeds;
@@ -183,6 +184,11 @@ fn samples(target: &str) -> Vec<Vec<u8>> {
             ("a/b.txt", b"B"),
             ("__MACOSX/a/._b.txt", b""),
         ])],
+        "map" => {
+            let files = tiled_files().into_iter();
+            files.filter(|(path, _)| path.starts_with("maps/")).map(|(_, bytes)| bytes).collect()
+        }
+        "wav" => [8, 16, 24, 32].map(|bits| tone(8000, bits, 2, 0.001)).into(),
         "pictures" => {
             let sandbox = Sandbox::with(&[("a.prg", "?1:WAIT 99")]);
             sandbox.egao("run a.prg --headless --record a.replay").says(0, &[]);

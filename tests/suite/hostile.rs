@@ -4,7 +4,7 @@
 use std::rc::Rc;
 
 use egao::basic::{Options, units};
-use egao::cart::{Cart, MemoryFolder, Speed, ZipFolder, container};
+use egao::cart::{Cart, Extent, MemoryFolder, Speed, ZipFolder, container};
 use egao::chips::input::Input;
 use egao::chips::picture::Picture;
 use egao::chips::sound::{Sound, Synth, Tune};
@@ -13,12 +13,14 @@ use egao::replay::{Placement, Replay, StoredPictures, Timeline, runner};
 
 pub type Target = fn(&[u8]);
 
-pub const TARGETS: [(&str, Target); 8] = [
+pub const TARGETS: [(&str, Target); 10] = [
     ("basic", basic),
     ("mml", mml),
     ("format", format),
     ("container", container),
     ("zip", zip),
+    ("map", map),
+    ("wav", wav),
     ("pictures", pictures),
     ("replay", replay),
     ("patch", patch),
@@ -117,6 +119,32 @@ fn zip(bytes: &[u8]) {
     if let Ok(cart) = folder.and_then(|folder| Cart::open("hostile", Rc::new(folder), None)) {
         play(&cart, Options::default());
     }
+}
+
+/// The bytes are a map, and also a tileset and a template that another map uses.
+fn map(bytes: &[u8]) {
+    let tiles = Picture::new(80, 48).to_png();
+    let user = "<map version='1' orientation='orthogonal' width='2' height='1' tilewidth='16' tileheight='16'>\
+        <tileset firstgid='1' source='part.tsx'/><layer width='2' height='1'><data encoding='csv'>1,2</data></layer>\
+        <objectgroup><object template='part.tsx'/></objectgroup></map>";
+    let tileset_user = user.replace("template=", "name=");
+    let template_user = user.replace("<tileset", "<other");
+    for map in [bytes, tileset_user.as_bytes(), template_user.as_bytes()] {
+        let files: [(_, &[u8]); 4] = [
+            ("main.prg", b"DIM A%[0]:LOAD \"DAT:maps/a\",A%"),
+            ("maps/a.tmx", map),
+            ("maps/part.tsx", bytes),
+            ("art/plain.png", &tiles),
+        ];
+        let cart = cart(&files).expect("the program is sound");
+        play(&cart, Options::default());
+        cart.needed_files(Extent::Folder);
+    }
+}
+
+fn wav(bytes: &[u8]) {
+    let cart = cart(&[("main.prg", b"DIM A%[0]:LOAD \"DAT:A\",A%"), ("a.wav", bytes)]);
+    play(&cart.expect("the program is sound"), Options::default());
 }
 
 /// The file beside a replay.

@@ -1,6 +1,7 @@
 //! Every integration test, in one binary so that it links once.
 mod analysis;
 mod art_language;
+mod assets;
 mod bad_input;
 mod carts;
 mod collision;

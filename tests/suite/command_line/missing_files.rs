@@ -9,6 +9,7 @@ fn cart(program: &str) -> Sandbox {
         Sandbox::with(&[("game.prg", program), ("a.replay", &replay("3 end")), ("notes.txt", "")]);
     sandbox.write("hero.png", png(0xFF0000));
     sandbox.write("art/boss.png", png(0xFF0000));
+    sandbox.write("art/plan.txt", "");
     sandbox
 }
 
@@ -16,12 +17,14 @@ fn cart(program: &str) -> Sandbox {
 fn a_missing_asset_gets_one_notice_from_every_command() {
     for (load, hint) in [
         ("LOAD \"GRP4:HEOR\"", "\"GRP4:HEOR\"; did you mean hero.png?"),
-        ("LOAD \"GRP4:BOSS\"", "art/boss.png is in a subfolder"),
+        ("LOAD \"GRP4:BOSS\"", "did you mean art/boss.png?"),
+        ("LOAD \"GRP4:art/bos\"", "did you mean art/boss.png?"),
+        ("S$=LOAD(\"TXT:art/plan\")", "art/plan.txt is in a subfolder"),
         ("LOAD \"DAT:NOTES\",M", "notes.txt is another kind of file"),
         ("LOAD \"PRG1:ENEMIES\"", "there is no file \"PRG1:ENEMIES\""),
         ("LOAD \"GRP4:TITLE\":IF 0 THEN SAVE F$,S$", "there is no file \"GRP4:TITLE\""),
         ("S$=LOAD(\"TXT:NOTSE\"):IF 0 THEN SAVE F$,S$", "did you mean notes.txt?"),
-        ("LOAD \"GRP4:OTHER/HERO\"", "only in a dump"),
+        ("LOAD \"GRP4:OTHER/TITLE\"", "only in a dump"),
     ] {
         let sandbox = cart(&format!("DIM M[0]\nFOR I=1 TO 3:{load}\n?RESULT;:VSYNC:NEXT"));
         assert_eq!(sandbox.json(".")["console"], "000");
@@ -76,7 +79,7 @@ fn a_link_is_named_and_a_later_error_mentions_it() {
 #[test]
 fn check_warns_of_each_name_that_fails_when_it_runs() {
     for line in [
-        "LOAD \"GRP4:MY HERO\"",
+        "SAVE \"TXT:BEST\"",
         "SAVE \"TXT:FAR_TOO_LONG_A_NAME\",\"\"",
         "?CHKFILE(\"PNG:HERO\")",
         "S$=LOAD(\"TXT:../NOTES\")",

@@ -184,7 +184,7 @@ fn names_that_a_3ds_cannot_hold_are_refused() {
         ("my game/a.prg", ""),
         ("my game/b.prg", ""),
     ]);
-    sandbox.egao("export long").says(2, &["fifteen_letters.prg, my map.csv", "1 to 14"]);
+    sandbox.egao("export long").says(2, &["fifteen_letters.prg: a name has", "1 to 14"]);
     sandbox.egao("export twins").says(2, &["TXT/a.prg and a.prg"]);
     sandbox.egao("export 'my game'").says(2, &["project name \"my game\""]);
     assert!(!sandbox.path("export").exists());

@@ -33,10 +33,11 @@ fn saving_the_table_leaves_the_picture() {
 }
 
 #[test]
-fn an_export_refuses_a_computed_name_that_it_cannot_respell() {
+fn an_export_looks_up_a_computed_name() {
     for name in ["\"DAT:LEVEL\"+STR$(1)", "\"DAT:\"+N$"] {
         let sandbox = twins("level1", &format!("N$=\"LEVEL1\":DIM M[0]:LOAD {name},M:?M[0]"));
         assert_eq!(sandbox.json("game")["console"], "7");
-        sandbox.egao("export game").says(2, &["level1.csv", "level1.png", "rename one"]);
+        sandbox.egao("export game PGAME").says(0, &[]);
+        assert_eq!(sandbox.json("PGAME")["console"], "7");
     }
 }

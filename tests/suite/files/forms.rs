@@ -156,6 +156,6 @@ fn a_csv_is_an_array_of_rows_and_columns() {
     let sandbox = Sandbox::with(&[("map.csv", "1,2,-1,\r\n4,5.5,6\r\n")]);
     let program = "DIM A[0,0],B%[0]:LOAD \"DAT:MAP\",A:LOAD \"DAT:MAP\",B%\n?A[0,2],A[1,1],B%[4]";
     assert_eq!(sandbox.play_text(program), "-1  5.5 5");
-    sandbox.write("map.csv", "x,y\n1,2");
+    sandbox.write("map.csv", "x,1\n1,2");
     assert!(sandbox.play_text(program).contains("map.csv: line 1: \"x\" is not a number"));
 }

@@ -35,7 +35,7 @@ impl Game {
         Game::with_files(text, &[])
     }
 
-    fn with_files(text: &str, others: &[(&str, &[u8])]) -> Game {
+    pub fn with_files(text: &str, others: &[(&str, &[u8])]) -> Game {
         let files = others.iter().copied().chain([(MAIN, text.as_bytes())]);
         let files = files.map(|(name, bytes)| (name.to_owned(), bytes.to_vec())).collect();
         let timeline = Timeline::new(Machine::new(&cart_of(&files), &Setup::default()));
@@ -44,11 +44,11 @@ impl Game {
         game
     }
 
-    fn cart(&self) -> Cart {
+    pub fn cart(&self) -> Cart {
         cart_of(&self.files)
     }
 
-    fn machine(&self) -> &Machine {
+    pub fn machine(&self) -> &Machine {
         self.timeline.machine()
     }
 
@@ -64,14 +64,19 @@ impl Game {
     }
 
     /// Changes a file, and tells the game nothing.
-    fn rewrite(&mut self, file: &str, old: &str, new: &str) -> &mut Game {
+    pub fn rewrite(&mut self, file: &str, old: &str, new: &str) -> &mut Game {
         let text = String::from_utf8_lossy(&self.files[file]).into_owned();
         assert!(text.contains(old), "{old:?} is not in\n{text}");
         self.files.insert(file.into(), text.replacen(old, new, 1).into());
         self
     }
 
-    fn save(&mut self) -> Result<Applied, Refusal> {
+    pub fn replace_file(&mut self, file: &str, bytes: &[u8]) -> &mut Game {
+        self.files.insert(file.into(), bytes.into());
+        self
+    }
+
+    pub fn save(&mut self) -> Result<Applied, Refusal> {
         self.timeline.edit(&self.cart(), Placement::Add)
     }
 

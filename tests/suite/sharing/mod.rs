@@ -13,7 +13,7 @@ use egao::platform::memory::{MemoryPlatform, MemoryStorage};
 use egao::project::{Packing, Project};
 
 /// Packs a cart among these files, which lie in `/author`.
-fn try_pack(cart: &str, files: &[(&str, impl AsRef<[u8]>)]) -> anyhow::Result<Packing> {
+pub fn try_pack(cart: &str, files: &[(&str, impl AsRef<[u8]>)]) -> anyhow::Result<Packing> {
     let storage = Rc::new(MemoryStorage::default());
     for (name, bytes) in files {
         storage.write(&Path::new("/author").join(name), bytes.as_ref())?;

@@ -24,6 +24,7 @@ fn packed_with(cart: &str, program: &str) -> String {
         ("game/levels.md", "plans"),
         ("game/foes.json", "[]"),
         ("game/diary.txt", "private"),
+        ("game/passwords", "private"),
         ("game/.env", "private"),
         ("game/a.replay", "egao-replay 1"),
     ];
@@ -48,10 +49,7 @@ fn a_folder_gives_only_what_its_programs_can_load() {
         ("?LOAD(N$,0)", every_text),
         ("LOAD \"PRG\"+STR$(1)+N$", every_text),
         ("FILES", every_text),
-        (
-            "?LOAD(N$+\".JSON\",0),\".BAK\"",
-            "diary.txt foes.json level1.txt level2.txt lib.prg map.csv",
-        ),
+        ("?LOAD(N$+\".JSON\",0),\".BAK\"", "foes.json"),
     ] {
         assert_eq!(packed_with("game", program), packed, "{program}");
     }
