@@ -109,22 +109,30 @@ impl FileReferences {
             && starts_of(&listed.name).chain([""]).any(|start| self.picture_starts.contains(start))
     }
 
-    /// The files that the programs may load, in the order of their paths.
-    pub fn files(&self, store: &Store, project: &str, extent: Extent) -> Vec<Listed> {
-        let mut files = Vec::new();
+    /// The files that a string with a resource, or a command, names or starts the name of. In
+    /// subfolders it finds only those that are named in full.
+    pub fn named_files(&self, store: &Store, project: &str) -> Vec<Listed> {
+        let index = store.index();
+        let mut files =
+            Vec::from_iter(index.findable().filter(|it| self.starts_name_of(it)).cloned());
         for reference in &self.whole {
             let reference = reference.clone().within(project);
-            let twin = store.index().twin(&reference.file).filter(|_| reference.project.is_none());
-            files.extend(twin.and_then(|twin| store.index().find(twin)).cloned());
+            let twin = index.twin(&reference.file).filter(|_| reference.project.is_none());
+            files.extend(twin.and_then(|twin| index.find(twin)).cloned());
             files.extend(store.find_own(&reference));
         }
-        let in_top = store.index().findable().filter(|listed| {
-            let may_be_computed = || self.may_compute(listed) && self.suggests(listed, extent);
+        files
+    }
+
+    /// All the files that the programs may load, in the order of their paths.
+    pub fn files(&self, store: &Store, project: &str, extent: Extent) -> Vec<Listed> {
+        let mut files = self.named_files(store, project);
+        let computed = store.index().findable().filter(|listed| {
             // An earlier export has no ending, like a 3DS's text, but it does not load.
             let loads = || listed.form.keeps_extension() || store.file(&listed.path).is_ok();
-            self.starts_name_of(listed) || may_be_computed() && loads()
+            self.may_compute(listed) && self.suggests(listed, extent) && loads()
         });
-        files.extend(in_top.cloned());
+        files.extend(computed.cloned());
         files.retain(|listed| listed.is_recognised || self.mentions_ending_of(listed));
 
         for subfolder in self.mentioned_subfolders(store, extent) {

@@ -17,6 +17,7 @@ const OUTPUT: &str = "1\n7   0   0\n5\n96\n255\n1";
 
 fn game_files() -> Vec<(String, Vec<u8>)> {
     let mut files = tiled_files();
+    files.remove("tour.prg");
     files.insert("main.prg".into(), format!("{LIBRARIES}{GAME}").into());
     files.insert("A table with a long name.csv".into(), b"7".into());
     files.insert("a long jumping sound.wav".into(), tone(8000, 8, 1, 0.1));
@@ -64,4 +65,21 @@ fn a_3ds_project_finds_every_asset_by_a_name_that_it_can_hold() {
     assert!(
         fs::read_dir(sandbox.path("back")).unwrap().all(|entry| entry.unwrap().path().is_file())
     );
+}
+
+#[test]
+fn an_include_is_not_exported_for_sharing_its_name_with_a_string() {
+    let main = "'#INCLUDE \"hero.prg\"\nF$=\"TXT:BEST\":?\"HERO\",LOAD(F$)";
+    let sandbox = Sandbox::with(&[("game/main.prg", main), ("game/hero.prg", "?1")]);
+    sandbox.egao("export game OUT").says(0, &["with 1 file"]);
+}
+
+#[test]
+fn the_platformer_can_be_finished_after_a_trip_to_a_3ds_and_back() {
+    let sandbox = Sandbox::with(&[]);
+    sandbox.egao("export platformer PWICK").says(0, &[]);
+    sandbox.egao("import PWICK back").says(0, &[]);
+    let replay = include_str!("../../../carts/platformer/replays/whole-game.replay");
+    sandbox.write("back/replays/whole-game.replay", replay);
+    sandbox.egao("test back").says(0, &["1 passed"]);
 }

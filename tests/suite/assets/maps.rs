@@ -205,7 +205,7 @@ fn a_running_game_follows_its_map_its_tileset_and_the_picture() {
         assert!(screen(game.machine()) == screen(&fresh), "edit {} is not followed", seen.len());
         seen.push(screen(&fresh));
     };
-    check(game.rewrite("maps/several.tmx", "\n0,", "\n9,"));
+    check(game.rewrite("maps/several.tmx", "\n0,0,0,0,0,0,", "\n9,9,9,9,9,9,"));
     check(game.rewrite("maps/keyed.tsx", "trans=\"ff00ff\"", ""));
     check(game.replace_file("art/plain.png", &files["art/wide.png"]));
 }

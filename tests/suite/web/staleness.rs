@@ -19,7 +19,7 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 fn cases() -> Archive {
     let root = Path::new(ROOT);
     let mut cases = Archive::default();
-    let folders = ["carts", "tests/libraries", "tests/frozen/replay-1"];
+    let folders = ["carts", "tests/libraries", "tests/tiled", "tests/frozen/replay-1"];
     for entry in folders.iter().flat_map(|folder| WalkDir::new(root.join(folder))) {
         let entry = entry.unwrap();
         if entry.path().is_file() {
