@@ -127,39 +127,52 @@ pub enum Clash {
     Screens,
     /// Set-up now makes this sprite, and the game has made one of its own with that number.
     SpriteInUse(usize),
-    /// Set-up now gives other numbers to sprites or elements that the game has been using.
+    /// Set-up now gives other numbers to sprites, cells or elements that the game has been using.
     Renumbered(Part),
+    /// This constant stands for a state, a kind or a field, and the game holds its old number.
+    CodeInUse(Rc<str>),
+    /// Set-up reads the clock, and cannot be made to end at the time at which it used to.
+    Clock,
     /// The merged strings and arrays would not fit in memory.
     OutOfMemory,
     /// A pending call now has an argument of a type that its caller cannot go on with.
     Types,
 }
 
-/// How far an insertion or a removal may move the items after it, and still be noticed.
+/// How far an insertion or a removal may move the items after it, and still be noticed, if it leaves
+/// their count as it was.
 const LONGEST_SHIFT: usize = 64;
+/// Among more changed items than this, a reordering is not looked for.
+const MOST_REORDERED: usize = 256;
 
-/// If `theirs` is `base` with items inserted or removed: the first index that differs, and how far
-/// the items after it have moved. Items past the end of a slice count as `None`.
-pub fn find_shift<T: PartialEq>(change: Change<[T]>) -> Option<(usize, isize)> {
+/// The indices whose items an edit has moved to other indices, by inserting, removing or reordering.
+/// What the game has done there would end up on other items.
+pub fn moved_items<T: PartialEq>(change: Change<[T]>, is_blank: impl Fn(&T) -> bool) -> Vec<usize> {
     let Change { base, theirs } = change;
-    let differs = |&index: &usize| base.get(index) != theirs.get(index);
     let indices = 0..base.len().max(theirs.len());
-    let last = indices.clone().rfind(differs)?;
-    let first = indices.clone().find(differs)?;
+    let changed = Vec::from_iter(indices.filter(|&index| base.get(index) != theirs.get(index)));
+    let (Some(&first), Some(&last)) = (changed.first(), changed.last()) else { return Vec::new() };
+    if is_reordering(change, &changed) {
+        // One item that is put elsewhere on an empty ground, such as a coin, displaces no other.
+        let items = changed.iter().filter(|&&index| !is_blank(&base[index]));
+        return if items.count() > 1 { changed } else { Vec::new() };
+    }
     // The items that end at `last` in the longer version end `distance` earlier in the shorter.
-    let has_moved = |shorter: &[T], longer: &[T], distance: usize| {
-        let (Some(end), Some(moved)) =
-            ((last + 1).checked_sub(distance), longer.get(first + distance..=last))
-        else {
-            return false;
-        };
-        !moved.is_empty() && shorter.get(first..end) == Some(moved)
+    let has_shifted = |shorter: &[T], longer: &[T], distance: usize| {
+        let moved = longer.get(first + distance..=last).unwrap_or_default();
+        !moved.iter().all(&is_blank) && shorter.get(first..first + moved.len()) == Some(moved)
     };
-    (1..=LONGEST_SHIFT).find_map(|distance| {
-        if has_moved(base, theirs, distance) {
-            Some((first, distance as isize))
-        } else {
-            has_moved(theirs, base, distance).then_some((first, -(distance as isize)))
-        }
-    })
+    let mut distances = (1..=LONGEST_SHIFT).chain([base.len().abs_diff(theirs.len())]);
+    if distances.any(|by| has_shifted(base, theirs, by) || has_shifted(theirs, base, by)) {
+        return Vec::from_iter(first..base.len().min(last + 1));
+    }
+    Vec::new()
+}
+
+fn is_reordering<T: PartialEq>(change: Change<[T]>, changed: &[usize]) -> bool {
+    let Change { base, theirs } = change;
+    let count = |items: &[T], item: &T| changed.iter().filter(|&&at| items[at] == *item).count();
+    base.len() == theirs.len()
+        && changed.len() <= MOST_REORDERED
+        && changed.iter().all(|&at| count(base, &base[at]) == count(theirs, &base[at]))
 }

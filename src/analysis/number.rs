@@ -12,11 +12,13 @@ pub struct WrittenNumber {
     pub range: Range<usize>,
     units: i64,
     notation: Notation,
+    /// Whether only its minus sign parts it from a word, as in `STEP-1`.
+    touches_word: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 enum Notation {
-    /// So many digits after the point, and then perhaps a `#`.
+    /// So many digits after the point, and then perhaps an exponent or a `#`.
     Decimal {
         decimals: usize,
         suffix: String,
@@ -41,7 +43,9 @@ impl WrittenNumber {
         let mut ranges = (0..words.len()).filter(|&index| is_number(index)).map(range_of);
         let range = ranges.find(|range| (range.start..=range.end).contains(&byte))?;
         let (units, notation) = read(&line[range.clone()].to_ascii_uppercase())?;
-        Some(Self { range, units, notation })
+        let touches_word =
+            line[..range.start].ends_with(|it: char| it.is_ascii_alphanumeric() || it == '_');
+        Some(Self { range, units, notation, touches_word })
     }
 
     /// The text of the number that lies so many units of the last digit away.
@@ -52,7 +56,11 @@ impl WrittenNumber {
             Notation::Hexadecimal { digits } => format!("&H{bits:0digits$X}"),
             Notation::Binary { digits } => format!("&B{bits:0digits$b}"),
             Notation::Decimal { decimals, suffix } => {
-                let sign = if units < 0 { "-" } else { "" };
+                let sign = match (units < 0, self.touches_word) {
+                    (true, _) => "-",
+                    (false, true) => " ",
+                    (false, false) => "",
+                };
                 let digits = format!("{:0width$}", units.unsigned_abs(), width = decimals + 1);
                 let (whole, fraction) = digits.split_at(digits.len() - decimals);
                 let point = if *decimals > 0 { "." } else { "" };
@@ -62,7 +70,7 @@ impl WrittenNumber {
     }
 }
 
-/// A number with an exponent has no last digit to step.
+/// In a number with an exponent, the last digit is that before the `E`.
 fn read(text: &str) -> Option<(i64, Notation)> {
     if let Some(digits) = text.strip_prefix("&H") {
         return Some((
@@ -76,7 +84,7 @@ fn read(text: &str) -> Option<(i64, Notation)> {
             Notation::Binary { digits: digits.len() },
         ));
     }
-    let number = text.trim_end_matches('#');
+    let number = text.split(['E', '#']).next()?;
     let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
     // `2.` is a Real, and must stay one.
     let fraction = if number.ends_with('.') { "0" } else { fraction };
@@ -145,6 +153,12 @@ mod tests {
             ("SPOFS 0,-|5,3", 1, "SPOFS 0,-4,3"),
             ("IF A THEN WAIT -|5", 1, "IF A THEN WAIT -4"),
             ("FOR I=9 TO 0 STEP -|2", 1, "FOR I=9 TO 0 STEP -1"),
+            ("FOR I=9 TO 0 STEP-|1", 2, "FOR I=9 TO 0 STEP 1"),
+            ("A=10--|1", 2, "A=10-1"),
+            ("A=10--|1", -1, "A=10--2"),
+            ("A=10|--1", 1, "A=11--1"),
+            ("A=1|E3", 1, "A=2E3"),
+            ("A=1.5E-|3", -20, "A=-0.5E-3"),
             ("C=&H0|F", 1, "C=&H10"),
             ("C=&H0|1", -5, "C=&H00"),
             ("C=&B0|1", 1, "C=&B10"),
@@ -156,9 +170,7 @@ mod tests {
 
     #[test]
     fn other_digits_are_left_alone() {
-        for line in
-            ["X|1=A", "?\"1|2\"", "A=B '1|2", "@L|1", "A=1|E5", "A=9999999999999999999999|9"]
-        {
+        for line in ["X|1=A", "?\"1|2\"", "A=B '1|2", "@L|1", "A=9999999999999999999999|9"] {
             assert_eq!(step(line, 1), None, "{line}");
         }
     }

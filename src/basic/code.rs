@@ -137,13 +137,16 @@ impl Code {
 
     /// Whether each statement must have an instruction of its own, to count it or to stop at it.
     pub fn sees_every_statement(&self) -> bool {
-        self.options.trace || matches!(self.probes, Probes::Everywhere)
+        self.options.trace || matches!(self.probes, Probes::Everywhere(_))
     }
 
     pub fn probe_at(&mut self, routine: RoutineId, statement: usize) -> Option<Probe> {
         match self.probes {
             Probes::Nowhere => None,
-            Probes::Everywhere => Some(Probe::Step),
+            Probes::Everywhere(is_announced) => {
+                let action = &self.routine(routine).body[statement].kind;
+                Some(if is_announced(action) { Probe::Announce } else { Probe::Step })
+            }
             Probes::AtLandmarks(find) => {
                 let program = self.programs[routine.slot].as_ref()?;
                 let landmarks =

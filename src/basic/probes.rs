@@ -1,6 +1,6 @@
 //! Which statements the compiler puts a probe before. `vm/watch.rs` says what probes do.
 
-use super::tree::Program;
+use super::tree::{Action, Program};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Probe {
@@ -10,6 +10,8 @@ pub enum Probe {
     Load,
     /// Pauses the program if it has entered or left the watched region.
     Step,
+    /// As `Step`, and also tells the host where the program is.
+    Announce,
 }
 
 /// For each routine of a program, the probe before each of its statements.
@@ -21,6 +23,7 @@ pub enum Probes {
     Nowhere,
     /// At the few statements that this function picks.
     AtLandmarks(fn(&Program) -> Landmarks),
-    /// A [`Probe::Step`] at every statement.
-    Everywhere,
+    /// A [`Probe::Announce`] at the statements that this function picks, and a [`Probe::Step`] at
+    /// all others.
+    Everywhere(fn(&Action) -> bool),
 }

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::console::Printer;
+use super::draw_tape::DrawTape;
 use super::pcm::PcmArrays;
 use super::pictures::Placement;
 use super::prompts::Prompts;
@@ -39,6 +40,8 @@ pub struct Hardware {
     pub(super) sensors: Sensors,
     pub(super) wireless: Wireless,
     pub(super) random: Random,
+    /// Only the copies on which a live edit runs set-up again have one.
+    pub draw_tape: Option<Box<DrawTape>>,
     pub(super) clipboard: Rc<[u16]>,
     pub last_error: LastError,
     /// RESULT: the outcome of the last dialog or file command.
@@ -65,6 +68,7 @@ impl Hardware {
             sensors: Sensors::default(),
             wireless: Wireless::default(),
             random: Random::new(seed),
+            draw_tape: None,
             clipboard: Rc::default(),
             last_error: LastError::default(),
             result: 1,

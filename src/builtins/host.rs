@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::Hardware;
-use crate::basic::{CallbackGroup, Error, Host, Outcome, SlotCommand, Source, Table};
+use crate::basic::{CallbackGroup, Error, Host, Outcome, SlotCommand, Source, StatementId, Table};
 
 impl Host for Hardware {
     fn table() -> &'static Table<Hardware> {
@@ -22,6 +22,12 @@ impl Host for Hardware {
 
     fn set_callback_index(&mut self, index: usize) {
         self.callback_index = index as i32;
+    }
+
+    fn announce(&mut self, stack: &[StatementId]) {
+        if let Some(tape) = &mut self.draw_tape {
+            tape.move_to(stack);
+        }
     }
 
     fn source(&mut self, slot: usize) -> Result<Source, Error> {

@@ -4,6 +4,7 @@ mod arrays;
 mod console;
 mod constants;
 mod controls;
+mod draw_tape;
 mod files;
 mod format;
 mod graphics;
@@ -30,6 +31,7 @@ mod wireless;
 
 use std::sync::LazyLock;
 
+pub use draw_tape::{DrawTape, Draws};
 pub use hardware::Hardware;
 pub use system::LastError;
 pub use time::{Clock, DateTime};

@@ -1,6 +1,6 @@
 //! Random numbers: eight series of TinyMT32, as on the 3DS.
 
-use super::Builtin;
+use super::{Builtin, Hardware};
 use crate::basic::{Call, Outcome, Type};
 
 const SERIES: usize = 8;
@@ -12,13 +12,14 @@ pub const BUILTINS: &[Builtin] = &[
         |hw, call| {
             let series = if call.count() == 2 { series(call, 0)? } else { 0 };
             let limit = call.size(call.count() - 1)? as u32;
-            call.give(hw.random.series[series].draw().checked_rem(limit).unwrap_or(0) as i32)
+            call.give(draw(hw, series).checked_rem(limit).unwrap_or(0) as i32)
         },
     )
     .returns(Type::Int),
     Builtin::new("RNDF([series])", "A random Real, at least 0 and below 1.", |hw, call| {
-        let series = &mut hw.random.series[call.optional(0, series)?.unwrap_or(0)];
-        let (high, low) = (series.draw() >> 5, series.draw() >> 6);
+        let series = call.optional(0, series)?.unwrap_or(0);
+        let high = draw(hw, series) >> 5;
+        let low = draw(hw, series) >> 6;
         call.give((u64::from(high) << 26 | u64::from(low)) as f64 / (1u64 << 53) as f64)
     })
     .returns(Type::Real),
@@ -27,10 +28,9 @@ pub const BUILTINS: &[Builtin] = &[
         "Restarts a series from a seed; from a fresh one if it is 0 or left off.",
         |hw, call| {
             let series = series(call, 0)?;
-            let seed = match call.int_or(1, 0)? {
-                0 => hw.random.fresh_seeds.draw(),
-                seed => seed as u32,
-            };
+            let given = call.int_or(1, 0)? as u32;
+            let seed = if given == 0 { hw.random.fresh_seeds.draw() } else { given };
+            hw.random.has_given_seed[series] = given != 0;
             hw.random.series[series] = TinyMt::new(seed);
             call.charge(32);
             Ok(())
@@ -42,9 +42,24 @@ fn series(call: &Call, index: usize) -> Outcome<usize> {
     call.index_below(index, SERIES)
 }
 
+/// A series whose seed the program gave is not left to chance, so an edit does not replay its draws.
+fn draw(hw: &mut Hardware, series: usize) -> u32 {
+    let number = hw.random.series[series].draw();
+    match &mut hw.draw_tape {
+        Some(tape) if !hw.random.has_given_seed[series] => tape.draw(number),
+        _ => number,
+    }
+}
+
+/// A number that is as random as the given one, and unrelated to it.
+pub(super) fn scramble(number: u32) -> u32 {
+    TinyMt::new(number).draw()
+}
+
 #[derive(Clone, PartialEq)]
 pub struct Random {
     series: [TinyMt; SERIES],
+    has_given_seed: [bool; SERIES],
     /// Stands in for the entropy of the 3DS, so that the run's seed decides everything.
     fresh_seeds: TinyMt,
 }
@@ -52,7 +67,8 @@ pub struct Random {
 impl Random {
     pub fn new(seed: u32) -> Random {
         let mut fresh_seeds = TinyMt::new(seed);
-        Random { series: std::array::from_fn(|_| TinyMt::new(fresh_seeds.draw())), fresh_seeds }
+        let series = std::array::from_fn(|_| TinyMt::new(fresh_seeds.draw()));
+        Random { series, has_given_seed: [false; SERIES], fresh_seeds }
     }
 }
 

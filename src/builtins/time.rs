@@ -14,6 +14,8 @@ pub struct Clock {
     pub frame: u64,
     /// The work that one frame may do.
     pub budget: i64,
+    /// What MAINCNT adds to the frame. It is 0, except where a live edit runs set-up again.
+    pub shift: i64,
     start: DateTime,
     /// The frame at which the last VSYNC or WAIT ended.
     last_wake: u64,
@@ -21,7 +23,12 @@ pub struct Clock {
 
 impl Clock {
     pub fn new(start: DateTime, budget: i64) -> Clock {
-        Clock { frame: 0, budget, start, last_wake: 0 }
+        Clock { frame: 0, budget, shift: 0, start, last_wake: 0 }
+    }
+
+    /// MAINCNT.
+    pub fn count(&self) -> i64 {
+        self.frame as i64 + self.shift
     }
 
     pub fn now(&self) -> DateTime {
@@ -48,15 +55,18 @@ pub const BUILTINS: &[Builtin] = &[
         hw.clock.sleep(call, hw.clock.frame)
     }),
     Builtin::variable("MAINCNT", "Frames since the start.", |hw, call| {
-        call.give(hw.clock.frame as i32)
+        call.give(hw.clock.count() as i32)
     }),
     Builtin::variable(
         "MILLISEC",
         "Milliseconds since the start, counted from frames and work.",
         |hw, call| {
-            let Clock { frame, budget, .. } = hw.clock;
+            let budget = hw.clock.budget;
             let within_frame = (budget - call.work_left()).clamp(0, budget - 1) * 1000 / budget;
-            call.give(((frame * 1000 + within_frame as u64) / FRAMES_A_SECOND) as i32)
+            call.give(
+                ((hw.clock.count() * 1000 + within_frame).div_euclid(FRAMES_A_SECOND as i64))
+                    as i32,
+            )
         },
     ),
     Builtin::variable("DATE$", "Today, as YYYY/MM/DD.", |hw, call| {

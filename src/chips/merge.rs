@@ -8,7 +8,7 @@ use super::console::{Cell, Console};
 use super::page::{PAGE_SIDE, Page};
 use super::screen::Screen;
 use super::video::Video;
-use crate::merge::{Change, Clash, Effect, Part, Report, merge_fields};
+use crate::merge::{Change, Clash, Effect, Part, Report, merge_fields, moved_items};
 
 impl Video {
     pub fn merge(&mut self, change: Change<Video>, report: &mut Report) -> Result<(), Clash> {
@@ -74,8 +74,11 @@ impl Screen {
     fn merge(&mut self, change: Change<Screen>, report: &mut Report) -> Result<(), Clash> {
         self.sprites.merge(change.of(|screen| &screen.sprites), report)?;
         for (number, layer) in self.layers.iter_mut().enumerate() {
-            report
-                .add(Part::Layer(number), layer.merge(change.of(|screen| &screen.layers[number])));
+            let change = change.of(|screen| &screen.layers[number]);
+            if layer.map.has_changed_moved_cells(change.of(|layer| &layer.map)) {
+                return Err(Clash::Renumbered(Part::Layer(number)));
+            }
+            report.add(Part::Layer(number), layer.merge(change));
         }
         report.add(Part::Text, self.console.merge(change.of(|screen| &screen.console)));
 
@@ -118,6 +121,18 @@ impl Layer {
 }
 
 impl Map {
+    /// Whether the game has changed cells that the edit moves, as a row inserted above them does.
+    fn has_changed_moved_cells(&self, change: Change<Map>) -> bool {
+        let Change { base, theirs } = change;
+        let is_comparable =
+            self.bounds() == base.bounds() && theirs.bounds().right == base.bounds().right;
+        if !is_comparable || base.cells() == theirs.cells() {
+            return false;
+        }
+        let moved = moved_items(change.of(Map::cells), |&cell| cell == 0);
+        moved.into_iter().any(|index| self.cells()[index] != base.cells()[index])
+    }
+
     /// Gives the map their size and cells. What the game has changed stays at its column and row.
     fn merge(&mut self, change: Change<Map>, effect: &mut Effect) {
         let Change { base, theirs } = change;

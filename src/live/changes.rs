@@ -11,6 +11,7 @@ use super::matching::diff::changed_part;
 use super::matching::find_routine;
 use super::text::flow::{Place, name_of};
 use super::text::structure::{LoopKind, loops};
+use super::text::variables::Variable;
 use crate::basic::tree::{Action, Expr, Name, Program, Routine, Scope, Term, VariableId};
 use crate::basic::{Coverage, VariableName};
 
@@ -21,9 +22,11 @@ pub struct Changes {
     /// The fingerprints of the old statements that have changed, and of their neighbours.
     touched: Vec<u64>,
     /// Whether any code may now do something else, because DATA or what a name means has changed.
-    touches_everything: bool,
+    pub touches_everything: bool,
     /// The new and edited assignments to whole variables, apart from those in FOR loops.
     pub assignments: Vec<(Place, VariableName)>,
+    /// The new and edited statements.
+    pub written: HashSet<Place>,
 }
 
 impl Changes {
@@ -34,6 +37,7 @@ impl Changes {
                 || old.routines.len() != new.routines.len()
                 || !have_same_variables(&old.globals, &new.globals),
             assignments: Vec::new(),
+            written: HashSet::default(),
         };
         for (index, routine) in new.routines.iter().enumerate() {
             let before = find_routine(old, routine.name.as_ref()).map(|at| &*old.routines[at]);
@@ -45,6 +49,12 @@ impl Changes {
             if changed.is_empty() {
                 continue;
             }
+            let old_statements = before.iter().flat_map(|before| &before.body);
+            let unedited: HashSet<u64> = old_statements.map(|it| it.fingerprint).collect();
+            let written =
+                changed.clone().filter(|&at| !unedited.contains(&routine.body[at].fingerprint));
+            changes.written.extend(written.map(|at| (index, at)));
+
             let known: HashSet<u64> = before
                 .into_iter()
                 .flat_map(|before| assignments(old, before, 0..before.body.len()))
@@ -52,7 +62,7 @@ impl Changes {
                 .collect();
             for assignment in assignments(new, routine, changed) {
                 if !known.contains(&assignment.hash) {
-                    let name = variable_name(new, routine, slot, assignment.variable);
+                    let name = Variable::new(index, assignment.variable).name(new, slot);
                     changes.assignments.push(((index, assignment.statement), name));
                 }
             }
@@ -113,17 +123,6 @@ pub fn renamed_globals(old: &Program, new: &Program) -> Vec<(Name, Name)> {
         }
     }
     renamed
-}
-
-pub fn variable_name(
-    program: &Program,
-    routine: &Routine,
-    slot: usize,
-    variable: VariableId,
-) -> VariableName {
-    let is_local = matches!(variable, VariableId::Local(_));
-    let name = name_in(program, routine, variable).clone();
-    VariableName { slot, routine: routine.name.clone().filter(|_| is_local), name }
 }
 
 fn name_in<'a>(program: &'a Program, routine: &'a Routine, variable: VariableId) -> &'a Name {

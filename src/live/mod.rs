@@ -5,21 +5,29 @@
 //! is merged into the game. [`matching`] finds the game's place in the new text.
 
 mod changes;
+mod codes;
 mod matching;
+mod pass;
 mod patcher;
+mod revision;
 mod set_up;
 mod task;
 mod text;
+mod unreached;
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
+use self::pass::Pass;
 use self::patcher::Patcher;
+use self::set_up::SharedMachine;
 pub use self::set_up::{Inputs, Journal};
 pub use self::task::Task;
 pub(crate) use self::task::pause;
 use crate::basic::tree::Name;
 use crate::basic::{Error, Location};
 use crate::cart::{ChangedFile, Store};
+use crate::footprint::Footprint;
 use crate::machine::Machine;
 pub use crate::merge::{Clash, Part};
 
@@ -27,6 +35,9 @@ pub use crate::merge::{Clash, Part};
 pub struct Edit {
     store: Rc<Store>,
     changed: Vec<ChangedFile>,
+    /// The game at the top of its pass, if the edit had to be made there. A seek that merges again
+    /// might not find that machine.
+    top_of_pass: OnceCell<Rc<SharedMachine>>,
 }
 
 impl Edit {
@@ -36,7 +47,7 @@ impl Edit {
         let mut changed = store.take_over_from(files.store());
         let appeared = files.found_in(&store);
         changed.extend(appeared.into_iter().map(|path| ChangedFile { path, old: None }));
-        Edit { changed, store }
+        Edit { changed, store, top_of_pass: OnceCell::new() }
     }
 
     /// The paths of the files that the game has read, and that the edit changes.
@@ -57,7 +68,14 @@ impl Edit {
         const BYTES_PER_FILE: usize = 512;
         let old_versions = self.changed.iter().filter_map(|file| file.old.as_ref());
         let listed = self.store.files_read().len() + 2;
-        old_versions.map(|contents| contents.size()).sum::<usize>() + listed * BYTES_PER_FILE
+        let mut footprint = Footprint::default();
+        if let Some(machine) = self.top_of_pass.get() {
+            machine.measure(&mut footprint);
+        }
+        let blocks = footprint.blocks.iter().map(|(_, bytes)| *bytes);
+        let held: usize = old_versions.map(|it| it.size()).chain(blocks).sum();
+        let unsaved: usize = self.store.edits().values().map(|bytes| bytes.len()).sum();
+        held + unsaved + listed * BYTES_PER_FILE
     }
 }
 
@@ -72,6 +90,10 @@ pub struct Applied {
     pub kept: Vec<Part>,
     /// The start of some set-up code that the edit may affect, but that could not be run again.
     pub missed: Option<Location>,
+    /// An edited line that gave a variable its value during play, and has not run since.
+    pub not_run: Option<Location>,
+    /// Whether DATA has changed that the game had read during play.
+    pub has_spent_data: bool,
 }
 
 /// Why an edit was not applied. The game is left exactly as it was.
@@ -88,6 +110,12 @@ pub enum Refusal {
     /// Set-up was still running at this place, long after it used to finish.
     SetUpNeverEnds(Location),
     SetUpEndsProgram,
+    /// The lines below the wait at this place need new lines above it, and the pass cannot be run again.
+    NeedsSkippedLines(Location),
+    /// The edited game would meet this error at once, and the old one would not.
+    WouldFail(Rc<Error>),
+    /// The READ at this place fills a table during play, and has read only some of the changed DATA.
+    TableHalfRead(Location),
     /// A variable seems to have been renamed, and would not have the value that it has in the game.
     RenameLosesValue {
         old: Name,
@@ -123,7 +151,7 @@ pub async fn merge(
 ) -> Result<Merged, Refusal> {
     let files = edit.changed_files().map(String::from).collect();
     let mut applied = Applied { files, ..Applied::default() };
-    let mut patcher = Patcher::new(edit, &game)?;
+    let mut patcher = Patcher::new(edit.clone(), &game)?;
     pause().await;
     journal.before_event(&game);
     if game.has_failed_to_start() || journal.is_at_beginning(&game) {
@@ -132,19 +160,31 @@ pub async fn merge(
         return start(machine, applied);
     }
     let mut machine = patcher.patch(&game)?;
-    let present_loop =
-        journal.find_present_loop(&game.vm, &machine.vm, &patcher.revisions(&game)?)?;
+    let revisions = patcher.revisions(&game)?;
+    let present_loop = journal.find_present_loop(&game.vm, &machine.vm, &revisions)?;
     patcher.find_overrides(&game, &machine)?;
     pause().await;
 
     let mut rebased = set_up::rebase(journal.stretches(), &mut patcher, &inputs).await?;
-    if let Some(change) = rebased.change() {
-        let report = patcher.merge(&game, &mut machine, change)?;
-        applied.changed = report.changed;
-        applied.kept = report.kept;
-    }
+    let report = rebased.merge_into(&game, &mut machine, &mut patcher)?;
     patcher.refuse_lossy_renames(&game, &machine)?;
+    applied.changed = report.changed;
+    applied.kept = report.kept;
     applied.missed = rebased.missed.take();
+    applied.not_run = unreached::assignment(&machine.vm, &revisions);
+    let position = game.vm.read_position();
+    applied.has_spent_data =
+        unreached::data(position, &rebased.data_read, present_loop.as_deref(), &revisions)?;
+
+    let pass = Pass {
+        game: &game,
+        present_loop: present_loop.as_deref(),
+        edit: &edit,
+        journal: &journal,
+        rebased: &rebased,
+        inputs: &inputs,
+    };
+    let mut machine = pass.settle(machine, &mut patcher).await?;
     let journal = Journal::after_edit(&mut machine, rebased, present_loop);
     Ok(Merged { machine, journal, applied })
 }

@@ -4,17 +4,19 @@ use std::rc::Rc;
 
 use foldhash::HashSet;
 
-use super::changes::{Changes, is_another_program, renamed_globals, variable_name};
+use super::changes::{is_another_program, renamed_globals};
+use super::codes::Codes;
 use super::matching::Matching;
+use super::revision::{Revision, Revisions};
+use super::set_up::location;
 use super::text::flow::{Place, still_reachable};
+use super::text::variables::Variable;
 use super::{Edit, Refusal};
 use crate::basic::tree::{Action, Program};
-use crate::basic::{
-    Coverage, Exceptions, Moves, Region, SLOTS, Source, StatementId, VariableName, Vm,
-};
+use crate::basic::{Coverage, Exceptions, Moves, SLOTS, Source, StatementId, VariableName, Vm};
 use crate::cart::{Files, Slot};
 use crate::machine::Machine;
-use crate::merge::{Change, Report};
+use crate::merge::{Change, Part, Report};
 
 pub struct Patcher {
     edit: Rc<Edit>,
@@ -23,6 +25,7 @@ pub struct Patcher {
     /// The running game's slots before and after the edit, so that copies can share the new text.
     slots: Vec<(Slot, Slot)>,
     overridden: HashSet<VariableName>,
+    codes: Codes,
 }
 
 struct KnownProgram {
@@ -32,20 +35,14 @@ struct KnownProgram {
     revision: Option<Rc<Revision>>,
 }
 
-struct Revision {
-    matching: Matching,
-    changes: Changes,
-}
-
-/// What the edit does to the program in each slot of one machine.
-pub struct Revisions([Option<Rc<Revision>>; SLOTS]);
-
 /// A stretch of set-up as it ended on the old text and on the new.
 #[derive(Clone, Copy)]
 pub struct SetUpChange<'a> {
     pub machines: Change<'a, Machine>,
     /// Those of the base.
     pub revisions: &'a Revisions,
+    /// The variables that differ between the two, but that set-up has no say in.
+    pub reserved: &'a HashSet<VariableName>,
 }
 
 impl Patcher {
@@ -55,11 +52,17 @@ impl Patcher {
         let mut after = before.clone();
         after.follow(&edit.store);
         let slots = before.slots.iter().cloned().zip(after.slots).collect();
-        let mut patcher =
-            Patcher { edit, programs: Vec::new(), slots, overridden: HashSet::default() };
+        let mut patcher = Patcher {
+            edit,
+            programs: Vec::new(),
+            slots,
+            overridden: HashSet::default(),
+            codes: Codes::default(),
+        };
         let revisions = patcher.revisions(game)?;
-        if let Some(matching) = revisions.matching(game.vm.running_slot())
-            && is_another_program(&matching.old, &matching.new)
+        let slot = game.vm.running_slot();
+        if let (Some(old), Some(matching)) = (game.vm.program(slot), revisions.matching(slot))
+            && is_another_program(old, &matching.new)
         {
             return Err(Refusal::AnotherProgram);
         }
@@ -96,9 +99,8 @@ impl Patcher {
             files.follow(&self.edit.store);
             let source = files.source(slot)?;
             if source.text() != old.source.text() {
-                let matching = Matching::new(old.clone(), machine.vm.parse(slot, source)?);
-                let changes = Changes::between(&matching.old, &matching.new, slot);
-                revision = Some(Rc::new(Revision { matching, changes }));
+                let new = machine.vm.parse(slot, source)?;
+                revision = Some(Rc::new(Revision::new(old, new, slot)));
             }
         }
         self.programs.push(KnownProgram {
@@ -126,12 +128,16 @@ impl Patcher {
     /// A copy of a machine that has the new files, and is at the same place in the new text.
     pub fn patch(&mut self, machine: &Machine) -> Result<Machine, Refusal> {
         let revisions = self.revisions(machine)?;
-        let mut patched = machine.clone();
+        let vm = revisions.with_new_names(&machine.vm).into_owned();
+        let mut patched = Machine { vm, hardware: machine.hardware.clone() };
         self.follow_files(&mut patched);
-        for slot in 0..SLOTS {
-            if let Some(matching) = revisions.matching(slot) {
-                replace_program(&mut patched.vm, slot, matching)?;
+        for (slot, revision) in revisions.each() {
+            let outcome = replace_program(&mut patched.vm, slot, &revision.matching);
+            // The renamed text is in no file, so a place in it would mean nothing to the user.
+            if outcome.is_err() && revision.has_renames {
+                return Err(Refusal::PositionInDoubt(location(&machine.vm)));
             }
+            outcome?;
         }
         Ok(patched)
     }
@@ -140,11 +146,10 @@ impl Patcher {
     /// `game` is the running game, and `patched` is that game on the new text.
     pub fn find_overrides(&mut self, game: &Machine, patched: &Machine) -> Result<(), Refusal> {
         let stack = patched.vm.stack();
-        for (slot, revision) in self.revisions(game)?.0.iter().enumerate() {
-            let Some(revision) = revision.as_ref().filter(|it| !it.changes.assignments.is_empty())
-            else {
+        for (slot, revision) in self.revisions(game)?.each() {
+            if revision.changes.assignments.is_empty() {
                 continue;
-            };
+            }
             let in_slot = stack.iter().filter(|id| id.slot == slot);
             let pending: Vec<Place> = in_slot.map(|id| (id.routine, id.statement)).collect();
             let reachable = still_reachable(&revision.matching.new, &pending);
@@ -155,8 +160,8 @@ impl Patcher {
         Ok(())
     }
 
-    /// Variables are matched by name, so a renamed one has only what set-up gives it. That is no
-    /// loss unless the game had given it something else.
+    /// A variable whose rename is not sure, as when its type changes too, has only what set-up gives
+    /// it. That is no loss unless the game had given it something else.
     pub fn refuse_lossy_renames(
         &mut self,
         game: &Machine,
@@ -180,34 +185,42 @@ impl Patcher {
         ends: [&Machine; 2],
         coverage: &Coverage,
     ) -> Result<bool, Refusal> {
-        let mut sources = Vec::new();
         for machine in ends {
-            let revisions = self.revisions(machine)?;
-            if revisions.0.iter().flatten().any(|revision| revision.changes.may_affect(coverage)) {
+            if self.revisions(machine)?.each().any(|(_, it)| it.changes.may_affect(coverage)) {
                 return Ok(true);
             }
-            let programs = (0..SLOTS).filter_map(|slot| machine.vm.program(slot));
-            sources.extend(programs.flat_map(|program| program.source.files()));
         }
+        Ok(self.changes_data(ends))
+    }
+
+    /// Whether the edit changes any file that is no part of these machines' programs.
+    pub fn changes_data(&self, machines: [&Machine; 2]) -> bool {
+        let slots = machines.into_iter().flat_map(|it| (0..SLOTS).map(|slot| it.vm.program(slot)));
+        let sources = Vec::from_iter(slots.flatten().flat_map(|program| program.source.files()));
         let is_code = |path: &str| sources.iter().any(|file| file.name == path);
-        Ok(!self.edit.changed_files().all(is_code))
+        !self.edit.changed_files().all(is_code)
     }
 
     /// Merges a change to set-up into `patched`, which is `old` on the new text.
     pub fn merge(
-        &self,
+        &mut self,
         old: &Machine,
         patched: &mut Machine,
         change: SetUpChange,
     ) -> Result<Report, Refusal> {
-        let vms = change.machines.of(|machine| &machine.vm);
+        let base = change.revisions.with_new_names(&change.machines.base.vm);
+        let vms = Change::new(&*base, &change.machines.theirs.vm);
         adopt_programs(&old.vm, &mut patched.vm, vms)?;
         let mut report = Report::default();
-        let exceptions = Exceptions {
-            overridden: self.overridden.clone(),
-            reserved: loop_counters(&patched.vm),
-        };
+        let live = self.revisions(old)?.with_new_names(&old.vm);
+        // A FOR that the edit has put around the game needs the counter that set-up gives it.
+        let mut reserved = &loop_counters(&patched.vm) & &loop_counters(&live);
+        reserved.extend(change.reserved.iter().cloned());
+        let exceptions = Exceptions { overridden: self.overridden.clone(), reserved };
         patched.vm.merge(vms, &exceptions, &mut report)?;
+        if report.changed.iter().any(|part| matches!(part, Part::Variable(_))) {
+            self.codes.check(&base, &live, &patched.vm, &report)?;
+        }
         patched.hardware.merge(change.machines.of(|machine| &machine.hardware), &mut report)?;
 
         let mut position = vms.base.read_position();
@@ -251,47 +264,14 @@ fn loop_counters(vm: &Vm) -> HashSet<VariableName> {
     let mut counters = HashSet::default();
     for StatementId { slot, routine, statement } in vm.stack() {
         let Some(program) = vm.program(slot) else { continue };
-        let routine = &program.routines[routine];
-        for earlier in &routine.body[..statement] {
+        for earlier in &program.routines[routine].body[..statement] {
             if let Action::For(head, _, next) = &earlier.kind
                 && statement <= *next
                 && let Some(counter) = head.counter.variable()
             {
-                counters.insert(variable_name(program, routine, slot, counter));
+                counters.insert(Variable::new(routine, counter).name(program, slot));
             }
         }
     }
     counters
-}
-
-impl Revisions {
-    pub fn matching(&self, slot: usize) -> Option<&Matching> {
-        self.0[slot].as_ref().map(|revision| &revision.matching)
-    }
-
-    pub fn find_statement(&self, id: StatementId) -> Option<StatementId> {
-        let Some(matching) = self.matching(id.slot) else { return Some(id) };
-        let (routine, statement) = matching.find_statement(id.routine, id.statement)?;
-        Some(StatementId { routine, statement, ..id })
-    }
-
-    /// See [`Matching::find_arrival`].
-    pub fn find_arrival(&self, id: StatementId) -> Option<StatementId> {
-        let Some(matching) = self.matching(id.slot) else { return Some(id) };
-        let (routine, statement) = matching.find_arrival(id.routine, id.statement)?;
-        Some(StatementId { routine, statement, ..id })
-    }
-
-    pub fn find_callers(&self, region: &Region) -> Option<Vec<StatementId>> {
-        region.callers.iter().map(|&caller| self.find_statement(caller)).collect()
-    }
-
-    /// The new version of a region that is the body of a loop.
-    pub fn find_loop(&self, region: &Region) -> Option<Region> {
-        let (routine, statements) = match self.matching(region.slot) {
-            Some(matching) => matching.find_loop(region.routine, &region.statements)?,
-            None => (region.routine, region.statements.clone()),
-        };
-        Some(Region { callers: self.find_callers(region)?, slot: region.slot, routine, statements })
-    }
 }

@@ -66,6 +66,12 @@ impl Project {
         self.cart().reload(self.program_texts().iter().map(|(name, text)| (*name, &**text)))
     }
 
+    /// The name of a program that has changed both in the editor and on disk, if any has.
+    pub(crate) fn program_in_conflict(&self) -> Option<&str> {
+        let mut conflicts = self.documents.iter().filter(|document| document.has_conflict());
+        conflicts.find(|it| self.is_code(&it.name)).map(|document| &*document.name)
+    }
+
     pub(crate) fn has_modified_documents(&self) -> bool {
         self.documents.iter().any(Document::is_modified)
     }

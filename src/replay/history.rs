@@ -6,6 +6,8 @@ use crate::footprint::Footprint;
 
 /// With the machine being played and the allocator's overhead, this stays under 200 MB.
 const BYTE_CAP: usize = 140 << 20;
+/// The part of the cap that may be reserved for other things than snapshots.
+pub const MOST_RESERVED: usize = BYTE_CAP / 2;
 /// More snapshots would make thinning slow, and would not make seeking noticeably quicker.
 const COUNT_CAP: usize = 1500;
 
@@ -26,7 +28,7 @@ struct Snapshot<T> {
 }
 
 impl<T> History<T> {
-    /// The first snapshot is never dropped.
+    /// The first snapshot is never thinned out.
     pub fn new(start: T, footprint: Footprint) -> Self {
         let mut history = Self {
             snapshots: Vec::new(),
@@ -45,7 +47,7 @@ impl<T> History<T> {
     /// Counts this much memory against the cap, in place of what was reserved before. At least half
     /// of the cap is left for snapshots.
     pub fn reserve(&mut self, bytes: usize) {
-        self.reserved_bytes = bytes.min(BYTE_CAP / 2);
+        self.reserved_bytes = bytes.min(MOST_RESERVED);
     }
 
     pub fn start(&self) -> &T {
@@ -61,6 +63,13 @@ impl<T> History<T> {
     /// The effort since the last snapshot at or before `effort`.
     pub fn effort_since_snapshot(&self, effort: u64) -> u64 {
         effort - self.snapshots[self.count_until(effort) - 1].effort
+    }
+
+    /// Drops the snapshots at the start for which `is_early` holds, but never the last.
+    pub fn drop_early(&mut self, is_early: impl Fn(&T) -> bool) {
+        while self.snapshots.len() > 1 && is_early(self.start()) {
+            self.remove(0);
+        }
     }
 
     /// Drops the snapshots at the end for which `is_late` holds.

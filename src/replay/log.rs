@@ -25,6 +25,8 @@ pub enum Event {
     Edit(Rc<Edit>),
     /// New files, which the machine reads from now on. Its running code stays as it is.
     Reload(Rc<Store>),
+    /// An edit that was dropped to save memory. The timeline no longer goes back to before it.
+    ForgottenEdit,
 }
 
 impl Log {
@@ -80,7 +82,7 @@ impl Log {
     pub fn edits(&self) -> impl DoubleEndedIterator<Item = &Edit> {
         self.events.iter().filter_map(|(_, event)| match event {
             Event::Edit(edit) => Some(&**edit),
-            Event::Do(_) | Event::Reload(_) => None,
+            Event::Do(_) | Event::Reload(_) | Event::ForgottenEdit => None,
         })
     }
 
@@ -131,6 +133,29 @@ impl Log {
         let later = self.events.split_off(index);
         self.events.push((after_frames, Event::Edit(edit)));
         self.events.extend(later.into_iter().filter(|(_, event)| matches!(event, Event::Do(_))));
+    }
+
+    /// How many of the first events must be forgotten for the edits to take at most so much memory.
+    pub(super) fn events_beyond(&self, most_bytes: usize) -> usize {
+        let mut bytes = 0;
+        for (index, (_, event)) in self.events.iter().enumerate().rev() {
+            if let Event::Edit(edit) = event {
+                bytes += edit.bytes();
+            }
+            if bytes > most_bytes {
+                return index + 1;
+            }
+        }
+        0
+    }
+
+    /// Forgets the edits among so many of the first events.
+    pub(super) fn forget_edits(&mut self, count: usize) {
+        for (_, event) in &mut self.events[..count] {
+            if let Event::Edit(_) = event {
+                *event = Event::ForgottenEdit;
+            }
+        }
     }
 
     /// Makes the log last this many frames, by dropping later ones or by holding the last input.

@@ -74,6 +74,7 @@ impl Playback {
             Event::Do(statement) => {
                 return self.change_machine(|machine| machine.execute(statement));
             }
+            Event::ForgottenEdit => {}
             _ if self.journal.is_none() => {}
             Event::Reload(store) => self.change_machine(|machine| machine.hardware.follow(store)),
             // It was applied when it was logged, and the same merge gives the same result.

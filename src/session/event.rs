@@ -51,6 +51,9 @@ pub enum EditOutcome {
     NotSaved(anyhow::Error),
     /// A program's file cannot be read as text. The old code runs on.
     Unreadable(anyhow::Error),
+    /// A number was tuned while this file differs both in the editor and on disk. The game keeps
+    /// the disk's text.
+    InConflict(String),
     /// The running game could not take the changes. The old code runs on.
     Refused(Refusal),
     /// The program was not running, so it was started on these changed files.

@@ -16,6 +16,8 @@ pub struct Tuning {
     is_due: bool,
     /// Whether this drag has its event on the timeline, for its next step to replace.
     has_event: bool,
+    /// Whether the drag has ended, and may have left several events to be made into one.
+    has_ended: bool,
     was_refused: bool,
     /// Whether the last text sent to be merged differed from the files.
     is_unsaved: bool,
@@ -47,6 +49,11 @@ impl Session {
         self.tuning.is_due = true;
     }
 
+    /// The drag is over. If it was too long to be played again at each step, that is done once now.
+    pub(crate) fn finish_tuning(&mut self) {
+        self.tuning.has_ended = true;
+    }
+
     pub(super) fn follow_tuning(&mut self) {
         if self.timeline.is_editing() {
             return;
@@ -58,13 +65,25 @@ impl Session {
         }
         let is_text_due = std::mem::take(&mut self.tuning.is_due);
         let has_new_stroke = self.take_new_stroke();
-        if is_text_due {
-            self.tuning.is_unsaved = self.project.has_modified_documents();
-        } else if !has_new_stroke {
+        let has_ended = std::mem::take(&mut self.tuning.has_ended);
+        let is_collapsing = has_ended && (is_text_due || self.timeline.has_parted_edit());
+        if !is_text_due && !has_new_stroke && !is_collapsing {
             return;
         }
-        let placement =
-            if self.tuning.has_event { Placement::ReplaceLatest } else { Placement::Add };
+        if is_text_due {
+            if let Some(file) = self.project.program_in_conflict().map(String::from) {
+                if self.tuning.note_refused() {
+                    self.report_edit(EditOutcome::InConflict(file));
+                }
+                return;
+            }
+            self.tuning.is_unsaved = self.project.has_modified_documents();
+        }
+        let placement = match (self.tuning.has_event, is_collapsing) {
+            (false, _) => Placement::Add,
+            (true, false) => Placement::ReplaceLatest,
+            (true, true) => Placement::ReplaceAll,
+        };
         match self.project.cart_for_game(is_text_due) {
             Ok(cart) => self.start_merge(cart, Cause::Unsaved, Vec::new(), placement),
             Err(error) => self.report_edit(EditOutcome::Unreadable(error)),

@@ -22,6 +22,10 @@ impl Context {
                 bad(format!("Not saved: {error:#}. The text is still in the editor."))
             }
             EditOutcome::Unreadable(error) => bad(format!("Rejected: {error:#}")),
+            EditOutcome::InConflict(file) => bad(format!(
+                "Not applied: {file} has changed on disk, and the editor's text does not have those \
+                 changes. Saving puts it in the game, and keeps the disk's version as {file}.bak."
+            )),
             EditOutcome::Refused(refusal) => self.refusal_notice(refusal),
             EditOutcome::Started(files) => {
                 good(format!("Applied {}, from the start", files.join(", ")))
@@ -48,6 +52,12 @@ impl Context {
         if let Some(place) = &applied.missed {
             let text = format!("{text}. The set-up that began at {place} could not be run again");
             self.offer_replay(Tone::Warning, &text, Some(place))
+        } else if let Some(place) = &applied.not_run {
+            let text = format!("{text}. The change at {place} counts when that line next runs");
+            self.offer_replay(Tone::Warning, &text, Some(place))
+        } else if applied.has_spent_data {
+            let text = format!("{text}. DATA that the game has read counts when it is next read");
+            self.offer_replay(Tone::Warning, &text, None)
         } else if let Some(kept) = list(&applied.kept) {
             let text = format!("{text}. Kept what the game has done to {kept}");
             self.offer_replay(Tone::Good, &text, None)
@@ -81,6 +91,17 @@ impl Context {
                 (format!("set-up now goes on and on, at {place}"), Some(place))
             }
             Refusal::SetUpEndsProgram => ("set-up now ends the program".into(), None),
+            Refusal::NeedsSkippedLines(place) => (
+                format!("the lines after the wait at {place} need new lines that come before it"),
+                Some(place),
+            ),
+            Refusal::WouldFail(error) => {
+                (format!("the game would fail at once, at {error}"), Some(&error.location))
+            }
+            Refusal::TableHalfRead(place) => (
+                format!("the READ at {place} would leave its table half old and half new"),
+                Some(place),
+            ),
             Refusal::RenameLosesValue { old, new } => {
                 (format!("{new} takes the place of {old}, and would not have its value"), None)
             }
@@ -105,6 +126,11 @@ fn describe_clash(clash: &Clash) -> String {
         Clash::Renumbered(Part::Variable(name)) => {
             format!("set-up now moves elements of {name} that the game is using")
         }
+        Clash::Renumbered(Part::Layer(number)) => {
+            format!("set-up now moves cells of BG layer {number} that the game has changed")
+        }
+        Clash::CodeInUse(name) => format!("the game still uses the number that {name} stood for"),
+        Clash::Clock => "set-up now ends at another time, and the game counts from then".into(),
         Clash::Renumbered(_) => "set-up now renumbers sprites that the game is using".into(),
         Clash::OutOfMemory => "the game's memory has no room for what set-up now makes".into(),
         Clash::Types => "a call that is under way now has an argument of another type".into(),

@@ -62,6 +62,11 @@ pub enum Selecting {
     Extend,
 }
 
+/// How many bytes two texts have in common, up to their first difference.
+fn common_length(a: impl Iterator<Item = char>, b: impl Iterator<Item = char>) -> usize {
+    a.zip(b).take_while(|(a, b)| a == b).map(|(character, _)| character.len_utf8()).sum()
+}
+
 impl Buffer {
     pub fn new(text: &str) -> Self {
         Self { text: Rope::from_str(text), had_crlf: text.contains("\r\n"), ..Self::default() }
@@ -239,7 +244,12 @@ impl Buffer {
     pub fn set_text(&mut self, text: &str) {
         let line = self.cursor_line();
         let column = self.cursor_column();
-        self.replace(0..self.text.len_chars(), text, EditKind::Single);
+        // Only the part that differs is replaced, so that the step of undo shares all the rest.
+        let old = String::from(&self.text);
+        let start = common_length(old.chars(), text.chars());
+        let end = common_length(old[start..].chars().rev(), text[start..].chars().rev());
+        let range = self.text.byte_to_char(start)..self.text.byte_to_char(old.len() - end);
+        self.replace(range, &text[start..text.len() - end], EditKind::Single);
         self.move_to(self.place_at(line, column));
     }
 

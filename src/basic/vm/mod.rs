@@ -50,6 +50,8 @@ pub trait Host: Sized + 'static {
     fn next_callback(&self, group: CallbackGroup, first: usize) -> Result<(usize, Rc<str>), usize>;
     /// Sets CALLIDX.
     fn set_callback_index(&mut self, index: usize);
+    /// Hears the stack of a statement that is about to run, if a probe announces it.
+    fn announce(&mut self, stack: &[StatementId]);
     /// A slot's text, with its includes.
     fn source(&mut self, slot: usize) -> Result<Source, Error>;
     /// Loads the file that USE or EXEC names, and gives its slot.

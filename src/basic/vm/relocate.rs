@@ -9,7 +9,7 @@ use crate::basic::function::{Function, starting_values};
 use crate::basic::names::RoutineId;
 use crate::basic::operators::convert;
 use crate::basic::source::Location;
-use crate::basic::tree::{Program, Scope};
+use crate::basic::tree::{Header, Program, Scope};
 use crate::basic::value::{Type, Value};
 
 /// Where a statement of an old routine is in the new one.
@@ -45,6 +45,13 @@ impl Vm {
         })
     }
 
+    /// Takes the functions that a copy of this VM has compiled as it ran on, if they still fit.
+    pub fn share_functions_of(&mut self, copy: &Vm) {
+        if copy.code.generation == self.code.generation {
+            self.code = copy.code.clone();
+        }
+    }
+
     /// Puts an edited program in a slot. Variables are kept by name, and pending routines go to their
     /// matching places. If one has none, nothing changes, and the error is its place in the old text.
     pub fn replace_program(
@@ -71,6 +78,23 @@ impl Vm {
         Ok(())
     }
 
+    /// Gives a slot's variables and DEFs the names that they have in a program which differs from
+    /// the slot's in nothing else.
+    pub fn rename(&mut self, slot: usize, renamed: &Program) -> Result<(), Error> {
+        let mut program = self.code.program(slot).clone();
+        // A line at the prompt may have added a routine and some globals, which stay.
+        program.routines[..renamed.routines.len()].clone_from_slice(&renamed.routines);
+        program.routine_by_name = renamed.routine_by_name.clone();
+        let globals = Rc::make_mut(&mut program.globals);
+        for (index, variable) in renamed.globals.variables.iter().enumerate() {
+            let old = std::mem::replace(&mut globals.variables[index], variable.clone());
+            globals.by_name.remove(&old.name);
+            globals.by_name.insert(variable.name.clone(), index);
+        }
+        Rc::make_mut(&mut self.code).set_program(slot, program);
+        self.recompile()
+    }
+
     fn move_read_positions(&mut self, slot: usize, moves: &dyn Moves) {
         let memory = &mut self.memory;
         for position in memory.exec_positions.iter_mut().chain([&mut memory.read_position]) {
@@ -81,12 +105,16 @@ impl Vm {
     }
 
     /// Moves each old variable's value to the new variable of the same name, if that can hold it.
-    /// Parameters are matched by position instead. The values that find no place are freed.
+    /// Parameters are matched by position instead, if there are as many as before. The values that
+    /// find no place are freed.
     fn carry(&mut self, old: &Scope, old_values: &[Value], new: &Scope, values: &mut [Value]) {
+        let parameters =
+            |scope: &Scope| scope.variables.iter().filter(|it| it.ty == Type::Unknown).count();
+        let has_same_parameters = parameters(old) == parameters(new);
         for (index, (variable, &value)) in old.variables.iter().zip(old_values).enumerate() {
-            let is_parameter = variable.ty == Type::Unknown;
+            let is_by_position = variable.ty == Type::Unknown && has_same_parameters;
             let place =
-                if is_parameter { Some(index) } else { new.by_name.get(&variable.name).copied() };
+                if is_by_position { Some(index) } else { new.by_name.get(&variable.name).copied() };
             let Some(place) = place else {
                 self.memory.heap.release(value);
                 continue;
@@ -151,7 +179,9 @@ impl Vm {
                 moves.statement(function.id.index, statement).ok_or_else(lost)?;
             let id = RoutineId { slot, index: new_index };
             let routine = self.code.routine(id).clone();
-            if routine.header != function.routine.header {
+            // The call has passed its arguments, but still waits for its results.
+            let old_header = function.routine.header;
+            if routine.header != (Header { parameters: routine.header.parameters, ..old_header }) {
                 return Err(lost());
             }
             positions.push(NewPosition { routine: id, place });

@@ -16,7 +16,7 @@ use crate::basic::tree::Action;
 /// How many different loading statements are noted between two calls of `take_sightings`.
 const MOST_LOADS: usize = 64;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct StatementId {
     pub slot: usize,
     pub routine: usize,
@@ -157,6 +157,9 @@ impl<H: Host> Cpu<'_, H> {
         if let Some(coverage) = &mut watch.coverage {
             coverage.insert(statement.fingerprint);
         }
+        if probe == Probe::Announce {
+            self.host.announce(&Vec::from_iter(callers().chain([here])));
+        }
         let loads = &mut watch.sightings.loads;
         if probe == Probe::Load
             && loads.len() < MOST_LOADS
@@ -181,7 +184,7 @@ impl<H: Host> Cpu<'_, H> {
             watch.sightings.has_repeated |= watch.is_inside && here == region.first();
             watch.sightings.exit = Some(here).filter(|_| !watch.is_inside);
         }
-        if probe == Probe::Step && watch.is_inside != was_inside {
+        if matches!(probe, Probe::Step | Probe::Announce) && watch.is_inside != was_inside {
             watch.crossing = Some(Crossing { statement: here.statement, is_by_goto, work });
             return Err(Exit::Wait);
         }

@@ -17,15 +17,27 @@ impl Sprites {
         self.check_numbering(change)?;
         for number in 0..change.base.slots.len().max(change.theirs.slots.len()) {
             let mut effect = Effect::default();
+            let [base_generation, their_generation] =
+                [change.base, change.theirs].map(|sprites| sprites.generations[number]);
+            let mut later_uses = self.generations[number].wrapping_sub(base_generation);
             match (change.base.get(number), change.theirs.get(number)) {
                 (base, theirs) if base == theirs => {}
+                (None, Some(theirs)) => {
+                    self.add(number, theirs, &mut effect)?;
+                    later_uses = 0;
+                }
+                _ if !self.is_used(number) => {}
+                // The game has given the number to another sprite.
+                _ if later_uses != 0 => effect.has_kept = true,
                 (Some(base), Some(theirs)) => {
                     self.merge_sprite(number, Change::new(base, theirs), &mut effect);
                 }
-                (None, Some(theirs)) => self.add(number, theirs, &mut effect)?,
-                (Some(base), None) => self.remove(number, base, &mut effect),
-                (None, None) => {}
+                (_, None) => {
+                    self.free(number);
+                    effect.has_changed = true;
+                }
             }
+            self.generations[number] = their_generation.wrapping_add(later_uses);
             report.add(Part::Sprite(number), effect);
         }
         Ok(())
@@ -36,12 +48,9 @@ impl Sprites {
     }
 
     /// Refuses an edit that moves sprites to other numbers, as a larger pool does, if the game has
-    /// changed the sprites from there on. Its changes would end up on other sprites.
+    /// changed or cleared one of them. Its changes would end up on other sprites.
     fn check_numbering(&self, change: Change<Sprites>) -> Result<(), Clash> {
         let Change { base, theirs } = change;
-        if base.used.iter().eq(theirs.used.iter()) {
-            return Ok(());
-        }
         let has_moved = |&(number, sprite): &(usize, &Sprite)| {
             let is_new_here = |&(other, _): &(usize, &Sprite)| base.get(other) != Some(sprite);
             theirs.get(number) != Some(sprite)
@@ -49,7 +58,8 @@ impl Sprites {
         };
         let Some((first, _)) = base.iter().find(has_moved) else { return Ok(()) };
         let changed_by_game = base.iter().find(|&(number, sprite)| {
-            number >= first && self.get(number).is_some_and(|ours| ours != sprite)
+            let is_renumbered = number >= first && theirs.get(number) != Some(sprite);
+            is_renumbered && self.get(number) != Some(sprite)
         });
         changed_by_game.map_or(Ok(()), |(number, _)| Err(Clash::Renumbered(Part::Sprite(number))))
     }
@@ -67,19 +77,7 @@ impl Sprites {
         Ok(())
     }
 
-    fn remove(&mut self, number: usize, base: &Sprite, effect: &mut Effect) {
-        // A sprite that shows something else may be another one, which the game has made since.
-        if let Some(ours) = self.get(number)
-            && effect.take_if(ours.picture() == base.picture() || base.animator.moving() != 0)
-        {
-            self.free(number);
-        }
-    }
-
     fn merge_sprite(&mut self, number: usize, change: Change<Sprite>, effect: &mut Effect) {
-        if !self.is_used(number) {
-            return;
-        }
         let Change { base, theirs } = change;
         let ours = self.slot_mut(number);
         Actor::merge(ours, change.of(|sprite| &**sprite), effect);

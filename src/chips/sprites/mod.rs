@@ -65,6 +65,8 @@ pub struct Sprites {
     /// The slots up to the highest number touched, and no more, so that a snapshot copies little.
     slots: Rc<Vec<Sprite>>,
     used: SlotSet,
+    /// How often each number has been given out. A live edit tells a sprite from its successor by it.
+    generations: [u16; SPRITE_COUNT],
     /// The sprites that have a parent.
     linked: SlotSet,
     /// The sprites that have changed since `index` was brought up to date.
@@ -84,6 +86,7 @@ impl Sprites {
             count,
             slots: Rc::default(),
             used: SlotSet::default(),
+            generations: [0; SPRITE_COUNT],
             linked: SlotSet::default(),
             stale: SlotSet::default(),
             index: Rc::default(),
@@ -135,15 +138,20 @@ impl Sprites {
     }
 
     pub fn create(&mut self, number: usize, sprite: Sprite) {
+        self.replace(number, sprite);
+        self.used.insert(number);
+        self.generations[number] = self.generations[number].wrapping_add(1);
+    }
+
+    fn replace(&mut self, number: usize, sprite: Sprite) {
         self.cut_links(number);
         *self.slot_mut(number) = sprite;
-        self.used.insert(number);
     }
 
     /// Drops everything but the variables.
     pub fn free(&mut self, number: usize) {
         let Some(variables) = self.slot(number).map(|sprite| sprite.variables) else { return };
-        self.create(number, Sprite::default());
+        self.replace(number, Sprite::default());
         self.slot_mut(number).variables = variables;
         self.used.remove(number);
     }

@@ -1,7 +1,7 @@
 //! Finds a loop in an edited routine. A loop is known by its contents, and then by its label and
 //! its neighbours. `WHILE 1`, `VSYNC` and `WEND` say nothing, since every game loop has them.
 
-use std::cmp::Ordering;
+use std::cmp::{Ordering, Reverse};
 
 use super::diff::{Hunk, changed_part};
 use crate::basic::tree::{Action, Name, Routine};
@@ -19,6 +19,8 @@ const SAME_KIND: usize = 10;
 const LEAST_LIKENESS: usize = 35;
 /// The match is in doubt unless it leads the next best by this much.
 const LEAST_LEAD: usize = 12;
+/// A loop with this much of the contents may be the same one, edited.
+const MOST_OF_CONTENTS: usize = 60;
 
 /// The loops of both versions of a routine.
 pub struct Loops {
@@ -37,6 +39,24 @@ struct Portrait<'a> {
     neighbours: [Option<u64>; 2],
 }
 
+/// A new loop that an old one may have become.
+#[derive(Clone, Copy)]
+struct Candidate<'a> {
+    index: usize,
+    likeness: usize,
+    /// The part of the likeness that is for the contents.
+    shared: usize,
+    label: Option<&'a Name>,
+}
+
+impl Candidate<'_> {
+    /// Of two copies of a loop, the less edited need not be the original.
+    fn leads(&self, other: &Candidate) -> bool {
+        let is_copy = other.shared >= MOST_OF_CONTENTS && other.label == self.label;
+        self.likeness - other.likeness >= LEAST_LEAD && !(is_copy && self.index > other.index)
+    }
+}
+
 impl Loops {
     pub fn new(old: &Routine, new: &Routine) -> Loops {
         Loops { old: loops(old), new: loops(new) }
@@ -49,23 +69,40 @@ impl Loops {
         if self.are_untouched_by(&changed) {
             return Some(self.new[number]);
         }
+        // A copy of the loop may have been added below, but all up to its foot is as it was.
+        if wanted.foot < changed.old.start && self.new.contains(&wanted) {
+            return Some(wanted);
+        }
         let old_portraits = portraits(old, &self.old);
         let new_portraits = portraits(new, &self.new);
-        let likeness = |candidate: &Portrait| old_portraits[number].likeness(candidate);
-        let mut ranking: Vec<(usize, usize)> =
-            new_portraits.iter().map(likeness).zip(0..).collect();
-        // Of loops that are equally alike, the one with the same number comes first.
-        ranking.sort_by_key(|&(score, index)| (std::cmp::Reverse(score), index != number));
-        let is_free = |&(score, index): &(usize, usize)| {
-            old_portraits.iter().all(|rival| rival.likeness(&new_portraits[index]) <= score)
+        let portrait = &old_portraits[number];
+        let mut candidates = Vec::new();
+        for (index, other) in new_portraits.iter().enumerate() {
+            let likeness = portrait.likeness(other);
+            let is_free = || old_portraits.iter().all(|rival| rival.likeness(other) <= likeness);
+            if likeness >= LEAST_LIKENESS && is_free() {
+                let shared = portrait.shared_contents(other);
+                candidates.push(Candidate { index, likeness, shared, label: other.label });
+            }
+        }
+        let candidates = self.without_wrappers(&candidates, number);
+        let (best, others) = candidates.split_first()?;
+        let has_kept_its_place = best.index == number && self.old.len() == self.new.len();
+        let is_clear = has_kept_its_place || others.iter().all(|other| best.leads(other));
+        is_clear.then_some(self.new[best.index])
+    }
+
+    /// The candidates, best first, without those that have merely been put around another.
+    fn without_wrappers<'a>(&self, all: &[Candidate<'a>], number: usize) -> Vec<Candidate<'a>> {
+        let wraps = |outer: &Candidate, inner: &Candidate| {
+            let [around, within] = [outer, inner].map(|candidate| self.new[candidate.index]);
+            around.head < within.head && within.foot < around.foot && inner.shared >= outer.shared
         };
-        let plausible = ranking.into_iter().take_while(|&(score, _)| score >= LEAST_LIKENESS);
-        let mut candidates = plausible.filter(is_free);
-        let (best_score, best) = candidates.next()?;
-        let has_kept_its_place = best == number && self.old.len() == self.new.len();
-        let is_clear = has_kept_its_place
-            || candidates.next().is_none_or(|(score, _)| best_score - score >= LEAST_LEAD);
-        is_clear.then_some(self.new[best])
+        let mut kept = all.to_vec();
+        kept.retain(|outer| !all.iter().any(|inner| wraps(outer, inner)));
+        // Of loops that are equally alike, the one with the same number comes first.
+        kept.sort_by_key(|it| (Reverse(it.likeness), it.index != number));
+        kept
     }
 
     /// Whether every loop still has its head and foot, outside the changed part of the routine.
@@ -110,10 +147,14 @@ fn portraits<'a>(routine: &'a Routine, loops: &[Loop]) -> Vec<Portrait<'a>> {
 }
 
 impl Portrait<'_> {
-    fn likeness(&self, other: &Portrait) -> usize {
+    fn shared_contents(&self, other: &Portrait) -> usize {
         let total = self.contents.len() + other.contents.len();
         let shared = 2 * count_shared(&self.contents, &other.contents);
-        let contents = (SAME_CONTENTS * shared).checked_div(total).unwrap_or(SAME_CONTENTS);
+        (SAME_CONTENTS * shared).checked_div(total).unwrap_or(SAME_CONTENTS)
+    }
+
+    fn likeness(&self, other: &Portrait) -> usize {
+        let contents = self.shared_contents(other);
         // A game loop does not turn into a counting loop that has other contents.
         if (self.kind == LoopKind::For) != (other.kind == LoopKind::For) {
             return contents / 2;

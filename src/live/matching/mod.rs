@@ -4,6 +4,7 @@
 mod data;
 pub mod diff;
 mod loops;
+pub mod renames;
 mod statements;
 
 use std::cell::OnceCell;

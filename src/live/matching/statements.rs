@@ -9,6 +9,7 @@ use super::diff::hunk_of;
 use super::loops::Loops;
 use crate::basic::tree::{Action, Routine};
 use crate::live::text::flow::{is_fallen_into, name_of};
+use crate::live::text::landmarks::is_wait;
 use crate::live::text::structure::{
     Loop, LoopKind, branch_depths, label_at, loops_around, starts_section,
 };
@@ -63,6 +64,38 @@ impl RoutinePair {
 
     /// `None` if it is in doubt.
     pub fn find(&self, statement: usize) -> Option<Counterpart> {
+        let found = self.find_in_place(statement);
+        if found.is_some_and(|found| found.statement().is_some()) {
+            return found;
+        }
+        self.find_wrapped_call(statement).map(Counterpart::Same).or(found)
+    }
+
+    /// The only call of its kind, if a new loop has been put around it.
+    fn find_wrapped_call(&self, statement: usize) -> Option<usize> {
+        let wanted = &self.old.body[statement];
+        let only_copy = |routine: &Routine| {
+            let all = 0..routine.body.len();
+            let copies = all.filter(|&at| routine.body[at].fingerprint == wanted.fingerprint);
+            if let [only] = Vec::from_iter(copies)[..] { Some(only) } else { None }
+        };
+        let is_call = matches!(wanted.kind, Action::Call(..) | Action::Gosub(_));
+        let twin = only_copy(&self.old).and(only_copy(&self.new))?;
+        let blocks = |routine: &Routine, loops: &[Loop], at: usize| {
+            let kinds = loops_around(routine, loops, at).map(|each| each.kind);
+            Vec::from_iter(kinds.filter(|&kind| kind != LoopKind::Goto))
+        };
+        let old_blocks = blocks(&self.old, &self.loops.old, statement);
+        let new_blocks = blocks(&self.new, &self.loops.new, twin);
+        // Only set-up is run again, so a new FOR inside a loop would have no counter.
+        let is_wrapped = new_blocks.len() > old_blocks.len()
+            && (old_blocks.is_empty() || !new_blocks.contains(&LoopKind::For));
+        let depth = |routine: &Routine, at: usize| branch_depths(routine, 0..at + 1).pop();
+        let has_same_depth = depth(&self.old, statement) == depth(&self.new, twin);
+        (is_call && !is_wait(&wanted.kind) && is_wrapped && has_same_depth).then_some(twin)
+    }
+
+    fn find_in_place(&self, statement: usize) -> Option<Counterpart> {
         if let Some(label) = label_at(&self.old, statement).and_then(|it| self.new.labels.get(it)) {
             return Some(Counterpart::Same(label.statement));
         }

@@ -1,17 +1,19 @@
 //! Notes each stretch of set-up as a game runs.
 
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
+use super::observation::top_of_pass;
 use super::rebase::Rebased;
 use super::regions::{
     EnclosingLoop, enclosing_loops, innermost_branch, location, reads_in_each_pass,
 };
+use super::run::Inputs;
 use super::span::{Origin, Span};
 use super::stretch::{End, SharedMachine, Stretch};
 use crate::basic::{Load, Probes, Region, StatementId, Vm};
 use crate::footprint::Footprint;
 use crate::live::Refusal;
-use crate::live::patcher::Revisions;
+use crate::live::revision::Revisions;
 use crate::live::text::landmarks::{self, Purpose};
 use crate::machine::Machine;
 
@@ -30,6 +32,10 @@ pub struct Journal {
     stretches: Vec<Rc<Stretch>>,
     /// A recent copy of the machine. Only frames have come after it, and no events.
     checkpoint: Rc<SharedMachine>,
+    /// The checkpoint before it, for as long as some snapshot holds that.
+    earlier_checkpoint: Weak<SharedMachine>,
+    /// The checkpoint that the latest stretches share. No event has come after it either.
+    shared_checkpoint: Weak<SharedMachine>,
     span: Span,
     /// The work that had been done at the end of the last frame.
     work: u64,
@@ -52,11 +58,16 @@ struct RecentLoad {
     has_run_in_this_pass: bool,
 }
 
+/// Gives a machine the probes that a journal needs.
+pub fn watch_landmarks(machine: &mut Machine) {
+    // Compiling again can fail only for routines that are part of the way through a statement.
+    machine.vm.set_probes(Probes::AtLandmarks(landmarks::find)).ok();
+}
+
 impl Journal {
     /// Starts watching a machine that has yet to run its program's first statement.
     pub fn new(machine: &mut Machine) -> Journal {
-        // Compiling again can fail only for routines that are part of the way through a statement.
-        machine.vm.set_probes(Probes::AtLandmarks(landmarks::find)).ok();
+        watch_landmarks(machine);
         Journal::resume(machine, Vec::new(), Origin::Beginning)
     }
 
@@ -67,6 +78,8 @@ impl Journal {
             stretches,
             span: Span::new(origin, checkpoint.clone(), machine.frame()),
             checkpoint,
+            earlier_checkpoint: Weak::new(),
+            shared_checkpoint: Weak::new(),
             work: machine.work(),
             recent_loads: Vec::new(),
             last_wait: None,
@@ -182,7 +195,8 @@ impl Journal {
         }
     }
 
-    fn add(&mut self, stretch: Stretch) {
+    fn add(&mut self, mut stretch: Stretch) {
+        stretch.share_checkpoint(&mut self.shared_checkpoint);
         self.stretches.retain(|older| older.route != stretch.route);
         // Back in an outer loop, what led to the inner ones was an event in play, such as a pause.
         if let End::AtLoop(outer) = &stretch.route.end {
@@ -238,6 +252,22 @@ impl Journal {
         }
     }
 
+    /// The game, paused at the top of the pass of its loop that it is in. There is none if an event
+    /// has come since, or if that was long ago.
+    pub(in crate::live) async fn top_of_pass(
+        &self,
+        frame: u64,
+        inputs: &Inputs,
+    ) -> Option<Machine> {
+        let region = self.span.origin.region()?;
+        for checkpoint in [Some(self.checkpoint.clone()), self.earlier_checkpoint.upgrade()] {
+            if let Some(top) = top_of_pass(&checkpoint?.machine, region, frame, inputs).await {
+                return Some(top);
+            }
+        }
+        None
+    }
+
     /// The journal of a machine that an edit has just been merged into.
     pub(in crate::live) fn after_edit(
         machine: &mut Machine,
@@ -251,6 +281,7 @@ impl Journal {
     /// Call it just before a snapshot is taken, so that the two copies share their memory.
     pub fn renew_checkpoint(&mut self, machine: &Machine) {
         if self.checkpoint.machine.frame() < machine.frame() {
+            self.earlier_checkpoint = Rc::downgrade(&self.checkpoint);
             self.checkpoint = SharedMachine::new(machine.clone());
             self.span.offer_checkpoint(&self.checkpoint);
         }

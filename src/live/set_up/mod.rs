@@ -9,10 +9,15 @@ mod journal;
 mod observation;
 mod rebase;
 mod regions;
+mod rerun;
 mod run;
+mod shortcut;
 mod span;
 mod stretch;
+mod tallies;
 
 pub use self::journal::Journal;
-pub use self::rebase::rebase;
-pub use self::run::Inputs;
+pub use self::rebase::{Rebased, rebase};
+pub use self::regions::location;
+pub use self::run::{Inputs, Run};
+pub use self::stretch::SharedMachine;

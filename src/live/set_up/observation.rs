@@ -5,9 +5,14 @@ use std::rc::Rc;
 
 use super::run::{Inputs, Run};
 use super::stretch::{End, Route, SharedMachine, Sighting, Start};
-use crate::basic::{Coverage, Probes, Region, StatementId};
+use crate::basic::tree::Action;
+use crate::basic::{Coverage, Probes, Region, SLOTS, StatementId};
+use crate::builtins::{DrawTape, Draws};
 use crate::live::task::pause;
+use crate::live::text::landmarks::draws_random_numbers;
 use crate::machine::Machine;
+
+const EVERYWHERE: Probes = Probes::Everywhere(draws_random_numbers);
 
 #[derive(Clone)]
 pub struct Observation {
@@ -17,6 +22,7 @@ pub struct Observation {
     /// How many times the stretch enters the region at which it ends, counting the last.
     pub entries: usize,
     pub coverage: Coverage,
+    pub draws: Rc<Draws>,
     /// When the game itself ran the stretch, as the work that it had done.
     pub work: Range<u64>,
     /// The inputs from this frame on belong to play.
@@ -25,20 +31,15 @@ pub struct Observation {
 
 /// Gives `None` if the frames hold no such stretch, as when the game only came back from an inner loop.
 pub async fn observe(sighting: &Sighting, route: &Route, inputs: &Inputs) -> Option<Observation> {
-    let mut machine = sighting.checkpoint.machine.clone();
+    let checkpoint = sighting.nearer.upgrade().unwrap_or_else(|| sighting.checkpoint.clone());
+    let mut machine = checkpoint.machine.clone();
     while machine.frame() < sighting.frames.start {
         machine.step(&inputs(machine.frame()));
         pause().await;
     }
-    machine.vm.set_probes(Probes::Everywhere).ok()?;
+    machine.vm.set_probes(EVERYWHERE).ok()?;
     let end_frame = sighting.frames.end;
-    let mut run = Run {
-        machine,
-        inputs: inputs.clone(),
-        end_of_inputs: end_frame,
-        end_frame,
-        end_work: u64::MAX,
-    };
+    let mut run = Run::up_to(end_frame, machine, inputs);
 
     match &sighting.start {
         Start::FirstFrame => {}
@@ -54,7 +55,7 @@ pub async fn observe(sighting: &Sighting, route: &Route, inputs: &Inputs) -> Opt
         }
     }
     let start = run.machine.clone();
-    start_coverage(&mut run.machine);
+    start_recording(&mut run.machine, Draws::default());
 
     let mut entries = 1;
     run.watch(route.end.region());
@@ -69,9 +70,11 @@ pub async fn observe(sighting: &Sighting, route: &Route, inputs: &Inputs) -> Opt
     if is_detour(route, &run.machine) {
         return None;
     }
+    let (coverage, draws) = stop_recording(&mut run.machine);
     Some(Observation {
         entries,
-        coverage: run.machine.vm.take_coverage(),
+        coverage,
+        draws,
         work: work_of(&start)..work_of(&run.machine),
         end_of_inputs: end_frame,
         start: SharedMachine::new(start),
@@ -110,8 +113,9 @@ pub fn paused_at(machine: &Machine) -> Option<StatementId> {
     machine.vm.crossing().and(machine.vm.stack().pop())
 }
 
-/// Starts noting the statements that run. A paused machine is past the probe of its first.
-pub fn start_coverage(machine: &mut Machine) {
+/// Starts noting the statements that run and the numbers that they draw, which repeat the earlier
+/// ones. A paused machine is past the probe of its first statement.
+pub fn start_recording(machine: &mut Machine, earlier: Draws) {
     let mut coverage = Coverage::default();
     if let Some(id) = paused_at(machine)
         && let Some(program) = machine.vm.program(id.slot)
@@ -119,4 +123,37 @@ pub fn start_coverage(machine: &mut Machine) {
         coverage.insert(program.routines[id.routine].body[id.statement].fingerprint);
     }
     machine.vm.start_coverage(coverage);
+    let mut tape = DrawTape::new(earlier);
+    tape.move_to(&machine.vm.stack());
+    machine.hardware.draw_tape = Some(Box::new(tape));
+}
+
+pub fn stop_recording(machine: &mut Machine) -> (Coverage, Rc<Draws>) {
+    let draws = machine.hardware.draw_tape.take().map(|tape| tape.into_draws());
+    (machine.vm.take_coverage(), Rc::new(draws.unwrap_or_default()))
+}
+
+impl Observation {
+    /// Whether the stretch has run a statement that passes a test.
+    pub fn has_run(&self, test: impl Fn(&Action) -> bool) -> bool {
+        let programs = (0..SLOTS).filter_map(|slot| self.end.machine.vm.program(slot));
+        let mut all = programs.flat_map(|it| &it.routines).flat_map(|routine| &routine.body);
+        all.any(|it| self.coverage.may_contain(it.fingerprint) && test(&it.kind))
+    }
+}
+
+/// A machine paused at the top of the pass of its loop that it is in at `frame`, if that pass began
+/// after the checkpoint.
+pub async fn top_of_pass(
+    checkpoint: &Machine,
+    present_loop: &Region,
+    frame: u64,
+    inputs: &Inputs,
+) -> Option<Machine> {
+    let mut machine = Some(checkpoint).filter(|it| it.frame() < frame)?.clone();
+    machine.vm.set_probes(EVERYWHERE).ok()?;
+    let mut run = Run::up_to(frame, machine, inputs);
+    let first = present_loop.statements.start;
+    run.watch(&Region { statements: first..first + 1, ..present_loop.clone() });
+    last_entry(run, u64::MAX).await.map(|(run, _)| run.machine)
 }

@@ -1,24 +1,27 @@
 //! Carries an edit forward through the stretches of set-up.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 use std::rc::Rc;
 
-use super::observation::{Observation, paused_at, start_coverage};
+use foldhash::HashSet;
+
+use super::observation::{Observation, paused_at};
 use super::regions::{location, routine_of};
-use super::run::{Inputs, Run};
+use super::rerun::{Rerun, rerun};
+use super::run::Inputs;
+use super::shortcut::{NewNumber, new_numbers};
 use super::stretch::{End, Route, SharedMachine, Stretch};
-use crate::basic::{Location, Region, StatementId, Status};
-use crate::live::Refusal;
-use crate::live::patcher::{Patcher, Revisions, SetUpChange};
+use super::tallies;
+use crate::basic::tree::Action;
+use crate::basic::{Location, Region, StatementId, VariableName};
+use crate::live::patcher::{Patcher, SetUpChange};
+use crate::live::revision::Revisions;
 use crate::live::task::pause;
 use crate::live::text::structure::branch_from;
+use crate::live::{Refusal, unreached};
 use crate::machine::Machine;
-use crate::merge::Change;
-
-/// Set-up may take this many times as long on the new text, and then the spare frames and work.
-const GROWTH: u64 = 2;
-const SPARE_FRAMES: u64 = 600;
-const SPARE_WORK: u64 = 400_000_000;
+use crate::merge::{Change, Part, Report};
 
 #[derive(Default)]
 pub struct Rebased {
@@ -28,19 +31,24 @@ pub struct Rebased {
     ends: Option<Ends>,
     /// Set-up that the edit may affect, but that could not be run again.
     pub missed: Option<Location>,
+    /// The old DATA that the stretches have read, under the label at which each ended.
+    pub data_read: Vec<Range<usize>>,
 }
 
 struct Ends {
     base: Rc<SharedMachine>,
     theirs: Rc<SharedMachine>,
     revisions: Revisions,
+    reserved: HashSet<VariableName>,
 }
 
 /// The start of a stretch, on the new text.
 struct NewStart<'a> {
     machine: Machine,
-    /// Whether the edit has changed its state, or the code that it is about to run.
-    is_affected: bool,
+    /// What the edit has changed in its state.
+    changed: Vec<Part>,
+    /// Whether the edit may have changed the code that it is about to run.
+    has_other_code: bool,
     stretch: &'a Stretch,
     base: &'a Observation,
 }
@@ -68,7 +76,7 @@ pub async fn rebase(
         match (start, end) {
             (Some(start), Some(end)) => rebased.finish(start, end, base, patcher, inputs).await?,
             (Some(start), None) if !is_branch => {
-                unfinished = Some(NewStart { is_affected: true, ..start })
+                unfinished = Some(NewStart { has_other_code: true, ..start })
             }
             _ => rebased.note_missed(base, patcher)?,
         }
@@ -99,9 +107,20 @@ async fn observe_all<'a>(
 }
 
 impl Rebased {
-    pub fn change(&self) -> Option<SetUpChange<'_>> {
-        let Ends { base, theirs, revisions } = self.ends.as_ref()?;
-        Some(SetUpChange { machines: Change::new(&base.machine, &theirs.machine), revisions })
+    fn change(&self) -> Option<SetUpChange<'_>> {
+        let Ends { base, theirs, revisions, reserved } = self.ends.as_ref()?;
+        let machines = Change::new(&base.machine, &theirs.machine);
+        Some(SetUpChange { machines, revisions, reserved })
+    }
+
+    /// Merges the change to the last stretch into `patched`, which is `old` on the new text.
+    pub fn merge_into(
+        &self,
+        old: &Machine,
+        patched: &mut Machine,
+        patcher: &mut Patcher,
+    ) -> Result<Report, Refusal> {
+        self.change().map_or(Ok(Report::default()), |change| patcher.merge(old, patched, change))
     }
 
     /// Gives `None` if the new text has no such place.
@@ -121,11 +140,9 @@ impl Rebased {
             patch_paused(old, &revisions, patcher)
         };
         let Some(mut machine) = machine else { return Ok(None) };
-        let mut is_affected = patcher.may_affect([old, &base.end.machine], &base.coverage)?;
-        if let Some(change) = self.change() {
-            is_affected |= !patcher.merge(old, &mut machine, change)?.changed.is_empty();
-        }
-        Ok(Some(NewStart { machine, is_affected, stretch, base }))
+        let has_other_code = patcher.may_affect([old, &base.end.machine], &base.coverage)?;
+        let changed = self.merge_into(old, &mut machine, patcher)?.changed;
+        Ok(Some(NewStart { machine, changed, has_other_code, stretch, base }))
     }
 
     /// Runs a stretch on the new text, as far as the end that `base` has on the old.
@@ -137,23 +154,26 @@ impl Rebased {
         patcher: &mut Patcher,
         inputs: &Inputs,
     ) -> Result<(), Refusal> {
+        let revisions = patcher.revisions(&base.end.machine)?;
+        let draws = base.draws.moved(|id| revisions.find_statement(id));
         let mut observation = Observation {
             work: start.base.work.start..base.work.end,
             start: SharedMachine::new(start.machine.clone()),
+            draws: Rc::new(draws),
             ..base.clone()
         };
-        let revisions = patcher.revisions(&base.end.machine)?;
-        if !start.is_affected
-            && let Some(machine) = patch_paused(&base.end.machine, &revisions, patcher)
+        let is_affected = start.has_other_code || !start.changed.is_empty();
+        if !is_affected && let Some(machine) = patch_paused(&base.end.machine, &revisions, patcher)
         {
             observation.end = SharedMachine::new(machine);
             self.ends = None;
         } else {
-            let mut machine = run_to_end(start.machine, &end, base, inputs).await?;
-            observation.coverage = machine.vm.take_coverage();
-            observation.end = SharedMachine::new(machine);
-            self.ends =
-                Some(Ends { base: base.end.clone(), theirs: observation.end.clone(), revisions });
+            let theirs = self.run_again(&start, &end, base, observation, patcher, inputs).await?;
+            let Some(Rerun { observation: new_run, reserved }) = theirs else { return Ok(()) };
+            observation = new_run;
+            let theirs = observation.end.clone();
+            self.ends = Some(Ends { base: base.end.clone(), theirs, revisions, reserved });
+            self.data_read.extend(data_read(base));
         }
         let revisions = patcher.revisions(&start.base.start.machine)?;
         let Route { is_start_up, is_call, from, exit, .. } = &start.stretch.route;
@@ -172,6 +192,61 @@ impl Rebased {
         Ok(())
     }
 
+    /// How an affected stretch ends on the new text. `plan` has its new start.
+    async fn run_again(
+        &mut self,
+        start: &NewStart<'_>,
+        end: &End,
+        base: &Observation,
+        plan: Observation,
+        patcher: &mut Patcher,
+        inputs: &Inputs,
+    ) -> Result<Option<Rerun>, Refusal> {
+        let revisions = patcher.revisions(&base.end.machine)?;
+        let is_whole = std::ptr::eq(start.base, base);
+        if is_whole
+            && !patcher.changes_data([&base.start.machine, &base.end.machine])
+            && let Some(numbers) =
+                new_numbers(base, &start.changed, &revisions, start.has_other_code)
+            && let Some(theirs) = self.carry_across(base, &plan, &numbers, patcher)?
+        {
+            return Ok(Some(theirs));
+        }
+        let old_end = revisions.with_new_names(&base.end.machine.vm);
+        let mut theirs = rerun(&plan, end, base, &old_end, inputs).await?;
+        if start.stretch.route.is_start_up
+            || tallies::reserve(&start.changed, &base.end.machine, &old_end, &mut theirs)?
+        {
+            return Ok(Some(theirs));
+        }
+        self.missed.get_or_insert_with(|| location(&base.start.machine.vm));
+        self.carry_across(base, &plan, &[], patcher)
+    }
+
+    /// The old end of a stretch, on the new text, with what the edit has changed before the stretch
+    /// and with these numbers.
+    fn carry_across(
+        &self,
+        base: &Observation,
+        plan: &Observation,
+        numbers: &[NewNumber],
+        patcher: &mut Patcher,
+    ) -> Result<Option<Rerun>, Refusal> {
+        let old_end = &base.end.machine;
+        let revisions = patcher.revisions(old_end)?;
+        let Some(mut machine) = patch_paused(old_end, &revisions, patcher) else { return Ok(None) };
+        self.merge_into(old_end, &mut machine, patcher)?;
+        let mut observation = plan.clone();
+        for number in numbers {
+            if machine.vm.assign_global(number.slot, number.global, number.value).is_err() {
+                return Ok(None);
+            }
+            observation.coverage.insert(number.fingerprint);
+        }
+        observation.end = SharedMachine::new(machine);
+        Ok(Some(Rerun { observation, reserved: HashSet::default() }))
+    }
+
     fn note_missed(&mut self, base: &Observation, patcher: &mut Patcher) -> Result<(), Refusal> {
         let ends = [&base.start.machine, &base.end.machine];
         if self.missed.is_none() && patcher.may_affect(ends, &base.coverage)? {
@@ -179,6 +254,16 @@ impl Rebased {
         }
         Ok(())
     }
+}
+
+/// The DATA that a stretch has read under the label at which it ended.
+fn data_read(stretch: &Observation) -> Option<Range<usize>> {
+    let [start, end] = [&stretch.start, &stretch.end].map(|it| it.machine.vm.read_position());
+    let program = stretch.end.machine.vm.program(end.slot)?;
+    let has_restored = stretch.has_run(|action| matches!(action, Action::Restore(_)));
+    let first =
+        if has_restored { unreached::label_before(program, end.index) } else { start.index };
+    Some(first..end.index)
 }
 
 /// A machine that has yet to run its first statement, with the new text.
@@ -237,48 +322,5 @@ fn find_end(route: &Route, start: &Machine, revisions: &Revisions) -> Option<End
             let routine = routine_of(&start.vm, first)?;
             new_region(first, branch_from(routine, first.statement)?).map(End::AfterBranch)
         }
-    }
-}
-
-async fn run_to_end(
-    mut machine: Machine,
-    end: &End,
-    base: &Observation,
-    inputs: &Inputs,
-) -> Result<Machine, Refusal> {
-    start_coverage(&mut machine);
-    let old_end = &base.end.machine;
-    let frames = old_end.frame().saturating_sub(base.start.machine.frame());
-    let work = old_end.work().saturating_sub(base.start.machine.work());
-    let mut run = Run {
-        inputs: inputs.clone(),
-        end_of_inputs: base.end_of_inputs,
-        end_frame: machine.frame() + GROWTH * frames + SPARE_FRAMES,
-        end_work: machine.work() + GROWTH * work + SPARE_WORK,
-        machine,
-    };
-    run.watch(end.region());
-    let mut has_arrived = true;
-    if let End::AfterBranch(_) = end {
-        has_arrived = run.until_outside().await;
-    } else {
-        if paused_at(&run.machine) == Some(end.region().first()) && run.is_inside() {
-            return Ok(run.machine);
-        }
-        for _ in 0..base.entries {
-            has_arrived = has_arrived && run.until_entry().await;
-        }
-    }
-    if has_arrived { Ok(run.machine) } else { Err(why_stuck(&run.machine)) }
-}
-
-fn why_stuck(machine: &Machine) -> Refusal {
-    match machine.status() {
-        Status::Failed(error) => Refusal::SetUpFails(error.clone()),
-        Status::Ended => Refusal::SetUpEndsProgram,
-        Status::Running if !machine.vm.is_waiting() => {
-            Refusal::SetUpNeverEnds(location(&machine.vm))
-        }
-        Status::Running | Status::Stopped => Refusal::SetUpWaits(location(&machine.vm)),
     }
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crate::basic::tree::{Action, Routine};
 use crate::basic::{Location, Region, StatementId, Vm};
-use crate::live::text::landmarks::{Purpose, purpose};
+use crate::live::text::landmarks::{Purpose, loads, purpose};
 use crate::live::text::structure::{branch_around, loops, loops_around, starts_section};
 
 pub struct EnclosingLoop {
@@ -46,6 +46,22 @@ pub fn entering_call(vm: &Vm, stack: &[StatementId], outer: &Region) -> Option<R
     let depth = stack.len() - 2;
     let call = caller.statement..caller.statement + 1;
     (is_entry && depth >= outer.depth()).then(|| Region::at(stack, depth, call))
+}
+
+/// Whether a stack is at a branch that a flag lets run once, but that play has led to, as in a
+/// subroutine for dying that begins with `IF !DEAD THEN DEAD=TRUE`.
+pub fn is_latch_in_play(vm: &Vm, stack: &[StatementId], outer: &Region) -> bool {
+    let action = |id: StatementId| Some(&routine_of(vm, id)?.body[id.statement].kind);
+    let Some((&here, callers)) = stack.split_last() else { return false };
+    if action(here).is_none_or(loads) || entering_call(vm, stack, outer).is_some() {
+        return false;
+    }
+    // ON GOSUB picks a scene, and a scene may set itself up in its first pass.
+    let is_condition = |branch: &Region| !matches!(action(branch.first()), Some(Action::On { .. }));
+    let test = StatementId { statement: here.statement.saturating_sub(1), ..here };
+    let is_guarded = matches!(action(test), Some(Action::Return(_) | Action::Goto(_)));
+    let test = StatementId { statement: test.statement - usize::from(is_guarded), ..test };
+    branches_within(vm, &[callers, &[test]].concat(), outer).any(|branch| is_condition(&branch))
 }
 
 /// The loops around a stack, innermost first.

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::journal::watch_landmarks;
 use crate::basic::Region;
 use crate::chips::input::Input;
 use crate::live::task::pause;
@@ -23,6 +24,19 @@ pub struct Run {
 }
 
 impl Run {
+    pub fn up_to(frame: u64, machine: Machine, inputs: &Inputs) -> Run {
+        let inputs = inputs.clone();
+        Run { machine, inputs, end_of_inputs: frame, end_frame: frame, end_work: u64::MAX }
+    }
+
+    /// Runs to the end, and makes the machine one that can be played on.
+    pub async fn finish(mut self) -> Machine {
+        self.machine.vm.watch(None);
+        self.until_crossing().await;
+        watch_landmarks(&mut self.machine);
+        self.machine
+    }
+
     pub fn watch(&mut self, region: &Region) {
         let vm = &mut self.machine.vm;
         vm.watch(Some(Rc::new(region.clone())));

@@ -2,7 +2,9 @@
 
 use std::rc::Rc;
 
-use super::regions::{branches_within, enclosing_loops, entering_call, innermost_branch};
+use super::regions::{
+    branches_within, enclosing_loops, entering_call, innermost_branch, is_latch_in_play,
+};
 use super::stretch::{End, Route, SharedMachine, Sighting, Start, Stretch};
 use crate::basic::{Load, Region, Sightings, StatementId};
 use crate::machine::Machine;
@@ -128,7 +130,8 @@ impl Span {
 
     fn sighting(&self, start: Start, end_work: Option<u64>, machine: &Machine) -> Sighting {
         let frames = self.first_frame..machine.frame();
-        Sighting { checkpoint: self.checkpoint.clone(), frames, start, end_work }
+        let nearer = Rc::downgrade(&self.checkpoint);
+        Sighting { checkpoint: self.checkpoint.clone(), nearer, frames, start, end_work }
     }
 
     /// The stretch that led from the origin to where the program is, unless it is still there.
@@ -165,8 +168,8 @@ impl Span {
         ))
     }
 
-    /// A loop may set a scene up without being left: in a branch that holds a loading statement, or
-    /// in a set-up routine that a branch calls.
+    /// A loop may set a scene up without being left: in a branch that holds a loading statement or
+    /// that a flag lets run once, or in a set-up routine that a branch calls.
     fn loading_branches(&self, machine: &Machine) -> Vec<Stretch> {
         let present = self.visits.last().map(|visit| &visit.region);
         let mut branches: Vec<(Region, u64, bool)> = Vec::new();
@@ -177,7 +180,9 @@ impl Span {
                 continue;
             };
             let Some(branch) = innermost_branch(&machine.vm, stack, outer) else { continue };
-            if branches.iter().any(|(other, ..)| other.contains(stack)) {
+            if branches.iter().any(|(other, ..)| other.contains(stack))
+                || is_latch_in_play(&machine.vm, stack, outer)
+            {
                 continue;
             }
             let call = entering_call(&machine.vm, stack, outer);

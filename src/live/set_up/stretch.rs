@@ -1,13 +1,17 @@
 //! One stretch of set-up, as the journal keeps it.
 
 use std::cell::OnceCell;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use super::observation::{Observation, observe};
 use super::run::Inputs;
 use crate::basic::{Region, StatementId};
 use crate::footprint::Footprint;
 use crate::machine::Machine;
+
+/// How much work and how many frames may lie between a stretch and a checkpoint that it shares.
+const MOST_SHARED_WORK: u64 = 30_000_000;
+const MOST_SHARED_FRAMES: u64 = 4000;
 
 /// A machine that many snapshots share, and that is measured once.
 pub struct SharedMachine {
@@ -85,6 +89,8 @@ impl Route {
 pub struct Sighting {
     /// A machine from which the logged inputs alone lead to the first frame.
     pub checkpoint: Rc<SharedMachine>,
+    /// A later such machine, for as long as some snapshot holds it.
+    pub nearer: Weak<SharedMachine>,
     pub frames: std::ops::Range<u64>,
     pub start: Start,
     /// The stretch ends with the last entry to its loop before this much work had been done.
@@ -111,6 +117,20 @@ impl Stretch {
         Stretch { route, has_loads, sighting: None, observation: Some(observation).into() }
     }
 
+    /// Makes do with an earlier stretch's checkpoint, if that is near, or else makes its own the one to
+    /// share. Otherwise the stretches of one snapshot would keep many dropped snapshots in memory.
+    pub fn share_checkpoint(&mut self, shared: &mut Weak<SharedMachine>) {
+        let Some(Sighting { checkpoint, .. }) = &mut self.sighting else { return };
+        let is_near = |earlier: &Rc<SharedMachine>| {
+            checkpoint.machine.work() <= earlier.machine.work() + MOST_SHARED_WORK
+                && checkpoint.machine.frame() <= earlier.machine.frame() + MOST_SHARED_FRAMES
+        };
+        match shared.upgrade().filter(is_near) {
+            Some(earlier) => *checkpoint = earlier,
+            None => *shared = Rc::downgrade(checkpoint),
+        }
+    }
+
     pub async fn observation(&self, inputs: &Inputs) -> Option<&Observation> {
         if let (None, Some(sighting)) = (self.observation.get(), &self.sighting) {
             let found = observe(sighting, &self.route, inputs).await;
@@ -126,6 +146,7 @@ impl Stretch {
         if let Some(Some(observation)) = self.observation.get() {
             observation.start.measure(footprint);
             observation.end.measure(footprint);
+            footprint.shared(&observation.draws, observation.draws.count() * size_of::<u32>());
         }
     }
 }

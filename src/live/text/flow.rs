@@ -1,5 +1,7 @@
 //! Where control can go, and what a statement calls.
 
+use std::ops::Range;
+
 use foldhash::HashSet;
 
 use crate::basic::tree::{Action, Callee, Expr, Invocation, MAIN, Program, Routine, Term};
@@ -116,20 +118,36 @@ pub fn callees(program: &Program, (routine, statement): Place) -> Vec<Place> {
 
 /// Everything that can still run, once the pending statements have finished.
 pub fn still_reachable(program: &Program, pending: &[Place]) -> HashSet<Place> {
-    let following = |(routine, statement): Place| {
-        let statements = successors(&program.routines[routine], statement);
-        statements.into_iter().map(move |next| (routine, next))
-    };
-    let mut queue: Vec<Place> = pending.iter().copied().flat_map(following).collect();
-    queue.extend(open_entries(program));
+    let next = pending.iter().flat_map(|&place| following(program, place));
+    reachable_from(program, next.chain(open_entries(program)).collect())
+}
+
+/// Some statements of a routine, and all that they call by name.
+pub fn with_callees(program: &Program, routine: usize, statements: Range<usize>) -> HashSet<Place> {
+    let own = statements.map(|statement| (routine, statement));
+    let entries = own.clone().flat_map(|place| callees(program, place));
+    let mut reached = reachable_from(program, entries.collect());
+    reached.extend(own);
+    reached
+}
+
+fn reachable_from(program: &Program, mut queue: Vec<Place>) -> HashSet<Place> {
     let mut reached = HashSet::default();
     while let Some(place) = queue.pop() {
         if reached.insert(place) {
-            queue.extend(following(place));
+            queue.extend(following(program, place));
             queue.extend(callees(program, place));
         }
     }
     reached
+}
+
+fn following(
+    program: &Program,
+    (routine, statement): Place,
+) -> impl Iterator<Item = Place> + use<> {
+    let statements = successors(&program.routines[routine], statement);
+    statements.into_iter().map(move |next| (routine, next))
 }
 
 /// What CALL, a callback, a computed label or another slot may reach at any time: the COMMON DEFs,

@@ -2,12 +2,14 @@
 //! the statements that load a scene.
 
 use super::flow::{callees, invocations, name_of};
+use super::latches;
 use super::structure::{Loop, LoopKind, loops};
 use crate::basic::tree::{Action, Invocation, MAIN, Program, Routine, Term};
 use crate::basic::{Landmarks, Probe};
 
 const WAITING: [&str; 5] = ["VSYNC", "WAIT", "INPUT", "LINPUT", "DIALOG"];
 const READING_INPUT: [&str; 5] = ["BUTTON", "STICK", "STICKEX", "TOUCH", "INKEY$"];
+const RANDOM: [&str; 2] = ["RND", "RNDF"];
 const LOADING: [&str; 9] =
     ["LOAD", "ACLS", "XSCREEN", "BGCLR", "BGLOAD", "BGSCREEN", "BGMSET", "BGMSETD", "SPDEF"];
 
@@ -17,7 +19,7 @@ pub fn find(program: &Program) -> Landmarks {
     let mut set_up_entries = Vec::new();
     for (index, routine) in program.routines[..program.own_routine_count()].iter().enumerate() {
         let mut loops = loops(routine);
-        loops.retain(|&each| calls_program_code(routine, each) || calls(routine, each, &WAITING));
+        loops.retain(|&each| calls_program_code(routine, each) || waits(routine, each));
         mark_loops(routine, &loops, &mut landmarks[index]);
         for (statement, probe) in routine.body.iter().zip(&mut landmarks[index]) {
             if loads(&statement.kind) {
@@ -32,6 +34,7 @@ pub fn find(program: &Program) -> Landmarks {
             set_up_entries.extend(callees(program, (index, statement)));
         }
     }
+    set_up_entries.extend(latches::find(program));
     set_up_entries.sort_unstable();
     set_up_entries.dedup();
     for (routine, statement) in set_up_entries {
@@ -67,9 +70,8 @@ fn mark_loops(routine: &Routine, loops: &[Loop], probes: &mut [Option<Probe>]) {
 /// The commands and GOSUBs that come before a routine's last game loop, and are in no innermost one.
 /// What they call is set-up code, even when the game calls it again.
 fn commands_before_game_loop(routine: &Routine, index: usize, loops: &[Loop]) -> Vec<usize> {
-    let is_game_loop = |each: &&Loop| {
-        each.kind != LoopKind::For && (index == MAIN || calls(routine, **each, &WAITING))
-    };
+    let is_game_loop =
+        |each: &&Loop| each.kind != LoopKind::For && (index == MAIN || waits(routine, **each));
     let game_loops: Vec<&Loop> = loops.iter().filter(is_game_loop).collect();
     let mut commands = Vec::new();
     let mut start = 0;
@@ -87,7 +89,7 @@ fn is_scene_handler(name: &str) -> bool {
     name.ends_with("_ENTER") || name.ends_with("_LEAVE") || name.starts_with("OPEN_")
 }
 
-fn loads(action: &Action) -> bool {
+pub fn loads(action: &Action) -> bool {
     let is_loading = |invocation: &Invocation| {
         let has_label = || {
             let is_text = |term: &Term| matches!(term, Term::Text(_));
@@ -124,8 +126,17 @@ pub fn is_wait(action: &Action) -> bool {
     matches!(action, Action::Call(invocation, _) if is_one_of(invocation, &WAITING))
 }
 
+pub fn draws_random_numbers(action: &Action) -> bool {
+    let is_draw = |term: &Term| matches!(term, Term::Call(call) if is_one_of(call, &RANDOM));
+    action.expressions().into_iter().any(|expr| expr.contains(&is_draw))
+}
+
 fn is_one_of(invocation: &Invocation, names: &[&str]) -> bool {
     name_of(&invocation.callee).is_some_and(|name| names.contains(&name))
+}
+
+pub fn waits(routine: &Routine, each: Loop) -> bool {
+    calls(routine, each, &WAITING)
 }
 
 fn calls(routine: &Routine, each: Loop, names: &[&str]) -> bool {

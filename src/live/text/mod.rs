@@ -1,5 +1,8 @@
 //! What can be told from one version of a program's text.
 
+pub mod constants;
 pub mod flow;
 pub mod landmarks;
+mod latches;
 pub mod structure;
+pub mod variables;

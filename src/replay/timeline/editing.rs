@@ -9,21 +9,32 @@ use std::rc::Rc;
 use super::{Moment, SPACING, Timeline};
 use crate::cart::{Cart, Store};
 use crate::live::{Applied, Edit, Merged, Refusal, Task};
+use crate::replay::history::{History, MOST_RESERVED};
 use crate::replay::log::Event;
 
 /// An edit is replaced only while the game can catch up with it quickly.
-const MOST_EFFORT_TO_REPLACE: u64 = 5 * SPACING;
+const MOST_EFFORT_TO_REPLACE: u64 = SPACING + SPACING / 2;
 
 /// Where an edit goes on the timeline.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Placement {
     Add,
     /// In place of the latest edit, as if that had been this one. It is added instead if any other
-    /// event, or more play than can be repeated within a tick, has come since.
+    /// event has come since. After more play than can be repeated within a tick, it is added as a
+    /// further *part* of that edit.
     ReplaceLatest,
+    /// In place of all the parts of the latest edit, however much play that repeats.
+    ReplaceAll,
+}
+
+/// The moments just before the latest edit, for as long as that can be replaced.
+pub(super) struct Replaceable {
+    before_first_part: Moment,
+    before_last_part: Moment,
 }
 
 pub(super) struct PendingEdit {
+    placement: Placement,
     store: Rc<Store>,
     edit: Rc<Edit>,
     /// The moment at which it is made.
@@ -55,10 +66,11 @@ impl Timeline {
     /// The timeline can be used as usual meanwhile.
     pub fn start_edit(&mut self, cart: &Cart, placement: Placement) {
         let replaced = self.replaced_origin(placement).filter(|before| {
-            self.present.effort.saturating_sub(before.effort) <= MOST_EFFORT_TO_REPLACE
+            placement == Placement::ReplaceAll
+                || self.present.effort.saturating_sub(before.effort) <= MOST_EFFORT_TO_REPLACE
         });
         let origin = replaced.unwrap_or(&self.present).clone();
-        self.pending_edit = Some(self.begin(cart.store.clone(), origin));
+        self.pending_edit = Some(self.begin(cart.store.clone(), origin, placement));
     }
 
     /// As [`start_edit`](Self::start_edit), but the edit is made at the start of these frames, and
@@ -69,15 +81,24 @@ impl Timeline {
         let start = frames.start.max(last_line.map_or(0, |(frame, _)| *frame));
         let replaced = self.replaced_origin(placement).filter(|before| before.frame() == start);
         let origin = replaced.cloned().unwrap_or_else(|| self.moment_at(start));
-        let edit = self.begin(cart.store.clone(), origin);
+        let edit = self.begin(cart.store.clone(), origin, placement);
         self.pending_edit = Some(PendingEdit { end: Some(frames.end), ..edit });
     }
 
-    /// The moment before the latest edit, if that is to be replaced and is still the last event.
+    /// The moment before what is to be replaced, if anything is.
     fn replaced_origin(&self, placement: Placement) -> Option<&Moment> {
-        self.before_latest_edit.as_ref().filter(|before| {
-            placement == Placement::ReplaceLatest
-                && before.playback.events_done() + 1 == self.present.playback.events_done()
+        let replaceable = self.replaceable.as_ref()?;
+        match placement {
+            Placement::Add => None,
+            Placement::ReplaceLatest => Some(&replaceable.before_last_part),
+            Placement::ReplaceAll => Some(&replaceable.before_first_part),
+        }
+    }
+
+    /// Whether the latest edit is several events, which [`Placement::ReplaceAll`] would make one.
+    pub fn has_parted_edit(&self) -> bool {
+        self.replaceable.as_ref().is_some_and(|edit| {
+            edit.before_first_part.playback.events_done() + 1 < self.present.playback.events_done()
         })
     }
 
@@ -90,10 +111,10 @@ impl Timeline {
         moment
     }
 
-    fn begin(&self, store: Rc<Store>, origin: Moment) -> PendingEdit {
+    fn begin(&self, store: Rc<Store>, origin: Moment, placement: Placement) -> PendingEdit {
         let edit = Rc::new(Edit::new(&origin.playback.machine, store.clone()));
         let stage = Stage::Merging(origin.playback.merge(edit.clone(), self.log.inputs()));
-        PendingEdit { store, edit, origin, end: None, jumps: self.jumps, stage }
+        PendingEdit { placement, store, edit, origin, end: None, jumps: self.jumps, stage }
     }
 
     pub fn is_editing(&self) -> bool {
@@ -109,7 +130,7 @@ impl Timeline {
     pub fn continue_edit(&mut self) -> Option<Result<Applied, Refusal>> {
         let mut pending = self.pending_edit.take()?;
         if pending.jumps != self.jumps {
-            pending = self.begin(pending.store, self.present.clone());
+            pending = self.begin(pending.store, self.present.clone(), Placement::Add);
         }
         let end = pending.end.unwrap_or(self.frame());
         match &mut pending.stage {
@@ -134,7 +155,7 @@ impl Timeline {
     }
 
     fn commit(&mut self, pending: PendingEdit) -> Option<Applied> {
-        let PendingEdit { edit, origin, stage, .. } = pending;
+        let PendingEdit { placement, edit, origin, stage, .. } = pending;
         let Stage::CatchingUp { mut merged, present, applied } = stage else { return None };
         let index = origin.playback.events_done();
         self.history.drop_late(|moment| {
@@ -146,14 +167,36 @@ impl Timeline {
         if let Some(previous) = log.edits().rev().nth(1) {
             previous.pack_old_files();
         }
-        self.history.reserve(log.edits().map(Edit::bytes).sum());
         merged.snapshot_if_due(&mut self.history);
         self.present = *present;
         self.seek = None;
         self.furthest = self.frame();
         self.jumps += 1;
-        self.before_latest_edit = Some(origin);
+        let first = self.replaceable.take().map(|earlier| earlier.before_first_part);
+        let is_further_part = |first: &Moment| {
+            placement == Placement::ReplaceLatest && first.playback.events_done() < index
+        };
+        let before_first_part = first.filter(is_further_part).unwrap_or_else(|| origin.clone());
+        self.replaceable = Some(Replaceable { before_first_part, before_last_part: origin });
+        self.limit_memory_of_edits();
         Some(applied)
+    }
+
+    /// Gives up the oldest edits, and the past before them, if the edits have outgrown their share.
+    fn limit_memory_of_edits(&mut self) {
+        let excess = self.log.events_beyond(MOST_RESERVED);
+        if excess > 0 {
+            self.history.drop_early(|moment| moment.playback.events_done() < excess);
+            // A huge program may have left no room for a later snapshot.
+            if self.history.start().playback.events_done() < excess {
+                let footprint = self.present.playback.prepare_snapshot();
+                self.history = History::new(self.present.clone(), footprint);
+            }
+            let forgotten = self.history.start().playback.events_done();
+            Rc::make_mut(&mut self.log).forget_edits(forgotten);
+            self.replaceable.take_if(|it| it.before_first_part.playback.events_done() < forgotten);
+        }
+        self.history.reserve(self.log.edits().map(Edit::bytes).sum());
     }
 
     /// Gives the machine a reloaded cart's files and merges nothing. RUN can then start the new text.

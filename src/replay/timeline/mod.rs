@@ -4,8 +4,8 @@ mod editing;
 
 use std::rc::Rc;
 
-use self::editing::PendingEdit;
 pub use self::editing::Placement;
+use self::editing::{PendingEdit, Replaceable};
 use super::expectation::misspelt_target;
 use super::history::History;
 use super::log::{Event, Log};
@@ -21,6 +21,8 @@ const SPACING: u64 = 3_000_000;
 
 /// Frame numbers here count the frames that have run: at 0 none has.
 pub struct Timeline {
+    /// Frame 0, which recordings start from even when the history no longer does.
+    start: Playback,
     present: Moment,
     log: Rc<Log>,
     history: History<Moment>,
@@ -28,8 +30,7 @@ pub struct Timeline {
     /// How far the log has been run. An error beyond this has not been seen yet.
     furthest: u64,
     pending_edit: Option<PendingEdit>,
-    /// The moment just before the latest edit, for as long as that edit can be replaced.
-    before_latest_edit: Option<Moment>,
+    replaceable: Option<Replaceable>,
     /// How many times the present has changed by anything but a frame.
     jumps: u64,
 }
@@ -58,13 +59,14 @@ impl Timeline {
         let footprint = present.playback.prepare_snapshot();
         let history = History::new(present.clone(), footprint);
         Self {
+            start: present.playback.clone(),
             present,
             log: Rc::new(log),
             history,
             seek: None,
             furthest: 0,
             pending_edit: None,
-            before_latest_edit: None,
+            replaceable: None,
             jumps: 0,
         }
     }
@@ -145,7 +147,7 @@ impl Timeline {
 
     fn note_jump(&mut self) {
         self.jumps += 1;
-        self.before_latest_edit = None;
+        self.replaceable = None;
     }
 
     fn drop_future(&mut self) -> &mut Log {
@@ -167,7 +169,7 @@ impl Timeline {
     /// Sets out for a frame of the log. The present stays as it is until the seek arrives, and
     /// anything that changes the present cancels the seek.
     pub fn start_seek(&mut self, frame: u64) {
-        let to = frame.min(self.log.frames());
+        let to = frame.min(self.log.frames()).max(self.history.start().frame());
         let snapshot = self.history.last_where(|moment| moment.frame() <= to);
         let is_on_the_way = (snapshot.frame()..=to).contains(&self.frame());
         let mut moment = if is_on_the_way { &self.present } else { snapshot }.clone();
@@ -215,11 +217,10 @@ impl Timeline {
 
     /// A copy of the machine at or before a frame, and the log that leads on from it.
     pub fn playback_before(&self, frame: u64) -> (Playback, Rc<Log>) {
-        let snapshot = match frame {
-            0 => self.history.start(),
-            _ => self.history.last_where(|moment| moment.frame() <= frame),
+        let mut playback = match frame {
+            0 => self.start.clone(),
+            _ => self.history.last_where(|moment| moment.frame() <= frame).playback.clone(),
         };
-        let mut playback = snapshot.playback.clone();
         playback.run_events(&self.log);
         (playback, self.log.clone())
     }

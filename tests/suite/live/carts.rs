@@ -63,7 +63,12 @@ fn a_change_that_would_renumber_live_objects_is_refused() {
         let (cart, mut timeline) = played(name, 400);
         let outcome = edit(&cart, &mut timeline, change);
         assert!(
-            matches!(outcome, Err(Refusal::Clash(Clash::Renumbered(_) | Clash::SpriteInUse(_)))),
+            matches!(
+                outcome,
+                Err(Refusal::Clash(
+                    Clash::Renumbered(_) | Clash::SpriteInUse(_) | Clash::CodeInUse(_)
+                ))
+            ),
             "{name}: {outcome:?}"
         );
     }

@@ -14,6 +14,8 @@ const CONSTANTS: [&str; 6] = ["K0", "K1", "K2", "K3", "T[0]", "T[1]"];
 const STATE: [&str; 4] = ["S0", "S1", "S2", "T[2]"];
 /// Only code that never runs assigns this one.
 const NEVER: &str = "NEVER";
+/// Play between the scenes adds to the first, and start-up draws the second. No edit changes them.
+const KEPT: [&str; 2] = ["TALLY", "LUCK"];
 /// Scene `n` lasts until frame `FRAMES_PER_SCENE * (n + 1)`.
 const FRAMES_PER_SCENE: usize = 20;
 
@@ -23,6 +25,10 @@ struct Design {
     scenes: Vec<Scene>,
     /// Subroutines and loops that nothing reaches.
     unused: Vec<String>,
+    /// How many random numbers start-up draws before LUCK.
+    draws: usize,
+    /// What is put after the names of TALLY and of the DEFs that hold loops.
+    suffix: String,
 }
 
 #[derive(Clone)]
@@ -32,13 +38,21 @@ struct Scene {
     set_up: Vec<String>,
     data: [i32; 3],
     pass: Vec<String>,
+    /// What is added to TALLY after its loop.
+    bonus: i32,
+    /// How many variables are assigned above its wait and checked below it.
+    relays: usize,
+    /// Whether its loop lies in another that is never gone round.
+    is_wrapped: bool,
     /// Its place in the text.
     order: u32,
 }
 
 fn set_up_line(rng: &mut Rng) -> String {
     let target = CONSTANTS.iter().chain(&STATE).collect::<Vec<_>>().choose(rng).copied().unwrap();
-    let source = CONSTANTS.choose(rng).unwrap();
+    // What set-up only adds to counts as play, as TALLY does.
+    let sources = Vec::from_iter(CONSTANTS.iter().filter(|&source| source != target));
+    let source = sources.choose(rng).unwrap();
     let number = rng.random_range(1..50);
     match rng.random_range(0..5) {
         0 => format!("{target}={number}"),
@@ -76,22 +90,36 @@ impl Design {
             set_up: lines(rng, set_up_line),
             data: [0; 3].map(|_| rng.random_range(0..9)),
             pass: lines(rng, pass_line),
+            bonus: 1,
+            relays: 0,
+            is_wrapped: false,
             order: rng.random(),
         };
         let scenes = (0..SCENES).map(scene).collect();
-        Design { start_up: lines(rng, set_up_line), scenes, unused: Vec::new() }
+        Design {
+            start_up: lines(rng, set_up_line),
+            scenes,
+            unused: Vec::new(),
+            draws: 0,
+            suffix: String::new(),
+        }
     }
 
     fn change(&mut self, rng: &mut Rng) {
         let scene = &mut self.scenes[rng.random_range(0..SCENES)];
         let label = format!("@UNUSED{}", self.unused.len());
-        match rng.random_range(0..7) {
+        match rng.random_range(0..12) {
             0 => change_lines(&mut self.start_up, rng, set_up_line),
             1 => change_lines(&mut scene.set_up, rng, set_up_line),
             2 => change_lines(&mut scene.pass, rng, pass_line),
             3 => scene.data[rng.random_range(0..3)] = rng.random_range(10..99),
             4 => scene.order = rng.random(),
             5 => self.unused.push(format!("{label}\n{NEVER}=1\nVSYNC\nRETURN")),
+            6 => scene.bonus = rng.random_range(2..99),
+            7 => scene.relays += 1,
+            8 => self.draws += 1,
+            9 => self.suffix += "X",
+            10 => scene.is_wrapped = true,
             _ => self.unused.push(format!("{label}\nWHILE 1\n{NEVER}=1\nVSYNC\nWEND")),
         }
     }
@@ -103,12 +131,19 @@ impl Design {
         parts.extend((1..).map(spread).zip(self.unused.iter().cloned()));
         parts.sort();
         let parts: Vec<String> = parts.into_iter().map(|(_, text)| text).collect();
-        let declarations = format!("VAR K0,K1,K2,K3,S0,S1,S2,I,SCENE,{NEVER}:DIM T[3]");
-        format!(
-            "{declarations}\n{}\nGOTO @SCENE0\n{}\n",
+        let declarations = format!("VAR K0,K1,K2,K3,S0,S1,S2,I,SCENE,TALLY,{NEVER}:DIM T[3]");
+        let draws: String = (0..self.draws).map(|number| format!("R{number}=RND(99):")).collect();
+        let text = format!(
+            "{declarations}\n{draws}LUCK=RND(99999)\n{}\nGOTO @SCENE0\n{}\n",
             self.start_up.join("\n"),
             parts.join("\n")
-        )
+        );
+        self.renamed(&text)
+    }
+
+    fn renamed(&self, text: &str) -> String {
+        let rename = |text: &str, name| text.replace(name, &format!("{name}{}", self.suffix));
+        rename(&rename(text, "TALLY"), "PLAY")
     }
 }
 
@@ -120,7 +155,10 @@ impl Scene {
             1 => (format!("GOSUB @INIT{n}"), format!("@INIT{n}\n{set_up}\nRETURN")),
             _ => (format!("INIT{n}"), format!("DEF INIT{n}\n{set_up}\nEND")),
         };
-        let pass = format!("SCENE={n}\n{}\nVSYNC", self.pass.join("\n"));
+        let relays = (0..self.relays).map(|number| format!("RELAY{n}_{number}"));
+        let above: String = relays.clone().map(|it| format!("{it}=MAINCNT+1\n")).collect();
+        let below: String = relays.map(|it| format!("\nIF {it}!=MAINCNT THEN {NEVER}=1")).collect();
+        let pass = format!("SCENE={n}\n{}\n{above}VSYNC{below}", self.pass.join("\n"));
         let is_over = format!("MAINCNT=={}", FRAMES_PER_SCENE * (n + 1));
         let (play, player) = match self.forms.1 {
             0 => (format!("REPEAT\n{pass}\nUNTIL {is_over}"), String::new()),
@@ -128,10 +166,12 @@ impl Scene {
             2 => (format!("@LOOP{n}\n{pass}\nIF !({is_over}) THEN @LOOP{n}"), String::new()),
             _ => (format!("PLAY{n}"), format!("DEF PLAY{n}\nREPEAT\n{pass}\nUNTIL {is_over}\nEND")),
         };
+        let play = if self.is_wrapped { format!("REPEAT\n{play}\nUNTIL TRUE") } else { play };
+        let bonus = self.bonus;
         let [a, b, c] = self.data;
         let next = (n + 1) % SCENES;
         format!(
-            "@SCENE{n}\n{call}\n{play}\nGOTO @SCENE{next}\n{definition}\n{player}\n@DATA{n}\nDATA {a},{b},{c}"
+            "@SCENE{n}\n{call}\n{play}\nINC TALLY,{bonus}\nGOTO @SCENE{next}\n{definition}\n{player}\n@DATA{n}\nDATA {a},{b},{c}"
         )
     }
 }
@@ -144,7 +184,8 @@ fn values_after_set_up(design: &Design, name: &str) -> Vec<String> {
     }
     let mut fresh = Game::new(&idle.text());
     let mut values = Vec::new();
-    for _ in 0..SCENES {
+    // The first scene comes round again before the test ends.
+    for _ in 0..=SCENES {
         values.push(fresh.value(name));
         fresh.run(FRAMES_PER_SCENE);
     }
@@ -162,6 +203,7 @@ fn every_variable_is_live_or_fresh_and_the_game_stays_in_its_loop() {
         while game.timeline.frame() < 70 {
             let before = design.text();
             let live = STATE.map(|name| game.value(name));
+            let kept = KEPT.map(|name| game.value(&design.renamed(name)));
             design.change(&mut rng);
             let context = format!(
                 "seed {seed}, frame {}, from\n{before}\nto\n{}",
@@ -173,6 +215,8 @@ fn every_variable_is_live_or_fresh_and_the_game_stays_in_its_loop() {
                 outcome.as_ref().is_ok_and(|it| it.missed.is_none()),
                 "{outcome:?} at {context}"
             );
+
+            assert_eq!(KEPT.map(|name| game.value(&design.renamed(name))), kept, "{context}");
 
             let mut fresh = Game::new(&design.text());
             fresh.run(game.timeline.frame() as usize - 3);

@@ -122,3 +122,18 @@ fn the_manuals_listing_does_what_its_comments_say() {
     game.edit("0,7,0,0", "0,7,0,7").expect("DASH==12 && X==20 && SCORE==10 && SPCHR(0)==2544");
     game.expect("BGGET(0,1,0)==0 && BGGET(0,3,0)==7 && BGMCHK(0)");
 }
+
+#[test]
+fn a_sprite_that_has_taken_over_a_number_is_left_alone() {
+    for template in [1, 2] {
+        let recycling = format!("SPCLR 0:SPSET 0,{template}");
+        let mut game = Game::new(&game_that_did("SPSET 0,1:SPSET 1,1:BEEP", &recycling));
+        let applied = game.try_edit("BEEP", "SPVAR 0,0,5:SPVAR 1,0,5").unwrap();
+        assert_eq!(applied.kept, [Part::Sprite(0)]);
+        game.expect("SPVAR(0,0)==0 && SPVAR(1,0)==5");
+        game.edit("SPSET 1,1", "SPSET 1,3:SPSET 1,1")
+            .edit("1,0,5", "1,0,6")
+            .expect("SPVAR(1,0)==6");
+        game.edit("SPSET 0,1:", "").expect("SPUSED(0)");
+    }
+}

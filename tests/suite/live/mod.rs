@@ -3,9 +3,12 @@
 mod carts;
 mod generated_games;
 mod hardware;
+mod meanings;
+mod passes;
 mod position;
 mod random_edits;
 mod refusals;
+mod renames;
 mod scenes;
 mod timeline;
 mod variables;
@@ -18,6 +21,8 @@ use egao::chips::input::Input;
 use egao::live::{Applied, Part, Refusal};
 use egao::machine::{Machine, Setup};
 use egao::replay::{Placement, Timeline};
+
+use crate::vm_properties::state;
 
 const MAIN: &str = "main.prg";
 /// A game loop that does nothing.
@@ -91,6 +96,16 @@ impl Game {
         let is_whole = outcome.as_ref().is_ok_and(|applied| applied.missed.is_none());
         assert!(is_whole, "{outcome:?} in\n{}", self.text());
         self
+    }
+
+    /// Makes an edit that must be refused, and must leave the game as it was.
+    #[track_caller]
+    fn refusal(&mut self, old: &str, new: &str) -> Refusal {
+        let before = state(self.machine());
+        let outcome = self.try_edit(old, new);
+        assert!(outcome.is_err(), "{outcome:?} in\n{}", self.text());
+        assert_eq!(state(self.machine()), before);
+        outcome.unwrap_err()
     }
 
     pub fn replace_all(&mut self, text: &str) -> Result<Applied, Refusal> {

@@ -114,11 +114,11 @@ fn the_read_position_follows_set_up_that_reads_more() {
 fn a_place_that_is_gone_or_in_doubt_leaves_the_old_code_running() {
     let waits = "WHILE 1\n X=X+F()\nWEND\nDEF F()\n VSYNC:RETURN 1\nEND";
     let plain = "WHILE 1\n INC X\n VSYNC\nWEND\n";
-    let twins = "WHILE 1:INC A:VSYNC:WEND\nWHILE 1:INC B:VSYNC:WEND\n";
+    let twins = "WHILE 1:A=1:VSYNC:WEND\nWHILE 1:B=1:VSYNC:WEND\n";
     let scenes = format!("{plain}@OVER\nWHILE 1:BEEP:VSYNC:WEND");
     for (text, old, new, line) in [
         (waits, "X+F()", "X-F()", 2),
-        (waits, "DEF F()", "DEF F(N)", 5),
+        (waits, "DEF F()\n VSYNC:RETURN 1", "DEF F\n VSYNC", 5),
         (waits, "DEF F", "DEF G", 5),
         (plain, plain, "PRINT 1", 3),
         (plain, plain, "FOR I=0 TO 9:VSYNC:NEXT", 3),

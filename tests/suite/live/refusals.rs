@@ -3,16 +3,13 @@
 use egao::live::{Clash, Part, Refusal};
 
 use super::{Game, IDLE};
-use crate::vm_properties::state;
 
 const GAME: &str = "SPEED=2\nWHILE 1\n X=X+SPEED\n VSYNC\nWEND";
 
 #[track_caller]
 fn refusal(text: &str, old: &str, new: &str) -> Refusal {
     let mut game = Game::new(text);
-    let before = state(game.machine());
-    let refusal = game.try_edit(old, new).unwrap_err();
-    assert_eq!(state(game.machine()), before);
+    let refusal = game.refusal(old, new);
     assert!(game.timeline.log().events().is_empty());
     refusal
 }
@@ -81,18 +78,4 @@ fn a_text_that_is_in_effect_another_program() {
 fn a_cart_that_did_not_compile_starts_once_it_does() {
     let mut game = Game::new(&GAME.replace("VSYNC\nWEND", "WAIT\nWEND WEND"));
     game.edit("WEND WEND", "WEND").run(2).expect("X==4").edit("=2", "=3").expect("SPEED==3");
-}
-
-#[test]
-fn a_rename_is_refused_only_if_it_would_lose_what_the_game_has_done() {
-    let text = "SPEED=2:DIM FOES[0]\nWHILE 1:INC SCORE,SPEED:PUSH FOES,1:VSYNC:WEND";
-    for name in ["SCORE", "FOES"] {
-        let mut game = Game::new(text);
-        let outcome = game.replace_all(&text.replace(name, "OTHER"));
-        assert!(matches!(outcome, Err(Refusal::RenameLosesValue { .. })), "{outcome:?}");
-        game.expect("SCORE==6 && LEN(FOES)==3");
-    }
-    let mut game = Game::new(text);
-    game.replace_all(&text.replace("SPEED", "PACE")).unwrap();
-    game.expect("PACE==2 && SCORE==6");
 }

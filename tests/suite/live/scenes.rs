@@ -221,3 +221,90 @@ fn set_up_is_found_where_the_text_does_not_show_the_loop() {
         game.run(20_000).edit("A=2", "A=3").expect("B==6");
     }
 }
+
+#[test]
+fn what_play_adds_up_inside_set_up_is_not_added_again() {
+    for hit in ["DEC HP,DMG", "HP=MAX(0,HP-DMG)", "HURT", "DEC HP,DMG:IF HP<0 THEN END\n"] {
+        for shape in [
+            "WHILE 1:IF MAINCNT==2 THEN BGCLR:X=5:HIT\nVSYNC:WEND",
+            "@S:X=5:REPEAT:VSYNC:UNTIL MAINCNT==2:HIT\nGOTO @S",
+            "WHILE 1:X=5:REPEAT:VSYNC:UNTIL MAINCNT==2:HIT\nWEND",
+        ] {
+            let play = shape.replace("HIT", hit);
+            let text = format!("VAR X,HP=100,DMG=10\n{play}\nDEF HURT:DEC HP,DMG:END");
+            let mut game = Game::new(&text);
+            game.run(9).edit("DMG=10", "DMG=30").expect("HP==90 && DMG==30");
+            game.edit("X=5", "X=6").expect("HP==90 && X==6");
+            game.replace_all(&game.text().replace(",DMG:", ",7:").replace("-DMG", "-7")).unwrap();
+            game.expect("HP==90");
+        }
+    }
+}
+
+#[test]
+fn a_scene_that_depends_on_a_changed_tally_is_left_as_it_is_and_named() {
+    let text = "@S:SPEED=LEVEL*2:REPEAT:VSYNC:UNTIL MAINCNT==2:INC LEVEL:GOTO @S";
+    let mut game = Game::new(text);
+    assert!(game.run(9).try_edit("INC LEVEL", "INC LEVEL,2").unwrap().missed.is_some());
+    game.expect("LEVEL==1 && SPEED==2");
+}
+
+#[test]
+fn what_a_scene_counts_as_it_is_built_follows_its_data() {
+    let title = "VAR N,COINS:DIM X[9]\nREPEAT:VSYNC:UNTIL MAINCNT>1";
+    let scene = "FOR I=0 TO 2:READ V:IF V THEN INC COINS\nNEXT:ADD 4";
+    let rest = "WHILE 1:VSYNC:WEND\nDEF ADD V:X[N]=V:INC N:END\nDATA 0,0,0";
+    let mut game = Game::new(&format!("{title}\n{scene}\n{rest}"));
+    game.run(5).edit("0,0,0", "0,7,0").expect("COINS==1");
+    game.edit("ADD 4", "ADD 4:ADD 5").expect("N==2 && X[1]==5");
+}
+
+#[test]
+fn a_branch_that_a_flag_lets_run_once_is_set_up() {
+    for play in [
+        "WHILE 1:IF !READY THEN READY=1:SET_UP\nVSYNC:WEND",
+        "WHILE 1:VSYNC:IF READY==FALSE THEN SET_UP:READY=TRUE\nWEND",
+        "FIRST=1\n@L:IF FIRST THEN SET_UP:FIRST=0\nVSYNC:GOTO @L",
+        "WHILE 1:BEGIN:VSYNC:WEND\nDEF BEGIN:IF READY THEN RETURN\nREADY=1:SET_UP:END",
+        "WHILE 1:ON MAINCNT>1 GOSUB @A,@B:VSYNC:WEND\n@A:RETURN\n@B:IF !READY THEN READY=1:SET_UP\nRETURN",
+    ] {
+        let play = play.replace("SET_UP", "SP=2:DASH=SP*K");
+        let mut game = Game::new(&format!("VAR READY,SP,DASH,K=3\n{play}"));
+        game.run(9).edit("SP=2", "SP=4").expect("SP==4 && DASH==12");
+        game.run(9).edit("K=3", "K=5").expect("DASH==20");
+    }
+}
+
+#[test]
+fn a_flag_that_marks_an_event_makes_no_set_up() {
+    for play in [
+        "WHILE 1:IF MAINCNT==2 THEN HIT=1\nIF HIT THEN HIT=0:BEEP\nVSYNC:WEND",
+        "WHILE 1:IF MAINCNT==2 THEN GOSUB @DIE\nVSYNC:WEND\n@DIE:IF !DEAD THEN DEAD=1:BEEP\nRETURN",
+        "WHILE 1:IF !COOL THEN COOL=50:BEEP\nDEC COOL:VSYNC:WEND",
+    ] {
+        Game::new(play).run(9).edit("BEEP", "OVER=1").expect("OVER==0");
+    }
+}
+
+#[test]
+fn an_edited_line_that_only_play_has_run_is_named() {
+    let mut game = Game::new("WHILE 1\nIF T==0 THEN SP=2\nIF T==99 THEN K=2\nJ=2:INC T:VSYNC:WEND");
+    assert_eq!(game.try_edit("SP=2", "SP=4").unwrap().not_run.unwrap().line(), 2);
+    for (old, new) in [("K=2", "K=4"), ("J=2", "J=4")] {
+        assert!(game.try_edit(old, new).unwrap().not_run.is_none());
+    }
+}
+
+#[test]
+fn data_that_play_has_read_is_named_or_refused() {
+    let text = "DIM M[6]\nWHILE 1:IF I<6 && MAINCNT MOD 2==0 THEN READ M[I]:INC I\n\
+        IF BUTTON() THEN BEEP\nVSYNC:WEND\nDATA 1,2,3,4,5,6";
+    for frames in [3, 20] {
+        let refusal = Game::new(text).run(frames).refusal("1,2,3,4,5,6", "9,2,3,4,5,9");
+        assert!(matches!(refusal, egao::live::Refusal::TableHalfRead(_)), "{refusal:?}");
+        let mut game = Game::new(text);
+        assert!(game.run(frames).try_edit("1,2", "9,2").unwrap().has_spent_data);
+        assert!(!game.try_edit("5,6", "5,9").unwrap().has_spent_data);
+        game.run(20).expect("M[0]==1 && M[5]==9");
+    }
+}

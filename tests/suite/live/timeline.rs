@@ -88,6 +88,19 @@ fn a_drag_is_one_event() {
 }
 
 #[test]
+fn a_drag_too_long_to_repeat_at_each_step_is_one_event_in_the_end() {
+    let mut game = Game::new(WALK);
+    game.edit("SPEED=2", "SPEED=3");
+    for speed in 3..6 {
+        game.hold(RIGHT, 2000).rewrite(MAIN, &format!("={speed}"), &format!("={}", speed + 1));
+        game.timeline.edit(&game.cart(), Placement::ReplaceLatest).unwrap();
+    }
+    assert!(game.expect("X==2000*(3+4+5)").timeline.has_parted_edit());
+    game.timeline.edit(&game.cart(), Placement::ReplaceAll).unwrap();
+    assert_eq!(game.expect("X==6000*6").timeline.log().events().len(), 1);
+}
+
+#[test]
 fn a_backdated_edit_plays_its_frames_again_but_not_a_prompt_line() {
     for (line, expected) in [("", "X==5*2+15*5"), ("INC X,100", "X==10*2+100+10*5")] {
         let mut game = Game::new(WALK);
@@ -101,4 +114,26 @@ fn a_backdated_edit_plays_its_frames_again_but_not_a_prompt_line() {
         game.timeline.seek(frame);
         game.expect(expected);
     }
+}
+
+#[test]
+fn the_oldest_edits_and_the_past_before_them_go_when_edits_outgrow_their_memory() {
+    // An edit that is not saved keeps the whole text, of nearly a megabyte.
+    let text = |speed: usize| {
+        format!("{}\n'{}", WALK.replace("=2", &format!("={speed}")), "x".repeat(999_000))
+    };
+    let mut game = Game::new(&text(0));
+    let cart = game.cart();
+    for speed in 1..=90 {
+        let edited = cart.reload([(MAIN, &*text(speed))]).unwrap();
+        game.timeline.edit(&edited, Placement::Add).unwrap();
+        game.hold(RIGHT, 1);
+    }
+    let kept: usize = game.timeline.log().edits().map(|edit| edit.bytes()).sum();
+    assert!((1..=70 << 20).contains(&kept), "{kept}");
+    game.timeline.seek(0);
+    assert!(game.timeline.frame() > 3);
+    game.expect("SPEED==MAINCNT-2 && X==SPEED*(SPEED-1)/2");
+    game.timeline.seek(u64::MAX);
+    game.expect("X==90*91/2");
 }

@@ -209,3 +209,54 @@ fn a_program_that_a_menu_started_in_its_own_slot_is_merged() {
     game.run(10).rewrite("game.prg", "A=1", "A=3").save().unwrap();
     game.expect("B==6").edit("A=5", "A=9").expect("A==3");
 }
+
+#[test]
+fn one_more_random_number_in_set_up_moves_nothing_else() {
+    for (title, draw) in
+        [("", "RND(99999)"), ("", "PICK()"), ("REPEAT:VSYNC:UNTIL MAINCNT>1", "RNDF()")]
+    {
+        let set_up =
+            format!("N=2:DIM X[9]\n{title}\nFOR I=0 TO N:X[I]={draw}:NEXT\nA={draw}:B={draw}");
+        let mut game = Game::new(&format!("{set_up}\n{IDLE}\nDEF PICK():RETURN RND(99999):END"));
+        let values = |game: &Game| ["A", "B", "X[0]", "X[2]"].map(|name| game.value(name));
+        let before = values(game.run(3));
+        game.edit("A=", &format!("C={draw}:A=")).expect("C>0 && C!=A");
+        let drawn = game.value("C");
+        game.edit("N=2", "N=4").expect("X[4]>0 && X[3]!=A && X[3]!=C");
+        game.edit("VSYNC:WEND", "VSYNC 1:WEND").edit("N=4", "N=3");
+        assert_eq!((values(&game), game.value("C")), (before, drawn));
+    }
+}
+
+#[test]
+fn a_series_with_a_given_seed_draws_what_a_fresh_run_would() {
+    let mut game = Game::new(&format!("RANDOMIZE 0,5:A=RND(99999)\n{IDLE}"));
+    for (old, new) in [("0,5", "0,6"), ("A=", "C=RND(9):A=")] {
+        assert_eq!(game.edit(old, new).value("A"), Game::new(&game.text()).value("A"));
+    }
+}
+
+#[test]
+fn a_longer_or_shorter_intro_leaves_the_times_that_set_up_noted() {
+    let set_up = "BOOT=MAINCNT\nWAIT 20\nT0=MAINCNT:MS=MILLISEC DIV 100:LIMIT=T0+600\nWAIT 5";
+    let mut game = Game::new(&format!("{set_up}\n{IDLE}"));
+    game.run(40).edit("WAIT 20", "WAIT 200").expect("BOOT==0 && T0==20 && MS==3 && LIMIT==620");
+    game.edit("+600", "+900").expect("BOOT==0 && T0==20 && LIMIT==920");
+    game.edit("WAIT 200", "WAIT 2").expect("BOOT==0 && T0==20 && LIMIT==920 && MAINCNT==43");
+}
+
+#[test]
+fn a_number_that_set_up_never_reads_is_changed_without_running_it_again() {
+    let pieces = |set_up: &str| {
+        let mut game = Game::new(&format!("VAR A=1,N%=2\n{set_up}\nWAIT 300\n{IDLE}"));
+        game.run(400).edit("N%=2", "N%=3.5").expect("N%==3");
+        let cart = game.rewrite("main.prg", "A=1", "A=2").cart();
+        game.timeline.start_edit(&cart, egao::replay::Placement::Add);
+        let pieces = (0..).take_while(|_| game.timeline.continue_edit().is_none()).count();
+        (pieces > 300, game.expect("A==2").edit("A=2", "A=3").value("B"))
+    };
+    assert_eq!(pieces("B=7"), (false, "7".into()));
+    for set_up in ["B=A*2", "B=VAR(\"A\")*2", "B=F()\nDEF F():RETURN A*2:END"] {
+        assert_eq!(pieces(set_up), (true, "6".into()));
+    }
+}

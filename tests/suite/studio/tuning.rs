@@ -89,14 +89,33 @@ fn the_game_follows_a_drag_in_each_frame_and_the_drag_is_one_undo_and_one_event(
 
 #[test]
 fn a_long_drag_in_a_running_game_is_still_one_event() {
-    let mut rig = Rig::program(GAME);
+    // Each frame is so much work that a step cannot play the whole drag again.
+    let text = GAME.replace("VSYNC", "FOR J=0 TO 30000:NEXT:VSYNC");
+    let mut rig = Rig::program(&text);
     rig.press("F2");
     let start = begin_drag(&mut rig, 0, 6);
-    for frame in 0..400 {
+    for frame in 0..80 {
         drag_by(&mut rig, start, frame / 8);
     }
+    assert!(events(&mut rig) > 1);
     end_drag(&mut rig);
-    assert_eq!((rig.number("SPEED"), events(&mut rig)), (51, 1));
+    rig.ticks(2);
+    assert_eq!((rig.number("SPEED"), events(&mut rig)), (11, 1));
+    rig.press("Ctrl+Z");
+    assert_eq!((rig.text(), rig.number("SPEED")), (text, 2));
+}
+
+#[test]
+fn a_nudge_does_not_put_text_that_conflicts_with_an_outside_save_into_the_game() {
+    let mut rig = Rig::program(GAME);
+    rig.press("F2 End Ctrl+Period");
+    rig.write("game.prg", GAME.replace("SPEED=2", "SPEED=9"));
+    rig.until(|rig| rig.number("SPEED") == 9);
+    rig.press("Ctrl+Period");
+    rig.logged("Not applied: game.prg has changed on disk");
+    assert_eq!(rig.number("SPEED"), 9);
+    rig.press("Ctrl+S");
+    rig.until(|rig| rig.number("SPEED") == 4);
 }
 
 #[test]

@@ -1,11 +1,13 @@
 //! Merges arrays. Several variables may share one, so each array is merged once and in place.
 
+use std::ops::Range;
+
 use foldhash::{HashMap, HashSet};
 
 use super::Binding;
 use super::values::{Heaps, Held, Versions};
 use crate::basic::value::Value;
-use crate::merge::{Change, Clash, Effect, Part, Report, find_shift};
+use crate::merge::{Change, Clash, Effect, Part, Report, moved_items};
 
 /// For each of the base's arrays, the same array in their machine and in ours.
 pub(super) struct Partners {
@@ -32,19 +34,24 @@ pub(super) fn merge_contents(
         ours: pair(heaps, bindings, |versions| heaps.in_ours(versions.ours)),
     };
     let mut seen = HashSet::default();
-    let mut changed = Vec::new();
+    let mut all = Vec::new();
     for binding in bindings {
         if let Some(arrays) = binding.values.base.and_then(|base| partners.of(base))
             && seen.insert(arrays.base)
-            && heaps.in_base(arrays.base) != heaps.in_theirs(arrays.theirs)
         {
-            changed.push((Part::Variable(binding.name.name.clone()), arrays));
+            all.push((Part::Variable(binding.name.name.clone()), arrays));
         }
     }
-    check_numbering(heaps, &changed)?;
-    for (part, arrays) in changed {
-        let effect = merge_elements(heaps, arrays)?;
-        report.add(part, effect);
+    let is_edited = |(_, arrays): &&(Part, Arrays)| {
+        heaps.in_base(arrays.base) != heaps.in_theirs(arrays.theirs)
+    };
+    let edited = Vec::from_iter(all.iter().filter(is_edited));
+    for (part, arrays) in &edited {
+        check_numbering(heaps, part, *arrays, &all)?;
+    }
+    for (part, arrays) in edited {
+        let effect = merge_elements(heaps, *arrays)?;
+        report.add(part.clone(), effect);
     }
     Ok(partners)
 }
@@ -86,27 +93,59 @@ fn count_differences(a: Held, b: Held) -> usize {
     differing + a.elements().len().abs_diff(b.elements().len())
 }
 
-/// Refuses an edit that inserts or removes a record in a table that is kept as parallel arrays,
-/// if the game has changed the records that move. Its changes would end up in other records.
-fn check_numbering(heaps: &Heaps, changed: &[(Part, Arrays)]) -> Result<(), Clash> {
-    let mut shifted: HashMap<isize, Vec<(&Part, bool)>> = HashMap::default();
-    for (part, arrays) in changed {
-        let base = Vec::from_iter(heaps.in_base(arrays.base).elements());
-        let theirs = Vec::from_iter(heaps.in_theirs(arrays.theirs).elements());
-        let Some((first, distance)) = find_shift(Change::new(&base[..], &theirs[..])) else {
-            continue;
-        };
-        let ours = heaps.in_ours(arrays.ours).elements();
-        let is_in_use = !ours.skip(first).eq(base.into_iter().skip(first));
-        let group = shifted.entry(distance).or_default();
-        group.push((part, is_in_use));
-        if let Some((part, _)) = group.iter().find(|(_, is_in_use)| *is_in_use)
-            && group.len() > 1
-        {
-            return Err(Clash::Renumbered((*part).clone()));
+/// Refuses an edit that moves elements of an array, if the game has changed them, or the same rows
+/// of an array that has as many rows. Such arrays are usually the columns of one table.
+fn check_numbering(
+    heaps: &Heaps,
+    part: &Part,
+    edited: Arrays,
+    all: &[(Part, Arrays)],
+) -> Result<(), Clash> {
+    let base = heaps.in_base(edited.base);
+    let theirs = heaps.in_theirs(edited.theirs);
+    // With rows of another length, elements keep their subscripts and not their indices.
+    if base.sizes()[1..] != theirs.sizes()[1..] {
+        return Ok(());
+    }
+    let [base_items, their_items] = [base, theirs].map(|array| Vec::from_iter(array.elements()));
+    let mut moved = moved_items(Change::new(&base_items[..], &their_items[..]), |it| it.is_blank());
+    // A list that changes in both length and contents may be a map with another width.
+    let mut pairs = base_items.iter().zip(&their_items);
+    if base.sizes().len() == 1
+        && base_items.len() != their_items.len()
+        && moved.is_empty()
+        && let Some(first) = pairs.position(|(base, theirs)| base != theirs)
+    {
+        moved.extend(first..base_items.len());
+    }
+    if moved.iter().any(|&index| has_game_changed(heaps, edited, index..index + 1)) {
+        return Err(Clash::Renumbered(part.clone()));
+    }
+
+    let [base_rows, their_rows] =
+        [&base_items, &their_items].map(|it| Vec::from_iter(it.chunks(row_length(base).max(1))));
+    let is_blank = |row: &&[Held]| row.iter().all(|item| item.is_blank());
+    let moved_rows = moved_items(Change::new(&base_rows[..], &their_rows[..]), is_blank);
+    for (part, other) in all {
+        let column = heaps.in_base(other.base);
+        let length = row_length(column);
+        let is_changed =
+            |row: &usize| has_game_changed(heaps, *other, row * length..(row + 1) * length);
+        if column.sizes()[0] == base.sizes()[0] && moved_rows.iter().any(is_changed) {
+            return Err(Clash::Renumbered(part.clone()));
         }
     }
     Ok(())
+}
+
+fn row_length(array: Held) -> usize {
+    array.sizes()[1..].iter().map(|&size| size as usize).product()
+}
+
+fn has_game_changed(heaps: &Heaps, arrays: Arrays, mut indices: Range<usize>) -> bool {
+    let base = heaps.in_base(arrays.base);
+    let ours = heaps.in_ours(arrays.ours);
+    indices.any(|index| ours.element(index) != base.element(index))
 }
 
 fn merge_elements(heaps: &mut Heaps, arrays: Arrays) -> Result<Effect, Clash> {

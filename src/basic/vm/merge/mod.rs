@@ -8,10 +8,12 @@ use std::rc::Rc;
 
 use foldhash::HashSet;
 
-use self::values::{Heaps, Versions};
+use self::values::{Heaps, Held, Versions};
 use super::relocate::fits;
 use super::{Link, Vm};
+use crate::basic::error::Outcome;
 use crate::basic::names::{DataCursor, SLOTS};
+use crate::basic::operators::convert;
 use crate::basic::tree::{Name, Routine, Scope};
 use crate::basic::value::{Type, Value};
 use crate::merge::{Change, Clash, Effect, Part, Report};
@@ -105,6 +107,36 @@ impl Vm {
         Ok(())
     }
 
+    /// The variables whose values differ from those of the same name in `base`.
+    pub fn differences_from(&self, base: &Vm) -> HashSet<VariableName> {
+        let change = Change::new(base, self);
+        let mut bindings = self.global_bindings(change);
+        bindings.extend(self.local_bindings(change));
+        let differs = |binding: &Binding| {
+            let ours = Held { heap: self.heap(), value: binding.values.ours };
+            let before = binding.values.base.map(|value| Held { heap: base.heap(), value });
+            before.map_or(!ours.is_blank(), |before| before != ours)
+        };
+        bindings.into_iter().filter(differs).map(|binding| binding.name).collect()
+    }
+
+    /// Gives a numeric global a number, as an assignment does.
+    pub fn assign_global(&mut self, slot: usize, index: usize, number: Value) -> Outcome {
+        let ty = self.code.program(slot).globals.variables[index].ty;
+        self.memory.globals[slot][index] = convert(number, ty)?;
+        Ok(())
+    }
+
+    /// What a global holds, if that is a number or an array of numbers.
+    pub fn numbers_in(&self, slot: usize, name: &str) -> Option<Vec<f64>> {
+        let scope = &self.program(slot)?.globals;
+        let value = Variables { scope, values: &self.memory.globals[slot] }.find(name)?;
+        match value.ty() {
+            Type::IntArray | Type::RealArray => Some(self.heap().array(value).numbers().collect()),
+            _ => Some(vec![value.to_real()?]),
+        }
+    }
+
     /// Gives a variable a value that the caller holds. Returns whether compiled code may have
     /// relied on a type that the variable no longer has.
     fn rebind(&mut self, binding: &Binding, value: Value) -> bool {
@@ -174,7 +206,8 @@ impl Vm {
             let locals = ours.routine.locals.variables.iter().zip(ours.locals).zip(their_values);
             for (number, ((variable, index), &their_value)) in locals.enumerate() {
                 // A parameter may have been renamed.
-                let base_value = if variable.ty == Type::Unknown {
+                let is_by_position = ours.routine.header == base.routine.header;
+                let base_value = if variable.ty == Type::Unknown && is_by_position {
                     base_locals.values.get(number).copied()
                 } else {
                     base_locals.find(&variable.name)

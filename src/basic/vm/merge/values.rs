@@ -30,13 +30,17 @@ pub(super) struct Held<'a> {
 
 impl<'a> Held<'a> {
     /// Whether it is what a variable holds before it is assigned.
-    fn is_blank(self) -> bool {
+    pub fn is_blank(self) -> bool {
         let Held { heap, value } = self;
         value.is_empty() || value.to_real() == Some(0.0) || value.is_text() && heap.len(value) == 0
     }
 
     pub fn sizes(self) -> &'a [u32] {
         self.heap.array(self.value).sizes()
+    }
+
+    pub fn element(self, index: usize) -> Option<Held<'a>> {
+        Some(Held { value: *self.heap.array(self.value).items().get(index)?, ..self })
     }
 
     pub fn elements(self) -> impl ExactSizeIterator<Item = Held<'a>> {
@@ -99,7 +103,9 @@ impl<'a> Heaps<'a> {
     ) -> Result<Option<Value>, Clash> {
         let theirs = self.in_theirs(versions.theirs);
         let ours = self.in_ours(versions.ours);
-        if self.is_as_in_base(theirs, versions.base) || ours == theirs {
+        // A new parameter has no value at all, so it needs even a 0.
+        let is_new_parameter = versions.base.is_none() && ours.value.is_empty();
+        if self.is_as_in_base(theirs, versions.base) && !is_new_parameter || ours == theirs {
             return Ok(None);
         }
         if effect.take_if(is_overridden || self.is_as_in_base(ours, versions.base)) {

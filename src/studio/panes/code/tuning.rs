@@ -85,9 +85,12 @@ impl CodeEditor {
     }
 
     pub(super) fn continue_number_drag(&mut self, ui: &mut Ui, context: &mut Context) {
-        let Some(mut drag) = self.number_drag.take().filter(|_| ui.is_dragging()) else { return };
-        // A key or an outside save has changed the text, so the number may be elsewhere.
-        if drag.revision != self.buffer(context).revision() {
+        let Some(mut drag) = self.number_drag.take() else { return };
+        // After a key or an outside save has changed the text, the number may be elsewhere.
+        if !ui.is_dragging() || drag.revision != self.buffer(context).revision() {
+            if drag.has_moved {
+                context.session.finish_tuning();
+            }
             return ui.end_drag();
         }
         let steps = i64::from((ui.pointer().0 - drag.start_x) / PIXELS_A_STEP) * drag.steps_a_move;

@@ -1,0 +1,82 @@
+//! What an edit does to a program, and where that program's places are afterwards.
+
+use std::borrow::Cow;
+use std::rc::Rc;
+
+use super::changes::Changes;
+use super::matching::Matching;
+use super::matching::renames::with_new_names;
+use crate::basic::tree::Program;
+use crate::basic::{Region, SLOTS, StatementId, Vm};
+
+pub struct Revision {
+    /// Its old program has the new names of whatever the edit has renamed.
+    pub matching: Matching,
+    pub has_renames: bool,
+    pub changes: Changes,
+}
+
+impl Revision {
+    pub fn new(old: &Program, new: Program, slot: usize) -> Revision {
+        let renamed = with_new_names(old, &new, slot);
+        let has_renames = renamed.is_some();
+        let matching = Matching::new(renamed.unwrap_or_else(|| old.clone()), new);
+        let mut changes = Changes::between(&matching.old, &matching.new, slot);
+        // A coverage knows statements by their text, which a rename changes.
+        changes.touches_everything |= has_renames;
+        Revision { matching, has_renames, changes }
+    }
+}
+
+/// What the edit does to the program in each slot of one machine.
+pub struct Revisions(pub [Option<Rc<Revision>>; SLOTS]);
+
+impl Revisions {
+    pub fn each(&self) -> impl Iterator<Item = (usize, &Revision)> {
+        self.0.iter().enumerate().filter_map(|(slot, revision)| Some((slot, revision.as_deref()?)))
+    }
+
+    pub fn changes(&self, slot: usize) -> Option<&Changes> {
+        self.0[slot].as_ref().map(|revision| &revision.changes)
+    }
+
+    /// A VM that runs the old text, with the names of the new.
+    pub fn with_new_names<'a>(&self, vm: &'a Vm) -> Cow<'a, Vm> {
+        let mut vm = Cow::Borrowed(vm);
+        for (slot, revision) in self.each().filter(|(_, revision)| revision.has_renames) {
+            // If its code could not be compiled again, patching it will fail in the same way.
+            vm.to_mut().rename(slot, &revision.matching.old).ok();
+        }
+        vm
+    }
+
+    pub fn matching(&self, slot: usize) -> Option<&Matching> {
+        self.0[slot].as_ref().map(|revision| &revision.matching)
+    }
+
+    pub fn find_statement(&self, id: StatementId) -> Option<StatementId> {
+        let Some(matching) = self.matching(id.slot) else { return Some(id) };
+        let (routine, statement) = matching.find_statement(id.routine, id.statement)?;
+        Some(StatementId { routine, statement, ..id })
+    }
+
+    /// See [`Matching::find_arrival`].
+    pub fn find_arrival(&self, id: StatementId) -> Option<StatementId> {
+        let Some(matching) = self.matching(id.slot) else { return Some(id) };
+        let (routine, statement) = matching.find_arrival(id.routine, id.statement)?;
+        Some(StatementId { routine, statement, ..id })
+    }
+
+    pub fn find_callers(&self, region: &Region) -> Option<Vec<StatementId>> {
+        region.callers.iter().map(|&caller| self.find_statement(caller)).collect()
+    }
+
+    /// The new version of a region that is the body of a loop.
+    pub fn find_loop(&self, region: &Region) -> Option<Region> {
+        let (routine, statements) = match self.matching(region.slot) {
+            Some(matching) => matching.find_loop(region.routine, &region.statements)?,
+            None => (region.routine, region.statements.clone()),
+        };
+        Some(Region { callers: self.find_callers(region)?, slot: region.slot, routine, statements })
+    }
+}

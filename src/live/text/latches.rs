@@ -1,0 +1,93 @@
+//! Finds the branches that a flag lets run only once, as in `IF !READY THEN READY=TRUE:SPEED=2`.
+
+use std::cell::LazyCell;
+use std::ops::Range;
+
+use foldhash::HashMap;
+
+use super::flow::Place;
+use super::structure::{branch_around, branch_depths, branch_from};
+use super::variables::{Variable, statements, stores};
+use crate::basic::tree::{Action, Expr, MAIN, Operator, Program, Routine, Term, Unary};
+
+/// A test of a variable, which lets a branch run if the variable is set, or if it is not.
+#[derive(Clone, Copy)]
+struct FlagTest {
+    flag: Variable,
+    wants_set: bool,
+}
+
+/// Where a variable is assigned, and whether that sets or clears it. Only a constant does either.
+type Assignments = HashMap<Variable, Vec<(Place, Option<bool>)>>;
+
+/// The first statement of each such branch.
+pub fn find(program: &Program) -> Vec<Place> {
+    let all_assignments = LazyCell::new(|| assignments(program));
+    let mut found = Vec::new();
+    for ((index, statement), action) in statements(program) {
+        let routine = &program.routines[index];
+        let Action::If(condition, end) = action else { continue };
+        let Some(mut test) = flag_test(index, condition) else { continue };
+        // `IF READY THEN RETURN` guards what follows it.
+        let is_guard = *end == statement + 2
+            && matches!(routine.body[statement + 1].kind, Action::Return(_) | Action::Goto(_));
+        test.wants_set ^= is_guard;
+        let start = if is_guard { *end } else { statement + 1 };
+        if branch_from(routine, start).is_some_and(|branch| flips(routine, index, branch, test))
+            && is_flag(program, &all_assignments[&test.flag], test)
+        {
+            found.push((index, start));
+        }
+    }
+    found
+}
+
+fn flag_test(routine: usize, condition: &Expr) -> Option<FlagTest> {
+    let (flag, wants_set) = match &condition.kind {
+        Term::Unary(Unary::Not, flag) => (&**flag, false),
+        Term::Chain(flag, rest) if let [(Operator::Equal, value)] = &rest[..] => {
+            (&**flag, truth(value)?)
+        }
+        _ => (condition, true),
+    };
+    Some(FlagTest { flag: Variable::new(routine, flag.variable()?), wants_set })
+}
+
+fn truth(expr: &Expr) -> Option<bool> {
+    let Term::Constant(value) = expr.kind else { return None };
+    Some(value.to_real()? != 0.0)
+}
+
+/// Whether a branch always makes its own test fail, and does something more.
+fn flips(routine: &Routine, index: usize, branch: Range<usize>, test: FlagTest) -> bool {
+    let is_flip = |&at: &usize| {
+        matches!(&routine.body[at].kind, Action::Assign(target, value)
+            if target.variable().map(|id| Variable::new(index, id)) == Some(test.flag)
+                && truth(value) == Some(!test.wants_set))
+    };
+    let is_unconditional =
+        |at: usize| branch_depths(routine, branch.start..at + 1).pop() == Some(0);
+    branch.len() > 1 && branch.clone().find(is_flip).is_some_and(is_unconditional)
+}
+
+/// A flag is no counter. One that the game sets, as in `IF HIT THEN HIT=FALSE`, signals an event.
+fn is_flag(program: &Program, assignments: &[(Place, Option<bool>)], test: FlagTest) -> bool {
+    assignments.iter().all(|&((routine, statement), value)| match value {
+        Some(true) if test.wants_set => {
+            routine == MAIN && branch_around(&program.routines[MAIN], statement, 0).is_none()
+        }
+        value => value.is_some(),
+    })
+}
+
+fn assignments(program: &Program) -> Assignments {
+    let mut found = Assignments::default();
+    for (place @ (routine, _), action) in statements(program) {
+        for (target, value) in stores(action) {
+            if let Some(variable) = Variable::behind(routine, target) {
+                found.entry(variable).or_default().push((place, value.and_then(truth)));
+            }
+        }
+    }
+    found
+}
