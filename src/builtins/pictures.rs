@@ -41,6 +41,23 @@ impl Hardware {
         Ok(())
     }
 
+    /// The path of the file that was last loaded over a point of a graphic page, and where its top left went.
+    pub fn picture_file_at(&self, page: usize, (x, y): (i32, i32)) -> Option<(String, [i32; 2])> {
+        let covers = |Placement { reference, corner: [left, top] }: &&Placement| {
+            let file = self.files.read(reference).ok().flatten();
+            let picture = file.and_then(|file| Data::of(&file).ok()?.picture());
+            let is_within = |at: i32, start: i32, length: usize| {
+                (0..length as i64).contains(&(i64::from(at) - i64::from(start)))
+            };
+            picture.is_some_and(|(width, height, _)| {
+                is_within(x, *left, width) && is_within(y, *top, height)
+            })
+        };
+        let is_on_page = |it: &&Placement| it.reference.resource == Some(Resource::Page(page));
+        let placement = self.placements.iter().filter(is_on_page).rfind(covers)?;
+        Some((self.files.path_of(&placement.reference)?, placement.corner))
+    }
+
     /// Reads from a reloaded cart from now on. A page that still holds the pictures that were loaded
     /// into it gets their new versions. Any other page is left to a merge.
     pub fn follow(&mut self, store: &Rc<Store>) {

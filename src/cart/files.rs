@@ -137,7 +137,7 @@ impl Files {
     }
 
     /// Where in the folder or the dump a file is, unless saved data lies over it.
-    fn path_of(&self, reference: &Reference) -> Option<String> {
+    pub fn path_of(&self, reference: &Reference) -> Option<String> {
         let reference = reference.clone().within(&self.project);
         if reference.project.is_none() && self.layered(&self.resolve(&reference.file)).is_some() {
             return None;

@@ -54,11 +54,7 @@ impl Rgba {
         decoder.set_transformations(png::Transformations::ALPHA | png::Transformations::STRIP_16);
         let mut reader = decoder.read_info().map_err(damaged)?;
         let (width, height) = (reader.info().width as usize, reader.info().height as usize);
-        if width.saturating_mul(height) > MAX_PNG_PIXELS {
-            return Err(format!(
-                "a PNG of {width}x{height} is too large: it may have at most {MAX_PNG_PIXELS} pixels"
-            ));
-        }
+        check_png_size(width, height)?;
         let mut samples = vec![0; width * height * 4];
         let frame = reader.next_frame(&mut samples).map_err(damaged)?;
         let pixels = samples[..frame.buffer_size()]
@@ -75,6 +71,15 @@ impl Rgba {
     pub fn to_png(&self) -> Vec<u8> {
         encode(self.width, self.height, png::ColorType::Rgba, self.pixels.as_flattened())
     }
+}
+
+pub fn check_png_size(width: usize, height: usize) -> Result<(), String> {
+    if width.saturating_mul(height) > MAX_PNG_PIXELS {
+        return Err(format!(
+            "a PNG of {width}x{height} is too large: it may have at most {MAX_PNG_PIXELS} pixels"
+        ));
+    }
+    Ok(())
 }
 
 fn encode(width: usize, height: usize, colour: png::ColorType, samples: &[u8]) -> Vec<u8> {

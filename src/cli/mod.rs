@@ -3,6 +3,7 @@
 mod cart_args;
 mod check;
 mod doc;
+mod edit;
 mod export;
 mod export_game;
 mod game;
@@ -42,6 +43,7 @@ enum Command {
     Test(test::Args),
     Check(check::Args),
     New(new::Args),
+    Edit(edit::Args),
     Profile(profile::Args),
     Doc(doc::Args),
     Import(import::Args),
@@ -99,6 +101,7 @@ fn dispatch(command: Option<Command>) -> anyhow::Result<Outcome> {
         Some(Command::Test(args)) => test::run(args),
         Some(Command::Check(args)) => check::run(args),
         Some(Command::New(args)) => new::run(args),
+        Some(Command::Edit(args)) => edit::run(args),
         Some(Command::Profile(args)) => profile::run(args),
         Some(Command::Doc(args)) => doc::run(args),
         Some(Command::Import(args)) => import::run(args),

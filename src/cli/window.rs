@@ -1,5 +1,6 @@
-//! Opens a window: on the shelf for `egao` alone, on a cart for `egao run`, or on an exported game.
+//! Opens a window: on the shelf for `egao` alone, on a cart for `egao run`, on a file for `egao edit`, or on an exported game.
 
+use std::path::Path;
 use std::rc::Rc;
 
 use anyhow::{Result, ensure};
@@ -19,6 +20,15 @@ pub fn open_shelf() -> Result<()> {
     let desktop = Rc::new(Desktop::default());
     let mut studio = Studio::new(Session::new(Project::blank(desktop.clone())?));
     studio.open_shelf();
+    outcome_of(&run(&desktop, studio)?)?;
+    Ok(())
+}
+
+pub fn edit(file: &Path) -> Result<()> {
+    let desktop = Rc::new(Desktop::default());
+    let (project, name) = Project::around(desktop.clone(), file)?;
+    let mut studio = Studio::new(Session::new(project));
+    studio.edit(&name)?;
     outcome_of(&run(&desktop, studio)?)?;
     Ok(())
 }

@@ -1,3 +1,4 @@
 //! What the editors of pictures, maps and sounds work on. Nothing here draws.
 
 pub mod history;
+pub mod paint;

@@ -62,3 +62,31 @@ impl Folder for StoredFolder {
         Some(&self.root)
     }
 }
+
+/// A folder that has an empty program, until one of that name is saved in it.
+pub struct FolderWithProgram(pub StoredFolder);
+
+impl FolderWithProgram {
+    pub const PROGRAM: &str = "untitled.prg";
+}
+
+impl Folder for FolderWithProgram {
+    fn list(&self, subfolder: &str) -> BTreeSet<String> {
+        let mut names = self.0.list(subfolder);
+        names.extend(subfolder.is_empty().then(|| Self::PROGRAM.to_owned()));
+        names
+    }
+
+    fn read(&self, path: &str, limit: usize) -> io::Result<Vec<u8>> {
+        match self.0.read(path, limit) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound && path == Self::PROGRAM => {
+                Ok(Vec::new())
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn location(&self) -> Option<&Path> {
+        self.0.location()
+    }
+}

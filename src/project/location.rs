@@ -7,7 +7,7 @@ use std::rc::Rc;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Package;
-use super::folder::StoredFolder;
+use super::folder::{FolderWithProgram, StoredFolder};
 use crate::cart::limits::PROJECT_BYTES;
 use crate::cart::{
     Cart, DumpProject, Folder, MemoryFolder, Store, ZipFolder, bundled, container, is_zip,
@@ -21,6 +21,8 @@ pub enum CartLocation {
     Program(PathBuf),
     /// A folder, whose manifest or a guess picks the program.
     Folder(PathBuf),
+    /// A folder whose files are edited without a game. It starts an empty program.
+    Assets(PathBuf),
     /// A project from a 3DS, in one file, or a zip.
     Packed(PathBuf),
     /// A project in a folder of several from one 3DS. It can read the others.
@@ -106,9 +108,10 @@ impl CartLocation {
     pub fn root(&self) -> Option<&Path> {
         match self {
             Self::Program(path) | Self::Untitled(path) => path.parent(),
-            Self::Folder(path) | Self::Packed(path) | Self::InDump { folder: path, .. } => {
-                Some(path)
-            }
+            Self::Folder(path)
+            | Self::Assets(path)
+            | Self::Packed(path)
+            | Self::InDump { folder: path, .. } => Some(path),
             Self::Bundled(_) | Self::Package(_) => None,
         }
     }
@@ -139,6 +142,7 @@ impl CartLocation {
                 Self::InDump { dump: dump.into(), within: within.clone(), folder: folder.into() }
             }
             Self::Folder(_) | Self::InDump { .. } => Self::Folder(folder.to_owned()),
+            Self::Assets(_) => Self::Assets(folder.to_owned()),
             Self::Packed(_) | Self::Bundled(_) | Self::Package(_) => self.clone(),
         }
     }
@@ -161,6 +165,7 @@ impl CartLocation {
         Ok(match self {
             Self::Program(path) => Rc::new(StoredFolder::new(storage, &path.with_file_name(""))),
             Self::Folder(path) => Rc::new(StoredFolder::new(storage, path)),
+            Self::Assets(path) => Rc::new(FolderWithProgram(StoredFolder::new(storage, path))),
             Self::Bundled(name) => Rc::new(bundled::files(name).collect::<MemoryFolder>()),
             Self::Packed(path) => unpack(storage.read_within(path, PROJECT_BYTES)?)?,
             Self::InDump { dump, within, .. } => {
@@ -182,6 +187,10 @@ impl CartLocation {
         let name = self.name();
         if let (Self::Program(path) | Self::Untitled(path), None) = (self, entry) {
             return Cart::open_file(&name, self.folder(storage)?, file_name(path)?);
+        }
+        if let (Self::Assets(_), None) = (self, entry) {
+            let cart = Cart::open_file(&name, self.folder(storage)?, FolderWithProgram::PROGRAM)?;
+            return Ok(Cart { name, ..cart });
         }
         let open = |folder: Rc<dyn Folder>| match find_in_dump(&folder, entry) {
             Some((project, program)) => {

@@ -5,6 +5,7 @@
 
 #[doc(hidden)]
 pub mod archive;
+mod around_file;
 mod assets;
 mod cart_home;
 mod cart_record;

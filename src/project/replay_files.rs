@@ -154,7 +154,9 @@ pub(super) fn name_exported_cart(location: &CartLocation) -> Result<String> {
     Ok(match location {
         CartLocation::Bundled(name) => format!("{BUNDLED}{name}"),
         CartLocation::Package(package) => package.origin.clone(),
-        CartLocation::Folder(path) | CartLocation::InDump { folder: path, .. } => {
+        CartLocation::Folder(path)
+        | CartLocation::Assets(path)
+        | CartLocation::InDump { folder: path, .. } => {
             format!("{EXPORTED}{}/", file_name(path))
         }
         CartLocation::Untitled(_) => bail!(UNTITLED),
@@ -177,6 +179,7 @@ pub(super) fn name_cart(
         CartLocation::Bundled(name) => Ok(format!("{BUNDLED}{name}")),
         CartLocation::Program(path)
         | CartLocation::Folder(path)
+        | CartLocation::Assets(path)
         | CartLocation::Packed(path)
         | CartLocation::InDump { dump: path, .. } => name_file(storage, replay, path),
         CartLocation::Package(_) => name_exported_cart(location),

@@ -7,6 +7,7 @@ use super::command::Command;
 use super::panes::{PaneKind, prompt, shelf};
 use super::settings::Settings;
 use crate::analysis::FilePosition;
+use crate::editors::paint::Bitmap;
 use crate::platform::Platform;
 use crate::session::Session;
 use crate::ui::notices::{Notice, Notices, Topic};
@@ -20,6 +21,8 @@ pub struct Context {
     /// The pane that has the keys. With none, the game has them.
     pub focus: Option<&'static PaneKind>,
     pub whole_window: Option<WholeWindow>,
+    /// What was last copied in any picture.
+    pub copied_pixels: Option<Bitmap>,
     pub(super) requests: Vec<Request>,
 }
 
@@ -62,6 +65,7 @@ impl Context {
             notices: Notices::default(),
             focus: None,
             whole_window: None,
+            copied_pixels: None,
             requests: Vec::new(),
         }
     }

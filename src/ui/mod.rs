@@ -153,6 +153,11 @@ impl Ui<'_> {
         response
     }
 
+    /// Names an area, as a widget's is named, without taking the pointer from what lies there.
+    pub fn mark(&mut self, name: &str, area: Area) {
+        self.state.widgets.insert(0, (format!("{}/{name}", self.scope), area));
+    }
+
     /// Ends the drag that a press has begun, although the button is still held.
     pub fn end_drag(&mut self) {
         self.state.pointer.release();

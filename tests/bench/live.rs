@@ -22,7 +22,7 @@ pub struct Bench {
 
 impl Bench {
     /// The program has run this many frames already.
-    fn playing(program: &str, frames: u64) -> Self {
+    pub fn playing(program: &str, frames: u64) -> Self {
         let folder = TempDir::new().unwrap();
         let path = folder.path().join("game.prg");
         std::fs::write(&path, program).unwrap();

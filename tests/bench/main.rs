@@ -6,6 +6,7 @@ mod live;
 mod maps;
 #[cfg(feature = "desktop")]
 mod merging;
+mod paint;
 mod peers;
 mod replay;
 mod sound;
@@ -26,6 +27,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("sound", sound::run),
     ("maps", maps::run),
     ("live", live::run),
+    ("paint", paint::run),
     #[cfg(feature = "desktop")]
     ("drag", merging::drags),
     #[cfg(feature = "desktop")]

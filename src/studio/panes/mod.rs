@@ -6,6 +6,7 @@ pub mod files;
 pub mod help;
 mod inspector;
 mod keyboard;
+mod paint;
 pub mod prompt;
 pub mod shelf;
 

@@ -10,6 +10,7 @@ mod live;
 mod missing_files;
 mod new_files;
 mod nothing_lost;
+mod paint;
 mod playing;
 mod prompt;
 mod rig;

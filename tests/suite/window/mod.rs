@@ -1,5 +1,6 @@
 //! The real window under Xvfb, with real keys. Every wait is for a condition.
 
+mod paint;
 mod screen;
 mod shooter;
 

@@ -9,6 +9,7 @@ use crate::ui::icons::Icon;
 /// Every editor, in the order of the buttons that make new files.
 pub static EDITORS: &[&EditorKind] = &[
     // One line for each editor.
+    &super::super::paint::EDITOR,
 ];
 
 pub struct EditorKind {

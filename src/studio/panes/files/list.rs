@@ -51,7 +51,7 @@ impl FileList {
     }
 
     /// Suggests a name that is free, with its stem selected, so that typing replaces that.
-    fn start_naming(&mut self, template: &'static Template) {
+    pub fn start_naming(&mut self, template: &'static Template) {
         let (stem, extension) = template.name.rsplit_once('.').unwrap_or((template.name, ""));
         let mut name = template.name.to_owned();
         for number in 2.. {

@@ -27,8 +27,26 @@ fn starts_with_any(line: &str, words: &[&str]) -> bool {
     words.iter().any(|word| word.eq_ignore_ascii_case(first))
 }
 
-/// Includes go below the comments at the top. The rest goes below the first ACLS, which would undo
-/// it, and the loading that follows that. With no ACLS before any loop or DEF, it follows the includes.
+/// Where the statements go: below the ACLS that would undo them, and any loading that follows it.
+/// If set-up leaves ACLS to a DEF, they go just above the main loop.
+fn place_for_statements(lines: &[String], heading: usize) -> usize {
+    let ends_set_up = |line: &String| {
+        line.starts_with('@') || starts_with_any(line, &["WHILE", "REPEAT", "DEF", "COMMON"])
+    };
+    let set_up = &lines[..lines.iter().position(ends_set_up).unwrap_or(lines.len())];
+    let last_of = |words| set_up.iter().rposition(|line| starts_with_any(line, words));
+    let has_loop =
+        lines.get(set_up.len()).is_some_and(|it| starts_with_any(it, &["WHILE", "REPEAT"]));
+    let start = match last_of(&["ACLS", "XSCREEN"]) {
+        Some(clearing) => clearing + 1,
+        None if has_loop => set_up.len(),
+        None => last_of(&["OPTION"]).map_or(0, |option| option + 1),
+    };
+    let start = start.max(heading);
+    start + lines[start..].iter().take_while(|line| starts_with_any(line, &["LOAD"])).count()
+}
+
+/// Includes go below the comments and the other includes at the top.
 fn with_code(program: &str, code: &str, line_end: &str) -> String {
     let mut lines = Vec::from_iter(program.split_inclusive(line_end).map(String::from));
     if let Some(last) = lines.last_mut().filter(|last| !last.ends_with(line_end)) {
@@ -41,17 +59,9 @@ fn with_code(program: &str, code: &str, line_end: &str) -> String {
         .map(|line| format!("{line}{line_end}"))
         .partition(|it| is_include(it));
 
-    let comments = lines.iter().take_while(|line| line.starts_with('\'')).count();
-    let heading = lines.iter().rposition(|line| is_include(line)).map_or(comments, |last| last + 1);
-    let begins_block = |line: &String| {
-        line.starts_with('@') || starts_with_any(line, &["WHILE", "REPEAT", "DEF", "COMMON"])
-    };
-    let set_up = lines.iter().position(begins_block).unwrap_or(lines.len());
-    let heading = if heading > set_up { comments } else { heading };
-    let clears = |line: &String| starts_with_any(line, &["ACLS", "XSCREEN", "OPTION"]);
-    let start = lines[..set_up].iter().rposition(clears).map_or(0, |at| at + 1).max(heading);
-    let loads = lines[start..].iter().take_while(|line| starts_with_any(line, &["LOAD"])).count();
-    lines.splice(start + loads..start + loads, statements);
+    let heading = lines.iter().take_while(|line| line.starts_with('\'')).count();
+    let place = place_for_statements(&lines, heading);
+    lines.splice(place..place, statements);
     lines.splice(heading..heading, includes);
     lines.concat()
 }

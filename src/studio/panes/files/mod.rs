@@ -12,6 +12,7 @@ pub use editors::{EditorKind, OpenEditor, Template};
 
 use anyhow::{Context as _, Result};
 
+use super::paint::{self, SpritePicture};
 use super::{Dock, Pane, PaneKind};
 use crate::analysis::FilePosition;
 use crate::platform::{Area, Chord, Key, Point};
@@ -106,6 +107,23 @@ impl Files {
         Ok(())
     }
 
+    /// Opens the picture of the sprite at a pixel of the game, or offers a copy of the built-in ones.
+    fn turn_to_sprite(&mut self, pixel: Point, context: &mut Context) {
+        match paint::sprite_picture(pixel, context) {
+            Some(SpritePicture::File { path, .. }) => report(self.open(&path, context), context),
+            Some(SpritePicture::NoFile) => {
+                let advice = "No file holds this sprite. To paint it, make a copy of the sprites.";
+                context.notify(Notice::hint(advice));
+                if self.tab(context).is_some() {
+                    return;
+                }
+                self.list.start_naming(paint::COPY_OF_SPRITES);
+            }
+            None => return,
+        }
+        context.request(Request::Open(&KIND));
+    }
+
     /// Brings back the drafts that an earlier window has left.
     fn open_drafts(&mut self, context: &mut Context) {
         for name in context.session.project.drafted_files() {
@@ -162,6 +180,10 @@ impl Pane for Files {
     }
 
     fn game_clicked(&mut self, pixel: Point, context: &mut Context) {
+        // In the other editors a click on the game is for play.
+        if self.tab(context).is_none_or(|tab| std::ptr::eq(tab.kind, &paint::EDITOR)) {
+            self.turn_to_sprite(pixel, context);
+        }
         if let Some(editor) = self.editor(context) {
             editor.game_clicked(pixel, context);
         }

@@ -1,0 +1,246 @@
+//! Paint, and what all the editors share.
+
+use std::path::Path;
+
+use egao::chips::picture::Rgba;
+use egao::platform::{App, Event, Modifiers, MouseButton, Point};
+use egao::project::Project;
+use egao::session::Session;
+use egao::studio::Studio;
+
+use super::Rig;
+
+/// It shows the second cell of hero.png at 100,100.
+const GAME: &str =
+    "LOAD \"GRP4:hero\",32,64,0\nSPSET 0,48,64,16,16:SPOFS 0,100,100\nWHILE 1:INC N:VSYNC:WEND\n";
+const SIZE: Point = (32, 16);
+
+fn png(colour: [u8; 4]) -> Vec<u8> {
+    Rgba { width: 32, height: 16, pixels: vec![colour; 32 * 16] }.to_png()
+}
+
+fn painting() -> Rig {
+    let mut rig = Rig::new(&[("game.prg", GAME.as_bytes()), ("hero.png", &png([0; 4]))]);
+    rig.press("Ctrl+P");
+    rig.click("files/file hero.png");
+    rig
+}
+
+impl Rig {
+    fn pixel_point(&mut self, (x, y): Point) -> Point {
+        let picture = self.widget("files/picture");
+        let zoom = picture.height / SIZE.1;
+        (picture.x + x * zoom + zoom / 2, picture.y + y * zoom + zoom / 2)
+    }
+
+    fn stroke_with(&mut self, button: MouseButton, modifiers: Modifiers, pixels: &[Point]) {
+        for (index, &pixel) in pixels.iter().enumerate() {
+            let point = self.pixel_point(pixel);
+            self.studio.handle(Event::PointerMove(point));
+            if index == 0 {
+                self.studio.handle(Event::PointerDown(button, modifiers));
+            }
+            self.ticks(1);
+        }
+        self.studio.handle(Event::PointerUp(button));
+        self.ticks(1);
+    }
+
+    fn paint(&mut self, pixels: &[Point]) {
+        self.stroke_with(MouseButton::Left, Modifiers::default(), pixels);
+    }
+
+    /// Saves, and gives the top left of hero.png, with `#` for white and `o` for other colours.
+    fn sketch(&mut self, width: usize, height: usize) -> String {
+        self.press("Ctrl+S");
+        let picture = Rgba::from_png(&self.bytes("hero.png")).unwrap();
+        let sign = |pixel: &[u8; 4]| match pixel {
+            [.., 0] => '.',
+            [255, 255, 255, _] => '#',
+            _ => 'o',
+        };
+        let rows = picture.pixels.chunks(picture.width).take(height);
+        Vec::from_iter(rows.map(|row| String::from_iter(row[..width].iter().map(sign)))).join(" ")
+    }
+
+    fn game_pixel(&mut self, (x, y): (usize, usize)) -> u32 {
+        let picture = self.studio.session().picture();
+        picture.pixels[y * picture.width + x]
+    }
+}
+
+#[test]
+fn an_unsaved_stroke_reaches_the_game_in_the_next_frame_and_is_one_event_and_one_undo() {
+    let mut rig = painting();
+    let before = rig.bytes("hero.png");
+    let [start, end] = [(16, 0), (31, 15)].map(|pixel| rig.pixel_point(pixel));
+    rig.press_at(start);
+    rig.ticks(1);
+    assert_eq!(rig.game_pixel((100, 100)), 0xFFFFFF);
+    rig.release_at(end);
+    assert!((0..16).all(|step| rig.game_pixel((100 + step, 100 + step)) == 0xFFFFFF));
+    assert_eq!(rig.studio.session().timeline().log().edits().count(), 1);
+    assert_eq!(rig.number("N") as u64, rig.frame());
+
+    rig.press("Ctrl+Z");
+    assert_eq!([rig.game_pixel((100, 100)), rig.game_pixel((115, 115))], [0, 0]);
+    rig.press("Ctrl+S");
+    assert_eq!(rig.bytes("hero.png"), before);
+}
+
+#[test]
+fn a_stroke_takes_no_typed_code_with_it_and_outlasts_a_save_by_another_program() {
+    let mut rig = painting();
+    rig.press("F2");
+    rig.type_text("half typed (");
+    rig.press("Ctrl+P");
+    rig.paint(&[(16, 0)]);
+    assert_eq!(rig.game_pixel((100, 100)), 0xFFFFFF);
+    rig.write("game.prg", GAME.replace("INC N", "INC N:M=1"));
+    rig.logged("Applied");
+    rig.ticks(2);
+    assert_eq!(rig.game_pixel((100, 100)), 0xFFFFFF);
+}
+
+#[test]
+fn each_tool_draws_its_shape() {
+    let cases: [(&str, &[Point], &str); 6] = [
+        ("B", &[(0, 0), (4, 0), (4, 2)], "##### ....# ....# ..... ....."),
+        ("L", &[(0, 0), (4, 0), (4, 4)], "#.... .#... ..#.. ...#. ....#"),
+        ("U", &[(4, 3), (0, 0), (1, 1)], "..... .#### .#..# .#### ....."),
+        ("U F", &[(0, 0), (2, 1)], "###.. ###.. ..... ..... ....."),
+        ("O", &[(0, 0), (4, 4)], ".###. #...# #...# #...# .###."),
+        ("Shift+X Shift+Y", &[(15, 14), (13, 14)], "..... ###.. ..... ..... ....."),
+    ];
+    for (keys, stroke, expected) in cases {
+        let mut rig = painting();
+        rig.press(keys);
+        rig.paint(stroke);
+        assert_eq!(rig.sketch(5, 5), expected, "{keys}");
+    }
+}
+
+#[test]
+fn fill_stops_at_a_line_and_the_right_button_picks() {
+    let mut rig = painting();
+    rig.paint(&[(2, 0), (0, 2)]);
+    rig.click("files/colour 24");
+    rig.press("G");
+    rig.paint(&[(0, 0)]);
+    assert_eq!(rig.sketch(4, 3), "oo#. o#.. #...");
+    rig.stroke_with(MouseButton::Right, Modifiers::default(), &[(1, 1)]);
+    rig.paint(&[(9, 9)]);
+    rig.press("E");
+    rig.paint(&[(3, 0)]);
+    assert_eq!(rig.sketch(4, 3), "oo#. o### ####");
+}
+
+#[test]
+fn a_selection_moves_over_the_picture_without_harming_it() {
+    let mut rig = painting();
+    rig.paint(&[(1, 0), (0, 0), (0, 1)]);
+    rig.paint(&[(3, 1)]);
+    rig.press("M");
+    rig.paint(&[(0, 0), (1, 1)]);
+    rig.paint(&[(0, 0), (3, 0), (4, 0)]);
+    assert_eq!(rig.sketch(7, 2), "....##. ...##..");
+    rig.press("Right R");
+    assert_eq!(rig.sketch(7, 2), ".....## ...#..#");
+    rig.press("Y Ctrl+C");
+    rig.press("Ctrl+V X");
+    assert_eq!(rig.sketch(7, 2), "#.....# ##.#.##");
+    rig.press("Delete");
+    assert_eq!(rig.sketch(7, 2), "......# ...#.##");
+}
+
+#[test]
+fn the_preview_plays_and_the_onion_skin_shows_the_frame_before() {
+    let mut rig = painting();
+    rig.press("G");
+    rig.stroke_with(MouseButton::Left, Modifiers { shift: true, ..Default::default() }, &[(0, 0)]);
+    let colour_at = |rig: &mut Rig, (x, y): Point| {
+        let window = rig.picture();
+        window.pixels[y as usize * window.width + x as usize]
+    };
+    let preview = rig.widget("files/preview").middle();
+    rig.until(|rig| colour_at(rig, preview) == 0xFFFFFF);
+    rig.until(|rig| colour_at(rig, preview) != 0xFFFFFF);
+
+    let [pointed, watched] = [(20, 4), (24, 8)].map(|pixel| rig.pixel_point(pixel));
+    rig.studio.handle(Event::PointerMove(pointed));
+    let plain = colour_at(&mut rig, watched);
+    rig.press("N");
+    assert!((plain + 1..0xFFFFFF).contains(&colour_at(&mut rig, watched)));
+}
+
+#[test]
+fn a_click_on_a_sprite_opens_its_cell() {
+    let mut rig = Rig::new(&[("game.prg", GAME.as_bytes()), ("hero.png", &png([9, 9, 9, 255]))]);
+    rig.press("Ctrl+P");
+    let sprite = rig.game_point((108, 108));
+    rig.click_at(sprite);
+    rig.click("files/canvas");
+    assert_eq!(rig.game_pixel((108, 108)), 0xFFFFFF);
+}
+
+#[test]
+fn strokes_come_back_after_a_kill_and_a_conflict_keeps_both_versions() {
+    let mut rig = painting();
+    rig.paint(&[(1, 0)]);
+    rig.ticks(20);
+    let mut rig = rig.kill_and_open("game.prg");
+    rig.logged("unsaved edits to hero.png are back");
+    let theirs = png([1, 2, 3, 255]);
+    rig.write("hero.png", &theirs);
+    rig.logged("Both are kept");
+    rig.widget("files/Load it");
+    assert_eq!(rig.sketch(3, 1), ".#.");
+    assert_eq!(rig.bytes("hero.png.bak"), theirs);
+}
+
+#[test]
+fn a_new_sprite_is_added_to_a_program_that_clears_the_screen_in_a_def() {
+    let mut rig =
+        Rig::program("OPTION STRICT\nSTART\nWHILE 1\n VSYNC\nWEND\nDEF START\n ACLS\nEND\n");
+    rig.press("Ctrl+P");
+    for name in ["hero.png", "hero2.png"] {
+        rig.click("files/new sprite");
+        rig.press("Enter");
+        rig.click("files/Add to the program");
+        assert!(rig.exists(name));
+        rig.press("Ctrl+N");
+    }
+    assert!(rig.read("game.prg").contains("LOAD \"GRP4:hero2\",0,480,0"));
+    rig.click("files/file hero.png");
+    rig.press("G");
+    rig.paint(&[(0, 0)]);
+    assert_eq!(rig.game_pixel((200, 120)), 0xFFFFFF);
+}
+
+#[test]
+fn a_copy_of_a_built_in_picture_loads_into_its_own_page() {
+    let mut rig = Rig::program("");
+    rig.press("Ctrl+P");
+    for (title, page) in [("sprites", "GRP4"), ("tiles", "GRP5"), ("font", "GRPF")] {
+        rig.click(&format!("files/new copy of {title}"));
+        rig.type_text(&format!("my{page}\n"));
+        assert!(rig.shown("files").contains(&format!("{page}:my{page}")));
+        rig.press("Ctrl+N");
+    }
+}
+
+#[test]
+fn a_file_is_edited_in_its_cart_or_alone() {
+    let mut rig = Rig::new(&[("cart/main.prg", b"A=1"), ("loose/bad.png", b"GIF89a")]);
+    let mut open = |file: &str| {
+        let (project, name) = Project::around(rig.platform.clone(), Path::new(file)).unwrap();
+        rig.studio = Studio::new(Session::new(project));
+        rig.studio.edit(&name).map(|()| name).map_err(|error| format!("{error:#}"))
+    };
+    assert_eq!(open("cart/art/new.png").unwrap(), "art/new.png");
+    assert!(open("loose/bad.png").unwrap_err().contains("this is a GIF picture"));
+    assert_eq!(open("hero.png").unwrap(), "hero.png");
+    rig.paint(&[(1, 0)]);
+    assert_eq!(rig.sketch(3, 1), ".#.");
+    assert!(rig.exists("cart/art/new.png") && !rig.exists("untitled.prg"));
+}
