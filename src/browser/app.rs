@@ -23,7 +23,14 @@ pub trait PageApp: App {
     fn prepare(&mut self, pixel_ratio: f64) -> Fit;
     /// Where typed text would show, if any is wanted now.
     fn caret(&mut self) -> Option<Point>;
-    fn studio(&mut self) -> Option<&mut Studio>;
+
+    fn player(&mut self) -> Option<&mut Player> {
+        None
+    }
+
+    fn studio(&mut self) -> Option<&mut Studio> {
+        None
+    }
 }
 
 /// With no package, the app is the whole console.
@@ -56,12 +63,11 @@ impl PageApp for Player {
     }
 
     fn caret(&mut self) -> Option<Point> {
-        let waits = self.session().machine().hardware.waits_for_typing();
-        (waits && !self.is_menu_open()).then_some((0, 0))
+        Player::caret(self)
     }
 
-    fn studio(&mut self) -> Option<&mut Studio> {
-        None
+    fn player(&mut self) -> Option<&mut Player> {
+        Some(self)
     }
 }
 

@@ -135,6 +135,19 @@ impl Page {
         self.handle(Event::FocusChanged);
     }
 
+    /// The browser takes Esc to leave full screen, so a player who wanted the menu gets it now.
+    pub fn leave_full_screen(&mut self) {
+        if let Some(player) = self.app.player() {
+            player.interrupt();
+        }
+    }
+
+    pub fn set_soft_keyboard(&mut self, is_shown: bool) {
+        if let Some(player) = self.app.player() {
+            player.set_system_keyboard(is_shown);
+        }
+    }
+
     pub fn pointer_move(&mut self, x: i32, y: i32) {
         self.handle(Event::PointerMove((x, y)));
     }

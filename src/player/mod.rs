@@ -10,12 +10,13 @@ use std::time::Duration;
 use anyhow::Result;
 
 use crate::diagnostic;
-use crate::platform::{App, Area, Event, Frame, Key, MouseButton, Platform, Scaling};
+use crate::platform::{App, Area, Event, Frame, Key, MouseButton, Platform, Point, Scaling};
 use crate::project::{Package, Project, ProjectEvent, SaveNotice};
 use crate::session::{Deadline, ExportOutcome, Pacer, Session, SessionEvent, Stroke};
 use crate::ui::UiState;
 use crate::ui::keyboard::ScreenKeyboard;
 use crate::ui::notices::{Notice, Notices, Tone};
+use crate::ui::screens::Screens;
 use menu::Menu;
 use preferences::Preferences;
 
@@ -44,6 +45,10 @@ pub struct Player {
     stored_preferences: Preferences,
     menu: Option<Menu>,
     keyboard: ScreenKeyboard,
+    /// Whether the system shows an on-screen keyboard of its own.
+    has_system_keyboard: bool,
+    /// Where the last pass put the screens.
+    screens: Screens,
     notices: Notices,
     ui: UiState,
     window: Area,
@@ -78,6 +83,8 @@ impl Player {
             preferences,
             menu: None,
             keyboard: ScreenKeyboard::for_player(),
+            has_system_keyboard: false,
+            screens: Screens::default(),
             notices,
             ui: UiState::default(),
             window: Area::default(),
@@ -103,6 +110,28 @@ impl Player {
     /// Whether the menu is open, and so the game stands still.
     pub fn is_menu_open(&self) -> bool {
         self.menu.is_some()
+    }
+
+    /// Opens the menu, unless it is open.
+    pub fn interrupt(&mut self) {
+        if self.menu.is_none() {
+            self.open_menu(Menu::default());
+        }
+    }
+
+    /// While a phone shows its own keyboard, INPUT does not open the player's as well.
+    pub fn set_system_keyboard(&mut self, is_shown: bool) {
+        self.has_system_keyboard = is_shown;
+        if is_shown {
+            self.keyboard.close_if_unasked();
+        }
+    }
+
+    /// Where in the window typed text would show, if any is wanted now.
+    pub fn caret(&self) -> Option<Point> {
+        let hardware = &self.session.machine().hardware;
+        let is_wanted = hardware.waits_for_typing() && self.menu.is_none();
+        is_wanted.then(|| self.screens.text_cursor(hardware))
     }
 
     /// Where the last frame put a widget, such as `menu/Restart` or the whole of `keyboard`.
@@ -164,7 +193,9 @@ impl Player {
         let sudden_menu = Menu { deaf_ticks: DEAF_TICKS, ..Menu::default() };
         match event {
             // Someone who uses a real keyboard would rather have the room for the game.
-            SessionEvent::FrameRan(_) if self.device != Device::Keyboard => {
+            SessionEvent::FrameRan(_)
+                if self.device != Device::Keyboard && !self.has_system_keyboard =>
+            {
                 self.keyboard.follow(&self.session.machine().hardware)
             }
             SessionEvent::ProgramFailed(error) => {

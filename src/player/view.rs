@@ -29,6 +29,7 @@ impl Player {
             if self.keyboard.is_open() { (12 * ui.line).min(window.height / 2) } else { 0 };
         let tray = stage.cut_bottom(tray_height);
         let screens = Screens::of(&self.session.machine().hardware, stage);
+        self.screens = screens;
         let game = &mut ui.scope("game", stage);
         game.screens(stage, screens);
         if let Some(point) = game.widget("touch screen", screens.touchable()).drag {

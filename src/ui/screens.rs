@@ -73,6 +73,19 @@ impl Screens {
         self.touch.unwrap_or(self.upper).to
     }
 
+    /// Where the text screen's cursor is in the window, or the corner of a dialog that is open.
+    pub fn text_cursor(&self, hardware: &Hardware) -> Point {
+        let is_on_touch_screen = hardware.dialog.is_some() || hardware.video.display == 1;
+        let screen = self.touch.filter(|_| is_on_touch_screen).unwrap_or(self.upper);
+        if hardware.dialog.is_some() {
+            return (screen.to.x, screen.to.y);
+        }
+        let console = &hardware.video.screen().console;
+        let (column, row) = console.cursor();
+        let cell = console.cell_size() as i32 * screen.zoom();
+        (screen.to.x + column as i32 * cell, screen.to.y + row as i32 * cell)
+    }
+
     /// Where a point of the window is on the touch screen, or the nearest place that is.
     pub fn stylus(&self, (x, y): Point) -> Point {
         let area = self.touchable();

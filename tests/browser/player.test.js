@@ -9,6 +9,7 @@ import { Rig, clickAwayFrom, findColour, logs, open, press, refreshes, runFrames
 
 const RED = [255, 0, 0];
 const BLUE = [0, 0, 255];
+const KEY_FACE = [0x23, 0x26, 0x39];
 
 /** Shows its inputs on a red upper screen, over a blue lower one. A counts, saves and beeps. */
 const INPUTS = `XSCREEN 2:DISPLAY 1:GCLS #BLUE:DISPLAY 0:GCLS #RED
@@ -66,6 +67,15 @@ test("the shooter plays from a file, fills the screen, and saves a replay that p
   await page.waitForFunction(() => document.fullscreenElement);
   const replay = await rig.download(page, ".replay", () => press(page, "ArrowDown", "Enter"));
   assert.match(rig.egao("test", replay), /1 passed/);
+
+  await page.keyboard.press("Escape");
+  await runFrames(page, 3);
+  const frameOnLeaving = await page.evaluate(() => {
+    document.exitFullscreen();
+    return new Promise((resolve) => addEventListener("fullscreenchange", () => resolve(egao.frame())));
+  });
+  await refreshes(page, 10);
+  assert.equal(await page.evaluate(() => egao.frame()), frameOnLeaving);
 });
 
 test("keys, the stylus and sound work, and a save outlives a reload, a move and a new export", async (t) => {
@@ -152,11 +162,17 @@ test("a phone has a pad for several fingers, with diagonals, and a stylus", asyn
   await screenshot(page, "phone-sideways");
 });
 
-test("INPUT opens a field for a phone's keyboard, and takes what an input method composes", async (t) => {
+test("INPUT opens a field for a phone's keyboard, makes way for that, and takes what an input method composes", async (t) => {
   const context = await rig.profile(t, devices["Pixel 7"]);
   const page = await open(context, asking);
   await page.waitForFunction(() => document.activeElement.matches("textarea:read-write"));
   const method = await context.newCDPSession(page);
+  await runFrames(page, 3);
+  await screenshot(page, "phone-asking");
+  const withOwnKeyboard = await findColour(page, KEY_FACE);
+  await page.setViewportSize({ width: 412, height: 450 });
+  await runFrames(page, 5);
+  await until(async () => (await findColour(page, KEY_FACE)).count < withOwnKeyboard.count / 5, /true/);
   await page.keyboard.insertText("A");
   await method.send("Input.imeSetComposition", { text: "ねk", selectionStart: 2, selectionEnd: 2 });
   await screenshot(page, "phone-typing");

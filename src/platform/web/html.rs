@@ -43,13 +43,14 @@ fn runtime(_: Build) -> String {
 fn runtime(build: Build) -> String {
     const COMPRESSION_LEVEL: u8 = 9;
     /// Joined, these modules need none of their imports.
-    const MODULES: [&str; 8] = [
+    const MODULES: [&str; 9] = [
         include_str!("page/dom.js"),
         include_str!("page/speaker.js"),
         include_str!("page/host.js"),
         include_str!("page/keyboard.js"),
         include_str!("page/pointer.js"),
         include_str!("page/pads.js"),
+        include_str!("page/drop.js"),
         include_str!("page/console.js"),
         include_str!("page/main.js"),
     ];

@@ -187,6 +187,18 @@ fn input_brings_up_the_keyboard_and_a_tap_is_the_stylus() {
 }
 
 #[test]
+fn a_phones_keyboard_takes_the_place_of_the_on_screen_one_and_types_at_the_cursor() {
+    let mut play = Play::program("LOCATE 3,2:LINPUT A$");
+    play.player.set_system_keyboard(true);
+    play.ticks(2);
+    assert!(play.player.widget("keyboard").is_none());
+    assert_eq!(play.player.caret(), Some((3 * 16, 2 * 16)));
+    play.player.set_system_keyboard(false);
+    play.ticks(2);
+    assert!(play.player.widget("keyboard").is_some());
+}
+
+#[test]
 fn a_real_keyboard_puts_the_on_screen_one_away() {
     let mut play = Play::program("INPUT A$");
     assert!(play.player.widget("keyboard").is_some());

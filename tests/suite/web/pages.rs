@@ -42,3 +42,12 @@ fn neither_wasm_holds_a_path_of_the_machine_that_built_it() {
         }
     }
 }
+
+/// A wasm names the source file of each place where it could panic.
+#[test]
+fn the_players_wasm_has_no_tools_and_no_bundled_games() {
+    let [player, console] = ["player", "console"].map(text_of_wasm);
+    for part in ["src/studio/panes/", "src/analysis/", "src/live/matching/", "flappy/flappy.prg"] {
+        assert!(console.contains(part) && !player.contains(part), "{part}");
+    }
+}

@@ -1,5 +1,6 @@
 // What a page with the studio has besides: the toolbar, dropped files, links and the warning on closing.
 import { attempt, byId, toggleFullScreen } from "./dom.js";
+import { filesOfDrop } from "./drop.js";
 import { takeKeys } from "./keyboard.js";
 
 /** One byte and one file more than a project holds, so that a larger drop is refused without being read. */
@@ -7,47 +8,7 @@ const MOST_BYTES_READ = 64 * 2 ** 20 + 1;
 const MOST_FILES_READ = 4096 + 1;
 const OPEN_CART = `egao open cart ${location.pathname}`;
 
-/** @typedef {[path: string, file: File | undefined]} NamedFile */
-
-/**
- * The files of a dropped file or folder, without the hidden ones inside a folder.
- * @param {FileSystemEntry} entry
- * @param {string} path
- * @returns {AsyncGenerator<NamedFile>}
- */
-async function* filesIn(entry, path) {
-  if (entry.isFile) {
-    const file = /** @type {FileSystemFileEntry} */ (entry);
-    yield [path, await new Promise((resolve) => file.file(resolve, () => resolve(undefined)))];
-    return;
-  }
-  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
-  /** @type {() => Promise<FileSystemEntry[] | undefined>} */
-  const readSome = () => new Promise((resolve) => reader.readEntries(resolve, () => resolve(undefined)));
-  let children;
-  while ((children = await readSome())?.length) {
-    for (const child of children ?? []) {
-      if (!child.name.startsWith(".")) yield* filesIn(child, `${path}/${child.name}`);
-    }
-  }
-  if (!children) yield [path, undefined];
-}
-
-/**
- * A drop's items are gone once its event is over, so they are all taken before any is read.
- * @param {DataTransferItem[]} items
- */
-function filesOfDrop(items) {
-  const taken = items.map((item) => ({ file: item.getAsFile(), entry: item.webkitGetAsEntry() }));
-  /** @returns {AsyncGenerator<NamedFile>} */
-  async function* read() {
-    for (const { file, entry } of taken) {
-      if (entry?.isDirectory) yield* filesIn(entry, entry.name);
-      else if (file) yield [file.name, file];
-    }
-  }
-  return read();
-}
+/** @typedef {import("./drop.js").NamedFile} NamedFile */
 
 /**
  * @param {import("../built/console.js").Page} page
@@ -97,7 +58,7 @@ export function connectConsole(page) {
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", (event) => {
     event.preventDefault();
-    openFiles(page, filesOfDrop([...(event.dataTransfer?.items ?? [])]));
+    openFiles(page, filesOfDrop(event));
   });
   addEventListener("beforeunload", (event) => {
     if (page.has_unsaved_work()) event.preventDefault();

@@ -7,6 +7,11 @@ import { canvas, keyField } from "./dom.js";
 const COMPOSING_KEY = 229;
 /** The room that the field needs while it shows a composition, in CSS pixels. */
 const FIELD_WIDTH = 260;
+/** No event tells of a phone's keyboard, but it leaves less than this share of the page's height in view. */
+const SHARE_ABOVE_KEYBOARD = 0.8;
+
+/** The height that was in view when no text was wanted. */
+let heightBeforeTyping = 0;
 
 /**
  * Ctrl, Shift and Alt as the bits 1, 2 and 4. Windows reports AltGr, which types, as Ctrl and Alt.
@@ -59,6 +64,9 @@ export function connectKeyboard(page) {
  */
 export function followCaret(page) {
   const caret = page.caret();
+  const height = window.visualViewport?.height ?? innerHeight;
+  if (keyField.readOnly) heightBeforeTyping = height;
+  page.set_soft_keyboard(document.body.matches(".touch") && height < SHARE_ABOVE_KEYBOARD * heightBeforeTyping);
   if (keyField.readOnly === Boolean(caret)) {
     keyField.readOnly = !caret;
     document.body.classList.toggle("typing", Boolean(caret));

@@ -88,6 +88,9 @@ function run(page) {
   addEventListener("storage", () => page.follow_other_tabs());
   addEventListener("pagehide", () => page.leave());
   document.addEventListener("visibilitychange", () => (document.hidden ? page.hide() : page.come_back()));
+  document.addEventListener("fullscreenchange", () => {
+    if (!document.fullscreenElement) page.leave_full_screen();
+  });
   setInterval(() => page.renew_claims(), RENEWAL_PERIOD);
 
   const refresh = () => {
