@@ -156,15 +156,16 @@ test("a project that another tab deletes comes back for unsaved edits, and other
 
 test("subfolders and names with spaces outlast a dropped folder, a reload, a zip, a link and a page", async (t) => {
   rig.write("deep game/main.prg", `'#INCLUDE "parts/stage one/level 1.prg"`);
-  rig.write("deep game/parts/stage one/level 1.prg", '?"DEEP"');
+  rig.write("deep game/parts/stage one/level 1.prg", 'DIM M[1,1]:LOAD "DAT:maps/level 1.csv",M,0:?"DEEP";M[0,0]');
+  rig.write("deep game/maps/level 1.csv", "1");
   rig.write("deep game/.git/config", "");
   const page = await open(await rig.profile(t, CLIPBOARD), CONSOLE);
   await dropPath(page, "deep game");
-  await shows(page, /DEEP/);
-  await drop(page, "deep.txt", "");
-  await logs(page, /Added deep.txt/);
+  await shows(page, /DEEP1/);
+  await drop(page, "level 1.csv", "2");
+  await logs(page, /Added maps\/level 1.csv/);
   await page.reload();
-  await shows(page, /DEEP/);
+  await shows(page, /DEEP2/);
   assert.doesNotMatch(await storedPaths(page), /\.git/);
   const zip = await rig.download(page, ".zip", () => page.click("#download-project"));
   const html = await rig.download(page, ".html", () => page.click("#download-page"));
@@ -174,11 +175,11 @@ test("subfolders and names with spaces outlast a dropped folder, a reload, a zip
   const byZip = await open(await rig.profile(t), CONSOLE);
   await drop(byZip, "deep game.zip", fs.readFileSync(zip));
   for (const reader of [byLink, byZip]) {
-    await shows(reader, /DEEP/);
+    await shows(reader, /DEEP2/);
     assert.match(await storedPaths(reader), /projects\/deep game\/parts\/stage one\/level 1.prg/);
   }
   await byZip.goto(`file://${html}`);
-  await shows(byZip, /DEEP/);
+  await shows(byZip, /DEEP2/);
 });
 
 test("a project leaves as a zip, a page, a screenshot and a replay, and comes back", async (t) => {

@@ -192,7 +192,8 @@ fn a_phones_keyboard_takes_the_place_of_the_on_screen_one_and_types_at_the_curso
     play.player.set_system_keyboard(true);
     play.ticks(2);
     assert!(play.player.widget("keyboard").is_none());
-    assert_eq!(play.player.caret(), Some((3 * 16, 2 * 16)));
+    // The blinking block takes column 3.
+    assert_eq!(play.player.caret(), Some((4 * 16, 2 * 16)));
     play.player.set_system_keyboard(false);
     play.ticks(2);
     assert!(play.player.widget("keyboard").is_some());
