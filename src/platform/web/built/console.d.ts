@@ -36,6 +36,10 @@ export class Page {
     key_down(code: string, meaning: string, modifiers: number, is_repeat: boolean): boolean;
     key_up(code: string): void;
     leave(): void;
+    /**
+     * The browser takes Esc to leave full screen, so a player who wanted the menu gets it now.
+     */
+    leave_full_screen(): void;
     lose_focus(): void;
     /**
      * With no package, the page is the whole console.
@@ -58,6 +62,7 @@ export class Page {
     refresh(width: number, height: number, pixel_ratio: number): void;
     renew_claims(): void;
     set_pads(buttons: number, axes: Float32Array | number[]): void;
+    set_soft_keyboard(is_shown: boolean): void;
     /**
      * The title, if it has changed since the last call.
      */
@@ -101,6 +106,7 @@ export interface InitOutput {
     readonly page_key_down: (a: number, b: number, c: number, d: number, e: number, f: number, g: number) => number;
     readonly page_key_up: (a: number, b: number, c: number) => void;
     readonly page_leave: (a: number) => void;
+    readonly page_leave_full_screen: (a: number) => void;
     readonly page_lose_focus: (a: number) => void;
     readonly page_new: (a: any, b: number, c: number) => [number, number, number];
     readonly page_open_bookmark: (a: number, b: number, c: number) => void;
@@ -114,6 +120,7 @@ export interface InitOutput {
     readonly page_refresh: (a: number, b: number, c: number, d: number) => void;
     readonly page_renew_claims: (a: number) => void;
     readonly page_set_pads: (a: number, b: number, c: number, d: number) => void;
+    readonly page_set_soft_keyboard: (a: number, b: number) => void;
     readonly page_take_title: (a: number) => [number, number];
     readonly page_text: (a: number) => [number, number];
     readonly page_type_text: (a: number, b: number, c: number) => void;

@@ -1,4 +1,4 @@
-/* @ts-self-types="./egao.d.ts" */
+/* @ts-self-types="./console.d.ts" */
 
 export class Page {
     __destroy_into_raw() {
@@ -149,6 +149,12 @@ export class Page {
     leave() {
         wasm.page_leave(this.__wbg_ptr);
     }
+    /**
+     * The browser takes Esc to leave full screen, so a player who wanted the menu gets it now.
+     */
+    leave_full_screen() {
+        wasm.page_leave_full_screen(this.__wbg_ptr);
+    }
     lose_focus() {
         wasm.page_lose_focus(this.__wbg_ptr);
     }
@@ -257,6 +263,12 @@ export class Page {
         const ptr0 = passArrayF32ToWasm0(axes, wasm.__wbindgen_malloc);
         const len0 = WASM_VECTOR_LEN;
         wasm.page_set_pads(this.__wbg_ptr, val2, ptr0, len0);
+    }
+    /**
+     * @param {boolean} is_shown
+     */
+    set_soft_keyboard(is_shown) {
+        wasm.page_set_soft_keyboard(this.__wbg_ptr, is_shown);
     }
     /**
      * The title, if it has changed since the last call.
@@ -427,7 +439,7 @@ function __wbg_get_imports() {
     };
     return {
         __proto__: null,
-        "./egao_bg.js": import0,
+        "./console_bg.js": import0,
     };
 }
 

@@ -1,4 +1,4 @@
-/* @ts-self-types="./egao.d.ts" */
+/* @ts-self-types="./player.d.ts" */
 
 export class Page {
     __destroy_into_raw() {
@@ -10,21 +10,6 @@ export class Page {
     free() {
         const ptr = this.__destroy_into_raw();
         wasm.__wbg_page_free(ptr, 0);
-    }
-    /**
-     * @returns {string}
-     */
-    bookmark() {
-        let deferred1_0;
-        let deferred1_1;
-        try {
-            const ret = wasm.page_bookmark(this.__wbg_ptr);
-            deferred1_0 = ret[0];
-            deferred1_1 = ret[1];
-            return getStringFromWasm0(ret[0], ret[1]);
-        } finally {
-            wasm.__wbindgen_free(deferred1_0, deferred1_1, 1);
-        }
     }
     /**
      * The x and y at which typed text would show, if any is wanted now.
@@ -45,43 +30,6 @@ export class Page {
     come_back() {
         wasm.page_come_back(this.__wbg_ptr);
     }
-    /**
-     * @param {string} address
-     */
-    copy_link(address) {
-        const ptr0 = passStringToWasm0(address, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-        const len0 = WASM_VECTOR_LEN;
-        wasm.page_copy_link(this.__wbg_ptr, ptr0, len0);
-    }
-    /**
-     * @param {string} address
-     */
-    copy_replay_link(address) {
-        const ptr0 = passStringToWasm0(address, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-        const len0 = WASM_VECTOR_LEN;
-        wasm.page_copy_replay_link(this.__wbg_ptr, ptr0, len0);
-    }
-    /**
-     * @returns {string | undefined}
-     */
-    deletable_project() {
-        const ret = wasm.page_deletable_project(this.__wbg_ptr);
-        let v1;
-        if (ret[0] !== 0) {
-            v1 = getStringFromWasm0(ret[0], ret[1]);
-            wasm.__wbindgen_free(ret[0], ret[1] * 1, 1);
-        }
-        return v1;
-    }
-    delete_project() {
-        wasm.page_delete_project(this.__wbg_ptr);
-    }
-    download_page() {
-        wasm.page_download_page(this.__wbg_ptr);
-    }
-    download_project() {
-        wasm.page_download_project(this.__wbg_ptr);
-    }
     follow_other_tabs() {
         wasm.page_follow_other_tabs(this.__wbg_ptr);
     }
@@ -98,13 +46,6 @@ export class Page {
      */
     has_studio() {
         const ret = wasm.page_has_studio(this.__wbg_ptr);
-        return ret !== 0;
-    }
-    /**
-     * @returns {boolean}
-     */
-    has_unsaved_work() {
-        const ret = wasm.page_has_unsaved_work(this.__wbg_ptr);
         return ret !== 0;
     }
     /**
@@ -149,6 +90,12 @@ export class Page {
     leave() {
         wasm.page_leave(this.__wbg_ptr);
     }
+    /**
+     * The browser takes Esc to leave full screen, so a player who wanted the menu gets it now.
+     */
+    leave_full_screen() {
+        wasm.page_leave_full_screen(this.__wbg_ptr);
+    }
     lose_focus() {
         wasm.page_lose_focus(this.__wbg_ptr);
     }
@@ -167,27 +114,6 @@ export class Page {
         this.__wbg_ptr = ret[0];
         PageFinalization.register(this, this.__wbg_ptr, this);
         return this;
-    }
-    /**
-     * @param {string} bookmark
-     */
-    open_bookmark(bookmark) {
-        const ptr0 = passStringToWasm0(bookmark, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-        const len0 = WASM_VECTOR_LEN;
-        wasm.page_open_bookmark(this.__wbg_ptr, ptr0, len0);
-    }
-    /**
-     * @param {string} fragment
-     * @returns {boolean}
-     */
-    open_link(fragment) {
-        const ptr0 = passStringToWasm0(fragment, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-        const len0 = WASM_VECTOR_LEN;
-        const ret = wasm.page_open_link(this.__wbg_ptr, ptr0, len0);
-        return ret !== 0;
-    }
-    open_received() {
-        wasm.page_open_received(this.__wbg_ptr);
     }
     /**
      * @param {string} text
@@ -218,25 +144,6 @@ export class Page {
         wasm.page_pointer_up(this.__wbg_ptr, button);
     }
     /**
-     * Takes one file of a drop, without its bytes if it could not be read.
-     * @param {string} name
-     * @param {Uint8Array | number[] | null} [bytes]
-     */
-    receive_file(name, bytes) {
-        let ptr0, len0, ptr1, len1;
-        try {
-            ptr0 = passStringToWasm0(name, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-            len0 = WASM_VECTOR_LEN;
-            ptr1 = isLikeNone(bytes) ? 0 : passArray8ToWasm0(bytes, wasm.__wbindgen_malloc);
-            len1 = WASM_VECTOR_LEN;
-        } catch (e) {
-            if (ptr1) { wasm.__wbindgen_free(ptr1, len1 * 1, 1); }
-            if (ptr0) { wasm.__wbindgen_free(ptr0, len0 * 1, 1); }
-            throw e;
-        }
-        wasm.page_receive_file(this.__wbg_ptr, ptr0, len0, ptr1, len1);
-    }
-    /**
      * Runs what is due, and draws on a canvas of so many of the display's pixels.
      * @param {number} width
      * @param {number} height
@@ -257,6 +164,12 @@ export class Page {
         const ptr0 = passArrayF32ToWasm0(axes, wasm.__wbindgen_malloc);
         const len0 = WASM_VECTOR_LEN;
         wasm.page_set_pads(this.__wbg_ptr, val2, ptr0, len0);
+    }
+    /**
+     * @param {boolean} is_shown
+     */
+    set_soft_keyboard(is_shown) {
+        wasm.page_set_soft_keyboard(this.__wbg_ptr, is_shown);
     }
     /**
      * The title, if it has changed since the last call.
@@ -385,13 +298,6 @@ function __wbg_get_imports() {
         __wbg_resizeCanvas_d846bb60aa6a4d93: function(arg0, arg1, arg2) {
             arg0.resizeCanvas(arg1 >>> 0, arg2 >>> 0);
         },
-        __wbg_runtime_9981711b76bb6ae1: function(arg0) {
-            const ret = egao.runtime();
-            const ptr1 = passStringToWasm0(ret, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-            const len1 = WASM_VECTOR_LEN;
-            getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 1, len1, true);
-            getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 0, ptr1, true);
-        },
         __wbg_setGame_b1f92e115c101e9c: function(arg0, arg1, arg2, arg3) {
             arg0.setGame(getArrayU8FromWasm0(arg1, arg2), arg3 >>> 0);
         },
@@ -427,7 +333,7 @@ function __wbg_get_imports() {
     };
     return {
         __proto__: null,
-        "./egao_bg.js": import0,
+        "./player_bg.js": import0,
     };
 }
 
