@@ -1,13 +1,14 @@
 //! The cart's pictures, maps and sounds as documents, and their unsaved edits on the way to the game.
 
+use std::path::Path;
 use std::rc::Rc;
 
 use anyhow::{Context, Result, ensure};
 
 use super::new_files::{in_existing_case, portable_path};
-use super::{Content, Document, Project};
+use super::{CartLocation, Content, Document, Project};
 use crate::cart::Cart;
-use crate::cart::file_index::is_hidden;
+use crate::cart::file_index::{Form, Listed, is_hidden};
 use crate::text::Buffer;
 
 /// A program may lie in a folder full of other things, so a listing stops after this many folders.
@@ -31,9 +32,15 @@ impl Project {
         files
     }
 
-    /// The files that an earlier window has left drafts of.
+    /// The files that an earlier window has left drafts of, but for those of carts within this one.
     pub(crate) fn drafted_files(&self) -> Vec<String> {
-        self.home().drafts().list().into_iter().map(|draft| draft.name).collect()
+        let Some(root) = self.config.view.root() else { return Vec::new() };
+        let is_cart = |folder: &Path| {
+            let location = CartLocation::Folder(root.join(folder));
+            folder != "" && location.open(self.storage(), None).is_ok()
+        };
+        let names = self.home().drafts().list().into_iter().map(|draft| draft.name);
+        names.filter(|name| !Path::new(name).ancestors().skip(1).any(is_cart)).collect()
     }
 
     /// Opens a file as a `C`, unless it is open as one, and gives its index among the documents.
@@ -44,6 +51,7 @@ impl Project {
         read: impl Fn(&[u8]) -> Result<C>,
     ) -> Result<usize> {
         let name = &in_existing_case(self.cart().store.folder(), name);
+        self.open_drafted_text(name);
         let read = |file: &[u8]| read(file).with_context(|| format!("cannot edit {name}"));
         let saved = || self.cart().store.aside_from_edits().bytes(name);
         let Some(index) = self.index_of(name) else {
@@ -64,6 +72,19 @@ impl Project {
             self.documents[index].change_kind(content, &edited.to_plain());
         }
         Ok(index)
+    }
+
+    /// The draft of a table or a tune may have been typed, and may be more than its editor can read.
+    /// So it comes back as text first, where it stays if that is so.
+    fn open_drafted_text(&mut self, name: &str) {
+        if matches!(Listed::new(name, &[]).form, Form::Csv | Form::Tune)
+            && self.document(name).is_none()
+            && self.home().drafts().list().iter().any(|draft| draft.name == name)
+            && let Ok(file) = self.cart().store.aside_from_edits().bytes(name)
+            && let Some(text) = super::decode_text(&file)
+        {
+            self.open_text(name, &text);
+        }
     }
 
     /// Opens a file as text, in place of the kind that it is open as.

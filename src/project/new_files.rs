@@ -114,8 +114,9 @@ pub(super) fn portable_path(typed: &str) -> Result<String> {
 
 /// The same for a text, with `.prg` if it has no ending.
 fn new_file_name(typed: &str) -> Result<String> {
-    let name = portable_path(typed)?;
-    let name = if Path::new(&name).extension().is_some() { name } else { format!("{name}.prg") };
+    let typed = typed.trim();
+    let has_ending = Path::new(typed).extension().is_some();
+    let name = portable_path(&if has_ending { typed.to_owned() } else { format!("{typed}.prg") })?;
     let listed = Listed::new(&name, &[]);
     ensure!(
         listed.is_recognised && matches!(listed.form, Form::Text | Form::Csv | Form::Tune),

@@ -112,8 +112,8 @@ fn show_buttons(ui: &mut Ui, room: &mut Area, open: &[&PaneKind], context: &mut 
         let key = context.settings.first_key(command).unwrap_or_default();
         let help = all_commands().find(|entry| entry.0 == command).map_or("", |(.., help)| help);
         let tooltip = format!("{key} {help}");
-        // A button with a symbol for its title has its key in the tooltip alone.
-        let key = if title.is_ascii() { &key } else { "" };
+        // To save room, a symbol's key and a key with a modifier are in the tooltip alone.
+        let key = if title.is_ascii() && !key.contains('+') { &key } else { "" };
         let button = Button { name: &name, key, title, is_on, tooltip: tooltip.trim() };
         if command != Command::Pause
             && room.width - ui.button_width(&button) < TIMELINE_COLUMNS * ui.column

@@ -26,7 +26,7 @@ use std::time::Duration;
 use crate::platform::{App, Area, Event, Frame, Scaling};
 use crate::session::{Pacer, Session};
 use crate::ui::UiState;
-use crate::ui::notices::{Notice, Tone};
+use crate::ui::notices::{Notice, Tone, Topic};
 use context::{Context, Request};
 use remembered::Remembered;
 use settings::{Settings, TEXT_SIZES};
@@ -90,6 +90,8 @@ impl Studio {
         self.shell.settle();
         let pane = self.shell.edit_file(name)?;
         self.shell.context.request(Request::FillWindow(pane));
+        // The hint about the game's keys is of no use here.
+        self.shell.context.notices.remove(Topic::Hint);
         self.shell.settle();
         Ok(())
     }

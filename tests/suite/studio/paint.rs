@@ -244,3 +244,70 @@ fn a_file_is_edited_in_its_cart_or_alone() {
     assert_eq!(rig.sketch(3, 1), ".#.");
     assert!(rig.exists("cart/art/new.png") && !rig.exists("untitled.prg"));
 }
+
+#[test]
+fn a_draft_in_a_cart_within_the_folder_is_left_to_that_cart() {
+    let files: [(&str, &[u8]); 3] =
+        [("inner/game.prg", GAME.as_bytes()), ("inner/hero.png", &png([0; 4])), ("outer.prg", b"")];
+    let mut rig = Rig::new(&files);
+    rig.studio.edit("hero.png").unwrap();
+    rig.paint(&[(1, 0)]);
+    let rig = rig.close_and_open("outer.prg");
+    assert!(!rig.studio.title().contains('*'));
+    assert!(rig.close_and_open("inner").studio.title().contains('*'));
+}
+
+#[test]
+fn any_run_of_strokes_and_keys_can_be_undone() {
+    const KEYS: [&str; 24] = [
+        "B",
+        "E",
+        "L",
+        "U",
+        "O",
+        "G",
+        "I",
+        "M",
+        "M",
+        "H",
+        "F",
+        "X",
+        "R",
+        "N",
+        "Z",
+        "Shift+X",
+        "Ctrl+A",
+        "Ctrl+C",
+        "Ctrl+V",
+        "Ctrl+X",
+        "Ctrl+Z",
+        "Ctrl+Y",
+        "Shift+Left",
+        "Down",
+    ];
+    const FIELDS: [&str; 6] = ["cell", "by", "width", "height", "brush", "first"];
+    let mut rig = painting();
+    rig.click("files/whole window");
+    let mut count = 0u64;
+    let mut random = |below: i32| {
+        count += 1;
+        (xxhash_rust::xxh3::xxh3_64(&count.to_le_bytes()) % below as u64) as i32
+    };
+    let canvas = rig.widget("files/canvas");
+    for _ in 0..100 {
+        rig.hold(KEYS[random(24) as usize]);
+        let (start, reach) = match random(8) {
+            0 => (rig.widget(&format!("files/{}", FIELDS[random(6) as usize])).middle(), 120),
+            _ => ((canvas.x + random(canvas.width), canvas.y + random(canvas.height)), 900),
+        };
+        rig.press_at(start);
+        let end = (start.0 + random(2 * reach) - reach, start.1 + random(2 * reach) - reach);
+        rig.studio.handle(Event::PointerMove(end));
+        rig.studio.handle(Event::PointerUp(MouseButton::Left));
+    }
+    assert!(rig.studio.title().contains('*'));
+    for _ in 0..200 {
+        rig.hold("Ctrl+Z");
+    }
+    assert!(!rig.studio.title().contains('*'));
+}

@@ -69,6 +69,8 @@ impl FileList {
 impl Files {
     pub(super) fn show_list(&mut self, ui: &mut Ui, area: Area, context: &mut Context) {
         let mut room = area.inset(ui.column, ui.column);
+        let hint = "Click a file here, or a sprite in the game to paint it.";
+        ui.label(&mut room.cut_bottom(ui.line), hint, theme::DIM);
         self.show_templates(ui, &mut room);
         self.show_naming(ui, &mut room, context);
         ui.label(&mut room.cut_top(ui.bar_height()), "In this cart", theme::KEYWORD);

@@ -121,6 +121,8 @@ impl Files {
             }
             None => return,
         }
+        // The same click has asked for a trail, which would have each stroke replay two seconds.
+        context.session.show_trail(None);
         context.request(Request::Open(&KIND));
     }
 
