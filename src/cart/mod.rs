@@ -36,7 +36,7 @@ mod store;
 mod subfolders;
 mod table;
 pub mod tiled;
-mod wav;
+pub(crate) mod wav;
 mod zip_folder;
 
 pub use contents::Contents;

@@ -35,11 +35,13 @@ pub fn from_text(kind: Kind, bytes: &[u8]) -> Result<File> {
 /// A tune's MML, without the comments that start with `'` or `//`, which BGMPLAY does not know.
 pub fn from_mml(bytes: &[u8]) -> Result<File> {
     let text = decode_text(bytes)?;
-    let lines = text.split('\n').map(|line| {
-        let comment = [line.find('\''), line.find("//")].into_iter().flatten().min();
-        &line[..comment.unwrap_or(line.len())]
-    });
+    let lines = text.split('\n').map(|line| &line[..mml_comment_start(line)]);
     Ok(File { kind: Kind::Text, payload: Vec::from_iter(lines).join("\n").as_bytes().into() })
+}
+
+/// Where the comment of a line of MML starts, or the line's length if it has none.
+pub fn mml_comment_start(line: &str) -> usize {
+    [line.find('\''), line.find("//")].into_iter().flatten().min().unwrap_or(line.len())
 }
 
 pub fn from_png(bytes: &[u8]) -> Result<File> {

@@ -5,6 +5,7 @@ mod event;
 mod merge;
 mod mml;
 mod pcm;
+mod performance;
 mod rom;
 mod sequencer;
 mod speech;
@@ -14,10 +15,14 @@ mod wav;
 mod wave;
 
 pub use event::{Adsr, Beep};
-pub use mml::{MAX_LENGTH as MAX_MML_LENGTH, MmlError, Tune};
+pub use mml::{
+    CHANNELS, MAX_LENGTH as MAX_MML_LENGTH, MmlError, Tune, WrittenStep, expand_stretch,
+    written_steps,
+};
 pub use pcm::Pcm;
+pub use performance::{Performance, PlayedChannel, TimedNote};
 pub use rom::SoundRom;
-pub use synth::{SampleFrame, Synth};
+pub use synth::{SampleFrame, Synth, render_effect};
 pub use track::TrackCommand;
 pub use wav::WavRecorder;
 pub use wave::Wave;
@@ -218,6 +223,19 @@ impl Sound {
             let name = if preset.is_some() { tune } else { SCRATCH_TUNE };
             self.digest.entry(self.now(), Tag::Play, [track as u64, name.into(), volume.into()]);
         }
+    }
+
+    /// Plays a tune from one of its ticks, as an editor does to try it out.
+    pub fn play_from(&mut self, track: usize, tune: Rc<Tune>, tick: u32, volume: u8) {
+        self.transport(track, TrackCommand::Stop, 0);
+        if let Some(sequencer) = Sequencer::at_tick(tune, tick) {
+            self.tracks[track] = Track::playing(sequencer, volume);
+        }
+    }
+
+    /// How many ticks into its tune a track is, counting every pass of a repeat.
+    pub fn ticks_played(&self, track: usize) -> Option<u64> {
+        Some(self.tracks[track].sequencer.as_ref()?.next_tick())
     }
 
     /// Stops, pauses or resumes a track, with a linear fade.

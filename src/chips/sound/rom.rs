@@ -15,7 +15,25 @@ pub struct SoundRom {
 
 impl SoundRom {
     pub(super) fn tune(&self, number: u16) -> Tune {
-        Tune::built_in(entry(self.tunes, number).unwrap_or_default().1)
+        Tune::built_in(self.tune_text(number))
+    }
+
+    pub fn tune_text(&self, number: u16) -> &'static str {
+        entry(self.tunes, number).unwrap_or_default().1
+    }
+
+    /// Empty for a drum kit, and for a number that has no entry of its own.
+    pub fn instrument_name(&self, number: usize) -> &'static str {
+        name(self.instruments, number)
+    }
+
+    /// The drum on a key of kit 0, 1 or 2. A kit that lacks one borrows the standard kit's.
+    pub fn drum_name(&self, kit: usize, key: usize) -> &'static str {
+        if key >= 100 || (kit == 2 && key >= 60) {
+            return "";
+        }
+        let own = name(self.drums, kit * 100 + key);
+        if own.is_empty() { name(self.drums, key) } else { own }
     }
 
     pub fn effect_name(&self, number: usize) -> &'static str {

@@ -49,8 +49,35 @@ impl Sequencer {
         true
     }
 
+    /// A tune about to play a tick, with no key down. `None` if it has ended by then.
+    pub fn at_tick(tune: Rc<Tune>, tick: u32) -> Option<Self> {
+        let mut sequencer = Self::new(tune);
+        while sequencer.due < tick.into() {
+            if !sequencer.play_due_tick(|_, _| {}) {
+                return None;
+            }
+        }
+        sequencer.wait -= i64::from(tick) * TICK;
+        sequencer.lift_keys();
+        Some(sequencer)
+    }
+
+    /// The first tick that has not been played.
+    pub fn next_tick(&self) -> u64 {
+        self.due.saturating_sub((self.wait.max(0) / TICK) as u64)
+    }
+
+    /// The next tick at which a channel has something to do.
+    pub fn due_tick(&self) -> u64 {
+        self.due
+    }
+
+    pub fn tempo(&self) -> u16 {
+        self.shared.tempo as u16
+    }
+
     /// Advances the channels that are due next. False once the tune has ended.
-    fn play_due_tick(&mut self, mut emit: impl FnMut(u8, NoteChange)) -> bool {
+    pub fn play_due_tick(&mut self, mut emit: impl FnMut(u8, NoteChange)) -> bool {
         let now = std::mem::replace(&mut self.due, NEVER);
         for (number, (channel, steps)) in
             (0..).zip(self.channels.iter_mut().zip(&self.tune.channels))
@@ -78,10 +105,14 @@ impl Sequencer {
                 return None;
             }
         }
-        for channel in &mut other.channels {
+        other.lift_keys();
+        Some(other)
+    }
+
+    fn lift_keys(&mut self) {
+        for channel in &mut self.channels {
             channel.held = None;
         }
-        Some(other)
     }
 
     /// The notes whose keys are down, with their channels.

@@ -32,6 +32,8 @@ pub struct MemoryPlatform {
     pub clipboard: RefCell<String>,
     /// The gain of the last frame of sound that was played.
     pub gain: Cell<Option<f32>>,
+    /// The chip that played that frame.
+    pub sound: RefCell<Option<Sound>>,
     /// Whether a window would fill the screen.
     pub is_full_screen: Cell<bool>,
     /// The file that stands for the running executable. At first there is none.
@@ -51,6 +53,7 @@ impl MemoryPlatform {
             printed: RefCell::default(),
             clipboard: RefCell::default(),
             gain: Cell::default(),
+            sound: RefCell::default(),
             own_program: RefCell::default(),
             is_full_screen: Cell::default(),
         })
@@ -104,7 +107,8 @@ impl Platform for MemoryPlatform {
         self.printed.borrow_mut().push_str(text);
     }
 
-    fn play(&self, _: &Sound, gain: f32) {
+    fn play(&self, sound: &Sound, gain: f32) {
+        self.sound.replace(Some(sound.clone()));
         self.gain.set(Some(gain));
     }
 

@@ -2,10 +2,12 @@
 
 mod assets;
 pub mod code;
+mod effects;
 pub mod files;
 pub mod help;
 mod inspector;
 mod keyboard;
+mod music;
 mod paint;
 pub mod prompt;
 pub mod shelf;

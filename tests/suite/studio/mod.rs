@@ -2,12 +2,14 @@
 
 mod drawing;
 mod editing;
+mod effects;
 mod inspector;
 mod keeping;
 mod keyboard;
 mod layout;
 mod live;
 mod missing_files;
+mod music;
 mod new_files;
 mod nothing_lost;
 mod paint;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use egao::Picture;
+use egao::chips::sound::Synth;
 use egao::platform::memory::{MemoryPlatform, MemoryStorage};
 use egao::platform::{App, Area, Chord, Event, MouseButton, Platform, Point, Scaling, Storage};
 use egao::project::Project;
@@ -120,6 +121,20 @@ impl Rig {
 
     pub fn picture(&mut self) -> &Picture {
         self.studio.draw(self.size, Scaling::ByApp).window
+    }
+
+    /// The left samples that are played in so many ticks.
+    pub fn listen(&mut self, ticks: u64) -> Vec<f32> {
+        let mut synth = Synth::default();
+        let mut samples = Vec::new();
+        self.platform.sound.take();
+        for _ in 0..ticks {
+            self.update();
+            if let Some(sound) = self.platform.sound.take() {
+                samples.extend(synth.render(&sound).map(|[left, _]| left));
+            }
+        }
+        samples
     }
 
     /// Ticks until the condition holds.

@@ -3,6 +3,7 @@
 mod paint;
 mod screen;
 mod shooter;
+mod sounds;
 
 use std::fs;
 

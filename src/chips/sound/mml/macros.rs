@@ -27,6 +27,14 @@ pub fn expand(text: &[u16]) -> Result<(Vec<Letter>, usize), MmlError> {
     Ok((expander.letters, expander.read))
 }
 
+/// One stretch of a text, which must hold no definition, with the text's macros substituted.
+pub fn expand_stretch(text: &[u16], stretch: Range<usize>) -> Result<String, MmlError> {
+    let mut expander = Expander { text, ..Expander::default() };
+    expander.collect_definitions()?;
+    expander.copy(stretch)?;
+    Ok(expander.letters.iter().map(|letter| char::from(letter.byte)).collect())
+}
+
 #[derive(Default)]
 struct Expander<'a> {
     text: &'a [u16],

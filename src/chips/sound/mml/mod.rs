@@ -3,6 +3,10 @@
 mod macros;
 mod parser;
 mod reader;
+mod written;
+
+pub use macros::expand_stretch;
+pub use written::{WrittenStep, written_steps};
 
 use super::event::Modulated;
 use std::fmt;
@@ -24,8 +28,15 @@ pub struct Tune {
 
 impl Tune {
     pub fn parse(text: &[u16]) -> Result<Self, MmlError> {
+        Ok(Self::parse_with_numbers(text)?.0)
+    }
+
+    /// The tune, and the number that the text gives to each of its channels.
+    pub(super) fn parse_with_numbers(text: &[u16]) -> Result<(Self, Vec<usize>), MmlError> {
         let (letters, expanded_length) = macros::expand(text)?;
-        Ok(Self { channels: parser::parse(&letters, text.len())?, expanded_length })
+        let parsed = parser::parse(&letters, text.len())?;
+        let (channels, numbers) = parsed.into_iter().map(|it| (it.steps, it.number)).unzip();
+        Ok((Self { channels, expanded_length }, numbers))
     }
 
     /// Parses MML from the ROM, which the tests have checked.
@@ -41,33 +52,6 @@ impl Tune {
 
     pub(super) fn bytes(&self) -> usize {
         self.channels.iter().map(|steps| size_of_val(&steps[..])).sum()
-    }
-}
-
-#[cfg(test)]
-impl Tune {
-    /// For each channel of a preset, the ticks of the endless repeat that ends it.
-    pub(crate) fn loop_ticks(rom: &super::SoundRom, number: u16) -> Vec<Option<u64>> {
-        let channel = |steps: &Vec<TuneStep>| {
-            let mut before = vec![0];
-            for (at, step) in steps.iter().enumerate() {
-                let ticks = match *step {
-                    TuneStep::Note(WrittenNote { ticks, .. }) | TuneStep::Rest { ticks } => {
-                        ticks.into()
-                    }
-                    TuneStep::Repeat { start, count, .. } if count.value == 0 => {
-                        return Some(before[at] - before[start]);
-                    }
-                    TuneStep::Repeat { start, count, .. } => {
-                        (before[at] - before[start]) * (count.value as u64 - 1)
-                    }
-                    _ => 0,
-                };
-                before.push(before[at] + ticks);
-            }
-            None
-        };
-        rom.tune(number).channels.iter().map(channel).collect()
     }
 }
 

@@ -4,6 +4,7 @@ use super::macros::Letter;
 use super::reader::Reader;
 use super::{CHANNELS, MAX_NESTING, MmlError, MmlValue, Slide, TuneStep, WrittenNote};
 use crate::chips::sound::event::Modulated;
+use std::ops::Range;
 
 const WHOLE_NOTE: i32 = 192;
 /// Bounds the time that one tick of a channel can take to play.
@@ -11,7 +12,15 @@ const MAX_STEPS_BETWEEN_NOTES: usize = 1024;
 /// Semitones above C of the letters A to G.
 const SCALE: [i32; 7] = [9, 11, 0, 2, 4, 5, 7];
 
-pub fn parse(letters: &[Letter], end: usize) -> Result<Vec<Vec<TuneStep>>, MmlError> {
+pub struct ParsedChannel {
+    pub number: usize,
+    pub steps: Vec<TuneStep>,
+    /// Where each step stands in the text.
+    pub spans: Vec<Range<usize>>,
+}
+
+/// The channels that have steps, in order of their numbers.
+pub fn parse(letters: &[Letter], end: usize) -> Result<Vec<ParsedChannel>, MmlError> {
     let mut reader = Reader::new(letters, end);
     let mut channels: [ChannelParser; CHANNELS] = std::array::from_fn(|_| ChannelParser::new());
     let mut current = 0;
@@ -21,8 +30,12 @@ pub fn parse(letters: &[Letter], end: usize) -> Result<Vec<Vec<TuneStep>>, MmlEr
             error
         })?;
         if !more {
-            let steps = channels.into_iter().map(|channel| channel.steps);
-            return Ok(steps.filter(|steps| !steps.is_empty()).collect());
+            let parsed = channels.into_iter().enumerate().map(|(number, channel)| ParsedChannel {
+                number,
+                steps: channel.steps,
+                spans: channel.spans,
+            });
+            return Ok(parsed.filter(|channel| !channel.steps.is_empty()).collect());
         }
         current = reader.number("a channel", 0..=CHANNELS as i32 - 1)? as usize;
     }
@@ -45,6 +58,7 @@ struct Chain {
 
 struct ChannelParser {
     steps: Vec<TuneStep>,
+    spans: Vec<Range<usize>>,
     octave: i32,
     /// What `<` adds to the octave.
     upward: i32,
@@ -63,6 +77,7 @@ impl ChannelParser {
     fn new() -> Self {
         Self {
             steps: Vec::new(),
+            spans: Vec::new(),
             octave: 4,
             upward: 1,
             default_ticks: WHOLE_NOTE / 4,
@@ -88,6 +103,7 @@ impl ChannelParser {
                 }
                 Some(letter) => self.command(letter, position, reader)?,
             }
+            self.spans.resize(self.steps.len(), position..reader.position());
             if self.steps.len() - self.timed_steps > MAX_STEPS_BETWEEN_NOTES {
                 let reason =
                     format!("more than {MAX_STEPS_BETWEEN_NOTES} commands with no note or rest");

@@ -7,10 +7,13 @@ mod layer;
 mod limiter;
 mod notation;
 mod patch;
+mod recipe;
 mod reverb;
 mod table;
 mod vocal;
 mod voice;
+
+pub use recipe::render_effect;
 
 use super::event::{Beep, ChannelId, Note, NoteChange, NoteControls, SoundAction, SoundEvent};
 use super::{FRAME_SAMPLES, SAMPLE_RATE, Sound, Wave};

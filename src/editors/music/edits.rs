@@ -1,0 +1,185 @@
+//! The changes that the roll can make to a score. Each gives the file's new text.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+use super::{BAR, Locked, MAX_LENGTH, Part, Score, Setting, reading, writing};
+use crate::chips::sound::TimedNote;
+
+/// Why an edit cannot be made.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Refusal {
+    Locked(usize, Locked),
+    /// A new length or loop would put the other channels out of step with this one.
+    OutOfStep(usize, Locked),
+    TooLong,
+    NotesPastTheEnd,
+    HiddenTempo,
+    /// The console would not play the new text, for this reason.
+    Unplayable(String),
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Locked(channel, why) => {
+                write!(f, "Channel {channel} {why}, so it is kept as written")
+            }
+            Self::OutOfStep(channel, why) => {
+                write!(
+                    f,
+                    "Channel {channel} {why}, so only the text can change the length or the loop"
+                )
+            }
+            Self::TooLong => write!(f, "The roll holds {} bars", MAX_LENGTH / BAR),
+            Self::NotesPastTheEnd => f.write_str("There are notes in that bar: delete them first"),
+            Self::HiddenTempo => f.write_str("A macro or variable sets the tempo: edit it as text"),
+            Self::Unplayable(reason) => write!(f, "That could not be played: {reason}"),
+        }
+    }
+}
+
+type Parts = BTreeMap<usize, Part>;
+
+impl Score {
+    /// Takes notes out of a channel and puts others in. The tune grows by whole bars to hold them.
+    pub fn replace_notes(
+        &self,
+        channel: usize,
+        removed: &[TimedNote],
+        added: &[TimedNote],
+    ) -> Result<String, Refusal> {
+        let mut part = self.part(channel)?;
+        if removed == added {
+            return Ok(self.source.text.clone());
+        }
+        let end = added.iter().map(|note| note.end()).max().unwrap_or(0);
+        if end > part.length {
+            part.fill_to(self.length);
+        }
+        let mut parts = Parts::new();
+        if end > self.length {
+            parts = self.resized_parts(end.next_multiple_of(BAR))?;
+            part.set_length(end.next_multiple_of(BAR));
+        }
+        let removed = BTreeSet::from_iter(removed);
+        part.notes.retain(|note| !removed.contains(note));
+        for &note in added {
+            part.add(note);
+        }
+        parts.insert(channel, part);
+        self.with_parts(parts)
+    }
+
+    pub fn set(&self, channel: usize, setting: Setting, value: u16) -> Result<String, Refusal> {
+        let mut part = self.part(channel)?;
+        part.set(setting, value);
+        self.with_parts(Parts::from([(channel, part)]))
+    }
+
+    /// Turns a channel's macros and counted repeats into plain notes, so that the roll can edit it.
+    pub fn write_out(&self, number: usize) -> Result<String, Refusal> {
+        let channel = &self.channels[number];
+        let section = channel.section.clone().ok_or(Locked::Macros);
+        let part =
+            section.and_then(|it| reading::read_written_out(&self.source, it, &channel.played));
+        self.with_parts(Parts::from([(number, part.map_err(|why| Refusal::Locked(number, why))?)]))
+    }
+
+    pub fn set_length(&self, length: u32) -> Result<String, Refusal> {
+        self.with_parts(self.resized_parts(length)?)
+    }
+
+    /// Every channel goes back to this tick at the tune's end. With none, the tune plays once.
+    pub fn set_loop_start(&self, start: Option<u32>) -> Result<String, Refusal> {
+        let mut parts = self.used_parts()?;
+        for part in parts.values_mut() {
+            part.fill_to(self.length);
+            part.set_loop_start(start.map(|start| start.min(self.length - 1)));
+        }
+        self.with_parts(parts)
+    }
+
+    /// Changes the `T` that the tune starts with, or adds one.
+    pub fn set_tempo(&self, tempo: u16) -> Result<String, Refusal> {
+        /// A tune with more changes of tempo than this has set its first long before.
+        const MOST_TRIED: usize = 64;
+        let text = &self.source.text;
+        let changed = self
+            .source
+            .tempo_numbers()
+            .take(MOST_TRIED)
+            .map(|digits| format!("{}{tempo}{}", &text[..digits.start], &text[digits.end..]));
+        let added = format!("T{tempo}{}{text}", self.source.line_end());
+        let mut texts = changed.chain([added]);
+        let has_tempo = |text: &String| Score::read(text).is_ok_and(|score| score.tempo == tempo);
+        texts.find(has_tempo).ok_or(Refusal::HiddenTempo)
+    }
+
+    fn part(&self, channel: usize) -> Result<Part, Refusal> {
+        self.channels[channel].part.clone().map_err(|why| Refusal::Locked(channel, why))
+    }
+
+    /// The parts that make up the tune's length. An empty tune keeps that in channel 0.
+    fn used_parts(&self) -> Result<Parts, Refusal> {
+        let mut parts = Parts::new();
+        for (number, channel) in self.channels.iter().enumerate().filter(|(_, it)| it.is_used()) {
+            parts.insert(
+                number,
+                channel.part.clone().map_err(|why| Refusal::OutOfStep(number, why))?,
+            );
+        }
+        if parts.is_empty() {
+            parts.insert(0, self.part(0)?);
+        }
+        Ok(parts)
+    }
+
+    /// A part that is shorter than the tune stays as it is, if it still fits.
+    fn resized_parts(&self, length: u32) -> Result<Parts, Refusal> {
+        if length > MAX_LENGTH {
+            return Err(Refusal::TooLong);
+        }
+        let mut parts = self.used_parts()?;
+        parts.retain(|_, part| part.length == self.length || part.length > length);
+        for part in parts.values_mut() {
+            if part.notes.last().is_some_and(|note| note.end() > length) {
+                return Err(Refusal::NotesPastTheEnd);
+            }
+            part.set_length(length);
+        }
+        Ok(parts)
+    }
+
+    fn with_parts(&self, parts: Parts) -> Result<String, Refusal> {
+        let line_end = self.source.line_end();
+        let mut text = self.source.text.clone();
+        let mut replacements = Vec::new();
+        for (number, part) in parts {
+            let channel = &self.channels[number];
+            if channel.section.is_some() && channel.part.as_ref() == Ok(&part) {
+                continue;
+            }
+            let written = writing::write(&part).replace('\n', line_end);
+            match &channel.section {
+                Some(section) => replacements.push((section.clone(), written)),
+                None => {
+                    while !text.is_empty() && !text.ends_with(&line_end.repeat(2)) {
+                        text += line_end;
+                    }
+                    text += &format!(":{number}{written}{line_end}");
+                }
+            }
+        }
+        replacements.sort_by_key(|(section, _)| section.start);
+        for (section, written) in replacements.into_iter().rev() {
+            let follows_number = text[..section.start].ends_with(|it: char| it.is_ascii_digit());
+            text.replace_range(
+                section,
+                if follows_number { &written } else { written.trim_start() },
+            );
+        }
+        Score::read(&text).map_err(|fault| Refusal::Unplayable(fault.reason))?;
+        Ok(text)
+    }
+}

@@ -1,0 +1,115 @@
+//! Finds the comments of a `.mml` file, and the stretch of it that each channel has.
+
+use std::ops::Range;
+
+use super::Locked;
+use crate::cart::plain::mml_comment_start;
+use crate::chips::sound::{CHANNELS, expand_stretch};
+
+/// A text, and two copies with parts blanked out, in which every byte keeps its place.
+pub struct Source {
+    pub text: String,
+    /// Without the comments.
+    pub code: Vec<u8>,
+    /// Also without whatever stands in braces.
+    outside_macros: Vec<u8>,
+    pub comments: Vec<Range<usize>>,
+}
+
+/// A channel's stretch of the text: none if the text does not have the channel.
+pub type Section = Result<Option<Range<usize>>, Locked>;
+
+impl Source {
+    pub fn new(text: &str) -> Self {
+        let mut code = text.as_bytes().to_vec();
+        let mut comments = Vec::new();
+        let mut start = 0;
+        for line in text.split_inclusive('\n') {
+            let comment = start + mml_comment_start(line)..start + line.trim_end().len();
+            if !comment.is_empty() {
+                let line_end = start + line.trim_end_matches(['\r', '\n']).len();
+                code[comment.start..line_end].fill(b' ');
+                comments.push(comment);
+            }
+            start += line.len();
+        }
+
+        let mut outside_macros = code.clone();
+        let mut depth = 0_usize;
+        for byte in &mut outside_macros {
+            depth += usize::from(*byte == b'{');
+            let closes = *byte == b'}';
+            if depth > 0 {
+                *byte = b' ';
+            }
+            depth = depth.saturating_sub(closes.into());
+        }
+        Self { text: text.to_owned(), code, outside_macros, comments }
+    }
+
+    /// A stretch of the code for the parser, whose positions then count bytes.
+    pub fn units(&self, range: Range<usize>) -> Vec<u16> {
+        self.code[range].iter().map(|&byte| byte.into()).collect()
+    }
+
+    /// A section with its macros substituted, and its comments where they were. None if it defines a macro.
+    pub fn expanded(&self, section: Range<usize>) -> Option<String> {
+        let units = self.units(0..self.code.len());
+        let mut expanded = String::new();
+        let mut start = section.start;
+        for comment in self.comments.iter().filter(|comment| section.contains(&comment.start)) {
+            expanded += &expand_stretch(&units, start..comment.start).ok()?;
+            expanded += &self.text[comment.start..comment.end];
+            start = comment.end;
+        }
+        Some(expanded + &expand_stretch(&units, start..section.end).ok()?)
+    }
+
+    pub fn line_end(&self) -> &'static str {
+        if self.text.contains("\r\n") { "\r\n" } else { "\n" }
+    }
+
+    /// For each channel, what follows its `:n`, up to its last command.
+    pub fn sections(&self) -> Vec<Section> {
+        let mut bounds: Vec<usize> = memchr::memchr_iter(b':', &self.outside_macros).collect();
+        bounds.push(self.code.len());
+        let mut sections: Vec<Section> = vec![Ok(None); CHANNELS];
+
+        // The text before the first colon belongs to channel 0, unless it only sets the tempo.
+        let is_of_tempo = |byte: &u8| b"Tt0123456789".contains(byte) || byte.is_ascii_whitespace();
+        let opening = 0..bounds[0];
+        if !self.outside_macros[opening.clone()].iter().all(is_of_tempo) {
+            let start = bounds[0] - self.code[opening].trim_ascii_start().len();
+            sections[0] = Ok(Some(self.trimmed(start..bounds[0])));
+        }
+        for pair in bounds.windows(2) {
+            let digits = self.digits_after(pair[0]);
+            let number: Option<usize> = self.text[digits.clone()].parse().ok();
+            let Some(section) = number.and_then(|number| sections.get_mut(number)) else {
+                // A macro gives the number, so this could be any channel.
+                return vec![Err(Locked::Macros); CHANNELS];
+            };
+            *section = match section {
+                Ok(None) => Ok(Some(self.trimmed(digits.end..pair[1]))),
+                _ => Err(Locked::Scattered),
+            };
+        }
+        sections
+    }
+
+    /// The number of each `T` command outside the macros.
+    pub fn tempo_numbers(&self) -> impl Iterator<Item = Range<usize>> {
+        let commands = memchr::memchr2_iter(b'T', b't', &self.outside_macros);
+        commands.map(|at| self.digits_after(at)).filter(|digits| !digits.is_empty())
+    }
+
+    fn digits_after(&self, at: usize) -> Range<usize> {
+        let rest = self.code[at + 1..].trim_ascii_start();
+        let start = self.code.len() - rest.len();
+        start..start + rest.iter().take_while(|byte| byte.is_ascii_digit()).count()
+    }
+
+    fn trimmed(&self, range: Range<usize>) -> Range<usize> {
+        range.start..range.start + self.code[range].trim_ascii_end().len()
+    }
+}
