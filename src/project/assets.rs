@@ -34,10 +34,9 @@ impl Project {
 
     /// The files that an earlier window has left drafts of, but for those of carts within this one.
     pub(crate) fn drafted_files(&self) -> Vec<String> {
-        let Some(root) = self.config.view.root() else { return Vec::new() };
         let is_cart = |folder: &Path| {
-            let location = CartLocation::Folder(root.join(folder));
-            folder != "" && location.open(self.storage(), None).is_ok()
+            let location = self.config.view.root().map(|it| CartLocation::Folder(it.join(folder)));
+            folder != "" && location.is_some_and(|it| it.open(self.storage(), None).is_ok())
         };
         let names = self.home().drafts().list().into_iter().map(|draft| draft.name);
         names.filter(|name| !Path::new(name).ancestors().skip(1).any(is_cart)).collect()

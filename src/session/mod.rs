@@ -111,6 +111,7 @@ impl Session {
         }
         self.follow_tuning();
         self.continue_merge(deadline);
+        self.preview_strokes();
         self.move_transport(deadline);
         self.follow_missing_files();
         self.trace_trail(deadline);
@@ -220,6 +221,7 @@ impl Session {
 
     fn start_run(&mut self) {
         *self.timeline = Timeline::new(self.project.config.machine());
+        self.timeline.set_preview(None);
         self.rerun = None;
         self.pending.forget_merge();
         self.end_tuning();

@@ -1,7 +1,9 @@
 //! A timeline with the picture of its present frame.
 
 use std::ops::{Deref, DerefMut};
+use std::rc::Rc;
 
+use crate::cart::Store;
 use crate::chips::picture::Picture;
 use crate::replay::Timeline;
 
@@ -10,16 +12,40 @@ pub struct Present {
     timeline: Timeline,
     picture: Picture,
     is_composed: bool,
+    preview: Option<Preview>,
+}
+
+/// Files whose pictures are shown in the game's pages before the machine has taken them.
+pub struct Preview {
+    pub store: Rc<Store>,
+    /// The revision of the project's assets that it holds.
+    pub revision: u64,
 }
 
 impl Present {
     pub fn new(timeline: Timeline) -> Self {
-        Self { timeline, picture: Picture::default(), is_composed: false }
+        Self { timeline, picture: Picture::default(), is_composed: false, preview: None }
+    }
+
+    pub fn previewed_revision(&self) -> Option<u64> {
+        self.preview.as_ref().map(|preview| preview.revision)
+    }
+
+    pub fn set_preview(&mut self, preview: Option<Preview>) {
+        self.is_composed &= self.preview.is_none() && preview.is_none();
+        self.preview = preview;
     }
 
     pub fn picture(&mut self) -> &Picture {
         if !self.is_composed {
-            self.timeline.machine().compose(&mut self.picture);
+            let machine = self.timeline.machine();
+            if let Some(preview) = &self.preview {
+                let mut hardware = machine.hardware.clone();
+                hardware.follow(&preview.store);
+                hardware.compose(&mut self.picture);
+            } else {
+                machine.compose(&mut self.picture);
+            }
             self.is_composed = true;
         }
         &self.picture

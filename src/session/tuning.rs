@@ -2,6 +2,7 @@
 //! tune while it is edited. Nothing is saved.
 
 use super::patching::Cause;
+use super::present::Preview;
 use super::{EditOutcome, Session};
 use crate::basic::Status;
 use crate::replay::Placement;
@@ -108,6 +109,24 @@ impl Session {
         }
         self.tuning.ticks_since_stroke = 0;
         true
+    }
+
+    /// A merge runs set-up again, which can take many frames. Strokes are shown meanwhile.
+    pub(super) fn preview_strokes(&mut self) {
+        let revision = self.project.asset_revision();
+        if !self.timeline.is_editing() && self.tuning.asset_revision == Some(revision) {
+            return self.timeline.set_preview(None);
+        }
+        let is_due = match self.timeline.previewed_revision() {
+            Some(previewed) => previewed != revision,
+            None => self.project.has_unsaved_assets(),
+        };
+        // The merge reports a cart that cannot be read.
+        if is_due && let Ok(cart) = self.project.cart_for_game(false) {
+            // The files that have not changed need not be decoded again.
+            cart.store.take_over_from(self.machine().hardware.files.store());
+            self.timeline.set_preview(Some(Preview { store: cart.store, revision }));
+        }
     }
 
     /// To be called when the game is given the files as they are on disk.

@@ -4,7 +4,7 @@ use super::command::Command;
 use super::context::Request;
 use super::error_card;
 use super::layout::{Wanted, WindowLayout};
-use super::panes::{Dock, PaneKind, prompt};
+use super::panes::{Dock, PaneKind, files, prompt};
 use super::remembered::Remembered;
 use super::shell::Shell;
 use crate::platform::Area;
@@ -191,7 +191,8 @@ impl Shell {
         };
         let [_, mut below, ..] = layout.stage.around(layout.game);
         ui.label_centred(below.cut_top(2 * ui.line), &hint, theme::FAINT);
-        if session.transport().is_paused() && session.trail().is_none() {
+        // Beside the list of files or Paint, such a click opens the sprite's picture.
+        if session.transport().is_paused() && session.trail().is_none() && side != &files::KIND {
             ui.label_centred(below.cut_top(ui.line), "Click a sprite for its trail", theme::FAINT);
         }
     }

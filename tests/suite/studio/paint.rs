@@ -311,3 +311,24 @@ fn any_run_of_strokes_and_keys_can_be_undone() {
     }
     assert!(!rig.studio.title().contains('*'));
 }
+
+#[test]
+fn a_stroke_shows_while_it_cannot_be_merged() {
+    let failing = GAME.replace("INC N", "INC N:A=1/(2-N)");
+    let mut rig = Rig::new(&[("game.prg", failing.as_bytes()), ("hero.png", &png([0; 4]))]);
+    rig.logged("Divide by zero");
+    rig.studio.edit("hero.png").unwrap();
+    rig.paint(&[(16, 0)]);
+    assert_eq!(rig.game_pixel((100, 100)), 0xFFFFFF);
+    assert_eq!(rig.studio.session().timeline().log().edits().count(), 0);
+    rig.press("Ctrl+Z");
+    assert_eq!(rig.game_pixel((100, 100)), 0);
+}
+
+#[test]
+fn a_picture_of_a_bundled_cart_has_a_draft_too() {
+    let mut rig = Rig::program("").close_and_open("platformer");
+    rig.studio.edit("art/icon.png").unwrap();
+    rig.press("Ctrl+A Delete");
+    rig.close_and_open("platformer").logged("unsaved edits to art/icon.png are back");
+}

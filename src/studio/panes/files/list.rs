@@ -34,6 +34,7 @@ impl FileList {
     pub fn refresh(&mut self, project: &Project) {
         self.names = project.file_names();
         self.names.retain(|name| editor_for(name).is_some() || is_text(name));
+        self.names.sort_by_cached_key(|name| is_text(name));
         self.chosen = self.chosen.min(self.names.len().saturating_sub(1));
         self.ticks_since_refresh = 0;
     }
