@@ -51,6 +51,9 @@ impl Video {
 impl Page {
     fn merge(&mut self, change: Change<Page>) -> Effect {
         let mut effect = Effect::default();
+        if change.base.shares_memory_with(change.theirs) {
+            return effect;
+        }
         if change.is_none() {
             // Holding their copy of an unchanged page saves the memory of ours.
             if self == change.theirs {

@@ -22,6 +22,11 @@ impl Page {
         Self(pixels.try_into().expect("a page is 512x512"))
     }
 
+    /// Whether two pages are known to be equal without a look at their pixels.
+    pub fn shares_memory_with(&self, other: &Page) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+
     pub fn pixels(&self) -> &[u16; PAGE_PIXELS] {
         &self.0
     }

@@ -62,29 +62,26 @@ struct Check<'a> {
 }
 
 impl Check<'_> {
-    fn name(&self, global: usize) -> &Name {
-        &self.new.globals.variables[global].name
+    fn name(&self, variable: Variable) -> &Name {
+        &variable.declaration(self.new).name
     }
 
-    fn numbers(&self, vm: &Vm, name: &str) -> Vec<f64> {
-        vm.numbers_in(self.slot, name).unwrap_or_default()
+    fn numbers(&self, vm: &Vm, variable: Variable) -> Vec<f64> {
+        vm.numbers_in(&variable.name(self.new, self.slot)).unwrap_or_default()
     }
 
-    fn is_changed(&self, global: usize) -> bool {
-        self.report.changed.contains(&Part::Variable(self.name(global).clone()))
+    fn is_changed(&self, variable: Variable) -> bool {
+        self.report.changed.contains(&Part::Variable(self.name(variable).clone()))
     }
 
     /// The old and new values of a constant that the merge has changed.
     fn change_of(&self, constant: Constant) -> Option<[f64; 2]> {
-        let name = self.is_changed(constant).then(|| self.name(constant))?;
-        match [self.live, self.merged]
-            .map(|vm| self.numbers(vm, name))
-            .each_ref()
-            .map(Vec::as_slice)
-        {
-            [&[old], &[new]] => Some([old, new]),
-            _ => None,
+        if !self.is_changed(constant) {
+            return None;
         }
+        let [old, new] = [self.live, self.merged].map(|vm| self.numbers(vm, constant));
+        let (&[old], &[new]) = (&old[..], &new[..]) else { return None };
+        (old != new).then_some([old, new])
     }
 
     /// A constant names a state or a kind if something is tested for it, and for others like it.
@@ -109,8 +106,8 @@ impl Check<'_> {
     /// Whether the game itself has put a code's old value where the code belongs.
     fn is_held(&self, code: Constant, old: f64) -> bool {
         self.uses.tags.iter().filter(|(_, tags)| tags.contains(&code)).any(|(holder, _)| {
-            let Holder::Variable(Variable::Global(global)) = *holder else { return false };
-            let [base, live] = [self.base, self.live].map(|vm| self.numbers(vm, self.name(global)));
+            let Holder::Variable(variable) = *holder else { return false };
+            let [base, live] = [self.base, self.live].map(|vm| self.numbers(vm, variable));
             live.iter().enumerate().any(|(at, value)| *value == old && base.get(at) != Some(value))
         })
     }
@@ -123,38 +120,31 @@ impl Check<'_> {
     }
 
     fn layouts(&self) -> Result<(), Clash> {
-        if let Some(&field) =
-            self.uses.sprite_fields.iter().find(|&&it| self.change_of(it).is_some())
-        {
+        let has_changed = |constant: Constant| self.change_of(constant).is_some();
+        if let Some(&field) = self.uses.sprite_fields.iter().find(|&&it| has_changed(it)) {
             return Err(Clash::CodeInUse(self.name(field).clone()));
         }
-        for array in 0..self.new.globals.variables.len() {
-            let mut fields = self.uses.fields.get(&array).into_iter().flatten();
-            let is_laid_out_anew = fields.any(|&field| self.change_of(field).is_some())
-                || self.is_changed(array) && self.has_other_strides(array)
-                || self
-                    .strides(array)
-                    .any(|it| matches!(it, Stride::Constant(it) if self.change_of(it).is_some()));
-            let name = self.name(array);
-            if is_laid_out_anew && self.numbers(self.base, name) != self.numbers(self.live, name) {
-                return Err(Clash::Renumbered(Part::Variable(name.clone())));
+        let mut arrays = Vec::from_iter(&self.uses.strides);
+        arrays.sort_unstable_by_key(|&(&array, _)| array);
+        for (&array, strides) in arrays {
+            let is_laid_out_anew = self.uses.fields[&array].iter().copied().any(has_changed)
+                || strides.iter().filter_map(Stride::constant).any(has_changed)
+                || self.is_changed(array) && self.has_other_width(array, strides);
+            if is_laid_out_anew && self.numbers(self.base, array) != self.numbers(self.live, array)
+            {
+                return Err(Clash::Renumbered(Part::Variable(self.name(array).clone())));
             }
         }
         Ok(())
     }
 
-    fn strides(&self, array: usize) -> impl Iterator<Item = Stride> {
-        self.uses.strides.get(&array).into_iter().flatten().copied()
-    }
-
     /// Whether an array that has another size now has rows of another length.
-    fn has_other_strides(&self, array: usize) -> bool {
-        let name = self.name(array);
-        let lengths = [self.live, self.merged].map(|vm| self.numbers(vm, name).len() as f64);
+    fn has_other_width(&self, array: Variable, strides: &[Stride]) -> bool {
+        let lengths = [self.live, self.merged].map(|vm| self.numbers(vm, array).len() as f64);
         if lengths[0] == lengths[1] {
             return false;
         }
-        if self.strides(array).next().is_none() {
+        if strides.is_empty() {
             // The subscripts may be worked out elsewhere, with a width that divides the length.
             let divides = |(width, length): (f64, f64)| {
                 1.0 < width && width < length && length % width == 0.0
@@ -162,12 +152,10 @@ impl Check<'_> {
             let mut changes = self.uses.factors.iter().filter_map(|&it| self.change_of(it));
             return changes.any(|widths| widths.into_iter().zip(lengths).all(divides));
         }
-        let old_uses = Uses::of(self.old);
-        let old_strides =
-            self.old.globals.by_name.get(name).and_then(|it| old_uses.strides.get(it));
-        old_strides.into_iter().flatten().any(|stride| {
-            let is_same = |other| matches!((*stride, other), (Stride::Literal(a), Stride::Literal(b)) if a == b);
-            matches!(stride, Stride::Literal(_)) && !self.strides(array).any(is_same)
-        })
+        let name = array.name(self.new, self.slot);
+        let mut old_arrays = Uses::of(self.old).strides.into_iter();
+        let old_array = old_arrays.find(|(it, _)| it.name(self.old, self.slot) == name);
+        let is_gone = |old: &Stride| old.constant().is_none() && !strides.contains(old);
+        old_array.is_some_and(|(_, old_strides)| old_strides.iter().any(is_gone))
     }
 }

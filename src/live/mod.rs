@@ -171,7 +171,7 @@ pub async fn merge(
     applied.changed = report.changed;
     applied.kept = report.kept;
     applied.missed = rebased.missed.take();
-    applied.not_run = unreached::assignment(&machine.vm, &revisions);
+    applied.not_run = unreached::assignment(&machine.vm, &applied.changed, &revisions);
     let position = game.vm.read_position();
     applied.has_spent_data =
         unreached::data(position, &rebased.data_read, present_loop.as_deref(), &revisions)?;

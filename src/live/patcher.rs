@@ -1,5 +1,6 @@
 //! Puts an edit's text and files into machines: the running game, and the copies that run set-up again.
 
+use std::cell::LazyCell;
 use std::rc::Rc;
 
 use foldhash::HashSet;
@@ -10,9 +11,9 @@ use super::matching::Matching;
 use super::revision::{Revision, Revisions};
 use super::set_up::location;
 use super::text::flow::{Place, still_reachable};
-use super::text::variables::Variable;
+use super::text::variables::{Variable, tables};
 use super::{Edit, Refusal};
-use crate::basic::tree::{Action, Program};
+use crate::basic::tree::{Action, Name, Program};
 use crate::basic::{Coverage, Exceptions, Moves, SLOTS, Source, StatementId, VariableName, Vm};
 use crate::cart::{Files, Slot};
 use crate::machine::Machine;
@@ -217,7 +218,11 @@ impl Patcher {
         let mut reserved = &loop_counters(&patched.vm) & &loop_counters(&live);
         reserved.extend(change.reserved.iter().cloned());
         let exceptions = Exceptions { overridden: self.overridden.clone(), reserved };
-        patched.vm.merge(vms, &exceptions, &mut report)?;
+        let programs = (0..SLOTS).filter_map(|slot| vms.theirs.program(slot));
+        let all_tables = LazyCell::new(|| Vec::from_iter(programs.flat_map(tables)));
+        let are_columns =
+            |a: &Name, b: &Name| all_tables.iter().any(|it| it.contains(a) && it.contains(b));
+        patched.vm.merge(vms, &exceptions, &are_columns, &mut report)?;
         if report.changed.iter().any(|part| matches!(part, Part::Variable(_))) {
             self.codes.check(&base, &live, &patched.vm, &report)?;
         }

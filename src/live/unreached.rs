@@ -8,28 +8,28 @@ use super::matching::Matching;
 use super::matching::diff::changed_part;
 use super::revision::Revisions;
 use super::text::flow::with_callees;
-use super::text::structure::branch_around;
-use super::text::variables::{assigned, statements, stores};
+use super::text::structure::{branch_around, starts_section};
+use super::text::variables::{Variable, assigned, statements};
 use crate::basic::tree::{Action, Program, Term};
 use crate::basic::{DataCursor, Location, Moves, Region, Vm};
+use crate::merge::Part;
 
 /// An edited line in a branch that alone gives a variable its value, and has given it the old one.
-pub fn assignment(merged: &Vm, revisions: &Revisions) -> Option<Location> {
+pub fn assignment(merged: &Vm, changed: &[Part], revisions: &Revisions) -> Option<Location> {
     for (slot, revision) in revisions.each() {
         let program = &revision.matching.new;
         for &((index, at), ref name) in &revision.changes.assignments {
             let routine = &program.routines[index];
-            let action = &routine.body[at].kind;
-            let [(_, Some(value))] = stores(action)[..] else { continue };
-            let Term::Constant(value) = value.kind else { continue };
-            let Some(variable) = assigned(index, action).next() else { continue };
-            let has_old_value = name.routine.is_none()
-                && matches!(merged.numbers_in(slot, &name.name).as_deref(),
-                    Some(&[live]) if live != 0.0 && Some(live) != value.to_real());
+            let Action::Assign(target, value) = &routine.body[at].kind else { continue };
+            let Some(variable) = Variable::behind(index, target) else { continue };
+            let has_old_value = !changed.contains(&Part::Variable(name.name.clone()))
+                && merged.numbers_in(name).is_some_and(|live| live != [0.0]);
+            // Most subroutines run in every pass, and work their values out anew each time.
+            let is_seldom_run = branch_around(routine, at, 0).is_some_and(|branch| {
+                matches!(value.kind, Term::Constant(_)) || !starts_section(routine, branch.start)
+            });
             let all = statements(program).flat_map(|((index, _), it)| assigned(index, it));
-            if has_old_value
-                && branch_around(routine, at, 0).is_some()
-                && all.filter(|&other| other == variable).count() == 1
+            if has_old_value && is_seldom_run && all.filter(|&other| other == variable).count() == 1
             {
                 return Some(routine.location(slot, routine.body[at].at));
             }

@@ -155,7 +155,7 @@ impl Context {
                 match first_difference {
                     Some(frame) => {
                         let differs = format!("which differs from your play at frame {frame}");
-                        let text = format!("{saved} It tests the edited cart, {differs}. {test}");
+                        let text = format!("{saved} It tests the cart as saved, {differs}. {test}");
                         (Tone::Warning, text)
                     }
                     None if *ends_in_error => {

@@ -6,7 +6,7 @@ use super::observation::Observation;
 use crate::basic::tree::{Action, Program, Statement, Term, VariableId};
 use crate::basic::{SLOTS, Value};
 use crate::live::revision::Revisions;
-use crate::live::text::variables::{nodes, stores};
+use crate::live::text::variables::{Variable, nodes, stores};
 use crate::merge::Part;
 
 /// An edited assignment of a written number to a global.
@@ -50,9 +50,9 @@ pub fn new_numbers(
         program.globals.by_name.get(name).is_some_and(|&it| is_number(it) && mentions[it] == 0)
     };
     let is_only_assigned = |number: &NewNumber| {
-        let name = &program.globals.variables[number.global].name;
+        let name = Variable::Global(number.global).name(program, slot);
         // A coverage may hold a statement that has not run, so the variable must show that it has.
-        let has_run = start.numbers_in(slot, name) != end.numbers_in(slot, name);
+        let has_run = start.numbers_in(&name) != end.numbers_in(&name);
         is_number(number.global) && mentions[number.global] == 1 && has_run
     };
     (changed.iter().all(is_unread) && numbers.iter().all(is_only_assigned)).then_some(numbers)

@@ -109,7 +109,8 @@ fn computes_with(routine: usize, value: &Expr, variable: Variable) -> bool {
 }
 
 /// The statements of the loops that a stretch has gone through to build something. What they add
-/// up, such as the coins of a map, is set-up. A loop that waits and reads nothing only animates.
+/// up, such as the coins of a map, is set-up. A loop that waits and reads nothing only animates,
+/// and one that does nothing but add pays a bonus.
 fn building_loops(
     program: &Program,
     pending: &[Place],
@@ -122,7 +123,11 @@ fn building_loops(
                 pending.iter().any(|&(it, at)| it == index && each.body().contains(&at));
             let reads =
                 || routine.body[each.body()].iter().any(|it| matches!(it.kind, Action::Read(_)));
+            let only_adds = routine.body[each.head + 1..each.foot.max(each.head + 1)].iter().all(|it| {
+                matches!(&it.kind, Action::Step(_, _, amount) if amount.children().next().is_none())
+            });
             each.kind != LoopKind::Goto
+                && !only_adds
                 && !is_pending
                 && has_run((index, each.head))
                 && has_run((index, each.foot))

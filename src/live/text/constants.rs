@@ -4,13 +4,13 @@ use foldhash::{HashMap, HashSet};
 
 use super::flow::{Place, invocations, name_of};
 use super::variables::{Variable, mentioned, nodes, statements, stores};
-use crate::basic::tree::{Action, Expr, MAIN, Name, Operator, Program, Term, VariableId};
+use crate::basic::tree::{Action, Expr, MAIN, Name, Operator, Program, Term};
 
 /// The builtins whose second argument is the number of a field.
 const WITH_FIELDS: [&str; 2] = ["SPVAR", "BGVAR"];
 
-/// A global that is given one value and keeps it, by its index.
-pub type Constant = usize;
+/// A variable that is given one value and keeps it.
+pub type Constant = Variable;
 
 /// What may hold a code.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -21,48 +21,52 @@ pub enum Holder {
 }
 
 /// A number by which a subscript is multiplied.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Stride {
     Constant(Constant),
     Literal(f64),
 }
 
+impl Stride {
+    pub fn constant(&self) -> Option<Constant> {
+        if let Stride::Constant(constant) = *self { Some(constant) } else { None }
+    }
+}
+
 /// How a program uses its constants.
 #[derive(Default)]
 pub struct Uses {
-    /// For each global.
-    is_constant: Vec<bool>,
+    constants: HashSet<Constant>,
     /// The constants that each holder is given, or is tested for.
     pub tags: HashMap<Holder, HashSet<Constant>>,
     /// The holders that are tested for equality with a constant, or that select with ON.
     pub tested: HashSet<Holder>,
     /// Where a constant is passed to a call or put in a local, so that it may end up anywhere.
     pub escapes: Vec<(Constant, Place)>,
-    /// The constants that pick a field or an element of each global array.
-    pub fields: HashMap<usize, Vec<Constant>>,
+    /// The constants that pick a field or an element of each array.
+    pub fields: HashMap<Variable, Vec<Constant>>,
     pub sprite_fields: Vec<Constant>,
-    pub strides: HashMap<usize, Vec<Stride>>,
+    pub strides: HashMap<Variable, Vec<Stride>>,
     /// The constants by which anything is multiplied.
     pub factors: Vec<Constant>,
 }
 
 impl Uses {
     pub fn of(program: &Program) -> Uses {
-        let mut uses = Uses { is_constant: find_constants(program), ..Uses::default() };
+        let mut uses = Uses { constants: find_constants(program), ..Uses::default() };
         for (place, action) in statements(program) {
             uses.add_statement(place, action);
         }
         uses
     }
 
-    fn constant(&self, expr: &Expr) -> Option<Constant> {
-        let VariableId::Global(index) = expr.variable()? else { return None };
-        self.is_constant[index].then_some(index)
+    fn constant(&self, routine: usize, expr: &Expr) -> Option<Constant> {
+        Some(Variable::new(routine, expr.variable()?)).filter(|it| self.constants.contains(it))
     }
 
     fn add_statement(&mut self, place @ (routine, _): Place, action: &Action) {
         for (target, value) in stores(action) {
-            if let Some(constant) = value.and_then(|value| self.constant(value))
+            if let Some(constant) = value.and_then(|value| self.constant(routine, value))
                 && let Some(variable) = Variable::behind(routine, target)
             {
                 self.tags.entry(Holder::Variable(variable)).or_default().insert(constant);
@@ -78,7 +82,7 @@ impl Uses {
             let has_fields =
                 name_of(&invocation.callee).is_some_and(|it| WITH_FIELDS.contains(&it));
             for (position, argument) in invocation.arguments.iter().enumerate() {
-                let Some(constant) = self.constant(argument) else { continue };
+                let Some(constant) = self.constant(routine, argument) else { continue };
                 self.escapes.push((constant, place));
                 if has_fields && position == 1 {
                     self.sprite_fields.push(constant);
@@ -87,8 +91,8 @@ impl Uses {
         }
         for expr in nodes(action.expressions()) {
             self.add_test(routine, expr);
-            self.add_subscripts(expr);
-            let factors = Vec::from_iter(factors(expr).filter_map(|it| self.constant(it)));
+            self.add_subscripts(routine, expr);
+            let factors = Vec::from_iter(factors(expr).filter_map(|it| self.constant(routine, it)));
             self.factors.extend(factors);
         }
     }
@@ -97,7 +101,7 @@ impl Uses {
         let Term::Chain(left, rest) = &expr.kind else { return };
         let [(Operator::Equal | Operator::NotEqual, right), ..] = &rest[..] else { return };
         for (subject, tag) in [(&**left, right), (right, &**left)] {
-            if let Some(constant) = self.constant(tag)
+            if let Some(constant) = self.constant(routine, tag)
                 && let Some(holder) = holder(routine, subject)
             {
                 self.tags.entry(holder.clone()).or_default().insert(constant);
@@ -106,19 +110,19 @@ impl Uses {
         }
     }
 
-    fn add_subscripts(&mut self, expr: &Expr) {
+    fn add_subscripts(&mut self, routine: usize, expr: &Expr) {
         let Term::Index(parts) = &expr.kind else { return };
-        let Some(VariableId::Global(array)) = parts[0].variable() else { return };
+        let Some(array) = Variable::behind(routine, expr) else { return };
         for subscript in &parts[1..] {
             let stride = |factor: &Expr| match factor.kind {
                 Term::Constant(value) => value.to_real().map(Stride::Literal),
-                _ => self.constant(factor).map(Stride::Constant),
+                _ => self.constant(routine, factor).map(Stride::Constant),
             };
             let strides =
                 Vec::from_iter(nodes(vec![subscript]).flat_map(factors).filter_map(stride));
             // In `RECORDS[I*3+HP]`, what is added to the product is a field.
             let terms = subscript.children().filter(|_| !strides.is_empty()).chain([subscript]);
-            let fields = Vec::from_iter(terms.filter_map(|term| self.constant(term)));
+            let fields = Vec::from_iter(terms.filter_map(|term| self.constant(routine, term)));
             self.fields.entry(array).or_default().extend(fields);
             self.strides.entry(array).or_default().extend(strides);
         }
@@ -126,25 +130,23 @@ impl Uses {
 }
 
 /// A constant has one plain assignment, which is in no FOR loop and does not mention it.
-fn find_constants(program: &Program) -> Vec<bool> {
-    let mut verdicts = vec![None; program.globals.variables.len()];
+fn find_constants(program: &Program) -> HashSet<Constant> {
+    let mut verdicts = HashMap::default();
     let mut for_end = (MAIN, 0);
     for (place @ (routine, _), action) in statements(program) {
         if let Action::For(.., next) = action {
             for_end = for_end.max((routine, *next));
         }
         for (target, value) in stores(action) {
-            let Some(variable @ Variable::Global(index)) = Variable::behind(routine, target) else {
-                continue;
-            };
+            let Some(variable) = Variable::behind(routine, target) else { continue };
             let is_plain = place >= for_end
                 && target.variable().is_some()
                 && value
                     .is_some_and(|value| mentioned(routine, vec![value]).all(|it| it != variable));
-            verdicts[index] = Some(is_plain && verdicts[index].is_none());
+            verdicts.entry(variable).and_modify(|verdict| *verdict = false).or_insert(is_plain);
         }
     }
-    verdicts.into_iter().map(|verdict| verdict == Some(true)).collect()
+    verdicts.into_iter().filter_map(|(variable, verdict)| verdict.then_some(variable)).collect()
 }
 
 fn holder(routine: usize, expr: &Expr) -> Option<Holder> {

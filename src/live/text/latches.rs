@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use super::flow::Place;
+use super::flow::{Place, callees};
 use super::structure::{branch_around, branch_depths, branch_from};
 use super::variables::{Variable, statements, stores};
-use crate::basic::tree::{Action, Expr, MAIN, Operator, Program, Routine, Term, Unary};
+use crate::basic::tree::{Action, Expr, MAIN, Operator, Program, Term, Unary};
 
 /// A test of a variable, which lets a branch run if the variable is set, or if it is not.
 #[derive(Clone, Copy)]
@@ -33,7 +33,7 @@ pub fn find(program: &Program) -> Vec<Place> {
             && matches!(routine.body[statement + 1].kind, Action::Return(_) | Action::Goto(_));
         test.wants_set ^= is_guard;
         let start = if is_guard { *end } else { statement + 1 };
-        if branch_from(routine, start).is_some_and(|branch| flips(routine, index, branch, test))
+        if branch_from(routine, start).is_some_and(|branch| flips(program, index, branch, test))
             && is_flag(program, &all_assignments[&test.flag], test)
         {
             found.push((index, start));
@@ -58,16 +58,26 @@ fn truth(expr: &Expr) -> Option<bool> {
     Some(value.to_real()? != 0.0)
 }
 
-/// Whether a branch always makes its own test fail, and does something more.
-fn flips(routine: &Routine, index: usize, branch: Range<usize>, test: FlagTest) -> bool {
-    let is_flip = |&at: &usize| {
-        matches!(&routine.body[at].kind, Action::Assign(target, value)
-            if target.variable().map(|id| Variable::new(index, id)) == Some(test.flag)
-                && truth(value) == Some(!test.wants_set))
+/// Whether a branch always makes its own test fail, and does something more. It may leave both to
+/// a routine that it begins by calling.
+fn flips(program: &Program, index: usize, branch: Range<usize>, test: FlagTest) -> bool {
+    let flips_within = |index: usize, statements: Range<usize>| {
+        let routine = &program.routines[index];
+        let is_flip = |&at: &usize| {
+            matches!(&routine.body[at].kind, Action::Assign(target, value)
+                if target.variable().map(|id| Variable::new(index, id)) == Some(test.flag)
+                    && truth(value) == Some(!test.wants_set))
+        };
+        let goes_on = |&at: &usize| !matches!(routine.body[at].kind, Action::Return(_));
+        let first = statements.start;
+        let flip = statements.take_while(goes_on).find(is_flip);
+        flip.is_some_and(|at| branch_depths(routine, first..at + 1).pop() == Some(0))
     };
-    let is_unconditional =
-        |at: usize| branch_depths(routine, branch.start..at + 1).pop() == Some(0);
-    branch.len() > 1 && branch.clone().find(is_flip).is_some_and(is_unconditional)
+    let called = callees(program, (index, branch.start));
+    called
+        .into_iter()
+        .any(|(callee, at)| flips_within(callee, at..program.routines[callee].body.len()))
+        || branch.len() > 1 && flips_within(index, branch)
 }
 
 /// A flag is no counter. One that the game sets, as in `IF HIT THEN HIT=FALSE`, signals an event.

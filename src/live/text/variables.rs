@@ -1,11 +1,13 @@
 //! Which variables a statement assigns and mentions.
 
+use foldhash::{HashMap, HashSet};
+
 use super::flow::Place;
 use crate::basic::VariableName;
-use crate::basic::tree::{self, Action, Expr, Program, Term, VariableId};
+use crate::basic::tree::{self, Action, Expr, MAIN, Name, Program, Term, VariableId};
 
 /// A variable of one version of a program.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Variable {
     Global(usize),
     Local { routine: usize, index: usize },
@@ -86,4 +88,30 @@ pub fn nodes(mut pending: Vec<&Expr>) -> impl Iterator<Item = &Expr> {
 /// The variables in these expressions, once for each mention.
 pub fn mentioned(routine: usize, expressions: Vec<&Expr>) -> impl Iterator<Item = Variable> {
     nodes(expressions).filter_map(move |expr| Some(Variable::new(routine, expr.variable()?)))
+}
+
+/// The names of the arrays that seem to be the columns of one table: a FOR loop or a DEF subscripts
+/// them with the same variable.
+pub fn tables(program: &Program) -> Vec<HashSet<Name>> {
+    let mut tables: HashMap<(Place, Variable), HashSet<Name>> = HashMap::default();
+    let mut last_next = (MAIN, 0);
+    for (place @ (routine, _), action) in statements(program) {
+        if let Action::For(.., next) = action {
+            last_next = last_next.max((routine, *next));
+        }
+        let scope = match routine {
+            _ if place < last_next => last_next,
+            MAIN => continue,
+            _ => (routine, 0),
+        };
+        for expr in nodes(action.expressions()) {
+            if let Term::Index(parts) = &expr.kind
+                && let (Some(array), Some(row)) = (parts[0].variable(), parts[1].variable())
+            {
+                let name = Variable::new(routine, array).declaration(program).name.clone();
+                tables.entry((scope, Variable::new(routine, row))).or_default().insert(name);
+            }
+        }
+    }
+    tables.into_values().collect()
 }

@@ -51,6 +51,13 @@ fn a_state_that_a_title_screen_gave_cannot_be_renumbered() {
 }
 
 #[test]
+fn a_state_in_the_locals_of_the_running_def_cannot_be_renumbered() {
+    let text = "GAME\nDEF GAME:VAR PLAY=1,OVER=2\n\
+        WHILE 1:IF !STATE THEN STATE=PLAY\nIF STATE==OVER THEN BEEP\nVSYNC:WEND:END";
+    assert_clash(Game::new(text), "PLAY=1,OVER=2", "PLAY=2,OVER=1");
+}
+
+#[test]
 fn quantities_are_no_codes() {
     let always = "IF HP==FULL THEN GLOW=1\nX=MIN(X+1,EDGE):TRAIL[T MOD 4]=X*ZOOM";
     let mut game = game("FULL=9:EDGE=2:ZOOM=2:DIM TRAIL[4]", "HP=FULL", always);
@@ -65,7 +72,8 @@ fn fields_that_are_in_use_cannot_change_places() {
     }
 }
 
-const TABLES: [(&str, &str); 5] = [
+const TABLES: [(&str, &str); 6] = [
+    ("DIM X[0],DEAD[9]:FOR I=0 TO N-1:READ V,Y:PUSH X,V:DEAD[I]=X[I]<0:NEXT", "DEAD[1]=1"),
     ("DIM X[N],DEAD[N]:FOR I=0 TO N-1:READ X[I],Y:NEXT", "DEAD[1]=1"),
     ("DIM X[9],Y[9],ALIVE[9]:FOR I=0 TO N-1:READ X[I],Y[I]:ALIVE[I]=1:NEXT", "ALIVE[1]=0"),
     ("DIM E[N,3]:FOR I=0 TO N-1:READ E[I,0],E[I,1]:NEXT", "E[1,2]=1"),

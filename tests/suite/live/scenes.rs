@@ -224,7 +224,13 @@ fn set_up_is_found_where_the_text_does_not_show_the_loop() {
 
 #[test]
 fn what_play_adds_up_inside_set_up_is_not_added_again() {
-    for hit in ["DEC HP,DMG", "HP=MAX(0,HP-DMG)", "HURT", "DEC HP,DMG:IF HP<0 THEN END\n"] {
+    for hit in [
+        "DEC HP,DMG",
+        "FOR I=1 TO 1:DEC HP,DMG:NEXT",
+        "HP=MAX(0,HP-DMG)",
+        "HURT",
+        "DEC HP,DMG:IF HP<0 THEN END\n",
+    ] {
         for shape in [
             "WHILE 1:IF MAINCNT==2 THEN BGCLR:X=5:HIT\nVSYNC:WEND",
             "@S:X=5:REPEAT:VSYNC:UNTIL MAINCNT==2:HIT\nGOTO @S",
@@ -264,6 +270,7 @@ fn a_branch_that_a_flag_lets_run_once_is_set_up() {
     for play in [
         "WHILE 1:IF !READY THEN READY=1:SET_UP\nVSYNC:WEND",
         "WHILE 1:VSYNC:IF READY==FALSE THEN SET_UP:READY=TRUE\nWEND",
+        "WHILE 1:IF !READY THEN GOSUB @BEGIN\nVSYNC:WEND\n@BEGIN:SET_UP:READY=1:RETURN",
         "FIRST=1\n@L:IF FIRST THEN SET_UP:FIRST=0\nVSYNC:GOTO @L",
         "WHILE 1:BEGIN:VSYNC:WEND\nDEF BEGIN:IF READY THEN RETURN\nREADY=1:SET_UP:END",
         "WHILE 1:ON MAINCNT>1 GOSUB @A,@B:VSYNC:WEND\n@A:RETURN\n@B:IF !READY THEN READY=1:SET_UP\nRETURN",
@@ -290,6 +297,7 @@ fn a_flag_that_marks_an_event_makes_no_set_up() {
 fn an_edited_line_that_only_play_has_run_is_named() {
     let mut game = Game::new("WHILE 1\nIF T==0 THEN SP=2\nIF T==99 THEN K=2\nJ=2:INC T:VSYNC:WEND");
     assert_eq!(game.try_edit("SP=2", "SP=4").unwrap().not_run.unwrap().line(), 2);
+    assert!(game.try_edit("SP=4", "SP=J*4").unwrap().not_run.is_some());
     for (old, new) in [("K=2", "K=4"), ("J=2", "J=4")] {
         assert!(game.try_edit(old, new).unwrap().not_run.is_none());
     }

@@ -6,6 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::Binding;
 use super::values::{Heaps, Held, Versions};
+use crate::basic::tree::Name;
 use crate::basic::value::Value;
 use crate::merge::{Change, Clash, Effect, Part, Report, moved_items};
 
@@ -27,6 +28,7 @@ struct Arrays {
 pub(super) fn merge_contents(
     heaps: &mut Heaps,
     bindings: &[Binding],
+    are_columns: &dyn Fn(&Name, &Name) -> bool,
     report: &mut Report,
 ) -> Result<Partners, Clash> {
     let partners = Partners {
@@ -39,19 +41,19 @@ pub(super) fn merge_contents(
         if let Some(arrays) = binding.values.base.and_then(|base| partners.of(base))
             && seen.insert(arrays.base)
         {
-            all.push((Part::Variable(binding.name.name.clone()), arrays));
+            all.push((binding.name.name.clone(), arrays));
         }
     }
-    let is_edited = |(_, arrays): &&(Part, Arrays)| {
+    let is_edited = |(_, arrays): &&(Name, Arrays)| {
         heaps.in_base(arrays.base) != heaps.in_theirs(arrays.theirs)
     };
     let edited = Vec::from_iter(all.iter().filter(is_edited));
-    for (part, arrays) in &edited {
-        check_numbering(heaps, part, *arrays, &all)?;
+    for (name, arrays) in &edited {
+        check_numbering(heaps, name, *arrays, &all, are_columns)?;
     }
-    for (part, arrays) in edited {
+    for (name, arrays) in edited {
         let effect = merge_elements(heaps, *arrays)?;
-        report.add(part.clone(), effect);
+        report.add(Part::Variable(name.clone()), effect);
     }
     Ok(partners)
 }
@@ -94,12 +96,13 @@ fn count_differences(a: Held, b: Held) -> usize {
 }
 
 /// Refuses an edit that moves elements of an array, if the game has changed them, or the same rows
-/// of an array that has as many rows. Such arrays are usually the columns of one table.
+/// of another column of its table. Arrays that have equally many rows are taken for such columns.
 fn check_numbering(
     heaps: &Heaps,
-    part: &Part,
+    name: &Name,
     edited: Arrays,
-    all: &[(Part, Arrays)],
+    all: &[(Name, Arrays)],
+    are_columns: &dyn Fn(&Name, &Name) -> bool,
 ) -> Result<(), Clash> {
     let base = heaps.in_base(edited.base);
     let theirs = heaps.in_theirs(edited.theirs);
@@ -119,20 +122,22 @@ fn check_numbering(
         moved.extend(first..base_items.len());
     }
     if moved.iter().any(|&index| has_game_changed(heaps, edited, index..index + 1)) {
-        return Err(Clash::Renumbered(part.clone()));
+        return Err(Clash::Renumbered(Part::Variable(name.clone())));
     }
 
     let [base_rows, their_rows] =
         [&base_items, &their_items].map(|it| Vec::from_iter(it.chunks(row_length(base).max(1))));
     let is_blank = |row: &&[Held]| row.iter().all(|item| item.is_blank());
     let moved_rows = moved_items(Change::new(&base_rows[..], &their_rows[..]), is_blank);
-    for (part, other) in all {
+    for (other_name, other) in all {
         let column = heaps.in_base(other.base);
         let length = row_length(column);
         let is_changed =
             |row: &usize| has_game_changed(heaps, *other, row * length..(row + 1) * length);
-        if column.sizes()[0] == base.sizes()[0] && moved_rows.iter().any(is_changed) {
-            return Err(Clash::Renumbered(part.clone()));
+        if moved_rows.iter().any(is_changed)
+            && (column.sizes()[0] == base.sizes()[0] || are_columns(name, other_name))
+        {
+            return Err(Clash::Renumbered(Part::Variable(other_name.clone())));
         }
     }
     Ok(())

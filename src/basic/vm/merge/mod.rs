@@ -69,11 +69,13 @@ impl Call<'_> {
 
 impl Vm {
     /// Merges the variables. This VM and theirs run the new text, and the base runs the old.
+    /// `are_columns` says whether the text uses two arrays as columns of one table.
     /// After a clash, this VM is fit only to be dropped.
     pub fn merge(
         &mut self,
         change: Change<Vm>,
         exceptions: &Exceptions,
+        are_columns: &dyn Fn(&Name, &Name) -> bool,
         report: &mut Report,
     ) -> Result<(), Clash> {
         let mut bindings = self.global_bindings(change);
@@ -84,7 +86,7 @@ impl Vm {
         }
 
         let mut heaps = Heaps::new(&mut self.memory.heap, change.of(|vm| &vm.memory.heap));
-        let arrays = arrays::merge_contents(&mut heaps, &bindings, report)?;
+        let arrays = arrays::merge_contents(&mut heaps, &bindings, are_columns, report)?;
         let mut new_values = Vec::new();
         for binding in &bindings {
             let mut effect = Effect::default();
@@ -127,10 +129,17 @@ impl Vm {
         Ok(())
     }
 
-    /// What a global holds, if that is a number or an array of numbers.
-    pub fn numbers_in(&self, slot: usize, name: &str) -> Option<Vec<f64>> {
-        let scope = &self.program(slot)?.globals;
-        let value = Variables { scope, values: &self.memory.globals[slot] }.find(name)?;
+    /// What a global or a pending call's local holds, if that is a number or an array of numbers.
+    pub fn numbers_in(&self, variable: &VariableName) -> Option<Vec<f64>> {
+        let VariableName { slot, routine, name } = variable;
+        let variables = if routine.is_some() {
+            let mut calls = self.calls().into_iter();
+            let call = calls.find(|call| call.slot == *slot && call.routine.name == *routine)?;
+            Variables { scope: &call.routine.locals, values: &self.memory.stack[call.locals] }
+        } else {
+            Variables { scope: &self.program(*slot)?.globals, values: &self.memory.globals[*slot] }
+        };
+        let value = variables.find(name)?;
         match value.ty() {
             Type::IntArray | Type::RealArray => Some(self.heap().array(value).numbers().collect()),
             _ => Some(vec![value.to_real()?]),
