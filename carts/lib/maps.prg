@@ -54,7 +54,7 @@ DEF MAP_LOAD NAME$
   'This finds nothing, but it lets egao suggest the file that was meant.
   LOAD "DAT:"+STEM$+".TMX",ARRAY%,0
  ENDIF
- IF LEN(ARRAY%)<12 THEN __MAPFAIL "there is no map "+NAME$
+ IF LEN(ARRAY%)<12 THEN __MAPFAIL "there is no .tmx or .tmj map "+NAME$
  IF ARRAY%[0]!=&H4D415031 THEN __MAPFAIL NAME$+" is not a map"
 
  'The tiles' pixels come last, and are not kept.
@@ -96,7 +96,7 @@ DEF __MAPADDLAYER WORDS%,X,Y,SPEEDX#,SPEEDY#
  VAR LAYER%=MAP_LAYERS
  BGSCREEN LAYER%,__MAPCOLUMNS%,__MAPROWS%,MAP_TILESIZE
  BGLOAD LAYER%,WORDS%
- BGOFS LAYER%,0,0,MAP_NUMBER(MAP_LAYER(LAYER%),"Z",400-100*LAYER%)
+ BGOFS LAYER%,0,0,MAX(-256,MIN(MAP_NUMBER(MAP_LAYER(LAYER%),"Z",400-100*LAYER%),1024))
  BGCOLOR LAYER%,&HFFFFFFFF:BGSHOW LAYER%
  __MAPOFFSETX%[LAYER%]=X:__MAPOFFSETY%[LAYER%]=Y
  __MAPSPEEDX#[LAYER%]=SPEEDX#:__MAPSPEEDY#[LAYER%]=SPEEDY#
@@ -456,7 +456,9 @@ END
 DEF MAP_NUMBER(O,NAME$,OTHERWISE)
  VAR AT%=__MAPPROPERTY(O,NAME$)
  IF !AT% THEN RETURN OTHERWISE
- RETURN VAL(__MAPSTRING$(AT%))
+ VAR TEXT$=__MAPSTRING$(AT%)
+ IF LEN(TEXT$)==4 && __UPPER$(TEXT$)=="TRUE" THEN RETURN TRUE
+ RETURN VAL(TEXT$)
 END
 
 'Where a property's value is in __MAP%, or 0. After its class and name, a record has names and values in turn.

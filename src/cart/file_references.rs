@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::file_index::{Form, Listed};
-use super::file_uses::{ComputedName, FileUse, is_open_ended, string_at, uses_among};
+use super::file_uses::{ComputedName, FileUse, file_uses, is_open_ended, string_at, uses_among};
 use super::{File, FileName, Kind, Reference, Resource, Space, Store, folder, tiled};
 use crate::basic::lexer::{TokenKind, tokens};
 use crate::basic::tree::Operator;
@@ -28,6 +28,8 @@ pub(super) struct FileReferences {
     /// The same, where a program adds to them, as in `"DAT:MAP"+STR$(N)`.
     starts: BTreeSet<FileName>,
     computed: BTreeSet<ComputedName>,
+    /// The names that bundled libraries compute, from what a program passes to them.
+    computed_by_libraries: BTreeSet<ComputedName>,
     /// Every string, less any resource. Any of them may end up in a computed name.
     strings: BTreeMap<String, Continuation>,
     /// The starts of the names of pictures that a program computes. One may be empty.
@@ -60,6 +62,11 @@ impl FileReferences {
             let is_read = use_at.get(&token.start).map(|it| it.command.reads());
             self.read_string(&string_at(program, token), is_added_to, is_read);
         }
+    }
+
+    pub fn read_library(&mut self, library: &[u16]) {
+        self.computed_by_libraries
+            .extend(file_uses(library).iter().flat_map(FileUse::computed_names));
     }
 
     /// A map's properties often name the next map, or a tune.
@@ -135,7 +142,7 @@ impl FileReferences {
         files.extend(computed.cloned());
         files.retain(|listed| listed.is_recognised || self.mentions_ending_of(listed));
 
-        for subfolder in self.mentioned_subfolders(store, extent) {
+        for subfolder in self.mentioned_subfolders(store) {
             let index = store.asset_index(&subfolder);
             let assets = index.findable().filter(|listed| {
                 self.starts_name_of(listed)
@@ -148,12 +155,12 @@ impl FileReferences {
         files
     }
 
-    fn mentioned_subfolders(&self, store: &Store, extent: Extent) -> Vec<String> {
+    fn mentioned_subfolders(&self, store: &Store) -> Vec<String> {
         let is_mentioned = |top: &String| {
             let top = top.to_ascii_uppercase();
             let next = self.strings.range(top.clone()..).next();
             next.is_some_and(|(string, _)| string.starts_with(&top))
-                || extent == Extent::Folder && self.strings.contains_key(top.trim_end_matches('/'))
+                || self.strings.contains_key(top.trim_end_matches('/'))
         };
         let tops = folder::subfolders(store.folder(), "").into_iter().filter(is_mentioned);
         tops.flat_map(|top| store.subfolders(&top, MOST_SUBFOLDERS)).collect()
@@ -167,16 +174,16 @@ impl FileReferences {
 
     /// Whether a command computes a name that could find the file.
     fn may_compute(&self, listed: &Listed) -> bool {
-        self.computed.iter().any(|ComputedName { space, ending }| {
-            let mut names = listed.names().chain(listed.stem.clone());
-            names.any(|name| name.space == *space && name.name().ends_with(ending))
-        })
+        self.computed.iter().chain(&self.computed_by_libraries).any(|name| name.may_find(listed))
     }
 
     /// Whether a file beside the program is likely to be one of those with computed names.
     fn suggests(&self, listed: &Listed, extent: Extent) -> bool {
         // Such as LICENSE, or somebody's notes.
         let has_no_ending = listed.form == Form::Text && !listed.path.contains(['.', '/']);
+        // To include a library is no reason to publish every picture, table and recording.
+        let is_open_to_any_name = matches!(listed.form, Form::Map | Form::Tune)
+            || self.computed.iter().any(|name| name.may_find(listed));
         // Only these have endings that tell them from whatever else starts with a common word.
         let least = if listed.form.keeps_extension() {
             Continuation::AddedTo
@@ -184,7 +191,7 @@ impl FileReferences {
             Continuation::Formatted
         };
         let is_start = |start| self.strings.get(start).is_some_and(|&it| it >= least);
-        extent == Extent::Folder && !has_no_ending
+        extent == Extent::Folder && is_open_to_any_name && !has_no_ending
             || self.has_string_for(listed)
             || starts_of(&listed.name).any(is_start)
     }
@@ -200,7 +207,12 @@ impl FileReferences {
             let whole = whole.map(|file| Reference { resource: None, project: None, file });
             continuation != Continuation::None || whole.is_none_or(|it| !store.has(&it))
         };
-        self.has_string_for(listed) || starts_of(&listed.name).any(is_start)
+        // As in `FOLDER$+"/"+NAME$`.
+        let is_in_pieces = listed.names().any(|name| {
+            let mut pieces = name.name().split('/');
+            pieces.all(|piece| self.strings.contains_key(piece))
+        });
+        self.has_string_for(listed) || is_in_pieces || starts_of(&listed.name).any(is_start)
     }
 
     /// `"LEVEL"` is enough for LEVEL2, which a program may name as `"DAT:"+KIND$+STR$(N)`.
@@ -217,6 +229,13 @@ impl FileReferences {
         let ending = listed.name.rfind('.').map_or("", |dot| &listed.name[dot..]);
         !listed.path.to_ascii_lowercase().ends_with(".bak")
             && self.strings.keys().any(|string| string.ends_with(ending))
+    }
+}
+
+impl ComputedName {
+    fn may_find(&self, listed: &Listed) -> bool {
+        let mut names = listed.names().chain(listed.stem.clone());
+        names.any(|name| name.space == self.space && name.name().ends_with(&self.ending))
     }
 }
 

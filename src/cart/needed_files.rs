@@ -3,10 +3,14 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use anyhow::{Result, anyhow};
+
 use super::file_index::{ASSET_EXTENSIONS, Form, has_extension};
 use super::file_references::{Extent, FileReferences};
 use super::open::read_program;
-use super::{Cart, Space, include};
+use super::{Cart, File, Space, include};
+use crate::basic::LF;
+use crate::chips::sound::Tune;
 
 impl Cart {
     /// The paths of the programs that the slots start with, and of all that those can include or load.
@@ -16,11 +20,15 @@ impl Cart {
         self.follow_references(programs, extent).0
     }
 
-    /// Why each picture, table, map or sound that the programs name cannot be read.
+    /// Why each picture, table, map, sound or tune that the programs name cannot be read.
     pub fn unreadable_files(&self) -> Vec<anyhow::Error> {
         let paths = self.needed_files(Extent::Program).into_iter();
         let assets = paths.filter(|path| has_extension(path, &ASSET_EXTENSIONS));
-        assets.filter_map(|path| self.store.file(&path).err()).collect()
+        let check = |path: &str| {
+            let file = self.store.file(path)?;
+            if has_extension(path, &["mml"]) { check_tune(path, &file) } else { Ok(()) }
+        };
+        assets.filter_map(|path| check(&path).err()).collect()
     }
 
     /// Whether this or another program of the folder names the file at a path, or may compute its name.
@@ -70,8 +78,26 @@ impl Cart {
             references.read_program(&program.text());
             return Vec::new();
         };
-        references.read_program(source.text());
-        // A bundled library is in no folder.
-        source.files().iter().filter_map(|file| store.locate(&file.name)).collect()
+        let mut includes = Vec::new();
+        for file in source.files() {
+            // A bundled library is in no folder.
+            match store.locate(&file.name) {
+                Some(path) => {
+                    references.read_program(&file.text);
+                    includes.push(path);
+                }
+                None => references.read_library(&file.text),
+            }
+        }
+        includes
     }
+}
+
+/// Says at which line a tune is not MML.
+fn check_tune(path: &str, tune: &File) -> Result<()> {
+    let text = tune.text();
+    Tune::parse(&text).map(drop).map_err(|error| {
+        let line = text.iter().take(error.position).filter(|&&unit| unit == LF).count() + 1;
+        anyhow!("{path}: line {line}: {}", error.reason)
+    })
 }

@@ -242,13 +242,14 @@ impl Store {
     /// A file that a map refers to.
     fn read_part(&self, path: &str) -> Result<Rc<[u8]>> {
         ensure!(
-            has_extension(path, &PART_EXTENSIONS) && !is_hidden(path),
+            has_extension(path, &PART_EXTENSIONS),
             "{path} cannot be part of a map, which uses only Tiled's own files and PNG pictures: save it as one of those"
         );
+        ensure!(!is_hidden(path), "{path} is hidden, as names that start with a dot are: move it");
         let exact = self.locate(path);
         // A missing file counts as read too, so that the window notices when it appears.
         let bytes = self.bytes(exact.as_deref().unwrap_or(path));
-        ensure!(exact.is_some(), "there is no file {path}: copy it into the cart's folder");
+        ensure!(exact.is_some(), "there is no file {path}: copy it there, and not a link to it");
         bytes
     }
 

@@ -7,7 +7,7 @@ use super::file::File;
 use super::limits::FILE_BYTES;
 use super::plain::decode_text;
 
-/// A title, a subtitle and two rows of headings.
+/// A title and subtitles, of one cell each, and then the headings.
 const MOST_ROWS_OF_WORDS: usize = 4;
 
 /// An array of `[rows, columns]`: of Integers, unless some cell is not written as one.
@@ -25,6 +25,7 @@ pub fn from_csv(bytes: &[u8]) -> Result<File> {
     let mut element = Element::Integer;
     let mut columns = 0;
     let mut rows_of_words = 0;
+    let (mut has_point, mut has_comma) = (false, false);
     let mut row = csv::StringRecord::new();
     while reader.read_record(&mut row)? {
         let line = || {
@@ -35,8 +36,11 @@ pub fn from_csv(bytes: &[u8]) -> Result<File> {
         let used = row.len() - row.iter().rev().take_while(|cell| cell.trim().is_empty()).count();
         let cells = || row.iter().take(used).map(str::trim);
         let may_be_heading = numbers.is_empty() && rows_of_words < MOST_ROWS_OF_WORDS;
-        if used > 0 && may_be_heading && cells().all(is_words) {
-            rows_of_words += 1;
+        // A heading may be "inf", but a row of such words is one of numbers.
+        let are_numbers = || cells().all(|cell| cell.parse::<f64>().is_ok());
+        if may_be_heading && cells().all(is_words) && !are_numbers() {
+            let is_title = cells().filter(|cell| !cell.is_empty()).count() == 1;
+            rows_of_words = if is_title { rows_of_words + 1 } else { MOST_ROWS_OF_WORDS };
             continue;
         }
         for cell in cells() {
@@ -46,6 +50,13 @@ pub fn from_csv(bytes: &[u8]) -> Result<File> {
                 continue;
             }
             element = Element::Real;
+            has_point |= cell.contains('.');
+            has_comma |= cell.contains(',');
+            ensure!(
+                !(has_point && has_comma && decimal_mark == ','),
+                "line {}: the table has both points and commas in its numbers: save it without separators of thousands",
+                line()
+            );
             let real = cell.replace(decimal_mark, ".").parse::<f64>().ok().with_context(|| {
                 let rule = "below its title and headings, a table has a number in every cell";
                 format!("line {}: \"{cell:.20}\" is not a number ({rule})", line())
@@ -78,11 +89,16 @@ fn separator_of(text: &str) -> (u8, usize) {
     (separator.copied().unwrap_or(b','), 0)
 }
 
-/// Whether a cell could be a heading's. A number with one wrong key in it, such as `1O`, could not.
+/// Whether a cell could be a heading's. A value such as `$5` or `TRUE` could not, nor a number with
+/// one wrong key in it, such as `1O`.
 fn is_words(cell: &str) -> bool {
-    let starts_as_number = cell.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c));
     let letters = cell.chars().filter(|c| c.is_alphabetic()).count();
-    cell.parse::<f64>().is_err() && (!starts_as_number || letters >= 2)
+    let least_letters = match cell.find(|c: char| c.is_ascii_digit()) {
+        None => 0,
+        Some(_) if cell.starts_with(char::is_alphabetic) => 1,
+        Some(_) => 2,
+    };
+    letters >= least_letters && !["TRUE", "FALSE"].iter().any(|it| it.eq_ignore_ascii_case(cell))
 }
 
 /// `None` for an array of more than two dimensions.
@@ -122,7 +138,7 @@ mod tests {
             "1;2;3\n4;-1;6,0",
             "1\t2\t3\n4\t-1\t6",
             "1,\t2,\t3\r4,\t-1,\t6\r",
-            "hp,speed,2nd wave\n1,2,3\n4,-1,6",
+            "inf,x1,2nd wave\n1,2,3\n4,-1,6",
             "\"Enemies; easy, 2024\",,\n,,\n,speed,#\n1,2,3\n4,-1,6",
             "Gegner, leicht;;\nLeben;Tempo;Punkte\n1;2;3\n4;-1;6,0",
             "sep=|\r\na|b|c\r\n1|2|3\r\n4|-1|6\r\n",
@@ -142,7 +158,15 @@ mod tests {
 
     #[test]
     fn a_slip_in_the_first_row_is_not_taken_for_a_heading() {
-        for text in ["x,2\n3,4", "1O\n20", "a,b\nc,d"] {
+        for text in [
+            "x,2\n3,4",
+            "1O\n20",
+            "a,b\nc,d",
+            "a,b\nyes,no\n3,4",
+            "TRUE,FALSE\n3,4",
+            "$1,$2\n3,4",
+            "1.200;2,5",
+        ] {
             assert!(csv(text).is_err(), "{text:?}");
         }
     }

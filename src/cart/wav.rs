@@ -1,9 +1,9 @@
 //! A WAV file as an array of samples, which PCMSTREAM plays as it is.
+//!
+//! The chunks are read here, since hound misreads 24 bits in 32, and refuses a file with a chunk of
+//! odd length or one that was written to a pipe.
 
-use std::io::Cursor;
-
-use anyhow::{Result, anyhow, ensure};
-use hound::{SampleFormat, WavReader};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::data::Element;
 use super::file::File;
@@ -14,30 +14,31 @@ const LONGEST_SECONDS: u64 = 60;
 const RATES: std::ops::RangeInclusive<u32> = 1000..=384_000;
 const FULL_SCALE: f64 = 32768.0;
 
+const CUT_OFF: &str = "the WAV is cut off: save it again";
+
+/// What the `fmt ` chunk says.
+struct Format {
+    is_float: bool,
+    channels: usize,
+    rate: u32,
+    /// The bytes that one channel's sample takes up. Any bits that it does not use are the lowest.
+    width: usize,
+}
+
 /// One channel of signed 16-bit samples, at the PCM stream's usual rate.
 pub fn decode(bytes: &[u8]) -> Result<File> {
-    let mut reader = WavReader::new(Cursor::new(bytes)).map_err(unreadable)?;
-    let spec = reader.spec();
-    let rate = spec.sample_rate;
-    ensure!(RATES.contains(&rate), "a WAV has 1,000 to 384,000 samples a second, and not {rate}");
-    // A program that writes to a pipe cannot know the length, and gives the largest there is.
-    let count = bytes.len().min(reader.len() as usize);
-    let samples: Vec<f64> = match spec.sample_format {
-        SampleFormat::Float => read_all(reader.samples::<f32>(), count, 1.0),
-        SampleFormat::Int => {
-            let full_scale = libm::exp2(f64::from(spec.bits_per_sample) - 1.0);
-            read_all(reader.samples::<i32>(), count, full_scale)
-        }
-    }?;
-    let channels = usize::from(spec.channels);
-    let mono: Vec<f64> = samples
-        .chunks_exact(channels)
-        .map(|all| all.iter().sum::<f64>() / channels as f64)
-        .collect();
+    let (format, data) = format_and_data(bytes)?;
+    let rate = format.rate;
+    let frames = data.chunks_exact(format.channels * format.width);
     ensure!(
-        mono.len() as u64 <= LONGEST_SECONDS * u64::from(rate),
+        frames.len() as u64 <= LONGEST_SECONDS * u64::from(rate),
         "the sound is longer than the {LONGEST_SECONDS} seconds that BASIC's memory holds: shorten it"
     );
+    let mean = |frame: &[u8]| {
+        let levels = frame.chunks(format.width).map(|sample| format.level(sample));
+        levels.sum::<f64>() / format.channels as f64
+    };
+    let mono: Vec<f64> = frames.map(mean).collect();
 
     let length = (mono.len() as u64 * u64::from(Pcm::DEFAULT_RATE)).div_ceil(rate.into()) as u32;
     let step = f64::from(rate) / f64::from(Pcm::DEFAULT_RATE);
@@ -48,21 +49,66 @@ pub fn decode(bytes: &[u8]) -> Result<File> {
     File::from_numbers(Element::Integer, &[length], resampled)
 }
 
-fn read_all<T: Into<f64>>(
-    samples: impl Iterator<Item = hound::Result<T>>,
-    count: usize,
-    full_scale: f64,
-) -> Result<Vec<f64>> {
-    let scaled = |sample: hound::Result<T>| Ok(sample.map_err(unreadable)?.into() / full_scale);
-    samples.take(count).map(scaled).collect()
+fn format_and_data(bytes: &[u8]) -> Result<(Format, &[u8])> {
+    /// A program that writes to a pipe cannot know the length. It gives 0, or this or more.
+    const UNKNOWN_LENGTH: usize = 0x7FFF_0000;
+    let is_wav = bytes.starts_with(b"RIFF") && bytes.get(8..12) == Some(b"WAVE");
+    ensure!(is_wav, "this is not a WAV: save it as one");
+    let mut format = None;
+    let mut rest = &bytes[12..];
+    loop {
+        let (name, after_name) = rest.split_first_chunk::<4>().context(CUT_OFF)?;
+        let (length, body) = after_name.split_first_chunk().context(CUT_OFF)?;
+        let length = u32::from_le_bytes(*length) as usize;
+        if name == b"data" {
+            let is_streamed = length == 0 || length >= UNKNOWN_LENGTH;
+            let data = if is_streamed { body } else { body.get(..length).context(CUT_OFF)? };
+            return Ok((format.context("the WAV is damaged: it does not give its format")?, data));
+        }
+        let chunk = body.get(..length).context(CUT_OFF)?;
+        if name == b"fmt " {
+            format = Some(Format::read(chunk)?);
+        }
+        rest = body.get(length.next_multiple_of(2)..).context(CUT_OFF)?;
+    }
 }
 
-fn unreadable(error: hound::Error) -> anyhow::Error {
-    match error {
-        hound::Error::IoError(_) => anyhow!("the WAV is cut off: save it again"),
-        _ => anyhow!(
-            "not a readable WAV ({error}): save it uncompressed, as 8- to 32-bit PCM or 32-bit float"
-        ),
+impl Format {
+    fn read(chunk: &[u8]) -> Result<Format> {
+        const INTEGER: u16 = 1;
+        const FLOAT: u16 = 3;
+        /// The real encoding then follows, at the start of a GUID.
+        const EXTENSIBLE: u16 = 0xFFFE;
+        let word = |at: usize| {
+            let pair = chunk.get(at..).and_then(|rest| rest.first_chunk());
+            pair.map(|&pair| u16::from_le_bytes(pair)).context(CUT_OFF)
+        };
+        let encoding = if word(0)? == EXTENSIBLE { word(24)? } else { word(0)? };
+        let channels = usize::from(word(2)?);
+        let rate = u32::from(word(4)?) | u32::from(word(6)?) << 16;
+        let width = usize::from(word(12)?).checked_div(channels).unwrap_or(0);
+        if !matches!((encoding, width), (INTEGER, 1..=4) | (FLOAT, 4 | 8)) {
+            bail!("the WAV's encoding is not PCM or float: save it uncompressed");
+        }
+        ensure!(
+            RATES.contains(&rate),
+            "a WAV has 1,000 to 384,000 samples a second, and not {rate}"
+        );
+        Ok(Format { is_float: encoding == FLOAT, channels, rate, width })
+    }
+
+    /// A sample's level, from -1 to 1.
+    fn level(&self, sample: &[u8]) -> f64 {
+        let mut word = [0; 8];
+        word[8 - sample.len()..].copy_from_slice(sample);
+        let bits = u64::from_le_bytes(word);
+        match (self.is_float, self.width) {
+            (true, 4) => f32::from_bits((bits >> 32) as u32).into(),
+            (true, _) => f64::from_bits(bits),
+            // Only 8-bit samples are unsigned.
+            (false, 1) => f64::from(sample[0]) / 128.0 - 1.0,
+            (false, _) => bits as i64 as f64 / -(i64::MIN as f64),
+        }
     }
 }
 

@@ -77,7 +77,8 @@ impl Context {
         packing.keep_id(&*self.platform);
         let verb = if self.platform.has_visible_files() { "Exported" } else { "Downloaded" };
         let report = packing.report(MOST_NAMED).join(" ");
-        let tone = if packing.trial_error.is_some() { Tone::Warning } else { Tone::Good };
+        let has_stopped = packing.trial_error.is_some() || packing.trial_stop.is_some();
+        let tone = if has_stopped { Tone::Warning } else { Tone::Good };
         Ok(Notice::new(tone, format!("{verb} {}. {report}", path.display())))
     }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Result, ensure};
 use tiled::{Color, ObjectShape, Properties, PropertyValue, TilesetLocation};
 
+use super::reader::path_in_cart;
 use super::scene::{Grid, PlacedObject, Scene, TileKey};
 use super::sheet::Sheet;
 use crate::cart::{Data, Element, File};
@@ -115,13 +116,17 @@ fn colour_code(Color { alpha, red, green, blue }: Color) -> i32 {
 /// The objects, the map itself, its layers, and then the tiles that have a class or properties.
 fn records<'a>(scene: &'a Scene, sheet: &'a Sheet) -> impl Iterator<Item = Record> {
     let map = scene.map;
-    let objects = scene.objects.iter().map(|placed| object_record(placed, sheet));
+    let objects = scene.objects.iter().map(|placed| object_record(placed, map, sheet));
     let [width, height] = [scene.columns, scene.rows].map(|cells| (cells * map.tile_width) as f32);
     let bounds = [0.0, 0.0, width, height];
     let itself = Record { bounds, ..Record::new(&map.user_type, "", &map.properties) };
-    let layers = scene.grids.iter().map(move |Grid { layer, .. }| Record {
-        bounds,
-        ..Record::new(&layer.user_type, &layer.name, &layer.properties)
+    let layers = scene.grids.iter().map(move |Grid { layer, groups, .. }| {
+        let mut record =
+            Record { bounds, ..Record::new(&layer.user_type, &layer.name, &Properties::new()) };
+        for owner in groups.iter().chain([layer]) {
+            record.set_all("", &owner.properties);
+        }
+        record
     });
     let tiles = sheet.numbers.iter().filter_map(|(key, &number)| {
         let tile = map.tilesets()[key.tileset].get_tile(key.id)?;
@@ -131,7 +136,7 @@ fn records<'a>(scene: &'a Scene, sheet: &'a Sheet) -> impl Iterator<Item = Recor
     objects.chain([itself]).chain(layers).chain(tiles)
 }
 
-fn object_record(placed: &PlacedObject, sheet: &Sheet) -> Record {
+fn object_record(placed: &PlacedObject, map: &tiled::Map, sheet: &Sheet) -> Record {
     let object = &placed.object;
     let mut record =
         Record { bounds: placed.bounds, class: object.user_type.clone(), ..Record::default() };
@@ -149,7 +154,14 @@ fn object_record(placed: &PlacedObject, sheet: &Sheet) -> Record {
         _ => {}
     }
     if let Some(shown) = object.get_tile() {
-        if let &TilesetLocation::Map(tileset) = shown.tileset_location() {
+        let tileset = match shown.tileset_location() {
+            TilesetLocation::Map(index) => Some(*index),
+            TilesetLocation::Template(tileset) => {
+                let path = path_in_cart(&tileset.source).ok();
+                map.tilesets().iter().position(|own| path_in_cart(&own.source).ok() == path)
+            }
+        };
+        if let Some(tileset) = tileset {
             let key = TileKey { tileset, id: shown.id() };
             record.tile = sheet.numbers.get(&key).copied().unwrap_or(0);
         }

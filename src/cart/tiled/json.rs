@@ -15,6 +15,13 @@ pub(super) fn to_element(json: &str) -> Result<Element> {
     let value: Value = serde_json::from_str(json).context("the JSON is damaged")?;
     ensure!(depth(&value) <= DEEPEST, "values may be nested at most {DEEPEST} deep");
     let root = value.as_object().context("this is not a file of Tiled's")?;
+    let has_old_properties = |json: &Object| {
+        json.contains_key("tileproperties") || json.get("properties").is_some_and(Value::is_object)
+    };
+    ensure!(
+        !objects_in(root, "tilesets").chain([root]).any(has_old_properties),
+        "its properties are in the form of Tiled 1.1 or older: open it in a newer Tiled, and save it"
+    );
     if root.contains_key("layers") {
         Ok(map(root))
     } else if root.contains_key("object") {

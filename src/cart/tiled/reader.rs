@@ -30,7 +30,8 @@ pub(super) fn read_map(
     let tilesets = root.children_named("tileset");
     let first_gids: Vec<u32> = tilesets.map(|it| it.number("firstgid")).collect::<Result<_>>()?;
     ensure!(first_gids.len() <= MOST_PARTS, "a map may use at most {MOST_PARTS} tilesets");
-    let mut tidier = Tidier { is_infinite: root.get("infinite") == Some("1"), ..Tidier::default() };
+    let is_infinite = root.get("infinite") == Some("1");
+    let mut tidier = Tidier { path, is_infinite, ..Tidier::default() };
     tidier.tidy(&mut root)?;
 
     let reader = Reader { map: Some(root.to_xml()), read_part, parts_read: 0 };
@@ -104,6 +105,10 @@ impl Reader<'_> {
     fn tileset_or_template(&mut self, path: &Path) -> Result<String> {
         self.parts_read += 1;
         ensure!(self.parts_read <= MOST_PARTS, "a map may use at most {MOST_PARTS} files");
+        // This tileset is built into Tiled, and stays in a map once it has been looked at.
+        if path.ends_with(":/automap-tiles.tsx") {
+            return Ok("<tileset tilewidth='32' tileheight='32' tilecount='0' columns='0'/>".into());
+        }
         let path = path_in_cart(path)?;
         let bytes = (self.read_part)(&path)?;
         let tidied = || {
@@ -118,7 +123,7 @@ impl Reader<'_> {
             for child in &mut root.children {
                 child.remove("template");
             }
-            Tidier::default().tidy(&mut root)?;
+            Tidier { path: &path, ..Tidier::default() }.tidy(&mut root)?;
             Ok(root.to_xml())
         };
         tidied().with_context(|| path.clone())
@@ -137,13 +142,15 @@ impl tiled::ResourceReader for Reader<'_> {
 
 /// Puts elements into the form that the crate is safe with, and applies the limits.
 #[derive(Default)]
-struct Tidier {
+struct Tidier<'a> {
+    /// The file's path within the cart.
+    path: &'a str,
     is_infinite: bool,
     tile_layers: usize,
     objects: usize,
 }
 
-impl Tidier {
+impl Tidier<'_> {
     fn tidy(&mut self, element: &mut Element) -> Result<()> {
         match &*element.name {
             "layer" => {
@@ -174,7 +181,7 @@ impl Tidier {
             "tileset" => {
                 // The picture says how many tiles there are, and the crate would make room for each.
                 element.set("tilecount", 0);
-                element.set("columns", element.get("columns").unwrap_or("0").to_owned());
+                element.set("columns", 0);
                 element.children.retain(|child| child.name != "wangsets");
             }
             "tile" => element.children.retain(|child| child.name != "objectgroup"),
@@ -187,7 +194,7 @@ impl Tidier {
                 element.set("width", 0);
                 element.set("height", 0);
             }
-            "property" | "item" => tidy_property(element),
+            "property" | "item" => self.tidy_property(element),
             _ => {}
         }
         element.children.iter_mut().try_for_each(|child| self.tidy(child))
@@ -226,12 +233,20 @@ impl Tidier {
         layer.children.push(plain);
         Ok(())
     }
-}
 
-/// The crate would round a float to 32 bits, and refuses a colour that is not set.
-fn tidy_property(property: &mut Element) {
-    let is_unset = property.get("value") == Some("");
-    if property.get("type") == Some("float") || is_unset {
-        property.set("type", "string");
+    fn tidy_property(&self, property: &mut Element) {
+        let value = property.get("value").unwrap_or_default();
+        match property.get("type") {
+            Some("class" | "list") => {}
+            // Tiled gives a path from this file, and LOAD takes one from the cart's folder.
+            Some("file") if !value.is_empty() => {
+                if let Ok(path) = path_in_cart(&Path::new(self.path).with_file_name(value)) {
+                    property.set("value", path);
+                }
+            }
+            // The crate would round a float to 32 bits, and refuses a colour that is not set.
+            kind if kind == Some("float") || value.is_empty() => property.set("type", "string"),
+            _ => {}
+        }
     }
 }

@@ -31,6 +31,8 @@ pub(super) struct Look {
 
 pub(super) struct Grid<'a> {
     pub layer: Layer<'a>,
+    /// The groups that it is in, from the outermost.
+    pub groups: Vec<Layer<'a>>,
     pub look: Look,
     /// Row by row.
     pub cells: Vec<Option<Cell>>,
@@ -56,15 +58,16 @@ pub(super) struct Scene<'a> {
 impl<'a> Scene<'a> {
     pub fn of(map: &'a Map) -> Result<Scene<'a>> {
         let mut layers = Vec::new();
-        flatten(map.layers(), Look::PLAIN, &mut layers);
+        flatten(map.layers(), &[], &mut layers);
         let (origin, [columns, rows]) = extent(map, &layers);
         count_cells(columns, rows)?;
         let mut scene = Scene { map, columns, rows, grids: Vec::new(), objects: Vec::new() };
-        for (layer, look) in layers {
+        for (layer, groups) in layers {
+            let look = groups.iter().chain([&layer]).fold(Look::PLAIN, Look::with);
             match layer.layer_type() {
                 LayerType::Tiles(tiles) => {
                     let cells = scene.cells(&tiles, origin);
-                    scene.grids.push(Grid { layer, look, cells });
+                    scene.grids.push(Grid { layer, groups, look, cells });
                 }
                 LayerType::Objects(objects) => {
                     let shift = [0, 1].map(|axis| {
@@ -116,22 +119,25 @@ impl Look {
     }
 }
 
+/// Lists the layers that are no groups, each with the groups that it is in.
 fn flatten<'a>(
     layers: impl Iterator<Item = Layer<'a>>,
-    outer: Look,
-    flat: &mut Vec<(Layer<'a>, Look)>,
+    groups: &[Layer<'a>],
+    flat: &mut Vec<(Layer<'a>, Vec<Layer<'a>>)>,
 ) {
     for layer in layers {
-        let look = outer.with(&layer);
         match layer.as_group_layer() {
-            Some(group) => flatten(Vec::from_iter(group.layers()).into_iter(), look, flat),
-            None => flat.push((layer, look)),
+            Some(group) => {
+                let inner = Vec::from_iter(group.layers());
+                flatten(inner.into_iter(), &[groups, &[layer]].concat(), flat);
+            }
+            None => flat.push((layer, groups.to_vec())),
         }
     }
 }
 
 /// The top left cell and the size. An infinite map reaches as far as its chunks do.
-fn extent(map: &Map, layers: &[(Layer, Look)]) -> ([i32; 2], [u32; 2]) {
+fn extent(map: &Map, layers: &[(Layer, Vec<Layer>)]) -> ([i32; 2], [u32; 2]) {
     let mut chunks = Vec::new();
     for (layer, _) in layers {
         if let Some(TileLayer::Infinite(tiles)) = layer.as_tile_layer() {
@@ -161,7 +167,7 @@ fn bg_attributes(tile: &tiled::LayerTileData) -> u16 {
     turn | (LEFT_RIGHT * u16::from(left_right)) | (TOP_BOTTOM * u16::from(top_bottom))
 }
 
-fn bounds(object: &tiled::Object, shift: [f32; 2]) -> [f32; 4] {
+fn bounds(object: &tiled::Object, mut shift: [f32; 2]) -> [f32; 4] {
     let [mut width, mut height] = match object.shape {
         ObjectShape::Rect { width, height }
         | ObjectShape::Ellipse { width, height }
@@ -172,6 +178,7 @@ fn bounds(object: &tiled::Object, shift: [f32; 2]) -> [f32; 4] {
     let mut anchor = [0.0; 2];
     if let Some(tileset) = object.get_tile().map(|tile| tile.get_tileset()) {
         anchor = anchor_of(tileset.object_alignment);
+        shift = [shift[0] + tileset.offset_x as f32, shift[1] + tileset.offset_y as f32];
         if width == 0.0 && height == 0.0 {
             [width, height] = [tileset.tile_width as f32, tileset.tile_height as f32];
         }

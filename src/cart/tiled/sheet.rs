@@ -219,14 +219,11 @@ impl Cutter<'_> {
     }
 }
 
-/// The file's count of columns wins, so that tiles stay in place when the picture is widened.
+/// As in Tiled, the picture's width gives the count of columns, whatever the file remembers.
 fn corner_in_grid(tileset: &Tileset, picture_width: usize, id: u32) -> [u64; 2] {
     let (margin, spacing) = (u64::from(tileset.margin), u64::from(tileset.spacing));
     let pitch = u64::from(tileset.tile_width) + spacing;
-    let columns = match tileset.columns {
-        0 => ((picture_width as u64 + spacing).saturating_sub(margin) / pitch).max(1),
-        columns => columns.into(),
-    };
+    let columns = ((picture_width as u64 + spacing).saturating_sub(margin) / pitch).max(1);
     let place = [u64::from(id) % columns, u64::from(id) / columns];
     place.map(|at| at.saturating_mul(pitch).saturating_add(margin))
 }

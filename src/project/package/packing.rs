@@ -42,6 +42,8 @@ pub struct Packing {
     id_remark: Option<String>,
     /// The error with which the package stopped when it was tried out, if it did.
     pub trial_error: Option<Rc<Error>>,
+    /// The last line on the screen, if the trial came to a STOP. The libraries give their errors so.
+    pub trial_stop: Option<String>,
 }
 
 impl Packing {
@@ -90,6 +92,9 @@ impl Packing {
             Status::Failed(error) => Some(error.clone()),
             _ => None,
         };
+        let text = trial.hardware.video.screen().console.text();
+        let last_line = text.lines().last().unwrap_or_default().to_owned();
+        let trial_stop = matches!(trial.status(), Status::Stopped).then_some(last_line);
         Ok(Packing {
             package,
             left_out,
@@ -99,6 +104,7 @@ impl Packing {
             own_manifest: own_manifest(location, &cart),
             id_remark: None,
             trial_error,
+            trial_stop,
         })
     }
 
@@ -153,6 +159,10 @@ impl Packing {
                 "In a trial run, the game stopped at {} with {what}",
                 error.location
             ));
+        }
+        if let Some(line) = &self.trial_stop {
+            lines
+                .push(format!("In a trial run, the game came to a STOP, after printing {line:?}."));
         }
         lines.extend(self.id_remark.clone());
         lines

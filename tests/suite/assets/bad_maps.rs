@@ -82,7 +82,13 @@ fn damage_is_named() {
     );
     assert_refused("zlib.tmx", "\"zlib\"", "\"gzip\"", "the layer \"layer 0\" is damaged");
     assert_refused("csv.tmx", "firstgid=\"1\"", "firstgid=\"x\"", "firstgid \"x\"");
-    assert_refused("csv.tmx", "columns=\"5\"", "columns=\"1\"", "its picture has no tile");
+    assert_refused("csv.tmx", "columns=", "margin=\"30\" columns=", "its picture has no tile");
+    assert_refused(
+        "csv.tmj",
+        "\"tilecount",
+        "\"tileproperties\":{},\"tilecount",
+        "Tiled 1.1 or older",
+    );
     assert_refused("csv.tmx", "</map>", &"<group>".repeat(100_000), "nested at most");
 }
 

@@ -9,10 +9,10 @@ use crate::sharing::try_pack;
 /// The level's property `next` names another map.
 const GAME: &str = "VAR N=1,F$=\"DAT:A table with a long name\":DIM A[0]\n\
     LOAD \"GRP4:art/Small.png\":?RESULT\n\
-    LOAD F$,A:?A[0],CHKFILE(F$+\" that is missing\"),CHKFILE(\"DAT:nor is this one here\")\n\
+    LOAD \"DAT:A table\"+MID$(F$,11,99),A:?A[0],CHKFILE(F$+\" that is missing\"),CHKFILE(\"DAT:nor is this one here\")\n\
     MAP_LOAD \"maps/level \"+STR$(N):?MAP_OBJECTS\n\
     MAP_LOAD MAP_TEXT$(MAP_ITSELF,\"next\"):?MAP_WIDTH\n\
-    ?WAV_LOAD(\"a long jumping sound\"):MML_PLAY \"music/theme\":?BGMCHK()";
+    ?WAV_LOAD(\"a long jumping sound\"):MML_PLAY \"music\"+\"/\"+\"theme\":?BGMCHK()";
 const OUTPUT: &str = "1\n7   0   0\n5\n96\n255\n1";
 
 fn game_files() -> Vec<(String, Vec<u8>)> {
@@ -21,6 +21,8 @@ fn game_files() -> Vec<(String, Vec<u8>)> {
     files.insert("main.prg".into(), format!("{LIBRARIES}{GAME}").into());
     files.insert("A table with a long name.csv".into(), b"7".into());
     files.insert("a long jumping sound.wav".into(), tone(8000, 8, 1, 0.1));
+    files.insert("bank.csv".into(), b"1".into());
+    files.insert("voice.wav".into(), tone(8000, 8, 1, 0.1));
     files.insert("music/theme.mml".into(), b"L1[C]".into());
     files.into_iter().map(|(path, bytes)| (format!("game/{path}"), bytes)).collect()
 }
@@ -82,4 +84,20 @@ fn the_platformer_can_be_finished_after_a_trip_to_a_3ds_and_back() {
     let replay = include_str!("../../../carts/platformer/replays/whole-game.replay");
     sandbox.write("back/replays/whole-game.replay", replay);
     sandbox.egao("test back").says(0, &["1 passed"]);
+}
+
+#[test]
+fn a_trial_that_a_library_stops_is_reported() {
+    let files = [("game/main.prg", "'#INCLUDE \"maps.prg\"\nMAP_LOAD \"gone\"")];
+    let report = try_pack("game", &files).unwrap().report(8).concat();
+    assert!(report.contains("came to a STOP") && report.contains("map gone"), "{report}");
+}
+
+#[test]
+fn each_bundled_game_can_be_copied_under_another_name() {
+    for name in egao::cart::bundled::names() {
+        let sandbox = Sandbox::with(&[]);
+        sandbox.egao(&format!("new mine --from {name}")).says(0, &[]);
+        sandbox.egao("test mine").says(0, &["1 passed"]);
+    }
 }

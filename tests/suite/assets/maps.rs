@@ -51,6 +51,35 @@ fn each_form_of_map_looks_as_tiled_draws_it() {
 }
 
 #[test]
+fn a_stale_count_of_columns_and_an_unused_tileset_of_tileds_own_change_nothing() {
+    let mut files = tiled_files();
+    let map = String::from_utf8(files["maps/csv.tmx"].clone()).unwrap();
+    let own = "<tileset firstgid='16' source=':/automap-tiles.tsx'/><layer";
+    let map = map.replace("columns=\"5\"", "columns=\"4\"").replace("<layer", own);
+    files.insert("maps/csv.tmx".into(), map.into());
+    assert_shows(&files, "MAP_LOAD \"maps/csv\"", "csv");
+}
+
+#[test]
+fn groups_templates_and_paths_pass_on_what_tiled_means() {
+    let mut files = tiled_files();
+    let map = String::from_utf8(files["maps/large.tmx"].clone()).unwrap();
+    let group = "<group><properties><property name='solid' value='true'/></properties><layer";
+    let objects =
+        "</layer></group><objectgroup><object template='../parts/door.tx'/></objectgroup>";
+    files.insert(
+        "maps/large.tmx".into(),
+        map.replace("<layer", group).replace("</layer>", objects).into(),
+    );
+    let template = "<template><tileset firstgid='1' source='../maps/large.tsx'/><object gid='3'>\
+        <properties><property name='to' type='file' value='cave.tmx'/></properties></object></template>";
+    files.insert("parts/door.tx".into(), template.into());
+    let program =
+        "MAP_LOAD \"maps/large\":?MAP_FLAGSIN(0,0,99,99);MAP_TILEOF(0);MAP_TEXT$(0,\"to\")";
+    assert_eq!(output(&files, program), "13parts/cave.tmx");
+}
+
+#[test]
 fn a_second_map_leaves_nothing_of_the_first() {
     let program = "MAP_LOAD \"maps/level 1\":MAP_CAMERA 50,50:MAP_LOAD \"maps/several\":MAP_LOAD \"MAPS/Small\"";
     assert_shows(&tiled_files(), program, "small");

@@ -65,13 +65,16 @@ fn no_link_leads_out_of_the_cart() {
 
 #[test]
 fn check_names_a_file_that_cannot_be_read() {
-    let program = "'#INCLUDE \"maps.prg\"\nMAP_LOAD \"maps/a\":LOAD \"GRP4:PHOTO\"";
+    let program =
+        "'#INCLUDE \"maps.prg\"\nMAP_LOAD \"maps/a\":LOAD \"GRP4:PHOTO\":?LOAD(\"TXT:TUNE\")";
     let sandbox =
         Sandbox::with(&[("main.prg", program), ("maps/a.tmx", "<map orientation='isometric'/>")]);
+    sandbox.write("tune.mml", "CDE 'fine\nO99C");
     sandbox.write("photo.png", b"\xFF\xD8\xFF");
-    sandbox
-        .egao("check . --strict")
-        .says(1, &["maps/a.tmx: the map is isometric", "photo.png: this is a JPEG"]);
+    sandbox.egao("check . --strict").says(
+        1,
+        &["maps/a.tmx: the map is isometric", "photo.png: this is a JPEG", "tune.mml: line 2: "],
+    );
 }
 
 #[test]

@@ -25,6 +25,27 @@ fn a_wav_of_any_rate_and_depth_reads_as_the_same_samples() {
     }
 }
 
+#[test]
+fn odd_chunks_unknown_lengths_and_wide_samples_are_read() {
+    let chunk =
+        |name: &[u8], length: u32, body: &[u8]| [name, &length.to_le_bytes(), body].concat();
+    let format = |encoding: u8, width: u8| {
+        let rate = 32730u32.to_le_bytes();
+        let usual = [&[0xFE, 0xFF, 1, 0][..], &rate, &[0; 4], &[width, 0, 8 * width, 0]].concat();
+        chunk(b"fmt ", 26, &[&usual[..], &[22, 0, 24, 0, 0, 0, 0, 0, encoding, 0]].concat())
+    };
+    let half: &[u8] = &[0, 0, 0, 0xC0];
+    for chunks in [
+        [format(1, 4), chunk(b"LIST", 3, b"abc\0"), chunk(b"data", 4, half)],
+        [format(1, 4), chunk(b"fact", 8, &[0; 8]), chunk(b"data", u32::MAX, half)],
+        [format(1, 4), Vec::new(), chunk(b"data", 0, half)],
+        [format(3, 8), chunk(b"data", 8, &(-0.5f64).to_le_bytes()), chunk(b"cue ", 2, b"ab")],
+    ] {
+        let files = with_sound([b"RIFF\0\0\0\0WAVE", &chunks.concat()[..]].concat());
+        assert_eq!(output(&files, "DIM A[0]:LOAD \"DAT:sounds/a\",A:?LEN(A);A[0]"), "1-16384");
+    }
+}
+
 /// How long the program is heard for in seconds, and its pitch.
 fn hear(seconds: f64, program: &str) -> (f64, f64) {
     let mut machine = start(&with_sound(tone(44100, 16, 1, seconds)), program);
