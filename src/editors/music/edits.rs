@@ -12,6 +12,8 @@ pub enum Refusal {
     Locked(usize, Locked),
     /// A new length or loop would put the other channels out of step with this one.
     OutOfStep(usize, Locked),
+    /// The same, for channels that do not all go back to one place.
+    UnevenLoops,
     TooLong,
     NotesPastTheEnd,
     HiddenTempo,
@@ -31,6 +33,9 @@ impl fmt::Display for Refusal {
                     "Channel {channel} {why}, so only the text can change the length or the loop"
                 )
             }
+            Self::UnevenLoops => f.write_str(
+                "The channels loop from different places, so only the text can change the length",
+            ),
             Self::TooLong => write!(f, "The roll holds {} bars", MAX_LENGTH / BAR),
             Self::NotesPastTheEnd => f.write_str("There are notes in that bar: delete them first"),
             Self::HiddenTempo => f.write_str("A macro or variable sets the tempo: edit it as text"),
@@ -55,7 +60,7 @@ impl Score {
         }
         let end = added.iter().map(|note| note.end()).max().unwrap_or(0);
         if end > part.length {
-            part.fill_to(self.length);
+            part.fill_to(self.length_in_step(&part, end)?);
         }
         let mut parts = Parts::new();
         if end > self.length {
@@ -120,6 +125,17 @@ impl Score {
         self.channels[channel].part.clone().map_err(|why| Refusal::Locked(channel, why))
     }
 
+    /// The length that a short part needs to reach a tick, with a loop that keeps step with the tune's.
+    fn length_in_step(&self, part: &Part, tick: u32) -> Result<u32, Refusal> {
+        let length = match (part.loop_start(), self.loop_start) {
+            (Some(own_start), Some(start)) if tick <= self.length => {
+                own_start + (tick - own_start).next_multiple_of(self.length - start)
+            }
+            _ => self.length,
+        };
+        if length <= MAX_LENGTH { Ok(length) } else { Err(Refusal::TooLong) }
+    }
+
     /// The parts that make up the tune's length. An empty tune keeps that in channel 0.
     fn used_parts(&self) -> Result<Parts, Refusal> {
         let mut parts = Parts::new();
@@ -141,6 +157,9 @@ impl Score {
             return Err(Refusal::TooLong);
         }
         let mut parts = self.used_parts()?;
+        if parts.values().filter_map(Part::loop_start).any(|start| Some(start) != self.loop_start) {
+            return Err(Refusal::UnevenLoops);
+        }
         parts.retain(|_, part| part.length == self.length || part.length > length);
         for part in parts.values_mut() {
             if part.notes.last().is_some_and(|note| note.end() > length) {

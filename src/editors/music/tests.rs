@@ -196,6 +196,15 @@ fn a_short_loop_is_written_out_when_a_note_is_put_beyond_it() {
 }
 
 #[test]
+fn a_late_echo_stays_in_step() {
+    let tune = score(":0 [C1 D1] :1 R8 [C1 D1] :2 @128 [O2 C4]");
+    let edited = tune.replace_notes(2, &[], &[note(BAR, 48, 38)]).unwrap();
+    let drums = &performance(&edited).channels[2];
+    assert_eq!((drums.loop_start, drums.length), (Some(0), 2 * BAR));
+    assert_eq!(tune.set_length(4 * BAR), Err(Refusal::UnevenLoops));
+}
+
+#[test]
 fn a_tune_cannot_be_cut_short_of_its_notes_or_grow_without_end() {
     let tune = score(":0 R1 C1");
     assert_eq!(tune.set_length(BAR), Err(Refusal::NotesPastTheEnd));

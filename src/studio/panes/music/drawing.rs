@@ -6,10 +6,10 @@ use super::gestures::{Tool, is_at_end};
 use super::view::{Grid, View};
 use super::{MusicEditor, playback};
 use crate::chips::sound::TimedNote;
-use crate::editors::music::{BAR, BEAT, Locked, Refusal, Score, is_drum_kit, key_name};
+use crate::editors::music::{BAR, BEAT, Refusal, Score, is_drum_kit, key_name};
 use crate::platform::Area;
 use crate::studio::context::Context;
-use crate::ui::{Button, Ui, mix, theme};
+use crate::ui::{Ui, mix, theme};
 
 const COLOURS: [u32; 6] =
     [theme::BUILTIN, theme::STRING, theme::NUMBER, theme::KEYWORD, theme::LABEL, theme::ERROR];
@@ -75,7 +75,7 @@ impl MusicEditor {
                 ui.within(whole).fill(Area { x: grid.x_of(tick), width: 2, ..whole }, colour);
             }
         }
-        self.show_hint(ui, footer, score, context);
+        self.draw_hint(ui, footer, score);
     }
 
     /// The wheel scrolls the keys, or the time if it turns above or below them.
@@ -282,16 +282,9 @@ impl MusicEditor {
         }
     }
 
-    fn show_hint(&mut self, ui: &mut Ui, mut footer: Area, score: &Score, context: &mut Context) {
+    fn draw_hint(&self, ui: &mut Ui, mut footer: Area, score: &Score) {
         let channel = self.roll.channel;
         if let Err(why) = score.channels[channel].part {
-            let tooltip = "Turn this channel's macros and repeats into plain notes";
-            let write_out = Button { tooltip, ..Button::toggle("Write it out", true) };
-            if matches!(why, Locked::Macros | Locked::Repeats)
-                && ui.button_right(&mut footer, write_out).is_clicked()
-            {
-                self.apply(score.write_out(channel), context);
-            }
             let text = format!(" {}.", Refusal::Locked(channel, why));
             return ui.label(&mut footer, &text, theme::WARNING);
         }

@@ -16,7 +16,7 @@ use super::Pane;
 use super::files::{EditorKind, OpenEditor, Template};
 use crate::analysis::FilePosition;
 use crate::editors::history::History;
-use crate::editors::music::{Edit, Fault, Mml, NEW_TUNE, Roll, Score, is_drum_kit};
+use crate::editors::music::{Edit, Fault, Locked, Mml, NEW_TUNE, Roll, Score, is_drum_kit};
 use crate::platform::Area;
 use crate::project::{Project, decode_text};
 use crate::studio::context::{Context, Request};
@@ -166,6 +166,23 @@ impl MusicEditor {
         }
     }
 
+    fn offer_to_write_out(
+        &mut self,
+        ui: &mut Ui,
+        footer: &mut Area,
+        score: &Score,
+        context: &mut Context,
+    ) {
+        let channel = self.roll.channel;
+        let tooltip = "Turn this channel's macros and repeats into plain notes";
+        let button = Button { tooltip, ..Button::toggle("Write it out", true) };
+        if matches!(score.channels[channel].part, Err(Locked::Macros | Locked::Repeats))
+            && ui.button_right(footer, button).is_clicked()
+        {
+            self.apply(score.write_out(channel), context);
+        }
+    }
+
     fn show_fault(&self, ui: &mut Ui, area: Area, fault: Fault, context: &mut Context) {
         let mut room = area.inset(ui.column, ui.column);
         let text =
@@ -190,6 +207,7 @@ impl Pane for MusicEditor {
         ui.fill(footer, theme::BAR);
         let text_button = Button { tooltip: "Edit the MML as text", ..Button::new("MML") };
         let wants_text = ui.button_right(&mut footer, text_button).is_clicked();
+        self.offer_to_write_out(ui, &mut footer, &score, context);
 
         // The bars may have edited the tune.
         let score = self.score.clone().unwrap_or(score);
