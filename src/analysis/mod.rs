@@ -3,6 +3,8 @@
 //! Everything here stands on the real lexer and parser. It takes text and gives data, so that
 //! `egao check` and the editor say the same.
 
+pub mod animation;
+pub mod arguments;
 mod cascades;
 mod declarations;
 mod file_names;

@@ -34,7 +34,7 @@ mod short_names;
 mod slot;
 mod store;
 mod subfolders;
-mod table;
+pub mod table;
 pub mod tiled;
 pub(crate) mod wav;
 mod zip_folder;

@@ -92,11 +92,15 @@ pub fn to_bytes(file: &File) -> Option<Vec<u8>> {
 }
 
 pub fn to_png(width: usize, height: usize, pixels: &[u16]) -> Vec<u8> {
+    rgba_of(width, height, pixels).to_png()
+}
+
+pub fn rgba_of(width: usize, height: usize, pixels: &[u16]) -> Rgba {
     let rgba = |&pixel: &u16| {
         let [_, r, g, b] = rgb_from_pixel(pixel).to_be_bytes();
         [r, g, b, if is_opaque(pixel) { 0xFF } else { HIDDEN_COLOUR * u8::from(pixel != 0) }]
     };
-    Rgba { width, height, pixels: pixels.iter().map(rgba).collect() }.to_png()
+    Rgba { width, height, pixels: pixels.iter().map(rgba).collect() }
 }
 
 #[cfg(test)]

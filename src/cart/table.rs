@@ -77,7 +77,7 @@ pub fn from_csv(bytes: &[u8]) -> Result<File> {
 
 /// The separator, and where the table starts. Excel's `sep=;` line names it. Otherwise the last
 /// line shows it, since a title may hold any mark.
-fn separator_of(text: &str) -> (u8, usize) {
+pub fn separator_of(text: &str) -> (u8, usize) {
     let first_line = text.split(['\n', '\r']).next().unwrap_or_default();
     if let [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', separator, ..] =
         *first_line.trim_start_matches('"').as_bytes()

@@ -32,6 +32,18 @@ impl Channel {
         ["XY", "Z", "UV", "I", "R", "S", "C", "V"][self as usize]
     }
 
+    /// The channel of a target such as `XY+`, and whether that is relative.
+    pub fn from_target_name(name: &str) -> Option<(Self, bool)> {
+        let bare = name.strip_suffix('+');
+        let is_named = |channel: &Self| channel.name().eq_ignore_ascii_case(bare.unwrap_or(name));
+        Some((Self::ALL.into_iter().find(is_named)?, bare.is_some()))
+    }
+
+    /// The same, for a target's number.
+    pub fn from_target_number(number: i32) -> Option<(Self, bool)> {
+        (number >= 0).then_some((Self::ALL[number as usize % 8], number & 8 != 0))
+    }
+
     /// How many numbers a key has besides its time.
     pub fn items(self) -> usize {
         if matches!(self, Self::Position | Self::ImageOrigin | Self::Scale) { 2 } else { 1 }
@@ -216,6 +228,11 @@ impl Animator {
                 }
             }
         }
+    }
+
+    /// The value that a channel had when its animation began, if one is running.
+    pub fn base(&self, channel: Channel) -> Option<Pair> {
+        Some(self.track(channel)?.base)
     }
 
     fn track(&self, channel: Channel) -> Option<&RunningAnimation> {

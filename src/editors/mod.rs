@@ -2,5 +2,6 @@
 
 pub mod effect;
 pub mod history;
+pub mod map;
 pub mod music;
 pub mod paint;

@@ -96,7 +96,7 @@ fn show_buttons(ui: &mut Ui, room: &mut Area, open: &[&PaneKind], context: &mut 
     let is_winding =
         |way| matches!(transport, Transport::Winding { direction, .. } if direction == way);
     let pause = if transport.is_paused() { "play " } else { "pause" };
-    let panes = PANES.iter().filter(|kind| kind.dock != Dock::Screen);
+    let panes = PANES.iter().filter(|kind| kind.dock != Dock::Screen && !kind.title.is_empty());
     let named = [(Command::Pause, pause, transport.is_paused())]
         .into_iter()
         .chain(panes.map(|&kind| (Command::Toggle(kind), kind.title, open.contains(&kind))))

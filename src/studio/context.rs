@@ -23,6 +23,8 @@ pub struct Context {
     pub whole_window: Option<WholeWindow>,
     /// What was last copied in any picture.
     pub copied_pixels: Option<Bitmap>,
+    /// The index of the document that the code editor shows.
+    pub code_document: usize,
     pub(super) requests: Vec<Request>,
 }
 
@@ -53,6 +55,9 @@ pub enum Request {
     Type(String),
     /// Opens the pane for a file, at a place in it.
     Reveal(FilePosition),
+    /// Opens a file of the cart in its editor.
+    Edit(String),
+    EditAsText(String),
 }
 
 impl Context {
@@ -66,6 +71,7 @@ impl Context {
             focus: None,
             whole_window: None,
             copied_pixels: None,
+            code_document: 0,
             requests: Vec::new(),
         }
     }

@@ -6,7 +6,7 @@ use super::bar::Bar;
 use super::checker::Checker;
 use super::context::{Context, Request, WholeWindow};
 use super::input::Trigger;
-use super::panes::{Dock, PANES, Pane, PaneKind};
+use super::panes::{Dock, PANES, Pane, PaneKind, files};
 use super::remembered::Remembered;
 use super::trail::TrailView;
 use crate::analysis::FilePosition;
@@ -125,6 +125,12 @@ impl Shell {
             Request::FocusGame => self.focus_on(None),
             Request::Type(text) => self.type_text(&text),
             Request::Reveal(position) => self.reveal(&position),
+            Request::Edit(name) => {
+                files::report(self.edit_file(&name).map(drop), &mut self.context)
+            }
+            Request::EditAsText(name) => {
+                files::report(files::open_as_text(&name, &mut self.context), &mut self.context)
+            }
         }
     }
 

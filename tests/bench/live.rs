@@ -56,6 +56,11 @@ impl Bench {
         Self { studio: Studio::new(session), desktop, folder }
     }
 
+    /// Writes a file of the cart.
+    pub fn write(&self, name: &str, bytes: &[u8]) {
+        std::fs::write(self.folder.path().join(name), bytes).unwrap();
+    }
+
     pub fn wait_for_tick(&self) {
         std::thread::sleep(self.studio.next_update().saturating_sub(self.desktop.elapsed()));
     }

@@ -3,6 +3,7 @@
 mod budget;
 mod compile;
 mod live;
+mod map_editor;
 mod maps;
 #[cfg(feature = "desktop")]
 mod merging;
@@ -25,6 +26,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("compile", compile::run),
     ("budget", budget::run),
     ("sound", sound::run),
+    ("stamp", map_editor::run),
     ("maps", maps::run),
     ("live", live::run),
     ("paint", paint::run),

@@ -25,19 +25,14 @@ pub fn animate<K: ActorKind>(hw: &mut Hardware, call: &mut Call) -> Outcome {
 
 /// The channel, and whether the animation is relative.
 fn target(call: &Call, channels: &[Channel]) -> Outcome<(Channel, bool)> {
-    let (channel, relative) = if call.value(1).is_text() {
+    let target = if call.value(1).is_text() {
         let text = call.text(1)?;
-        let name = String::from_utf16_lossy(&text[..text.len().min(4)]);
-        let bare = name.strip_suffix('+');
-        let is_named =
-            |channel: &Channel| channel.name().eq_ignore_ascii_case(bare.unwrap_or(&name));
-        (Channel::ALL.into_iter().find(is_named), bare.is_some())
+        Channel::from_target_name(&String::from_utf16_lossy(&text[..text.len().min(4)]))
     } else {
-        let number = call.int(1)?;
-        ((number >= 0).then_some(Channel::ALL[number as usize % 8]), number & 8 != 0)
+        Channel::from_target_number(call.int(1)?)
     };
-    if let Some(channel) = channel.filter(|channel| channels.contains(channel)) {
-        return Ok((channel, relative));
+    if let Some(target) = target.filter(|(channel, _)| channels.contains(channel)) {
+        return Ok(target);
     }
     let names: Vec<_> =
         channels.iter().map(|&c| format!("\"{}\" ({})", c.name(), c as u8)).collect();

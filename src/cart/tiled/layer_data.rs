@@ -5,8 +5,10 @@ use std::io::Read;
 
 use anyhow::{Context, Result, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use flate2::read::{GzDecoder, ZlibDecoder};
+use flate2::Compression;
+use flate2::read::{GzDecoder, GzEncoder, ZlibDecoder, ZlibEncoder};
 use ruzstd::decoding::StreamingDecoder;
+use ruzstd::encoding::{CompressionLevel, compress_to_vec};
 
 use super::element::Element;
 
@@ -56,5 +58,43 @@ fn inflater<'a>(compression: &str, packed: &'a [u8]) -> Result<Box<dyn Read + 'a
 
 /// Cells as the text of an uncompressed `<data encoding="base64">`.
 pub(super) fn to_base64(cells: &[Gid]) -> String {
-    BASE64_STANDARD.encode(Vec::from_iter(cells.iter().flat_map(|cell| cell.to_le_bytes())))
+    BASE64_STANDARD.encode(to_bytes(cells))
+}
+
+fn to_bytes(cells: &[Gid]) -> Vec<u8> {
+    cells.iter().flat_map(|cell| cell.to_le_bytes()).collect()
+}
+
+/// Gives `holder` cells in the encoding that `data` names, laid out as Tiled does at that depth.
+pub fn encode(data: &Element, holder: &mut Element, cells: &[Gid], columns: usize, depth: usize) {
+    holder.children.retain(|child| child.name != "tile");
+    holder.text.clear();
+    match data.get("encoding") {
+        None => holder.children.extend(cells.iter().map(|&gid| match gid {
+            0 => Element::new("tile"),
+            _ => Element::new("tile").with("gid", gid),
+        })),
+        Some("csv") => {
+            let row_text = |row: &[Gid]| Vec::from_iter(row.iter().map(Gid::to_string)).join(",");
+            let rows = Vec::from_iter(cells.chunks(columns).map(row_text));
+            holder.text = format!("\n{}\n", rows.join(",\n"));
+        }
+        Some(_) => {
+            let packed = deflate(data.get("compression").unwrap_or_default(), to_bytes(cells));
+            let indent = " ".repeat(depth);
+            holder.text = format!("\n{indent} {}\n{indent}", BASE64_STANDARD.encode(packed));
+        }
+    }
+}
+
+fn deflate(compression: &str, bytes: Vec<u8>) -> Vec<u8> {
+    let mut packed = Vec::new();
+    let outcome = match compression {
+        "zlib" => ZlibEncoder::new(&*bytes, Compression::default()).read_to_end(&mut packed),
+        "gzip" => GzEncoder::new(&*bytes, Compression::default()).read_to_end(&mut packed),
+        "zstd" => return compress_to_vec(&*bytes, CompressionLevel::Fastest),
+        _ => return bytes,
+    };
+    outcome.expect("memory can always be read");
+    packed
 }

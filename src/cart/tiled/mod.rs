@@ -8,7 +8,7 @@ mod array;
 pub mod element;
 mod json;
 pub mod layer_data;
-mod reader;
+pub mod reader;
 mod scene;
 mod sheet;
 
@@ -19,6 +19,7 @@ use anyhow::Result;
 use super::file::File;
 
 pub(super) use array::texts;
+pub use scene::bg_attributes;
 
 /// Gives the bytes at a path within the cart's folder.
 pub type ReadPart<'a> = &'a dyn Fn(&str) -> Result<Rc<[u8]>>;

@@ -11,12 +11,12 @@ use crate::cart::plain::decode_text;
 use crate::chips::bg::{LAYER_COUNT, MAX_CELLS};
 
 /// The tilesets and templates of one map.
-const MOST_PARTS: usize = 256;
+pub const MOST_PARTS: usize = 256;
 /// An object gets a copy of its template, and a few bytes of a map can ask for one.
-const MOST_OBJECTS: usize = 4096;
+pub const MOST_OBJECTS: usize = 4096;
 const LARGEST_TEMPLATE: usize = 16 << 10;
 /// How far from the origin an infinite map's chunks may lie, in cells.
-const FARTHEST_CHUNK: u32 = 1 << 20;
+pub const FARTHEST_CHUNK: u32 = 1 << 20;
 
 /// The map, and the first [`Gid`](layer_data::Gid) of each of its tilesets, which the crate drops.
 pub(super) fn read_map(
@@ -44,7 +44,7 @@ pub(super) fn read_map(
 }
 
 /// A path that a map's file gives, as one within the cart's folder.
-pub(super) fn path_in_cart(path: &Path) -> Result<String> {
+pub fn path_in_cart(path: &Path) -> Result<String> {
     let given = path.to_string_lossy().replace('\\', "/");
     let outside =
         || format!("{given:.200} lies outside the cart's folder: move it in, and tell Tiled");
@@ -60,7 +60,8 @@ pub(super) fn path_in_cart(path: &Path) -> Result<String> {
     Ok(parts.join("/"))
 }
 
-fn parse(bytes: &[u8]) -> Result<Element> {
+/// Any of Tiled's files, in XML or JSON.
+pub fn parse(bytes: &[u8]) -> Result<Element> {
     let text = decode_text(bytes)?;
     match text.trim_start().chars().next() {
         Some('{') => json::to_element(&text),
@@ -70,7 +71,7 @@ fn parse(bytes: &[u8]) -> Result<Element> {
     }
 }
 
-fn check_grid(map: &Element) -> Result<()> {
+pub fn check_grid(map: &Element) -> Result<()> {
     let orientation = map.get("orientation").unwrap_or("of no known orientation");
     ensure!(
         orientation == "orthogonal",
@@ -85,7 +86,7 @@ fn check_grid(map: &Element) -> Result<()> {
 }
 
 /// Fails unless a BG layer can have this size. Gives its count of cells.
-pub(super) fn count_cells(columns: u32, rows: u32) -> Result<usize> {
+pub fn count_cells(columns: u32, rows: u32) -> Result<usize> {
     let cells = u64::from(columns) * u64::from(rows);
     ensure!(
         (1..=MAX_CELLS as u64).contains(&cells),

@@ -96,7 +96,7 @@ impl<'a> Scene<'a> {
             for x in 0..self.columns as i32 {
                 cells.push(tiles.get_tile(left + x, top + y).map(|tile| Cell {
                     tile: TileKey { tileset: tile.tileset_index(), id: tile.id() },
-                    attributes: bg_attributes(&tile),
+                    attributes: bg_attributes(tile.flip_h, tile.flip_v, tile.flip_d),
                 }));
             }
         }
@@ -156,13 +156,13 @@ fn extent(map: &Map, layers: &[(Layer, Vec<Layer>)]) -> ([i32; 2], [u32; 2]) {
 }
 
 /// Tiled swaps a tile's axes and then mirrors it, while BG mirrors it and then turns it.
-fn bg_attributes(tile: &tiled::LayerTileData) -> u16 {
+pub fn bg_attributes(flip_h: bool, flip_v: bool, flip_d: bool) -> u16 {
     const QUARTER_TURN: u16 = 0x1000;
     const LEFT_RIGHT: u16 = 0x4000;
     const TOP_BOTTOM: u16 = 0x8000;
-    let (turn, left_right, top_bottom) = match tile.flip_d {
-        true => (QUARTER_TURN, tile.flip_v, !tile.flip_h),
-        false => (0, tile.flip_h, tile.flip_v),
+    let (turn, left_right, top_bottom) = match flip_d {
+        true => (QUARTER_TURN, flip_v, !flip_h),
+        false => (0, flip_h, flip_v),
     };
     turn | (LEFT_RIGHT * u16::from(left_right)) | (TOP_BOTTOM * u16::from(top_bottom))
 }

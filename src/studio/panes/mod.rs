@@ -1,5 +1,6 @@
 //! The studio's tools. Each is a [`Pane`] in a folder of its own, and a line of [`PANES`].
 
+pub mod animation;
 mod assets;
 pub mod code;
 mod effects;
@@ -7,6 +8,7 @@ pub mod files;
 pub mod help;
 mod inspector;
 mod keyboard;
+mod map;
 mod music;
 mod paint;
 pub mod prompt;
@@ -27,6 +29,7 @@ pub static PANES: &[&PaneKind] = &[
     &files::KIND,
     &inspector::KIND,
     &assets::KIND,
+    &animation::KIND,
     &prompt::KIND,
     &keyboard::KIND,
     &shelf::KIND,
@@ -38,7 +41,7 @@ pub static PANES: &[&PaneKind] = &[
 pub struct PaneKind {
     /// The name of its command in the settings, and the first part of its widgets' names.
     pub name: &'static str,
-    /// What its button says.
+    /// What its button in the bar says. With no title, it has none.
     pub title: &'static str,
     /// Its line in the menu and in the list of keys.
     pub help: &'static str,

@@ -1,5 +1,6 @@
 //! The window's tools, driven by events on the in-memory platform.
 
+mod animation_editor;
 mod drawing;
 mod editing;
 mod effects;
@@ -8,6 +9,7 @@ mod keeping;
 mod keyboard;
 mod layout;
 mod live;
+mod map_editor;
 mod missing_files;
 mod music;
 mod new_files;

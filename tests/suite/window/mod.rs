@@ -1,5 +1,7 @@
 //! The real window under Xvfb, with real keys. Every wait is for a condition.
 
+mod animation_editor;
+mod map_editor;
 mod paint;
 mod screen;
 mod shooter;

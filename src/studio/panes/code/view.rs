@@ -1,9 +1,11 @@
 //! Shows the text with its marks and its footer, and follows the pointer in it.
 
 use super::{CodeEditor, KIND};
+use crate::analysis::animation::animation_call_at;
 use crate::analysis::{FilePosition, Problem, Severity, Signature};
 use crate::platform::{Area, Point};
-use crate::studio::context::Context;
+use crate::studio::context::{Context, Request};
+use crate::studio::panes::animation;
 use crate::text::{Buffer, Selecting};
 use crate::ui::{Caret, Colouring, LineStyle, Response, Ui, mix, theme};
 
@@ -52,6 +54,7 @@ impl CodeEditor {
     pub(super) fn show_editor(&mut self, ui: &mut Ui, mut area: Area, context: &mut Context) {
         ui.fill(area, theme::PANEL);
         self.show_tabs(ui, &mut area, context);
+        context.code_document = self.current;
         super::show_conflict(ui, &mut area, &mut context.session.project.documents[self.current]);
         let footer = area.cut_bottom(FOOTER_LINES * ui.line + ui.column);
         self.entry_bar.show(ui, &mut area, Caret::shown_if(context.has_keys(&KIND)));
@@ -238,6 +241,16 @@ impl CodeEditor {
             ui.label_right(&mut badge.clone(), &count, colour_of(worst));
             if ui.widget("next problem", badge).is_clicked() {
                 self.go_to_next_problem(context);
+            }
+        }
+        let buffer = self.buffer(context);
+        if animation_call_at(buffer.text(), buffer.cursor()).is_some() {
+            let row = Area { y: area.bottom() - 2 * ui.line, height: ui.line, ..area };
+            let response = ui.widget("animate", row);
+            ui.plate(row, if response.is_hovered { theme::SELECTION } else { theme::EDGE });
+            ui.label_centred(row, "animate", theme::ACCENT);
+            if response.is_clicked() {
+                context.request(Request::Show(&animation::KIND));
             }
         }
         let buffer = self.buffer(context);

@@ -10,6 +10,7 @@ use crate::ui::icons::Icon;
 pub static EDITORS: &[&EditorKind] = &[
     // One line for each editor.
     &super::super::paint::EDITOR,
+    &super::super::map::EDITOR,
     &super::super::music::EDITOR,
     &super::super::effects::EDITOR,
 ];

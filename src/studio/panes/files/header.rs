@@ -64,7 +64,10 @@ impl Tab {
         }
         let tooltip = format!("Save ({})", context.key(Command::Save));
         let save = IconButton::new("save", &icons::SAVE, &tooltip);
-        if ui.icon_button(&mut bar, save.enabled_if(self.document(context).is_modified())) {
+        if ui.icon_button(
+            &mut bar,
+            save.enabled_if(context.session.project.has_modified_documents()),
+        ) {
             context.request(Request::Run(Command::Save));
         }
         let code = IconButton::new("loading code", &icons::CODE, "The BASIC that loads this file");

@@ -129,6 +129,12 @@ impl Files {
     /// Brings back the drafts that an earlier window has left.
     fn open_drafts(&mut self, context: &mut Context) {
         for name in context.session.project.drafted_files() {
+            // A map's tileset has no tab of its own.
+            if editors::extension_of(&name) == "tsx" {
+                let project = &mut context.session.project;
+                report(super::map::open_tileset(project, &name).map(drop), context);
+                continue;
+            }
             // A text that its editor cannot read stays in the code editor.
             let is_opened = self.open(&name, context).is_ok();
             if is_opened
@@ -140,13 +146,13 @@ impl Files {
     }
 }
 
-fn open_as_text(name: &str, context: &mut Context) -> Result<()> {
+pub fn open_as_text(name: &str, context: &mut Context) -> Result<()> {
     let (file, _) = context.session.project.open_or_create(name)?;
     context.request(Request::Reveal(FilePosition { file, line: 0, column: 0 }));
     Ok(())
 }
 
-fn report(outcome: Result<()>, context: &mut Context) {
+pub fn report(outcome: Result<()>, context: &mut Context) {
     if let Err(error) = outcome {
         context.notify(Notice::failure(&error));
     }

@@ -1,0 +1,304 @@
+//! A map's tilesets: where each tile's pixels are, and which flags it has.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::rc::Rc;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::gid::{EMPTY, Gid, tile_of};
+use super::layer::{colour, pixels};
+use super::{Grid, TileMap, points, properties};
+use crate::cart::tiled::element::{Element, WholeDocument};
+use crate::cart::tiled::reader::{parse, path_in_cart};
+use crate::chips::picture::Rgba;
+use crate::platform::{Area, Point};
+
+/// How many tiles of a collection of pictures the picker has in a row.
+const COLLECTION_COLUMNS: i32 = 8;
+/// The picker leaves out any tiles after these.
+const MOST_TILES: i32 = 1 << 14;
+
+/// The files of a cart as they are now, with their unsaved edits.
+pub trait Parts {
+    fn bytes(&mut self, path: &str) -> Result<Rc<[u8]>>;
+    fn picture(&mut self, path: &str) -> Result<Rc<Rgba>>;
+}
+
+/// Where a tile's pixels are.
+#[derive(Clone)]
+pub struct TilePicture {
+    picture: Rc<Rgba>,
+    corner: Point,
+    /// The colour that counts as transparent.
+    colour_key: Option<[u8; 3]>,
+}
+
+impl TilePicture {
+    /// The colour at a pixel of the tile, unless the game would show none there.
+    pub fn colour_at(&self, (x, y): Point) -> Option<[u8; 3]> {
+        let Rgba { width, pixels, .. } = &*self.picture;
+        let x = usize::try_from(self.corner.0 + x).ok().filter(|x| x < width)?;
+        let y = usize::try_from(self.corner.1 + y).ok()?;
+        let &[red, green, blue, alpha] = pixels.get(y.checked_mul(*width)?.checked_add(x)?)?;
+        Some([red, green, blue]).filter(|&colour| alpha >= 128 && Some(colour) != self.colour_key)
+    }
+}
+
+#[derive(Default)]
+pub struct Tileset {
+    pub name: String,
+    pub first_gid: Gid,
+    /// The path of its own file, unless it is embedded in the map.
+    pub file: Option<String>,
+    /// The path of its picture, unless it is a collection of several.
+    pub picture_path: Option<String>,
+    /// Why it has no tiles.
+    pub problem: Option<String>,
+    /// Its tiles as the picker sets them out.
+    pub palette: Grid,
+    /// By ID.
+    pictures: BTreeMap<u32, TilePicture>,
+    flags: BTreeMap<u32, Vec<String>>,
+}
+
+/// A path that one of Tiled's files gives, as one within the cart.
+fn beside(file: &str, source: &str) -> Result<String> {
+    path_in_cart(&Path::new(file).with_file_name("").join(source))
+}
+
+impl Tileset {
+    /// A tileset that is a whole picture, for a table, which names none.
+    pub fn of_picture(name: &str, picture: Rc<Rgba>, tile_size: i32) -> Tileset {
+        let mut tileset = Tileset { name: name.into(), first_gid: 1, ..Tileset::default() };
+        let whole = TilePicture { picture, corner: (0, 0), colour_key: None };
+        tileset.cut_up(&Element::new("tileset"), whole, tile_size);
+        tileset
+    }
+
+    /// The same, for a picture of the cart.
+    pub fn of_file(path: &str, tile_size: i32, parts: &mut dyn Parts) -> Tileset {
+        let tileset = match parts.picture(path) {
+            Ok(picture) => Tileset::of_picture(path, picture, tile_size),
+            Err(error) => Tileset { problem: Some(format!("{error:#}")), ..Tileset::default() },
+        };
+        Tileset { picture_path: Some(path.into()), ..tileset }
+    }
+
+    fn load(entry: &Element, map_path: &str, tile_size: i32, parts: &mut dyn Parts) -> Tileset {
+        let name = entry.get("name").or(entry.get("source")).unwrap_or_default().into();
+        let first_gid = tile_of(entry.number("firstgid").unwrap_or(1));
+        let mut tileset = Tileset { name, first_gid, ..Tileset::default() };
+        let outcome = tileset.read(entry, map_path, tile_size, parts);
+        tileset.problem = outcome.err().map(|error| format!("{error:#}"));
+        tileset
+    }
+
+    fn read(&mut self, entry: &Element, map: &str, size: i32, parts: &mut dyn Parts) -> Result<()> {
+        self.file = entry.get("source").map(|source| beside(map, source)).transpose()?;
+        let external = match &self.file {
+            Some(file) => Some(parse(&parts.bytes(file)?).with_context(|| file.clone())?),
+            None => None,
+        };
+        let element = external.as_ref().unwrap_or(entry);
+        let holder = self.file.clone().unwrap_or(map.to_owned());
+        self.name = element.get("name").unwrap_or_default().into();
+        let mut read_image = |image: &Element| -> Result<(String, TilePicture)> {
+            let source = image.get("source").context("a picture is stored inside the file")?;
+            let path = beside(&holder, source)?;
+            let picture = parts.picture(&path)?;
+            Ok((path, TilePicture { picture, corner: (0, 0), colour_key: colour(image, "trans") }))
+        };
+        for tile in element.children_named("tile") {
+            let id = tile_of(tile.number("id")?);
+            self.flags.insert(id, flags_of(tile));
+            if let Some(image) = tile.children_named("image").next() {
+                let corner = (pixels(tile, "x"), pixels(tile, "y"));
+                self.pictures.insert(id, TilePicture { corner, ..read_image(image)?.1 });
+            }
+        }
+        if let Some(image) = element.children_named("image").next() {
+            let [width, height] = ["tilewidth", "tileheight"].map(|name| pixels(element, name));
+            ensure!(
+                [width, height] == [size; 2],
+                "its tiles are {width}x{height} pixels, but the map's are {size}x{size}"
+            );
+            let (path, whole) = read_image(image)?;
+            self.picture_path = Some(path);
+            self.cut_up(element, whole, size);
+        } else {
+            let rows = self.pictures.len().div_ceil(COLLECTION_COLUMNS as usize) as i32;
+            let mut gids = self.pictures.keys().map(|id| self.first_gid + id);
+            self.palette =
+                Grid::from_fn(COLLECTION_COLUMNS, rows, |_| gids.next().unwrap_or(EMPTY));
+        }
+        Ok(())
+    }
+
+    /// As in the game, the file's count of columns wins over the picture's width.
+    fn cut_up(&mut self, element: &Element, whole: TilePicture, tile_size: i32) {
+        let [margin, spacing] = ["margin", "spacing"].map(|name| pixels(element, name).max(0));
+        let pitch = tile_size + spacing;
+        let fitting = |side: usize| (side as i32 + spacing - margin).max(0) / pitch;
+        let across = fitting(whole.picture.width).min(MOST_TILES);
+        let columns = element.number("columns").ok().filter(|&it| it > 0).unwrap_or(across);
+        let columns = columns.clamp(1, MOST_TILES);
+        let rows = fitting(whole.picture.height).min(MOST_TILES / columns);
+        self.palette = Grid::from_fn(columns.min(across), rows, |(x, y)| {
+            let id = (y * columns + x) as u32;
+            let corner = (margin + x * pitch, margin + y * pitch);
+            self.pictures.insert(id, TilePicture { corner, ..whole.clone() });
+            self.first_gid + id
+        });
+    }
+
+    /// Every flag that any of its tiles has.
+    pub fn flag_names(&self) -> impl Iterator<Item = &String> {
+        self.flags.values().flatten()
+    }
+}
+
+/// A tile's class and its true properties, in lower case.
+fn flags_of(tile: &Element) -> Vec<String> {
+    let true_ones = properties::all(tile).filter(|it| properties::value_of(it) == "true");
+    let names = true_ones.map(properties::name_of).chain([properties::class_of(tile)]);
+    names.filter(|name| !name.is_empty()).map(str::to_ascii_lowercase).collect()
+}
+
+/// All the tilesets of a map.
+#[derive(Default)]
+pub struct Tilesets(pub Vec<Tileset>);
+
+impl Tilesets {
+    pub fn load(map: &TileMap, map_path: &str, parts: &mut dyn Parts) -> Tilesets {
+        let load = |entry| Tileset::load(entry, map_path, map.tile_size(), parts);
+        Tilesets(map.root.children_named("tileset").map(load).collect())
+    }
+
+    /// The index of a tile's tileset, and its ID there.
+    pub fn find(&self, gid: Gid) -> Option<(usize, u32)> {
+        let tile = tile_of(gid);
+        let index = self.0.iter().rposition(|it| it.first_gid <= tile && tile != EMPTY)?;
+        Some((index, tile - self.0[index].first_gid))
+    }
+
+    pub fn picture(&self, gid: Gid) -> Option<&TilePicture> {
+        let (index, id) = self.find(gid)?;
+        self.0[index].pictures.get(&id)
+    }
+
+    pub fn flags(&self, gid: Gid) -> &[String] {
+        let flags = self.find(gid).and_then(|(index, id)| self.0[index].flags.get(&id));
+        flags.map_or(&[], Vec::as_slice)
+    }
+
+    /// The first tile that is not blank, as the built-in tiles' first is.
+    pub fn first_visible_tile(&self) -> Gid {
+        let shows = |&gid: &Gid| {
+            let picture = self.picture(gid);
+            picture.is_some_and(|it| {
+                points(Area::new(0, 0, 8, 8)).any(|at| it.colour_at(at).is_some())
+            })
+        };
+        self.0.iter().flat_map(|it| &it.palette.cells).copied().find(shows).unwrap_or(EMPTY)
+    }
+
+    /// The first gid after those of all the tiles.
+    fn next_gid(&self) -> Gid {
+        let last = |tileset: &Tileset| {
+            tileset.first_gid + tileset.pictures.keys().next_back().unwrap_or(&0)
+        };
+        self.0.iter().map(last).max().unwrap_or(EMPTY) + 1
+    }
+}
+
+/// Turning a flag on or off for some tiles of one tileset.
+pub struct FlagChange<'a> {
+    pub ids: Vec<u32>,
+    pub flag: &'a str,
+    pub is_on: bool,
+}
+
+impl FlagChange<'_> {
+    fn apply(&self, tileset: &mut Element) {
+        let id_of =
+            |child: &Element| child.number::<u32>("id").ok().filter(|_| child.name == "tile");
+        let children = &mut tileset.children;
+        for &id in &self.ids {
+            let index = children.iter().position(|it| id_of(it) == Some(id)).unwrap_or_else(|| {
+                let comes_later = |it: &Element| id_of(it) > Some(id) || it.name == "wangsets";
+                let index = children.iter().position(comes_later).unwrap_or(children.len());
+                children.insert(index, Element::new("tile").with("id", id));
+                index
+            });
+            let tile = &mut children[index];
+            if self.is_on {
+                properties::set(tile, self.flag, "true");
+                continue;
+            }
+            properties::remove(tile, self.flag);
+            if properties::class_of(tile).eq_ignore_ascii_case(self.flag) {
+                tile.remove(properties::class_attribute(tile));
+            }
+            if tile.children.is_empty() && tile.attributes.len() == 1 {
+                children.remove(index);
+            }
+        }
+    }
+
+    /// The text of a `.tsx` after the change.
+    pub fn applied_to_file(&self, text: &str) -> Result<String> {
+        ensure!(
+            !text.trim_start().starts_with('{'),
+            "the tileset is JSON: set its flags in Tiled, or export it from there as .tsx"
+        );
+        let mut document = WholeDocument::from_xml(&text.replace("\r\n", "\n"))?;
+        self.apply(&mut document.root);
+        let xml = document.to_xml();
+        Ok(if text.contains("\r\n") { xml.replace('\n', "\r\n") } else { xml })
+    }
+}
+
+impl TileMap {
+    /// Changes a tileset that is embedded in the map.
+    pub fn change_flag(&mut self, tileset: usize, change: &FlagChange) {
+        let children = Rc::make_mut(&mut self.root).children.iter_mut();
+        if let Some(element) = children.filter(|child| child.name == "tileset").nth(tileset) {
+            change.apply(element);
+        }
+    }
+
+    /// Embeds a tileset of a picture. Both paths are within the cart.
+    pub fn add_tileset(&mut self, map_path: &str, path: &str, parts: &mut dyn Parts) -> Result<()> {
+        let picture = parts.picture(path)?;
+        let size = self.tile_size() as usize;
+        let (columns, rows) = (picture.width / size, picture.height / size);
+        ensure!(columns * rows > 0, "{path} is smaller than one tile of {size}x{size} pixels");
+        let used = self.layers.iter().flat_map(|layer| &layer.numbers.cells).map(|&it| tile_of(it));
+        let unused = used.max().unwrap_or(EMPTY) + 1;
+        let tilesets = Tilesets::load(self, map_path, parts);
+        // The new tiles' numbers must follow all the old ones.
+        if let Some(problem) = tilesets.0.iter().find_map(|tileset| tileset.problem.as_ref()) {
+            bail!("first mend the tileset that the map has: {problem}");
+        }
+        // The first tileset gives their pictures back to cells that have lost theirs.
+        let first_gid = if tilesets.0.is_empty() { 1 } else { tilesets.next_gid().max(unused) };
+
+        let folder = Path::new(map_path).with_file_name("");
+        let source = pathdiff::diff_paths(path, folder).context("the picture is out of reach")?;
+        let image = Element::new("image")
+            .with("source", source.to_string_lossy().replace('\\', "/"))
+            .with("width", picture.width)
+            .with("height", picture.height);
+        let mut tileset = Element::new("tileset")
+            .with("firstgid", first_gid)
+            .with("name", Path::new(path).file_stem().unwrap_or_default().to_string_lossy())
+            .with("tilewidth", size)
+            .with("tileheight", size)
+            .with("tilecount", columns * rows)
+            .with("columns", columns);
+        tileset.children.push(image);
+        Rc::make_mut(&mut self.root).children.push(tileset);
+        Ok(())
+    }
+}
