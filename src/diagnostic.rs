@@ -47,7 +47,14 @@ fn other_slips(Error { kind, location, .. }: &Error) -> Vec<String> {
     if *kind != ErrorKind::Syntax {
         return Vec::new();
     }
-    let all = pasted::errors(&location.source, &pasted::slips(location.source.text()));
+    let mut all = pasted::errors(&location.source, &pasted::slips(location.source.text()));
+    // `check` mends the text, and must not repeat a warning under each of its errors.
+    let is_unmended = !all.is_empty();
+    let warnings = pasted::warnings(&location.source).into_iter();
+    all.extend(
+        warnings.filter(|it| is_unmended || it.location.slot_line() == location.slot_line()),
+    );
+    all.sort_by_key(|slip| slip.location.offset);
     let others = all.into_iter().filter(|other| other.location.offset != location.offset);
     others.map(|other| format!("also {}: {}", other.location, other.cause)).collect()
 }

@@ -55,6 +55,9 @@ pub(super) fn find(
     for error in pasted::errors(source, slips) {
         problems.push(Problem::new(error, Severity::Error, &mut locator));
     }
+    for warning in pasted::warnings(source) {
+        problems.push(Problem::new(warning, Severity::Warning, &mut locator));
+    }
 
     // A file that could not be included may declare the variables that are used after it.
     let first_gap = failed_includes.first().map_or(usize::MAX, |failure| failure.offset);

@@ -5,11 +5,13 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::error::{Error, ErrorKind};
-use super::lexer::{Token, TokenKind, token_from};
+use super::lexer::{Token, TokenKind, token_from, tokens};
 use super::source::{CR, LF, Location, Source};
 
 /// How many slips of one kind are reported. The last of them counts the rest.
 const MOST_OF_A_KIND: usize = 20;
+const OPENING_QUOTE: u16 = 0x201C;
+const CLOSING_QUOTE: u16 = 0x201D;
 const ESCAPES: [(&str, u8); 8] = [
     ("&lt;", b'<'),
     ("&gt;", b'>'),
@@ -57,6 +59,33 @@ pub fn slips(text: &[u16]) -> Vec<Slip> {
     }
 }
 
+/// The curly quotes that seem meant to close a plain one, since their line ends in an open string.
+/// A string may be left open, so these are no errors by themselves.
+fn curly_closers(text: &[u16]) -> Vec<Slip> {
+    let mut closers = Vec::new();
+    if !text.contains(&CLOSING_QUOTE) {
+        return closers;
+    }
+    let mut first_of_line = None;
+    for token in tokens(text) {
+        if token.kind == TokenKind::LineEnd {
+            first_of_line = None;
+        } else if token.kind == TokenKind::Text {
+            let inside = &text[token.start + 1..token.end];
+            let curly = inside.iter().position(|&it| matches!(it, OPENING_QUOTE | CLOSING_QUOTE));
+            let closer = curly.filter(|&at| inside[at] == CLOSING_QUOTE);
+            first_of_line = first_of_line.or(closer.map(|at| token.start..token.start + at + 2));
+            let is_open = inside.last() != Some(&u16::from(b'"'));
+            if is_open && let Some(range) = first_of_line.take() {
+                let mut mended = text[range.start..range.end - 1].to_vec();
+                mended.push(b'"'.into());
+                closers.push(Slip::new(SlipKind::CurlyQuote, text, range, mended));
+            }
+        }
+    }
+    closers
+}
+
 fn line_number(text: &[u16], Token { start, end, .. }: Token) -> Option<Slip> {
     let is_digits =
         text[start..end].iter().all(|&unit| u8::try_from(unit).is_ok_and(|it| it.is_ascii_digit()));
@@ -69,6 +98,8 @@ fn undisguised(text: &[u16]) -> Option<(SlipKind, u8, usize)> {
         0x201C..=0x201E => (SlipKind::CurlyQuote, b'"', 1),
         0x2018 | 0x2019 => (SlipKind::CurlyQuote, b'\'', 1),
         0x2010..=0x2014 | 0x2212 => (SlipKind::WideCharacter, b'-', 1),
+        0xD7 => (SlipKind::WideCharacter, b'*', 1),
+        0xF7 => (SlipKind::WideCharacter, b'/', 1),
         unit @ 0xFF01..=0xFF5E => (SlipKind::WideCharacter, (unit - 0xFEE0) as u8, 1),
         _ => {
             let starts =
@@ -162,6 +193,11 @@ pub fn errors(source: &Rc<Source>, slips: &[Slip]) -> Vec<Error> {
     errors
 }
 
+/// A warning for each slip that a program may run with.
+pub fn warnings(source: &Rc<Source>) -> Vec<Error> {
+    errors(source, &curly_closers(source.text()))
+}
+
 /// Gives a syntax error the place and the fix of the slip that caused it, if its line has one.
 pub(super) fn explain(mut error: Error) -> Error {
     let text = error.location.source.text();
@@ -169,7 +205,8 @@ pub(super) fn explain(mut error: Error) -> Error {
     let line_start =
         before.iter().rposition(|&unit| unit == LF || unit == CR).map_or(0, |end| end + 1);
     let line = text[line_start..].split(|&unit| unit == LF || unit == CR).next().unwrap_or(&[]);
-    if let Some(slip) = slips(line).into_iter().next().filter(|_| error.kind == ErrorKind::Syntax) {
+    let slip = slips(line).into_iter().chain(curly_closers(line)).next();
+    if let Some(slip) = slip.filter(|_| error.kind == ErrorKind::Syntax) {
         error.location.offset = line_start + slip.range.start;
         error.cause = slip.cause;
     }

@@ -4,7 +4,7 @@ use super::pictures::Placement;
 use super::slots::check_not_running;
 use super::{Builtin, Hardware, illegal};
 use crate::basic::{Call, ErrorKind, Outcome, Type, units, work};
-use crate::cart::file_uses::FileCommand;
+use crate::cart::file_uses::{FileCommand, wrong_space_to_rename};
 use crate::cart::{
     Data, Element, File, Kind, PROJECT_RULE, Reference, Resource, Space, is_project_name,
 };
@@ -190,7 +190,7 @@ fn save(hw: &mut Hardware, call: &mut Call) -> Outcome {
 fn rename(hw: &mut Hardware, call: &mut Call) -> Outcome {
     let (old, mut new) = (to_write(hw, call, 0)?, to_write(hw, call, 1)?);
     if new.resource.is_some_and(|resource| resource.space() != old.file.space) {
-        return Err(illegal("a text cannot become binary data, nor binary data a text"));
+        return Err(wrong_space_to_rename());
     }
     new.file.space = old.file.space;
     hw.result = hw.files.rename(&old, &new)?.into();

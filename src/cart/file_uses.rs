@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::name::{Reference, Resource, SYSTEM_PROJECT, Space};
-use crate::basic::Outcome;
 use crate::basic::lexer::{Keyword, Token, TokenKind, tokens};
 use crate::basic::tree::Operator;
+use crate::basic::{ErrorKind, Fault, Outcome};
 
 /// How many tokens of a first argument are searched for its end.
 const LONGEST_ARGUMENT: usize = 256;
@@ -20,6 +20,7 @@ pub enum FileCommand {
     Rename,
     Exec,
     Use,
+    Files,
 }
 
 impl FileCommand {
@@ -42,6 +43,8 @@ pub struct FileUse {
     is_whole: bool,
     /// Whether another argument follows, as a string or an array does after SAVE.
     has_data: bool,
+    /// For the new name of a RENAME, the space of the old one, if that is known.
+    old_space: Option<Space>,
 }
 
 /// What is known of a name whose start is computed, as in `LOAD "TXT:"+N$+".MML"`.
@@ -51,12 +54,24 @@ pub(super) struct ComputedName {
     pub ending: String,
 }
 
-pub fn file_uses(program: &[u16]) -> Vec<FileUse> {
-    uses_among(program, &Vec::from_iter(tokens(program)))
+/// The error of a RENAME whose two names are of different spaces.
+pub fn wrong_space_to_rename() -> Fault {
+    let cause = "a text cannot become binary data, nor binary data a text";
+    ErrorKind::IllegalFunctionCall.because(cause)
 }
 
-/// The same, given all the program's tokens.
+pub fn file_uses(program: &[u16]) -> Vec<FileUse> {
+    commands_among(program, &Vec::from_iter(tokens(program)))
+}
+
+/// The same without the filters of FILES, which name no file, given all the program's tokens.
 pub(super) fn uses_among(program: &[u16], tokens: &[Token]) -> Vec<FileUse> {
+    let mut uses = commands_among(program, tokens);
+    uses.retain(|it| it.command != FileCommand::Files);
+    uses
+}
+
+fn commands_among(program: &[u16], tokens: &[Token]) -> Vec<FileUse> {
     let mut uses = Vec::new();
     // A DEF may take a builtin's name.
     let mut redefined = BTreeSet::new();
@@ -72,9 +87,12 @@ pub(super) fn uses_among(program: &[u16], tokens: &[Token]) -> Vec<FileUse> {
         let rest = &tokens[at + 1..];
         let is_bracketed = rest.first().is_some_and(|token| token.kind == TokenKind::Mark(b'('));
         let (first, second) = split_argument(&rest[usize::from(is_bracketed)..]);
-        uses.extend(FileUse::new(command, program, first, second.is_some()));
+        let first = FileUse::new(command, program, first, second.is_some());
+        let old_space = first.as_ref().and_then(FileUse::space);
+        uses.extend(first);
         if let (FileCommand::Rename, Some(second)) = (command, second) {
-            uses.extend(FileUse::new(command, program, split_argument(second).0, false));
+            let new_name = FileUse::new(command, program, split_argument(second).0, false);
+            uses.extend(new_name.map(|it| FileUse { old_space, ..it }));
         }
     }
     uses.retain(|it| !redefined.contains(<&str>::from(it.command)));
@@ -172,7 +190,14 @@ impl FileUse {
             ending,
             is_whole,
             has_data,
+            old_space: None,
         })
+    }
+
+    /// The space of its file, if the text tells that.
+    fn space(&self) -> Option<Space> {
+        let (resource, _) = Resource::split(&self.text).ok()?;
+        resource.map(Resource::space).or(self.is_whole.then_some(Space::Text))
     }
 
     pub(super) fn is_whole(&self) -> bool {
@@ -203,6 +228,9 @@ impl FileUse {
 
     /// The error that the name is sure to give, however a computed one goes on.
     pub fn check(&self, current_project: &str) -> Outcome {
+        if self.command == FileCommand::Files {
+            return Resource::split(&self.text).map(|_| ());
+        }
         let reference = match Reference::parse(&self.text) {
             _ if !self.is_whole && !self.text.contains(':') => return Ok(()),
             Err(fault) if !self.is_whole => {
@@ -212,6 +240,9 @@ impl FileUse {
         };
         if matches!(self.command, FileCommand::Save | FileCommand::Delete | FileCommand::Rename) {
             reference.check_writable(current_project)?;
+        }
+        if reference.resource.zip(self.old_space).is_some_and(|(new, old)| new.space() != old) {
+            return Err(wrong_space_to_rename());
         }
         let needs_data = self.is_whole && self.command == FileCommand::Save;
         if needs_data && reference.wants_data() != self.has_data {
@@ -230,6 +261,12 @@ impl FileUse {
         let start = path.rsplit('/').next().unwrap_or(path);
         let is_data = |resource| matches!(resource, Some(Resource::Text | Resource::Array));
         let fits = match (self.command, resource) {
+            // Arrays under computed names account for no picture, nor such texts for a program.
+            (FileCommand::Save, Some(_))
+                if !self.is_whole && is_data(resource) != is_data(loaded.resource) =>
+            {
+                false
+            }
             (FileCommand::Save | FileCommand::Rename, Some(resource)) => {
                 resource.space() == loaded.file.space
             }

@@ -24,6 +24,7 @@ pub struct Files {
     pub project: String,
     store: Rc<Store>,
     writes: Rc<Saves>,
+    lets_texts_replace_programs: bool,
     pub(super) misses: Rc<Vec<Miss>>,
     /// Whether BGPUT or BGLOAD has had a number that no tile word can be. It serves only a notice.
     pub has_drawn_no_tile: bool,
@@ -44,6 +45,7 @@ impl Files {
             project,
             store,
             writes: Rc::default(),
+            lets_texts_replace_programs: cart.lets_texts_replace_programs,
             misses: Rc::default(),
             has_drawn_no_tile: false,
         }
@@ -132,8 +134,24 @@ impl Files {
         } else if project == Some(SYSTEM_PROJECT) {
             return Ok(self.exists(reference).then(|| system_file(reference.file.name())));
         }
-        let file = self.path_of(reference).map(|path| self.store.file(&path)).transpose();
+        self.path_of(reference).map(|path| self.read_path(&path)).transpose()
+    }
+
+    fn read_path(&self, path: &str) -> Outcome<File> {
+        let file = self.store.file(path);
         file.map_err(|error| ErrorKind::IllegalFileFormat.because(format!("{error:#}")))
+    }
+
+    /// The path of the folder's program, if what is saved under its name is no other program.
+    fn covered_program(&self, reference: &Reference) -> Option<String> {
+        if self.lets_texts_replace_programs || !self.is_current(reference.project.as_deref()) {
+            return None;
+        }
+        let saved = self.layered(&self.resolve(&reference.file))?.as_ref()?;
+        let listed = self.store.index().find(&reference.file)?;
+        let is_copy = || self.store.file(&listed.path).is_ok_and(|program| program == *saved);
+        let is_covered = listed.kind == Kind::Program && (saved.kind == Kind::Text || is_copy());
+        is_covered.then(|| listed.path.clone())
     }
 
     /// Where in the folder or the dump a file is, unless saved data lies over it.
@@ -195,11 +213,14 @@ impl Files {
         Ok(())
     }
 
-    /// Deletes a file, and returns whether it existed.
+    /// Deletes a file, and returns whether it existed. A saved text leaves the program beneath it.
     pub fn delete(&mut self, reference: &Reference) -> Outcome<bool> {
         let exists = self.exists(reference);
         if exists {
-            self.write(&self.resolve(&reference.file), None)?;
+            let name = self.resolve(&reference.file);
+            let is_text = matches!(self.layered(&name), Some(Some(File { kind: Kind::Text, .. })));
+            let program = self.covered_program(reference).filter(|_| is_text);
+            self.write(&name, program.and_then(|path| self.store.file(&path).ok()))?;
         }
         Ok(exists)
     }
@@ -226,16 +247,20 @@ impl Files {
         Ok(true)
     }
 
-    /// Puts a file's text in a slot, and says whether there was such a file.
+    /// Puts a file's text in a slot, and says whether there was such a file. A saved text never
+    /// stands in for the folder's program.
     pub fn load_slot(&mut self, slot: usize, reference: &Reference) -> Outcome<bool> {
-        let Some(file) = self.read(reference)? else { return Ok(false) };
+        let (file, path) = match self.covered_program(reference) {
+            Some(path) => (Some(self.read_path(&path)?), Some(path)),
+            None => (self.read(reference)?, self.path_of(reference)),
+        };
+        let Some(file) = file else { return Ok(false) };
         let text = file.text();
         if text.len() > PROGRAM_CHARACTERS {
             let cause = format!("a program has at most {PROGRAM_CHARACTERS} characters");
             return Err(ErrorKind::OutOfMemory.because(cause));
         }
         let name = reference.file.name();
-        let path = self.path_of(reference);
         self.slots[slot] = Slot::new(name, path.as_deref().unwrap_or(name), &text);
         if self.cursor.is_some_and(|cursor| cursor.slot == slot) {
             self.cursor = Some(EditCursor::at(slot, 0));

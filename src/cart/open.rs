@@ -36,6 +36,9 @@ pub struct Cart {
     pub project: String,
     /// The project of `cart.toml`, if its name breaks the rule.
     pub ignored_project: Option<String>,
+    /// Whether a saved text goes into a slot in place of the folder's program of its name, as it
+    /// did when the first release recorded its replays.
+    pub lets_texts_replace_programs: bool,
     pub store: Rc<Store>,
 }
 
@@ -55,6 +58,7 @@ impl Cart {
             speed: Speed::default(),
             project: String::new(),
             ignored_project: None,
+            lets_texts_replace_programs: false,
             store: Rc::new(store),
         }
     }
@@ -95,6 +99,7 @@ impl Cart {
             speed: manifest.speed.unwrap_or(if is_from_3ds { Speed::New3ds } else { Speed::Fast }),
             project: project.unwrap_or("").to_ascii_uppercase(),
             ignored_project: manifest.project.clone().filter(|name| !is_valid_in_manifest(name)),
+            lets_texts_replace_programs: false,
             store: Rc::new(store),
         })
     }
@@ -153,6 +158,14 @@ impl Store {
     /// The program that a person means by a name or a path, as a slot holds it.
     pub fn program(&self, name: &str) -> Result<Slot> {
         read_program(self, &find_entry(self, name)?)
+    }
+
+    /// The paths of the files that the program at a path includes, if all of them can be read.
+    pub fn includes_of(&self, path: &str) -> Vec<String> {
+        let program = read_program(self, path).ok();
+        let source = program.and_then(|program| include::expand(self, &program, 0).ok());
+        let includes = source.iter().flat_map(|source| source.files().iter().skip(1));
+        includes.map(|file| file.name.to_string()).collect()
     }
 
     pub fn manifest(&self) -> Result<Manifest> {

@@ -5,12 +5,12 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 
-use super::cart_record::{CartRecord, Identity, Sample};
+use super::cart_record::{CartRecord, Identity};
 use super::document::fingerprint;
 use super::recovery::Drafts;
 use super::replay_files::CRASHES;
 use super::{CartLocation, SaveLayer, SavedFile};
-use crate::cart::{Cart, Store};
+use crate::cart::{Cart, Kind, Store};
 use crate::platform::SharedStorage;
 
 const RECORDS: &str = "carts";
@@ -145,6 +145,23 @@ impl CartHome {
         last_saved.is_some() && last_saved < made
     }
 
+    /// Whether the folder is in its place, but has none of the programs that saved these data.
+    pub fn is_vacated(&self) -> bool {
+        let Some(record) = &self.record else { return false };
+        if !record.is_in_place(&self.storage) || record.has_a_file_in(&self.storage, record.root())
+        {
+            return false;
+        }
+        let Ok(files) = CartLocation::Folder(record.root().into()).store(&self.storage) else {
+            return false;
+        };
+        let is_newcomer = |path: &String| {
+            record.programs.contains_key(path) || self.was_saved_before(&record.root().join(path))
+        };
+        let mut programs = files.index().all().iter().filter(|it| it.kind == Kind::Program);
+        record.programs_in(&files).next().is_none() && programs.all(|it| is_newcomer(&it.path))
+    }
+
     /// Whether the folder that saved these data is still where it was, beside a path or above it.
     pub fn is_at_first_place_near(&self, path: &Path) -> bool {
         let goes_by = |place: &PathBuf| {
@@ -183,13 +200,17 @@ impl CartHome {
             && let Ok(program) = cart.store.file(&cart.entry)
         {
             record.programs.extend(stored.programs);
-            record.programs.insert(cart.entry.clone(), Sample::of(&program));
+            record.former_programs.extend(stored.former_programs);
+            record.note_program(&self.storage, &cart.entry, &program);
         }
     }
 
-    /// Brings the record up to date, if there are data that it could help to find.
+    /// Brings the record up to date, if there are data that it could help to find, or if nothing
+    /// else would tell that the cart's entry is a program.
     pub fn record_if_used(&mut self, cart: Option<&Cart>) {
-        if !self.has_data() {
+        let starts_with_text =
+            |cart: &Cart| cart.store.describe(&cart.entry).is_ok_and(|it| it.kind == Kind::Text);
+        if !self.has_data() && !cart.is_some_and(starts_with_text) {
             return;
         }
         if let Some(cart) = cart {

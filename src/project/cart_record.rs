@@ -36,6 +36,9 @@ pub struct CartRecord {
     pub former_identities: Vec<Identity>,
     /// The programs that have been started in it, by their paths within it.
     pub programs: BTreeMap<String, Sample>,
+    /// Those whose place an unrelated file has taken. They were rewritten, or have moved out of sight.
+    #[serde(default)]
+    pub former_programs: BTreeMap<String, Sample>,
 }
 
 /// What the storage tells of a folder that stays the same when it is moved within one disk.
@@ -52,6 +55,9 @@ pub struct Sample {
     whole: String,
     /// The lowest of its lines' hashes.
     lines: Vec<u32>,
+    /// That of its file, which tells a program that was moved from a copy.
+    #[serde(default)]
+    identity: Identity,
 }
 
 /// How much one program is like another, from least to most.
@@ -90,6 +96,7 @@ impl Sample {
         Sample {
             whole: format!("{:016x}", fingerprint(&program.payload)),
             lines: line_hashes(program).into_iter().take(SAMPLED_LINES).collect(),
+            identity: Identity::default(),
         }
     }
 
@@ -146,6 +153,41 @@ impl CartRecord {
         self.has_successor = false;
     }
 
+    /// Notes what the program at a path within the folder is like now.
+    pub fn note_program(&mut self, storage: &SharedStorage, path: &str, program: &File) {
+        let identity = Identity::at(storage, &self.root().join(path)).unwrap_or_default();
+        let sample = Sample { identity: identity.clone(), ..Sample::of(program) };
+        if let Some(old) = self.programs.insert(path.into(), sample)
+            && old.identity != identity
+            && old.likeness(program) == Likeness::Unrelated
+        {
+            self.former_programs.insert(path.into(), old);
+        }
+    }
+
+    /// Whether the very file of a recorded program is in the folder at a path.
+    pub fn has_a_file_in(&self, storage: &SharedStorage, folder: &Path) -> bool {
+        self.programs.iter().any(|(path, Sample { identity, .. })| {
+            !identity.is_unknown()
+                && Identity::at(storage, &folder.join(path)).as_ref() == Some(identity)
+        })
+    }
+
+    /// Whether a recorded program has been moved into the folder at a path, and not copied there.
+    pub fn has_moved_a_program_to(&self, storage: &SharedStorage, folder: &Path) -> bool {
+        self.has_a_file_in(storage, folder) && !self.programs_at(storage, folder).is_empty()
+    }
+
+    /// Whether these files have a program that the record's folder once had, and has no longer.
+    pub fn has_lost_a_program_to(&self, storage: &SharedStorage, files: &Store) -> bool {
+        let is_here = |(path, sample): (&String, &Sample)| {
+            files.file(path).is_ok_and(|file| sample.likeness(&file) > Likeness::Unrelated)
+        };
+        let has_gone = |path| !self.programs_at(storage, self.root()).iter().any(|it| it == path);
+        self.former_programs.iter().any(is_here)
+            || self.programs_in(files).any(|(path, _)| has_gone(path))
+    }
+
     /// Each recorded program that these files have too, with how alike the two are.
     pub fn programs_in<'a>(
         &'a self,
@@ -172,12 +214,24 @@ impl CartRecord {
             && !self.is_in_place(storage)
     }
 
-    /// Looks for the moved folder around its old place, nearest first.
+    /// Looks for the moved folder around its old place.
     pub fn search_nearby(&self, storage: &SharedStorage) -> Option<PathBuf> {
+        self.find_nearby(storage, |path| self.has_moved_to(storage, path))
+    }
+
+    /// The nearest path around the record's own for which `is_wanted` holds.
+    pub fn find_nearby(
+        &self,
+        storage: &SharedStorage,
+        is_wanted: impl Fn(&Path) -> bool,
+    ) -> Option<PathBuf> {
         let mut seen = BTreeSet::new();
         let mut entries_left = MOST_ENTRIES_SEARCHED;
         let remaining = self.root().ancestors().skip(1).filter(|above| storage.exists(above));
         for start in remaining.take(SEARCH_DEPTH) {
+            if is_wanted(start) {
+                return Some(start.to_owned());
+            }
             let mut queue = VecDeque::from([(start.to_owned(), 1)]);
             while let Some((folder, depth)) = queue.pop_front() {
                 for (name, kind) in storage.list(&folder).unwrap_or_default() {
@@ -188,7 +242,7 @@ impl CartRecord {
                     if is_hidden || !seen.insert(path.clone()) {
                         continue;
                     }
-                    if self.has_moved_to(storage, &path) {
+                    if is_wanted(&path) {
                         return Some(path);
                     }
                     if kind == EntryKind::Folder && depth < SEARCH_DEPTH {

@@ -11,10 +11,10 @@ use super::document::fingerprint;
 use super::folder_names::FolderNames;
 use super::run_view::{Original, RunView};
 use super::save_history::{Reason, SaveHistory};
-use super::{CartHome, SaveLayer, SaveNotice, SavedFile};
+use super::{SaveLayer, SaveNotice, SavedFile};
 use crate::cart::file_index::Listed;
 use crate::cart::import::HostFile;
-use crate::cart::{Cart, File, FileName, Kind};
+use crate::cart::{File, FileName};
 use crate::platform::{Access, Urgency};
 
 /// One step that was taken in a cart's folder. Each `String` is a path within that folder.
@@ -35,43 +35,6 @@ impl fmt::Display for FolderChange {
             Self::Written(name, path) => write!(f, "Kept {name} as {path}."),
             Self::Removed(path) => write!(f, "Removed {path}."),
         }
-    }
-}
-
-/// The files that a cart is made of. Its entry or an include need not be named as a program.
-pub struct Sources {
-    /// The program that starts or, if that is not clear, each one that has been started.
-    entries: BTreeSet<String>,
-    paths: BTreeSet<String>,
-}
-
-impl Sources {
-    /// `cart` is `None` if it is not clear which of the folder's programs starts.
-    pub fn of(cart: Option<&Cart>, home: &CartHome) -> Self {
-        let started = home.record.iter().flat_map(|record| record.programs.keys());
-        let entries = match cart {
-            Some(cart) => BTreeSet::from([cart.entry.clone()]),
-            None => started.clone().cloned().collect(),
-        };
-        let mut paths: BTreeSet<_> = entries.iter().chain(started).cloned().collect();
-        if let Some(Ok(source)) = cart.map(Cart::source) {
-            paths.extend(source.files().iter().map(|file| file.name.to_string()));
-        }
-        Self { entries, paths }
-    }
-
-    /// Whether the file is an include, or a program that has been started.
-    pub fn is_in_use(&self, listed: &Listed) -> bool {
-        self.paths.contains(&listed.path)
-    }
-
-    pub fn has(&self, listed: &Listed) -> bool {
-        listed.kind == Kind::Program || self.is_in_use(listed)
-    }
-
-    /// Only a program may replace a program, and nothing the one that starts.
-    pub fn would_lose(&self, old: &Listed, new: &File) -> bool {
-        self.entries.contains(&old.path) || self.has(old) && new.kind != Kind::Program
     }
 }
 

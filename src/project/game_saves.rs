@@ -8,9 +8,17 @@ use crate::cart::file_index::Listed;
 const RETRY_INTERVAL: u64 = 30;
 
 impl Project {
-    /// Keeps what a frame of live play has saved, given the machine's files after and before it.
+    /// Keeps what a frame has saved, given the machine's files after and before it.
     pub(crate) fn flush_saves(&mut self, files: &Files, before: &Files) {
         if self.flusher.queue(files, before, self.save_target) {
+            self.write_pending_saves();
+        }
+    }
+
+    /// Keeps what a game has saved in frames that ran out of sight, as they do for F6, given its
+    /// files and those of the game that it replaces.
+    pub(crate) fn flush_saves_of_jump(&mut self, files: &Files, replaced: &Files) {
+        if self.flusher.queue_jump(files, replaced, self.save_target) {
             self.write_pending_saves();
         }
     }

@@ -48,6 +48,7 @@ pub fn find_home(
         homes: CartHome::all(storage, user_folder),
         unused: by_turn(turn),
     };
+    finder.release_vacated_folders();
     let own = finder.own_home();
     finder
         .homes
@@ -98,6 +99,27 @@ struct Finder<'a> {
 impl Finder<'_> {
     fn recorded(&self) -> impl Iterator<Item = (&CartHome, &CartRecord)> {
         self.homes.iter().filter_map(|home| Some((home, home.record.as_ref()?)))
+    }
+
+    /// A folder whose programs have been moved out no longer stands for their cart. If they cannot
+    /// be found, they may have been rewritten, and so the folder keeps its data.
+    fn release_vacated_folders(&mut self) {
+        let (storage, root) = (self.storage, self.root);
+        for home in &mut self.homes {
+            let Some(record) = &home.record else { continue };
+            let has_moved_to = |folder: &Path| record.has_moved_a_program_to(storage, folder);
+            let is_vacated = || home.has_data() && home.is_vacated();
+            let has_left = if record.is_at(root) {
+                is_vacated() && record.find_nearby(storage, has_moved_to).is_some()
+            } else {
+                has_moved_to(root) && is_vacated()
+            };
+            if has_left && let Some(record) = &mut home.record {
+                record.identity = Identity::default();
+                // If the record cannot be written, the same is found out again next time.
+                let _ = home.store_record();
+            }
+        }
     }
 
     /// The home of this very folder, wherever that was before.
@@ -190,7 +212,9 @@ impl Finder<'_> {
     /// Whether another home's cart was at this path, or may have come here from its own.
     fn may_be_related(&self, home: &CartHome) -> bool {
         match &home.record {
-            Some(record) => record.is_at(self.root) || self.arrivals(record).next().is_some(),
+            Some(record) => {
+                record.is_at(self.root) || record.has_lost_a_program_to(self.storage, &self.files)
+            }
             None if home.is_bundled() => false,
             None => home.label() == self.unused.label() || self.may_have_saved(home),
         }

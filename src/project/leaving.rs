@@ -63,7 +63,7 @@ impl Project {
 
         let unsafe_documents = self.documents.iter().filter(|document| !document.is_safe());
         let mut lost: Vec<_> = unsafe_documents.map(document_as_text).collect();
-        lost.extend(self.flusher.pending().map(|(name, file)| save_as_text(name, file)));
+        lost.extend(self.flusher.unstored());
         self.has_lost_work = !lost.is_empty();
         self.events.extend(lost.into_iter().map(ProjectEvent::Unstored));
     }
@@ -86,13 +86,15 @@ fn document_as_text(document: &Document) -> Unstored {
     Unstored { name: document.name.clone(), contents }
 }
 
-fn save_as_text(name: &FileName, file: &Option<File>) -> Unstored {
-    let contents = match file {
-        Some(file) if name.space == Space::Text => String::from_utf16_lossy(&file.text()),
-        Some(file) => in_base64(&container::write(file, &container::unsigned)),
-        None => "(deleted)".into(),
-    };
-    Unstored { name: name.to_string(), contents }
+impl Unstored {
+    pub(super) fn save(name: &FileName, file: &Option<File>) -> Unstored {
+        let contents = match file {
+            Some(file) if name.space == Space::Text => String::from_utf16_lossy(&file.text()),
+            Some(file) => in_base64(&container::write(file, &container::unsigned)),
+            None => "(deleted)".into(),
+        };
+        Unstored { name: name.to_string(), contents }
+    }
 }
 
 fn in_base64(bytes: &[u8]) -> String {

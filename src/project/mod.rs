@@ -42,6 +42,7 @@ mod saved_data;
 mod saving;
 pub(crate) mod shelf;
 mod slot_file;
+mod sources;
 pub(crate) mod starter;
 mod text_content;
 mod watched_files;

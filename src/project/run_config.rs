@@ -142,6 +142,7 @@ impl RunConfig {
         let entry = entry.or(replay.entry().map(String::from));
         let mut config = Self::open(storage, location.widened(), entry, replay.setup())?;
         config.cart = config.cart.with_saves(replay.saves());
+        config.cart.lets_texts_replace_programs = replay.is_from_first_release();
         let folder = replay_files::folder_of(storage, path)?;
         for (number, name) in replay.slots() {
             let file = SlotFile::find(storage, &folder, &name.replace('\\', "/"));

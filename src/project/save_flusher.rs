@@ -8,10 +8,12 @@ use anyhow::{Context, Result};
 
 use super::document::fingerprint;
 use super::folder::StoredFolder;
-use super::folder_writer::Sources;
 use super::run_view::RunView;
 use super::save_history::{Reason, SaveHistory};
-use super::{CartHome, FolderChange, FolderWriter, RunConfig, SaveNotice, SavedFile, leftovers};
+use super::sources::Sources;
+use super::{
+    CartHome, FolderChange, FolderWriter, RunConfig, SaveNotice, SavedFile, Unstored, leftovers,
+};
 use crate::cart::{Cart, File, FileName, Files, Store};
 use crate::platform::Urgency;
 
@@ -53,6 +55,7 @@ struct Stored {
     /// `None` for a deletion.
     hash: Option<u64>,
     time: Duration,
+    is_from_jump: bool,
 }
 
 struct PendingSave {
@@ -62,6 +65,25 @@ struct PendingSave {
     earlier_write: Option<Option<File>>,
     /// The files that the machine was reading.
     store: Rc<Store>,
+    /// Whether it was saved in frames that nobody saw.
+    is_from_jump: bool,
+}
+
+impl PendingSave {
+    fn new(
+        file: &Option<File>,
+        earlier_write: Option<&Option<File>>,
+        files: &Files,
+        target: SaveTarget,
+    ) -> Self {
+        Self {
+            file: file.clone(),
+            target,
+            earlier_write: earlier_write.cloned(),
+            store: files.store().clone(),
+            is_from_jump: false,
+        }
+    }
 }
 
 impl SaveFlusher {
@@ -114,20 +136,53 @@ impl SaveFlusher {
             if old.is_some_and(|old| is_same_write(old, file)) {
                 continue;
             }
-            let earlier_write = match self.pending.remove(name) {
-                Some(unwritten) => unwritten.earlier_write,
-                None => old.cloned(),
-            };
-            let store = files.store().clone();
-            let save = PendingSave { file: file.clone(), target, earlier_write, store };
-            self.pending.insert(name.clone(), save);
+            self.add_pending(name, PendingSave::new(file, old, files, target));
         }
         true
+    }
+
+    /// Takes what a machine has saved differently from the one that it replaces. The two may have
+    /// run the same SAVE each for itself, so only contents count. Returns whether there was anything.
+    pub(super) fn queue_jump(
+        &mut self,
+        files: &Files,
+        replaced: &Files,
+        target: SaveTarget,
+    ) -> bool {
+        if target == SaveTarget::Nowhere {
+            return false;
+        }
+        let mut has_queued = false;
+        for (name, file) in files.writes().iter() {
+            let old = replaced.writes().get(name);
+            if old == Some(file) {
+                continue;
+            }
+            // What was saved in play is displaced, and so kept for long. The many jumps of a
+            // dragged number merely replace each other's saves.
+            let old = old.filter(|_| self.stored.get(name).is_some_and(|it| it.is_from_jump));
+            let save = PendingSave::new(file, old, files, target);
+            self.add_pending(name, PendingSave { is_from_jump: true, ..save });
+            has_queued = true;
+        }
+        has_queued
+    }
+
+    fn add_pending(&mut self, name: &FileName, mut save: PendingSave) {
+        if let Some(unwritten) = self.pending.remove(name) {
+            save.earlier_write = unwritten.earlier_write;
+        }
+        self.pending.insert(name.clone(), save);
     }
 
     /// What is still to be written.
     pub(crate) fn pending(&self) -> impl Iterator<Item = (&FileName, &Option<File>)> {
         self.pending.iter().map(|(name, save)| (name, &save.file))
+    }
+
+    /// The same, for the terminal.
+    pub(crate) fn unstored(&self) -> impl Iterator<Item = Unstored> {
+        self.pending().map(|(name, file)| Unstored::save(name, file))
     }
 
     pub(super) fn has_pending(&self) -> bool {
@@ -178,7 +233,8 @@ impl SaveFlusher {
             self.notices.extend(written.form_change);
             written.replaced
         };
-        self.stored.insert(name.clone(), Stored { hash: hash(&save.file), time: now });
+        let stored = Stored { hash: hash(&save.file), time: now, is_from_jump: save.is_from_jump };
+        self.stored.insert(name.clone(), stored);
         if let Some(version) = replaced.filter(|_| reason == Reason::Displaced) {
             let cart = self.home.argument();
             self.notices.push(SaveNotice::Displaced { cart, name: name.clone(), version });
@@ -203,19 +259,20 @@ impl SaveFlusher {
     /// A save or a deletion that would cost a program's source goes to the layer instead, with one notice.
     fn must_spare_program(&mut self, name: &FileName, save: &PendingSave) -> Result<bool> {
         let old = opened(&mut self.writer, &self.view, &self.home)?.files_of(name)?;
-        let sources = self.sources.get_or_insert_with(|| Sources::of(Some(&self.cart), &self.home));
-        let Some(program) = old.into_iter().find(|old| match &save.file {
-            Some(file) => sources.would_lose(old, file),
+        let sources = self
+            .sources
+            .get_or_insert_with(|| Sources::of(Some(&self.cart), &self.cart.store, &self.home));
+        let program = match &save.file {
+            Some(file) => sources.displaced_by(name, file, &old),
             // A DELETE at the prompt is meant, and its report says where the copy is.
-            None if save.target == SaveTarget::FolderByHand => false,
+            None if save.target == SaveTarget::FolderByHand => None,
             // A tool may delete a program that it has written in this run.
-            None if self.view.has_written(name) => sources.is_in_use(old),
-            None => sources.has(old),
-        }) else {
-            return Ok(false);
+            None if self.view.has_written(name) => sources.in_use_among(&old),
+            None => sources.among(&old),
         };
+        let Some(program) = program else { return Ok(false) };
         if save.target == SaveTarget::FolderByHand || !self.stored.contains_key(name) {
-            self.notices.push(SaveNotice::NamedAsProgram(name.clone(), program.path));
+            self.notices.push(SaveNotice::NamedAsProgram(name.clone(), program));
         }
         Ok(true)
     }

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::folder_writer::Sources;
 use super::run_view::RunView;
 use super::save_history::{Reason, Version};
+use super::sources::Sources;
 use super::{
     CartHome, CartLocation, FolderChange, FolderWriter, FoundHome, SaveNotice, SavedFile, find_home,
 };
@@ -94,7 +94,7 @@ impl SavedData {
         let mut history = layer.history();
         let mut writer =
             FolderWriter::new(&RunView::new(self.storage(), &self.location), layer.clone())?;
-        let sources = Sources::of(self.cart.as_ref(), &self.home);
+        let sources = Sources::of(self.cart.as_ref(), &self.folder, &self.home);
         let (outdated, mut saves): (Vec<_>, Vec<_>) =
             layer.read()?.into_values().partition(|saved| saved.is_outdated(&self.folder));
         for saved in outdated {
@@ -103,12 +103,13 @@ impl SavedData {
         // A RENAME's new file is safe before its old one goes.
         saves.sort_by_key(|saved| saved.file.is_none());
         for SavedFile { name, file, .. } in saves {
-            let program = writer.files_of(&name)?.into_iter().find(|old| match &file {
-                Some(file) => sources.would_lose(old, file),
-                None => sources.has(old),
-            });
+            let old = writer.files_of(&name)?;
+            let program = match &file {
+                Some(file) => sources.displaced_by(&name, file, &old),
+                None => sources.among(&old),
+            };
             if let Some(program) = program {
-                report(KeepStep::Spared(SaveNotice::NamedAsProgram(name, program.path)));
+                report(KeepStep::Spared(SaveNotice::NamedAsProgram(name, program)));
                 continue;
             }
             for change in writer.write(&name, file.as_ref(), Reason::Earlier, &mut history)?.changes

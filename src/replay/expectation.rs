@@ -45,7 +45,20 @@ pub fn always_true_part(machine: &Machine, expression: &str) -> Option<Cause> {
         |part: &String| machine.evaluate(part).is_ok_and(|value| value.text == MIXED_COMPARISON);
     let is_string = |part: &String| machine.evaluate(part).is_ok_and(|value| value.is_string);
     let mixed = comparisons.into_iter().find(is_mixed).map(Cause::MixedComparison);
-    mixed.or_else(|| conditions.into_iter().find(is_string).map(Cause::StringAsCondition))
+    mixed
+        .or_else(|| conditions.into_iter().find(is_string).map(Cause::StringAsCondition))
+        .or_else(|| rests_on_mixed_comparison(machine, expression).then_some(Cause::MixedInDef))
+}
+
+/// Whether a true expression owes that to a DEF which takes a comparison of a string with a number
+/// for a truth. A DEF that finds a value's type looks for the 3, and is not content with a 1.
+fn rests_on_mixed_comparison(machine: &Machine, expression: &str) -> bool {
+    let holds_with = |result| {
+        let mut machine = machine.clone();
+        machine.vm.suppose_mixed_comparisons_give(result);
+        machine.evaluate(expression).ok().map(|value| value.is_true)
+    };
+    holds_with(0) == Some(false) && holds_with(1) == Some(true)
 }
 
 fn is_comparison(token: &Token) -> bool {

@@ -29,6 +29,8 @@ pub enum Cause {
     BlankText,
     /// This part of an expectation compares a string with a number, which is always true.
     MixedComparison(String),
+    /// A DEF that the expectation calls does so, and only that makes it hold.
+    MixedInDef,
     /// This part of an expectation is a string that stands as a condition, which is always true.
     StringAsCondition(String),
     /// The BASIC in the replay's line failed.

@@ -9,6 +9,7 @@ mod direct;
 mod direct_line;
 mod event;
 mod exports;
+mod game_saves;
 mod keys;
 mod pacer;
 mod patching;
@@ -39,6 +40,7 @@ use crate::replay::Timeline;
 use audio::Audio;
 use controls::InputSampler;
 use exports::ExportJob;
+use game_saves::Frontier;
 use patching::PendingEdits;
 use present::Present;
 use tuning::Tuning;
@@ -57,6 +59,7 @@ pub struct Session {
     transport: Transport,
     /// The same inputs on new code, on their way to the present frame.
     rerun: Option<Timeline>,
+    frontier: Frontier,
     pending: PendingEdits,
     tuning: Tuning,
     trail: Option<Trail>,
@@ -70,8 +73,10 @@ pub struct Session {
 impl Session {
     /// A session that is about to play the project's first frame.
     pub fn new(project: Project) -> Session {
+        let machine = project.config.machine();
         let mut session = Session {
-            timeline: Present::new(Timeline::new(project.config.machine())),
+            frontier: Frontier::at(&machine),
+            timeline: Present::new(Timeline::new(machine)),
             project,
             controls: InputSampler::default(),
             audio: Audio::default(),
@@ -222,6 +227,7 @@ impl Session {
     fn start_run(&mut self) {
         *self.timeline = Timeline::new(self.project.config.machine());
         self.timeline.set_preview(None);
+        self.frontier = Frontier::at(self.machine());
         self.rerun = None;
         self.pending.forget_merge();
         self.end_tuning();

@@ -200,7 +200,11 @@ impl Session {
     /// Works on the merge that is under way, until it ends or the deadline comes.
     pub(super) fn continue_merge(&mut self, deadline: &Deadline) {
         while self.timeline.is_editing() {
+            let replaced = self.machine().hardware.files.clone();
             if let Some(outcome) = self.timeline.continue_edit() {
+                if outcome.is_ok() {
+                    self.store_saves_of_jump(&replaced);
+                }
                 self.end_merge(outcome);
             }
             if !deadline.has_time() {

@@ -129,7 +129,7 @@ impl Session {
         let work_before = self.machine().work();
         let was_executing = self.machine().vm.is_executing();
         if source != InputSource::Player && self.frame() < self.timeline.log().frames() {
-            self.timeline.forward();
+            self.run_logged_frame();
         } else {
             self.run_live_frame();
         }
@@ -148,6 +148,14 @@ impl Session {
         self.report_halt();
     }
 
+    fn run_logged_frame(&mut self) {
+        let files_before = self.is_at_frontier().then(|| self.machine().hardware.files.clone());
+        self.timeline.forward();
+        if let Some(files_before) = files_before {
+            self.store_saves_of_frame(&files_before);
+        }
+    }
+
     fn run_live_frame(&mut self) {
         self.catch_up_with_edits();
         match self.transport.source() {
@@ -158,7 +166,7 @@ impl Session {
         self.control(TransportCommand::TakeInputFrom(InputSource::Player));
         let files_before = self.machine().hardware.files.clone();
         self.timeline.step(&self.controls.sample());
-        self.project.flush_saves(&self.timeline.machine().hardware.files, &files_before);
+        self.store_saves_of_frame(&files_before);
         if let Status::Failed(_) = self.machine().status() {
             self.export(ExportKind::Crash);
         }
@@ -173,9 +181,13 @@ impl Session {
         }
         if let Some(rerun) = self.rerun.take() {
             self.emit(SessionEvent::Edit(EditOutcome::Replayed(rerun.frame())));
+            let replaced = self.machine().hardware.files.clone();
             *self.timeline = rerun;
+            self.store_saves_of_jump(&replaced);
             self.pending.forget_merge();
             self.was_running = true;
+        } else {
+            self.store_saves_of_seek();
         }
         self.report_halt();
     }

@@ -154,6 +154,8 @@ struct Memory {
     granted: i64,
     trace: trace::Trace,
     watch: Option<watch::Watch>,
+    /// What comparing a string with a number gives, if that is not SmileBASIC's 3.
+    mixed_comparison: Option<i32>,
 }
 
 #[derive(Clone)]

@@ -102,6 +102,11 @@ impl Vm {
         Ok(view)
     }
 
+    /// Has each comparison of a string with a number give this result, to see what depends on one.
+    pub fn suppose_mixed_comparisons_give(&mut self, result: i32) {
+        self.memory.mixed_comparison = Some(result);
+    }
+
     /// The locals of the DEF that STOP or an error has halted, and where they are on the stack.
     fn halted_locals(&self, slot: usize) -> (Scope, Range<usize>) {
         let is_halted = matches!(self.status, Status::Stopped | Status::Failed(_));

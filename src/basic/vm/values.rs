@@ -88,7 +88,7 @@ impl<H: Host> Cpu<'_, H> {
             }
             _ if !operator.compares() => return Err(mismatch(left, "a number")),
             // Comparing a string with a number gives 3. Programs use that to tell the two apart.
-            _ if right.is_number() => (3.into(), 0),
+            _ if right.is_number() => (self.memory.mixed_comparison.unwrap_or(3).into(), 0),
             _ => {
                 let right = heap.text(convert(right, Type::Text)?);
                 let holds = operators::holds(operator, Some(order(heap.text(left), right)));

@@ -50,6 +50,9 @@ impl FolderSaves {
         for notice in self.flusher.notices.drain(..) {
             terminal::log(notice);
         }
+        for unstored in self.flusher.unstored() {
+            terminal::log(unstored);
+        }
         outcome
     }
 }

@@ -79,6 +79,9 @@ impl FailureReport<'_> {
             Cause::MixedComparison(part) => format!(
                 "`{written}` tests nothing: `{part}` compares a string with a number, which is always true"
             ),
+            Cause::MixedInDef => format!(
+                "`{written}` tests nothing: a DEF that it calls compares a string with a number, which is always true"
+            ),
             Cause::StringAsCondition(part) => format!(
                 "`{written}` tests nothing: `{part}` is a string, and even an empty one is true"
             ),
@@ -106,7 +109,7 @@ impl FailureReport<'_> {
                 let lines = values.iter().map(|(name, value)| format!("{name} = {value}\n"));
                 vec![("values", lines.collect())]
             }
-            Cause::MixedComparison(_) => {
+            Cause::MixedComparison(_) | Cause::MixedInDef => {
                 vec![("hint", "put the string in VAL(), or compare it with a string".into())]
             }
             Cause::StringAsCondition(part) => {

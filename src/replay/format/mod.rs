@@ -258,6 +258,11 @@ impl Replay {
         self.cues().find(|(_, cue)| cue.action == Action::End).map(|(_, cue)| cue.last)
     }
 
+    /// Such a replay keeps the result that it had there.
+    pub fn is_from_first_release(&self) -> bool {
+        self.recorded_by() == Some("0.1.0")
+    }
+
     /// How many frames it lasts: through `end`, or else through the last frame that a line names.
     pub fn frames(&self) -> u64 {
         1 + self.end().or_else(|| self.cues().map(|(_, cue)| cue.last).max()).unwrap_or(0)

@@ -5,13 +5,15 @@ use crate::chips::FRAMES_A_SECOND;
 use crate::machine::Status;
 use crate::replay::format::{Action, Cue};
 
+const REPLAY_ENDED: &str = "the replay ended";
+
 impl Runner<'_> {
     pub(super) fn finish(mut self, mut unreached: Vec<(usize, &Cue)>) -> Run {
         if self.run.fault.is_some() {
             return self.run;
         }
         let frames = self.run.playback.frame();
-        let finished = if frames >= self.log.frames() { "the replay ended" } else { self.halt() };
+        let finished = if frames >= self.log.frames() { REPLAY_ENDED } else { self.halt() };
         unreached.sort_by_key(|&(line, cue)| (cue.first.max(frames), line));
         let is_check = |(_, cue): &&(usize, &Cue)| matches!(cue.action, Action::Check { .. });
         let never_reached = |&(line, cue): &(usize, &Cue)| {
@@ -41,20 +43,30 @@ impl Runner<'_> {
         }
     }
 
-    /// The first input that came too late for the program, or an `end` that a STOP came before.
+    /// The first line that came too late for the program or lies beyond the `end`, or an `end` that
+    /// a STOP came before. A `do` keeps a run going, but proves nothing of a program that is over.
     fn unplayed_line(&self) -> Option<Failure> {
-        // A recording may hold what the player pressed between the program's end and a `do`.
-        let is_recorded = self.replay.recorded_by().is_some() || !self.replay.wants_checks();
-        let last = if is_recorded { self.run.playback.frame() - 1 } else { self.last_running };
+        let last_frame = self.run.playback.frame() - 1;
+        // A recording may hold what the player pressed and typed at the prompt after the program's
+        // end. One with `checks off` has no line that says that it was recorded.
+        let is_recorded = self.replay.recorded_by().is_some();
+        let may_be_recorded = is_recorded || !self.replay.wants_checks();
+        let last_played = if may_be_recorded { last_frame } else { self.last_running };
         let is_stopped = matches!(self.run.playback.machine.status(), Status::Stopped);
         let is_unplayed = |cue: &Cue| match &cue.action {
-            _ if cue.first <= last || cue.first >= self.log.frames() => false,
-            Action::End => is_stopped && cue.first >= self.run.playback.frame(),
+            Action::End => is_stopped && cue.first > last_frame,
+            Action::Do(_) => cue.first > last_played,
             // The press that ends a program is let go after it.
-            action if action.is_release() => cue.first > last + FRAMES_A_SECOND,
-            action => action.is_input(),
+            action if action.is_release() => cue.first > last_played + FRAMES_A_SECOND,
+            action if action.is_input() => cue.first > last_played,
+            action => action.is_expectation() && !is_recorded && cue.first > self.last_running,
         };
         let (line, cue) = self.replay.cues().find(|(_, cue)| is_unplayed(cue))?;
-        Some(self.failure(cue.first, Some(line), Cause::NeverReached(self.halt(), last)))
+        let cause = if self.run.playback.machine.is_running() {
+            Cause::NeverReached(REPLAY_ENDED, last_frame)
+        } else {
+            Cause::NeverReached(self.halt(), self.last_running)
+        };
+        Some(self.failure(cue.first, Some(line), cause))
     }
 }

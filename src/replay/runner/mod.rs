@@ -14,9 +14,6 @@ use crate::chips::picture::Picture;
 use crate::machine::{Machine, Status};
 use lines::LineState;
 
-/// The release that passed what [`Run::excused`] holds.
-const LENIENT_RELEASE: &str = "0.1.0";
-
 /// What is done about the recorder's checks.
 #[derive(Clone, Copy)]
 pub enum Mode<'a> {
@@ -110,7 +107,7 @@ struct Runner<'a> {
     last_good_check: Option<u64>,
     /// The line of the latest `do`, which may go on for many frames.
     last_statement: Option<usize>,
-    /// The last frame at whose start the program was running.
+    /// The last frame at whose start or end the program was running.
     last_running: u64,
 }
 
@@ -149,6 +146,9 @@ impl Runner<'_> {
                 Err(cause) => self.run.fault = Some(self.failure(frame, Some(line), cause)),
             }
         }
+        if self.run.playback.machine.is_running() {
+            self.last_running = frame;
+        }
         if was_tested && self.run.first_failure().is_none() {
             self.last_good = Some(frame);
         }
@@ -166,8 +166,8 @@ impl Runner<'_> {
     }
 
     fn fail_unless_excused(&mut self, failure: Failure) {
-        let keeps_result = self.replay.recorded_by() == Some(LENIENT_RELEASE)
-            && !matches!(self.mode, Mode::Update);
+        let keeps_result =
+            self.replay.is_from_first_release() && !matches!(self.mode, Mode::Update);
         if !keeps_result {
             self.run.fault = Some(failure);
         } else if self.run.excused.last().is_none_or(|last| last.line != failure.line) {

@@ -7,7 +7,10 @@ fn test(program: &str, lines: &str) -> Ran {
     Sandbox::with(&[("game.prg", program), ("a.replay", &replay(lines))]).egao("test")
 }
 
-const IDLE: &str = "M$=\"0\":N=1:DIM A$[2]\nWHILE 1:VSYNC:WEND\nDEF IS_TEXT(V):RETURN (V>0)>2:END";
+const IDLE: &str = "M$=\"0\":N=1:DIM A$[2]\nWHILE 1:VSYNC:WEND\nDEF IS_TEXT(V):RETURN (V>0)>2:END
+DEF IS_ONE():RETURN M$==1:END
+DEF IS_BIG(V):IF V>9 && N THEN RETURN TRUE ELSE RETURN FALSE
+END";
 
 #[test]
 fn a_string_makes_no_expectation_true() {
@@ -21,6 +24,8 @@ fn a_string_makes_no_expectation_true() {
         ("1 expect MAX(0,M$<5)", "`M$<5` compares"),
         ("1..5 expect-ever M$>=9", "`M$>=9` compares"),
         ("1..5 expect-always M$>=9", "`M$>=9` compares"),
+        ("1 expect IS_ONE()", "a DEF that it calls compares"),
+        ("1 expect N==1 && IS_BIG(M$)", "a DEF that it calls compares"),
         ("1 expect \"\"", "`\"\"` is a string"),
         ("1 expect !!M$", "`M$` is a string"),
         ("1 expect !(A$[0]+M$)==0", "`(A$[0]+M$)` is a string"),
@@ -34,6 +39,7 @@ fn a_string_makes_no_expectation_true() {
     for sound in [
         "M$==\"0\" && VAL(M$)<N+2",
         "IS_TEXT(M$)",
+        "IS_BIG(10) && !IS_TEXT(N)",
         "!LEN(A$[0])",
         "!(M$==\"\")",
         "N+2",
@@ -51,11 +57,20 @@ fn inputs_that_the_program_never_gets_fail() {
         ("END", "6 type \"A\"", "is never reached"),
         ("END", "0 buttons RIGHT\n600 buttons", "`600 buttons` is never reached"),
         ("END", "300 buttons A\n600 do X=1", "`300 buttons A` is never reached"),
+        ("END", "300 do A=1\n600 do A=2\n600 expect A==2", "`300 do A=1` is never reached"),
+        ("STOP", "9 do A=1\n9 expect A==1", "the program stopped at 5"),
+        ("END", "checks off\n9 do A=1\n9 expect A==1", "`9 expect A==1` is never reached"),
+        ("WAIT 99", "10 end\n20 buttons A", "never reached: the replay ended at 10"),
+        ("WAIT 99", "10 end\n20 type \"A\"", "never reached: the replay ended at 10"),
+        ("WAIT 99", "10 end\n20 do A=1", "never reached: the replay ended at 10"),
         ("STOP", "600 end", "`600 end` is never reached"),
     ] {
         test(&format!("WAIT 5:{halt}"), lines).says(1, &[why]);
     }
     test("WAIT 5", "5 buttons A\n8 buttons\n600 end").says(0, &[]);
+    test("WAIT 5", "5 do A=1\n5 expect A==1\n9 do RUN").says(0, &[]);
+    test("WAIT 5", "recorded egao=0.2.0 cart=0\n9 do ?1\n20 end").says(0, &[]);
+    test("WAIT 99", "recorded egao=0.1.0 cart=0\n10 end\n20 do A=1").says(0, &["warning"]);
     test("WAIT 5:STOP:WAIT 99", "9 do CONT\n20 buttons A").says(0, &[]);
 }
 

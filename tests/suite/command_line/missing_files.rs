@@ -23,6 +23,8 @@ fn a_missing_asset_gets_one_notice_from_every_command() {
         ("LOAD \"DAT:NOTES\",M", "notes.txt is another kind of file"),
         ("LOAD \"PRG1:ENEMIES\"", "there is no file \"PRG1:ENEMIES\""),
         ("LOAD \"GRP4:TITLE\":IF 0 THEN SAVE F$,S$", "there is no file \"GRP4:TITLE\""),
+        ("LOAD \"GRP4:ENEMY\":IF 0 THEN SAVE \"DAT:\"+N$,M", "there is no file \"GRP4:ENEMY\""),
+        ("LOAD \"PRG1:ENEMY\":IF 0 THEN SAVE \"TXT:E\"+N$,S$", "there is no file \"PRG1:ENEMY\""),
         ("S$=LOAD(\"TXT:NOTSE\"):IF 0 THEN SAVE F$,S$", "did you mean notes.txt?"),
         ("LOAD \"GRP4:OTHER/TITLE\"", "only in a dump"),
     ] {
@@ -86,6 +88,9 @@ fn check_warns_of_each_name_that_fails_when_it_runs() {
         "DELETE \"SYS/DEFSP.GRP\"",
         "RENAME \"NOTES\",\"A B\"",
         "SAVE \"TXT:HIGH SCORE\"+STR$(1),\"\"",
+        "RENAME \"TXT:A\",\"DAT:B\"",
+        "RENAME \"A\",\"GRP0:\"+STR$(1)",
+        "FILES \"FOO:\"",
         "LOAD \"GRP6:HERO\"",
         "EXEC \"PRG4:GAME\"",
         "USE \"DAT:HERO\"",
@@ -97,6 +102,8 @@ fn check_warns_of_each_name_that_fails_when_it_runs() {
     for line in [
         "SAVE \"TXT:\"+N$,\"\"",
         "SAVE \"GRP\"+STR$(N)+\":A\"",
+        "RENAME \"DAT:A\",\"B\":RENAME N$,\"DAT:B\"",
+        "DIM N$[0]:FILES:FILES N$:FILES \"//\":FILES \"TXT:\",N$",
         "LOAD=1:?LOAD,\"A B\"",
         "SAVE \"A B\"\nDEF SAVE S$:END",
     ] {

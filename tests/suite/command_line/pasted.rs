@@ -40,3 +40,16 @@ fn a_thousand_line_numbers_hide_no_other_slip() {
         sandbox.egao(command).says(1, &["980 more like it", "has curly quotes"]);
     }
 }
+
+#[test]
+fn a_curly_closing_quote_and_the_signs_of_arithmetic_are_reported() {
+    let sandbox = Sandbox::with(&[("game.prg", "?2×3÷4\n?\"A”")]);
+    for command in ["run game.prg --headless", "check game.prg"] {
+        sandbox.egao(command).says(1, &["plain `*`", "plain `/`", "plain `\"A\"`"]);
+    }
+    // A string may be left open, so this one runs.
+    sandbox.write("game.prg", "?\"A”:B=1\n?\"”\"\n?\"“C”");
+    sandbox.egao("run game.prg --headless").says(0, &[]);
+    let checked = sandbox.egao("check game.prg").says(0, &[]);
+    assert_eq!((checked.out + &checked.err).matches("has curly quotes").count(), 1);
+}

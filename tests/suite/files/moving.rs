@@ -96,6 +96,39 @@ fn they_follow_a_lone_program_or_are_offered_to_it() {
 }
 
 #[test]
+fn they_follow_the_files_that_are_moved_out_of_a_folder_whichever_is_opened_first() {
+    for (place, stranger) in
+        [("space", "main.prg"), ("space", "golf.prg"), ("game/old", "main.prg")]
+    {
+        for order in [["game", place], [place, "game"]] {
+            let sandbox = played();
+            sandbox.rename("game/main.prg", &format!("{place}/main.prg"));
+            sandbox.egao("saves").says(0, &["1 file"]);
+            sandbox.write(&format!("game/{stranger}"), STRANGER);
+            for cart in order {
+                let wanted = if cart == "game" { "a stranger sees ." } else { "3" };
+                assert_eq!(sandbox.play_live(cart), wanted, "{order:?} {stranger}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_program_that_is_rewritten_keeps_them_and_its_old_text_is_offered_them() {
+    for is_backup_first in [true, false] {
+        let sandbox = played();
+        sandbox.write("backup/main.prg", COUNTER);
+        sandbox.write("game/swap", STRANGER);
+        sandbox.rename("game/swap", "game/main.prg");
+        if !is_backup_first {
+            sandbox.play_live("game");
+        }
+        sandbox.egao("run backup --headless").says(0, &["1\n", "--from game-"]);
+        assert_eq!(sandbox.play_live("game"), "a stranger sees 2.");
+    }
+}
+
+#[test]
 fn they_follow_a_packed_project_that_is_moved_or_written_anew() {
     let sandbox = Sandbox::with(&[("game/main.prg", COUNTER), ("game/map.csv", "1,2")]);
     let pack = |path: &str| sandbox.egao(&format!("export game {path} --replace")).says(0, &[]);

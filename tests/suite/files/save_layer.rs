@@ -131,3 +131,31 @@ fn a_layer_keeps_its_place_from_release_to_release() {
         Path::new("saves/mygame-9bded9c9f5beaba8")
     );
 }
+
+#[test]
+fn a_saved_text_does_not_go_into_a_slot_in_place_of_the_folders_program() {
+    for program in [
+        "LOAD \"PRG1:SCORE\":USE 1:HI:SAVE \"TXT:SCORE\",\"1200\"",
+        "SAVE \"TXT:SCORE\",\"1200\":EXEC \"PRG1:SCORE\":HI",
+        "SAVE \"TXT:SCORE.PRG\",\"1200\":USE \"PRG1:SCORE.PRG\":HI",
+        "USE \"PRG1:SCORE\":HI:SAVE \"TXT:SCORE\",\"1200\":DELETE \"TXT:SCORE\"",
+    ] {
+        let sandbox = Sandbox::with(&[("score.prg", "COMMON DEF HI:?\"hi\":END")]);
+        assert_eq!([sandbox.play_text(program), sandbox.play_text(program)], ["hi", "hi"]);
+    }
+    let sandbox = Sandbox::with(&[("score.prg", "?1")]);
+    assert_eq!(sandbox.play_text("SAVE \"TXT:SCORE\",\"?2\":?LOAD(\"TXT:SCORE\")"), "?2");
+    assert_eq!(sandbox.play_text("RENAME \"TXT:SCORE\",\"PRG:SCORE\":EXEC \"PRG1:SCORE\""), "2");
+    assert_eq!(sandbox.play_text("SAVE \"TXT:MADE\",\"?3\":EXEC \"PRG1:MADE\""), "3");
+}
+
+#[test]
+fn a_replay_of_the_first_release_still_runs_such_a_text() {
+    let game = "SAVE \"TXT:PART\",\"?\"+CHR$(34)+\"SAVED\":EXEC \"PRG1:PART\"";
+    let sandbox = Sandbox::with(&[("game.prg", game), ("part.prg", "?\"FOLDER\"")]);
+    for (version, shown) in [("0.1.0", "SAVED"), ("0.2.0", "FOLDER")] {
+        let head = format!("egao-replay 1\ncart game.prg\nrecorded egao={version} cart=0");
+        sandbox.write("a.replay", format!("{head}\n0 expect-text \"{shown}\"\n"));
+        sandbox.egao("test").says(0, &["1 passed"]);
+    }
+}

@@ -129,6 +129,39 @@ fn a_save_never_displaces_a_programs_source() {
 }
 
 #[test]
+fn a_save_neither_hides_an_include_nor_replaces_a_text_that_holds_code() {
+    for (source, included, name) in [
+        ("lib/score.prg", "score.prg", "SCORE.PRG"),
+        ("lib/part.txt", "part.txt", "PART"),
+        ("part.txt", "part.txt", "PART"),
+        ("started.txt", "maps.prg", "STARTED"),
+        ("started.txt", "maps.prg", "MAPS.PRG"),
+    ] {
+        let sandbox = Sandbox::with(&[
+            (source, "'source\n"),
+            ("game.prg", &format!("'#INCLUDE \"{included}\"")),
+            ("tool.prg", &format!("SAVE \"TXT:{name}\",\"1200\"")),
+        ]);
+        if source == "started.txt" {
+            sandbox.egao("run started.txt --headless").says(0, &[]);
+        }
+        let before = contents(&sandbox.path(""));
+        sandbox.egao("run tool.prg --headless --write").says(0, &["which is left as it is"]);
+        sandbox.egao("saves . --keep").says(0, &["which is left as it is"]);
+        assert_eq!(contents(&sandbox.path("")), before, "{name}");
+    }
+}
+
+#[test]
+fn what_neither_the_folder_nor_the_layer_takes_goes_to_the_terminal() {
+    let sandbox =
+        Sandbox::with(&[("main.prg", "SAVE \"TXT:A\",\"work\""), ("a.txt/in the way", "")]);
+    fs::create_dir_all(sandbox.home()).unwrap();
+    fs::write(sandbox.home().join("carts"), "in the way").unwrap();
+    sandbox.egao("run main.prg --headless --write").says(2, &["TXT:A -----\nwork\n"]);
+}
+
+#[test]
 fn a_tool_neither_deletes_nor_renames_a_programs_source() {
     for (source, program) in [
         ("main.prg", "SAVE \"TXT:MAIN\",\"1200\":DELETE \"TXT:MAIN\""),

@@ -7,6 +7,7 @@ use std::path::Path;
 
 use egao::platform::{App, Storage};
 use egao::project::SavedData;
+use egao::session::TransportCommand;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
@@ -15,9 +16,9 @@ use super::Rig;
 const SEEDS: u64 = 20;
 const STEPS: usize = 60;
 
-/// A press of A saves the number that the test has put in `N`.
+/// A press of A saves the number that the test has put in `N`, and the code's version.
 const GAME: &str = r#"WHILE 1
- IF BUTTON(2) AND #A THEN SAVE "TXT:SLOT","save"+STR$(N)+"."
+ IF BUTTON(2) AND #A THEN LAST$="save"+STR$(N)+"v.":SAVE "TXT:SLOT",LAST$
  VSYNC
 WEND
 "#;
@@ -30,6 +31,19 @@ struct Window {
     typed: Vec<String>,
     /// What the game saved last, if storage has been failing ever since.
     unstored_save: Option<String>,
+}
+
+impl Window {
+    /// What the game in it has saved last, or nothing.
+    fn last_word(&mut self) -> String {
+        self.rig.value("LAST$").replace('"', "")
+    }
+
+    fn pass(&mut self, ticks: u64) {
+        for _ in 0..ticks {
+            self.rig.update();
+        }
+    }
 }
 
 struct Day {
@@ -83,7 +97,7 @@ impl Day {
     }
 
     fn step(&mut self) {
-        let actions: [(&str, Action); 16] = [
+        let actions: [(&str, Action); 18] = [
             ("type", Day::type_line),
             ("type", Day::type_line),
             ("type", Day::type_line),
@@ -94,7 +108,9 @@ impl Day {
             ("outside edit", Day::edit_outside),
             ("other window", Day::switch_window),
             ("rewind", Day::rewind),
-            ("F6", |day| day.press("F6")),
+            ("F6", Day::replay_on_new_code),
+            ("new version, F6", Day::replay_new_version),
+            ("rewind, new version, F8", Day::play_kept_inputs),
             ("F5", |day| day.press("F5")),
             ("move", Day::move_folder),
             ("disk", Day::toggle_disk),
@@ -144,9 +160,7 @@ impl Day {
     /// Long enough for an autosave, and for failed saves to be tried again.
     fn wait(&mut self) {
         let window = &mut self.windows[0];
-        for _ in 0..125 {
-            window.rig.update();
-        }
+        window.pass(125);
         if !self.is_disk_full {
             self.promised_text.extend(window.typed.drain(..));
             self.last_save = window.unstored_save.take().or(self.last_save.take());
@@ -160,7 +174,8 @@ impl Day {
         window.rig.ticks(8);
         window.rig.studio.session().run_line(&format!("N={number}"));
         window.rig.press("Z");
-        let word = format!("save{number}.");
+        let word = window.last_word();
+        assert!(word.starts_with(&format!("save{number}v")), "{word} {:?}", self.story);
         assert_eq!(
             window.rig.value("LOAD(\"TXT:SLOT\",0)"),
             format!("\"{word}\""),
@@ -168,10 +183,63 @@ impl Day {
             self.story,
             window.rig.platform.log.borrow()
         );
+        self.promise_save(word);
+    }
+
+    fn promise_save(&mut self, word: String) {
         if self.is_disk_full {
-            window.unstored_save = Some(word);
+            self.windows[0].unstored_save = Some(word);
         } else {
             self.last_save = Some(word);
+        }
+    }
+
+    fn replay_on_new_code(&mut self) {
+        let window = &mut self.windows[0];
+        let before = window.last_word();
+        window.rig.press("F6");
+        window.pass(8);
+        let word = window.last_word();
+        if word != before && !word.is_empty() {
+            self.promise_save(word);
+        }
+    }
+
+    /// Another editor changes what the game saves. Returns the mark that its saves now have.
+    fn make_new_version(&mut self) -> String {
+        let mark = format!("v{}-", self.new_number());
+        let text = self.outside.read(&self.entry());
+        self.outside.write(&self.entry(), text.replace("+\"v", &format!("+\"{mark}")));
+        self.windows[0].pass(40);
+        mark
+    }
+
+    fn replay_new_version(&mut self) {
+        if !self.is_disk_full {
+            self.make_new_version();
+            self.replay_on_new_code();
+        }
+    }
+
+    /// The game saves, and does so again on new code as the same inputs are played.
+    fn play_kept_inputs(&mut self) {
+        if self.is_disk_full {
+            return;
+        }
+        let start = self.windows[0].rig.frame();
+        self.save_in_game();
+        let session = self.windows[0].rig.studio.session();
+        session.control(TransportCommand::Pause);
+        session.seek(start);
+        self.windows[0].pass(3);
+        let mark = self.make_new_version();
+        let window = &mut self.windows[0];
+        window.rig.press("F8");
+        window.pass(20);
+        // A window that has lost its folder sees no edit.
+        let word = window.last_word();
+        if word.contains(&mark) {
+            self.promise_save(word);
         }
     }
 

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use egao::platform::{App, Platform};
 use egao::project::SavedData;
+use egao::session::{Direction, TransportCommand};
 
 use super::Rig;
 
@@ -60,6 +61,52 @@ WEND
     rig.press("F6");
     rig.logged("Replayed");
     assert_eq!(rig.number("M%[0,0]"), 53);
+}
+
+#[test]
+fn what_f6_saves_is_stored_and_what_it_displaces_is_offered_back() {
+    for mut rig in [Rig::program(SAVER), Rig::program(SAVER).for_writing("game.prg")] {
+        rig.press("Z");
+        rig.press("F6");
+        assert!(!rig.logged("Replayed").contains("--restore"));
+        rig.write("game.prg", SAVER.replace("AAA", "NEW"));
+        rig.press("F6");
+        rig.until(|rig| rig.value("LOAD(\"TXT:SLOT\",0)") == "\"NEW\"");
+        assert_eq!(rig.stored("SLOT"), "NEW");
+        rig.restore_as_told();
+        assert_eq!(rig.stored("SLOT"), "AAA");
+    }
+}
+
+#[test]
+fn kept_inputs_save_on_new_code_however_they_are_played_and_not_on_the_old() {
+    let ways: [fn(&mut Rig, u64); 3] = [
+        |rig, _| rig.press("F8"),
+        |rig, end| rig.studio.session().seek(end),
+        |rig, end| (1..end).for_each(|_| rig.studio.session().step(Direction::Forward)),
+    ];
+    for play_on in ways {
+        let mut rig = Rig::program(SAVER);
+        rig.press("Z");
+        let after_first = rig.frame();
+        rig.press("X");
+        rig.studio.session().control(TransportCommand::Pause);
+        for frame in [1, after_first - 1] {
+            rig.studio.session().seek(frame);
+            rig.ticks(1);
+            rig.studio.session().step(Direction::Forward);
+        }
+        assert_eq!(rig.value("LOAD(\"TXT:SLOT\",0)"), "\"AAA\"");
+        assert_eq!(rig.stored("SLOT"), "BBB");
+
+        rig.studio.session().seek(1);
+        rig.ticks(1);
+        rig.write("game.prg", SAVER.replace("BBB", "NEW"));
+        rig.logged("Applied");
+        play_on(&mut rig, after_first + 1);
+        rig.ticks(20);
+        assert_eq!(rig.stored("SLOT"), "NEW");
+    }
 }
 
 #[test]
