@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use egao::chips::picture::Rgba;
-use egao::platform::{App, Event, Modifiers, MouseButton, Point};
+use egao::platform::{App, Area, Event, Modifiers, MouseButton, Point};
 
 use super::Rig;
 
@@ -328,6 +328,57 @@ fn a_stamp_on_the_largest_map_reaches_the_game_within_two_frames() {
     let point = mapping.point((1, 1));
     mapping.rig.press_at(point);
     assert_eq!(mapping.in_game(3), "...... .12... .34... ......");
+}
+
+/// Presses, drags and types at random, with keys in mid-drag, at sizes of all sorts.
+fn fumble(rig: &mut Rig, keys: &str, seed: u64) {
+    let keys = Vec::from_iter(keys.split_whitespace());
+    let buttons = [MouseButton::Left, MouseButton::Left, MouseButton::Left, MouseButton::Right];
+    // The header is left out, since it leads away from the map.
+    let pane = rig.widget("files");
+    let top = rig.widget("files/pencil").y;
+    let area = Area { y: top, height: pane.bottom() - top, ..pane };
+    let size = rig.size;
+    for step in 0..600_u64 {
+        let bits = xxhash_rust::xxh3::xxh3_64_with_seed(&step.to_le_bytes(), seed);
+        let pick = (bits >> 8) as u32 as usize;
+        let x = area.x + (pick % area.width as usize) as i32;
+        let y = area.y + (pick / 4096 % area.height as usize) as i32;
+        rig.studio.handle(Event::PointerMove((x, y)));
+        match bits % 32 {
+            0 => {
+                rig.size = [(1, 1), (90, 700), (1300, 40), (900, 300)][pick % 4];
+                rig.ticks(1);
+                rig.size = size;
+                rig.ticks(1);
+            }
+            1 => rig.studio.handle(Event::Wheel([-3.0, 3.0][pick % 2], Default::default())),
+            2 => rig.type_text("a=1"),
+            3..12 => rig.studio.handle(Event::PointerDown(buttons[pick % 4], Default::default())),
+            12..22 => {
+                rig.studio.handle(Event::PointerUp(MouseButton::Left));
+                rig.studio.handle(Event::PointerUp(MouseButton::Right));
+            }
+            _ => rig.press(keys[pick % keys.len()]),
+        }
+    }
+    rig.studio.handle(Event::PointerUp(MouseButton::Left));
+    rig.studio.handle(Event::PointerUp(MouseButton::Right));
+    rig.ticks(1);
+}
+
+#[test]
+fn whatever_is_done_to_a_map_the_game_can_load_it() {
+    let keys = "B E U G I M M O O X Y R S F Enter Delete Left Down PageUp PageDown Key0 Tab \
+        Ctrl+A Ctrl+C Ctrl+X Ctrl+V Ctrl+D Ctrl+Z Ctrl+Z Ctrl+Y";
+    for seed in 0..3 {
+        let mut rig = Mapping::level().rig;
+        fumble(&mut rig, keys, seed);
+        rig.press("Ctrl+S F5");
+        rig.until(|rig| rig.number("N") > 2);
+        let saved = rig.read("level.tmx");
+        assert!(saved != LEVEL && saved.contains("<!-- mine -->"), "seed {seed}");
+    }
 }
 
 /// Paints on one of the maps that Tiled has saved, in every way, and saves it.

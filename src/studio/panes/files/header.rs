@@ -64,10 +64,8 @@ impl Tab {
         }
         let tooltip = format!("Save ({})", context.key(Command::Save));
         let save = IconButton::new("save", &icons::SAVE, &tooltip);
-        if ui.icon_button(
-            &mut bar,
-            save.enabled_if(context.session.project.has_modified_documents()),
-        ) {
+        let has_edits = context.session.project.has_modified_documents();
+        if ui.icon_button(&mut bar, save.enabled_if(has_edits)) {
             context.request(Request::Run(Command::Save));
         }
         let code = IconButton::new("loading code", &icons::CODE, "The BASIC that loads this file");
