@@ -1,4 +1,4 @@
-.PHONY: run test test-browser bench wasm
+.PHONY: run test test-browser bench wasm vscode
 
 # Plays the shooter, or another cart: make run CART=flappy
 CART ?= shooter
@@ -21,3 +21,9 @@ bench:
 # Refreshes the committed wasm that exported pages run.
 wasm:
 	sh src/platform/web/build.sh
+
+# Packs the extension for VS Code as target/egao.vsix.
+vscode:
+	npm ci --prefix src/vscode --ignore-scripts --no-audit --no-fund
+	mkdir -p target
+	cd src/vscode && npx vsce package --allow-missing-repository --skip-license --out ../../target/egao.vsix

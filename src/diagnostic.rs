@@ -10,16 +10,21 @@ const MOST_CALLERS: usize = 12;
 
 /// SmileBASIC's number and name, the file and line, the source with a caret, the cause and the callers.
 pub fn error(error: &Error) -> String {
-    render(Level::ERROR, "error", error)
+    render(Level::ERROR, format!("error {}", error.kind.number()), error.kind.message(), error)
 }
 
 /// The same, for an error that will come only if its line runs.
 pub fn warning(error: &Error) -> String {
-    render(Level::WARNING, "warning", error)
+    render(Level::WARNING, format!("warning {}", error.kind.number()), error.kind.message(), error)
 }
 
-fn render(level: Level, severity: &str, error: &Error) -> String {
-    let Error { kind, cause, location, callers } = error;
+/// The same, for code that runs but is likely wrong. SmileBASIC has no number or name for that.
+pub fn pitfall(title: &str, error: &Error) -> String {
+    render(Level::WARNING, "warning".into(), title, error)
+}
+
+fn render(level: Level, heading: String, title: &str, error: &Error) -> String {
+    let Error { cause, location, callers, .. } = error;
     let (before, after) = excerpt(location);
     let marked = before.len()..before.len() + word_at(location).len();
     let origin = Origin::path(location.file().name.as_str())
@@ -31,8 +36,8 @@ fn render(level: Level, severity: &str, error: &Error) -> String {
     let within = location.routine.iter().map(|name| format!("in DEF {name}"));
     let notes = within.chain(self::callers(callers)).chain(other_slips(error));
     let report = level
-        .with_name(format!("{severity} {}", kind.number()))
-        .primary_title(kind.message())
+        .with_name(heading)
+        .primary_title(title)
         .element(origin)
         .element(source)
         .elements(notes.map(|note| Level::NOTE.no_name().message(note)));

@@ -73,6 +73,9 @@ pub mod diagnostic;
 pub mod footprint;
 #[doc(hidden)]
 pub mod live;
+#[cfg(not(target_arch = "wasm32"))]
+#[doc(hidden)]
+pub mod lsp;
 #[doc(hidden)]
 pub mod machine;
 #[doc(hidden)]

@@ -6,6 +6,7 @@ const LONGEST: usize = 64;
 const MOST_WORK: usize = 1 << 20;
 /// What a comparison costs whatever the words are, as letters.
 const OVERHEAD: usize = 8;
+const SUGGESTION: &str = "; did you mean ";
 
 /// The known words that `word` may be a slip for, the likeliest first. Letter case is ignored.
 pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
@@ -33,5 +34,15 @@ pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Vec<
 
 /// "; did you mean `WORD`?" to end a message with, or nothing if no known word is near.
 pub fn hint<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
-    nearest(word, known).first().map(|best| format!("; did you mean `{best}`?"))
+    nearest(word, known).first().map(|best| suggest(best))
+}
+
+/// The same for a word that has been chosen already.
+pub fn suggest(word: &str) -> String {
+    format!("{SUGGESTION}`{word}`?")
+}
+
+/// The word that a message's hint offers.
+pub fn suggestion_in(message: &str) -> Option<&str> {
+    message.split_once(SUGGESTION)?.1.split('`').nth(1)
 }

@@ -57,6 +57,21 @@ pub fn is_word_character(character: char) -> bool {
     character.is_alphanumeric() || matches!(character, '_' | '$' | '%' | '#' | '@')
 }
 
+/// The part of a name, a label or a constant that ends a text, which may be empty. There is none
+/// inside a string, a comment or a number.
+pub fn word_being_typed(line_before_cursor: &str) -> Option<&str> {
+    let Some(last) = words(line_before_cursor).pop() else { return Some("") };
+    let is_closed = last.text.len() > 1 && last.text.ends_with('"');
+    match last.kind {
+        TokenKind::Comment => None,
+        TokenKind::Text if !is_closed => None,
+        _ if last.range.end < line_before_cursor.len() => Some(""),
+        TokenKind::Number(_) => None,
+        _ if last.text.starts_with(is_word_character) => Some(last.text),
+        _ => Some(""),
+    }
+}
+
 /// The bytes and the class of each token in a line.
 pub fn highlight(line: &str) -> Vec<(Range<usize>, TokenClass)> {
     let mut classes = Vec::new();

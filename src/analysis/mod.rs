@@ -1,27 +1,40 @@
 //! What can be told of a program without running it: its problems, its names and its colours.
 //!
 //! Everything here stands on the real lexer and parser. It takes text and gives data, so that
-//! `egao check` and the editor say the same.
+//! `egao check`, the editor and the language server say the same.
 
 pub mod animation;
 pub mod arguments;
 mod cascades;
+mod colours;
+mod computed;
 mod declarations;
 mod file_names;
+mod fixes;
 mod line;
+mod names;
 mod number;
 mod other_slots;
+mod pitfalls;
 mod position;
 mod problems;
+mod rename;
+mod span;
 mod symbols;
+mod walk;
 
 use std::rc::Rc;
 
-pub use line::{TokenClass, closes_block, highlight, is_word_character, opens_block};
+pub use colours::WrittenColour;
+pub use line::{
+    TokenClass, closes_block, highlight, is_word_character, opens_block, word_being_typed,
+};
+pub use names::{Binding, Names, OutlineItem};
 pub use number::WrittenNumber;
 pub use position::FilePosition;
 pub use problems::{Problem, Severity};
-pub use symbols::{Completions, Signature, Symbol, SymbolIndex, SymbolKind};
+pub use span::{Edit, Fix, Point, Span};
+pub use symbols::{Completions, Signature, Symbol, SymbolIndex, SymbolKind, parameters_of};
 
 use crate::basic::{parse_with_recovery, pasted};
 use crate::builtins;
@@ -37,6 +50,11 @@ pub struct Analysis {
 impl Analysis {
     /// Analyses the program that a cart starts with, and the files that it includes.
     pub fn of(cart: &Cart) -> Analysis {
+        Analysis::with_names(cart).0
+    }
+
+    /// The same, and what each name in the text means.
+    pub fn with_names(cart: &Cart) -> (Analysis, Names) {
         let expanded = cart.expand_includes();
         // The text is read as if its slips were mended, so that they cause no other errors.
         let slips = pasted::slips(expanded.source.text());
@@ -44,6 +62,8 @@ impl Analysis {
         let parsed = parse_with_recovery(&source, &builtins::table().catalog);
         let mut symbols = SymbolIndex::default();
         symbols.add_program(&parsed);
-        Analysis { problems: problems::find(cart, &parsed, &expanded.failures, &slips), symbols }
+        let names = Names::new(&parsed);
+        let problems = problems::find(cart, &parsed, &names, &expanded.failures, &slips);
+        (Analysis { problems, symbols }, names)
     }
 }

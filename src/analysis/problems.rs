@@ -3,25 +3,32 @@
 use foldhash::HashSet;
 
 use super::cascades::without_cascades;
+use super::names::Names;
 use super::position::{FilePosition, Locator};
-use super::{file_names, other_slots};
+use super::span::{Fix, Span, token_range};
+use super::{file_names, fixes, other_slots, pitfalls};
 use crate::basic::pasted::{self, Slip};
 use crate::basic::tree::{MAIN, Name};
-use crate::basic::{self, Error, ErrorKind, Recovered};
+use crate::basic::{self, Error, ErrorKind, Recovered, habits};
 use crate::cart::{Cart, IncludeFailure};
 use crate::{builtins, diagnostic};
+
+/// Only so many problems get fixes, since finding one may look at every name.
+const PROBLEMS_WITH_FIXES: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
     /// The program cannot start.
     Error,
-    /// The line will fail if it runs.
+    /// The line will fail if it runs, or hardly does what was meant.
     Warning,
 }
 
 #[derive(Clone, Debug)]
 pub struct Problem {
     pub position: FilePosition,
+    /// The token at that position.
+    pub span: Span,
     pub severity: Severity,
     /// The cause, in plain words.
     pub message: String,
@@ -29,18 +36,33 @@ pub struct Problem {
     pub missing_file: Option<String>,
     /// The error as a run would give it, with SmileBASIC's number and name.
     pub error: Error,
+    /// For code that runs without an error, what to call the problem. The kind of `error` then means nothing.
+    pub pitfall: Option<&'static str>,
+    /// The likeliest comes first.
+    pub fixes: Vec<Fix>,
 }
 
 impl Problem {
     fn new(error: Error, severity: Severity, locator: &mut Locator) -> Problem {
         let position = locator.position(error.location.offset);
-        Problem { position, severity, message: error.cause.clone(), missing_file: None, error }
+        let source = &error.location.source;
+        Problem {
+            position,
+            span: Span::of(source, token_range(source, error.location.offset)),
+            severity,
+            message: error.cause.clone(),
+            missing_file: None,
+            error,
+            pitfall: None,
+            fixes: Vec::new(),
+        }
     }
 }
 
 pub(super) fn find(
     cart: &Cart,
     parsed: &Recovered,
+    names: &Names,
     failed_includes: &[IncludeFailure],
     slips: &[Slip],
 ) -> Vec<Problem> {
@@ -78,8 +100,9 @@ pub(super) fn find(
             && !parsed.program.routine_by_name.contains_key(name.as_str())
             && catalog.entry(&name).is_none()
     };
-    for warning in basic::warnings(&parsed.program, catalog, calls_other_slot) {
+    for mut warning in basic::warnings(&parsed.program, catalog, calls_other_slot) {
         if !doubts.cover(&warning) {
+            habits::explain(&mut warning);
             problems.push(Problem::new(warning, Severity::Warning, &mut locator));
         }
     }
@@ -91,8 +114,31 @@ pub(super) fn find(
     for warning in warnings {
         problems.push(Problem::new(warning, Severity::Warning, &mut locator));
     }
+    for problem in problems.iter_mut().take(PROBLEMS_WITH_FIXES) {
+        problem.fixes = fixes::of(&problem.error, names, slips);
+    }
+    if problems.iter().all(|problem| problem.severity == Severity::Warning) {
+        add_pitfalls(&mut problems, names, &mut locator);
+    }
     problems.sort_by_key(|problem| problem.error.location.offset);
     problems
+}
+
+/// A line that has a warning already gets no more, since it may have been misread.
+fn add_pitfalls(problems: &mut Vec<Problem>, names: &Names, locator: &mut Locator) {
+    let warned: HashSet<_> = problems.iter().map(|it| line_of(&it.error.location)).collect();
+    for pitfall in pitfalls::find(names) {
+        let routine = &names.program.routines[names.routine_at(pitfall.offset)];
+        let location = routine.location(0, pitfall.offset as u32);
+        if !warned.contains(&line_of(&location)) {
+            let error = ErrorKind::IllegalFunctionCall.because(pitfall.message).at(location);
+            problems.push(Problem {
+                pitfall: Some(pitfall.title),
+                fixes: Vec::from_iter(pitfall.fix),
+                ..Problem::new(error, Severity::Warning, locator)
+            });
+        }
+    }
 }
 
 /// What the errors make unsure, and so must not be warned of.

@@ -1,13 +1,14 @@
 //! The names that can be completed, explained and gone to: the builtins, and a program's own.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::rc::Rc;
 use std::sync::LazyLock;
 
 use super::declarations;
 use super::line::{self, is_word_character};
 use super::position::FilePosition;
-use crate::basic::lexer::TokenKind;
+use crate::basic::lexer::{Keyword, TokenKind};
 use crate::basic::{Recovered, Source, parse_with_recovery, units};
 use crate::builtins::{self, reference};
 
@@ -128,16 +129,29 @@ impl SymbolIndex {
             .or(declared.first())
     }
 
+    pub fn builtin(name: &str) -> Option<&'static Symbol> {
+        BUILTINS.get(&name.to_ascii_uppercase())
+    }
+
+    /// All that can be named in a DEF, or with `None` in the main code.
+    pub fn visible_in(&self, scope: Option<&str>) -> Vec<(&str, &Symbol)> {
+        let mut visible = Vec::new();
+        for (name, symbols) in &self.own {
+            let in_scope =
+                symbols.iter().filter(|it| it.scope.is_none() || it.scope.as_deref() == scope);
+            let innermost = in_scope.max_by_key(|symbol| symbol.scope.is_some());
+            visible.extend(innermost.map(|symbol| (name.as_str(), symbol)));
+        }
+        visible.extend(BUILTINS.iter().map(|(name, symbol)| (name.as_str(), symbol)));
+        visible
+    }
+
     pub fn completions(&self, line_before_cursor: &str) -> Completions {
         let line = near_end(line_before_cursor);
-        let Some(word) = line::words(line).pop() else { return Completions::default() };
-        if word.range.end < line.len()
-            || word.kind == TokenKind::Comment
-            || !word.text.starts_with(is_word_character)
-        {
+        let Some(word) = line::word_being_typed(line).filter(|word| !word.is_empty()) else {
             return Completions::default();
-        }
-        let typed = word.text.to_ascii_uppercase();
+        };
+        let typed = word.to_ascii_uppercase();
         let mut names = longer_names(&BUILTINS, &typed);
         names.extend(longer_names(&self.own, &typed));
         names.sort_by(|a, b| a.len().cmp(&b.len()).then(a.cmp(b)));
@@ -151,18 +165,35 @@ impl SymbolIndex {
         line_before_cursor: &str,
         line_after_cursor: &str,
     ) -> Option<Signature<'_>> {
-        let with_forms = |name: &str| self.symbol(name).filter(|symbol| !symbol.forms.is_empty());
         let before = near_end(line_before_cursor);
         let word_start = before.trim_end_matches(is_word_character).len();
         let mut word = before[word_start..].to_owned();
         word.extend(line_after_cursor.chars().take(CONTEXT).take_while(|&c| is_word_character(c)));
-        if let Some(symbol) = with_forms(&word) {
+        if let Some(symbol) = self.with_forms(&word) {
             return Some(Signature { symbol, argument: None });
         }
-        line::open_calls(before).iter().rev().find_map(|call| {
-            Some(Signature { symbol: with_forms(call.name)?, argument: Some(call.commas) })
+        self.open_call(before)
+    }
+
+    /// The forms of the innermost known call that the cursor is in.
+    pub fn open_call(&self, line_before_cursor: &str) -> Option<Signature<'_>> {
+        line::open_calls(near_end(line_before_cursor)).iter().rev().find_map(|call| {
+            Some(Signature { symbol: self.with_forms(call.name)?, argument: Some(call.commas) })
         })
     }
+
+    fn with_forms(&self, name: &str) -> Option<&Symbol> {
+        self.symbol(name).filter(|symbol| !symbol.forms.is_empty())
+    }
+}
+
+/// The bytes of each argument's name in a form, such as `n` in `SPOFS n OUT x,y`.
+pub fn parameters_of(form: &str) -> Vec<Range<usize>> {
+    let after_name = line::words(form).into_iter().skip(1);
+    let arguments = after_name.take_while(|word| word.kind != TokenKind::Keyword(Keyword::Out));
+    let is_word =
+        |word: &line::Word| word.text.starts_with(|it: char| it.is_alphabetic() || it == '_');
+    arguments.filter(is_word).map(|word| word.range).collect()
 }
 
 fn near_end(line: &str) -> &str {

@@ -70,7 +70,11 @@ impl ForeseenError {
         match self {
             ForeseenError::Fault(fault) => fault.clone(),
             ForeseenError::UnknownRoutine(name) => {
-                let hint = spelling::hint(name, names.routines()).unwrap_or_default();
+                let hint = if names.is_array(name) {
+                    format!("; {}", super::habits::ARRAY_ADVICE)
+                } else {
+                    spelling::hint(name, names.routines()).unwrap_or_default()
+                };
                 ErrorKind::Syntax
                     .because(format!("there is no command, function or DEF named {name}{hint}"))
             }

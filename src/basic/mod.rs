@@ -7,6 +7,7 @@ mod compiler;
 mod error;
 mod forms;
 mod function;
+pub mod habits;
 mod heap;
 pub mod lexer;
 mod names;

@@ -160,6 +160,14 @@ impl<'a> Names<'a> {
         }
     }
 
+    /// Whether a name is that of a variable which was declared with sizes.
+    pub fn is_array(&self, name: &str) -> bool {
+        let Some(program) = self.program(self.from.slot) else { return false };
+        let scopes = [&program.routines[self.from.index].locals, &program.globals];
+        let variable = scopes.iter().find_map(|it| Some(&it.variables[*it.by_name.get(name)?]));
+        variable.is_some_and(|variable| variable.ty.element().is_some())
+    }
+
     /// A local of the running DEF or else a global, with its slot.
     pub fn variable(&self, symbol: &Symbol) -> Option<(usize, VariableId)> {
         let slot = symbol.slot.unwrap_or(self.from.slot);

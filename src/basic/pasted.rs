@@ -33,9 +33,9 @@ enum SlipKind {
 
 pub struct Slip {
     kind: SlipKind,
-    range: Range<usize>,
+    pub range: Range<usize>,
     /// What should stand there. It is never longer.
-    mended: Vec<u16>,
+    pub mended: Vec<u16>,
     /// What is wrong, and its fix.
     cause: String,
 }

@@ -33,9 +33,13 @@ impl SourceFile {
         self.line_starts.partition_point(|&start| start <= offset)
     }
 
+    pub fn line_start(&self, line: usize) -> usize {
+        self.line_starts[line - 1]
+    }
+
     /// Where a line lies in the text, without its line end.
     pub fn line_range(&self, line: usize) -> Range<usize> {
-        let start = self.line_starts[line - 1];
+        let start = self.line_start(line);
         let units = self.text[start..].iter().take_while(|&&unit| unit != LF && unit != CR);
         start..start + units.count()
     }
@@ -102,6 +106,15 @@ impl Source {
 
     fn span_at(&self, offset: usize) -> usize {
         self.spans.partition_point(|span| span.start <= offset) - 1
+    }
+
+    /// The reverse of [`origin`](Self::origin). The line of an `'#INCLUDE` has no place in the text.
+    pub fn offset_of(&self, file: usize, in_file: usize) -> Option<usize> {
+        let has_begun = |span: &SourceSpan| span.file == file && span.start_in_file <= in_file;
+        let index = self.spans.iter().rposition(has_begun)?;
+        let offset = self.spans[index].start + in_file - self.spans[index].start_in_file;
+        let end = self.spans.get(index + 1).map_or(self.text.len() + 1, |next| next.start);
+        (offset < end).then_some(offset)
     }
 
     /// The index of the file that an offset came from, and the offset within that file.

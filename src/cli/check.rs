@@ -14,7 +14,7 @@ use crate::wording::counted;
 /// How many problems are printed. Errors take these places before warnings do.
 const MOST_SHOWN: usize = 100;
 
-/// Report a cart's errors without running it, and warn of lines that would fail.
+/// Report a cart's errors without running it, and warn of lines that would fail or look wrong.
 #[derive(clap::Args)]
 pub struct Args {
     /// A program, a folder, a packed project, or a bundled cart's name
@@ -61,9 +61,10 @@ fn print_problems(problems: &[Problem]) {
     shown.truncate(MOST_SHOWN);
     shown.sort_by_key(|problem| problem.error.location.offset);
     for problem in &shown {
-        let text = match problem.severity {
-            Severity::Error => diagnostic::error(&problem.error),
-            Severity::Warning => diagnostic::warning(&problem.error),
+        let text = match (problem.severity, problem.pitfall) {
+            (Severity::Error, _) => diagnostic::error(&problem.error),
+            (Severity::Warning, None) => diagnostic::warning(&problem.error),
+            (Severity::Warning, Some(title)) => diagnostic::pitfall(title, &problem.error),
         };
         log(format_args!("{text}\n"));
     }

@@ -9,6 +9,7 @@ mod export_game;
 mod game;
 mod headless;
 mod import;
+mod lsp;
 mod new;
 mod profile;
 mod run;
@@ -49,6 +50,7 @@ enum Command {
     Import(import::Args),
     Export(export::Args),
     Saves(saves::Args),
+    Lsp(lsp::Args),
 }
 
 /// How a command that could be carried out went. One that could not returns an error instead.
@@ -107,6 +109,7 @@ fn dispatch(command: Option<Command>) -> anyhow::Result<Outcome> {
         Some(Command::Import(args)) => import::run(args),
         Some(Command::Export(args)) => export::run(args),
         Some(Command::Saves(args)) => saves::run(args),
+        Some(Command::Lsp(args)) => lsp::run(args),
         #[cfg(feature = "desktop")]
         None => window::open_shelf().map(|()| Outcome::Success),
         #[cfg(not(feature = "desktop"))]

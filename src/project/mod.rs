@@ -50,6 +50,8 @@ pub(crate) mod web_page;
 
 pub(crate) use cart_home::CartHome;
 pub(crate) use document::{Content, Document, Undo};
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) use folder::StoredFolder;
 pub use folder_writer::FolderChange;
 use folder_writer::FolderWriter;
 pub(crate) use home_finder::{FoundHome, find_home};

@@ -2,6 +2,7 @@
 
 mod budget;
 mod compile;
+mod language_server;
 mod live;
 mod map_editor;
 mod maps;
@@ -24,6 +25,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("draw", peers::draw),
     ("start", peers::start_up),
     ("compile", compile::run),
+    ("lsp", language_server::run),
     ("budget", budget::run),
     ("sound", sound::run),
     ("stamp", map_editor::run),

@@ -12,6 +12,7 @@ mod files;
 mod font;
 mod generator;
 mod hostile;
+mod language_server;
 mod large_programs;
 mod limits;
 mod live;

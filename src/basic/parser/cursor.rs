@@ -165,9 +165,6 @@ impl<'a> Cursor<'a> {
             TokenKind::LineEnd | TokenKind::EndOfText => {
                 format!("expected {what} before the end of the line")
             }
-            TokenKind::Mark(b'=') if what.contains("THEN") => {
-                format!("expected {what}, not `=`; to compare, write `==`")
-            }
             _ => format!("expected {what}, not `{spelling}`"),
         };
         Mistake::new(ErrorKind::Syntax, cause, start)

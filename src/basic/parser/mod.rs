@@ -18,10 +18,13 @@ use self::blocks::Block;
 use self::cursor::Cursor;
 use super::error::{Error, ErrorKind, Fault};
 use super::lexer::TokenKind;
-use super::pasted;
 use super::source::Source;
 use super::table::Catalog;
 use super::tree::{Action, Datum, Header, Name, Program, Routine, Scope, Statement};
+use super::{habits, pasted};
+
+/// Only so many errors get advice, since finding it looks at every variable or at the whole line.
+const ERRORS_WITH_HINTS: usize = 100;
 
 /// An error, and the offset that it points at.
 struct Mistake {
@@ -203,7 +206,11 @@ impl<'a> Parser<'a> {
     }
 
     fn locate(&self, mistake: Mistake) -> Error {
-        mistake.fault.at(self.routine.location(self.slot, mistake.at as u32))
+        let mut error = mistake.fault.at(self.routine.location(self.slot, mistake.at as u32));
+        if self.errors.len() < ERRORS_WITH_HINTS {
+            habits::explain(&mut error);
+        }
+        error
     }
 
     fn text(&mut self) -> Parsed {

@@ -2,14 +2,11 @@
 
 use std::rc::Rc;
 
-use super::{Direct, Mistake, Parsed, Parser};
+use super::{Direct, ERRORS_WITH_HINTS, Mistake, Parsed, Parser};
 use crate::basic::error::ErrorKind;
 use crate::basic::tree::{Name, Term, Variable, VariableId};
 use crate::basic::value::Type;
 use crate::spelling;
-
-/// Only so many errors get a "did you mean", since finding one looks at every variable.
-const ERRORS_WITH_HINTS: usize = 100;
 
 impl Parser<'_> {
     fn global(&self, name: &str) -> Option<VariableId> {

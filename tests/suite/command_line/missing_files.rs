@@ -100,10 +100,10 @@ fn check_warns_of_each_name_that_fails_when_it_runs() {
         sandbox.egao("check . --strict").says(1, &[&format!("warning {number}:")]);
     }
     for line in [
-        "SAVE \"TXT:\"+N$,\"\"",
-        "SAVE \"GRP\"+STR$(N)+\":A\"",
-        "RENAME \"DAT:A\",\"B\":RENAME N$,\"DAT:B\"",
+        "N$=\"A\":RENAME \"DAT:A\",\"B\":RENAME N$,\"DAT:B\"",
         "DIM N$[0]:FILES:FILES N$:FILES \"//\":FILES \"TXT:\",N$",
+        "N$=\"A\":SAVE \"TXT:\"+N$,\"\"",
+        "N=0:SAVE \"GRP\"+STR$(N)+\":A\"",
         "LOAD=1:?LOAD,\"A B\"",
         "SAVE \"A B\"\nDEF SAVE S$:END",
     ] {

@@ -11,7 +11,7 @@ fn check_reports_without_running() {
     let check = |program: &str, options| {
         Sandbox::with(&[("game.prg", program)]).egao(&format!("check game.prg {options}"))
     };
-    check("WHILE 1:PRINT 1/A:WEND", "--strict").says(0, &["game.prg is fine"]);
+    check("A=0:WHILE 1:PRINT 1/A:WEND", "--strict").says(0, &["game.prg is fine"]);
     check("\nFOR I=0 TO 9", "").says(1, &["error 20: FOR without NEXT", "game.prg:2"]);
     let doubtful = "PRNT 1\nGOTO @NOWHERE\nCLS 1,2\nF 1\nDEF F\nEND";
     check(doubtful, "").says(0, &["PRNT", "@NOWHERE", "game.prg:3", "game.prg:4", "4 warnings"]);

@@ -1,0 +1,266 @@
+//! What people bring from other languages, such as `+=` and `END IF`, and what to write instead.
+//!
+//! A habit is looked for only where there is an error already, so it never changes what compiles.
+
+use std::ops::Range;
+
+use super::error::{Error, ErrorKind};
+use super::lexer::{Keyword, Token, TokenKind, tokens};
+use super::source::{CR, LF};
+
+/// A line that goes on further than this on either side of its error is not examined.
+const CONTEXT: usize = 1000;
+
+pub const ARRAY_ADVICE: &str = "an array takes square brackets, as in `A[1]`";
+
+pub struct Habit {
+    /// A clause to end the error's cause with.
+    pub advice: &'static str,
+    /// The ranges of the text to replace, in order, each with its replacement.
+    pub edits: Vec<(Range<usize>, String)>,
+}
+
+/// Adds the advice to an error that a habit has caused.
+pub fn explain(error: &mut Error) {
+    if let Some(habit) = behind(error) {
+        error.cause += &format!("; {}", habit.advice);
+    }
+}
+
+/// The habit that has caused an error, if one has.
+pub fn behind(error: &Error) -> Option<Habit> {
+    if !matches!(error.kind, ErrorKind::Syntax | ErrorKind::UndefinedVariable) {
+        return None;
+    }
+    let line = Line::around(error)?;
+    line.operator()
+        .or_else(|| line.remainder())
+        .or_else(|| line.closer())
+        .or_else(|| line.first_word())
+        .or_else(|| line.comparison())
+        .or_else(|| line.array())
+}
+
+/// The habit of an error that is known to lie at an array's name, as in `PRINT A(1)`.
+pub fn of_array_call(error: &Error) -> Option<Habit> {
+    let line = Line::around(error)?;
+    line.square_brackets(line.blamed + 1)
+}
+
+/// The line of an error.
+struct Line<'a> {
+    text: &'a [u16],
+    /// Without the comment.
+    tokens: Vec<Token>,
+    /// The index of the token that the error points at, or the count if it points past them.
+    blamed: usize,
+    /// The indices of the tokens of that token's statement.
+    statement: Range<usize>,
+}
+
+impl<'a> Line<'a> {
+    fn around(error: &'a Error) -> Option<Line<'a>> {
+        let text = error.location.source.text();
+        let offset = error.location.offset.min(text.len());
+        let is_in_line = |unit: &&u16| **unit != LF && **unit != CR;
+        let before = text[..offset].iter().rev().take(CONTEXT).take_while(is_in_line).count();
+        let after = text[offset..].iter().take(CONTEXT).take_while(is_in_line).count();
+        if before == CONTEXT || after == CONTEXT {
+            return None;
+        }
+        let start = offset - before;
+        let tokens: Vec<Token> = tokens(&text[start..offset + after])
+            .filter(|token| token.kind != TokenKind::Comment)
+            .map(|token| Token { start: start + token.start, end: start + token.end, ..token })
+            .collect();
+        let blamed = tokens.partition_point(|token| token.start < offset);
+        let first = tokens[..blamed].iter().rposition(separates_statements).map_or(0, |it| it + 1);
+        let rest = tokens[blamed..].iter().take_while(|token| !separates_statements(token)).count();
+        Some(Line { text, tokens, blamed, statement: first..blamed + rest })
+    }
+
+    /// A token in upper case, or nothing past the line's end.
+    fn word(&self, index: usize) -> String {
+        let written = self.tokens.get(index).map(|token| self.written(token.start..token.end));
+        written.unwrap_or_default().to_ascii_uppercase()
+    }
+
+    fn written(&self, range: Range<usize>) -> String {
+        String::from_utf16_lossy(&self.text[range])
+    }
+
+    fn kind(&self, index: usize) -> TokenKind {
+        self.tokens.get(index).map_or(TokenKind::LineEnd, |token| token.kind)
+    }
+
+    fn touches_next(&self, index: usize) -> bool {
+        self.tokens.get(index + 1).is_some_and(|next| next.start == self.tokens[index].end)
+    }
+
+    /// The advice to replace the tokens from `first` to `last`.
+    fn replace(&self, first: usize, last: usize, text: &str, advice: &'static str) -> Habit {
+        let range = self.tokens[first].start..self.tokens[last].end;
+        Habit { advice, edits: vec![(range, text.into())] }
+    }
+
+    /// An operator of two characters, which the lexer reads as two tokens.
+    fn operator(&self) -> Option<Habit> {
+        let nearby = self.blamed.saturating_sub(2)..=self.blamed;
+        nearby.filter(|&first| self.touches_next(first)).find_map(|first| {
+            let replace = |text, advice| Some(self.replace(first, first + 1, text, advice));
+            let comment = || replace("'", "a comment starts with `'`");
+            match (self.word(first) + &self.word(first + 1)).as_str() {
+                "//" => comment(),
+                "--" if first == self.statement.start => comment(),
+                "<>" | "~=" => replace("!=", "for \"not equal\", write `!=`"),
+                "+=" => self.step(first, "INC ", ",", "to add to a variable, write `INC A,1`"),
+                "-=" => self.step(first, "DEC ", ",", "to take from a variable, write `DEC A,1`"),
+                "++" => self.step(first, "INC ", "", "to add 1 to a variable, write `INC A`"),
+                "--" => self.step(first, "DEC ", "", "to take 1 from a variable, write `DEC A`"),
+                "*=" => self.scale(first, "to multiply a variable, write `A=A*2`"),
+                "/=" => self.scale(first, "to divide a variable, write `A=A/2`"),
+                _ => None,
+            }
+        })
+    }
+
+    /// The text of the variable or element that stands before an operator and starts its statement.
+    fn target_before(&self, operator: usize) -> Option<Range<usize>> {
+        let first = self.statement.start;
+        let is_element = self.word(first + 1) == "[" && self.partner(first + 1)? + 1 == operator;
+        let is_target =
+            self.kind(first) == TokenKind::Name && (first + 1 == operator || is_element);
+        is_target.then(|| self.tokens[first].start..self.tokens[operator - 1].end)
+    }
+
+    fn step(
+        &self,
+        operator: usize,
+        verb: &str,
+        comma: &str,
+        advice: &'static str,
+    ) -> Option<Habit> {
+        let target = self.target_before(operator)?;
+        let end = match self.tokens.get(operator + 2) {
+            Some(amount) if !comma.is_empty() => amount.start,
+            _ => self.tokens[operator + 1].end,
+        };
+        let mended = format!("{verb}{}{comma}", self.written(target.clone()));
+        Some(Habit { advice, edits: vec![(target.start..end, mended)] })
+    }
+
+    fn scale(&self, operator: usize, advice: &'static str) -> Option<Habit> {
+        let target = self.written(self.target_before(operator)?);
+        let operand = self.tokens.get(operator + 2..self.statement.end)?;
+        let mut value = self.written(operand.first()?.start..operand.last()?.end);
+        if operand.len() > 1 {
+            value = format!("({value})");
+        }
+        let mended = format!("{target}={target}{}{value}", self.word(operator));
+        Some(self.replace(self.statement.start, self.statement.end - 1, &mended, advice))
+    }
+
+    /// `A % 2`, or `A%2`, in which the lexer takes the sign for a part of the name.
+    fn remainder(&self) -> Option<Habit> {
+        let has_sign = |index: usize| self.word(index).ends_with('%');
+        let follows_sign = matches!(self.kind(self.blamed), TokenKind::Number(_) | TokenKind::Name);
+        let index = match self.blamed.checked_sub(1) {
+            _ if self.word(self.blamed) == "%" => self.blamed,
+            Some(name) if follows_sign && has_sign(name) && self.touches_next(name) => name,
+            _ => return None,
+        };
+        let sign = self.tokens[index].end - 1;
+        let gap_before = if self.text[..sign].ends_with(&[b' '.into()]) { "" } else { " " };
+        let gap_after = if self.touches_next(index) { " " } else { "" };
+        let edit = (sign..sign + 1, format!("{gap_before}MOD{gap_after}"));
+        Some(Habit { advice: "for a remainder, write `A MOD B`", edits: vec![edit] })
+    }
+
+    /// A closer of two words, such as `END IF`.
+    fn closer(&self) -> Option<Habit> {
+        let first = self.statement.start;
+        if self.word(first) != "END" || self.statement.len() != 2 {
+            return None;
+        }
+        let (closer, advice) = match self.word(first + 1).as_str() {
+            "IF" => ("ENDIF", "write `ENDIF` as one word"),
+            "WHILE" => ("WEND", "a WHILE ends with `WEND`"),
+            "FOR" => ("NEXT", "a FOR ends with `NEXT`"),
+            "FUNCTION" | "SUB" | "DEF" => ("END", "a DEF ends with `END` alone"),
+            _ => return None,
+        };
+        Some(self.replace(first, first + 1, closer, advice))
+    }
+
+    /// A word that starts a statement elsewhere, and that is read here as a command's name.
+    fn first_word(&self) -> Option<Habit> {
+        let first = self.statement.start;
+        let has_name = self.kind(first + 1) == TokenKind::Name;
+        let is_assignment = has_name && matches!(self.word(first + 2).as_str(), "=" | "[");
+        let (word, advice) = match self.word(first).as_str() {
+            "FUNCTION" if has_name => ("DEF", "a function starts with `DEF`"),
+            "SUB" if has_name && self.blamed == first => ("DEF", "a command starts with `DEF`"),
+            "CONST" if is_assignment => ("VAR", "for a constant, declare a variable with `VAR`"),
+            "LOCAL" if has_name => ("VAR", "a local variable is declared with `VAR`"),
+            "ELIF" | "ELSIF" if self.kind(self.blamed) == TokenKind::Keyword(Keyword::Then) => {
+                ("ELSEIF", "write `ELSEIF`")
+            }
+            "LET" if is_assignment => {
+                let name = self.written(self.tokens[first + 1].start..self.tokens[first + 1].end);
+                return Some(self.replace(first, first + 1, &name, "assign without `LET`"));
+            }
+            _ => return None,
+        };
+        Some(self.replace(first, first, word, advice))
+    }
+
+    fn comparison(&self) -> Option<Habit> {
+        let first = self.word(self.statement.start);
+        let is_test = matches!(first.as_str(), "IF" | "ELSEIF" | "WHILE" | "UNTIL");
+        let is_alone = !matches!(self.kind(self.blamed + 1), TokenKind::Mark(b'='));
+        (is_test && is_alone && self.word(self.blamed) == "=")
+            .then(|| self.replace(self.blamed, self.blamed, "==", "to compare, write `==`"))
+    }
+
+    /// `DIM A(9)` or `A(1)=2`.
+    fn array(&self) -> Option<Habit> {
+        let first = self.statement.start;
+        if matches!(self.word(first).as_str(), "DIM" | "VAR") {
+            let follows_name = self.kind(self.blamed.checked_sub(1)?) == TokenKind::Name;
+            return self.square_brackets(self.blamed).filter(|_| follows_name);
+        }
+        let habit = self.square_brackets(first + 1)?;
+        let is_assigned = self.word(self.partner(first + 1)? + 1) == "=";
+        (self.kind(first) == TokenKind::Name && is_assigned).then_some(habit)
+    }
+
+    fn square_brackets(&self, opener: usize) -> Option<Habit> {
+        if self.word(opener) != "(" {
+            return None;
+        }
+        let edit = |index: usize, text: &str| {
+            (self.tokens[index].start..self.tokens[index].end, text.to_owned())
+        };
+        let edits = vec![edit(opener, "["), edit(self.partner(opener)?, "]")];
+        Some(Habit { advice: ARRAY_ADVICE, edits })
+    }
+
+    /// The index of the bracket that closes another.
+    fn partner(&self, opener: usize) -> Option<usize> {
+        let mut depth = 0;
+        for index in opener..self.tokens.len() {
+            match self.kind(index) {
+                TokenKind::Mark(b'(' | b'[') => depth += 1,
+                TokenKind::Mark(b')' | b']') if depth == 1 => return Some(index),
+                TokenKind::Mark(b')' | b']') => depth -= 1,
+                _ => {}
+            }
+        }
+        None
+    }
+}
+
+fn separates_statements(token: &Token) -> bool {
+    use Keyword::{Else, EndIf, Then};
+    matches!(token.kind, TokenKind::Mark(b':') | TokenKind::Keyword(Then | Else | EndIf))
+}

@@ -1,0 +1,74 @@
+//! Quick fixes, and the advice for other languages' habits.
+
+use super::editor::Editor;
+use crate::sandbox::Sandbox;
+
+/// Each text, and what the first fix in its last line makes of it. `|` ends a line.
+const FIXES: &[(&str, &str)] = &[
+    ("a += 2", "INC a,2"),
+    ("DIM A[3]|IF 1 THEN A[1+1]-=2", "DIM A[3]|IF 1 THEN DEC A[1+1],2"),
+    ("A*=1+2:?A", "A=A*(1+2):?A"),
+    ("A/=2 'half", "A=A/2 'half"),
+    ("A++", "INC A"),
+    ("A--", "DEC A"),
+    ("IF 1<>2 THEN ?", "IF 1!=2 THEN ?"),
+    ("IF 1~=2 THEN ?", "IF 1!=2 THEN ?"),
+    ("?\"😀\";7 % 2", "?\"😀\";7 MOD 2"),
+    ("A=7|IF A%2==0 THEN ?", "A=7|IF A MOD 2==0 THEN ?"),
+    ("A=7:B=2|C=A%B", "A=7:B=2|C=A MOD B"),
+    ("CONST SPEED=2", "VAR SPEED=2"),
+    ("LET A=2", "A=2"),
+    ("local a=2", "VAR a=2"),
+    ("IF 1 THEN|END IF", "IF 1 THEN|ENDIF"),
+    ("WHILE 1|end while", "WHILE 1|WEND"),
+    ("DEF F|END FUNCTION", "DEF F|END"),
+    ("// note", "' note"),
+    ("A=1 // note", "A=1 ' note"),
+    ("-- note", "' note"),
+    ("DIM A(9)", "DIM A[9]"),
+    ("DIM A[9]|A(ABS(1))=2", "DIM A[9]|A[ABS(1)]=2"),
+    ("DIM A[9]|?A(1)", "DIM A[9]|?A[1]"),
+    ("A=1|IF A=1 THEN ?", "A=1|IF A==1 THEN ?"),
+    ("LOCAET 1,2", "LOCATE 1,2"),
+    ("GCLS #YELOW", "GCLS #YELLOW"),
+    ("@TITLE|GOTO @TITEL", "@TITLE|GOTO @TITLE"),
+    ("OPTION STRICT|VAR SCORE=1|?SCOER", "OPTION STRICT|VAR SCORE=1|?SCORE"),
+    ("OPTION STRICT| LIVES=3", "OPTION STRICT| VAR LIVES=3"),
+    ("PRINT “HI”", "PRINT \"HI\""),
+    ("SCORE=1|?SCOER", "SCORE=1|?SCORE"),
+    ("A=1|IF NOT A THEN ?", "A=1|IF !A THEN ?"),
+];
+
+#[test]
+fn each_fix_leaves_a_program_without_problems() {
+    let mut editor = Editor::with(&[]);
+    let mut mend = |broken: &str, line: usize, mended: &str| {
+        editor.set_text("main.prg", &broken.replace('|', "\r\n"));
+        let actions = editor.ask("codeAction", "main.prg", line, 0);
+        assert!(actions[0].is_object(), "{broken} has no fix");
+        let text = editor.edited(&actions[0]["edit"]).remove("main.prg").unwrap();
+        assert_eq!(text.replace("\r\n", "|"), mended);
+        editor.set_text("main.prg", &text);
+        assert_eq!(editor.problems("main.prg"), [""; 0], "{mended}");
+    };
+    for (broken, mended) in FIXES {
+        mend(broken, broken.matches('|').count(), mended);
+    }
+    mend("FUNCTION F(A)|RETURN A+1|END", 0, "DEF F(A)|RETURN A+1|END");
+    mend("IF 1 THEN|ELIF 2 THEN|ENDIF", 1, "IF 1 THEN|ELSEIF 2 THEN|ENDIF");
+    let ball = "'#INCLUDE \"sprite_objects\"|B=SP_NEWCLASS(\"BALL\",1)|DEF UPDATE_BALL_C S|END";
+    mend(&ball.replace("_BALL", "_BAL"), 2, ball);
+}
+
+#[test]
+fn a_run_and_check_both_say_what_to_write() {
+    for (program, advice) in [
+        ("A+=1", "write `INC A,1`"),
+        ("IF A=1 THEN ?", "not `=`; to compare, write `==`"),
+        ("DIM A[2]:?A(1)", "an array takes square brackets"),
+    ] {
+        let sandbox = Sandbox::with(&[("main.prg", program)]);
+        sandbox.egao("run main.prg --headless").says(1, &[advice]);
+        sandbox.egao("check main.prg --strict").says(1, &[advice]);
+    }
+}
