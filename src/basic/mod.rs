@@ -42,6 +42,7 @@ pub use table::{
 pub use tree::{CallbackGroup, Datum};
 pub use value::{Type, Value};
 pub use vm::{
-    Activation, Budget, Coverage, Crossing, Exceptions, Host, Load, Move, Moves, Region,
-    RoutineTally, Sightings, StatementId, Status, Tally, ValueView, VariableName, Vm,
+    Activation, Budget, Coverage, Crossing, Exceptions, Host, Load, Move, Moves, NotedSteps,
+    Region, RoutineTally, Sightings, StatementId, Status, StepFilter, Tally, ValueView,
+    VariableName, VariablePath, Vm,
 };

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::rc::Rc;
 
+use super::DebugEvent;
 use crate::analysis::FilePosition;
 use crate::basic::{Error, Location};
 use crate::cart::Notice;
@@ -34,6 +35,8 @@ pub enum SessionEvent {
     Exported(ExportOutcome),
     /// An answer to a line at the prompt.
     Direct(DirectReply),
+    /// The debugger has moved, or found nowhere to move to.
+    Debug(DebugEvent),
     /// Something happened to the cart's files.
     Project(ProjectEvent),
     /// The cart lacks a file that it loads, or has a setting that is ignored.

@@ -5,6 +5,7 @@
 
 mod audio;
 mod controls;
+mod debugger;
 mod direct;
 mod direct_line;
 mod event;
@@ -20,6 +21,8 @@ mod transport;
 mod tuning;
 
 pub use controls::Control;
+pub use debugger::{DebugEvent, DebugStep, Subject};
+pub(crate) use debugger::{PauseReason, evaluate_in, path_in, sprite_position};
 pub use event::{DirectReply, EditOutcome, ExportOutcome, SessionEvent};
 pub(crate) use exports::ExportKind;
 pub(crate) use keys::{CONTROL_CODES, DEFAULT_KEYS, Stroke};
@@ -39,6 +42,7 @@ use crate::project::{OpenRequest, Project};
 use crate::replay::Timeline;
 use audio::Audio;
 use controls::InputSampler;
+use debugger::Debugger;
 use exports::ExportJob;
 use game_saves::Frontier;
 use patching::PendingEdits;
@@ -63,6 +67,7 @@ pub struct Session {
     pending: PendingEdits,
     tuning: Tuning,
     trail: Option<Trail>,
+    debugger: Debugger,
     /// Whether the program was running when last looked at, so that a halt is reported once.
     was_running: bool,
     notices: Notices,
@@ -87,6 +92,7 @@ impl Session {
             pending: PendingEdits::default(),
             tuning: Tuning::default(),
             trail: None,
+            debugger: Debugger::default(),
             was_running: true,
             notices: Notices::default(),
             exports: VecDeque::new(),
@@ -117,6 +123,7 @@ impl Session {
         self.follow_tuning();
         self.continue_merge(deadline);
         self.preview_strokes();
+        self.continue_debugging(deadline);
         self.move_transport(deadline);
         self.follow_missing_files();
         self.trace_trail(deadline);
@@ -172,7 +179,7 @@ impl Session {
 
     /// What the screens show.
     pub fn picture(&mut self) -> &Picture {
-        self.timeline.picture()
+        self.shown_picture()
     }
 
     /// How many frames have run.
@@ -211,6 +218,7 @@ impl Session {
         self.emit(SessionEvent::Opened);
         self.project = project;
         self.pending = PendingEdits::default();
+        self.debugger = Debugger::default();
         self.frame_limit = None;
         self.start_run();
         self.project.open_other_drafts();

@@ -18,6 +18,9 @@ impl Session {
 
     /// Plays, pauses or winds.
     pub fn control(&mut self, command: TransportCommand) {
+        if self.debugger_defers(command) {
+            return;
+        }
         self.transport = self.transport.after(command);
         if command == TransportCommand::Play {
             self.leave_stop();
@@ -73,8 +76,11 @@ impl Session {
         self.frame_limit.is_some_and(|limit| self.frame() >= limit || !self.machine().is_running())
     }
 
-    /// Where the program stands, while it has failed or is at a STOP.
+    /// Where the program stands, while it has failed, is at a STOP or is paused in the debugger.
     pub(crate) fn halted_at(&self) -> Option<Location> {
+        if let Some(paused) = self.shown_machine().vm.paused_location() {
+            return Some(paused);
+        }
         match self.machine().status() {
             Status::Failed(error) => Some(error.location.clone()),
             Status::Stopped => Some(self.machine().vm.call_stack().next()?.location),
@@ -99,6 +105,8 @@ impl Session {
             self.continue_seek(deadline);
         } else if let Transport::Winding { .. } = self.transport {
             self.fast_forward(deadline);
+        } else if self.is_stepping() && self.can_run_frame() {
+            self.run_frame(InputSource::Log);
         } else if wants_frame && self.can_run_frame() {
             self.run_frame(self.transport.source());
             has_played = true;
@@ -112,7 +120,8 @@ impl Session {
 
     fn fast_forward(&mut self, deadline: &Deadline) {
         for frame in 0..FAST_FORWARD {
-            if !self.can_run_frame() || frame > 0 && !deadline.has_time() {
+            let is_winding = matches!(self.transport, Transport::Winding { .. });
+            if !is_winding || !self.can_run_frame() || frame > 0 && !deadline.has_time() {
                 break;
             }
             self.run_frame(InputSource::Log);
@@ -121,13 +130,17 @@ impl Session {
 
     fn can_run_frame(&self) -> bool {
         let is_halted = matches!(self.machine().status(), Status::Failed(_) | Status::Stopped);
-        !is_halted && !self.pending.awaits_fix() && self.frame_limit != Some(self.frame())
+        !is_halted
+            && !self.is_catching_up()
+            && !self.pending.awaits_fix()
+            && self.frame_limit != Some(self.frame())
     }
 
     /// At the end of the log, the input is the player's whatever the source.
     fn run_frame(&mut self, source: InputSource) {
         let work_before = self.machine().work();
         let was_executing = self.machine().vm.is_executing();
+        let copy = self.copy_before_frame();
         if source != InputSource::Player && self.frame() < self.timeline.log().frames() {
             self.run_logged_frame();
         } else {
@@ -146,6 +159,9 @@ impl Session {
             self.continue_line(printed);
         }
         self.report_halt();
+        if let Some(copy) = copy {
+            self.search_frame(copy);
+        }
     }
 
     fn run_logged_frame(&mut self) {
@@ -227,7 +243,7 @@ impl Session {
     }
 
     /// Lets a program go on from STOP, and from beneath a line of the prompt that has not finished.
-    fn leave_stop(&mut self) {
+    pub(super) fn leave_stop(&mut self) {
         self.abandon_line();
         if let Status::Stopped = self.machine().status() {
             self.cont();

@@ -12,6 +12,7 @@ pub struct Present {
     timeline: Timeline,
     picture: Picture,
     is_composed: bool,
+    revision: u64,
     preview: Option<Preview>,
 }
 
@@ -24,7 +25,18 @@ pub struct Preview {
 
 impl Present {
     pub fn new(timeline: Timeline) -> Self {
-        Self { timeline, picture: Picture::default(), is_composed: false, preview: None }
+        Self {
+            timeline,
+            picture: Picture::default(),
+            is_composed: false,
+            revision: 0,
+            preview: None,
+        }
+    }
+
+    /// Differs whenever the timeline may have changed.
+    pub fn revision(&self) -> u64 {
+        self.revision
     }
 
     pub fn previewed_revision(&self) -> Option<u64> {
@@ -63,6 +75,7 @@ impl Deref for Present {
 impl DerefMut for Present {
     fn deref_mut(&mut self) -> &mut Timeline {
         self.is_composed = false;
+        self.revision += 1;
         &mut self.timeline
     }
 }

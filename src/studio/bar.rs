@@ -10,7 +10,7 @@ use crate::text::text_columns;
 use crate::ui::{Button, Ui, theme};
 
 /// Buttons are left out where they would leave the timeline and the time fewer columns than this.
-const TIMELINE_COLUMNS: i32 = 36;
+const TIMELINE_COLUMNS: i32 = 33;
 
 #[derive(Default)]
 pub struct Bar {

@@ -3,7 +3,7 @@
 use strum::Display;
 
 use super::panes::{PANES, PaneKind};
-use crate::session::{Control, DEFAULT_KEYS};
+use crate::session::{Control, DEFAULT_KEYS, DebugStep};
 
 /// Something that the window does. It displays as its name in the settings.
 #[derive(Clone, Copy, Debug, Display, PartialEq)]
@@ -16,6 +16,8 @@ pub enum Command {
     /// Types the text that KEY has stored under a number from 1 to 5.
     #[strum(to_string = "key{0}")]
     FunctionKey(usize),
+    #[strum(transparent)]
+    Debug(DebugStep),
     Save, Restart, Replay, Rewind, Pause, FastForward, Step, StepBack,
     SaveReplay, Screenshot, Gif, ExportPage, ExportExecutable, Mute, Louder, Quieter, Quit,
 }
@@ -23,7 +25,7 @@ pub enum Command {
 /// A command, its default keys, and what it does.
 pub type CommandEntry = (Command, &'static [&'static str], &'static str);
 
-const COMMANDS: [CommandEntry; 17] = [
+const COMMANDS: [CommandEntry; 21] = [
     (Command::Save, &["Ctrl+S"], "save, and patch the running game"),
     (Command::Restart, &["F5"], "restart"),
     (Command::Replay, &["F6"], "replay your inputs on the new code"),
@@ -32,6 +34,10 @@ const COMMANDS: [CommandEntry; 17] = [
     (Command::FastForward, &["F9"], "fast-forward (hold)"),
     (Command::Step, &["F10"], "one frame on"),
     (Command::StepBack, &["Shift+F10"], "one frame back"),
+    (Command::Debug(DebugStep::Back), &["Shift+F7"], "one statement back"),
+    (Command::Debug(DebugStep::Over), &["Shift+F8"], "step over"),
+    (Command::Debug(DebugStep::Into), &["Shift+F9"], "step into"),
+    (Command::Debug(DebugStep::Out), &["Shift+F11"], "step out"),
     (Command::SaveReplay, &["F11"], "save this play as a replay test"),
     (Command::Screenshot, &["F12"], "save a screenshot"),
     (Command::Gif, &["Shift+F12"], "save the last seconds as a GIF"),
@@ -54,7 +60,7 @@ pub fn all_commands() -> impl Iterator<Item = CommandEntry> {
 impl Command {
     /// Whether it happens again and again while its key is held.
     pub fn repeats(self) -> bool {
-        matches!(self, Self::Step | Self::StepBack | Self::Louder | Self::Quieter)
+        matches!(self, Self::Step | Self::StepBack | Self::Debug(_) | Self::Louder | Self::Quieter)
     }
 }
 

@@ -25,6 +25,8 @@ pub struct Context {
     pub copied_pixels: Option<Bitmap>,
     /// The index of the document that the code editor shows.
     pub code_document: usize,
+    /// The pending call that was chosen in the debugger, counted from the outermost.
+    pub chosen_call: Option<usize>,
     pub(super) requests: Vec<Request>,
 }
 
@@ -72,6 +74,7 @@ impl Context {
             whole_window: None,
             copied_pixels: None,
             code_document: 0,
+            chosen_call: None,
             requests: Vec::new(),
         }
     }
@@ -90,6 +93,12 @@ impl Context {
     /// The key to name when offering a command.
     pub fn key(&self, command: Command) -> String {
         self.settings.first_key(command).unwrap_or_else(|| format!("(the {command} key)"))
+    }
+
+    /// The pending call whose locals show: the chosen one, or else the innermost.
+    pub fn call(&self) -> usize {
+        let innermost = self.session.shown_machine().vm.depth().saturating_sub(1);
+        self.chosen_call.map_or(innermost, |chosen| chosen.min(innermost))
     }
 
     pub fn has_keys(&self, pane: &PaneKind) -> bool {

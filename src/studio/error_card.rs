@@ -7,6 +7,7 @@ use crate::analysis::FilePosition;
 use crate::basic::{Error, Status};
 use crate::diagnostic;
 use crate::platform::Area;
+use crate::session::DebugStep;
 use crate::text::wrap;
 use crate::ui::notices::{Rooms, Tone, draw_card};
 use crate::ui::{Ui, theme};
@@ -22,9 +23,12 @@ pub fn show(ui: &mut Ui, rooms: &mut Rooms, context: &mut Context) {
     let Status::Failed(error) = context.session.machine().status().clone() else { return };
     let editor = context.key(Command::Toggle(&code::KIND));
     let rewind = context.key(Command::Rewind);
+    let back = context.key(Command::Debug(DebugStep::Back));
     let advice = match context.session.frame() {
         0 => format!("Mend it ({editor}) and save, and the program starts."),
-        _ => format!("Mend it ({editor}) and save, and the game goes on. {rewind} rewinds."),
+        _ => format!(
+            "Mend it ({editor}) and save, and the game goes on. {rewind} rewinds, {back} steps back."
+        ),
     };
     let title = format!("{} in {}", error.kind.message(), error.location);
     let callers = diagnostic::callers(&error.callers);

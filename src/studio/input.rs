@@ -91,6 +91,9 @@ impl Shell {
             self.context.session.cancel_seek();
             return true;
         }
+        if self.cover().is_none() && self.context.session.cancel_debug_search() {
+            return true;
+        }
         let Some(kind) = self.key_holder() else { return false };
         let (pane, context) = self.pane(kind);
         if pane.dismiss(context) {
@@ -170,6 +173,7 @@ impl Shell {
             Command::Pause => session.control(TransportCommand::Pause),
             Command::Step => session.step(Direction::Forward),
             Command::StepBack => session.step(Direction::Backward),
+            Command::Debug(step) => session.debug_step(step),
             Command::SaveReplay => session.export(ExportKind::Replay),
             Command::Screenshot => session.export(ExportKind::Screenshot),
             Command::ExportPage => self.context.export_page(),

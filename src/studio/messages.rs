@@ -7,7 +7,7 @@ use super::context::Context;
 use super::panes::{code, help};
 use crate::diagnostic;
 use crate::project::{ProjectEvent, SaveNotice, replay_files};
-use crate::session::{Control, DirectReply, ExportOutcome, SessionEvent};
+use crate::session::{Control, DebugEvent, DirectReply, ExportOutcome, SessionEvent};
 use crate::ui::notices::{Notice, Tone, Topic};
 
 impl Context {
@@ -34,6 +34,13 @@ impl Context {
                 Notice::new(Tone::Plain, "The replay is over: you have the controls")
             }
             SessionEvent::ControlsTaken => Notice::hint("You have the controls"),
+            SessionEvent::Debug(DebugEvent::Moved) => return self.notices.remove(Topic::Hint),
+            SessionEvent::Debug(DebugEvent::NothingEarlier) => {
+                Notice::hint("There is nowhere earlier to go back to")
+            }
+            SessionEvent::Debug(DebugEvent::NeverChanged) => {
+                Notice::hint("No statement has changed it")
+            }
             SessionEvent::Edit(outcome) => self.edit_notice(outcome),
             SessionEvent::Exported(outcome) => return self.announce_export(outcome),
             SessionEvent::Direct(DirectReply::SavedAs(name)) => {

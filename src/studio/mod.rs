@@ -85,6 +85,13 @@ impl Studio {
         self.shell.context.request(Request::Open(&panes::shelf::KIND));
     }
 
+    /// Opens the debugger, with the editor beside it.
+    pub fn open_debugger(&mut self) {
+        self.shell.settle();
+        self.shell.context.request(Request::Show(&panes::code::KIND));
+        self.shell.context.request(Request::Show(&panes::debugger::KIND));
+    }
+
     /// Opens a file of the cart in its editor, which fills the window. A missing file is made.
     pub fn edit(&mut self, name: &str) -> anyhow::Result<()> {
         self.shell.settle();

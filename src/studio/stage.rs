@@ -4,7 +4,7 @@ use super::command::Command;
 use super::context::Request;
 use super::error_card;
 use super::layout::{Wanted, WindowLayout};
-use super::panes::{Dock, PaneKind, files, prompt};
+use super::panes::{Dock, PaneKind, debugger, files, prompt};
 use super::remembered::Remembered;
 use super::shell::Shell;
 use crate::platform::Area;
@@ -49,7 +49,7 @@ impl Shell {
 
     fn show_workspace(&mut self, ui: &mut Ui, window: Area) {
         let Arrangement { layout, side, drawer } = self.arrange(ui, window);
-        let screens = Screens::of(&self.context.session.machine().hardware, layout.game);
+        let screens = Screens::of(&self.context.session.shown_machine().hardware, layout.game);
         let has_panes = side.is_some() || !drawer.is_empty();
         let shows_bar = has_panes || self.wants_bar(ui, layout.bar, screens);
 
@@ -69,9 +69,9 @@ impl Shell {
 
         let free = if shows_bar { Area { height: layout.bar.y, ..window } } else { window };
         let mut rooms = notice_rooms(ui, layout, screens, free, drawer.first().copied());
-        // The prompt shows an error itself, and so does the editor when it hides the game.
+        // The prompt and the debugger show an error themselves, and so does the editor when it hides the game.
         if !layout.stage.is_empty() {
-            if !self.is_open(&prompt::KIND) {
+            if !self.is_open(&prompt::KIND) && !self.is_open(&debugger::KIND) {
                 error_card::show(&mut ui.floating("notices"), &mut rooms, &mut self.context);
             }
             self.trail.show_card(&mut ui.floating("notices"), &mut rooms, &mut self.context);
@@ -103,7 +103,7 @@ impl Shell {
         let wanted = Wanted {
             column: ui.column,
             line: ui.line,
-            mode: self.context.session.machine().hardware.video.layout(),
+            mode: self.context.session.shown_machine().hardware.video.layout(),
             side_columns: side.map(|_| if tool.is_some() { SIDE_COLUMNS } else { SPARE_COLUMNS }),
             drawer_lines: drawer.len() as i32 * DRAWER_LINES,
             split: if tool.is_some() { self.remembered.split } else { self.remembered.spare_split },
@@ -166,7 +166,8 @@ impl Shell {
             (_, Some(press)) => Some(screens.touch.unwrap_or(screens.upper).to_picture(press.at)),
             _ => None,
         };
-        if let Some(pixel) = clicked {
+        // In the debugger, such a click chooses a sprite to watch.
+        if let Some(pixel) = clicked.filter(|_| !self.is_open(&debugger::KIND)) {
             self.trail.game_clicked(pixel, &mut self.context.session);
         }
         self.trail.draw_path(ui, screens, &self.context.session);
@@ -253,6 +254,8 @@ fn notice_rooms(
         Some((kind, mut area)) if kind.dock == Dock::Tray => {
             area.cut_top(area.height - MOST_TRAY_LINES * ui.line)
         }
+        // The debugger's buttons and values must stay in view.
+        Some((kind, _)) if kind == &debugger::KIND => Area::default(),
         Some((kind, area)) if kind.dock == Dock::Drawer => above_footer(area),
         Some((_, area)) => area,
         None => Area::default(),

@@ -2,6 +2,8 @@
 
 mod budget;
 mod compile;
+#[cfg(feature = "desktop")]
+mod debugger;
 mod language_server;
 mod live;
 mod map_editor;
@@ -36,6 +38,8 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("drag", merging::drags),
     #[cfg(feature = "desktop")]
     ("edits", merging::many_edits),
+    #[cfg(feature = "desktop")]
+    ("debugger", debugger::run),
     ("web", web::run),
     #[cfg(all(feature = "desktop", target_os = "linux"))]
     ("window", window::run),

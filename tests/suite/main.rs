@@ -7,6 +7,7 @@ mod carts;
 mod collision;
 mod command_line;
 mod compositor;
+mod debugger_properties;
 mod direct_mode;
 mod files;
 mod font;

@@ -72,6 +72,7 @@ impl Vm {
     pub fn call_stack(&self) -> impl Iterator<Item = Activation> + '_ {
         let mut top = self.memory.stack.len();
         let mut registers = &[][..];
+        let mut paused = self.paused_location();
         self.memory.frames.iter().rev().map(move |frame| {
             let function = self.code.function(frame.variant);
             if frame.link != Link::Gosub {
@@ -84,7 +85,7 @@ impl Vm {
                 && !matches!(self.status, Status::Failed(_));
             let pc = if is_about_to_run { frame.pc } else { frame.pc.saturating_sub(1) };
             let locals = self.view_all(&function.routine.locals, registers).collect();
-            Activation { location: function.location(pc), locals }
+            Activation { location: paused.take().unwrap_or_else(|| function.location(pc)), locals }
         })
     }
 }

@@ -7,6 +7,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::cpu::{Cpu, Flow};
+use super::stepping::Stepping;
 use super::{Exit, Frame, Host, Vm, Wait};
 use crate::basic::code::Code;
 use crate::basic::error::Error;
@@ -89,7 +90,7 @@ pub struct Load {
 }
 
 /// A place inside a frame at which the program is paused, because it has entered or left the
-/// watched region.
+/// watched region, or has reached the step that the debugger asked for.
 #[derive(Clone, Copy)]
 pub struct Crossing {
     /// The statement that is about to run.
@@ -134,6 +135,8 @@ pub(super) struct Watch {
     sightings: Sightings,
     crossing: Option<Crossing>,
     coverage: Option<Coverage>,
+    /// Only the debugger's copies have one.
+    pub stepping: Option<Box<Stepping>>,
 }
 
 fn statement_of(code: &Code, frame: &Frame) -> StatementId {
@@ -154,6 +157,16 @@ impl<H: Host> Cpu<'_, H> {
         let callers = || memory.frames.iter().map(|frame| statement_of(self.code, frame));
         let work = (memory.granted - memory.fuel + i64::from(unpaid)) as u64;
 
+        if let Some(stepping) = &mut watch.stepping {
+            if probe == Probe::Step
+                && stepping.reach(&self.function.routine, here, memory.frames.len() + 1)
+            {
+                watch.crossing =
+                    Some(Crossing { statement: here.statement, is_by_goto: false, work });
+                return Err(Exit::Wait);
+            }
+            return Ok(());
+        }
         if let Some(coverage) = &mut watch.coverage {
             coverage.insert(statement.fingerprint);
         }

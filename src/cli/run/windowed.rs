@@ -52,7 +52,12 @@ pub fn play(
         }
     });
 
-    let session = window::run(&desktop, Studio::new(session))?;
+    let mut studio = Studio::new(session);
+    // This is the command that a failing test gives for watching it.
+    if replay.is_some() && args.pause_at.is_some() {
+        studio.open_debugger();
+    }
+    let session = window::run(&desktop, studio)?;
     let last = &session.project.config;
     let (start, log) = session.timeline().playback_before(0);
     Ok(Played {

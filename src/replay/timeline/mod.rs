@@ -84,6 +84,11 @@ impl Timeline {
         &self.log
     }
 
+    /// The log as it is now. While this is held, the next change to the log copies it.
+    pub fn shared_log(&self) -> Rc<Log> {
+        self.log.clone()
+    }
+
     pub fn history_bytes(&self) -> usize {
         self.history.bytes()
     }

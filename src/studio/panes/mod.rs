@@ -3,6 +3,7 @@
 pub mod animation;
 mod assets;
 pub mod code;
+pub mod debugger;
 mod effects;
 pub mod files;
 pub mod help;
@@ -32,6 +33,7 @@ pub static PANES: &[&PaneKind] = &[
     &animation::KIND,
     &prompt::KIND,
     &keyboard::KIND,
+    &debugger::KIND,
     &shelf::KIND,
     &help::KIND,
 ];

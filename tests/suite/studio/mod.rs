@@ -1,6 +1,7 @@
 //! The window's tools, driven by events on the in-memory platform.
 
 mod animation_editor;
+mod debugger;
 mod drawing;
 mod editing;
 mod effects;

@@ -1,6 +1,7 @@
 //! The code editor: a tab for each text of the project, and what keys do to it.
 
 mod completion;
+mod debugging;
 mod entry_bar;
 mod tabs;
 mod tuning;
@@ -14,7 +15,7 @@ use super::{Dock, Pane, PaneKind};
 use crate::analysis::{FilePosition, Problem, is_word_character};
 use crate::platform::{Area, Chord, Key};
 use crate::project::{Document, FileOrigin, ProjectEvent};
-use crate::session::{Deadline, DirectReply, SessionEvent};
+use crate::session::{Deadline, DebugEvent, DirectReply, SessionEvent};
 use crate::studio::context::{Context, Request};
 use crate::text::{Buffer, Way};
 use crate::ui::notices::{Notice, Tone};
@@ -39,6 +40,7 @@ pub static KIND: PaneKind = PaneKind {
         ("Ctrl+G", "go to a line"),
         ("Ctrl+J", "jump to the DEF"),
         ("Ctrl+E", "next error"),
+        ("Ctrl+Shift+B", "breakpoint"),
         ("Ctrl+Space", "list names"),
         ("Tab", "complete, indent"),
         ("Shift+Tab", "outdent"),
@@ -130,6 +132,9 @@ impl CodeEditor {
             (Key::G, true) => self.open_entry_bar(Field::GoTo, context),
             (Key::N, true) => self.open_entry_bar(Field::NewFile, context),
             (Key::E, true) => self.go_to_next_problem(context),
+            (Key::B, true) if chord.modifiers.shift => {
+                self.toggle_breakpoint(self.buffer(context).cursor_line(), context)
+            }
             (Key::J, true) => {
                 let buffer = self.buffer(context);
                 let name = buffer.text().slice(buffer.word_at(buffer.cursor())).to_string();
@@ -188,6 +193,12 @@ impl CodeEditor {
             return false;
         };
         self.reveal(&FilePosition { column: 0, ..position }, context)
+    }
+
+    fn reveal_halt(&mut self, context: &mut Context) {
+        if let Some(place) = context.session.halted_at() {
+            self.reveal(&FilePosition::from(&place), context);
+        }
     }
 
     fn go_to_next_problem(&mut self, context: &mut Context) {
@@ -273,10 +284,9 @@ impl Pane for CodeEditor {
             SessionEvent::ProgramFailed(_) | SessionEvent::ProgramStopped(_)
                 if !context.has_keys(&KIND) =>
             {
-                if let Some(place) = context.session.halted_at() {
-                    self.reveal(&FilePosition::from(&place), context);
-                }
+                self.reveal_halt(context);
             }
+            SessionEvent::Debug(DebugEvent::Moved) => self.reveal_halt(context),
             _ => {}
         }
     }

@@ -68,6 +68,16 @@ impl CodeEditor {
         self.rows = (area.height / ui.line).max(1) as usize;
 
         let mut scroll = self.scrolls.get(&self.current).copied().unwrap_or_default();
+        if let Some(press) = ui.widget("margin", gutter).click() {
+            let row = (press.at.1 - area.y).max(0) / ui.line;
+            self.toggle_breakpoint(scroll.top + row as usize, context);
+        }
+        if response.is_hovered && response.drag.is_none() {
+            // The character under the pointer starts at the place that is nearest to half a column before.
+            let (x, y) = ui.pointer();
+            let place = scroll.place_at(ui, area, self.buffer(context), (x - ui.column / 2, y));
+            self.show_value_at(ui, response, place, context);
+        }
         self.continue_number_drag(ui, context);
         self.select_with_pointer(ui, area, scroll, response, context);
         if std::mem::take(&mut self.follows_cursor) {
@@ -159,7 +169,7 @@ impl CodeEditor {
             needle: &self.entry_bar.needle(),
         };
         let halted_at = context.session.halted_at().map(|place| FilePosition::from(&place));
-        let halted_line = halted_at.filter(|place| place.file == *file).map(|place| place.line);
+        let halted_at = halted_at.filter(|place| place.file == *file);
         let shown = scroll.top..buffer.line_count().min(scroll.top + self.rows + 1);
         let problems: Vec<_> =
             self.marked_problems(context).filter(|it| shown.contains(&it.position.line)).collect();
@@ -171,9 +181,16 @@ impl CodeEditor {
             if is_current && has_keys {
                 ui.fill(across, theme::RAISED);
             }
-            if halted_line == Some(line) {
+            self.draw_breakpoint(ui, Area { width: gutter.width, ..across }, line, context);
+            if let Some(place) = halted_at.as_ref().filter(|place| place.line == line) {
                 ui.tint(across, theme::ACCENT, 36);
                 ui.text((gutter.x, row.y), "▶", theme::ACCENT);
+                // A line may have several statements, so the start of this one is underlined.
+                let text = buffer.line(line);
+                let before = text.slice(..place.column.min(text.len_chars())).to_string();
+                let x = row.x + ui.text_width(&before) - scroll.left as i32 * ui.column;
+                let mark = Area::new(x, row.bottom() - 2, 2 * ui.column, 2);
+                ui.fill(mark.intersect(row), theme::ACCENT);
             }
             let problem = problems.iter().find(|problem| problem.position.line == line);
             let plain = if is_current { theme::TEXT } else { theme::FAINT };

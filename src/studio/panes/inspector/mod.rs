@@ -47,7 +47,7 @@ impl Pane for Inspector {
         self.show_meter(ui, &mut room);
 
         let ui = &mut ui.within(room);
-        let machine = context.session.machine();
+        let machine = context.session.shown_machine();
         let video = &machine.hardware.video;
         let chosen = self.sprite.and_then(|SpriteId { screen, number }| {
             let sprites = &video.screens[screen].sprites;
@@ -72,14 +72,14 @@ impl Pane for Inspector {
     }
 
     fn show_over_game(&mut self, ui: &mut Ui, screens: Screens, context: &mut Context) {
-        let video = &context.session.machine().hardware.video;
+        let video = &context.session.shown_machine().hardware.video;
         for viewport in screens.viewports() {
             self.draw_marks(&mut ui.within(viewport.to), viewport, video);
         }
     }
 
     fn game_clicked(&mut self, pixel: Point, context: &mut Context) {
-        self.sprite = context.session.machine().hardware.video.sprite_at(pixel);
+        self.sprite = context.session.shown_machine().hardware.video.sprite_at(pixel);
         self.scrolled_lines = 0;
     }
 
