@@ -135,16 +135,14 @@ impl Tileset {
         Ok(())
     }
 
-    /// As in the game, the file's count of columns wins over the picture's width.
+    /// As in Tiled and the game, the picture's width gives the count of columns.
     fn cut_up(&mut self, element: &Element, whole: TilePicture, tile_size: i32) {
         let [margin, spacing] = ["margin", "spacing"].map(|name| pixels(element, name).max(0));
         let pitch = tile_size + spacing;
         let fitting = |side: usize| (side as i32 + spacing - margin).max(0) / pitch;
-        let across = fitting(whole.picture.width).min(MOST_TILES);
-        let columns = element.number("columns").ok().filter(|&it| it > 0).unwrap_or(across);
-        let columns = columns.clamp(1, MOST_TILES);
-        let rows = fitting(whole.picture.height).min(MOST_TILES / columns);
-        self.palette = Grid::from_fn(columns.min(across), rows, |(x, y)| {
+        let columns = fitting(whole.picture.width).min(MOST_TILES);
+        let rows = fitting(whole.picture.height).min(MOST_TILES / columns.max(1));
+        self.palette = Grid::from_fn(columns, rows, |(x, y)| {
             let id = (y * columns + x) as u32;
             let corner = (margin + x * pitch, margin + y * pitch);
             self.pictures.insert(id, TilePicture { corner, ..whole.clone() });
