@@ -36,7 +36,8 @@ impl Cart {
         let aside = Cart { store: Rc::new(self.store.aside()), ..self.clone() };
         let all = aside.store.index().all();
         let texts = all.iter().filter(|it| it.kind.space() == Space::Text && it.is_recognised);
-        let programs = texts.map(|it| it.path.clone()).chain([self.entry.clone()]).collect();
+        let others = texts.map(|it| it.path.clone()).filter(|other| other != path);
+        let programs = others.chain([self.entry.clone()]).collect();
         let (needed, references) = aside.follow_references(programs, Extent::Program);
         needed.contains(path)
             || all.iter().any(|it| it.path == path && references.may_compute_picture(it))

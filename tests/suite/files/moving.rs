@@ -12,7 +12,15 @@ const STRANGER: &str = "PRINT \"a stranger sees \";LOAD(\"TXT:RUNS\");\".\"";
 fn played() -> Sandbox {
     let sandbox = Sandbox::with(&[("game/main.prg", COUNTER)]);
     assert_eq!([sandbox.play_live("game"), sandbox.play_live("game")], ["1", "2"]);
+    await_tick_of_file_times();
     sandbox
+}
+
+/// Files' times advance in steps of some milliseconds, and egao goes by which of two files is newer.
+fn await_tick_of_file_times() {
+    let now = || tempfile::tempfile().unwrap().metadata().unwrap().modified().unwrap();
+    let start = now();
+    while now() <= start {}
 }
 
 impl Sandbox {

@@ -94,7 +94,7 @@ fn a_wav_from_elsewhere_is_played_and_never_changed() {
     assert_eq!(rig.bytes("voice.wav"), file);
 
     rig.studio.edit("bad.wav").unwrap();
-    assert!(rig.shown("files").contains("cut off"));
+    assert!(rig.shown("files").contains("not a WAV"));
     rig.press("Space Key1 Ctrl+S");
     assert_eq!(rig.bytes("bad.wav"), b"RIFF");
 }
