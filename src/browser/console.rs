@@ -13,11 +13,13 @@ use crate::platform::web::storage::BrowserStorage;
 use crate::platform::{Platform, Storage};
 use crate::project::archive::{Archive, is_zip};
 use crate::project::link::Link;
-use crate::project::{CartLocation, Document, Project, RunConfig, received, replay_files};
+use crate::project::{
+    CartLocation, Document, Project, RunConfig, received, replay_files, web_page,
+};
 use crate::replay::{Log, Recorder, Replay};
 use crate::studio::Studio;
 use crate::ui::notices::{Notice, Tone};
-use crate::wording::first_few;
+use crate::wording::{delivery, first_few};
 
 /// How many added files a notice names.
 const MOST_NAMED: usize = 8;
@@ -53,6 +55,7 @@ impl Console<'_> {
             // A `slot` line is a path, which could lead into another project.
             let names_files = replay.as_ref().is_some_and(|it| it.slots().next().is_some());
             ensure!(!names_files, "the link's replay asks for a file outside its cart");
+            let files = files.without_game_id()?;
             let location = Project::install(&*console.platform(), &name, &files)?;
             console.open(location, replay.as_ref())
         });
@@ -86,7 +89,8 @@ impl Console<'_> {
             let files = project.own_files()?;
             let zip = files.to_zip(CompressionMethod::Deflated)?;
             let name = console.platform().give_file(&name, &zip)?;
-            console.notify(Tone::Good, format!("Downloaded {}", name.display()));
+            let text = delivery("Downloaded", &name, console.platform().may_block_downloads());
+            console.notify(Tone::Good, text);
             Ok(())
         });
     }
@@ -194,6 +198,11 @@ impl Console<'_> {
                 files.add(&name, &bytes).context(name.clone())?;
             } else if replay_files::is_replay(Path::new(&name)) {
                 replay = Some(decode_replay(&name, &bytes)?);
+            } else if web_page::is_exported(&bytes) {
+                let text = format!(
+                    "{name} is an exported page, so it was not added. It plays in a tab of its own."
+                );
+                self.notify(Tone::Warning, text);
             } else if !name.ends_with(".replay.png") {
                 files.add_unpacking(&name, &bytes).context(name.clone())?;
                 cart_name = cart_name.or(name_of_cart(&name, &bytes));

@@ -192,7 +192,7 @@ impl<'a> Gatherer<'a> {
         };
         let wholes = self.parts.values().filter(is_whole);
         let mut dropped: BTreeSet<String> = wholes.flat_map(|it| it.includes.clone()).collect();
-        for named in self.references.named_files(self.store, &self.project) {
+        for named in self.references.named_files(self.store, &self.project, Extent::Folder) {
             dropped.remove(&named.path);
         }
         dropped.retain(|path| !self.is_entry(path));

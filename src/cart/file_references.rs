@@ -32,6 +32,8 @@ pub(super) struct FileReferences {
     computed_by_libraries: BTreeSet<ComputedName>,
     /// Every string, less any resource. Any of them may end up in a computed name.
     strings: BTreeMap<String, Continuation>,
+    /// What formats have between and after their fields, such as the `L` of `"W%DL%D"`.
+    format_pieces: BTreeSet<String>,
     /// The starts of the names of pictures that a program computes. One may be empty.
     picture_starts: BTreeSet<String>,
 }
@@ -89,6 +91,9 @@ impl FileReferences {
         };
         let known = self.strings.entry(start.into()).or_insert(continuation);
         *known = continuation.max(*known);
+        let fields = name.split('%').skip(1);
+        let pieces = fields.filter_map(|it| it.split_once(|c: char| c.is_ascii_alphabetic()));
+        self.format_pieces.extend(pieces.map(|(_, piece)| piece.to_owned()));
 
         let is_picture = matches!(resource, Some(Resource::Page(_) | Resource::Font));
         if (continuation != Continuation::None || name.is_empty())
@@ -118,10 +123,10 @@ impl FileReferences {
 
     /// The files that a string with a resource, or a command, names or starts the name of. In
     /// subfolders it finds only those that are named in full.
-    pub fn named_files(&self, store: &Store, project: &str) -> Vec<Listed> {
+    pub fn named_files(&self, store: &Store, project: &str, extent: Extent) -> Vec<Listed> {
         let index = store.index();
         let mut files =
-            Vec::from_iter(index.findable().filter(|it| self.starts_name_of(it)).cloned());
+            Vec::from_iter(index.findable().filter(|it| self.starts_name_of(it, extent)).cloned());
         for reference in &self.whole {
             let reference = reference.clone().within(project);
             let twin = index.twin(&reference.file).filter(|_| reference.project.is_none());
@@ -133,7 +138,7 @@ impl FileReferences {
 
     /// All the files that the programs may load, in the order of their paths.
     pub fn files(&self, store: &Store, project: &str, extent: Extent) -> Vec<Listed> {
-        let mut files = self.named_files(store, project);
+        let mut files = self.named_files(store, project, extent);
         let computed = store.index().findable().filter(|listed| {
             // An earlier export has no ending, like a 3DS's text, but it does not load.
             let loads = || listed.form.keeps_extension() || store.file(&listed.path).is_ok();
@@ -145,7 +150,7 @@ impl FileReferences {
         for subfolder in self.mentioned_subfolders(store) {
             let index = store.asset_index(&subfolder);
             let assets = index.findable().filter(|listed| {
-                self.starts_name_of(listed)
+                self.starts_name_of(listed, extent)
                     || self.may_compute(listed) && self.suggests_asset(store, listed, extent)
             });
             files.extend(assets.cloned());
@@ -166,10 +171,40 @@ impl FileReferences {
         tops.flat_map(|top| store.subfolders(&top, MOST_SUBFOLDERS)).collect()
     }
 
-    fn starts_name_of(&self, listed: &Listed) -> bool {
+    fn starts_name_of(&self, listed: &Listed, extent: Extent) -> bool {
         let space = listed.kind.space();
-        let mut starts = starts_of(&listed.name).filter_map(|start| FileName::long(space, start));
-        starts.any(|start| self.starts.contains(&start))
+        let is_start =
+            |start| FileName::long(space, start).is_some_and(|it| self.starts.contains(&it));
+        starts_of(&listed.name)
+            .any(|start| is_start(start) && self.may_finish(start, listed, extent))
+    }
+
+    /// Whether a program that has the start of a file's name may add the rest. A lone program may lie
+    /// among somebody's notes, and `"TXT:S"+N$` is no reason to publish `secret.txt`.
+    fn may_finish(&self, start: &str, listed: &Listed, extent: Extent) -> bool {
+        let may_be_notes =
+            listed.kind.space() == Space::Text && !matches!(listed.form, Form::Map | Form::Tune);
+        if extent == Extent::Folder || !may_be_notes || start.ends_with('/') {
+            return true;
+        }
+        let mut names = listed.names().chain(listed.stem.clone());
+        names.any(|name| name.name().strip_prefix(start).is_some_and(|rest| self.can_spell(rest)))
+    }
+
+    /// Whether a text is made of the programs' strings, numbers and punctuation.
+    fn can_spell(&self, text: &str) -> bool {
+        let is_piece = |piece: &str| {
+            !piece.contains(char::is_alphabetic)
+                || self.strings.contains_key(piece)
+                || self.format_pieces.contains(piece)
+        };
+        let mut spelt_lengths = vec![0];
+        for end in starts_of(text).map(str::len) {
+            if spelt_lengths.iter().any(|&length| is_piece(&text[length..end])) {
+                spelt_lengths.push(end);
+            }
+        }
+        spelt_lengths.contains(&text.len())
     }
 
     /// Whether a command computes a name that could find the file.
@@ -190,7 +225,10 @@ impl FileReferences {
         } else {
             Continuation::Formatted
         };
-        let is_start = |start| self.strings.get(start).is_some_and(|&it| it >= least);
+        let is_start = |start: &str| {
+            self.strings.get(start).is_some_and(|&it| it >= least)
+                && self.may_finish(start, listed, extent)
+        };
         extent == Extent::Folder && is_open_to_any_name && !has_no_ending
             || self.has_string_for(listed)
             || starts_of(&listed.name).any(is_start)

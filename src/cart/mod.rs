@@ -52,7 +52,7 @@ pub use missing::{MissingFile, MissingFiles};
 pub use name::{FileName, PROJECT_RULE, Reference, Resource, Space, is_project_name};
 
 pub use notices::{Notice, Notices};
-pub use open::Cart;
+pub use open::{Cart, UnclearStart};
 pub use slot::{EditCursor, Slot, SlotNumber};
 pub use store::{ChangedFile, Saves, Store};
 pub use zip_folder::{ZipFolder, is_zip};

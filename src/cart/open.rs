@@ -1,6 +1,7 @@
 //! A cart: a folder of files, and the program in it that starts.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::rc::Rc;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -237,10 +238,7 @@ pub(super) fn guess_entry(store: &Store, project: &str) -> Result<String> {
             if let projects = Vec::from_iter(dump::projects(store.folder()).into_keys())
                 && !projects.is_empty() =>
         {
-            bail!(
-                "there is no program in it, but it holds the projects {}: start one with --entry PROJECT or --entry PROJECT/NAME",
-                first_few(&projects, SHOWN)
-            )
+            bail!(UnclearStart::Projects(first_few(&projects, SHOWN)))
         }
         ([], _) => match carts_within(store.folder()) {
             carts if carts.is_empty() => bail!("there is no program in it"),
@@ -249,10 +247,44 @@ pub(super) fn guess_entry(store: &Store, project: &str) -> Result<String> {
                 first_few(&carts, SHOWN)
             ),
         },
-        _ => bail!(
-            "it is not clear which program starts: pick one with --entry; {}",
-            choices(&programs)
-        ),
+        _ => bail!(UnclearStart::Programs(choices(&programs))),
+    }
+}
+
+/// The error for a folder in which several things could start, with the words that list them.
+#[derive(Debug)]
+pub enum UnclearStart {
+    Programs(String),
+    Projects(String),
+}
+
+impl UnclearStart {
+    /// The message for someone who has no command line.
+    pub fn without_options(&self) -> String {
+        match self {
+            Self::Programs(choices) => format!(
+                "it is not clear which program starts: call it main.prg, or name it as the entry in cart.toml; {choices}"
+            ),
+            Self::Projects(names) => {
+                format!(
+                    "there is no program in it, but it holds the projects {names}: open one of those"
+                )
+            }
+        }
+    }
+}
+
+impl fmt::Display for UnclearStart {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Programs(choices) => {
+                write!(f, "it is not clear which program starts: pick one with --entry; {choices}")
+            }
+            Self::Projects(names) => write!(
+                f,
+                "there is no program in it, but it holds the projects {names}: start one with --entry PROJECT or --entry PROJECT/NAME"
+            ),
+        }
     }
 }
 

@@ -42,6 +42,11 @@ pub trait Platform {
     fn has_visible_files(&self) -> bool {
         true
     }
+    /// Whether a file that is handed to the user may never arrive. A site can forbid the downloads
+    /// of a page that it has in a frame, and the page is not told.
+    fn may_block_downloads(&self) -> bool {
+        false
+    }
 
     /// The time since the platform started. It never goes back.
     fn elapsed(&self) -> Duration;

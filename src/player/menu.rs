@@ -9,7 +9,8 @@ use super::preferences::NeededBy;
 use super::view::control_name;
 use crate::basic::{Error, Status};
 use crate::platform::Key;
-use crate::session::{Control, ExportKind, Stroke};
+use crate::project::Project;
+use crate::session::{Control, ExportKind, Session, Stroke};
 use crate::ui::keyboard::ScreenKeyboard;
 use crate::ui::notices::{Notice, Topic};
 
@@ -178,10 +179,12 @@ impl Player {
         // A replay that is being made belongs to the old session.
         self.session.close();
         self.settle();
-        match super::start(&self.platform, &self.package) {
-            Ok(session) => {
+        match Project::of_package(self.platform.clone(), self.package.clone()) {
+            Ok(mut project) => {
+                let files = self.session.machine().hardware.files.clone();
+                project.inherit_unstored_saves(&mut self.session.project, &files);
                 let frame_limit = self.session.frame_limit;
-                self.session = session;
+                self.session = Session::new(project);
                 self.session.frame_limit = frame_limit;
                 self.keyboard = ScreenKeyboard::for_player();
                 self.menu = None;

@@ -17,6 +17,7 @@ use crate::ui::UiState;
 use crate::ui::keyboard::ScreenKeyboard;
 use crate::ui::notices::{Notice, Notices, Tone};
 use crate::ui::screens::Screens;
+use crate::wording::delivery;
 use menu::Menu;
 use preferences::Preferences;
 
@@ -63,14 +64,10 @@ pub struct Player {
     has_quit: bool,
 }
 
-fn start(platform: &Rc<dyn Platform>, package: &Rc<Package>) -> Result<Session> {
-    Ok(Session::new(Project::of_package(platform.clone(), package.clone())?))
-}
-
 impl Player {
     /// A player that is about to run the game's first frame, with the user's saved data.
     pub fn new(platform: Rc<dyn Platform>, package: Rc<Package>) -> Result<Self> {
-        let session = start(&platform, &package)?;
+        let session = Session::new(Project::of_package(platform.clone(), package.clone())?);
         let preferences = Preferences::load(&session.project);
         let mut notices = Notices::default();
         notices.add(Notice::hint("Esc or Start opens the menu"));
@@ -207,7 +204,8 @@ impl Player {
                 self.notices.add(Notice::hint("The game has ended. The menu restarts it."));
             }
             SessionEvent::Exported(ExportOutcome::Replay { path, .. }) => {
-                self.notify(Notice::new(Tone::Good, format!("Saved {}", path.display())));
+                let text = delivery("Saved", &path, self.platform.may_block_downloads());
+                self.notify(Notice::new(Tone::Good, text));
             }
             SessionEvent::Project(
                 ProjectEvent::Failed(error) | ProjectEvent::SaveFailed(error),

@@ -1,5 +1,8 @@
 //! What an open project does about its game's saves: writing them, trying again, and telling the user.
 
+use std::rc::Rc;
+
+use super::save_flusher::all_saves;
 use super::{Project, ProjectEvent, SaveNotice, SaveTarget};
 use crate::cart::Files;
 use crate::cart::file_index::Listed;
@@ -13,6 +16,32 @@ impl Project {
         if self.flusher.queue(files, before, self.save_target) {
             self.write_pending_saves();
         }
+    }
+
+    /// The first save that the user makes after a replay turns the run into their own game, with all
+    /// that the replay had saved. Saved data that they already have is left alone.
+    pub(crate) fn take_over_from_replay(&mut self, files: &Files, before: &Files) {
+        let is_due = self.awaits_first_own_save && self.save_target == SaveTarget::Nowhere;
+        if !is_due || Rc::ptr_eq(files.writes(), before.writes()) {
+            return;
+        }
+        self.awaits_first_own_save = false;
+        if self.home().layer().paths().is_empty() {
+            self.save_target = SaveTarget::Layer;
+            self.flusher.queue_all(before, SaveTarget::Layer);
+        } else {
+            self.events.push(ProjectEvent::ReplaySavesNotKept);
+        }
+    }
+
+    /// Takes over what an earlier run of the same game could not store, given its machine's files.
+    pub(crate) fn inherit_unstored_saves(&mut self, earlier: &mut Project, files: &Files) {
+        if self.save_target == SaveTarget::Nowhere {
+            self.config.cart = self.cart().with_saves(all_saves(files));
+        }
+        self.flusher.take_pending_of(&mut earlier.flusher);
+        self.save_failure = earlier.save_failure.take();
+        self.config.cart = self.flusher.cover_with_pending(self.cart());
     }
 
     /// Keeps what a game has saved in frames that ran out of sight, as they do for F6, given its

@@ -90,6 +90,8 @@ pub struct Project {
     /// A seed that every restart keeps, because the command line asked for it.
     pub(crate) fixed_seed: Option<u32>,
     save_target: SaveTarget,
+    /// Whether the run began as a replay, and has saved nothing yet with the user at the controls.
+    awaits_first_own_save: bool,
     flusher: SaveFlusher,
     /// Why the saves that are still to be written have failed.
     save_failure: Option<anyhow::Error>,
@@ -155,6 +157,8 @@ pub enum ProjectEvent {
     Saves(SaveNotice),
     /// What the game saved could not be written. It will be tried again.
     SaveFailed(anyhow::Error),
+    /// A run that began as a replay has saved something, which is not kept since the user has saved data.
+    ReplaySavesNotKept,
     /// Saves that the cart's folder would not take were put in the save layer instead.
     SavesDiverted,
     /// The project was not left, because a write still fails. Asking again leaves it all the same.
@@ -202,6 +206,7 @@ impl Project {
             config,
             fixed_seed: None,
             save_target,
+            awaits_first_own_save: false,
             flusher,
             save_failure: None,
             is_autosave_failing: false,

@@ -66,11 +66,7 @@ impl Project {
         self.write_pending_saves();
         let RunConfig { location, entry, slots, setup, view, .. } = self.config.clone();
         let mut config = RunConfig::fresh(&*self.platform, location, entry)?;
-        if self.flusher.has_pending() {
-            let mut saves = config.cart.store.saves().clone();
-            saves.extend(self.flusher.pending().map(|(name, file)| (name.clone(), file.clone())));
-            config.cart = config.cart.with_saves(saves);
-        }
+        config.cart = self.flusher.cover_with_pending(&config.cart);
         for (number, file) in slots {
             config.fill_slot(self.storage(), number, file)?;
         }

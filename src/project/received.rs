@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::archive::{Archive, is_zip};
 use super::folder::StoredFolder;
@@ -11,7 +11,7 @@ use super::new_files::name_entry;
 use super::package::tidy_name;
 use super::{CartLocation, Package, Project, ProjectEvent, RunConfig, SaveTarget};
 use crate::cart::limits::{FILE_BYTES, MEGABYTE, PROJECT_BYTES};
-use crate::cart::{Cart, MemoryFolder, container};
+use crate::cart::{Cart, MANIFEST, Manifest, MemoryFolder, UnclearStart, container};
 use crate::platform::Platform;
 use crate::replay::Replay;
 
@@ -24,6 +24,18 @@ impl Archive {
     /// The cart's files in a package.
     pub fn of_package(package: &Package) -> Self {
         Self(package.files().map(|(path, bytes)| (path.into(), bytes.into())).collect())
+    }
+
+    /// The same cart as somebody else's, whose exports must not share the original's saved data.
+    pub(crate) fn without_game_id(mut self) -> Result<Self> {
+        for (_, bytes) in self.0.iter_mut().filter(|(path, _)| path.eq_ignore_ascii_case(MANIFEST))
+        {
+            let mut manifest = Manifest::parse(bytes).context(MANIFEST)?;
+            if manifest.id.take().is_some() {
+                *bytes = toml::to_string(&manifest)?.into();
+            }
+        }
+        Ok(self)
     }
 
     /// Adds a file as it is.
@@ -74,7 +86,11 @@ impl Project {
         }
 
         let trial = MemoryFolder::from_iter(files.0.clone());
-        let entry = Cart::open(&name, Rc::new(trial), None)?.entry;
+        let reword = |error: anyhow::Error| match error.downcast_ref::<UnclearStart>() {
+            Some(unclear) => anyhow!(unclear.without_options()),
+            None => error,
+        };
+        let entry = Cart::open(&name, Rc::new(trial), None).map_err(reword)?.entry;
         let folder = storage.unused_path(&working, &name, "");
         if let Err(error) = files.write_into(storage, &folder) {
             storage.remove(&folder)?;
@@ -88,7 +104,7 @@ impl Project {
         Ok(location)
     }
 
-    /// A cart as a replay starts it. What it saves is not kept.
+    /// A cart as a replay starts it. What it saves is not kept until the user has the controls.
     pub fn replaying(
         platform: Rc<dyn Platform>,
         replay: &Replay,
@@ -96,7 +112,9 @@ impl Project {
     ) -> Result<Project> {
         let path = replay_path(&*platform);
         let config = RunConfig::replaying(platform.storage(), &path, replay, location, None)?;
-        Project::new(platform, config, SaveTarget::Nowhere)
+        let mut project = Project::new(platform, config, SaveTarget::Nowhere)?;
+        project.awaits_first_own_save = true;
+        Ok(project)
     }
 
     /// Puts files in the cart's folder, and returns their paths there. A file whose name the cart has

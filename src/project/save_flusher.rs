@@ -14,7 +14,7 @@ use super::sources::Sources;
 use super::{
     CartHome, FolderChange, FolderWriter, RunConfig, SaveNotice, SavedFile, Unstored, leftovers,
 };
-use crate::cart::{Cart, File, FileName, Files, Store};
+use crate::cart::{Cart, File, FileName, Files, Saves, Store};
 use crate::platform::Urgency;
 
 /// A name that is saved again within this time does not wait for the disk, so that a game may save
@@ -168,6 +168,27 @@ impl SaveFlusher {
         has_queued
     }
 
+    /// Takes all the saved data that a machine sees.
+    pub(super) fn queue_all(&mut self, files: &Files, target: SaveTarget) {
+        for (name, file) in all_saves(files) {
+            self.add_pending(&name, PendingSave::new(&file, None, files, target));
+        }
+    }
+
+    pub(super) fn take_pending_of(&mut self, other: &mut SaveFlusher) {
+        self.pending.append(&mut other.pending);
+    }
+
+    /// A cart that also has the saves which are still to be written.
+    pub(super) fn cover_with_pending(&self, cart: &Cart) -> Cart {
+        if !self.has_pending() {
+            return cart.clone();
+        }
+        let mut saves = cart.store.saves().clone();
+        saves.extend(self.pending().map(|(name, file)| (name.clone(), file.clone())));
+        cart.with_saves(saves)
+    }
+
     fn add_pending(&mut self, name: &FileName, mut save: PendingSave) {
         if let Some(unwritten) = self.pending.remove(name) {
             save.earlier_write = unwritten.earlier_write;
@@ -299,6 +320,13 @@ impl SaveTarget {
         let _ = leftovers::clear_those_of_first_release(home, root);
         Ok(SaveTarget::Folder)
     }
+}
+
+/// The saved data that a machine started with, under what it has saved since.
+pub(super) fn all_saves(files: &Files) -> Saves {
+    let mut saves = files.store().saves().clone();
+    saves.extend(files.writes().iter().map(|(name, file)| (name.clone(), file.clone())));
+    saves
 }
 
 fn opened<'a>(

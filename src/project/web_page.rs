@@ -46,7 +46,7 @@ impl WebPage {
 }
 
 /// Whether a file is a page that egao wrote, or a zip of that and nothing else.
-pub(super) fn is_exported(file: &[u8]) -> bool {
+pub fn is_exported(file: &[u8]) -> bool {
     let is_page = |bytes: &[u8]| bytes.starts_with(PAGE_START.as_bytes());
     let holds_page =
         |zip: Archive| zip.0.len() == 1 && zip.0.get(INDEX).is_some_and(|it| is_page(it));

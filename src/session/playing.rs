@@ -182,6 +182,7 @@ impl Session {
         self.control(TransportCommand::TakeInputFrom(InputSource::Player));
         let files_before = self.machine().hardware.files.clone();
         self.timeline.step(&self.controls.sample());
+        self.project.take_over_from_replay(&self.timeline.machine().hardware.files, &files_before);
         self.store_saves_of_frame(&files_before);
         if let Status::Failed(_) = self.machine().status() {
             self.export(ExportKind::Crash);

@@ -9,6 +9,7 @@ use crate::diagnostic;
 use crate::project::{ProjectEvent, SaveNotice, replay_files};
 use crate::session::{Control, DebugEvent, DirectReply, ExportOutcome, SessionEvent};
 use crate::ui::notices::{Notice, Tone, Topic};
+use crate::wording::delivery;
 
 impl Context {
     pub(super) fn announce(&mut self, event: &SessionEvent) {
@@ -120,6 +121,11 @@ impl Context {
             ProjectEvent::SaveFailed(error) => {
                 bad(format!("The game's save is not stored yet: {error:#}. egao keeps trying."))
             }
+            ProjectEvent::ReplaySavesNotKept => warning(format!(
+                "This run began as a replay, so what it saves is not kept over your own saved data. \
+                 {} starts again with yours.",
+                self.key(Command::Restart)
+            )),
             ProjectEvent::SavesDiverted => warning(
                 "What could not be written to the cart's folder is in its saved data. \
                  `egao saves` lists it."
@@ -139,10 +145,9 @@ impl Context {
     }
 
     fn announce_export(&mut self, outcome: &ExportOutcome) {
+        let saved = |path: &Path| delivery("Saved", path, self.platform.may_block_downloads());
         let (tone, text) = match outcome {
-            ExportOutcome::Picture(path) => {
-                (Tone::Good, format!("Saved {}", self.shown(path).display()))
-            }
+            ExportOutcome::Picture(path) => (Tone::Good, saved(&self.shown(path))),
             ExportOutcome::Crash { path, ends_in_error } => {
                 if !self.platform.has_visible_files() {
                     return;
@@ -157,7 +162,7 @@ impl Context {
             }
             ExportOutcome::Replay { path, frames, ends_in_error, first_difference } => {
                 let path = self.shown(path);
-                let saved = format!("Saved {}: {frames} frames.", path.display());
+                let saved = format!("{}: {frames} frames.", saved(&path));
                 let test = format!("Run it with: egao test {}", replay_files::for_shell(&path));
                 match first_difference {
                     Some(frame) => {

@@ -12,6 +12,7 @@ use crate::project::output::EXPORT_FOLDER;
 use crate::project::web_page::WebPage;
 use crate::project::{Document, Package, Packing};
 use crate::ui::notices::{Notice, Tone};
+use crate::wording::delivery;
 
 /// How many files of each sort the notice names.
 const MOST_NAMED: usize = 8;
@@ -65,6 +66,8 @@ impl Context {
 
     pub(crate) fn save_and_pack(&mut self) -> Result<Packing> {
         self.save_edits()?;
+        let has_no_cart = self.session.project.config.is_untitled() && self.session.is_blank();
+        ensure!(!has_no_cart, "there is nothing to share yet: open a cart, or write a program");
         self.session.project.pack()
     }
 
@@ -77,8 +80,8 @@ impl Context {
         packing.keep_id(&*self.platform);
         let verb = if self.platform.has_visible_files() { "Exported" } else { "Downloaded" };
         let report = packing.report(MOST_NAMED).join(" ");
-        let has_stopped = packing.trial_error.is_some() || packing.trial_stop.is_some();
-        let tone = if has_stopped { Tone::Warning } else { Tone::Good };
-        Ok(Notice::new(tone, format!("{verb} {}. {report}", path.display())))
+        let tone = if packing.has_faults() { Tone::Warning } else { Tone::Good };
+        let delivered = delivery(verb, &path, self.platform.may_block_downloads());
+        Ok(Notice::new(tone, format!("{delivered}. {report}")))
     }
 }

@@ -36,6 +36,8 @@ pub struct MemoryPlatform {
     pub sound: RefCell<Option<Sound>>,
     /// Whether a window would fill the screen.
     pub is_full_screen: Cell<bool>,
+    /// Whether it stands for a page in a frame, whose downloads may be blocked.
+    pub is_framed: Cell<bool>,
     /// The file that stands for the running executable. At first there is none.
     pub own_program: RefCell<Option<PathBuf>>,
 }
@@ -56,6 +58,7 @@ impl MemoryPlatform {
             sound: RefCell::default(),
             own_program: RefCell::default(),
             is_full_screen: Cell::default(),
+            is_framed: Cell::default(),
         })
     }
 
@@ -118,6 +121,10 @@ impl Platform for MemoryPlatform {
 
     fn toggle_full_screen(&self) {
         self.is_full_screen.update(|is_full| !is_full);
+    }
+
+    fn may_block_downloads(&self) -> bool {
+        self.is_framed.get()
     }
 
     fn give_file(&self, name: &str, bytes: &[u8]) -> Result<PathBuf> {

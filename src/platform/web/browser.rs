@@ -72,6 +72,10 @@ impl Platform for Browser {
         false
     }
 
+    fn may_block_downloads(&self) -> bool {
+        self.host.is_framed()
+    }
+
     fn elapsed(&self) -> Duration {
         self.real_elapsed().max(self.earliest.get())
     }

@@ -23,6 +23,9 @@ extern "C" {
     pub fn minutes_behind_utc(this: &Host) -> i32;
     #[wasm_bindgen(method)]
     pub fn random(this: &Host) -> u32;
+    /// Whether the page is in a frame of another.
+    #[wasm_bindgen(method, js_name = isFramed)]
+    pub fn is_framed(this: &Host) -> bool;
     #[wasm_bindgen(method)]
     pub fn log(this: &Host, line: &str);
     #[wasm_bindgen(method)]

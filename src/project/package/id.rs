@@ -34,13 +34,27 @@ pub struct GameId {
     pub text: String,
     /// The folder of another game that this cart is a copy of, and whose id it has given up.
     pub original: Option<PathBuf>,
+    /// Whether this export is the first to have it.
+    pub is_new: bool,
+    /// If so, the game that this one is most likely to be a version of.
+    pub relative: Option<Relative>,
     /// The id that `cart.toml` has now.
     stated: Option<String>,
     /// The author's own id, or a bundled cart's, needs none.
     record: Option<ExportRecord>,
 }
 
+/// A game that was exported earlier, under another id.
+pub struct Relative {
+    pub program: PathBuf,
+    pub id: String,
+}
+
 impl GameId {
+    fn unrecorded(text: String, stated: Option<String>) -> GameId {
+        GameId { text, original: None, is_new: false, relative: None, stated, record: None }
+    }
+
     /// Writes nothing.
     pub fn find(
         platform: &dyn Platform,
@@ -52,7 +66,7 @@ impl GameId {
         let stated = cart.store.manifest()?.id;
         let Some(root) = location.root() else {
             let text = stated.clone().unwrap_or_else(|| format!("bundled {}", location.name()));
-            return Ok(GameId { text, original: None, stated, record: None });
+            return Ok(GameId::unrecorded(text, stated));
         };
         let program = cart.store.file(&cart.entry)?;
         let mut own = ExportRecord {
@@ -78,7 +92,7 @@ impl GameId {
                     None
                 }
                 // This is the author's own id, or a backup or a new version of a recorded game.
-                _ => return Ok(GameId { text: id.clone(), original, stated, record: None }),
+                _ => return Ok(GameId::unrecorded(id.clone(), stated)),
             },
         };
         own.id = match earlier {
@@ -88,7 +102,9 @@ impl GameId {
             None if is_folder => own.unused_id(storage, &program.payload, &records),
             None => own.unused_id(storage, &[], &records),
         };
-        Ok(GameId { text: own.id.clone(), original, stated, record: Some(own) })
+        let is_new = earlier.is_none();
+        let relative = if is_new { own.relative(&records, &program, storage) } else { None };
+        Ok(GameId { text: own.id.clone(), original, is_new, relative, stated, record: Some(own) })
     }
 
     pub fn store_record(&self, platform: &dyn Platform) -> Result<()> {
@@ -147,6 +163,24 @@ impl ExportRecord {
         let is_same_game = earlier.program.likeness(program) >= needed
             || is_same_folder && self.entry == earlier.entry;
         is_same_game && !earlier.is_in_place(storage)
+    }
+
+    /// The game with the most similar program, or else one that has gone from this folder.
+    fn relative(
+        &self,
+        records: &[Self],
+        program: &File,
+        storage: &SharedStorage,
+    ) -> Option<Relative> {
+        let closeness = |earlier: &Self| {
+            let has_gone_from_here = earlier.root == self.root && !earlier.is_in_place(storage);
+            (earlier.program.likeness(program), has_gone_from_here)
+        };
+        let closest = records.iter().max_by_key(|earlier| closeness(earlier))?;
+        (closeness(closest) > (Likeness::Unrelated, false)).then(|| Relative {
+            program: closest.root.join(&closest.entry),
+            id: closest.id.clone(),
+        })
     }
 
     /// Whether the recorded program is still at its path.

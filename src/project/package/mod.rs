@@ -62,8 +62,10 @@ impl Project {
     /// Opens a package with the user's saved data. Where that cannot be read, the game plays with
     /// none and keeps none, and a [`ProjectEvent::Failed`] says why.
     pub fn of_package(platform: Rc<dyn Platform>, package: Rc<Package>) -> Result<Project> {
+        let taken = package.take_progress_of_copy(&*platform);
         let location = CartLocation::Package(package);
-        Project::at(platform.clone(), location.clone(), None).or_else(|error| {
+        let opened = taken.and_then(|()| Project::at(platform.clone(), location.clone(), None));
+        opened.or_else(|error| {
             let mut config = RunConfig::without_saves(&*platform, location, None)?;
             // Only the drafts of an editable game are ever written there.
             let folder = platform.user_folder().unwrap_or_else(|_| platform.working_folder());

@@ -1,18 +1,18 @@
 //! From an author's cart to its package.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::rc::Rc;
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use super::id::{GameId, own_manifest};
+use super::id::{GameId, Relative, own_manifest};
 use super::{Package, icon, tidy_name, tidy_title};
 use crate::basic::{Error, Status};
 use crate::cart::export::check_size;
 use crate::cart::file_index::Form;
 use crate::cart::file_uses::{FileCommand, file_uses};
-use crate::cart::{Cart, Extent, MANIFEST, Manifest, Notice};
+use crate::cart::{Cart, Extent, Kind, MANIFEST, Manifest, Notice};
 use crate::chips::input::Input;
 use crate::chips::picture::Rgba;
 use crate::diagnostic;
@@ -34,6 +34,8 @@ pub struct Packing {
     pub left_out: Vec<String>,
     /// What is amiss, such as a file that the game loads and lacks.
     notices: Vec<Notice>,
+    /// The packed programs that do not compile, by path.
+    compile_errors: Vec<(String, Error)>,
     id: GameId,
     /// Whether the game saves data, so that a change of id would cost its players something.
     saves: bool,
@@ -96,6 +98,7 @@ impl Packing {
         let last_line = text.lines().last().unwrap_or_default().to_owned();
         let trial_stop = matches!(trial.status(), Status::Stopped).then_some(last_line);
         Ok(Packing {
+            compile_errors: compile_errors(&cart, &package),
             package,
             left_out,
             notices: cart.foreseen_notices(),
@@ -129,11 +132,32 @@ impl Packing {
                  If it is the same game, move the original away and put its id back in cart.toml.",
                 original.display()
             )),
-            (Ok(()), None) => self
-                .own_manifest
-                .is_some()
-                .then(|| "Added an id to cart.toml. Players' saved data is kept under it.".into()),
+            (Ok(()), None) => self.remark_on_kept_id(),
         };
+    }
+
+    fn remark_on_kept_id(&self) -> Option<String> {
+        let news = match self.own_manifest {
+            Some(_) => "Added an id to cart.toml.",
+            None if self.id.is_new => {
+                "Made up an id, since egao knows no earlier export of this game."
+            }
+            None => return None,
+        };
+        let mut remark = format!("{news} Players' saved data is kept under it.");
+        if let Some(Relative { program, id }) = &self.id.relative {
+            remark += &format!(
+                " If this is a new version of {}, its players keep theirs only with id = \"{id}\" in a \
+                 cart.toml beside the program, which then needs a folder to itself.",
+                program.display()
+            );
+        }
+        Some(remark)
+    }
+
+    /// Whether the game is known to stop, or to have a program that cannot run.
+    pub fn has_faults(&self) -> bool {
+        self.trial_error.is_some() || self.trial_stop.is_some() || !self.compile_errors.is_empty()
     }
 
     /// The paths of the author's files that were packed.
@@ -153,6 +177,9 @@ impl Packing {
             lines.push(format!("Left out, since no program names them: {names}."));
         }
         lines.extend(self.notices.iter().map(|notice| format!("Warning: {notice}")));
+        for (path, error) in self.compile_errors.iter().take(most_named) {
+            lines.push(format!("Warning: {path} does not compile: {error}"));
+        }
         if let Some(error) = &self.trial_error {
             let what = diagnostic::one_line(error);
             lines.push(format!(
@@ -179,6 +206,24 @@ fn read_files(cart: &Cart, extent: Extent) -> Result<BTreeMap<String, Vec<u8>>> 
         files.insert(path, bytes.to_vec());
     }
     Ok(files)
+}
+
+/// A file that is included need not compile by itself, so it is judged only as a part of its program.
+fn compile_errors(cart: &Cart, package: &Package) -> Vec<(String, Error)> {
+    let store = &cart.store;
+    let is_program = |path: &&String| {
+        **path == cart.entry || store.describe(path).is_ok_and(|it| it.kind == Kind::Program)
+    };
+    let programs = Vec::from_iter(package.files.keys().filter(is_program));
+    let includes = programs.iter().flat_map(|path| store.includes_of(path));
+    let included = BTreeSet::from_iter(includes.filter_map(|name| store.locate(&name)));
+    let error_of = |path: &String| {
+        let program = store.program(path).ok()?;
+        Some((path.clone(), compile(&Cart { program, ..cart.clone() }).err()?))
+    };
+    let others =
+        programs.into_iter().filter(|&path| *path != cart.entry && !included.contains(path));
+    others.filter_map(error_of).collect()
 }
 
 /// A manifest that leaves nothing to be guessed, since the package lacks some of the folder's files.

@@ -114,3 +114,27 @@ fn an_id_that_cannot_be_written_is_given_to_the_author() {
     computer.0.limit_changes(Some(0));
     assert!(computer.export("/a").1.contains("Put id = "));
 }
+
+#[test]
+fn a_lone_program_with_a_new_id_is_told_how_to_keep_the_old_one() {
+    for is_copy in [true, false] {
+        let computer = Computer::default();
+        computer.write("/a/game.prg", GAME);
+        let (key, report) = computer.export("/a/game.prg");
+        assert!(report.contains("Made up an id") && !report.contains("id = "), "{report}");
+        assert!(!computer.export("/a/game.prg").1.contains("Made up"));
+
+        if is_copy {
+            computer.write("/a/v2.prg", GAME);
+        } else {
+            computer.rename("/a/game.prg", "/a/v2.prg");
+            computer.write("/a/v2.prg", OTHER_GAME);
+        }
+        let (new_key, report) = computer.export("/a/v2.prg");
+        assert!(new_key != key && report.contains("game.prg, its players"), "{report}");
+        let line = &report[report.find("id = ").unwrap()..=report.rfind('"').unwrap()];
+        computer.rename("/a/v2.prg", "/b/v2.prg");
+        computer.write("/b/cart.toml", line);
+        assert_eq!(computer.key("/b/v2.prg"), key);
+    }
+}

@@ -177,3 +177,35 @@ fn a_zip_that_is_too_large_or_leads_elsewhere_is_refused() {
     assert!(claiming(1 << 30).contains("more than 64 MB"));
     assert!(claiming(10).contains("cannot be read"));
 }
+
+#[test]
+fn a_lone_program_takes_only_the_texts_whose_names_it_can_finish() {
+    for (program, packed) in [
+        ("?\"SCORE\",LOAD(\"TXT:S\"+N$)", "s1.txt"),
+        ("?LOAD(\"TXT:\"+FORMAT$(\"S%D\",N))", "s1.txt"),
+        ("?LOAD(\"TXT:S\"+N$):DATA \"CAVE\"", "s1.txt s_cave2.txt"),
+        ("?LOAD(FORMAT$(\"TXT:S%DL%02D\",1,2))", "s1.txt s1l02.txt"),
+    ] {
+        let texts = ["s1.txt", "s1l02.txt", "s_cave2.txt", "score.txt", "secret.txt"];
+        let mut files = Vec::from(texts.map(|name| (name, "")));
+        files.push(("game.prg", program));
+        let packing = pack("game.prg", &files);
+        assert_eq!(packing.packed().join(" "), format!("game.prg {packed}"), "{program}");
+    }
+}
+
+#[test]
+fn the_report_names_another_program_that_does_not_compile() {
+    let files = [
+        (
+            "game/main.prg",
+            "WAIT 200:FOR I=0 TO 1\n'#INCLUDE \"tail\"\nEXEC \"PRG1:SUB\":EXEC \"PRG2:GOOD\"",
+        ),
+        ("game/tail.prg", "NEXT"),
+        ("game/good.prg", "?1"),
+        ("game/sub.prg", "FOR FOR"),
+    ];
+    let report = pack("game", &files).report(8);
+    assert_eq!(report.len(), 2, "{report:?}");
+    assert!(report[1].starts_with("Warning: sub.prg does not compile"), "{report:?}");
+}

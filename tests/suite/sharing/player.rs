@@ -264,9 +264,37 @@ fn with_storage_blocked_the_game_plays_and_says_so_once() {
         assert_eq!(play.value("N"), "2");
         play.press("Esc Down Down Left Up Enter");
         play.press("Z");
-        assert_eq!(play.value("N"), "1");
+        assert_eq!(play.value("N"), "3", "{blocked}");
         assert_eq!(play.platform.log.borrow().matches("cannot save").count(), 1);
     }
+}
+
+#[test]
+fn saves_outlast_restarts_while_storage_is_full_and_are_stored_once_there_is_room() {
+    let package = pack("game.prg", &[("game.prg", SAVER)]).package;
+    let storage = Rc::new(MemoryStorage::default());
+    let mut play = Play::open(storage.clone(), package.clone());
+    play.press("Z");
+    storage.limit_changes(Some(0));
+    play.press("Z Z");
+    for _ in 0..2 {
+        play.press("Esc Down Enter");
+        assert!(play.player.session().frame() < 5);
+        assert_eq!(play.value("N"), "3");
+    }
+    storage.limit_changes(None);
+    play.player.close();
+    assert_eq!(Play::open(storage, package).value("N"), "3");
+}
+
+#[test]
+fn in_a_frame_the_player_does_not_claim_that_a_replay_was_saved() {
+    let mut play = Play::program(COUNTER);
+    play.platform.is_framed.set(true);
+    play.press("Esc");
+    play.save_replay();
+    let log = play.platform.log.borrow();
+    assert!(log.contains("Asked the browser to download") && !log.contains("Saved"), "{log}");
 }
 
 #[test]

@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use egao::browser::console::{Console, LinkContent};
-use egao::platform::Platform;
 use egao::platform::memory::{MemoryPlatform, MemoryStorage};
+use egao::platform::{App, Chord, Event, Platform};
 use egao::project::Project;
 use egao::project::archive::Archive;
 use egao::project::link::Link;
@@ -20,6 +20,32 @@ fn console() -> (Rc<MemoryPlatform>, Studio) {
     let platform = MemoryPlatform::new(Rc::new(MemoryStorage::default()), "/projects");
     let studio = Studio::new(Session::new(Project::blank(platform.clone()).unwrap()));
     (platform, studio)
+}
+
+const SAVER: &str = "IF CHKFILE(\"TXT:N\") THEN N=VAL(LOAD(\"TXT:N\",0))
+    WHILE 1:IF BUTTON(2) AND #A THEN INC N:SAVE \"TXT:N\",STR$(N)\nVSYNC:WEND";
+
+fn run_ticks(platform: &MemoryPlatform, studio: &mut Studio, count: u32) {
+    for _ in 0..count {
+        platform.advance(studio.next_update().saturating_sub(platform.elapsed()));
+        studio.update();
+    }
+}
+
+fn press(platform: &MemoryPlatform, studio: &mut Studio, keys: &str) {
+    for key in keys.split(' ') {
+        let chord: Chord = key.parse().unwrap();
+        studio.handle(Event::KeyDown(chord));
+        studio.handle(Event::KeyUp(chord.key));
+        run_ticks(platform, studio, 2);
+    }
+}
+
+/// What a new run of [`SAVER`] finds in its saved data.
+fn saved_count(platform: &MemoryPlatform, project: Project) -> String {
+    let mut studio = Studio::new(Session::new(project));
+    run_ticks(platform, &mut studio, 2);
+    studio.session().evaluate("N").unwrap()
 }
 
 fn archive(files: &[(&str, &str)]) -> Archive {
@@ -125,4 +151,82 @@ fn no_damage_to_a_zip_or_a_link_panics() {
         assert!(Console(&mut studio).open_link(&fragment_of(&zip)));
         Console(&mut studio).receive(vec![("a.zip".into(), Some(zip))]);
     }
+}
+
+#[test]
+fn a_links_project_does_not_export_under_the_originals_id() {
+    let (platform, mut author) = console();
+    let files = [("game.prg", SAVER), ("cart.toml", "id = 'mine'\ntitle = 'Mine'")];
+    Console(&mut author).receive(files.map(|(name, text)| (name.into(), Some(text.into()))).into());
+    Console(&mut author).copy_link("", LinkContent::Cart);
+    let (_, mut reader) = console();
+    Console(&mut reader).open_link(&platform.clipboard.borrow());
+    let [original, remix] = [author, reader].map(|mut it| it.session().project().pack().unwrap());
+    assert_ne!(original.package.key(), remix.package.key());
+    assert_eq!(remix.package.title, "Mine");
+}
+
+#[test]
+fn saves_after_a_links_replay_are_kept_unless_the_reader_has_some() {
+    let (authors, mut author) = console();
+    Console(&mut author).receive(vec![("game.prg".into(), Some(SAVER.into()))]);
+    run_ticks(&authors, &mut author, 2);
+    press(&authors, &mut author, "Z Z");
+    Console(&mut author).copy_link("", LinkContent::CartAndReplay);
+
+    let (platform, mut reader) = console();
+    let saved =
+        || saved_count(&platform, Project::open(platform.clone(), Path::new("game")).unwrap());
+    Console(&mut reader).open_link(&authors.clipboard.borrow());
+    run_ticks(&platform, &mut reader, 30);
+    assert_eq!(saved(), "0");
+    press(&platform, &mut reader, "Z Z Z");
+    assert_eq!(saved(), "5");
+    assert!(!platform.log.borrow().contains("not kept"));
+
+    Console(&mut reader).open_link(&authors.clipboard.borrow());
+    run_ticks(&platform, &mut reader, 30);
+    press(&platform, &mut reader, "Z Z");
+    assert_eq!(saved(), "5");
+    assert_eq!(platform.log.borrow().matches("not kept").count(), 1);
+}
+
+#[test]
+fn a_new_version_of_an_editable_game_has_the_progress_made_in_its_edited_copy() {
+    let (platform, _) = console();
+    let open = |version: u32| {
+        let program = format!("{SAVER}\n'{version}");
+        let files = [("game.prg", &*program), ("cart.toml", "id = 'mine'")];
+        let package = crate::sharing::try_pack("game.prg", &files).unwrap().package;
+        Project::of_editable_package(platform.clone(), package.into()).unwrap()
+    };
+    let play = |version, keys| {
+        let mut studio = Studio::new(Session::new(open(version)));
+        run_ticks(&platform, &mut studio, 2);
+        press(&platform, &mut studio, keys);
+    };
+    play(1, "Z F2 Ctrl+S Esc Z Z");
+    assert!(platform.log.borrow().contains("Made a copy"), "{}", platform.log.borrow());
+    assert_eq!(saved_count(&platform, open(1)), "3");
+    assert_eq!(saved_count(&platform, open(2)), "3");
+    play(2, "Z");
+    assert_eq!(saved_count(&platform, open(3)), "4");
+}
+
+#[test]
+fn what_cannot_be_opened_or_shared_is_explained_without_the_command_line() {
+    let (platform, mut studio) = console();
+    Console(&mut studio).copy_link("", LinkContent::Cart);
+    assert!(platform.log.take().contains("nothing to share yet"));
+
+    let zip = archive(&[("a.prg", "?1"), ("b.prg", "?2")]).to_zip(CompressionMethod::Stored);
+    Console(&mut studio).receive(vec![("two.zip".into(), zip.ok())]);
+    let log = platform.log.take();
+    assert!(log.contains("call it main.prg") && !log.contains("--entry"), "{log}");
+
+    Console(&mut studio).receive(vec![("game.prg".into(), Some("?1".into()))]);
+    let page = egao::platform::web::html::PAGE_START;
+    Console(&mut studio).receive(vec![("game.html".into(), Some(page.into()))]);
+    assert!(platform.log.take().contains("game.html is an exported page"));
+    assert!(!platform.storage().exists(Path::new("/projects/game/game.html")));
 }

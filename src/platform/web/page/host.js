@@ -40,6 +40,7 @@ export class Host {
   date = () => Date.now();
   minutesBehindUtc = () => new Date().getTimezoneOffset();
   random = () => Math.floor(Math.random() * 2 ** 32);
+  isFramed = () => window.top !== window;
   toggleFullScreen = toggleFullScreen;
 
   /** @param {string} line */
