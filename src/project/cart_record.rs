@@ -101,9 +101,11 @@ impl Sample {
     }
 
     /// A program is similar if it still has two thirds of the sampled lines. The untouched starter
-    /// is like no other program, since it is in every new cart.
+    /// is like no other program, since it is in every new cart, and nor is an empty one.
     pub fn likeness(&self, program: &File) -> Likeness {
-        if trimmed_lines(&program.payload).eq(trimmed_lines(starter::GAME.as_bytes())) {
+        let is_starter =
+            trimmed_lines(&program.payload).eq(trimmed_lines(starter::GAME.as_bytes()));
+        if is_starter || program.payload.trim_ascii().is_empty() {
             return Likeness::Unrelated;
         }
         if Sample::of(program).whole == self.whole {

@@ -60,7 +60,7 @@ impl Performance {
             let goes_on = sequencer
                 .play_due_tick(|index, change| channels[usize::from(index)].hear(change, now));
             tempo.get_or_insert(sequencer.tempo());
-            if !goes_on || sequencer.due_tick() >= end.into() {
+            if !goes_on || sequencer.due_tick() >= u64::from(end) {
                 break;
             }
         }

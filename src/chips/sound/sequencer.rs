@@ -52,7 +52,7 @@ impl Sequencer {
     /// A tune about to play a tick, with no key down. `None` if it has ended by then.
     pub fn at_tick(tune: Rc<Tune>, tick: u32) -> Option<Self> {
         let mut sequencer = Self::new(tune);
-        while sequencer.due < tick.into() {
+        while sequencer.due < u64::from(tick) {
             if !sequencer.play_due_tick(|_, _| {}) {
                 return None;
             }

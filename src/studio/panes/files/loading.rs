@@ -46,6 +46,16 @@ fn place_for_statements(lines: &[String], heading: usize) -> usize {
     start + lines[start..].iter().take_while(|line| starts_with_any(line, &["LOAD"])).count()
 }
 
+/// The first line that loads a picture into part of the page that `statement` would fill.
+fn first_load_covered_by(statement: &str, lines: &[String]) -> Option<usize> {
+    let is_partial = |line: &str| line.matches(',').count() >= 2;
+    let (page, _) = statement.split_once(':')?;
+    if !page.starts_with("LOAD \"GRP") || is_partial(statement) {
+        return None;
+    }
+    lines.iter().position(|line| line.to_ascii_uppercase().starts_with(page) && is_partial(line))
+}
+
 /// Includes go below the comments and the other includes at the top.
 fn with_code(program: &str, code: &str, line_end: &str) -> String {
     let mut lines = Vec::from_iter(program.split_inclusive(line_end).map(String::from));
@@ -60,7 +70,8 @@ fn with_code(program: &str, code: &str, line_end: &str) -> String {
         .partition(|it| is_include(it));
 
     let heading = lines.iter().take_while(|line| line.starts_with('\'')).count();
-    let place = place_for_statements(&lines, heading);
+    let covered = statements.first().and_then(|first| first_load_covered_by(first, &lines));
+    let place = covered.unwrap_or_else(|| place_for_statements(&lines, heading));
     lines.splice(place..place, statements);
     lines.splice(heading..heading, includes);
     lines.concat()
@@ -78,5 +89,13 @@ mod tests {
         assert_eq!(added, expected);
         assert_eq!(with_code(&added, code, "\n"), expected);
         assert_eq!(with_code("", code, "\r\n"), "'#INCLUDE \"maps.prg\"\r\nMAP_LOAD \"a\"\r\n");
+    }
+
+    #[test]
+    fn a_whole_sheet_is_loaded_before_the_pictures_that_go_onto_it() {
+        let (hero, sheet) = ("LOAD \"GRP4:hero\",0,496,0\n", "LOAD \"GRP4:sprites\",0\n");
+        let expected = format!("ACLS\n{sheet}{hero}");
+        assert_eq!(with_code(&format!("ACLS\n{hero}"), sheet, "\n"), expected);
+        assert_eq!(with_code(&format!("ACLS\n{sheet}"), hero, "\n"), expected);
     }
 }
