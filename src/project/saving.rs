@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use super::archive::Archive;
 use super::document::fingerprint;
 use super::run_view::RunView;
 use super::{CartLocation, Document, Project, ProjectEvent, SaveTarget, find_home};
 use crate::cart::limits::FILE_BYTES;
-use crate::cart::{Cart, Folder, container};
+use crate::cart::{Cart, Folder, MANIFEST, container};
 use crate::platform::{Access, EntryKind, SharedStorage, Urgency};
 
 fn copy_out(
@@ -150,7 +151,11 @@ impl Project {
         let program = folder.join(&self.cart().entry);
         let old_home = self.home().clone();
         let copy = || -> Result<()> {
-            copy_out(self.cart().store.folder(), "", &storage, &folder, access)?;
+            if let CartLocation::Package(package) = &self.config.location {
+                Archive::of_package(package).without_game_id()?.write_into(&storage, &folder)?;
+            } else {
+                copy_out(self.cart().store.folder(), "", &storage, &folder, access)?;
+            }
             let location = CartLocation::find(&storage, &program)?;
             find_home(&storage, &old_home.user_folder, &location)?.home.copy_saves_from(&old_home)
         };
@@ -159,11 +164,14 @@ impl Project {
             let _ = storage.remove(&folder);
             return Err(error);
         }
-        if let CartLocation::Package(package) = &self.config.location {
+        let original = self.config.location.clone();
+        self.move_to(&program)?;
+        if let CartLocation::Package(package) = original {
             // Without the note, the copy is still on the shelf.
             let _ = package.note_copy(&*self.platform, &folder);
+            // That the copy has no id is not an edit to the running game.
+            self.read_again(MANIFEST);
         }
-        self.move_to(&program)?;
         self.events.push(ProjectEvent::CartCopied(folder.clone()));
         Ok(folder)
     }

@@ -204,9 +204,12 @@ fn a_new_version_of_an_editable_game_has_the_progress_made_in_its_edited_copy() 
         let mut studio = Studio::new(Session::new(open(version)));
         run_ticks(&platform, &mut studio, 2);
         press(&platform, &mut studio, keys);
+        run_ticks(&platform, &mut studio, 120);
     };
     play(1, "Z F2 Ctrl+S Esc Z Z");
     assert!(platform.log.borrow().contains("Made a copy"), "{}", platform.log.borrow());
+    assert!(!platform.log.borrow().contains("cart.toml"), "{}", platform.log.borrow());
+    assert!(!text_at(&platform, "/projects/game/cart.toml").contains("mine"));
     assert_eq!(saved_count(&platform, open(1)), "3");
     assert_eq!(saved_count(&platform, open(2)), "3");
     play(2, "Z");
