@@ -246,6 +246,25 @@ fn a_file_is_edited_in_its_cart_or_alone() {
 }
 
 #[test]
+fn a_draft_in_a_folder_with_no_program_is_left_to_that_folder() {
+    let blank = png([0; 4]);
+    let mut rig =
+        Rig::new(&[("x/y/one/a.png", &blank), ("x/y/two/a.png", &blank), ("game.prg", b"")]);
+    let reopen = |rig: &mut Rig, file: &str| {
+        let (project, name) = Project::around(rig.platform.clone(), Path::new(file)).unwrap();
+        std::mem::replace(&mut rig.studio, Studio::new(Session::new(project))).close();
+        rig.studio.edit(&name).unwrap();
+    };
+    reopen(&mut rig, "x/y/one/a.png");
+    rig.paint(&[(1, 0)]);
+    reopen(&mut rig, "other.png");
+    reopen(&mut rig, "x/y/two/a.png");
+    assert_eq!(rig.sketch(3, 1), "...");
+    reopen(&mut rig, "x/y/one/a.png");
+    assert_eq!(rig.sketch(3, 1), ".#.");
+}
+
+#[test]
 fn a_draft_in_a_cart_within_the_folder_is_left_to_that_cart() {
     let files: [(&str, &[u8]); 3] =
         [("inner/game.prg", GAME.as_bytes()), ("inner/hero.png", &png([0; 4])), ("outer.prg", b"")];
