@@ -249,7 +249,7 @@ fn a_file_is_edited_in_its_cart_or_alone() {
 fn a_draft_in_a_folder_with_no_program_is_left_to_that_folder() {
     let blank = png([0; 4]);
     let mut rig =
-        Rig::new(&[("x/y/one/a.png", &blank), ("x/y/two/a.png", &blank), ("game.prg", b"")]);
+        Rig::new(&[("game.prg", b""), ("x/y/one/a.png", &blank), ("x/y/two/a.png", &blank)]);
     let reopen = |rig: &mut Rig, file: &str| {
         let (project, name) = Project::around(rig.platform.clone(), Path::new(file)).unwrap();
         std::mem::replace(&mut rig.studio, Studio::new(Session::new(project))).close();
