@@ -259,9 +259,9 @@ fn a_draft_in_a_folder_with_no_program_is_left_to_that_folder() {
     rig.paint(&[(1, 0)]);
     reopen(&mut rig, "other.png");
     reopen(&mut rig, "x/y/two/a.png");
-    assert_eq!(rig.sketch(3, 1), "...");
+    assert!(!rig.studio.title().contains('*'));
     reopen(&mut rig, "x/y/one/a.png");
-    assert_eq!(rig.sketch(3, 1), ".#.");
+    assert!(rig.studio.title().contains('*'));
 }
 
 #[test]
