@@ -278,6 +278,10 @@ function __wbg_get_imports() {
         __wbg_error_2297012fcfe21b59: function(arg0, arg1) {
             console.error(getStringFromWasm0(arg0, arg1));
         },
+        __wbg_isFramed_7d140c20393fad13: function(arg0) {
+            const ret = arg0.isFramed();
+            return ret;
+        },
         __wbg_log_88e261169badf5dc: function(arg0, arg1, arg2) {
             arg0.log(getStringFromWasm0(arg1, arg2));
         },
