@@ -126,6 +126,11 @@ impl Listed {
         self.long_name().into_iter().chain(aliases)
     }
 
+    /// What a program may write for it: its [`names`](Self::names), and a stem that it shares with a twin.
+    pub(super) fn spellings(&self) -> impl Iterator<Item = FileName> {
+        self.names().chain(self.stem.clone())
+    }
+
     /// The same file, with each of its names after a subfolder's path.
     fn named_under(self, subfolder: &str) -> Listed {
         let under = |name: &str| format!("{subfolder}{name}").to_ascii_uppercase();

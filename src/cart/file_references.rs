@@ -78,7 +78,8 @@ impl FileReferences {
         }
     }
 
-    /// `is_read` is `None` unless the string is known to be looked for, or known not to be.
+    /// `is_read` says whether a command looks for a file by this string. If it is `None`, a string
+    /// with a resource is taken to be looked for.
     fn read_string(&mut self, string: &str, is_added_to: bool, is_read: Option<bool>) {
         let resource = Resource::split(string).ok().and_then(|(resource, _)| resource);
         let name = string.rsplit(':').next().unwrap_or_default().replace('\\', "/");
@@ -187,7 +188,7 @@ impl FileReferences {
         if extent == Extent::Folder || !may_be_notes || start.ends_with('/') {
             return true;
         }
-        let mut names = listed.names().chain(listed.stem.clone());
+        let mut names = listed.spellings();
         names.any(|name| name.name().strip_prefix(start).is_some_and(|rest| self.can_spell(rest)))
     }
 
@@ -219,7 +220,8 @@ impl FileReferences {
         // To include a library is no reason to publish every picture, table and recording.
         let is_open_to_any_name = matches!(listed.form, Form::Map | Form::Tune)
             || self.computed.iter().any(|name| name.may_find(listed));
-        // Only these have endings that tell them from whatever else starts with a common word.
+        // A string that is merely added to may start the name of a map, a sound or a tune. For other
+        // files that would match too much, so only the start of a format counts.
         let least = if listed.form.keeps_extension() {
             Continuation::AddedTo
         } else {
@@ -255,7 +257,7 @@ impl FileReferences {
 
     /// `"LEVEL"` is enough for LEVEL2, which a program may name as `"DAT:"+KIND$+STR$(N)`.
     fn has_string_for(&self, listed: &Listed) -> bool {
-        listed.names().chain(listed.stem.clone()).any(|name| {
+        listed.spellings().any(|name| {
             let unnumbered = name.name().trim_end_matches(|c: char| c.is_ascii_digit());
             self.strings.contains_key(name.name())
                 || !unnumbered.is_empty() && self.strings.contains_key(unnumbered)
@@ -272,7 +274,7 @@ impl FileReferences {
 
 impl ComputedName {
     fn may_find(&self, listed: &Listed) -> bool {
-        let mut names = listed.names().chain(listed.stem.clone());
+        let mut names = listed.spellings();
         names.any(|name| name.space == self.space && name.name().ends_with(&self.ending))
     }
 }

@@ -36,6 +36,7 @@ impl Cart {
         let aside = Cart { store: Rc::new(self.store.aside()), ..self.clone() };
         let all = aside.store.index().all();
         let texts = all.iter().filter(|it| it.kind.space() == Space::Text && it.is_recognised);
+        // Every file that the search starts from counts as needed, so the one in question is left out.
         let others = texts.map(|it| it.path.clone()).filter(|other| other != path);
         let programs = others.chain([self.entry.clone()]).collect();
         let (needed, references) = aside.follow_references(programs, Extent::Program);

@@ -1,5 +1,7 @@
 //! The names that an export gives to files whose own a 3DS cannot hold, or cannot tell apart.
 
+use std::collections::BTreeSet;
+
 use super::file_index::Listed;
 use super::{FileName, Kind, Reference, Resource, Space, Store};
 
@@ -32,8 +34,8 @@ impl ShortNames<'_> {
         Some(Reference { project: None, file, ..own })
     }
 
-    /// Whether a name that a program computes could find something else on a 3DS, or be an error
-    /// there, as the names are that the libraries try for a map or a sound.
+    /// Whether computed names must go through the DEF. They must if a file gets a new name, and if
+    /// there is a map, a sound or a tune, since the libraries try names for those that may be too long.
     pub fn needs_lookup(&self) -> bool {
         self.files.iter().any(|listed| {
             let has_twin =
@@ -70,7 +72,7 @@ impl ShortNames<'_> {
     }
 }
 
-/// Each way to ask for a file, after the first letter of its resource.
+/// Each reference that may find a file, with the letter that stands for its resource in the DEF.
 fn references_to(listed: &Listed) -> Vec<(char, Reference)> {
     let resources: &[(char, Resource)] = match listed.kind.space() {
         Space::Text => &[('T', Resource::Text), ('P', Resource::Slot(0))],
@@ -79,7 +81,7 @@ fn references_to(listed: &Listed) -> Vec<(char, Reference)> {
         }
         Space::Binary => &[('D', Resource::Array)],
     };
-    let names = std::collections::BTreeSet::from_iter(listed.names().chain(listed.stem.clone()));
+    let names = BTreeSet::from_iter(listed.spellings());
     let mut references = Vec::new();
     for file in names {
         for &(letter, resource) in resources {

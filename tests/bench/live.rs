@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use egao::machine::Machine;
 use egao::platform::desktop::Desktop;
-use egao::platform::{App, Event, Platform, Scaling};
+use egao::platform::{App, Event, Modifiers, MouseButton, Platform, Point, Scaling};
 use egao::project::Project;
 use egao::replay::Log;
 use egao::session::{InputSource, Pacer, Session, TransportCommand};
@@ -21,6 +21,11 @@ pub struct Bench {
 }
 
 impl Bench {
+    pub fn press_at(&mut self, point: Point) {
+        self.studio.handle(Event::PointerMove(point));
+        self.studio.handle(Event::PointerDown(MouseButton::Left, Modifiers::default()));
+    }
+
     /// The program has run this many frames already.
     pub fn playing(program: &str, frames: u64) -> Self {
         let folder = TempDir::new().unwrap();

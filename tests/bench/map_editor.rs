@@ -33,13 +33,8 @@ fn settle(bench: &mut Bench) {
     }
 }
 
-fn press_at(bench: &mut Bench, point: Point) {
-    bench.studio.handle(Event::PointerMove(point));
-    bench.studio.handle(Event::PointerDown(MouseButton::Left, Default::default()));
-}
-
 fn drag(bench: &mut Bench, from: Point, to: Point) {
-    press_at(bench, from);
+    bench.press_at(from);
     bench.studio.handle(Event::PointerMove(to));
     bench.studio.handle(Event::PointerUp(MouseButton::Left));
     settle(bench);
@@ -73,7 +68,7 @@ pub fn run() {
         let first_frame = bench.studio.session().frame();
         bench.wait_for_tick();
         let start = Instant::now();
-        press_at(&mut bench, (map.x + x * cell, map.y + y * cell));
+        bench.press_at((map.x + x * cell, map.y + y * cell));
         bench.frame();
         to_window.push(start.elapsed());
         while tile(&mut bench) == before {

@@ -6,7 +6,7 @@ use egao::cart::Cart;
 use egao::chips::controls::A;
 use egao::chips::input::Input;
 use egao::machine::{Machine, Setup};
-use egao::platform::{App, Event, Modifiers, MouseButton, Point};
+use egao::platform::{App, Event, MouseButton};
 use egao::replay::{Placement, Timeline};
 
 use crate::live::{Bench, cart, report};
@@ -55,22 +55,17 @@ fn drag_in_shooter(when: &str, frames: u64) {
     let screen = bench.studio.widget("game/upper screen").unwrap();
     let mut points = (0..screen.height).rev().step_by(8).map(|y| (screen.middle().0, screen.y + y));
     while bench.studio.widget("notices/hide").is_none() {
-        press_at(&mut bench, points.next().expect("a sprite lies on the screen's middle line"));
+        bench.press_at(points.next().expect("a sprite lies on the screen's middle line"));
         bench.studio.handle(Event::PointerUp(MouseButton::Left));
         bench.frame();
     }
     drag(&mut bench, "  with a trail");
 }
 
-fn press_at(bench: &mut Bench, point: Point) {
-    bench.studio.handle(Event::PointerMove(point));
-    bench.studio.handle(Event::PointerDown(MouseButton::Left, Modifiers::default()));
-}
-
 fn drag(bench: &mut Bench, what: &str) {
     let speed = |bench: &mut Bench| bench.studio.session().evaluate("SHIP_SPEED").unwrap();
     let (x, y) = bench.studio.widget("editor/number").unwrap().middle();
-    press_at(bench, (x, y));
+    bench.press_at((x, y));
     let mut times = Vec::new();
     for step in 0..120 {
         let before = speed(bench);

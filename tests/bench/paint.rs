@@ -31,13 +31,8 @@ fn press(bench: &mut Bench, chord: &str) {
     settle(bench);
 }
 
-fn press_at(bench: &mut Bench, point: Point) {
-    bench.studio.handle(Event::PointerMove(point));
-    bench.studio.handle(Event::PointerDown(MouseButton::Left, Default::default()));
-}
-
 fn click(bench: &mut Bench, widget: &str) {
-    press_at(bench, bench.studio.widget(widget).unwrap().middle());
+    bench.press_at(bench.studio.widget(widget).unwrap().middle());
     bench.studio.handle(Event::PointerUp(MouseButton::Left));
     settle(bench);
 }
@@ -57,7 +52,7 @@ fn stroke_to_game() {
     let mut bench = painting();
     click(&mut bench, "files/colour 31");
     let start = point_of(&bench, (0, 0));
-    press_at(&mut bench, start);
+    bench.press_at(start);
     let mut most_frames = 0;
     let extend = |step: i32| {
         let before = bench.studio.session().picture().clone();
@@ -84,7 +79,7 @@ fn fill_page() {
         let middle = point_of(&bench, (256, 256));
         bench.wait_for_tick();
         let start = Instant::now();
-        press_at(&mut bench, middle);
+        bench.press_at(middle);
         bench.frame();
         let time = start.elapsed();
         bench.studio.handle(Event::PointerUp(MouseButton::Left));

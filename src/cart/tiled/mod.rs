@@ -20,6 +20,7 @@ use super::file::File;
 
 pub(super) use array::texts;
 pub use scene::bg_attributes;
+pub use sheet::tiles_along;
 
 /// Gives the bytes at a path within the cart's folder.
 pub type ReadPart<'a> = &'a dyn Fn(&str) -> Result<Rc<[u8]>>;

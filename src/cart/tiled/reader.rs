@@ -44,7 +44,7 @@ pub(super) fn read_map(
 }
 
 /// A path that a map's file gives, as one within the cart's folder.
-pub fn path_in_cart(path: &Path) -> Result<String> {
+pub(super) fn path_in_cart(path: &Path) -> Result<String> {
     let given = path.to_string_lossy().replace('\\', "/");
     let outside =
         || format!("{given:.200} lies outside the cart's folder: move it in, and tell Tiled");
@@ -58,6 +58,11 @@ pub fn path_in_cart(path: &Path) -> Result<String> {
         }
     }
     Ok(parts.join("/"))
+}
+
+/// The path within the cart of what one of Tiled's files refers to as `source`.
+pub fn path_beside(file: &str, source: &str) -> Result<String> {
+    path_in_cart(&Path::new(file).with_file_name("").join(source))
 }
 
 /// Any of Tiled's files, in XML or JSON.
@@ -241,7 +246,7 @@ impl Tidier<'_> {
             Some("class" | "list") => {}
             // Tiled gives a path from this file, and LOAD takes one from the cart's folder.
             Some("file") if !value.is_empty() => {
-                if let Ok(path) = path_in_cart(&Path::new(self.path).with_file_name(value)) {
+                if let Ok(path) = path_beside(self.path, value) {
                     property.set("value", path);
                 }
             }

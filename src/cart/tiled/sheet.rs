@@ -219,11 +219,16 @@ impl Cutter<'_> {
     }
 }
 
+/// How many whole tiles of a size fit along one side of a tileset's picture.
+pub fn tiles_along(side: usize, margin: u64, spacing: u64, tile_size: u64) -> u64 {
+    (side as u64 + spacing).saturating_sub(margin) / (tile_size + spacing)
+}
+
 /// As in Tiled, the picture's width gives the count of columns, whatever the file remembers.
 fn corner_in_grid(tileset: &Tileset, picture_width: usize, id: u32) -> [u64; 2] {
     let (margin, spacing) = (u64::from(tileset.margin), u64::from(tileset.spacing));
     let pitch = u64::from(tileset.tile_width) + spacing;
-    let columns = ((picture_width as u64 + spacing).saturating_sub(margin) / pitch).max(1);
+    let columns = tiles_along(picture_width, margin, spacing, tileset.tile_width.into()).max(1);
     let place = [u64::from(id) % columns, u64::from(id) / columns];
     place.map(|at| at.saturating_mul(pitch).saturating_add(margin))
 }

@@ -10,7 +10,8 @@ use super::gid::{EMPTY, Gid, tile_of};
 use super::layer::{colour, pixels};
 use super::{Grid, TileMap, points, properties};
 use crate::cart::tiled::element::{Element, WholeDocument};
-use crate::cart::tiled::reader::{parse, path_in_cart};
+use crate::cart::tiled::reader::{parse, path_beside};
+use crate::cart::tiled::tiles_along;
 use crate::chips::picture::Rgba;
 use crate::platform::{Area, Point};
 
@@ -62,11 +63,6 @@ pub struct Tileset {
     flags: BTreeMap<u32, Vec<String>>,
 }
 
-/// A path that one of Tiled's files gives, as one within the cart.
-fn beside(file: &str, source: &str) -> Result<String> {
-    path_in_cart(&Path::new(file).with_file_name("").join(source))
-}
-
 impl Tileset {
     /// A tileset that is a whole picture, for a table, which names none.
     pub fn of_picture(name: &str, picture: Rc<Rgba>, tile_size: i32) -> Tileset {
@@ -95,7 +91,7 @@ impl Tileset {
     }
 
     fn read(&mut self, entry: &Element, map: &str, size: i32, parts: &mut dyn Parts) -> Result<()> {
-        self.file = entry.get("source").map(|source| beside(map, source)).transpose()?;
+        self.file = entry.get("source").map(|source| path_beside(map, source)).transpose()?;
         let external = match &self.file {
             Some(file) => Some(parse(&parts.bytes(file)?).with_context(|| file.clone())?),
             None => None,
@@ -105,7 +101,7 @@ impl Tileset {
         self.name = element.get("name").unwrap_or_default().into();
         let mut read_image = |image: &Element| -> Result<(String, TilePicture)> {
             let source = image.get("source").context("a picture is stored inside the file")?;
-            let path = beside(&holder, source)?;
+            let path = path_beside(&holder, source)?;
             let picture = parts.picture(&path)?;
             Ok((path, TilePicture { picture, corner: (0, 0), colour_key: colour(image, "trans") }))
         };
@@ -139,7 +135,8 @@ impl Tileset {
     fn cut_up(&mut self, element: &Element, whole: TilePicture, tile_size: i32) {
         let [margin, spacing] = ["margin", "spacing"].map(|name| pixels(element, name).max(0));
         let pitch = tile_size + spacing;
-        let fitting = |side: usize| (side as i32 + spacing - margin).max(0) / pitch;
+        let fitting =
+            |side| tiles_along(side, margin as u64, spacing as u64, tile_size as u64) as i32;
         let columns = fitting(whole.picture.width).min(MOST_TILES);
         let rows = fitting(whole.picture.height).min(MOST_TILES / columns.max(1));
         self.palette = Grid::from_fn(columns, rows, |(x, y)| {
