@@ -12,6 +12,7 @@ mod cut_strings;
 mod declarations;
 mod file_names;
 mod fixes;
+mod libraries;
 mod line;
 mod names;
 mod number;

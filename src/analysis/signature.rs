@@ -55,7 +55,7 @@ impl Signature<'_> {
         Some((index, bytes))
     }
 
-    /// The explanation of the parameter at the cursor, if the call is a builtin's.
+    /// The explanation of the parameter at the cursor, if the reference has the call.
     pub fn parameter(&self) -> Option<&'static Parameter> {
         let (index, bytes) = self.marked()?;
         self.symbol.topic?.parameter(&self.symbol.forms[index][bytes])

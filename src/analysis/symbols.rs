@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::LazyLock;
 
-use super::declarations;
 use super::line::{self, is_word_character};
 use super::position::FilePosition;
 use super::signature::{self, Signature};
+use super::{declarations, libraries};
 use crate::basic::lexer::TokenKind;
 use crate::basic::{Recovered, Source, parse_with_recovery, units};
 use crate::builtins;
@@ -35,9 +35,9 @@ pub struct Symbol {
     pub kind: SymbolKind,
     /// The ways to write it, such as `LEFT$(s$,count)`. A variable has none.
     pub forms: Vec<String>,
-    /// A builtin's summary, or the comment above a DEF or a label.
+    /// The summary of its topic, or else the comment above a DEF or a label.
     pub help: String,
-    /// A builtin's entry in the reference.
+    /// The reference's entry for a builtin, or for a bundled library's routine or variable.
     pub topic: Option<&'static Topic>,
     /// Where its name is declared or, for a variable without VAR, first used.
     pub declaration: Option<FilePosition>,
@@ -64,7 +64,7 @@ pub struct SymbolIndex {
 
 static BUILTINS: LazyLock<BTreeMap<String, Symbol>> = LazyLock::new(|| {
     let mut symbols = BTreeMap::new();
-    for topic in reference::topics() {
+    for topic in reference::topics().iter().filter(|topic| topic.library().is_none()) {
         for name in &topic.names {
             let mut forms = topic.forms.clone();
             if name.starts_with('#') {
@@ -86,8 +86,14 @@ static BUILTINS: LazyLock<BTreeMap<String, Symbol>> = LazyLock::new(|| {
 
 impl SymbolIndex {
     pub(super) fn add_program(&mut self, parsed: &Recovered) {
-        self.files.extend(parsed.program.source.files().iter().map(|file| file.name.clone()));
-        for (name, symbol) in declarations::find(&parsed.program) {
+        let files = parsed.program.source.files();
+        self.files.extend(files.iter().map(|file| file.name.clone()));
+        let libraries = Vec::from_iter(files.iter().filter(|file| libraries::is_bundled(file)));
+        for (name, mut symbol) in declarations::find(&parsed.program) {
+            let file = symbol.declaration.as_ref().map(|position| position.file.as_str());
+            if libraries.iter().any(|library| file == Some(&library.name)) {
+                libraries::explain(name, &mut symbol);
+            }
             self.own.entry(name.to_string()).or_default().push(symbol);
         }
         for name in parsed.names.iter().filter(|name| !name.starts_with('#')) {

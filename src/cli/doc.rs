@@ -42,7 +42,7 @@ fn look_up(query: &str) -> Result<String> {
     if !matches.is_empty() {
         return Ok(list_matches(&matches));
     }
-    let names = help::topics().flat_map(|topic| &topic.names);
+    let names = reference::topics().iter().flat_map(|topic| &topic.names);
     let mut near = spelling::nearest(query, names.map(String::as_str));
     near.truncate(MOST_SUGGESTIONS);
     let mut message = format!("the reference has nothing on {query:?}");
@@ -69,7 +69,7 @@ fn list_matches(matches: &[&Topic]) -> String {
 }
 
 fn list_families() -> String {
-    let topics = Vec::from_iter(help::topics());
+    let topics = Vec::from_iter(reference::topics());
     let mut list = String::new();
     for family in topics.chunk_by(|a, b| a.family == b.family) {
         list += &section(&family[0].family, &names_of(family));

@@ -37,11 +37,9 @@ pub fn lay_out(topic: &Topic, width: usize) -> Vec<Line> {
         page.add(LineKind::ParameterNames, 0, &parameter.names.join(", "));
         page.add(LineKind::Prose, INDENT, &parameter.meaning);
     }
-    if let Some(example) = &topic.example {
-        page.add_gap();
-        page.add(LineKind::Caption, 0, "Example:");
-        page.add(LineKind::Example, INDENT, example);
-    }
+    page.add_gap();
+    page.add(LineKind::Caption, 0, "Example:");
+    page.add(LineKind::Example, INDENT, &topic.example);
     if let Some(output) = &topic.output {
         page.add_gap();
         page.add(LineKind::Caption, 0, &output.caption);

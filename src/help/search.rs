@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::reference::Topic;
+use crate::reference::{Topic, topics};
 
 /// Words of a question that say nothing about its subject.
 const FILLERS: [&str; 10] = ["a", "an", "the", "to", "of", "on", "in", "how", "do", "i"];
@@ -17,18 +17,18 @@ pub fn search(query: &str) -> Vec<&'static Topic> {
     if words.is_empty() {
         // Signs such as `&&` are looked for just as they are.
         let has_signs = |topic: &&Topic| all_prose(topic).any(|text| text.contains(query.trim()));
-        return super::topics().filter(has_signs).collect();
+        return topics().iter().filter(has_signs).collect();
     }
     if words.iter().any(|word| !FILLERS.contains(word)) {
         words.retain(|word| !FILLERS.contains(word));
     }
     let mut scored = Vec::new();
-    for topic in super::topics() {
+    for topic in topics() {
         let total: Option<u32> = words.iter().map(|word| score(topic, word)).sum();
         scored.extend(total.map(|total| (total, topic)));
     }
-    // A library's routines, which have no examples, come after the builtins.
-    scored.sort_by_key(|&(total, topic)| (topic.example.is_none(), Reverse(total)));
+    // A library's routines come after the builtins.
+    scored.sort_by_key(|&(total, topic)| (topic.library().is_some(), Reverse(total)));
     let mut found = Vec::from_iter(scored.into_iter().map(|(_, topic)| topic));
 
     let named = super::named(query.trim());

@@ -133,7 +133,7 @@ fn entry(topic: &Topic) -> Vec<MarkedString> {
         explanation += &format!("\n- {parameter}");
     }
     let mut parts = vec![MarkedString::from_markdown(explanation)];
-    parts.extend(topic.example.as_deref().map(basic_code));
+    parts.push(basic_code(&topic.example));
     if let Some(output) = &topic.output {
         let printed = format!("{}\n\n```text\n{}\n```", output.caption, output.text);
         parts.push(MarkedString::from_markdown(printed));

@@ -1,4 +1,4 @@
-//! The reference: what every statement, builtin and constant does.
+//! The reference: what every statement, builtin, constant and library routine does.
 //!
 //! The pages under `docs/reference/` are the only copy of this text. They are compiled in, and read
 //! when a topic is first asked for.
@@ -20,7 +20,9 @@ pub const PAGES: &[&str] = if cfg!(player_only) {
 } else {
     pages![
         "statements", "maths", "strings", "arrays", "console", "graphics", "screens", "sprites", "bg",
-        "input", "time", "sound", "files", "system", "signals", "devices", "constants"
+        "input", "time", "sound", "files", "system", "signals", "devices", "constants",
+        "library-maps", "library-sounds", "library-objects", "library-animation", "library-cards",
+        "library-scenes"
     ]
 };
 
@@ -36,8 +38,8 @@ pub struct Topic {
     /// The ways to write it, such as `LEFT$(s$,count)`, or each constant with its value.
     pub forms: Vec<String>,
     pub parameters: Vec<Parameter>,
-    /// A whole program. A library's routine has none.
-    pub example: Option<String>,
+    /// A whole program.
+    pub example: String,
     /// What the example prints, if it prints anything.
     pub output: Option<Output>,
     pub notes: Vec<String>,
@@ -65,6 +67,11 @@ pub fn topics() -> &'static [Topic] {
 }
 
 impl Topic {
+    /// The file of the bundled library that it belongs to, such as `maps.prg`. A builtin has none.
+    pub fn library(&self) -> Option<&str> {
+        self.family.strip_prefix("The library ")
+    }
+
     /// The explanation of an argument, by its name in the forms.
     pub fn parameter(&self, name: &str) -> Option<&Parameter> {
         self.parameters.iter().find(|parameter| parameter.names.iter().any(|own| own == name))

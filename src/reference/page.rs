@@ -40,9 +40,9 @@ fn next_block(text: &str) -> (&str, &str) {
 
 fn add_block(topic: &mut Topic, block: &str) {
     if let Some(program) = block.strip_prefix("```basic\n") {
-        topic.example = Some(program.into());
+        topic.example = program.into();
     } else if let Some(text) = block.strip_prefix("```text\n") {
-        if topic.example.is_none() {
+        if topic.example.is_empty() {
             topic.forms = text.lines().map(String::from).collect();
         } else {
             let caption = topic.notes.pop().unwrap_or_default();
@@ -95,7 +95,7 @@ mod tests {
                 names: vec!["x".into(), "y".into()],
                 meaning: "Where: `A[0]` or so.".into(),
             }],
-            example: Some("HOP 1,2\n\n?3".into()),
+            example: "HOP 1,2\n\n?3".into(),
             output: Some(Output { caption: "It prints:".into(), text: "3".into() }),
             notes: vec!["A note.".into()],
         };

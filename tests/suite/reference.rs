@@ -1,18 +1,18 @@
-//! The reference is complete, agrees with the builtins' declarations, and its examples work.
+//! The reference is complete, agrees with the builtins and the libraries, and its examples work.
 
 use std::collections::BTreeSet;
 
-use egao::analysis::Analysis;
+use egao::analysis::{Analysis, SymbolIndex, SymbolKind, parameters_of};
 use egao::basic::lexer::KEYWORDS;
 use egao::basic::{Entry, units};
-use egao::cart::Cart;
+use egao::cart::bundled;
 use egao::chips::input::Input;
-use egao::machine::Status;
+use egao::machine::{Machine, Setup, Status};
 use egao::reference::{PAGES, Topic, topics};
 use egao::replay::picture;
 use egao::{builtins, help};
 
-use crate::programs::{run, start};
+use crate::programs::run;
 
 /// An example that does not end is watched for this long.
 const MOST_FRAMES: u64 = 600;
@@ -58,13 +58,48 @@ fn every_constant_has_an_entry_with_its_value() {
 fn no_entry_is_for_a_name_that_does_not_exist() {
     let catalog = &builtins::table().catalog;
     let unreserved_words = ["TO", "STEP", "OPTION", "STRICT", "DEFINT", "INCLUDE"];
-    for name in topics().iter().flat_map(|topic| &topic.names).map(String::as_str) {
+    let builtin_topics = topics().iter().filter(|topic| topic.library().is_none());
+    for name in builtin_topics.flat_map(|topic| &topic.names).map(String::as_str) {
         let exists = match name.strip_prefix('#') {
             Some(constant) => catalog.constant(constant).is_some(),
             None => catalog.entry(name).is_some() || KEYWORDS.contains(&name),
         };
         assert!(exists || unreserved_words.contains(&name), "{name}");
     }
+}
+
+/// A form without the names of its arguments, such as `MAP_BOX  OUT ,,,`.
+fn shape_of(form: &str) -> String {
+    let mut shape = form.to_owned();
+    for name in parameters_of(form).into_iter().rev() {
+        shape.replace_range(name, "");
+    }
+    shape.replace(['%', '#'], "")
+}
+
+#[test]
+fn a_librarys_entries_are_its_public_routines_and_variables() {
+    for (path, text) in bundled::libraries() {
+        // A comment at its end makes this a changed copy, whose DEFs keep their own forms.
+        let mut symbols = SymbolIndex::default();
+        symbols.add_file(path, &(String::from_utf8_lossy(text) + "'changed"));
+        for (name, symbol) in symbols.visible_in(None) {
+            let is_declared = symbol.kind == SymbolKind::Def
+                || symbol.kind == SymbolKind::Global && declares(text, name);
+            if is_declared && !name.starts_with("__") {
+                let topic = topic_of(name);
+                assert_eq!(topic.library(), path.strip_prefix("lib/"), "{name}");
+                let shapes = Vec::from_iter(topic.forms.iter().map(|form| shape_of(form)));
+                assert!(symbol.forms.iter().all(|form| shapes.contains(&shape_of(form))), "{name}");
+            }
+        }
+    }
+}
+
+/// Whether a library has a name in a VAR or a DIM, and does not just use another library's.
+fn declares(library: &[u8], name: &str) -> bool {
+    let is_declaration = |line: &&str| line.starts_with("VAR ") || line.starts_with("DIM ");
+    String::from_utf8_lossy(library).lines().filter(is_declaration).any(|line| line.contains(name))
 }
 
 #[test]
@@ -77,8 +112,8 @@ fn every_parameter_is_explained() {
 }
 
 #[test]
-fn every_topic_and_library_routine_has_a_summary() {
-    let lacking = help::topics().filter(|topic| !topic.summary.ends_with('.'));
+fn every_topic_has_a_summary() {
+    let lacking = topics().iter().filter(|topic| !topic.summary.ends_with('.'));
     assert_eq!(Vec::from_iter(lacking.map(|topic| &topic.title)), Vec::<&String>::new());
 }
 
@@ -99,15 +134,15 @@ fn typing_for(topic: &Topic) -> Option<String> {
     Some(format!("{}\r", rest.split_once('`')?.0))
 }
 
-fn check_example(topic: &Topic) {
+fn check_example(topic: &'static Topic) {
     let title = &topic.title;
-    let program = topic.example.as_deref().unwrap_or_else(|| panic!("{title} has no example"));
-    let uses_it = topic.names.iter().any(|name| program.contains(name));
-    assert!(uses_it, "the example of {title} does not use it");
-    let problems = Analysis::of(&Cart::from_text(program)).problems;
+    let is_used = |name: &String| topic.example.contains(name);
+    assert!(topic.names.iter().any(is_used), "the example of {title} does not use it");
+    let cart = help::example_cart(topic);
+    let problems = Analysis::of(&cart).problems;
     assert!(problems.is_empty(), "{title}: {}", problems[0].message);
 
-    let mut machine = start(program);
+    let mut machine = Machine::new(&cart, &Setup::default());
     let mut printed = String::new();
     while machine.is_running() && machine.frame() < MOST_FRAMES {
         let typed = typing_for(topic).filter(|_| machine.frame() == TYPING_FRAME);
@@ -142,6 +177,7 @@ fn a_search_puts_the_likeliest_topic_first() {
         ("rotating a sprite", "SPROT"),
         ("how do I move a sprite?", "SPOFS"),
         ("sprite color", "SPCOLOR"),
+        ("random number", "RND"),
         ("square root", "SQR"),
         ("play music", "BGMPLAY"),
         ("sound", "BEEP"),
@@ -152,6 +188,7 @@ fn a_search_puts_the_likeliest_topic_first() {
     ] {
         assert_eq!(help::search(query)[0].title, title, "for {query}");
     }
+    assert_eq!(help::search("random number")[1].title, "RNDF");
     assert!(help::search("sprite zebra").is_empty());
-    assert_eq!(help::search("").len(), help::topics().count());
+    assert_eq!(help::search("").len(), topics().len());
 }

@@ -78,6 +78,22 @@ fn hover_and_signatures_have_a_builtins_arguments_and_example() {
 }
 
 #[test]
+fn a_librarys_routine_is_explained_by_the_reference_unless_the_cart_has_changed_the_library() {
+    const PROGRAM: &str = "'#INCLUDE \"sounds.prg\"\nWAV_PLAY 255";
+    let mut editor = Editor::editing(PROGRAM);
+    let hover = editor.ask("hover", "main.prg", 1, 2)["contents"].clone();
+    assert_eq!(hover[0]["value"], "WAV_PLAY wave");
+    assert!(hover[2]["value"].as_str().unwrap().contains("WAV_PLAY STAR"), "{hover}");
+    let help = editor.ask("signatureHelp", "main.prg", 1, 10);
+    let parameter = &help["signatures"][0]["parameters"][0];
+    assert_eq!(parameter["documentation"]["value"], "What `WAV_LOAD` gave.");
+
+    let mut editor = Editor::with(&[("lib/sounds.prg", "DEF WAV_PLAY MINE\nEND")]);
+    editor.set_text("main.prg", PROGRAM);
+    assert_eq!(editor.ask("hover", "main.prg", 1, 2)["contents"][0]["value"], "WAV_PLAY MINE");
+}
+
+#[test]
 fn the_outline_nests_a_defs_own_names() {
     let mut editor = Editor::editing("VAR A\nDEF F(P)\n @L\n RETURN P+A\nEND\n@M");
     let outline = editor.ask("documentSymbol", "main.prg", 0, 0);

@@ -19,11 +19,11 @@ pub struct ExampleRun {
 }
 
 impl ExampleRun {
-    pub fn new(program: &str, context: &Context) -> Self {
+    pub fn new(cart: &Cart, context: &Context) -> Self {
         let seed = context.platform.random_seed();
         let clock = context.platform.local_time();
         let setup = Setup { seed, clock, dialogs_answer_yes: false, ..Setup::default() };
-        let machine = Machine::new(&Cart::from_text(program), &setup);
+        let machine = Machine::new(cart, &setup);
         Self { machine, controls: InputSampler::default(), seed }
     }
 

@@ -61,8 +61,7 @@ impl ReferenceBrowser {
     }
 
     fn run_example(&mut self, context: &Context) {
-        let example = self.topic().and_then(|topic| topic.example.as_ref());
-        self.run = example.map(|program| ExampleRun::new(program, context));
+        self.run = self.topic().map(|topic| ExampleRun::new(&help::example_cart(topic), context));
     }
 
     fn edit_query(&mut self, input: TextInput, context: &Context) {

@@ -85,16 +85,14 @@ impl ReferenceBrowser {
             context.request(Request::Close(&KIND));
         }
         let Some(topic) = self.topic() else { return };
-        if let Some(example) = &topic.example {
-            let run = Button { key: "Enter", ..Button::new("run the example") };
-            if ui.button(&mut bar, run).is_clicked() {
-                self.run_example(context);
-            }
-            let title = if self.has_copied_example { "copied" } else { "copy it" };
-            if ui.button(&mut bar, Button { title, ..Button::new("copy") }).is_clicked() {
-                self.has_copied_example = true;
-                context.platform.copy(&format!("{example}\n"));
-            }
+        let run = Button { key: "Enter", ..Button::new("run the example") };
+        if ui.button(&mut bar, run).is_clicked() {
+            self.run_example(context);
+        }
+        let title = if self.has_copied_example { "copied" } else { "copy it" };
+        if ui.button(&mut bar, Button { title, ..Button::new("copy") }).is_clicked() {
+            self.has_copied_example = true;
+            context.platform.copy(&format!("{}\n", topic.example));
         }
         ui.label_right(&mut bar, &format!("{}  ", topic.family), theme::FAINT);
     }
