@@ -22,9 +22,11 @@ pub fn search(query: &str) -> Vec<&'static Topic> {
     if words.iter().any(|word| !FILLERS.contains(word)) {
         words.retain(|word| !FILLERS.contains(word));
     }
+    // A word that stands alone may be the start of a name, which is still being typed.
+    let is_alone = words.len() == 1;
     let mut scored = Vec::new();
     for topic in topics() {
-        let total: Option<u32> = words.iter().map(|word| score(topic, word)).sum();
+        let total: Option<u32> = words.iter().map(|word| score(topic, word, is_alone)).sum();
         scored.extend(total.map(|total| (total, topic)));
     }
     // A library's routines come after the builtins.
@@ -37,13 +39,17 @@ pub fn search(query: &str) -> Vec<&'static Topic> {
 }
 
 /// How well a topic fits a word in lower case. `None` if the topic lacks it.
-fn score(topic: &Topic, word: &str) -> Option<u32> {
+fn score(topic: &Topic, word: &str, may_be_unfinished: bool) -> Option<u32> {
     let stem = stem(word);
     let mentions = |text: &str| words_of(&text.to_lowercase()).any(|it| it.starts_with(stem));
     let names = topic.names.join(" ").to_lowercase();
     let first_words = Vec::from_iter(topic.summary.split(' ').take(4)).join(" ");
     let clues = [
-        (8, words_of(&names).any(|name| name.starts_with(word))),
+        (
+            8,
+            words_of(&names)
+                .any(|name| name == word || may_be_unfinished && name.starts_with(word)),
+        ),
         (3, names.contains(word)),
         (6, mentions(&topic.summary)),
         (4, mentions(&first_words)),
