@@ -45,6 +45,8 @@ pub struct Buffer {
     pub tunings_undone: u64,
     /// Which line end to use when the text has none left to go by.
     had_crlf: bool,
+    /// The revision and the cursor just after Enter last indented a new line.
+    pub(super) fresh_indent: Option<(u64, usize)>,
 }
 
 const UNDO_STEPS: usize = 4000;
@@ -233,11 +235,16 @@ impl Buffer {
     }
 
     pub fn type_char(&mut self, character: char) {
-        // Undo takes back a word at a time.
+        let mut replaced = self.selection();
         if character == ' ' {
+            // Undo takes back a word at a time.
             self.last_edit = EditKind::Single;
+            // Someone who copies a listing types its indents, which must not add to the editor's.
+            if replaced.is_empty() && self.fresh_indent == Some((self.revision, self.cursor)) {
+                replaced.start = self.line_range(self.cursor_line()).start;
+            }
         }
-        self.replace(self.selection(), character.encode_utf8(&mut [0; 4]), EditKind::Typing);
+        self.replace(replaced, character.encode_utf8(&mut [0; 4]), EditKind::Typing);
     }
 
     /// Puts in a whole new text, as one step of undo, with the cursor on the same line and column.

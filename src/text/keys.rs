@@ -136,6 +136,7 @@ impl Buffer {
         let deeper = if is_short && opens_block(&text) { &step } else { "" };
         let broken = format!("{text}{}{indent}{deeper}", self.line_end());
         self.replace(line_start..end, &broken, EditKind::Single);
+        self.fresh_indent = Some((self.revision(), self.cursor()));
     }
 
     /// A selection that stops at the very start of a line does not take that line in.
@@ -268,6 +269,23 @@ mod tests {
             ("|", "12 Enter 34 Ctrl+Z Ctrl+Z Ctrl+Y", "12\n|"),
         ] {
             assert_eq!(edit(before, keys), after, "{keys}");
+        }
+    }
+
+    #[test]
+    fn a_listing_that_is_typed_with_its_indents_keeps_them() {
+        for listing in [
+            "WHILE A\n IF B THEN\n  C\n ELSE\n  D\n ENDIF\n E\nWEND\nF",
+            "DEF A\n    FOR I=0 TO 1\n        B\n    NEXT\nEND\n",
+        ] {
+            let mut buffer = Buffer::new("");
+            for character in listing.chars() {
+                match character {
+                    '\n' => buffer.break_line(),
+                    _ => buffer.type_char(character),
+                }
+            }
+            assert_eq!(buffer.text(), listing);
         }
     }
 
