@@ -17,10 +17,10 @@ test-browser:
 test-windows:
 	sh .ci/windows
 
-# Runs every benchmark, or one section: make bench SECTION=draw
 check-macos:
 	sh .ci/macos
 
+# Runs every benchmark, or one section: make bench SECTION=draw
 bench:
 	sh .ci/bench $(SECTION)
 
