@@ -143,6 +143,7 @@ fn the_tutorial_leads_to_a_tested_game_and_its_page() {
     for name in FILES.map(|name| format!("coins/{name}")) {
         sandbox.write(&name, reader.rig.bytes(&name));
     }
+    fs::remove_file(sandbox.path("coins/tests/first.replay.png")).unwrap();
     sandbox.write("coins/tests/first.replay", reader.next_listing(""));
     sandbox.egao("test coins").says(0, &["1 passed"]);
     sandbox.egao("export coins --html coins.html").says(0, &FILES);
