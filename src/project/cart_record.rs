@@ -8,17 +8,11 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::document::fingerprint;
-use super::{CartLocation, starter};
+use super::CartLocation;
+use super::program_sample::{Likeness, Sample};
 use crate::cart::{File, Store};
 use crate::platform::{EntryKind, SharedStorage};
 
-/// How many of a program's lines are remembered, by their hashes.
-const SAMPLED_LINES: usize = 32;
-/// Shorter lines, such as `WHILE TRUE`, are in every program.
-const SHORTEST_SAMPLED_LINE: usize = 12;
-/// A program with fewer sampled lines than this can lose them all in one small edit.
-const FEWEST_TELLING_LINES: usize = 4;
 const MOST_FORMER_IDENTITIES: usize = 8;
 /// The search for a moved folder gives up after looking at this many names.
 const MOST_ENTRIES_SEARCHED: usize = 2000;
@@ -37,10 +31,9 @@ pub struct CartRecord {
     /// The folders that were at the path before a clone or a backup took their place.
     pub former_identities: Vec<Identity>,
     /// The programs that have been started in it, by their paths within it.
-    pub programs: BTreeMap<String, Sample>,
+    pub programs: BTreeMap<String, RecordedProgram>,
     /// Those whose place an unrelated file has taken. They were rewritten, or have moved out of sight.
-    #[serde(default)]
-    pub former_programs: BTreeMap<String, Sample>,
+    pub former_programs: BTreeMap<String, RecordedProgram>,
 }
 
 /// What the storage tells of a folder that stays the same when it is moved within one disk.
@@ -51,23 +44,12 @@ pub struct Identity {
     created: Option<String>,
 }
 
-/// Enough of a program to know it after some edits.
+/// A program as it was when it last started.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Sample {
-    whole: String,
-    /// The lowest of its lines' hashes.
-    lines: Vec<u32>,
+pub struct RecordedProgram {
+    sample: Sample,
     /// That of its file, which tells a program that was moved from a copy.
-    #[serde(default)]
     identity: Identity,
-}
-
-/// How much one program is like another, from least to most.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Likeness {
-    Unrelated,
-    Similar,
-    Same,
 }
 
 impl Identity {
@@ -91,49 +73,6 @@ impl Identity {
     pub fn is_unknown(&self) -> bool {
         *self == Identity::default()
     }
-}
-
-impl Sample {
-    pub fn of(program: &File) -> Sample {
-        Sample {
-            whole: format!("{:016x}", fingerprint(&program.payload)),
-            lines: line_hashes(program).into_iter().take(SAMPLED_LINES).collect(),
-            identity: Identity::default(),
-        }
-    }
-
-    /// A program is similar if it still has two thirds of the sampled lines. The untouched starter
-    /// is like no other program, since it is in every new cart, and nor is an empty one.
-    pub fn likeness(&self, program: &File) -> Likeness {
-        let is_starter =
-            trimmed_lines(&program.payload).eq(trimmed_lines(starter::GAME.as_bytes()));
-        if is_starter || program.payload.trim_ascii().is_empty() {
-            return Likeness::Unrelated;
-        }
-        if Sample::of(program).whole == self.whole {
-            return Likeness::Same;
-        }
-        let shared = self.lines_shared_with(program);
-        let is_similar = shared > 0 && 3 * shared >= 2 * self.lines.len();
-        if is_similar { Likeness::Similar } else { Likeness::Unrelated }
-    }
-
-    fn lines_shared_with(&self, program: &File) -> usize {
-        let lines = line_hashes(program);
-        self.lines.iter().filter(|line| lines.contains(line)).count()
-    }
-}
-
-fn trimmed_lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.trim_ascii().split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii)
-}
-
-/// The starter's lines are left out, since unrelated carts have grown from it.
-fn line_hashes(program: &File) -> BTreeSet<u32> {
-    let starter_lines: BTreeSet<_> = trimmed_lines(starter::GAME.as_bytes()).collect();
-    let telling = trimmed_lines(&program.payload)
-        .filter(|line| line.len() >= SHORTEST_SAMPLED_LINE && !starter_lines.contains(line));
-    telling.map(|line| fingerprint(line) as u32).collect()
 }
 
 impl CartRecord {
@@ -171,10 +110,10 @@ impl CartRecord {
     /// Notes what the program at a path within the folder is like now.
     pub fn note_program(&mut self, storage: &SharedStorage, path: &str, program: &File) {
         let identity = Identity::at(storage, &self.root().join(path)).unwrap_or_default();
-        let sample = Sample { identity: identity.clone(), ..Sample::of(program) };
-        if let Some(old) = self.programs.insert(path.into(), sample)
+        let recorded = RecordedProgram { sample: Sample::of(program), identity: identity.clone() };
+        if let Some(old) = self.programs.insert(path.into(), recorded)
             && old.identity != identity
-            && old.likeness(program) == Likeness::Unrelated
+            && old.sample.likeness(program) == Likeness::Unrelated
         {
             self.former_programs.insert(path.into(), old);
         }
@@ -182,7 +121,7 @@ impl CartRecord {
 
     /// Whether the very file of a recorded program is in the folder at a path.
     pub fn has_a_file_in(&self, storage: &SharedStorage, folder: &Path) -> bool {
-        self.programs.iter().any(|(path, Sample { identity, .. })| {
+        self.programs.iter().any(|(path, RecordedProgram { identity, .. })| {
             !identity.is_unknown()
                 && Identity::at(storage, &folder.join(path)).as_ref() == Some(identity)
         })
@@ -203,16 +142,13 @@ impl CartRecord {
         if programs.is_empty() {
             return true;
         }
-        self.programs.iter().any(|(path, sample)| {
-            let is_too_short_to_tell = sample.lines.len() < FEWEST_TELLING_LINES;
-            is_too_short_to_tell && files.locate(path).is_some()
-                || programs.iter().any(|program| sample.lines_shared_with(program) > 0)
-        })
+        let mut samples = self.programs.values().map(|recorded| &recorded.sample);
+        samples.any(|sample| programs.iter().any(|program| sample.may_have_become(program)))
     }
 
     /// Whether these files have a program that the record's folder once had, and has no longer.
     pub fn has_lost_a_program_to(&self, storage: &SharedStorage, files: &Store) -> bool {
-        let is_here = |(path, sample): (&String, &Sample)| {
+        let is_here = |(path, RecordedProgram { sample, .. }): (&String, &RecordedProgram)| {
             files.file(path).is_ok_and(|file| sample.likeness(&file) > Likeness::Unrelated)
         };
         let has_gone = |path| !self.programs_at(storage, self.root()).iter().any(|it| it == path);
@@ -225,8 +161,8 @@ impl CartRecord {
         &'a self,
         files: &'a Store,
     ) -> impl Iterator<Item = (&'a str, Likeness)> {
-        self.programs.iter().filter_map(|(path, sample)| {
-            let likeness = sample.likeness(&files.file(path).ok()?);
+        self.programs.iter().filter_map(|(path, recorded)| {
+            let likeness = recorded.sample.likeness(&files.file(path).ok()?);
             (likeness > Likeness::Unrelated).then_some((path.as_str(), likeness))
         })
     }

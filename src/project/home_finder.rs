@@ -7,8 +7,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::cart_record::{CartRecord, Identity, Likeness};
+use super::cart_record::{CartRecord, Identity};
 use super::mentions::Mentions;
+use super::program_sample::Likeness;
 use super::{CartHome, CartLocation, SaveNotice, SavedFile};
 use crate::cart::Store;
 use crate::platform::SharedStorage;

@@ -28,6 +28,7 @@ mod new_files;
 mod opening;
 pub(crate) mod output;
 mod package;
+mod program_sample;
 pub(crate) mod received;
 mod recovery;
 mod renames;

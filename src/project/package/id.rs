@@ -13,7 +13,8 @@ use xxhash_rust::xxh3::xxh3_128;
 use crate::cart::{Cart, File, MANIFEST, Manifest, plain};
 use crate::platform::{Platform, SharedStorage};
 use crate::project::CartLocation;
-use crate::project::cart_record::{Identity, Likeness, Sample};
+use crate::project::cart_record::Identity;
+use crate::project::program_sample::{Likeness, Sample};
 
 const RECORDS: &str = "exports";
 

@@ -121,32 +121,23 @@ fn they_follow_the_files_that_are_moved_out_of_a_folder_whichever_is_opened_firs
     }
 }
 
-/// A sandbox whose cart `game` has run once, and is long enough to be told from another.
-fn played_at_length() -> Sandbox {
-    let scores: String = (1..9).map(|level| format!("SCORE_OF_LEVEL{level}=0\n")).collect();
-    let sandbox = Sandbox::with(&[("game/main.prg", &(scores + COUNTER))]);
-    assert_eq!(sandbox.play_live("game"), "1");
-    await_tick_of_file_times();
-    sandbox
-}
-
 #[test]
 fn a_stranger_in_the_old_folder_is_only_offered_them_however_far_the_files_have_gone() {
     for stranger in ["main.prg", "golf.prg"] {
-        let sandbox = played_at_length();
+        let sandbox = played();
         sandbox.rename("game/main.prg", "a/b/c/d/e/main.prg");
         sandbox.write(&format!("game/{stranger}"), STRANGER);
         sandbox.egao("run game --headless").says(0, &["a stranger sees .", "--from game-"]);
-        assert_eq!(sandbox.play_live("a/b/c/d/e"), "2");
+        assert_eq!(sandbox.play_live("a/b/c/d/e"), "3");
     }
 }
 
 #[test]
-fn one_line_that_is_left_of_a_program_keeps_them() {
-    let sandbox = played_at_length();
-    sandbox.write("game/swap", format!("SCORE_OF_LEVEL3=0\n{STRANGER}"));
+fn a_small_edit_that_an_editor_saves_as_a_new_file_keeps_them() {
+    let sandbox = played();
+    sandbox.write("game/swap", COUNTER.replace("+1", "+5").replace("PRINT", "?"));
     sandbox.rename("game/swap", "game/main.prg");
-    assert_eq!(sandbox.play_live("game"), "a stranger sees 1.");
+    assert_eq!(sandbox.play_live("game"), "7");
 }
 
 #[test]
@@ -154,13 +145,13 @@ fn a_program_that_is_rewritten_keeps_them_and_its_old_text_is_offered_them() {
     for is_backup_first in [true, false] {
         let sandbox = played();
         sandbox.write("backup/main.prg", COUNTER);
-        sandbox.write("game/swap", STRANGER);
+        sandbox.write("game/swap", "N=VAL(LOAD(\"TXT:RUNS\"))+1:?\"the next run is number \";N");
         sandbox.rename("game/swap", "game/main.prg");
         if !is_backup_first {
             sandbox.play_live("game");
         }
         sandbox.egao("run backup --headless").says(0, &["1\n", "--from game-"]);
-        assert_eq!(sandbox.play_live("game"), "a stranger sees 2.");
+        assert_eq!(sandbox.play_live("game"), "the next run is number 3");
     }
 }
 

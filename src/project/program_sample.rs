@@ -1,0 +1,89 @@
+//! Enough of a program's text to know it again after some edits.
+//!
+//! Texts are compared by their *phrases*: every run of a few bytes, overlapping. That works alike
+//! for a program of one line and for one of thousands.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::document::fingerprint;
+use super::starter;
+use crate::cart::File;
+
+/// Shorter runs of bytes, such as `WHILE TRUE`, are in every program.
+const PHRASE_LENGTH: usize = 12;
+const SAMPLED_PHRASES: usize = 256;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sample {
+    whole: String,
+    /// The lowest of its phrases' hashes, which are as good as a random choice of them.
+    phrases: BTreeSet<u32>,
+}
+
+/// How much one program is like another, from least to most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Likeness {
+    Unrelated,
+    Similar,
+    Same,
+}
+
+impl Sample {
+    pub fn of(program: &File) -> Sample {
+        let mut phrases = BTreeSet::new();
+        let mut too_high = u32::MAX;
+        for phrase in phrase_hashes(&program.payload) {
+            if phrase < too_high {
+                phrases.insert(phrase);
+            }
+            if phrases.len() > SAMPLED_PHRASES {
+                too_high = phrases.pop_last().unwrap_or(too_high);
+            }
+        }
+        Sample { whole: whole_hash(program), phrases }
+    }
+
+    /// A program is similar if it still has two thirds of the sampled phrases. The starter's do not
+    /// count, since unrelated carts have grown from it. The untouched starter is like no other
+    /// program, and nor is an empty one.
+    pub fn likeness(&self, program: &File) -> Likeness {
+        let text = without_indentation(&program.payload);
+        if text.is_empty() || text == without_indentation(starter::GAME.as_bytes()) {
+            return Likeness::Unrelated;
+        }
+        if whole_hash(program) == self.whole {
+            return Likeness::Same;
+        }
+        let own = &self.phrases - &self.phrases_in(starter::GAME.as_bytes());
+        let shared = own.intersection(&self.phrases_in(&program.payload)).count();
+        let is_similar = shared > 0 && 3 * shared >= 2 * own.len();
+        if is_similar { Likeness::Similar } else { Likeness::Unrelated }
+    }
+
+    /// Whether a program has a quarter of the sampled phrases. Unrelated programs seldom share a tenth.
+    pub fn may_have_become(&self, program: &File) -> bool {
+        4 * self.phrases_in(&program.payload).len() >= self.phrases.len()
+    }
+
+    /// The sampled phrases that a text has.
+    fn phrases_in(&self, text: &[u8]) -> BTreeSet<u32> {
+        phrase_hashes(text).into_iter().filter(|phrase| self.phrases.contains(phrase)).collect()
+    }
+}
+
+fn whole_hash(program: &File) -> String {
+    format!("{:016x}", fingerprint(&program.payload))
+}
+
+fn phrase_hashes(text: &[u8]) -> Vec<u32> {
+    let text = without_indentation(text);
+    text.windows(PHRASE_LENGTH).map(|phrase| fingerprint(phrase) as u32).collect()
+}
+
+/// Also drops the CR of a CRLF, since editors change both without being asked.
+fn without_indentation(text: &[u8]) -> Vec<u8> {
+    let lines = text.trim_ascii().split(|&byte| byte == b'\n');
+    lines.map(<[u8]>::trim_ascii).collect::<Vec<_>>().join(&b'\n')
+}
