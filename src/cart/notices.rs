@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
-use super::file_index::{Form, Listed, has_extension, visible_paths};
+use super::file_index::{has_extension, visible_paths};
 use super::file_uses::file_uses;
 use super::files::Files;
 use super::manifest::MANIFEST;
@@ -63,9 +63,7 @@ impl Cart {
 pub struct Notices {
     has_started: bool,
     has_judged_tiles: bool,
-    /// How many files the run had read when its maps were last judged.
-    count_of_files_read: usize,
-    translucent_maps: BTreeSet<String>,
+    translucent_maps: TranslucentMaps,
     /// The machine's misses when they were last judged.
     misses: Rc<Vec<Miss>>,
     judged: BTreeSet<String>,
@@ -89,15 +87,8 @@ impl Notices {
                 notices.push(Notice::RawMap(tables));
             }
         }
-        let store = files.store();
-        if self.count_of_files_read != store.count_of_files_read() {
-            self.count_of_files_read = store.count_of_files_read();
-            for path in store.files_read() {
-                if is_translucent_map(store, &path) && self.translucent_maps.insert(path.clone()) {
-                    notices.push(Notice::TranslucentLayer(path));
-                }
-            }
-        }
+        let translucent = self.translucent_maps.take_new(files.store());
+        notices.extend(translucent.into_iter().map(Notice::TranslucentLayer));
         if !Rc::ptr_eq(&self.misses, files.misses()) {
             self.misses = files.misses().clone();
             self.searched = None;
@@ -128,7 +119,33 @@ impl Notices {
     }
 }
 
-fn is_translucent_map(store: &Store, path: &str) -> bool {
-    let is_map = Listed::new(path, &[]).form == Form::Map;
-    is_map && store.file(path).is_ok_and(|map| tiled::has_translucent_layer(&map))
+/// Finds the maps with a translucent layer, as a run reads them and as they are edited.
+#[derive(Default)]
+struct TranslucentMaps {
+    /// The store that was last looked at, and how many files it had read. An edit makes another.
+    store: Weak<Store>,
+    count_of_files_read: usize,
+    /// The maps that have been looked at in that store.
+    judged: BTreeSet<String>,
+    reported: BTreeSet<String>,
+}
+
+impl TranslucentMaps {
+    fn take_new(&mut self, store: &Rc<Store>) -> Vec<String> {
+        let current = Rc::downgrade(store);
+        if !self.store.ptr_eq(&current) {
+            self.store = current;
+            self.judged.clear();
+        } else if self.count_of_files_read == store.count_of_files_read() {
+            return Vec::new();
+        }
+        self.count_of_files_read = store.count_of_files_read();
+
+        let maps = BTreeSet::from_iter(store.maps_read());
+        let mut found = Vec::from_iter(&(&maps - &self.judged) - &self.reported);
+        found.retain(|path| store.file(path).is_ok_and(|map| tiled::has_translucent_layer(&map)));
+        self.judged = maps;
+        self.reported.extend(found.iter().cloned());
+        found
+    }
 }

@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::contents::{Contents, Decoded};
 use super::file::{File, Kind};
-use super::file_index::{FileIndex, Listed, has_extension, is_hidden};
+use super::file_index::{FileIndex, Form, Listed, has_extension, is_hidden};
 use super::folder::Folder;
 use super::limits::{FILE_BYTES, MEGABYTE, READ_BYTES};
 use super::name::{FileName, Reference, SYSTEM_FILES, SYSTEM_PROJECT};
@@ -313,6 +313,13 @@ impl Store {
     /// The paths within the folder of every file read so far: the program, its includes, what it loaded.
     pub fn files_read(&self) -> Vec<String> {
         self.contents.borrow().keys().cloned().collect()
+    }
+
+    /// Those of [`files_read`](Self::files_read) that are Tiled's maps.
+    pub fn maps_read(&self) -> Vec<String> {
+        let mut paths = self.files_read();
+        paths.retain(|path| Listed::new(path, &[]).form == Form::Map);
+        paths
     }
 
     /// How many [`files_read`](Self::files_read) there are.

@@ -5,7 +5,6 @@ use std::rc::Rc;
 
 use crate::builtins::Hardware;
 use crate::cart::Store;
-use crate::cart::file_index::{Form, Listed};
 use crate::cart::tiled::MapTiles;
 use crate::chips::screen::Screen;
 use crate::chips::video::Video;
@@ -37,9 +36,8 @@ impl Preview {
         // The files that have not changed need not be decoded again.
         store.take_over_from(in_game);
         let mut map_changes = Vec::new();
-        for path in in_game.files_read() {
-            if Listed::new(&path, &[]).form == Form::Map
-                && let (Ok(old), Ok(new)) = (in_game.file(&path), store.file(&path))
+        for path in in_game.maps_read() {
+            if let (Ok(old), Ok(new)) = (in_game.file(&path), store.file(&path))
                 && old != new
                 && let (Some(old), Some(new)) = (MapTiles::of(&old), MapTiles::of(&new))
             {

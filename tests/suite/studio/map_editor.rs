@@ -330,6 +330,14 @@ fn an_outside_save_is_told_without_the_names_inside_the_library() {
 }
 
 #[test]
+fn a_layer_that_is_made_translucent_while_the_game_runs_gets_a_notice() {
+    let mut mapping = Mapping::level();
+    mapping.rig.ticks(2);
+    mapping.rig.write("level.tmx", LEVEL.replace("<layer ", "<layer opacity='0.5' "));
+    mapping.rig.logged("level.tmx has a layer that is partly transparent");
+}
+
+#[test]
 fn a_tile_and_a_pixel_of_its_picture_show_in_the_game_before_they_are_merged() {
     let mut mapping = Mapping::level();
     mapping.stroke(&[(0, 0)]);
