@@ -11,7 +11,7 @@ use crate::platform::web::gamepad::PadState;
 use crate::platform::web::keyboard::{self, KeyPress, Keyboard};
 use crate::platform::web::storage::{USER_FOLDER, WORKING_FOLDER};
 use crate::platform::web::{Browser, Host, Screen};
-use crate::platform::{Chord, Event, Key, Modifiers, MouseButton};
+use crate::platform::{Chord, Event, Key, Modifiers, MouseButton, SAVES};
 use crate::ui::notices::Tone;
 
 /// With Ctrl these reload, go to the address and zoom, and the studio leaves them to the browser.
@@ -212,7 +212,7 @@ impl Page {
     pub(super) fn has_refused_work(&self) -> bool {
         let files = &self.browser.files;
         files.has_refused_under(Path::new(WORKING_FOLDER))
-            || files.has_refused_under(&Path::new(USER_FOLDER).join("saves"))
+            || files.has_refused_under(&Path::new(USER_FOLDER).join(SAVES))
     }
 
     fn catch_up(&mut self) {

@@ -26,6 +26,9 @@ use chrono::NaiveDateTime;
 
 use crate::chips::sound::Sound;
 
+/// The folder within [`Platform::user_folder`] that holds what carts save. A browser rations it.
+pub(crate) const SAVES: &str = "saves";
+
 /// The services of a computer: a desktop, a browser, or a stand-in that lives in memory.
 pub trait Platform {
     /// The files.

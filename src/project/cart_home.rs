@@ -11,10 +11,9 @@ use super::recovery::Drafts;
 use super::replay_files::CRASHES;
 use super::{CartLocation, SaveLayer, SavedFile};
 use crate::cart::{Cart, Kind, Store};
-use crate::platform::SharedStorage;
+use crate::platform::{SAVES, SharedStorage};
 
 const RECORDS: &str = "carts";
-const SAVES: &str = "saves";
 const BUNDLED: &str = "-bundled";
 /// The record of a cart that has gone is kept this long, since an open window may be looking for it.
 const RECORD_KEPT: Duration = Duration::from_secs(30 * 24 * 3600);

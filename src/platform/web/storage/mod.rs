@@ -18,7 +18,7 @@ use anyhow::Result;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::platform::memory::MemoryStorage;
-use crate::platform::{Access, EntryKind, Lock, Metadata, Storage, Urgency};
+use crate::platform::{Access, EntryKind, Lock, Metadata, SAVES, Storage, Urgency};
 pub use lease::Leases;
 
 pub const WORKING_FOLDER: &str = "/projects";
@@ -159,7 +159,7 @@ impl BrowserStorage {
     /// Whether a value of this length would take a cart past its share. An exported game has no
     /// projects to leave room for.
     fn passes_share(&self, path: &Path, characters: usize) -> bool {
-        let saves = Path::new(USER_FOLDER).join("saves");
+        let saves = Path::new(USER_FOLDER).join(SAVES);
         let folder = path.ancestors().find(|folder| folder.parent() == Some(&saves));
         let Some(folder) = folder.filter(|_| self.refusals == Refusals::Remembered) else {
             return false;
