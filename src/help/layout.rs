@@ -38,7 +38,11 @@ pub fn lay_out(topic: &Topic, width: usize) -> Vec<Line> {
         page.add(LineKind::Prose, INDENT, &parameter.meaning);
     }
     page.add_gap();
-    page.add(LineKind::Caption, 0, "Example:");
+    let caption = match super::lending_cart(topic) {
+        Some(cart) => &format!("Example, with the files of `egao new NAME --from {cart}`:"),
+        None => "Example:",
+    };
+    page.add(LineKind::Caption, 0, caption);
     page.add(LineKind::Example, INDENT, &topic.example);
     if let Some(output) = &topic.output {
         page.add_gap();

@@ -11,8 +11,6 @@ pub use search::search;
 use crate::cart::{Cart, MemoryFolder, bundled};
 use crate::reference::{Topic, topics};
 
-/// The bundled cart whose maps and sounds the libraries' examples load.
-const EXAMPLE_FILES: &str = "platformer";
 const EXAMPLE_PATH: &str = "example.prg";
 
 /// The topics that explain a word, in either case. A shell makes `$`, `#` and `%` awkward to type,
@@ -25,12 +23,15 @@ pub fn named(word: &str) -> Vec<&'static Topic> {
     topics().iter().filter(|topic| topic.names.iter().any(is_word)).collect()
 }
 
+/// The bundled cart whose maps or sounds a topic's example loads, if it needs any.
+fn lending_cart(topic: &Topic) -> Option<&'static str> {
+    matches!(topic.library()?, "maps.prg" | "sounds.prg").then_some("platformer")
+}
+
 /// A cart whose program is a topic's example. Its files are in memory.
 pub fn example_cart(topic: &'static Topic) -> Cart {
-    if topic.library().is_none() {
-        return Cart::from_text(&topic.example);
-    }
-    let files = bundled::files(EXAMPLE_FILES).chain([(EXAMPLE_PATH, topic.example.as_bytes())]);
-    Cart::open_file(EXAMPLE_FILES, Rc::new(MemoryFolder::from_iter(files)), EXAMPLE_PATH)
+    let Some(lender) = lending_cart(topic) else { return Cart::from_text(&topic.example) };
+    let files = bundled::files(lender).chain([(EXAMPLE_PATH, topic.example.as_bytes())]);
+    Cart::open_file(lender, Rc::new(MemoryFolder::from_iter(files)), EXAMPLE_PATH)
         .expect("the example is in the folder")
 }

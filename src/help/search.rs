@@ -29,8 +29,12 @@ pub fn search(query: &str) -> Vec<&'static Topic> {
         let total: Option<u32> = words.iter().map(|word| score(topic, word, is_alone)).sum();
         scored.extend(total.map(|total| (total, topic)));
     }
-    // A library's routines come after the builtins.
-    scored.sort_by_key(|&(total, topic)| (topic.library().is_some(), Reverse(total)));
+    // A library's routine comes after the builtins, unless its name has all the words.
+    let comes_late = |topic: &Topic| {
+        let names = topic.names.join(" ").to_lowercase();
+        topic.library().is_some() && !words.iter().all(|word| names.contains(word))
+    };
+    scored.sort_by_key(|&(total, topic)| (comes_late(topic), Reverse(total)));
     let mut found = Vec::from_iter(scored.into_iter().map(|(_, topic)| topic));
 
     let named = super::named(query.trim());

@@ -184,6 +184,7 @@ fn a_search_puts_the_likeliest_topic_first() {
         ("+=", "INC"),
         ("mouse", "TOUCH"),
         ("scroll layer", "BGOFS"),
+        ("play wav", "WAV_PLAY"),
         ("sp_newc", "SP_NEWCLASS"),
     ] {
         assert_eq!(help::search(query)[0].title, title, "for {query}");

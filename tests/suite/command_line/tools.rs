@@ -31,7 +31,9 @@ fn doc_explains_a_word_and_suggests_one() {
     sandbox.egao("doc spanmi").says(2, &["did you mean SPANIM"]);
     sandbox.egao("doc beep").says(0, &["pan\n    From 0 (left)", "Example:\n    BEEP 7"]);
     sandbox.egao("doc left").says(0, &["It prints:\n    Straw", "#LEFT = 4"]);
-    sandbox.egao("doc map_move").says(0, &["MAP_MOVE x,y", "w, h\n    The size", "\"maps.prg\""]);
+    sandbox
+        .egao("doc map_move")
+        .says(0, &["MAP_MOVE x,y", "w, h\n    The size", "--from platformer"]);
     sandbox.egao("doc --markdown").says(0, &["# Sprites", "## SPOFS"]);
 }
 
