@@ -108,6 +108,32 @@ pub struct Report {
     /// The parts that the edit would have changed, wholly or partly, had the game not done so first.
     pub kept: Vec<Part>,
     pub moved: Vec<MovedRows>,
+    /// One for each screen whose sprites have moved to other numbers.
+    pub renumbered: Vec<Renumbering>,
+}
+
+/// Some sprites have been inserted, or removed, or reordered.
+#[derive(Clone, Debug, Default)]
+pub struct Renumbering {
+    /// The old and new number of each sprite that has moved.
+    pub moves: Vec<(usize, usize)>,
+    /// The numbers that now stand for other sprites, or for none, from the lowest up.
+    pub numbers: Vec<usize>,
+    /// Whether the game has changed any of those sprites.
+    pub is_in_play: bool,
+    /// The old numbers of those that the game has hidden, shown, cleared or made again.
+    pub retired: Vec<usize>,
+}
+
+impl Renumbering {
+    /// The old number of the sprite that has moved to this one.
+    pub fn origin(&self, number: usize) -> Option<usize> {
+        self.moves.iter().find(|&&(_, to)| to == number).map(|&(from, _)| from)
+    }
+
+    pub fn destination(&self, number: usize) -> Option<usize> {
+        self.moves.iter().find(|&&(from, _)| from == number).map(|&(_, to)| to)
+    }
 }
 
 /// Something that has records, which a program picks by number.

@@ -43,6 +43,6 @@ pub use tree::{CallbackGroup, Datum};
 pub use value::{Type, Value};
 pub use vm::{
     Activation, Budget, CodeCache, Coverage, Crossing, Host, Load, Move, Moves, NotedSteps, Region,
-    Resolution, RoutineTally, Rules, Sightings, StatementId, Status, StepFilter, Tally, ValueView,
+    RoutineTally, Rules, Sightings, StatementId, Status, StepFilter, Tally, ValueView,
     VariableName, VariablePath, Vm,
 };

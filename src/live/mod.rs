@@ -183,6 +183,10 @@ pub async fn merge(
     for part in rebased.kept.drain(..) {
         report.add(part, Effect { has_changed: false, has_kept: true });
     }
+    // Variables have the names that the user gave them, so they are told of first.
+    for parts in [&mut report.changed, &mut report.kept] {
+        parts.sort_by_key(|part| !matches!(part, Part::Variable(_)));
+    }
     applied.changed = report.changed;
     applied.kept = report.kept;
     applied.missed = rebased.missed.take();

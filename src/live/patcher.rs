@@ -1,5 +1,6 @@
 //! Puts an edit's text and files into machines: the running game, and the copies that run set-up again.
 
+use std::borrow::Cow;
 use std::cell::LazyCell;
 use std::rc::Rc;
 
@@ -7,7 +8,7 @@ use foldhash::HashSet;
 
 use super::changes::{is_another_program, renamed_globals};
 use super::matching::Matching;
-use super::meanings::{Codes, records};
+use super::meanings::{Codes, counts, records, sprite_notes};
 use super::revision::{Revision, Revisions};
 use super::rules::{Overridden, TextRules};
 use super::set_up::location;
@@ -186,9 +187,9 @@ impl Patcher {
         Ok(())
     }
 
-    /// Whether set-up code that ran these statements, from one machine to another, might now do
-    /// something else.
-    pub fn may_affect(
+    /// Whether set-up code that ran these statements, from one machine to another, might now run
+    /// others.
+    pub fn changes_code(
         &mut self,
         ends: [&Machine; 2],
         coverage: &Coverage,
@@ -198,7 +199,7 @@ impl Patcher {
                 return Ok(true);
             }
         }
-        Ok(self.changes_data(ends))
+        Ok(false)
     }
 
     /// Whether the edit changes any file that is no part of these machines' programs.
@@ -224,12 +225,19 @@ impl Patcher {
         // A FOR that the edit has put around the game needs the counter that set-up gives it.
         let mut reserved = &loop_counters(&patched.vm) & &loop_counters(&live);
         reserved.extend(change.reserved.iter().cloned());
-        let rules = TextRules::new(vms.theirs, &self.overridden, reserved);
-        patched.vm.merge(vms, &rules, &mut report)?;
+
+        patched.hardware.merge(change.machines.of(|machine| &machine.hardware), &mut report)?;
+        let mut renumbered_base = Cow::Borrowed(vms.base);
+        for renumbering in std::mem::take(&mut report.renumbered) {
+            let (theirs, base) = (change.machines.theirs, renumbered_base.to_mut());
+            sprite_notes::follow(&renumbering, theirs, base, &mut patched.vm, &mut report)?;
+        }
+        let rules = TextRules::new(vms.theirs, &self.overridden, &reserved);
+        patched.vm.merge(Change::new(&renumbered_base, vms.theirs), &rules, &mut report)?;
+        counts::merge(vms, &live, &mut patched.vm, &reserved, &mut report)?;
         if report.changed.iter().any(|part| matches!(part, Part::Variable(_))) {
             self.codes.check(&base, &live, &patched.vm, &report)?;
         }
-        patched.hardware.merge(change.machines.of(|machine| &machine.hardware), &mut report)?;
         records::check(vms, &live, &report)?;
 
         let mut position = vms.base.read_position();

@@ -4,10 +4,10 @@ use std::cell::{LazyCell, OnceCell};
 
 use foldhash::HashSet;
 
+use super::text::rearranging::{exchanged, with_moving_rows};
 use super::text::subscripts::tables;
-use super::text::variables::is_head_count;
 use crate::basic::tree::{Name, Program};
-use crate::basic::{Resolution, Rules, SLOTS, VariableName, Vm};
+use crate::basic::{Rules, SLOTS, VariableName, Vm};
 
 /// The variables that take their new values even if the game has changed them. Finding them takes a
 /// walk through the whole program, which most edits never need.
@@ -16,14 +16,20 @@ pub type Overridden = LazyCell<HashSet<VariableName>, Box<dyn FnOnce() -> HashSe
 pub struct TextRules<'a> {
     programs: Vec<&'a Program>,
     overridden: &'a Overridden,
-    reserved: HashSet<VariableName>,
+    reserved: &'a HashSet<VariableName>,
     tables: OnceCell<Vec<HashSet<Name>>>,
+    with_moving_rows: OnceCell<HashSet<Name>>,
 }
 
 impl<'a> TextRules<'a> {
-    pub fn new(vm: &'a Vm, overridden: &'a Overridden, reserved: HashSet<VariableName>) -> Self {
+    pub fn new(
+        vm: &'a Vm,
+        overridden: &'a Overridden,
+        reserved: &'a HashSet<VariableName>,
+    ) -> Self {
         let programs = (0..SLOTS).filter_map(|slot| vm.program(slot)).collect();
-        TextRules { programs, overridden, reserved, tables: OnceCell::new() }
+        let (tables, with_moving_rows) = Default::default();
+        TextRules { programs, overridden, reserved, tables, with_moving_rows }
     }
 }
 
@@ -36,12 +42,13 @@ impl Rules for TextRules<'_> {
         self.overridden.contains(variable)
     }
 
-    fn resolve(&self, name: &Name) -> Resolution {
-        if self.programs.iter().any(|program| is_head_count(program, name)) {
-            Resolution::AddUp
-        } else {
-            Resolution::KeepOurs
-        }
+    fn may_move_rows(&self, name: &Name) -> bool {
+        let find = || self.programs.iter().flat_map(|program| with_moving_rows(program)).collect();
+        self.with_moving_rows.get_or_init(find).contains(name)
+    }
+
+    fn may_exchange(&self, name: &Name) -> bool {
+        self.programs.iter().any(|program| exchanged(program).contains(name))
     }
 
     fn are_columns(&self, a: &Name, b: &Name) -> bool {

@@ -7,6 +7,7 @@ use super::{Deadline, EditOutcome, InputSource, Session, SessionEvent, Transport
 use crate::basic::{ErrorKind, Status};
 use crate::cart::{Cart, Store};
 use crate::live::{Applied, Refusal};
+use crate::machine::Machine;
 use crate::machine::check::compile;
 use crate::replay::Placement;
 
@@ -28,6 +29,27 @@ struct Merge {
     cause: Cause,
     /// The changed files, for the notice.
     files: Vec<String>,
+    /// What the old game has printed since the merge began.
+    old_output: String,
+    /// What the edited game has printed as it caught up, and the frame that it has reached.
+    new_output: String,
+    output_frame: u64,
+}
+
+impl Merge {
+    fn follow_edited_game(&mut self, machine: &Machine) {
+        if machine.frame() > self.output_frame {
+            self.output_frame = machine.frame();
+            self.new_output += &machine.hardware.printed();
+        }
+    }
+
+    /// The edited game's output, from the first line that the old game has not printed too.
+    fn unseen_output(&self) -> String {
+        let mut old_lines = self.old_output.split_inclusive('\n');
+        let new_lines = self.new_output.split_inclusive('\n');
+        new_lines.skip_while(|&line| old_lines.next() == Some(line)).collect()
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -44,6 +66,12 @@ pub(super) enum Cause {
 impl PendingEdits {
     pub fn awaits_fix(&self) -> bool {
         self.merge.as_ref().is_some_and(|merge| merge.cause == Cause::Fix)
+    }
+
+    pub fn note_output(&mut self, printed: &str) {
+        if let Some(merge) = &mut self.merge {
+            merge.old_output += printed;
+        }
     }
 
     pub fn cart_in_merge(&self) -> Option<&Cart> {
@@ -198,7 +226,10 @@ impl Session {
             }
             self.timeline.start_edit(&cart, placement);
         }
-        self.pending.merge = Some(Merge { cart, cause, files });
+        let (old_output, new_output) = Default::default();
+        let output_frame = self.frame();
+        self.pending.merge =
+            Some(Merge { cart, cause, files, old_output, new_output, output_frame });
     }
 
     /// Works on the merge that is under way, until it ends or the deadline comes.
@@ -211,9 +242,13 @@ impl Session {
                 }
                 self.end_merge(outcome);
             }
-            if let (Some(trail), Some(machine)) = (&mut self.trail, self.timeline.edited_machine())
-            {
-                trail.follow_edited_game(machine);
+            if let Some(machine) = self.timeline.edited_machine() {
+                if let Some(trail) = &mut self.trail {
+                    trail.follow_edited_game(machine);
+                }
+                if let Some(merge) = &mut self.pending.merge {
+                    merge.follow_edited_game(machine);
+                }
             }
             if !deadline.has_time() {
                 break;
@@ -222,7 +257,12 @@ impl Session {
     }
 
     fn end_merge(&mut self, outcome: Result<Applied, Refusal>) {
-        let Some(Merge { cart, cause, mut files }) = self.pending.merge.take() else { return };
+        let Some(merge) = self.pending.merge.take() else { return };
+        let unseen_output = merge.unseen_output();
+        if !unseen_output.is_empty() {
+            self.project.platform().print(&unseen_output);
+        }
+        let Merge { cart, cause, mut files, .. } = merge;
         match outcome {
             Ok(applied) => {
                 if self.tuning.note_applied() && files.is_empty() {

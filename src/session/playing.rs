@@ -153,6 +153,7 @@ impl Session {
         let printed = machine.hardware.printed();
         if !printed.is_empty() {
             self.project.platform().print(&printed);
+            self.pending.note_output(&printed);
         }
         let work = machine.work().saturating_sub(work_before);
         self.emit(SessionEvent::FrameRan(work as f32 / machine.hardware.clock.budget as f32));

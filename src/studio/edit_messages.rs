@@ -48,7 +48,11 @@ impl Context {
     }
 
     /// Adds what the edit has not reached, if anything.
-    fn applied_notice(&self, text: String, applied: &Applied) -> Notice {
+    fn applied_notice(&self, mut text: String, applied: &Applied) -> Notice {
+        let kept = list(&applied.kept);
+        if let Some(kept) = &kept {
+            text += &format!(". Kept what the game has done to {kept}");
+        }
         if let Some(place) = &applied.missed {
             let text = format!("{text}. The set-up that began at {place} could not be run again");
             self.offer_replay(Tone::Warning, &text, Some(place))
@@ -58,8 +62,7 @@ impl Context {
         } else if applied.has_spent_data {
             let text = format!("{text}. DATA that the game has read counts when it is next read");
             self.offer_replay(Tone::Warning, &text, None)
-        } else if let Some(kept) = list(&applied.kept) {
-            let text = format!("{text}. Kept what the game has done to {kept}");
+        } else if kept.is_some() {
             self.offer_replay(Tone::Good, &text, None)
         } else {
             Notice::of_edit(Tone::Good, text, None)
@@ -134,8 +137,16 @@ fn describe_clash(clash: &Clash) -> String {
         Clash::SpriteInUse(number) => {
             format!("set-up now makes sprite {number}, which the game is using")
         }
-        Clash::Renumbered(Part::Variable(name)) if is_of_library(name) => {
-            "set-up now moves a library's data that the game is using".into()
+        Clash::CountChanged(name) if is_of_library(name) => {
+            "your edit adds or removes objects, and the game has done so too".into()
+        }
+        Clash::Renumbered(Part::Variable(name))
+        | Clash::CodeInUse(name)
+        | Clash::NumberHeld(name)
+        | Clash::Reshaped(name)
+            if is_of_library(name) =>
+        {
+            "your edit renumbers objects or classes that the game is using".into()
         }
         Clash::Renumbered(Part::Variable(name)) => {
             format!("set-up now moves elements of {name} that the game is using")

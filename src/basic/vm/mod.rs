@@ -27,7 +27,7 @@ use std::ops::ControlFlow;
 use std::rc::Rc;
 
 pub use self::inspect::{Activation, ValueView};
-pub use self::merge::{Resolution, Rules, VariableName};
+pub use self::merge::{Rules, VariableName};
 pub use self::paths::VariablePath;
 pub use self::relocate::{CodeCache, Move, Moves};
 pub use self::stepping::{NotedSteps, StepFilter};

@@ -1,5 +1,6 @@
 //! Merges a change to set-up into the sprites.
 
+use super::renumbering::is_other_sprite;
 use super::{Sprite, Sprites, Template};
 use crate::chips::actor::Actor;
 use crate::chips::animation::Channel;
@@ -32,6 +33,11 @@ impl Sprites {
                     later_uses = 0;
                 }
                 _ if !self.is_used(number) => {}
+                _ if is_other_sprite(change, number) && !self.shows_its_own(number, &base) => {
+                    self.copy_sprite(number, change.theirs, number);
+                    effect.has_changed = true;
+                    later_uses = 0;
+                }
                 // The game has given the number to another sprite.
                 (base, theirs) if later_uses != 0 => effect.has_kept = base != theirs,
                 (Some(base), Some(theirs)) => {
@@ -74,7 +80,8 @@ impl Sprites {
         if ours.position != base.position && ours.position != theirs.position {
             theirs.position = base.position;
         }
-        effect.has_kept |= theirs != *change.theirs;
+        let is_moved_unseen = theirs.position != base.position && base.visible && !ours.visible;
+        effect.has_kept |= theirs != *change.theirs || is_moved_unseen;
         ours.writes = theirs.writes.plus(ours.writes.since(base.writes));
         let change = Change::new(base, &theirs);
         Actor::merge(ours, change.of(|sprite| &**sprite), effect);

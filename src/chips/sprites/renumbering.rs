@@ -2,57 +2,48 @@
 
 use super::{Sprite, Sprites};
 use crate::chips::writes::Property;
-use crate::merge::{Change, Clash, Effect, MovedRows, Part, Report, Table};
+use crate::merge::{Change, Clash, Effect, Part, Renumbering, Report};
 
-/// Some sprites have been inserted, or removed, or reordered.
-struct Renumbering {
-    /// The old and new number of each sprite that has moved.
-    moves: Vec<(usize, usize)>,
-    /// The numbers that now stand for other sprites, or for none, from the lowest up.
-    numbers: Vec<usize>,
+/// Gives `None` if no sprite has moved, or if there is no telling which went where.
+fn find_renumbering(change: Change<Sprites>) -> Option<Renumbering> {
+    let mut found = Renumbering::default();
+    let mut arrivals = change.theirs.shown_unlike(change.base);
+    let mut departures = Vec::new();
+    for (from, sprite) in change.base.shown_unlike(change.theirs) {
+        match arrivals.iter().position(|(_, it)| it.looks_like(sprite)) {
+            Some(index) => found.moves.push((from, arrivals.remove(index).0)),
+            None => departures.push((from, sprite)),
+        }
+    }
+    if found.moves.is_empty() {
+        return None;
+    }
+    let mut numbers = Vec::from_iter(found.moves.iter().flat_map(|&(from, to)| [from, to]));
+    let is_edited_in_place = |number: usize| {
+        let is_in_both = change.base.is_used(number) && change.theirs.is_used(number);
+        is_in_both && !is_other_sprite(change, number) && !numbers.contains(&number)
+    };
+    // A sprite that has gone may be one that has come, with another picture or in another place.
+    for &(from, gone) in &departures {
+        for &(to, come) in &arrivals {
+            let is_similar = gone.picture() == come.picture() || gone.position == come.position;
+            if is_similar && !(is_edited_in_place(from) && is_edited_in_place(to)) {
+                return None;
+            }
+        }
+    }
+    let unmatched = departures.iter().chain(&arrivals).map(|&(number, _)| number);
+    numbers.extend(Vec::from_iter(unmatched.filter(|&number| !is_edited_in_place(number))));
+    numbers.sort_unstable();
+    numbers.dedup();
+    Some(Renumbering { numbers, ..found })
 }
 
-impl Renumbering {
-    /// Sprites that have both come and gone may as well have been edited, so that is no renumbering.
-    fn find(change: Change<Sprites>) -> Option<Renumbering> {
-        let departures = change.base.shown_unlike(change.theirs);
-        let mut arrivals = change.theirs.shown_unlike(change.base);
-        let mut numbers = Vec::from_iter(departures.iter().chain(&arrivals).map(|it| it.0));
-        numbers.sort_unstable();
-        numbers.dedup();
-        let mut moves = Vec::new();
-        for &(from, sprite) in &departures {
-            if let Some(index) = arrivals.iter().position(|(_, it)| it.looks_like(sprite)) {
-                moves.push((from, arrivals.remove(index).0));
-            }
-        }
-        let is_sure = !moves.is_empty() && (arrivals.is_empty() || moves.len() == departures.len());
-        is_sure.then_some(Renumbering { moves, numbers })
-    }
-
-    /// Whether no parent moves, and each child that does is sure to stay above its parent.
-    fn keeps_links(&self, sprites: &Sprites) -> bool {
-        let mut links = sprites.iter().filter_map(|(child, it)| Some((child, it.parent()?)));
-        links.all(|(child, parent)| {
-            let is_involved = self.numbers.contains(&child) || self.numbers.contains(&parent);
-            !is_involved || parent < self.numbers[0]
-        })
-    }
-
-    /// The numbers to which nothing moves get what they have in `theirs`.
-    fn apply(&self, sprites: &mut Sprites, theirs: &Sprites) {
-        let before = sprites.clone();
-        for &number in &self.numbers {
-            let origin = self.moves.iter().find(|&&(_, to)| to == number);
-            match origin.map_or(theirs.get(number), |&(from, _)| before.get(from)) {
-                Some(sprite) => {
-                    sprites.create(number, sprite.clone());
-                    sprites.set_parent(number, sprite.parent());
-                }
-                None => sprites.free(number),
-            }
-        }
-    }
+/// Whether a pool has handed a number out in only one of the two set-ups.
+pub(super) fn is_other_sprite(change: Change<Sprites>, number: usize) -> bool {
+    let Change { base, theirs } = change;
+    base.shows(number) != theirs.shows(number)
+        && base.generations[number] != theirs.generations[number]
 }
 
 impl Sprites {
@@ -64,36 +55,86 @@ impl Sprites {
         report: &mut Report,
     ) -> Result<Sprites, Clash> {
         let mut base = change.base.clone();
-        if let Some(renumbering) = Renumbering::find(change)
-            && renumbering.numbers.iter().any(|&number| self.get(number) != base.get(number))
-            && renumbering.numbers.iter().all(|&number| self.has_only_adjusted(number, &base))
-            && [&*self, change.base, change.theirs].iter().all(|it| renumbering.keeps_links(it))
+        if let Some(mut renumbering) = find_renumbering(change)
+            && [&*self, change.base, change.theirs].iter().all(|it| it.keeps_links(&renumbering))
         {
-            renumbering.apply(self, change.theirs);
-            renumbering.apply(&mut base, change.theirs);
             for &number in &renumbering.numbers {
+                if renumbering.destination(number).is_none() && self.shows_its_own(number, &base) {
+                    return Err(Clash::SpriteInUse(number));
+                }
+                if !self.has_only_adjusted(number, &base) {
+                    renumbering.retired.push(number);
+                }
+                renumbering.is_in_play |= self.get(number) != base.get(number);
                 report.add(Part::Sprite(number), Effect { has_changed: true, has_kept: false });
             }
-            let rows = renumbering.numbers;
-            report.moved.push(MovedRows { table: Table::Sprites, rows, is_reordering: false });
+            self.renumber(&renumbering, change.theirs);
+            base.renumber(&renumbering, change.theirs);
+            report.renumbered.push(renumbering);
         }
         self.check_numbering(Change::new(&base, change.theirs))?;
         Ok(base)
     }
 
-    /// A game that has hidden, cleared or remade a sprite has most likely noted that by its number.
+    /// Whether no parent moves, and each child that does stays above its parent.
+    fn keeps_links(&self, renumbering: &Renumbering) -> bool {
+        let mut links = self.iter().filter_map(|(child, it)| Some((child, it.parent()?)));
+        links.all(|(child, parent)| {
+            !renumbering.numbers.contains(&parent)
+                && renumbering.destination(child).is_none_or(|child| parent < child)
+        })
+    }
+
+    /// The numbers to which nothing moves get what they have in `theirs`.
+    fn renumber(&mut self, renumbering: &Renumbering, theirs: &Sprites) {
+        let before = self.clone();
+        for &number in &renumbering.numbers {
+            match renumbering.origin(number) {
+                Some(origin) => self.copy_sprite(number, &before, origin),
+                None => self.copy_sprite(number, theirs, number),
+            }
+        }
+    }
+
+    pub(super) fn copy_sprite(&mut self, number: usize, source: &Sprites, source_number: usize) {
+        match source.get(source_number) {
+            Some(sprite) => {
+                self.create(number, sprite.clone());
+                self.set_parent(number, sprite.parent());
+            }
+            None => self.free(number),
+        }
+        self.generations[number] = source.generations[source_number];
+    }
+
+    fn shows(&self, number: usize) -> bool {
+        self.get(number).is_some_and(|sprite| sprite.visible)
+    }
+
+    /// Whether a sprite has been made with this number since the sprites were as `earlier` is.
+    pub fn has_remade(&self, number: usize, earlier: &Sprites) -> bool {
+        self.generations[number] != earlier.generations[number]
+    }
+
+    /// Whether the game shows a sprite with this number that it has made itself.
+    pub(super) fn shows_its_own(&self, number: usize, base: &Sprites) -> bool {
+        self.has_remade(number, base) && self.shows(number)
+    }
+
     fn has_only_adjusted(&self, number: usize, base: &Sprites) -> bool {
         let shows_as_before = match (self.get(number), base.get(number)) {
             (Some(ours), Some(base)) => !ours.writes.since(base.writes).has(Property::Visibility),
             (ours, base) => ours.is_none() && base.is_none(),
         };
-        shows_as_before && self.generations[number] == base.generations[number]
+        shows_as_before && !self.has_remade(number, base)
     }
 
     /// Refuses an edit that moves sprites to other numbers, as a larger pool does, if the game has
     /// changed or cleared one of them. Its changes would end up on other sprites.
     fn check_numbering(&self, change: Change<Sprites>) -> Result<(), Clash> {
-        let departures = change.base.unlike(change.theirs);
+        let mut departures = change.base.unlike(change.theirs);
+        // A pool's spare sprites are all alike, so one that is handed out has not moved to another.
+        departures.retain(|&(number, sprite)| sprite.visible || !is_other_sprite(change, number));
         let arrivals = change.theirs.unlike(change.base);
         let has_stayed = |(_, sprite): &(usize, &Sprite)| {
             !arrivals.iter().any(|(_, arrival)| arrival.looks_like(sprite))

@@ -4,7 +4,6 @@ use foldhash::HashSet;
 
 use crate::basic::tree::{Name, Program};
 use crate::basic::{SLOTS, Vm};
-use crate::chips::sprites::SPRITE_COUNT;
 use crate::live::text::subscripts::{Access, Role, Source, accesses, sources};
 use crate::live::text::variables::{Variable, is_stepped};
 use crate::merge::{Change, Clash, MovedRows, Part, Report, Table};
@@ -52,9 +51,6 @@ impl Check<'_> {
         for moved in moved {
             for access in accesses.iter().filter(|it| it.table == moved.table) {
                 self.subscripts(access, moved)?;
-            }
-            if moved.table == Table::Sprites {
-                self.notes_on_sprites(&accesses, &moved.rows)?;
             }
         }
         Ok(())
@@ -132,27 +128,6 @@ impl Check<'_> {
             // What the game counts up, such as the step of an animation, goes through any order.
             if picks_moved_row && !(moved.is_reordering && is_stepped(self.new, variable)) {
                 return Err(Clash::NumberHeld(self.name(variable)));
-            }
-        }
-        Ok(())
-    }
-
-    /// Renumbered sprites take their properties along, but not what arrays say about them.
-    fn notes_on_sprites(&self, accesses: &[Access], numbers: &[usize]) -> Result<(), Clash> {
-        let of_sprites = accesses.iter().filter(|it| it.table == Table::Sprites);
-        let scopes: HashSet<_> = of_sprites.map(|it| it.scope).collect();
-        let mut seen = HashSet::default();
-        for access in accesses.iter().filter(|it| scopes.contains(&it.scope)) {
-            let Table::Array(name) = &access.table else { continue };
-            let Some(array) = self.global(name).filter(|&it| seen.insert(it)) else { continue };
-            // In an array of another length, there is no telling which element goes with which sprite.
-            let length = self.numbers(self.set_up.base, array).len();
-            let is_about_them = |index: usize| match length {
-                SPRITE_COUNT => numbers.contains(&index),
-                _ => index < length,
-            };
-            if self.put_by_game(array).into_iter().any(|(index, _)| is_about_them(index)) {
-                return Err(Clash::Renumbered(Part::Sprite(numbers[0])));
             }
         }
         Ok(())

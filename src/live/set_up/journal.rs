@@ -17,7 +17,7 @@ use crate::live::revision::Revisions;
 use crate::live::text::landmarks::{self, Purpose};
 use crate::machine::Machine;
 
-/// Beyond this many, the oldest stretch is forgotten. The first, which is start-up, never is.
+/// Beyond this many, a stretch is forgotten. The first, which is start-up, never is.
 const MOST_STRETCHES: usize = 16;
 /// A loading statement that runs in this many passes in a row is part of play.
 const REGULAR_PASSES: u32 = 3;
@@ -208,10 +208,13 @@ impl Journal {
         if let End::AtLoop(outer) = &stretch.route.end {
             self.stretches.retain(|older| older.has_loads || !older.route.lies_within(outer));
         }
-        self.stretches.push(Rc::new(stretch));
-        if self.stretches.len() > MOST_STRETCHES {
-            self.stretches.remove(1);
+        if self.stretches.len() >= MOST_STRETCHES {
+            // Play makes many small calls, which must not push out the loading of the level.
+            let is_small = |older: &Rc<Stretch>| older.route.is_call;
+            let oldest = self.stretches.iter().position(is_small).unwrap_or(1);
+            self.stretches.remove(oldest);
         }
+        self.stretches.push(Rc::new(stretch));
     }
 
     /// Must come before anything but a frame changes the machine.

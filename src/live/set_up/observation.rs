@@ -8,6 +8,7 @@ use super::stretch::{End, Route, SharedMachine, Sighting, Start};
 use crate::basic::tree::Action;
 use crate::basic::{Coverage, Probes, Region, SLOTS, StatementId};
 use crate::builtins::{DrawTape, Draws};
+use crate::chips::sprites::SPRITE_COUNT;
 use crate::live::task::pause;
 use crate::live::text::landmarks::draws_random_numbers;
 use crate::machine::Machine;
@@ -135,12 +136,17 @@ pub fn stop_recording(machine: &mut Machine) -> (Coverage, Rc<Draws>) {
 }
 
 impl Observation {
-    /// What the stretch has changed. `None` if that is too much to tell, as after XSCREEN.
-    pub fn changed_parts(&self) -> Option<Vec<Part>> {
+    /// What the stretch has changed, but of sprites only those that it has made anew. `None` if that is
+    /// too much to tell, as after XSCREEN.
+    pub fn remade_parts(&self) -> Option<Vec<Part>> {
         let [start, end] = [&self.start, &self.end].map(|it| &it.machine);
         let mut report = Report::default();
         let hardware = Change::new(&start.hardware, &end.hardware);
         start.hardware.clone().merge(hardware, &mut report).ok()?;
+        let screens = || end.hardware.video.screens.iter().zip(&start.hardware.video.screens);
+        let is_remade = |number| screens().any(|(a, b)| a.sprites.has_remade(number, &b.sprites));
+        report.changed.retain(|part| !matches!(part, Part::Sprite(_)));
+        report.changed.extend((0..SPRITE_COUNT).filter(|&it| is_remade(it)).map(Part::Sprite));
         let variables = end.vm.differences_from(&start.vm).into_iter();
         Some(variables.map(|it| Part::Variable(it.name)).chain(report.changed).collect())
     }

@@ -133,7 +133,7 @@ impl Rebased {
         self.change().map_or(Ok(Report::default()), |change| patcher.merge(old, patched, change))
     }
 
-    /// Gives `None` if the new text has no such place.
+    /// Gives `None` if the stretch cannot be run again, as when the new text has no such place.
     fn new_start<'a>(
         &mut self,
         stretch: &'a Stretch,
@@ -150,11 +150,17 @@ impl Rebased {
             patch_paused(old, &revisions, patcher)
         };
         let Some(mut machine) = machine else { return Ok(None) };
-        let has_other_code = patcher.may_affect([old, &base.end.machine], &base.coverage)?;
-        let Report { changed, kept, .. } = self.merge_into(old, &mut machine, patcher)?;
+        let ends = [old, &base.end.machine];
+        let has_other_code =
+            patcher.changes_code(ends, &base.coverage)? || patcher.changes_data(ends);
+        let Report { changed, kept, .. } = match self.merge_into(old, &mut machine, patcher) {
+            // Such a call is made in the middle of a pass, where locals hold numbers for a moment.
+            Err(Refusal::Clash(_)) if stretch.route.is_call => return Ok(None),
+            merged => merged?,
+        };
         self.kept.extend(kept);
         if !self.kept.is_empty() {
-            let remade = base.changed_parts();
+            let remade = base.remade_parts();
             self.kept.retain(|part| remade.as_ref().is_some_and(|it| !it.contains(part)));
         }
         Ok(Some(NewStart { machine, changed, has_other_code, stretch, base }))
@@ -278,7 +284,10 @@ impl Rebased {
 
     fn note_missed(&mut self, base: &Observation, patcher: &mut Patcher) -> Result<(), Refusal> {
         let ends = [&base.start.machine, &base.end.machine];
-        if self.missed.is_none() && patcher.may_affect(ends, &base.coverage)? {
+        let has_other_data = patcher.changes_data(ends) && base.has_run(loads);
+        if self.missed.is_none()
+            && (has_other_data || patcher.changes_code(ends, &base.coverage)?)
+        {
             self.missed = Some(location(&base.start.machine.vm));
         }
         Ok(())

@@ -4,6 +4,7 @@ pub mod constants;
 pub mod flow;
 pub mod landmarks;
 mod latches;
+pub mod rearranging;
 pub mod spelling;
 pub mod structure;
 pub mod subscripts;

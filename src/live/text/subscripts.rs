@@ -6,7 +6,9 @@ use super::flow::{Place, arguments_for, invocations, name_of};
 use super::landmarks::is_wait;
 use super::structure::{LoopKind, branch_around, loops, loops_around, starts_section};
 use super::variables::{Variable, grown_array, mentioned, nodes, statements, stores};
-use crate::basic::tree::{Action, Expr, Invocation, MAIN, Name, Operator, Program, Term};
+use crate::basic::tree::{
+    Action, Expr, Invocation, MAIN, Name, Operator, Program, Term, VariableId,
+};
 use crate::merge::Table;
 
 /// The builtins that begin with SP, but whose first argument is no sprite.
@@ -20,6 +22,13 @@ pub struct Access<'a> {
     pub table: Table,
     /// The first picks the record. There is none for PUSH.
     pub subscripts: &'a [Expr],
+}
+
+impl Access<'_> {
+    /// The variable that picks the record, if nothing else does.
+    pub fn row_variable(&self) -> Option<VariableId> {
+        self.subscripts.first()?.variable()
+    }
 }
 
 pub fn accesses(program: &Program) -> Vec<Access<'_>> {
@@ -63,8 +72,9 @@ fn names_sprite(program: &Program, invocation: &Invocation) -> bool {
 /// subscripted with the same variable, or are all pushed on to.
 pub fn tables(program: &Program) -> Vec<HashSet<Name>> {
     let mut tables: HashMap<_, HashSet<Name>> = HashMap::default();
-    for Access { scope, table, subscripts, .. } in accesses(program) {
-        let row = subscripts.first().and_then(Expr::variable);
+    for access in accesses(program) {
+        let row = access.row_variable();
+        let Access { scope, table, subscripts, .. } = access;
         if let Table::Array(name) = table
             && (row.is_some() || subscripts.is_empty())
         {

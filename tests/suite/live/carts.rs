@@ -3,7 +3,7 @@
 use egao::cart::{Cart, bundled};
 use egao::chips::controls::A;
 use egao::chips::input::Input;
-use egao::live::{Applied, Clash, Part, Refusal};
+use egao::live::{Applied, Clash, Refusal};
 use egao::machine::{Machine, Setup};
 use egao::replay::{Placement, Timeline};
 
@@ -15,7 +15,7 @@ fn played(name: &str, frames: u64) -> (Cart, Timeline) {
     (cart, timeline)
 }
 
-fn play(timeline: &mut Timeline, frames: u64) {
+pub fn play(timeline: &mut Timeline, frames: u64) {
     for _ in 0..frames {
         let buttons = if timeline.frame() % 30 == 29 { A } else { 0 };
         timeline.step(&Input { buttons, ..Input::default() });
@@ -23,7 +23,7 @@ fn play(timeline: &mut Timeline, frames: u64) {
     assert!(timeline.machine().is_running(), "{:?}", timeline.machine().status());
 }
 
-fn edit(
+pub fn edit(
     cart: &Cart,
     timeline: &mut Timeline,
     [file, old, new]: [&str; 3],
@@ -72,36 +72,6 @@ fn a_change_that_would_renumber_live_objects_is_refused() {
             "{name}: {outcome:?}"
         );
     }
-}
-
-/// The places of the platformer's snails, in the order of their numbers.
-fn snails(timeline: &Timeline) -> Vec<[f64; 2]> {
-    let first: usize = crate::programs::value(timeline.machine(), "SNAIL+1").parse().unwrap();
-    let sprites = timeline.machine().hardware.video.screens[0].sprites.iter();
-    let alive = sprites.filter(|(number, it)| (first..first + 12).contains(number) && it.visible);
-    alive.map(|(_, sprite)| sprite.position).collect()
-}
-
-#[test]
-fn an_enemy_is_deleted_from_a_running_level_and_the_others_walk_on() {
-    let (cart, mut timeline) = played("platformer", 400);
-    let before = snails(&timeline);
-    let snail =
-        r#"<object id="4" name="snail" type="snail" x="592" y="272" width="16" height="16"/>"#;
-    let applied = edit(&cart, &mut timeline, ["maps/level1.tmx", snail, ""]).unwrap();
-    assert!(applied.missed.is_none(), "{applied:?}");
-    assert_eq!(snails(&timeline), before[1..]);
-    play(&mut timeline, 200);
-}
-
-#[test]
-fn an_enemy_that_has_walked_is_not_half_moved() {
-    let (cart, mut timeline) = played("platformer", 400);
-    let before = snails(&timeline);
-    let change = ["maps/level1.tmx", r#"x="592" y="272""#, r#"x="640" y="176""#];
-    let applied = edit(&cart, &mut timeline, change).unwrap();
-    assert!(matches!(applied.kept[..], [Part::Sprite(_)]), "{applied:?}");
-    assert_eq!(snails(&timeline), before);
 }
 
 #[test]

@@ -2,7 +2,9 @@
 
 mod carts;
 mod generated_games;
+mod generated_tables;
 mod hardware;
+mod map_objects;
 mod meanings;
 mod passes;
 mod position;

@@ -64,6 +64,51 @@ fn no_column_takes_an_edit_after_the_game_has_shifted_the_rows() {
     game(queue, "A=SHIFT(Q)", "BEEP").edit("Q,10", "Q,99").expect("Q[0]==10");
 }
 
+#[test]
+fn what_the_game_has_pushed_stays_after_what_set_up_pushes() {
+    let played = |always| game("DIM B[0]:PUSH B,1:PUSH B,2", "PUSH B,77:LAST=2", always);
+    played("BEEP").edit("B,2", "B,2:PUSH B,3").expect("LEN(B)==4 && B[2]==3 && B[3]==77");
+    played("BEEP").edit(":PUSH B,2", "").expect("LEN(B)==2 && B[1]==77");
+    assert_eq!(clash(played("?B[LAST]"), "B,2", "B,2:PUSH B,3"), Clash::NumberHeld("LAST".into()));
+}
+
+const SCORES: &str = "DIM S[4],N$[4]\nFOR I=0 TO 3:READ N$[I],S[I]:NEXT\n\
+    DATA \"A\",100,\"B\",100,\"C\",50,\"D\",10\nDEF RANK LIST:RSORT LIST:END";
+
+#[test]
+fn an_edit_is_kept_from_a_row_that_an_equal_one_may_have_displaced() {
+    for once in [
+        "S[2]=999:RANK S:N$[1]=\"A\"",
+        "SWAP S[0],S[1]:SWAP N$[0],N$[1]",
+        "FOR J=2 TO 1 STEP -1:S[J]=S[J-1]:N$[J]=N$[J-1]:NEXT:S[0]=999",
+        "COPY S,1,S,0,2:COPY N$,1,N$,0,2:S[0]=999",
+    ] {
+        let mut game = game(SCORES, once, "BEEP");
+        let applied = game.try_edit("\"B\",100", "\"B\",80").unwrap();
+        assert_eq!(applied.kept, super::variables(&["S"]), "{once}");
+        game.expect("S[1]==100").edit("\"D\",10", "\"D\",20").expect("S[3]==20");
+    }
+}
+
+#[test]
+fn a_board_on_which_pieces_have_moved_takes_edits_to_its_other_cells() {
+    let mut board = game("DIM M[6]:COPY M,@M\n@M:DATA 1,2,0,0,0,1", "SWAP M[1],M[2]", "BEEP");
+    board.edit("0,0,1", "0,1,0").expect("M[2]==2 && M[4]==1 && M[5]==0");
+}
+
+#[test]
+fn arrays_that_the_game_has_exchanged_take_no_edit() {
+    let set_up = "DIM A[2],B[2],T[0]:A[0]=1:B[0]=1";
+    for exchange in ["SWAP A,B", "T=A:A=B:B=T"] {
+        let mut swapped = game(set_up, exchange, "BEEP");
+        assert_eq!(swapped.try_edit("A[0]=1", "A[0]=5").unwrap().kept, super::variables(&["A"]));
+        swapped.expect("A[0]==1 && B[0]==1");
+        game(set_up, &format!("IF NEVER THEN {exchange}"), "BEEP")
+            .edit("A[0]=1", "A[0]=5")
+            .expect("A[0]==5");
+    }
+}
+
 const SLOTS: &str = "DIM X[4],Y[4]\nPUT 0,10,11:PUT 1,20,21\nDEF PUT K,A,B:X[K]=A:Y[K]=B:END";
 
 #[test]
@@ -79,7 +124,7 @@ fn a_table_cannot_take_a_new_count_from_both_the_edit_and_the_game() {
 }
 
 #[test]
-fn a_count_of_what_is_left_takes_in_what_the_edit_adds() {
+fn a_count_of_what_is_left_takes_in_what_the_edit_adds_and_removes() {
     let set_up =
         "DIM M[4]:COINS=0\nFOR I=0 TO 3:READ M[I]:IF M[I] THEN INC COINS\nNEXT\nDATA 7,7,0,0";
     let played = || game(set_up, "M[0]=0:DEC COINS", "BEEP");
@@ -88,7 +133,10 @@ fn a_count_of_what_is_left_takes_in_what_the_edit_adds() {
         .expect("COINS==2")
         .edit("7,0,7", "7,7,7")
         .expect("COINS==3");
-    assert_eq!(clash(played(), "7,7,0,0", "7,0,0,0"), Clash::CountChanged("COINS".into()));
+    played().edit("7,7,0,0", "7,0,0,0").expect("COINS==0");
+    played().edit("7,7,0,0", "0,7,0,0").expect("COINS==1");
+    let unexplained = game(set_up, "DEC COINS", "BEEP");
+    assert_eq!(clash(unexplained, "7,7,0,0", "7,0,0,0"), Clash::CountChanged("COINS".into()));
 }
 
 const POOL: &str = "FOR I=0 TO 1:SPSET I,1:SPHIDE I:SPHOME I,4,4:NEXT\n\
@@ -105,7 +153,7 @@ fn a_sprite_that_is_handed_out_again_keeps_what_it_was_given_then() {
     pool.expect("SPVAR(0,0)==3 && SPVAR(1,0)==7 && SIZE==1 && HOME==8");
 }
 
-const WALKERS: &str = "DIM HP[9]\nDATA 3, 10,20,30\nREAD N\n\
+const WALKERS: &str = "DIM HP[9],AMMO[9]\nDATA 3, 10,20,30\nREAD N\n\
     FOR S=0 TO N-1:READ X:SPSET S,1:SPOFS S,X,X:SPVAR S,0,S:HP[S]=2:NEXT";
 
 #[test]
@@ -123,11 +171,21 @@ fn renumbered_sprites_take_along_what_the_game_has_done_to_them() {
 }
 
 #[test]
+fn renumbered_sprites_take_along_their_rows_of_arrays() {
+    for once in ["DEC HP[1]", "DEC HP[1]:SPOFS 1,25,20", "DEC HP[1]:SPHIDE 1", "DEC HP[1]:SPCLR 1"]
+    {
+        let played = || game(WALKERS, once, "BEEP");
+        played().edit("3, 10,20,30", "2, 20,30").expect("HP[0]==1 && HP[1]==2 && HP[2]==0");
+        played().edit("3, 10,", "4, 5,10,").expect("HP[1]==2 && HP[2]==1 && HP[3]==2");
+    }
+}
+
+#[test]
 fn sprites_are_not_renumbered_if_the_game_knows_them_by_number() {
     for (once, always) in [
         ("SPHIDE 1", "BEEP"),
         ("SPLINK 2,1", "BEEP"),
-        ("DEC HP[1]", "BEEP"),
+        ("DEC AMMO[1]", "BEEP"),
         ("HELD=1", "SPROT HELD,0"),
     ] {
         clash(game(WALKERS, &format!("SPOFS 1,25,20:{once}"), always), "3, 10,20,30", "2, 20,30");

@@ -192,3 +192,23 @@ fn a_png_is_reloaded_into_its_page() {
     assert!(rig.logged("Not applied: set-up now fails").contains("sheet.png"));
     assert_eq!(rig.picture().pixels[0], 0x0000FF);
 }
+
+#[test]
+fn what_the_edited_game_prints_as_it_catches_up_is_printed_once() {
+    let text = |value: u32| {
+        format!(
+            "V={value}\nWHILE 1\nIF V!=SEEN THEN ?\"SAW\";V:SEEN=V\n?\"AT\";MAINCNT\nVSYNC\nWEND"
+        )
+    };
+    for value in [1, 2] {
+        let mut rig = Rig::program(&text(1));
+        rig.ticks(3);
+        // On this slow a computer, a merge takes several frames.
+        rig.platform.clock_step.set(std::time::Duration::from_millis(7));
+        rig.write("game.prg", text(value) + "\n'SAVED");
+        rig.logged("Applied");
+        rig.ticks(3);
+        let printed = rig.platform.printed.borrow();
+        assert_eq!(printed.matches(&format!("SAW{value}")).count(), 1, "{printed}");
+    }
+}

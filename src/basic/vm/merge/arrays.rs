@@ -1,13 +1,10 @@
 //! Merges arrays. Several variables may share one, so each array is merged once and in place.
 
-use std::cell::LazyCell;
-
 use foldhash::{HashMap, HashSet};
 
-use super::tables::{Columns, Plan, row_length};
-use super::values::{Heaps, Held, Resolution, Versions};
+use super::tables::{Columns, Plan, Resolution};
+use super::values::{Heaps, Held, Versions};
 use super::{Binding, Rules};
-use crate::basic::tree::Name;
 use crate::basic::value::Value;
 use crate::merge::{Clash, Effect, Part, Report};
 
@@ -18,7 +15,7 @@ pub(super) struct Partners {
 }
 
 /// One array in the three machines.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Arrays {
     pub base: Value,
     pub theirs: Value,
@@ -60,7 +57,7 @@ pub(super) fn merge_contents(
     for (name, arrays, plan) in plans {
         let effect = match plan {
             Plan::Keep => Effect { has_changed: false, has_kept: true },
-            Plan::Merge { whole_rows } => merge_elements(heaps, name, arrays, &whole_rows, rules)?,
+            Plan::Merge { whole_rows } => merge_elements(heaps, arrays, &whole_rows)?,
         };
         report.add(Part::Variable(name.clone()), effect);
     }
@@ -106,41 +103,44 @@ fn count_differences(a: Held, b: Held) -> usize {
 
 fn merge_elements(
     heaps: &mut Heaps,
-    name: &Name,
     arrays: Arrays,
     whole_rows: &HashMap<usize, Resolution>,
-    rules: &dyn Rules,
 ) -> Result<Effect, Clash> {
     let base = heaps.in_base(arrays.base);
     let theirs = heaps.in_theirs(arrays.theirs);
     let ours = heaps.in_ours(arrays.ours);
     let mut effect = Effect::default();
     if base.sizes() != theirs.sizes() {
-        let can_resize = ours.sizes() == base.sizes()
-            && (theirs.sizes().len() == base.sizes().len() || ours == base);
+        let has_same_rank = theirs.sizes().len() == base.sizes().len();
+        let can_resize = ours == base
+            || has_same_rank && (ours.sizes() == base.sizes() || ours.has_grown_from(base));
         if ours != theirs && effect.take_if(can_resize) {
             resize(heaps, arrays, &mut effect)?;
         }
         return Ok(effect);
     }
-    let resolution = LazyCell::new(|| rules.resolve(name));
-    let count = ours.elements().len();
-    let row_length = row_length(base);
-    for (index, (base, theirs)) in base.elements().zip(theirs.elements()).enumerate().take(count) {
-        let ours = heaps.ours.array(arrays.ours).items()[index];
-        let versions = Versions { base: Some(base.value), theirs: theirs.value, ours };
+    let row_length = base.row_length();
+    for (index, (base, theirs)) in base.elements().zip(theirs.elements()).enumerate() {
+        if base == theirs {
+            continue;
+        }
         let of_row = whole_rows.get(&(index / row_length)).copied();
-        let resolve = || of_row.unwrap_or_else(|| *resolution);
-        if of_row == Some(Resolution::KeepOurs) {
+        let ours = heaps.ours.array(arrays.ours).items().get(index).copied();
+        let Some(ours) = ours.filter(|_| of_row != Some(Resolution::KeepOurs)) else {
             effect.has_kept = true;
-        } else if let Some(item) = heaps.merge(name, versions, resolve, &mut effect)? {
+            continue;
+        };
+        let versions = Versions { base: Some(base.value), theirs: theirs.value, ours };
+        let overrides_game = || of_row == Some(Resolution::TakeTheirs);
+        if let Some(item) = heaps.merge(versions, overrides_game, &mut effect)? {
             heaps.ours.store(arrays.ours, index, item);
         }
     }
     Ok(effect)
 }
 
-/// Gives our array their sizes and elements. What the game has changed stays at its subscripts.
+/// Gives our array their sizes and elements. What the game has changed stays at its subscripts, and
+/// what it has pushed stays at the end.
 fn resize(heaps: &mut Heaps, arrays: Arrays, effect: &mut Effect) -> Result<(), Clash> {
     let base = heaps.in_base(arrays.base);
     let theirs = heaps.in_theirs(arrays.theirs);
@@ -157,7 +157,11 @@ fn resize(heaps: &mut Heaps, arrays: Arrays, effect: &mut Effect) -> Result<(), 
             None => items.push(heaps.copy(their_item.value)?),
         }
     }
-    heaps.ours.reshape(arrays.ours, theirs.sizes()).map_err(|_| Clash::OutOfMemory)?;
+    let pushed = heaps.ours.array(arrays.ours).items()[base.elements().len()..].to_vec();
+    let mut sizes = theirs.sizes().to_vec();
+    sizes[0] += pushed.len() as u32;
+    items.extend(pushed.into_iter().map(|item| heaps.ours.retain(item)));
+    heaps.ours.reshape(arrays.ours, &sizes).map_err(|_| Clash::OutOfMemory)?;
     for (index, item) in items.into_iter().enumerate() {
         heaps.ours.store(arrays.ours, index, item);
     }

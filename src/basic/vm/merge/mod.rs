@@ -1,6 +1,7 @@
 //! Merges a change to set-up into the variables, which are paired by name.
 
 mod arrays;
+mod rows;
 mod tables;
 mod values;
 
@@ -9,7 +10,6 @@ use std::rc::Rc;
 
 use foldhash::HashSet;
 
-pub use self::values::Resolution;
 use self::values::{Heaps, Held, Versions};
 use super::relocate::fits;
 use super::{Link, Vm};
@@ -35,8 +35,10 @@ pub trait Rules {
     fn is_reserved(&self, variable: &VariableName) -> bool;
     /// Whether a variable takes its new value, even if the game has changed it.
     fn is_overridden(&self, variable: &VariableName) -> bool;
-    /// What becomes of any other variable, or element, that both the edit and the game have changed.
-    fn resolve(&self, name: &Name) -> Resolution;
+    /// Whether the program can move an array's rows to other subscripts, as SORT does.
+    fn may_move_rows(&self, name: &Name) -> bool;
+    /// Whether the program can exchange a variable's array for another's, as SWAP does.
+    fn may_exchange(&self, name: &Name) -> bool;
     /// Whether two arrays are columns of one table.
     fn are_columns(&self, a: &Name, b: &Name) -> bool;
 }
@@ -91,12 +93,7 @@ impl Vm {
             let new_value = if binding.values.has_array() {
                 arrays.rebind(&mut heaps, binding, rules, &mut effect)?
             } else {
-                let name = &binding.name;
-                let resolve = || match rules.is_overridden(name) {
-                    true => Resolution::TakeTheirs,
-                    false => rules.resolve(&name.name),
-                };
-                heaps.merge(&name.name, binding.values, resolve, &mut effect)?
+                heaps.merge(binding.values, || rules.is_overridden(&binding.name), &mut effect)?
             };
             new_values.extend(new_value.map(|value| (binding, value)));
             report.add(Part::Variable(binding.name.name.clone()), effect);
@@ -156,6 +153,26 @@ impl Vm {
 
     /// What a global or a pending call's local holds, if that is a number or an array of numbers.
     pub fn numbers_in(&self, variable: &VariableName) -> Option<Vec<f64>> {
+        let value = self.value_of(variable)?;
+        match value.ty() {
+            Type::IntArray | Type::RealArray => Some(self.heap().array(value).numbers().collect()),
+            _ => Some(vec![value.to_real()?]),
+        }
+    }
+
+    /// Replaces one of the numbers that [`numbers_in`](Self::numbers_in) gives for a global.
+    pub fn replace_number(&mut self, global: &VariableName, index: usize, number: f64) {
+        let Some(value) = self.value_of(global) else { return };
+        if value.is_array() {
+            let ty = self.heap().array(value).items()[index].ty();
+            self.memory.heap.store(value, index, Value::number_as(ty, number));
+        } else {
+            let place = self.code.program(global.slot).globals.by_name[&global.name];
+            self.memory.globals[global.slot][place] = Value::number_as(value.ty(), number);
+        }
+    }
+
+    fn value_of(&self, variable: &VariableName) -> Option<Value> {
         let VariableName { slot, routine, name } = variable;
         let variables = if routine.is_some() {
             let mut calls = self.calls().into_iter();
@@ -164,11 +181,7 @@ impl Vm {
         } else {
             Variables { scope: &self.program(*slot)?.globals, values: &self.memory.globals[*slot] }
         };
-        let value = variables.find(name)?;
-        match value.ty() {
-            Type::IntArray | Type::RealArray => Some(self.heap().array(value).numbers().collect()),
-            _ => Some(vec![value.to_real()?]),
-        }
+        variables.find(name)
     }
 
     /// Gives a variable a value that the caller holds. Returns whether compiled code may have

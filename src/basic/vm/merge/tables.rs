@@ -7,13 +7,23 @@ use foldhash::HashMap;
 
 use super::Rules;
 use super::arrays::Arrays;
-use super::values::{Heaps, Held, Resolution};
+use super::values::{Heaps, Held};
 use crate::basic::tree::Name;
 use crate::merge::{Change, Clash, MovedRows, Part, Report, Table, is_reordering, moved_items};
 
+/// Telling whether edited rows have stayed in place may take this many comparisons of rows.
+const MOST_COMPARISONS: usize = 1 << 20;
+
+/// What becomes of a row as a whole.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Resolution {
+    KeepOurs,
+    TakeTheirs,
+}
+
 /// What is to be done with an edited array.
 pub(super) enum Plan {
-    /// The game has moved its rows about, so the edit's subscripts mean nothing now.
+    /// The edit's subscripts may mean nothing in the array that the game has now.
     Keep,
     /// It is merged element by element, apart from these rows, which are kept or taken whole.
     Merge { whole_rows: HashMap<usize, Resolution> },
@@ -31,21 +41,36 @@ impl Columns<'_> {
         self.check_numbering(name, edited, report)?;
         let base = self.heaps.in_base(edited.base);
         let theirs = self.heaps.in_theirs(edited.theirs);
+        let ours = self.heaps.in_ours(edited.ours);
         let mut table = self.beside(name, Some(base), theirs);
         if base.sizes() != theirs.sizes() {
             self.check_lengths(name, &table)?;
+            if ours.has_grown_from(base) {
+                let table = Table::Array(name.clone());
+                let rows = Vec::from_iter(base.row_count()..ours.row_count());
+                report.moved.push(MovedRows { table, rows, is_reordering: false });
+            }
             return Ok(Plan::Merge { whole_rows: HashMap::default() });
         }
         table.push(edited);
-        if !self.is_aligned(&table) {
+        let is_exchanged = edited.ours != edited.base && self.rules.may_exchange(name);
+        if is_exchanged || ours.sizes()[1..] != base.sizes()[1..] {
             return Ok(Plan::Keep);
         }
-        let mut whole_rows = HashMap::default();
-        if table.len() > 1 {
-            let is_edited = |&row: &usize| !cells(base, row).eq(cells(theirs, row));
-            let rows = (0..row_count(base)).filter(is_edited);
-            whole_rows.extend(rows.filter_map(|row| Some((row, self.resolve_row(&table, row)?))));
+        let rows = (0..base.row_count()).filter(|&row| !base.has_same_row(theirs, row));
+        let rows = Vec::from_iter(rows);
+        let disturbed = self.disturbed_rows(&table, base.row_count());
+        if !disturbed.is_empty() && rows.len().saturating_mul(base.row_count()) > MOST_COMPARISONS {
+            return Ok(Plan::Keep);
         }
+        let resolve = |row: usize| {
+            if may_be_displaced(base, row, &disturbed) && !self.is_known_in_place(&table, row) {
+                Some(Resolution::KeepOurs)
+            } else {
+                self.resolve_row(&table, row)
+            }
+        };
+        let whole_rows = rows.into_iter().filter_map(|row| Some((row, resolve(row)?))).collect();
         Ok(Plan::Merge { whole_rows })
     }
 
@@ -57,48 +82,67 @@ impl Columns<'_> {
     /// The other columns of an array's table.
     fn beside(&self, name: &Name, base: Option<Held>, theirs: Held) -> Vec<Arrays> {
         let is_beside = |(other_name, other): &&(Name, Arrays)| {
-            let has_as_many_rows = row_count(self.heaps.in_theirs(other.theirs))
-                == row_count(theirs)
-                || base.map(row_count) == Some(row_count(self.heaps.in_base(other.base)));
+            let has_as_many_rows = self.heaps.in_theirs(other.theirs).row_count()
+                == theirs.row_count()
+                || base.map(Held::row_count) == Some(self.in_base(other).row_count());
             other_name != name && has_as_many_rows && self.rules.are_columns(name, other_name)
         };
         self.all.iter().filter(is_beside).map(|&(_, arrays)| arrays).collect()
     }
 
     fn check_lengths(&self, name: &Name, others: &[Arrays]) -> Result<(), Clash> {
-        let is_resized_by_game = |it: &Arrays| {
-            self.heaps.in_ours(it.ours).sizes() != self.heaps.in_base(it.base).sizes()
-        };
+        let is_resized_by_game = |it: &Arrays| self.in_ours(it).sizes() != self.in_base(it).sizes();
         if others.iter().any(is_resized_by_game) {
             return Err(Clash::CountChanged(name.clone()));
         }
         Ok(())
     }
 
-    /// Whether the game has left a table's rows at their subscripts. PUSH and POP do, and SHIFT and
-    /// UNSHIFT do not. Among equal rows, there is no telling which it has used.
-    fn is_aligned(&self, table: &[Arrays]) -> bool {
-        let versions = |it: &Arrays| (self.heaps.in_ours(it.ours), self.heaps.in_base(it.base));
-        let mut resized = Vec::from_iter(table.iter().map(versions));
-        resized.retain(|(ours, base)| ours.sizes() != base.sizes());
-        let has_same_start = |(ours, base): &(Held, Held)| {
-            ours.sizes().len() == 1 && ours.elements().zip(base.elements()).all(|(a, b)| a == b)
+    /// The rows that the game has changed, if it may have done so by moving rows about.
+    fn disturbed_rows(&self, table: &[Arrays], row_count: usize) -> Vec<usize> {
+        let is_changed = |&row: &usize| {
+            table.iter().any(|it| !self.in_ours(it).has_same_row(self.in_base(it), row))
         };
-        let has_same_end = |(ours, base): &(Held, Held)| {
-            ours.elements().rev().zip(base.elements().rev()).all(|(a, b)| a == b)
+        let may_have_moved = |(name, it): &(Name, Arrays)| {
+            let (ours, base) = (self.in_ours(it), self.in_base(it));
+            let is_rebuilt = ours.sizes() != base.sizes() && !ours.has_grown_from(base);
+            table.contains(it) && ours != base && (is_rebuilt || self.rules.may_move_rows(name))
         };
-        resized.is_empty()
-            || resized.iter().all(has_same_start) && !resized.iter().all(has_same_end)
+        if self.all.iter().any(may_have_moved) {
+            (0..row_count).filter(is_changed).collect()
+        } else {
+            Vec::new()
+        }
+    }
+
+    /// Whether a row still has, in some column, a value that set-up gave to no other row.
+    fn is_known_in_place(&self, table: &[Arrays], row: usize) -> bool {
+        table.iter().any(|column| {
+            let base = self.in_base(column);
+            let is_twin = |other: usize| other != row && base.row(other).eq(base.row(row));
+            self.in_ours(column).has_same_row(base, row) && !(0..base.row_count()).any(is_twin)
+        })
+    }
+
+    fn in_base(&self, arrays: &Arrays) -> Held<'_> {
+        self.heaps.in_base(arrays.base)
+    }
+
+    fn in_ours(&self, arrays: &Arrays) -> Held<'_> {
+        self.heaps.in_ours(arrays.ours)
     }
 
     /// A record that the edit removes goes wholly. One that it adds gives way to one of the game's.
     fn resolve_row(&self, table: &[Arrays], row: usize) -> Option<Resolution> {
-        let is_blank = |array: Held| cells(array, row).all(Held::is_blank);
+        if table.len() == 1 {
+            return None;
+        }
+        let is_blank = |array: Held| array.row(row).all(Held::is_blank);
         if table.iter().all(|it| is_blank(self.heaps.in_theirs(it.theirs))) {
             return Some(Resolution::TakeTheirs);
         }
-        let is_added = table.iter().all(|it| is_blank(self.heaps.in_base(it.base)));
-        let is_in_use = !table.iter().all(|it| is_blank(self.heaps.in_ours(it.ours)));
+        let is_added = table.iter().all(|it| is_blank(self.in_base(it)));
+        let is_in_use = !table.iter().all(|it| is_blank(self.in_ours(it)));
         (is_added && is_in_use).then_some(Resolution::KeepOurs)
     }
 
@@ -133,13 +177,13 @@ impl Columns<'_> {
         }
 
         let [base_rows, their_rows] = [&base_items, &their_items]
-            .map(|it| Vec::from_iter(it.chunks(row_length(base).max(1))));
+            .map(|it| Vec::from_iter(it.chunks(base.row_length().max(1))));
         let is_blank = |row: &&[Held]| row.iter().all(|item| item.is_blank());
         let rows = moved_items(Change::new(&base_rows[..], &their_rows[..]), is_blank);
         for (other_name, other) in self.all {
             let column = self.heaps.in_base(other.base);
-            if rows.iter().any(|&row| self.has_game_changed(*other, indices(column, row)))
-                && (row_count(column) == row_count(base)
+            if rows.iter().any(|&row| self.has_game_changed(*other, column.indices(row)))
+                && (column.row_count() == base.row_count()
                     || self.rules.are_columns(name, other_name))
             {
                 return Err(Clash::Renumbered(Part::Variable(other_name.clone())));
@@ -160,19 +204,10 @@ impl Columns<'_> {
     }
 }
 
-fn row_count(array: Held) -> usize {
-    array.sizes()[0] as usize
-}
-
-pub(super) fn row_length(array: Held) -> usize {
-    array.sizes()[1..].iter().map(|&size| size as usize).product()
-}
-
-fn indices(array: Held, row: usize) -> Range<usize> {
-    let length = row_length(array);
-    row * length..(row + 1) * length
-}
-
-fn cells(array: Held<'_>, row: usize) -> impl Iterator<Item = Held<'_>> {
-    indices(array, row).filter_map(move |index| array.element(index))
+/// Whether a row, or another with the same value in this column, is among the disturbed ones. The
+/// empty cells of a board are all alike, but they are no records that could move.
+fn may_be_displaced(column: Held, row: usize, disturbed: &[usize]) -> bool {
+    let is_blank = column.row(row).all(Held::is_blank);
+    let is_twin = |other: usize| !is_blank && column.row(other).eq(column.row(row));
+    disturbed.iter().any(|&other| other == row || is_twin(other))
 }

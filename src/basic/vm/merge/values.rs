@@ -1,9 +1,10 @@
 //! Compares and copies values between the heaps of three machines.
 
+use std::ops::Range;
+
 use foldhash::HashMap;
 
 use crate::basic::heap::Heap;
-use crate::basic::tree::Name;
 use crate::basic::value::{Type, Value};
 use crate::merge::{Change, Clash, Effect};
 
@@ -17,22 +18,9 @@ pub(super) struct Versions {
 }
 
 impl Versions {
-    fn numbers(self) -> [Option<f64>; 3] {
-        [self.base, Some(self.theirs), Some(self.ours)].map(|value| value?.to_real())
-    }
-
     pub fn has_array(self) -> bool {
         self.theirs.is_array() || self.base.is_some_and(Value::is_array)
     }
-}
-
-/// What becomes of a value that both the edit and the game have changed.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Resolution {
-    KeepOurs,
-    TakeTheirs,
-    /// It counts things, such as the coins that are left. Those that the edit adds are added to it.
-    AddUp,
 }
 
 /// A value with the heap that it lives in. Strings and arrays are equal if their contents are.
@@ -51,6 +39,36 @@ impl<'a> Held<'a> {
 
     pub fn sizes(self) -> &'a [u32] {
         self.heap.array(self.value).sizes()
+    }
+
+    pub fn row_count(self) -> usize {
+        self.sizes()[0] as usize
+    }
+
+    pub fn row_length(self) -> usize {
+        self.sizes()[1..].iter().map(|&size| size as usize).product()
+    }
+
+    /// The indices of a row's elements.
+    pub fn indices(self, row: usize) -> Range<usize> {
+        let length = self.row_length();
+        row * length..(row + 1) * length
+    }
+
+    /// It is empty beyond the array's end.
+    pub fn row(self, row: usize) -> impl Iterator<Item = Held<'a>> {
+        self.indices(row).filter_map(move |index| self.element(index))
+    }
+
+    pub fn has_same_row(self, other: Held, row: usize) -> bool {
+        self.row(row).eq(other.row(row))
+    }
+
+    /// Whether it is a list that `earlier` has become by PUSH alone.
+    pub fn has_grown_from(self, earlier: Held) -> bool {
+        [self, earlier].iter().all(|list| list.sizes().len() == 1)
+            && self.row_count() > earlier.row_count()
+            && self.elements().zip(earlier.elements()).all(|(a, b)| a == b)
     }
 
     pub fn element(self, index: usize) -> Option<Held<'a>> {
@@ -111,9 +129,8 @@ impl<'a> Heaps<'a> {
     /// Merges a value as a whole. Gives the value to put in place of ours, which the caller holds.
     pub fn merge(
         &mut self,
-        name: &Name,
         versions: Versions,
-        resolve: impl FnOnce() -> Resolution,
+        overrides_game: impl FnOnce() -> bool,
         effect: &mut Effect,
     ) -> Result<Option<Value>, Clash> {
         let theirs = self.in_theirs(versions.theirs);
@@ -124,18 +141,7 @@ impl<'a> Heaps<'a> {
             return Ok(None);
         }
         let is_untouched = self.is_as_in_base(ours, versions.base);
-        let resolution = if is_untouched { Resolution::TakeTheirs } else { resolve() };
-        if resolution == Resolution::AddUp
-            && let [Some(base), Some(theirs), Some(ours)] = versions.numbers()
-        {
-            // What the edit removes may be what the game has removed already, or may not.
-            if theirs < base {
-                return Err(Clash::CountChanged(name.clone()));
-            }
-            effect.has_changed = true;
-            return Ok(Some(Value::number_as(versions.ours.ty(), ours + theirs - base)));
-        }
-        if ours != theirs && effect.take_if(resolution == Resolution::TakeTheirs) {
+        if ours != theirs && effect.take_if(is_untouched || overrides_game()) {
             self.copy(versions.theirs).map(Some)
         } else {
             Ok(None)

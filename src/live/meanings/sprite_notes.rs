@@ -1,0 +1,115 @@
+//! What a program notes about its sprites in arrays, as in `HP[S]`. If sprites get other numbers,
+//! the notes must go with them.
+
+use foldhash::HashSet;
+
+use crate::basic::tree::{Name, Program};
+use crate::basic::{SLOTS, VariableName, Vm};
+use crate::chips::sprites::SPRITE_COUNT;
+use crate::live::text::subscripts::{Access, accesses, tables};
+use crate::machine::Machine;
+use crate::merge::{Change, Clash, Effect, MovedRows, Part, Renumbering, Report, Table};
+
+/// Moves the notes of both `game` and `base`. Refuses if the game may have notes that stay behind.
+pub fn follow(
+    renumbering: &Renumbering,
+    theirs: &Machine,
+    base: &mut Vm,
+    game: &mut Vm,
+    report: &mut Report,
+) -> Result<(), Clash> {
+    let Renumbering { numbers, retired, .. } = renumbering;
+    let refusal = Err(Clash::Renumbered(Part::Sprite(numbers[0])));
+    // Each screen numbers its own sprites, and the text does not say which of them an array is about.
+    let screens = theirs.hardware.video.screens.iter();
+    let screens = screens.filter(|screen| numbers.iter().any(|&it| screen.sprites.is_used(it)));
+    let is_screen_known = screens.count() == 1;
+
+    let mut columns = Vec::new();
+    for slot in 0..SLOTS {
+        let Some(program) = theirs.vm.program(slot) else { continue };
+        let search =
+            Search { slot, program, renumbering, set_up: Change::new(base, &theirs.vm), game };
+        let Some(found) = search.columns(is_screen_known) else { return refusal };
+        columns.extend(found);
+    }
+    // A game that has hidden, cleared or remade a sprite has most likely noted that somewhere.
+    let noted: HashSet<usize> = columns.iter().flat_map(|it| game.changed_rows(base, it)).collect();
+    if !retired.iter().all(|number| noted.contains(number)) {
+        return refusal;
+    }
+    game.renumber_rows(&columns, renumbering, &theirs.vm)?;
+    base.renumber_rows(&columns, renumbering, &theirs.vm)?;
+
+    let moved = |table| MovedRows { table, rows: numbers.clone(), is_reordering: false };
+    report.moved.push(moved(Table::Sprites));
+    for VariableName { name, .. } in columns {
+        report.moved.push(moved(Table::Array(name.clone())));
+        report.add(Part::Variable(name), Effect { has_changed: true, has_kept: false });
+    }
+    Ok(())
+}
+
+/// Looks for the notes in one slot.
+struct Search<'a> {
+    slot: usize,
+    program: &'a Program,
+    renumbering: &'a Renumbering,
+    set_up: Change<'a, Vm>,
+    game: &'a Vm,
+}
+
+impl Search<'_> {
+    /// The arrays whose rows are to move with the sprites. `None` if the game has changed another
+    /// array that may be about those sprites.
+    fn columns(&self, is_screen_known: bool) -> Option<Vec<VariableName>> {
+        let Change { base, theirs } = self.set_up;
+        let Renumbering { numbers, is_in_play, .. } = self.renumbering;
+        let accesses = accesses(self.program);
+        let by_sprite = arrays_with_sprites(&accesses, |it| Some((it.scope, it.row_variable()?)));
+        let near_sprites = arrays_with_sprites(&accesses, |it| Some(it.scope));
+
+        let names = self.program.globals.variables.iter().map(|it| it.name.clone());
+        let globals = names.map(|name| VariableName { slot: self.slot, routine: None, name });
+        let (columns, others): (Vec<_>, Vec<_>) = globals.partition(|it| {
+            is_screen_known
+                && by_sprite.contains(&it.name)
+                && [theirs, self.game].iter().all(|vm| vm.has_same_shape(base, it))
+                && base.row_count(it) > numbers.last().copied()
+        });
+
+        let tables = tables(self.program);
+        let is_beside = |array: &VariableName, column: &VariableName| {
+            base.row_count(array) == base.row_count(column)
+                || tables.iter().any(|it| it.contains(&array.name) && it.contains(&column.name))
+        };
+        let may_have_notes = |array: &VariableName| {
+            let changed = self.game.changed_rows(base, array);
+            let is_near = *is_in_play && near_sprites.contains(&array.name);
+            if changed.iter().any(|row| numbers.contains(row)) {
+                is_near
+                    || by_sprite.contains(&array.name)
+                    || columns.iter().any(|column| is_beside(array, column))
+            } else {
+                // In an array of another length, there is no telling which row goes with which sprite.
+                is_near && !changed.is_empty() && base.row_count(array) != Some(SPRITE_COUNT)
+            }
+        };
+        (!others.iter().any(may_have_notes)).then_some(columns)
+    }
+}
+
+/// The arrays with an access that has the same key as some command on a sprite.
+fn arrays_with_sprites<K: Eq + std::hash::Hash>(
+    accesses: &[Access],
+    key: impl Fn(&Access) -> Option<K>,
+) -> HashSet<Name> {
+    let of_sprites = accesses.iter().filter(|it| it.table == Table::Sprites);
+    let keys: HashSet<K> = of_sprites.filter_map(&key).collect();
+    let alike = accesses.iter().filter(|it| key(it).is_some_and(|key| keys.contains(&key)));
+    let name = |access: &Access| match &access.table {
+        Table::Array(name) => Some(name.clone()),
+        Table::Sprites => None,
+    };
+    alike.filter_map(name).collect()
+}
