@@ -22,6 +22,10 @@ impl Deadline {
     pub(crate) fn has_time(&self) -> bool {
         self.platform.elapsed() < self.end
     }
+
+    pub(crate) fn later_by(&self, time: Duration) -> Deadline {
+        Deadline { end: self.end + time, ..self.clone() }
+    }
 }
 
 /// Says when ticks are due.

@@ -234,6 +234,7 @@ impl Session {
 
     /// Works on the merge that is under way, until it ends or the deadline comes.
     pub(super) fn continue_merge(&mut self, deadline: &Deadline) {
+        let mut pieces = 0;
         while self.timeline.is_editing() {
             let replaced = self.machine().hardware.files.clone();
             if let Some(outcome) = self.timeline.continue_edit() {
@@ -250,7 +251,10 @@ impl Session {
                     merge.follow_edited_game(machine);
                 }
             }
-            if !deadline.has_time() {
+            pieces += 1;
+            // The edited game must gain on the old one, which runs a frame in each tick.
+            let must_gain = pieces < 2 && self.timeline.edited_machine().is_some();
+            if !must_gain && !deadline.has_time() {
                 break;
             }
         }

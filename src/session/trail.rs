@@ -4,6 +4,7 @@
 //! the paused frame again. So the whole path follows the edit, and is what playing on will do.
 
 use std::rc::Rc;
+use std::time::Duration;
 
 use super::{Deadline, Session, Transport};
 use crate::cart::Store;
@@ -17,6 +18,8 @@ use crate::replay::{Log, Playback};
 
 /// How many frames a trail reaches each way.
 const REACH: u64 = 2 * FRAMES_A_SECOND;
+/// A paused game leaves a tick this much more time, in which a tracing may be finished.
+const EXTRA_TIME: Duration = Duration::from_millis(2);
 /// Anything that moves further than this in a frame has jumped, as a wrapped offset does.
 pub const LONGEST_MOVE: f64 = 48.0;
 
@@ -143,18 +146,12 @@ impl Path {
         for (motion, layer) in self.layers.iter_mut().zip(screen.layers.iter()) {
             motion.follow(layer.position);
         }
-        let mut point = None;
-        screen.sprites.for_each_placed(|number, sprite, place| {
-            if number == id.number {
-                point = Some(TrailPoint {
-                    frame: machine.frame(),
-                    sprite: sprite.clone(),
-                    position: place.position.map(f64::from),
-                    scrolls: self.layers.map(|motion| motion.scroll),
-                });
-            }
-        });
-        point
+        Some(TrailPoint {
+            frame: machine.frame(),
+            sprite: screen.sprites.get(id.number)?.clone(),
+            position: screen.sprites.place_of(id.number).position.map(f64::from),
+            scrolls: self.layers.map(|motion| motion.scroll),
+        })
     }
 }
 
@@ -210,6 +207,7 @@ impl Session {
             trail.traced = Some((machine.frame(), store.clone(), events));
             trail.tracing = Some(Tracing { playback, log, path });
         }
+        let deadline = deadline.later_by(EXTRA_TIME);
         trail.trace_frame();
         while trail.tracing.is_some() && deadline.has_time() {
             trail.trace_frame();

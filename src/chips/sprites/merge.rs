@@ -1,5 +1,7 @@
 //! Merges a change to set-up into the sprites.
 
+use std::rc::Rc;
+
 use super::renumbering::is_other_sprite;
 use super::{Sprite, Sprites, Template};
 use crate::chips::actor::Actor;
@@ -16,6 +18,9 @@ impl Sprites {
         let mut effect = Effect::default();
         merge_fields!(effect, self, change, [page, clip]);
         report.add(Part::Settings, effect);
+        if Rc::ptr_eq(&change.base.slots, &change.theirs.slots) {
+            return Ok(());
+        }
 
         let base = self.follow_renumbering(change, report)?;
         let change = Change::new(&base, change.theirs);
@@ -54,7 +59,7 @@ impl Sprites {
         Ok(())
     }
 
-    pub(super) fn get(&self, number: usize) -> Option<&Sprite> {
+    pub fn get(&self, number: usize) -> Option<&Sprite> {
         self.slot(number).filter(|_| self.is_used(number))
     }
 

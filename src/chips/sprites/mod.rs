@@ -211,6 +211,11 @@ impl Sprites {
         }
     }
 
+    /// Where a sprite that is in use is on its screen.
+    pub fn place_of(&self, number: usize) -> ScreenPosition {
+        ScreenPosition::of(&self.slots, number, |parent| self.place_of(parent))
+    }
+
     /// For each sprite in use, in the order of their numbers, what an inspector draws around it.
     pub fn outlines(&self) -> Vec<Outline> {
         let mut outlines = Vec::new();

@@ -3,37 +3,46 @@
 use foldhash::HashSet;
 
 use super::flow::{arguments_for, invocations, name_of};
-use super::variables::{Variable, statements};
-use crate::basic::tree::{Action, Expr, Invocation, Name, Program, Term};
+use super::variables::{Variable, statements, stores};
+use crate::basic::tree::{Action, Name, Program, Term};
 
 /// The variables whose rows some statement moves to other subscripts, or takes away.
 pub fn with_moving_rows(program: &Program) -> HashSet<Name> {
-    let is_element = |expr: &&Expr| matches!(expr.kind, Term::Index(_));
     let mut found = Vec::new();
+    // Each target with the variable from which it takes values as they are.
+    let mut copies = HashSet::default();
+    let mut computed = HashSet::default();
     for ((routine, _), action) in statements(program) {
         let behind = |expr| Variable::behind(routine, expr);
-        match action {
-            Action::Swap(first, second) => {
-                found.extend([first, second].into_iter().filter(is_element).filter_map(behind));
+        for (target, value) in stores(action) {
+            let Some(variable) = behind(target) else { continue };
+            if let (Action::Swap(..), Term::Index(_)) = (action, &target.kind) {
+                found.push(variable);
+            } else if let Some(source) = value.and_then(behind) {
+                copies.insert((variable, source));
+            } else if !matches!(action, Action::Declare(_)) {
+                computed.insert(variable);
             }
-            Action::Assign(target, value) if behind(target) == behind(value) => {
-                found.extend(behind(target));
-            }
-            _ => {}
         }
-        let calls = invocations(action).into_iter().filter(|it| moves_rows(it));
-        found.extend(calls.flat_map(|it| it.arguments.iter()).filter_map(behind));
+        for invocation in invocations(action) {
+            let whole = invocation.arguments.iter().filter(|it| it.variable().is_some());
+            let mut variables = whole.filter_map(behind);
+            match name_of(&invocation.callee) {
+                Some("SORT" | "RSORT" | "SHIFT" | "UNSHIFT" | "POP") => found.extend(variables),
+                Some("COPY") => {
+                    let target = variables.next();
+                    copies.extend(variables.filter_map(|source| Some((target?, source))));
+                }
+                _ => {}
+            }
+        }
     }
+    // Values come back to their array at once, or by way of a variable that only carries them.
+    let comes_back = |&&(array, carrier): &&(Variable, Variable)| {
+        array == carrier || copies.contains(&(carrier, array)) && !computed.contains(&carrier)
+    };
+    found.extend(copies.iter().filter(comes_back).map(|&(array, _)| array));
     names_with_arguments(program, found)
-}
-
-fn moves_rows(invocation: &Invocation) -> bool {
-    let mut variables = invocation.arguments.iter().filter_map(Expr::variable);
-    match name_of(&invocation.callee) {
-        Some("SORT" | "RSORT" | "SHIFT" | "UNSHIFT" | "POP") => true,
-        Some("COPY") => variables.next().is_some_and(|target| variables.any(|it| it == target)),
-        _ => false,
-    }
 }
 
 /// The variables that both give their values to others and take those of others, by SWAP or by `=`.

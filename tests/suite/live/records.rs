@@ -81,6 +81,8 @@ fn an_edit_is_kept_from_a_row_that_an_equal_one_may_have_displaced() {
         "S[2]=999:RANK S:N$[1]=\"A\"",
         "SWAP S[0],S[1]:SWAP N$[0],N$[1]",
         "FOR J=2 TO 1 STEP -1:S[J]=S[J-1]:N$[J]=N$[J-1]:NEXT:S[0]=999",
+        "FOR J=2 TO 1 STEP -1:Q=S[J-1]:S[J]=Q:Q$=N$[J-1]:N$[J]=Q$:NEXT:S[0]=999",
+        "DIM OLD$[0]:COPY OLD$,N$:N$[0]=OLD$[1]:N$[1]=OLD$[0]",
         "COPY S,1,S,0,2:COPY N$,1,N$,0,2:S[0]=999",
     ] {
         let mut game = game(SCORES, once, "BEEP");

@@ -90,8 +90,9 @@ impl PartialEq for Held<'_> {
         } else if a.ty() == Type::TextArray {
             self.sizes() == other.sizes() && self.elements().eq(other.elements())
         } else if a.is_array() {
-            self.sizes() == other.sizes()
-                && self.heap.array(a).items() == other.heap.array(b).items()
+            // Copies of a machine share the arrays that neither has changed.
+            let (a, b) = (self.heap.array(a).items(), other.heap.array(b).items());
+            self.sizes() == other.sizes() && (std::ptr::eq(a, b) || a == b)
         } else {
             a == b
         }
