@@ -1,6 +1,8 @@
 //! The few statements at which a running game is watched: the ways round and out of its loops, and
 //! the statements that load a scene.
 
+use foldhash::HashSet;
+
 use super::flow::{callees, invocations, name_of};
 use super::latches;
 use super::structure::{Loop, LoopKind, loops};
@@ -17,9 +19,13 @@ pub fn find(program: &Program) -> Landmarks {
     let mut landmarks: Landmarks =
         program.routines.iter().map(|routine| vec![None; routine.body.len()]).collect();
     let mut set_up_entries = Vec::new();
+    let mut loop_starts = HashSet::default();
     for (index, routine) in program.routines[..program.own_routine_count()].iter().enumerate() {
         let mut loops = loops(routine);
-        loops.retain(|&each| calls_program_code(routine, each) || waits(routine, each));
+        loop_starts.extend(loops.iter().map(|each| (index, each.body().start)));
+        let waiting = StatementSet::of(routine, |action| calls(action, &WAITING));
+        let calling = StatementSet::of(routine, calls_program_code);
+        loops.retain(|&each| calling.is_met_in(each) || waiting.is_met_in(each));
         mark_loops(routine, &loops, &mut landmarks[index]);
         for (statement, probe) in routine.body.iter().zip(&mut landmarks[index]) {
             if loads(&statement.kind) {
@@ -30,22 +36,32 @@ pub fn find(program: &Program) -> Landmarks {
         if routine.name.as_deref().is_some_and(is_scene_handler) {
             set_up_entries.push((index, 0));
         }
-        for statement in commands_before_game_loop(routine, index, &loops) {
+        for statement in commands_before_game_loop(routine, index, &loops, &waiting) {
             set_up_entries.extend(callees(program, (index, statement)));
         }
     }
     set_up_entries.extend(latches::find(program));
-    set_up_entries.sort_unstable();
-    set_up_entries.dedup();
+    // A routine may begin with a loop, whose first statement runs in every pass.
+    set_up_entries.retain(|entry| !loop_starts.contains(entry));
     for (routine, statement) in set_up_entries {
-        // A routine may begin with a loop, whose first statement runs in every pass.
-        let heads_loop =
-            loops(&program.routines[routine]).iter().any(|it| it.body().start == statement);
-        if !heads_loop {
-            landmarks[routine][statement] = Some(Probe::Load);
-        }
+        landmarks[routine][statement] = Some(Probe::Load);
     }
     landmarks
+}
+
+/// Some of a routine's statements, in order. Loops made with GOTO can overlap by the thousand, so
+/// it would take too long to read through each of them.
+struct StatementSet(Vec<usize>);
+
+impl StatementSet {
+    fn of(routine: &Routine, belongs: impl Fn(&Action) -> bool) -> Self {
+        Self((0..routine.body.len()).filter(|&at| belongs(&routine.body[at].kind)).collect())
+    }
+
+    fn is_met_in(&self, each: Loop) -> bool {
+        let first = self.0.partition_point(|&at| at < each.body().start);
+        self.0.get(first).is_some_and(|at| each.body().contains(at))
+    }
 }
 
 /// Every way out of a loop leads to a label, to a RETURN, or to the statement after a loop.
@@ -69,9 +85,14 @@ fn mark_loops(routine: &Routine, loops: &[Loop], probes: &mut [Option<Probe>]) {
 
 /// The commands and GOSUBs that come before a routine's last game loop, and are in no innermost one.
 /// What they call is set-up code, even when the game calls it again.
-fn commands_before_game_loop(routine: &Routine, index: usize, loops: &[Loop]) -> Vec<usize> {
+fn commands_before_game_loop(
+    routine: &Routine,
+    index: usize,
+    loops: &[Loop],
+    waiting: &StatementSet,
+) -> Vec<usize> {
     let is_game_loop =
-        |each: &&Loop| each.kind != LoopKind::For && (index == MAIN || waits(routine, **each));
+        |each: &&Loop| each.kind != LoopKind::For && (index == MAIN || waiting.is_met_in(**each));
     let game_loops: Vec<&Loop> = loops.iter().filter(is_game_loop).collect();
     let mut commands = Vec::new();
     let mut start = 0;
@@ -117,10 +138,10 @@ pub enum Purpose {
 }
 
 pub fn purpose(routine: &Routine, each: Loop) -> Purpose {
-    if calls(routine, each, &READING_INPUT) {
+    if actions_in(routine, each).any(|action| calls(action, &READING_INPUT)) {
         return Purpose::Play;
     }
-    match (each.kind, calls_program_code(routine, each)) {
+    match (each.kind, actions_in(routine, each).any(calls_program_code)) {
         (LoopKind::For, false) => Purpose::Animation,
         (LoopKind::For, true) | (_, false) => Purpose::PlayOrLoading,
         (_, true) => Purpose::Play,
@@ -141,22 +162,25 @@ fn is_one_of(invocation: &Invocation, names: &[&str]) -> bool {
 }
 
 pub fn waits(routine: &Routine, each: Loop) -> bool {
-    calls(routine, each, &WAITING)
+    actions_in(routine, each).any(|action| calls(action, &WAITING))
 }
 
-fn calls(routine: &Routine, each: Loop, names: &[&str]) -> bool {
-    let mut called = routine.body[each.body()].iter().flat_map(|it| invocations(&it.kind));
-    called.any(|invocation| is_one_of(invocation, names))
+fn actions_in(routine: &Routine, each: Loop) -> impl Iterator<Item = &Action> {
+    routine.body[each.body()].iter().map(|statement| &statement.kind)
 }
 
-/// Whether a loop calls anything but builtins.
-fn calls_program_code(routine: &Routine, each: Loop) -> bool {
+fn calls(action: &Action, names: &[&str]) -> bool {
+    invocations(action).into_iter().any(|invocation| is_one_of(invocation, names))
+}
+
+/// Whether a statement calls anything but builtins.
+fn calls_program_code(action: &Action) -> bool {
     let catalog = &crate::builtins::table().catalog;
     let is_builtin = |invocation: &Invocation| {
         name_of(&invocation.callee).is_some_and(|name| catalog.entry(name).is_some())
     };
-    routine.body[each.body()].iter().any(|statement| match &statement.kind {
+    match action {
         Action::Gosub(_) | Action::On { is_gosub: true, .. } | Action::Callbacks(_) => true,
-        action => !invocations(action).into_iter().all(is_builtin),
-    })
+        _ => !invocations(action).into_iter().all(is_builtin),
+    }
 }
