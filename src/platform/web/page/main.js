@@ -48,8 +48,11 @@ function readDeflatedWasm() {
 /** Returns whether the browser can run the wasm. */
 async function loadWasm() {
   try {
-    const stream = new Blob([readDeflatedWasm()]).stream().pipeThrough(new DecompressionStream("deflate"));
-    await __wbg_init({ module_or_path: await new Response(stream).arrayBuffer() });
+    const deflated = /** @type {ReadableStream} */ (new Response(readDeflatedWasm()).body);
+    const inflated = deflated.pipeThrough(new DecompressionStream("deflate"));
+    // Given a response of this type, the browser compiles the wasm while it is being inflated.
+    const response = new Response(inflated, { headers: { "content-type": "application/wasm" } });
+    await __wbg_init({ module_or_path: response });
     return true;
   } catch (error) {
     console.log(error);
