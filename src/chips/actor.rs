@@ -2,6 +2,7 @@
 
 use std::ops::{Deref, DerefMut, RangeInclusive};
 use std::rc::Rc;
+use std::sync::LazyLock;
 
 use super::animation::{Animation, AnimationStep, Animator, Channel, Pair};
 use super::sprites::Templates;
@@ -128,6 +129,10 @@ pub trait Animated: Deref<Target = Actor> + DerefMut {
     }
 }
 
+/// The sine and cosine of each whole degree below 90.
+static FIRST_QUARTER: LazyLock<[(f64, f64); 90]> =
+    LazyLock::new(|| std::array::from_fn(|degrees| libm::sincos((degrees as f64).to_radians())));
+
 /// A turn by whole degrees, clockwise on screen. Quarter turns are exact.
 #[derive(Clone, Copy)]
 pub struct Rotation {
@@ -138,10 +143,7 @@ pub struct Rotation {
 impl Rotation {
     pub fn new(degrees: i16) -> Self {
         let degrees = degrees.rem_euclid(360);
-        let (sin, cos) = match degrees % 90 {
-            0 => (0.0, 1.0),
-            rest => libm::sincos(f64::from(rest).to_radians()),
-        };
+        let (sin, cos) = FIRST_QUARTER[degrees as usize % 90];
         let (sin, cos) =
             [(sin, cos), (cos, -sin), (-sin, -cos), (-cos, sin)][degrees as usize / 90];
         Self { sin, cos }

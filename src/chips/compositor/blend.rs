@@ -31,24 +31,8 @@ impl Blend {
     }
 }
 
-/// Runs `$body` with a [`Blender`]. The body is compiled twice, so that the copy for the plain blend
-/// does not test the mode at each pixel.
-macro_rules! with_blender {
-    ($simd:ident, $blend:ident, $blender:ident => $body:block) => {
-        if $blend == Blend::PLAIN {
-            let $blender = &Blender::new($simd, Blend::PLAIN);
-            $body
-        } else {
-            let $blender = &Blender::new($simd, $blend);
-            $body
-        }
-    };
-}
-pub(super) use with_blender;
-
 /// A [`Blend`] with its colour and alpha spread across vectors.
 pub struct Blender<S: Simd> {
-    pub simd: S,
     pub blend: Blend,
     tint: Colors<S>,
     alpha: u16x16<S>,
@@ -57,8 +41,8 @@ pub struct Blender<S: Simd> {
 impl<S: Simd> Blender<S> {
     #[inline(always)]
     pub fn new(simd: S, blend: Blend) -> Self {
-        let tint = Colors::of_pixels(u32x16::splat(simd, blend.color & 0xFF_FFFF));
-        Self { simd, blend, tint, alpha: u16x16::splat(simd, blend.alpha()) }
+        let tint = Colors::splat(simd, blend.color);
+        Self { blend, tint, alpha: u16x16::splat(simd, blend.alpha()) }
     }
 
     #[inline(always)]
@@ -76,7 +60,7 @@ impl<S: Simd> Blender<S> {
     /// Lays `colors` over `below`, in the lanes that are `shown`.
     #[inline(always)]
     pub fn over(&self, below: Colors<S>, colors: Colors<S>, shown: mask16x16<S>) -> Colors<S> {
-        let alpha = shown.select(self.alpha, u16x16::splat(self.simd, 0));
+        let alpha = shown.select(self.alpha, u16x16::splat(self.alpha.simd, 0));
         if self.blend.additive {
             colors.zip(
                 below,
@@ -102,6 +86,17 @@ pub struct Colors<S: Simd> {
 }
 
 impl<S: Simd> Colors<S> {
+    /// One colour, 0xRRGGBB, sixteen times.
+    #[inline(always)]
+    pub fn splat(simd: S, color: u32) -> Self {
+        let [_, red, green, blue] = color.to_be_bytes();
+        Self {
+            red: u16x16::splat(simd, red.into()),
+            green: u16x16::splat(simd, green.into()),
+            blue: u16x16::splat(simd, blue.into()),
+        }
+    }
+
     /// The same as [`rgb_from_pixel`](crate::chips::color::rgb_from_pixel) gives for each.
     #[inline(always)]
     pub fn of_texels(texels: u16x16<S>) -> Self {
@@ -117,6 +112,16 @@ impl<S: Simd> Colors<S> {
         let (first, second) = pixels.bitcast::<u16x32<S>>().split();
         let (green_and_blue, red) = first.deinterleave(second);
         Self { red, green: green_and_blue >> 8, blue: green_and_blue & 255 }
+    }
+
+    /// These colours, with the other ones in some lanes.
+    #[inline(always)]
+    pub fn replacing(self, lanes: mask16x16<S>, other: Self) -> Self {
+        self.zip(
+            other,
+            #[inline(always)]
+            |own, other| lanes.select(other, own),
+        )
     }
 
     /// Combines each channel with the same one of other colours.
@@ -155,8 +160,13 @@ pub fn lane_numbers<S: Simd>(simd: S) -> u32x16<S> {
     u32x16::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15])
 }
 
-/// All ones in the first `count` lanes. ANDed with texels, it makes the rest transparent.
 #[inline(always)]
-pub fn first_lanes<S: Simd>(simd: S, count: i32) -> u16x16<S> {
-    ((narrow(lane_numbers(simd)) - count as u16).cast_signed() >> 15).cast_unsigned()
+pub fn first_lanes<S: Simd>(simd: S, count: i32) -> mask16x16<S> {
+    narrow(lane_numbers(simd)).cast_signed().simd_lt(count as i16)
+}
+
+/// All ones in a mask's lanes. ANDed with texels, it makes the rest transparent.
+#[inline(always)]
+pub fn all_ones<S: Simd>(mask: mask16x16<S>) -> u16x16<S> {
+    mask.to_vector().cast_unsigned()
 }

@@ -2,11 +2,12 @@
 
 use fearless_simd::{Level, dispatch};
 
+use super::STRIDE;
+use super::affine::{self, Lookups};
 use super::axis_aligned::{self, NO_STRIP, STRIP};
 use super::blend::Blend;
 use super::image::{Image, Mapping, ONE};
-use super::surface::{CLEAR, Surface, TargetArea};
-use super::{STRIDE, affine};
+use super::surface::{CLEAR, Surface};
 use crate::chips::bg::Layer;
 use crate::chips::page::{PAGE_SIDE, Page};
 use crate::chips::rect::Rect;
@@ -19,19 +20,18 @@ pub struct ScreenCanvas<'a> {
     /// Never larger than the screen.
     pub clip: Rect,
     level: Level,
-    /// Counts the pixels of the areas that are painted.
-    pub painted: &'a mut usize,
+    lookups: Lookups,
 }
 
 impl<'a> ScreenCanvas<'a> {
-    pub fn new(
-        surface: Surface<'a>,
-        [width, height]: [usize; 2],
-        level: Level,
-        painted: &'a mut usize,
-    ) -> Self {
+    pub fn new(surface: Surface<'a>, [width, height]: [usize; 2], level: Level) -> Self {
         let clip = Rect::from_corners(0, 0, width as i32 - 1, height as i32 - 1);
-        Self { surface, clip, level, painted }
+        Self { surface, clip, level, lookups: Lookups::default() }
+    }
+
+    /// How many pixels the areas that have been painted add up to.
+    pub fn painted(&self) -> usize {
+        self.surface.painted
     }
 
     /// Leaves all that has been drawn in the surface's pixels.
@@ -43,30 +43,24 @@ impl<'a> ScreenCanvas<'a> {
     pub fn flatten(&mut self) {
         self.finish();
         self.surface.overlay.fill(CLEAR);
+        self.surface.is_flat = true;
     }
 
-    /// The same surface with a tighter clip, unless nothing is left of it.
-    #[inline]
-    pub fn clipped(&mut self, clip: Rect) -> Option<ScreenCanvas<'_>> {
-        let clip = self.clip.intersect(clip)?;
-        Some(ScreenCanvas {
-            clip,
-            surface: self.surface.reborrow(),
-            level: self.level,
-            painted: self.painted,
-        })
-    }
-
-    #[inline]
-    fn target(&mut self, area: Rect) -> TargetArea<'_> {
-        *self.painted += (area.width() * area.height()) as usize;
-        TargetArea { surface: self.surface.reborrow(), area }
+    /// Has `draw` draw within a tighter clip, unless nothing is left of that.
+    #[inline(always)]
+    pub fn clipped(&mut self, clip: Rect, draw: impl FnOnce(&mut Self)) {
+        let wider = self.clip;
+        if let Some(clip) = wider.intersect(clip) {
+            self.clip = clip;
+            draw(self);
+            self.clip = wider;
+        }
     }
 
     /// Covers an area with the blend's colour.
     pub fn fill(&mut self, area: Rect, blend: Blend) {
         if let Some(area) = self.clip.intersect(area) {
-            dispatch!(self.level, simd => axis_aligned::fill(simd, self.target(area), blend));
+            dispatch!(self.level, simd => axis_aligned::fill(simd, self.surface.target(area, blend)));
         }
     }
 
@@ -127,16 +121,16 @@ impl<'a> ScreenCanvas<'a> {
         }
         if count > 0 {
             let strips = &strips[..count.next_multiple_of(2)];
-            dispatch!(self.level, simd => axis_aligned::copy_strips(simd, self.target(area), page.pixels(), strips, blend));
+            dispatch!(self.level, simd => axis_aligned::copy_strips(simd, self.surface.target(area, blend), page.pixels(), strips));
         }
     }
 
     #[inline(always)]
     fn copy(&mut self, image: Image, area: Rect, blend: Blend) {
         if image.step[0].abs() != 1 {
-            dispatch!(self.level, simd => axis_aligned::copy_columns(simd, self.target(area), &image, blend));
+            dispatch!(self.level, simd => axis_aligned::copy_columns(simd, self.surface.target(area, blend), image));
         } else {
-            dispatch!(self.level, simd => axis_aligned::copy_rows(simd, self.target(area), &image, blend));
+            dispatch!(self.level, simd => axis_aligned::copy_rows(simd, self.surface.target(area, blend), image));
         }
     }
 
@@ -147,8 +141,8 @@ impl<'a> ScreenCanvas<'a> {
         } else if mapping.transposed().is_axis_aligned() {
             self.draw_axis_aligned(image.transposed(), mapping.transposed(), blend);
         } else {
-            let area = self.clip;
-            dispatch!(self.level, simd => affine::image(simd, self.target(area), &image, &mapping, blend));
+            let target = self.surface.target(self.clip, blend);
+            dispatch!(self.level, simd => affine::image(simd, target, &mut self.lookups, image, mapping));
         }
     }
 
@@ -179,14 +173,14 @@ impl<'a> ScreenCanvas<'a> {
             let step = [0, 1].map(|i| image.step[i] * steps[i].signum() as i32);
             self.copy(Image { origin: image.index(x, y), step, ..image }, area, blend);
         } else {
-            dispatch!(self.level, simd => axis_aligned::stretch(simd, self.target(area), &image, &mapping, blend));
+            dispatch!(self.level, simd => axis_aligned::stretch(simd, self.surface.target(area, blend), image, mapping));
         }
     }
 
     /// Draws a whole layer pixel by pixel, at a cost that does not depend on how many tiles show.
     pub fn draw_map(&mut self, layer: &Layer, page: &Page, mapping: Mapping, blend: Blend) {
-        let area = self.clip;
-        dispatch!(self.level, simd => affine::map(simd, self.target(area), layer, page.pixels(), &mapping, blend));
+        let target = self.surface.target(self.clip, blend);
+        dispatch!(self.level, simd => affine::map(simd, target, &mut self.lookups, layer, page.pixels(), mapping));
     }
 }
 

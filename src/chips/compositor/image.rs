@@ -2,6 +2,7 @@
 
 use crate::chips::animation::Pair;
 use crate::chips::page::{PAGE_PIXELS, PAGE_SIDE, Page};
+use crate::chips::rect::Rect;
 
 pub type Texels = [u16; PAGE_PIXELS];
 
@@ -84,6 +85,11 @@ impl Mapping {
     pub fn at(&self, x: i32, y: i32) -> [i64; 2] {
         let along = |i: usize| self.across[i] * i64::from(x) + self.down[i] * i64::from(y);
         [self.origin[0] + along(0), self.origin[1] + along(1)]
+    }
+
+    /// The mapping for pixels that are counted from an area's top left.
+    pub fn counted_from(self, area: Rect) -> Self {
+        Self { origin: self.at(area.left, area.top), ..self }
     }
 
     /// The whole texel under a pixel.

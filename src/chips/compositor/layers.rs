@@ -133,7 +133,5 @@ fn transformed(canvas: &mut ScreenCanvas, sprite: &Sprite, image: Image, at: Pai
         high = [0, 1].map(|i| high[i].max(corner[i]));
     }
     let ([left, top], [right, bottom]) = (low.map(|at| at as i32), high.map(|at| at as i32));
-    if let Some(mut canvas) = canvas.clipped(Rect { left, top, right, bottom }) {
-        canvas.draw(image, mapping, blend);
-    }
+    canvas.clipped(Rect { left, top, right, bottom }, |canvas| canvas.draw(image, mapping, blend));
 }

@@ -6,6 +6,8 @@ mod blend;
 mod canvas;
 mod image;
 mod layers;
+mod runs;
+mod sampling;
 mod surface;
 
 use blend::Blend;
@@ -127,9 +129,14 @@ impl Video {
             let on_screen = if y < height { width } else { 0 };
             row[on_screen..].fill(CLEAR);
         }
-        let surface = Surface { pixels, overlay, background: back_color & 0xFF_FFFF };
-        let mut painted = 0;
-        let mut canvas = ScreenCanvas::new(surface, [width, height], level, &mut painted);
+        let surface = Surface {
+            pixels,
+            overlay,
+            background: back_color & 0xFF_FFFF,
+            is_flat: false,
+            painted: 0,
+        };
+        let mut canvas = ScreenCanvas::new(surface, [width, height], level);
         let result = draw(&mut canvas);
         canvas.finish();
         picture.pixels.truncate(length);
@@ -162,8 +169,8 @@ impl Video {
     /// Paints one slice's worth of the items that are not done. Returns whether the screen is complete.
     fn paint(&self, screen: &Screen, canvas: &mut ScreenCanvas, items_done: &mut usize) -> bool {
         let mut is_flattened = false;
-        for (_, item) in near_to_far(screen).iter().rev().skip(*items_done) {
-            if *canvas.painted >= PIXELS_IN_A_SLICE {
+        for (_, item) in &far_to_near(screen)[*items_done..] {
+            if canvas.painted() >= PIXELS_IN_A_SLICE {
                 return false;
             }
             *items_done += 1;
@@ -177,8 +184,7 @@ impl Video {
                 Drawable::Text(..) => Rect::EVERYWHERE,
                 Drawable::Sprite(..) => screen.sprites.clip,
             };
-            let Some(canvas) = &mut canvas.clipped(clip) else { continue };
-            match *item {
+            canvas.clipped(clip, |canvas| match *item {
                 Drawable::Graphics if self.is_untouched_blank(screen.graphics.shown_page) => {}
                 Drawable::Graphics => {
                     let page = &self.pages[screen.graphics.shown_page];
@@ -192,7 +198,7 @@ impl Video {
                 Drawable::Sprite(sprite, position) => {
                     layers::sprite(canvas, sprite, position, &self.pages[screen.sprites.page]);
                 }
-            }
+            });
         }
         let fade = Blend { color: screen.fade.color() as u32, additive: false };
         if fade.alpha() != 0 {
@@ -203,36 +209,36 @@ impl Video {
 }
 
 /// Everything that shows, with its depth.
-fn near_to_far(screen: &Screen) -> Vec<(f32, Drawable<'_>)> {
-    // The sort is stable, so at equal depth, what is listed first lies in front.
+fn far_to_near(screen: &Screen) -> Vec<(f32, Drawable<'_>)> {
+    // The sort is stable, so at equal depth, what is listed last lies in front.
     let mut items = Vec::with_capacity(screen.sprites.count() + 64);
-    if screen.visible.sprites {
-        screen.sprites.for_each_placed(|_, sprite, place| {
-            if sprite.visible && sprite.color as u32 >> 24 != 0 {
-                items.push((place.z, Drawable::Sprite(sprite, place.position)));
-            }
-        });
-        items.reverse();
+    if screen.visible.graphics {
+        items.push((screen.graphics.z as f32, Drawable::Graphics));
+    }
+    if screen.visible.bg {
+        let layers = screen.layers.iter().filter(|layer| layer.visible);
+        items.extend(layers.map(|layer| (layer.z, Drawable::Bg(layer))));
     }
     if screen.visible.text {
-        for row in 0..screen.console.rows() {
+        let shows = |cells: &[Cell]| cells.iter().any(|cell| cell.color | cell.back != 0);
+        for row in (0..screen.console.rows()).filter(|&row| shows(screen.console.row(row))) {
             let mut column = 0;
             for run in screen.console.row(row).chunk_by(|a, b| a.z == b.z) {
-                if run.iter().any(|cell| cell.color | cell.back != 0) {
+                if shows(run) {
                     items.push((run[0].z.into(), Drawable::Text(run, [column, row as i32])));
                 }
                 column += run.len() as i32;
             }
         }
     }
-    if screen.visible.bg {
-        let layers = screen.layers.iter().rev().filter(|layer| layer.visible);
-        items.extend(layers.map(|layer| (layer.z, Drawable::Bg(layer))));
-    }
-    if screen.visible.graphics {
-        items.push((screen.graphics.z as f32, Drawable::Graphics));
+    if screen.visible.sprites {
+        screen.sprites.for_each_placed(|_, sprite, place| {
+            if sprite.visible && sprite.color as u32 >> 24 != 0 {
+                items.push((place.z, Drawable::Sprite(sprite, place.position)));
+            }
+        });
     }
     // Adding 0 turns -0 into 0.
-    items.sort_by(|a, b| (a.0 + 0.0).total_cmp(&(b.0 + 0.0)));
+    items.sort_by(|a, b| (b.0 + 0.0).total_cmp(&(a.0 + 0.0)));
     items
 }

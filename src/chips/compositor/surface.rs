@@ -23,37 +23,61 @@ pub struct Surface<'a> {
     pub overlay: &'a mut [u16],
     /// 0x00RRGGBB.
     pub background: u32,
+    /// Whether the overlay is known to be [`CLEAR`] all over, so that blending need not look at it.
+    pub is_flat: bool,
+    /// Counts the pixels of the areas that are painted.
+    pub painted: usize,
 }
 
 impl Surface<'_> {
+    /// An area that is not empty, to be painted with this blend.
     #[inline(always)]
-    pub fn reborrow(&mut self) -> Surface<'_> {
-        Surface { pixels: self.pixels, overlay: self.overlay, background: self.background }
+    pub fn target(&mut self, area: Rect, blend: Blend) -> TargetArea<'_> {
+        self.painted += (area.width() * area.height()) as usize;
+        self.is_flat &= blend != Blend::PLAIN;
+        let surface = Surface { pixels: self.pixels, overlay: self.overlay, ..*self };
+        TargetArea { surface, area, blend }
     }
 
-    /// Paints sixteen pixels from an offset. A transparent texel leaves its pixel as it was.
+    /// Lays sixteen texels on the overlay, from an offset.
     #[inline(always)]
-    pub fn paint<S: Simd>(&mut self, blender: &Blender<S>, offset: usize, texels: u16x16<S>) {
-        let simd = blender.simd;
-        let shown = is_opaque(texels);
+    fn lay<S: Simd>(&mut self, offset: usize, texels: u16x16<S>) {
         let overlay = &mut self.overlay[offset..offset + LANES];
-        if blender.blend == Blend::PLAIN {
-            return shown.select(texels, u16x16::from_slice(simd, overlay)).store_slice(overlay);
+        let below = u16x16::from_slice(texels.simd, overlay);
+        is_opaque(texels).select(texels, below).store_slice(overlay);
+    }
+
+    /// Blends sixteen texels into the pixels, from an offset.
+    #[inline(always)]
+    fn blend<S: Simd>(&mut self, blender: &Blender<S>, offset: usize, texels: u16x16<S>) {
+        let simd = texels.simd;
+        let shown = is_opaque(texels);
+        if !shown.any_true() {
+            return;
         }
         let pixels = &mut self.pixels[offset..offset + LANES];
+        let covers_all = blender.blend.hides() && shown.all_true();
+        if !self.is_flat {
+            let overlay = &mut self.overlay[offset..offset + LANES];
+            if !covers_all {
+                flatten(simd, overlay, pixels, self.background);
+            }
+            overlay.fill(CLEAR);
+        }
         let mut colors = blender.tinted(Colors::of_texels(texels));
-        if !(blender.blend.hides() && shown.all_true()) {
-            flatten(simd, overlay, pixels, self.background);
-            colors =
-                blender.over(Colors::of_pixels(u32x16::from_slice(simd, pixels)), colors, shown);
+        if !covers_all {
+            let below = Colors::of_pixels(u32x16::from_slice(simd, pixels));
+            colors = blender.over(below, colors, shown);
         }
         colors.pixels().store_slice(pixels);
-        overlay.fill(CLEAR);
     }
 
     /// Converts the whole overlay into the pixels.
     #[inline(always)]
     pub fn flatten<S: Simd>(&mut self, simd: S) {
+        if self.is_flat {
+            return;
+        }
         let overlays = self.overlay.as_chunks::<LANES>().0;
         let pixels = self.pixels.as_chunks_mut::<LANES>().0;
         for (overlay, pixels) in overlays.iter().zip(pixels) {
@@ -71,23 +95,26 @@ fn is_opaque<S: Simd>(texels: u16x16<S>) -> mask16x16<S> {
 #[inline(always)]
 fn flatten<S: Simd>(simd: S, overlay: &[u16], pixels: &mut [u32], background: u32) {
     let texels = u16x16::from_slice(simd, overlay);
-    if texels.simd_eq(CLEAR).all_true() {
-        return;
-    }
-    let mut colors = Colors::of_texels(texels).pixels();
+    let is_clear = texels.simd_eq(CLEAR);
+    let mut colors = Colors::of_texels(texels);
     if !is_opaque(texels).all_true() {
-        let (low, high) = texels.widen();
-        let texels = low.combine(high);
-        colors = texels.simd_eq(BACKGROUND as u32).select(u32x16::splat(simd, background), colors);
-        colors = texels.simd_eq(CLEAR as u32).select(u32x16::from_slice(simd, pixels), colors);
+        if is_clear.all_true() {
+            return;
+        }
+        colors = colors.replacing(texels.simd_eq(BACKGROUND), Colors::splat(simd, background));
+        if is_clear.any_true() {
+            colors =
+                colors.replacing(is_clear, Colors::of_pixels(u32x16::from_slice(simd, pixels)));
+        }
     }
-    colors.store_slice(pixels);
+    colors.pixels().store_slice(pixels);
 }
 
-/// An area of a surface that is not empty.
+/// An area of a surface, and how it is painted.
 pub struct TargetArea<'a> {
-    pub surface: Surface<'a>,
+    surface: Surface<'a>,
     pub area: Rect,
+    blend: Blend,
 }
 
 impl TargetArea<'_> {
@@ -96,24 +123,44 @@ impl TargetArea<'_> {
         (self.area.right - self.area.left + 1, self.area.bottom - self.area.top + 1)
     }
 
-    /// Paints sixteen pixels from the area's own column `x` and row `y`.
+    /// Paints `count` times sixteen pixels. For each number in turn, `next` gives the area's own column
+    /// and row of the first, and their texels. A transparent texel leaves its pixel as it was.
     #[inline(always)]
-    pub fn paint<S: Simd>(&mut self, blender: &Blender<S>, x: i32, y: i32, texels: u16x16<S>) {
-        let offset = (self.area.top + y) * STRIDE as i32 + self.area.left + x;
-        self.surface.paint(blender, offset as u32 as usize, texels);
+    pub fn paint<S: Simd>(
+        &mut self,
+        simd: S,
+        count: usize,
+        mut next: impl FnMut(usize) -> (i32, i32, u16x16<S>),
+    ) {
+        let corner = self.area.top * STRIDE as i32 + self.area.left;
+        let offset = |x: i32, y: i32| (corner + y * STRIDE as i32 + x) as u32 as usize;
+        if self.blend == Blend::PLAIN {
+            for number in 0..count {
+                let (x, y, texels) = next(number);
+                self.surface.lay(offset(x, y), texels);
+            }
+        } else {
+            let blender = &Blender::new(simd, self.blend);
+            for number in 0..count {
+                let (x, y, texels) = next(number);
+                self.surface.blend(blender, offset(x, y), texels);
+            }
+        }
     }
 
-    /// As [`paint`](Self::paint), for texels that are often all transparent, and so need no blending.
+    /// Paints sixteen pixels from column `x` in every row, from the top down.
     #[inline(always)]
-    pub fn paint_sparse<S: Simd>(
+    pub fn paint_column<S: Simd>(
         &mut self,
-        blender: &Blender<S>,
+        simd: S,
         x: i32,
-        y: i32,
-        texels: u16x16<S>,
+        mut texels_of_row: impl FnMut(i32) -> u16x16<S>,
     ) {
-        if blender.blend == Blend::PLAIN || is_opaque(texels).any_true() {
-            self.paint(blender, x, y, texels);
-        }
+        self.paint(
+            simd,
+            self.size().1 as usize,
+            #[inline(always)]
+            |y| (x, y as i32, texels_of_row(y as i32)),
+        );
     }
 }

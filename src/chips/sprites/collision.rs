@@ -3,6 +3,9 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x16, i32x16};
+
 use super::{ScreenPosition, Sprite, Sprites};
 
 /// How many sprites one step of a search rules out.
@@ -112,15 +115,14 @@ struct Group {
 
 impl Group {
     /// A bit for each member that may hit a body of this swept_range and mask.
-    #[inline]
-    fn candidates(&self, [x, y]: [(f32, f32); 2], mask: i32) -> u32 {
-        let mut bits = 0;
-        for i in 0..GROUP {
-            let across = (self.low[0][i] <= x.1) & (self.high[0][i] >= x.0);
-            let down = (self.low[1][i] <= y.1) & (self.high[1][i] >= y.0);
-            bits |= if across & down & (self.masks[i] & mask != 0) { 1 << i } else { 0 };
-        }
-        bits
+    #[inline(always)]
+    fn candidates<S: Simd>(&self, simd: S, [x, y]: [(f32, f32); 2], mask: i32) -> u64 {
+        let across = f32x16::load_array(simd, self.low[0]).simd_le(x.1)
+            & f32x16::load_array(simd, self.high[0]).simd_ge(x.0);
+        let down = f32x16::load_array(simd, self.low[1]).simd_le(y.1)
+            & f32x16::load_array(simd, self.high[1]).simd_ge(y.0);
+        let shares_mask = (i32x16::load_array(simd, self.masks) & mask).simd_ne(0);
+        (across & down & shares_mask).to_bitmask()
     }
 }
 
@@ -151,12 +153,17 @@ impl Index {
     }
 
     /// The lowest-numbered sprite that is hit, and the hit. Adds its exact tests to `tests`.
-    fn first_hit(&self, search: &HitSearch, tests: &mut usize) -> Option<(usize, Hit)> {
+    #[inline(always)]
+    fn first_hit<S: Simd>(
+        &self,
+        simd: S,
+        search: &HitSearch,
+        tests: &mut usize,
+    ) -> Option<(usize, Hit)> {
         let HitSearch { body, except, left } = search;
         let swept_range = [body.swept_range(0), body.swept_range(1)];
-        let groups = self.groups.iter().enumerate().take(left.end.div_ceil(GROUP));
-        for (index, group) in groups.skip(left.start / GROUP) {
-            let mut candidates = group.candidates(swept_range, body.mask);
+        for index in left.start / GROUP..left.end.div_ceil(GROUP).min(self.groups.len()) {
+            let mut candidates = self.groups[index].candidates(simd, swept_range, body.mask);
             while candidates != 0 {
                 let number = index * GROUP + candidates.trailing_zeros() as usize;
                 candidates &= candidates - 1;
@@ -214,7 +221,8 @@ impl Sprites {
         self.refresh_index();
         let mut search = HitSearch { body, except, left: range };
         let mut steps = self.take_steps();
-        let found = self.index.first_hit(&search, &mut steps);
+        let found =
+            dispatch!(Level::new(), simd => self.index.first_hit(simd, &search, &mut steps));
         let end = found.map_or(search.left.end, |(number, _)| number + 1);
         steps += end.saturating_sub(search.left.start) / GROUP;
         search.left.start = end;
