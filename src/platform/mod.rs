@@ -85,6 +85,10 @@ pub trait App {
     fn update(&mut self);
     /// The value of [`Platform::elapsed`] at which more work is due.
     fn next_update(&self) -> Duration;
+    /// Whether the app only waits for the user, so that its next few updates may come late and together.
+    fn is_idle(&self) -> bool {
+        false
+    }
     /// Brings the picture of a window of this size up to date.
     fn draw(&mut self, size: (usize, usize), scaling: Scaling) -> Frame<'_>;
     /// As [`draw`](Self::draw), but it saves effort while the user does nothing: what changes by

@@ -1,5 +1,7 @@
 //! Keeps a project's documents in step with its files and with their recovery copies.
 
+use std::time::Duration;
+
 use anyhow::Result;
 
 use super::recovery::StoredDraft;
@@ -13,6 +15,7 @@ use crate::text::Buffer;
 
 /// Files that are not programs are looked at once in this many polls.
 const SLOW_ROUND: u64 = 10;
+const SHORTEST_LOOK_INTERVAL: Duration = Duration::from_millis(2);
 /// Drafts are autosaved this many polls after an edit, and at every so many if edits keep coming.
 const AUTOSAVE_PAUSE: u64 = 10;
 const AUTOSAVE_INTERVAL: u64 = 120;
@@ -93,6 +96,11 @@ impl Project {
         }
 
         let now = self.platform.elapsed();
+        // Ticks that were late come together, and one look at the programs serves for them all.
+        if now < self.next_look && !self.is_slow_round() {
+            return Vec::new();
+        }
+        self.next_look = now + SHORTEST_LOOK_INTERVAL;
         let view = self.config.view.as_storage();
         let mut changed = Vec::new();
         for name in self.watched.names() {

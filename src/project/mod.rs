@@ -76,6 +76,7 @@ pub(crate) use text_content::decode_text;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::time::Duration;
 
 use anyhow::Result;
 
@@ -116,6 +117,8 @@ pub struct Project {
     pub(crate) polls_since_edit: u64,
     /// The documents' revision at the last poll.
     polled_revision: u64,
+    /// The time before which a poll does not look at the programs' files again.
+    next_look: Duration,
     events: Vec<ProjectEvent>,
 }
 
@@ -228,6 +231,7 @@ impl Project {
             polls: 0,
             polls_since_edit: 0,
             polled_revision: 0,
+            next_look: Duration::ZERO,
             events,
         };
         project.update_record();

@@ -62,6 +62,11 @@ impl WatchedFiles {
         self.last_seen.get(name).copied()
     }
 
+    /// Whether no file has changed so lately that it is still to be reported.
+    pub fn are_settled(&self) -> bool {
+        self.sightings.values().all(|sighting| sighting.next_report.is_none())
+    }
+
     /// Returns whether the file holds something other than it did.
     pub fn read_again(&mut self, folder: &dyn Folder, name: &str) -> bool {
         let bytes = folder.read(name, FILE_BYTES + 1).ok().map(Rc::from);

@@ -69,6 +69,11 @@ impl Audio {
         self.audition.is_some()
     }
 
+    /// Whether nothing but the game's own frames makes sound.
+    pub(super) fn is_silent_in_pause(&self) -> bool {
+        self.audition.is_none() && self.echo.is_none()
+    }
+
     pub fn stop_audition(&mut self) {
         self.audition = None;
     }

@@ -141,6 +141,15 @@ impl Session {
         self.work_on_exports(deadline);
     }
 
+    /// Whether the game is paused and silent, and no file has just changed.
+    pub(crate) fn is_still(&self) -> bool {
+        let runs_frames = self.machine().vm.is_executing() || self.is_stepping();
+        matches!(self.transport, Transport::Paused(_))
+            && !runs_frames
+            && self.audio.is_silent_in_pause()
+            && self.project.watched.are_settled()
+    }
+
     /// What has happened since the last call.
     pub fn take_events(&mut self) -> Vec<SessionEvent> {
         self.gather_project_events();

@@ -50,6 +50,8 @@ pub struct Studio {
     last_touched: Duration,
     /// How many more times the whole window is drawn before the tools may rest.
     busy_draws: u32,
+    /// Whether the last tick used up its time, as it does until a seek, a merge or an export is done.
+    has_work_left: bool,
     /// When the whole window was last drawn, and the height of the game's picture in it.
     last_drawn: (Duration, usize),
     /// What `window.toml` has, and when it was compared with the window's state.
@@ -79,6 +81,7 @@ impl Studio {
             ui: UiState::default(),
             last_touched: now,
             busy_draws: DRAWS_AFTER_EVENT,
+            has_work_left: false,
             last_drawn: (now, 0),
             stored: (remembered, now),
             pacer: Pacer::new(platform),
@@ -145,6 +148,11 @@ impl Studio {
 
     fn now(&self) -> Duration {
         self.shell.context.platform.elapsed()
+    }
+
+    /// Whether the user has left the tools alone, and none of them moves by itself.
+    fn can_rest(&self) -> bool {
+        self.busy_draws == 0 && !self.ui.pointer.is_dragging() && self.shell.can_rest()
     }
 
     /// Lets every part describe itself, and act on the pointer.
@@ -218,6 +226,7 @@ impl App for Studio {
         for deadline in self.pacer.due_ticks() {
             if !self.has_quit() {
                 self.shell.tick(&deadline);
+                self.has_work_left = !deadline.has_time();
             }
         }
         if self.now() >= self.stored.1 + REMEMBER_EVERY {
@@ -227,6 +236,10 @@ impl App for Studio {
 
     fn next_update(&self) -> Duration {
         self.pacer.next_tick()
+    }
+
+    fn is_idle(&self) -> bool {
+        self.can_rest() && !self.has_work_left && self.shell.context.session.is_still()
     }
 
     fn draw(&mut self, (width, height): (usize, usize), scaling: Scaling) -> Frame<'_> {
@@ -247,9 +260,7 @@ impl App for Studio {
     fn draw_sparingly(&mut self, size: (usize, usize), scaling: Scaling) -> Option<Frame<'_>> {
         let (drawn_at, game_height) = self.last_drawn;
         let window = self.shell.remembered.window();
-        let is_resting = self.busy_draws == 0
-            && !self.ui.pointer.is_dragging()
-            && self.shell.can_rest()
+        let is_resting = self.can_rest()
             && (window.width as usize, window.height as usize) == size
             && self.session().shown_machine().hardware.picture_height() == game_height;
         if !is_resting || self.now() >= drawn_at + RESTING_PASS_EVERY {

@@ -151,6 +151,28 @@ fn a_paused_editor_is_seldom_drawn_until_a_key_comes() {
 }
 
 #[test]
+fn the_window_is_idle_only_in_a_pause_that_nothing_disturbs() {
+    let mut rig = Rig::program(GAME);
+    rig.press("F2");
+    rig.ticks(200);
+    assert!(!rig.studio.is_idle(), "the game is playing");
+    rig.press("F8");
+    rig.ticks(10);
+    assert!(rig.studio.is_idle());
+
+    rig.studio.handle(Event::PointerMove((5, 5)));
+    assert!(!rig.studio.is_idle(), "the pointer has moved");
+    rig.ticks(10);
+    assert!(rig.studio.is_idle());
+
+    rig.write("game.prg", format!("{GAME}\n'changed"));
+    rig.ticks(1);
+    assert!(!rig.studio.is_idle(), "a file has changed");
+    rig.ticks(200);
+    assert!(rig.studio.is_idle());
+}
+
+#[test]
 fn a_game_beside_a_resting_editor_shows_every_frame() {
     let mut rig = Rig::program("WHILE 1:BACKCOLOR MAINCNT:VSYNC:WEND");
     rig.press("F2");

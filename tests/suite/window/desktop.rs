@@ -76,3 +76,20 @@ fn an_exported_games_replay_goes_to_downloads_where_the_desktop_names_no_folder(
     screen.keys("Escape Up Up Return");
     screen.until(|screen| screen.path("Downloads").read_dir().unwrap().count() == 2);
 }
+
+#[test]
+fn a_paused_window_is_repainted_when_uncovered_and_follows_its_file_and_closes() {
+    let game = |color| format!("BACKCOLOR {color}:WHILE 1:VSYNC:WEND");
+    let mut screen = Screen::playing(&game("RGB(0,0,255)"));
+    let middle = |screen: &mut Screen| screen.pixels(601, 361).pop().unwrap();
+    screen.until(|screen| middle(screen) == 0x0000FF);
+    screen.keys("F8");
+    screen.until(|screen| screen.xdotool("getwindowname WINDOW").contains("paused"));
+
+    screen.xdotool("windowunmap --sync WINDOW windowmap --sync WINDOW");
+    screen.until(|screen| middle(screen) == 0x0000FF);
+    screen.write("game.prg", &game("RGB(255,0,0)"));
+    screen.until(|screen| middle(screen) == 0xFF0000);
+    screen.close_window();
+    assert_eq!(screen.until_closed(), Some(0));
+}

@@ -93,6 +93,10 @@ impl Gamepads {
         Self { devices, merged: MergedPads::default() }
     }
 
+    pub fn is_any_plugged_in(&self) -> bool {
+        self.devices.as_ref().is_some_and(|devices| devices.gamepads().next().is_some())
+    }
+
     /// What the pads have done since the last call.
     pub fn take_events(&mut self) -> Vec<Event> {
         let mut events = Vec::new();

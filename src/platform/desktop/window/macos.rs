@@ -11,7 +11,7 @@ use objc2_app_kit::{
 use objc2_foundation::{NSData, NSString};
 
 use super::minifb_input::MinifbInput;
-use super::surface::{open_window, pointer_in};
+use super::surface::open_window;
 use crate::platform::{Event, Key, Modifiers, Point};
 
 /// AppKit's `deltaY` is about this much for a notch.
@@ -82,7 +82,8 @@ impl NativeWindow {
     /// minifb allows for a title bar, which a window in full screen does not have.
     fn pointer(&self) -> Option<Point> {
         if !self.is_full_screen() {
-            return pointer_in(&self.window);
+            let (x, y) = self.window.get_unscaled_mouse_pos(minifb::MouseMode::Pass)?;
+            return Some((x as i32, y as i32));
         }
         let from_bottom_left = self.handle.mouseLocationOutsideOfEventStream();
         let y = self.handle.frame().size.height - from_bottom_left.y;

@@ -10,12 +10,15 @@ mod minifb_input;
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
 #[cfg_attr(all(unix, not(target_os = "macos")), path = "x11/mod.rs")]
 pub mod native;
+#[cfg(any(windows, target_os = "macos"))]
+mod polling;
 mod surface;
 
 pub use surface::Surface;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use anyhow::Result;
 use signal_hook::consts::{SIGINT, SIGTERM};
@@ -26,6 +29,10 @@ use super::audio::Speaker;
 use crate::chips::sound::Sound;
 use crate::platform::{App, Event, Platform};
 use gamepads::Gamepads;
+
+/// An idle app is still updated this often, so that it notices changed files. That is four ticks,
+/// which the app's pacer makes up for.
+const LONGEST_IDLE: Duration = Duration::from_millis(67);
 
 /// The speaker and the clipboard, which are connected while a window runs.
 #[derive(Default)]
@@ -100,10 +107,19 @@ pub fn run(desktop: &Desktop, mut surface: Surface, app: &mut dyn App) -> Result
             surface.toggle_full_screen()?;
         }
         surface.show(app)?;
-        std::thread::sleep(app.next_update().saturating_sub(desktop.elapsed()));
 
         // Looking for gamepads takes a while, so it waits until the first frame is up.
-        let mut events = gamepads.get_or_insert_with(Gamepads::open).take_events();
+        let gamepads = gamepads.get_or_insert_with(Gamepads::open);
+        // A gamepad cannot end a wait, so one that is plugged in is read in every frame.
+        if app.is_idle() && !gamepads.is_any_plugged_in() {
+            surface.wait_for_event(LONGEST_IDLE)?;
+            // The ticks that have come due belong to the time before the event.
+            app.update();
+        } else {
+            std::thread::sleep(app.next_update().saturating_sub(desktop.elapsed()));
+        }
+
+        let mut events = gamepads.take_events();
         events.extend(desktop.devices.borrow_mut().take_notice().map(Event::DeviceNotice));
         for event in events {
             app.handle(event);

@@ -9,8 +9,6 @@ use super::native::NativeWindow;
 use crate::chips::picture::Picture;
 use crate::platform::{App, Event, Point, Scaling};
 
-/// minifb does not say when a window has been uncovered, so all of it is sent this often.
-const REFRESH: Duration = Duration::from_millis(500);
 /// The system's own way to close a window, which minifb hands to us as a key.
 const CLOSING_CHORD: &str = if cfg!(target_os = "macos") { "Ctrl+Q" } else { "Alt+F4" };
 
@@ -60,9 +58,14 @@ impl Surface {
 
     /// What has happened since the last call.
     pub(super) fn take_events(&mut self) -> Result<Vec<Event>> {
-        self.native.window.update();
+        self.native.read_events()?;
         self.collect_events()?;
         Ok(std::mem::take(&mut self.events))
+    }
+
+    /// Sleeps until something may have happened, or the time is up.
+    pub(super) fn wait_for_event(&mut self, longest: Duration) -> Result<()> {
+        if self.events.is_empty() { self.native.wait_for_event(longest) } else { Ok(()) }
     }
 
     /// Has the app draw, and sends what has changed to the screen.
@@ -73,13 +76,15 @@ impl Surface {
         if size.0 == 0 || size.1 == 0 {
             return Ok(());
         }
-        let is_fresh =
-            self.refreshed.is_some_and(|(time, sent)| time.elapsed() < REFRESH && sent == size);
+        let is_fresh = self
+            .refreshed
+            .is_some_and(|(time, sent)| !self.native.is_exposed_since(time) && sent == size);
         #[cfg(all(unix, not(target_os = "macos")))]
         if let Some(scaler) = self.native.scaler.as_ref().filter(|_| is_fresh) {
             let frame = app.draw_sparingly(size, Scaling::ByPlatform);
             if frame.is_some_and(|frame| scaler.show(&frame).is_err()) {
                 self.native.scaler = None;
+                self.refreshed = None;
             }
             return Ok(());
         }
@@ -131,10 +136,4 @@ pub(super) fn open_window((width, height): (usize, usize)) -> Result<Window> {
     let mut window = Window::new("", width, height, options)?;
     window.set_target_fps(0);
     Ok(window)
-}
-
-#[cfg(unix)]
-pub(super) fn pointer_in(window: &Window) -> Option<Point> {
-    let (x, y) = window.get_unscaled_mouse_pos(minifb::MouseMode::Pass)?;
-    Some((x as i32, y as i32))
 }

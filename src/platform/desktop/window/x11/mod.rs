@@ -9,17 +9,22 @@ use std::env;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::rc::Rc;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 use minifb::Window;
 use x11rb::connection::Connection;
 
-use super::surface::{open_window, pointer_in};
+use super::surface::open_window;
 use crate::chips::picture::Rgba;
 use crate::platform::Event;
 use input::Input;
 use manager::WindowManager;
 use scaler::XRenderScaler;
+
+/// Only minifb hears that the user wants the window closed. Each of its updates waits for the
+/// server, so it is asked just this often.
+const CLOSING_CHECK: Duration = Duration::from_millis(100);
 
 /// minifb crashes if XMODIFIERS names an input method that Xlib cannot open, and egao uses none.
 /// Changing a variable in place would take `unsafe`, so the process starts again without it.
@@ -41,6 +46,8 @@ pub struct NativeWindow {
     pub scaler: Option<XRenderScaler>,
     input: Input,
     manager: WindowManager,
+    is_full_screen: bool,
+    minifb_updated: Instant,
 }
 
 impl NativeWindow {
@@ -59,6 +66,8 @@ impl NativeWindow {
             input: Input::new(server.clone(), id)?,
             scaler: XRenderScaler::new(server.clone(), id).ok(),
             manager: WindowManager::new(server.clone(), screen.root, id)?,
+            is_full_screen: false,
+            minifb_updated: Instant::now(),
         })
     }
 
@@ -67,13 +76,30 @@ impl NativeWindow {
         1.0
     }
 
-    pub fn take_events(&mut self) -> Result<Vec<Event>> {
-        let mut events = self.input.take_events()?;
-        // A click's position is newer than the one that minifb has.
-        if !events.iter().any(|event| matches!(event, Event::PointerMove(_))) {
-            events.splice(..0, pointer_in(&self.window).map(Event::PointerMove));
+    pub fn read_events(&mut self) -> Result<()> {
+        self.input.read_events()?;
+        let has_changed = std::mem::take(&mut self.input.has_window_changed);
+        if has_changed {
+            self.is_full_screen = self.manager.is_full_screen().unwrap_or(false);
         }
-        Ok(events)
+        if has_changed || self.minifb_updated.elapsed() >= CLOSING_CHECK {
+            self.window.update();
+            self.minifb_updated = Instant::now();
+        }
+        Ok(())
+    }
+
+    pub fn take_events(&mut self) -> Result<Vec<Event>> {
+        Ok(std::mem::take(&mut self.input.events))
+    }
+
+    pub fn wait_for_event(&mut self, longest: Duration) -> Result<()> {
+        self.input.wait_for_event(longest)
+    }
+
+    /// Whether the screen has lost some of what the window was sent at that time.
+    pub fn is_exposed_since(&self, sent: Instant) -> bool {
+        self.input.exposed.is_some_and(|exposed| exposed >= sent)
     }
 
     pub fn set_icon(&mut self, png: &[u8]) -> Result<()> {
@@ -81,7 +107,7 @@ impl NativeWindow {
     }
 
     pub fn is_full_screen(&self) -> bool {
-        self.manager.is_full_screen().unwrap_or(false)
+        self.is_full_screen
     }
 
     pub fn toggle_full_screen(&mut self) -> Result<()> {
