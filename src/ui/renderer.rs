@@ -116,21 +116,39 @@ fn survey(window: Area, shapes: &[Placed]) -> Vec<WindowTile> {
             for column in area.x / TILE_SIDE..tiles_along(area.right()) {
                 let tile = &mut tiles[(row * across + column) as usize];
                 tile.hash = FixedState::default().hash_one((tile.hash, hash));
-                let covers = |bare: Area| {
-                    !bare.intersect(*area).intersect(tile_area(column, row)).is_empty()
-                };
                 tile.game = match (tile.game, shape) {
                     (GameInTile::Absent, Shape::Game(viewport)) => {
                         GameInTile::Bare(*area, *viewport)
                     }
                     (_, Shape::Game(_)) => GameInTile::Covered,
-                    (GameInTile::Bare(bare, _), _) if covers(bare) => GameInTile::Covered,
+                    (GameInTile::Bare(bare, viewport), _) => {
+                        game_under(placed, bare, viewport, tile_area(column, row))
+                    }
                     (game, _) => game,
                 };
             }
         }
     }
     tiles
+}
+
+/// What becomes of a tile's bare game when a shape is laid on the tile. A bar that hides the bottom of
+/// the game leaves the rest bare, so that the bar is not repainted in every frame.
+fn game_under(placed: &Placed, bare: Area, viewport: Viewport, tile: Area) -> GameInTile {
+    let shown = bare.intersect(tile);
+    let covered = shown.intersect(placed.area);
+    let hides_bottom = matches!(placed.shape, Shape::Fill(_))
+        && covered.width == shown.width
+        && covered.bottom() == shown.bottom();
+    if covered.is_empty() {
+        GameInTile::Bare(bare, viewport)
+    } else if !hides_bottom {
+        GameInTile::Covered
+    } else if covered == shown {
+        GameInTile::Absent
+    } else {
+        GameInTile::Bare(Area { height: covered.y - bare.y, ..bare }, viewport)
+    }
 }
 
 /// Joins neighbouring tiles that need the same update into rectangles.

@@ -169,36 +169,34 @@ impl Video {
     /// Paints one slice's worth of the items that are not done. Returns whether the screen is complete.
     fn paint(&self, screen: &Screen, canvas: &mut ScreenCanvas, items_done: &mut usize) -> bool {
         let mut is_flattened = false;
-        for (_, item) in &far_to_near(screen)[*items_done..] {
+        for (_, item) in far_to_near(screen).iter().skip(*items_done) {
             if canvas.painted() >= PIXELS_IN_A_SLICE {
                 return false;
             }
             *items_done += 1;
-            if !is_flattened && matches!(item, Drawable::Sprite(sprite, _) if sprite.color != -1) {
-                canvas.flatten();
-                is_flattened = true;
-            }
-            let clip = match *item {
-                Drawable::Graphics => screen.graphics.display_clip,
-                Drawable::Bg(layer) => layer.clip,
-                Drawable::Text(..) => Rect::EVERYWHERE,
-                Drawable::Sprite(..) => screen.sprites.clip,
-            };
-            canvas.clipped(clip, |canvas| match *item {
+            match *item {
                 Drawable::Graphics if self.is_untouched_blank(screen.graphics.shown_page) => {}
-                Drawable::Graphics => {
+                Drawable::Graphics => canvas.clipped(screen.graphics.display_clip, |canvas| {
                     let page = &self.pages[screen.graphics.shown_page];
                     layers::graphics(canvas, page, screen.graphics.offset);
-                }
-                Drawable::Bg(layer) => layers::bg(canvas, layer, &self.pages[screen.bg_page]),
+                }),
+                Drawable::Bg(layer) => canvas.clipped(layer.clip, |canvas| {
+                    layers::bg(canvas, layer, &self.pages[screen.bg_page]);
+                }),
                 Drawable::Text(cells, first) => {
                     let size = screen.console.cell_size() as i32;
                     layers::text(canvas, &self.font, cells, first, size);
                 }
                 Drawable::Sprite(sprite, position) => {
-                    layers::sprite(canvas, sprite, position, &self.pages[screen.sprites.page]);
+                    if !is_flattened && sprite.color != -1 {
+                        canvas.flatten();
+                        is_flattened = true;
+                    }
+                    canvas.clipped(screen.sprites.clip, |canvas| {
+                        layers::sprite(canvas, sprite, position, &self.pages[screen.sprites.page]);
+                    });
                 }
-            });
+            }
         }
         let fade = Blend { color: screen.fade.color() as u32, additive: false };
         if fade.alpha() != 0 {

@@ -47,6 +47,21 @@ fn a_still_picture_is_not_drawn_again() {
 }
 
 #[test]
+fn the_bar_over_a_moving_game_is_repainted_only_where_it_changes() {
+    let mut rig = Rig::program("WHILE 1:BACKCOLOR MAINCNT:VSYNC:WEND");
+    // By then no notice lies over the game.
+    rig.ticks(1000);
+    rig.studio.handle(Event::PointerMove((1, 719)));
+    rig.ticks(2);
+    assert!(rig.studio.widget("bar/pause").is_some());
+    rig.update();
+    let frame = rig.studio.draw(rig.size, Scaling::ByPlatform);
+    assert!(!frame.to_scale.is_empty());
+    let width: i32 = frame.repainted.iter().map(|area| area.width).sum();
+    assert!(width < 600, "{:?}", frame.repainted);
+}
+
+#[test]
 fn typing_repaints_a_small_part_of_the_window() {
     let mut rig = Rig::program(GAME);
     rig.press("F8 F2 End");
