@@ -73,7 +73,8 @@ pub fn copy_rows<S: Simd>(simd: S, mut target: TargetArea, image: Image) {
 pub fn copy_strips<S: Simd>(simd: S, mut target: TargetArea, page: &Texels, strips: &[u32]) {
     let left_half = all_ones(first_lanes(simd, STRIP as i32));
     let row_of = |strip: u32, y: i32| {
-        let start = (strip as usize + y as usize * PAGE_SIDE) % PAGE_PIXELS / STRIP * STRIP;
+        let index = (strip as usize).wrapping_add(y as usize * PAGE_SIDE);
+        let start = index % PAGE_PIXELS / STRIP * STRIP;
         u16x8::from_slice(simd, &page[start..start + STRIP])
     };
     for (pair, &[a, b]) in strips.as_chunks().0.iter().enumerate() {
