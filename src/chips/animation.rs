@@ -58,6 +58,7 @@ impl Channel {
         1 << self as u8
     }
 
+    #[inline]
     fn truncate(self, value: Pair) -> Pair {
         if self.is_whole() { [value[0] as i64 as f64, value[1] as i64 as f64] } else { value }
     }
@@ -135,7 +136,7 @@ struct RunningAnimation {
 
 impl RunningAnimation {
     /// Makes a step, and tells whether more follow.
-    #[inline]
+    #[inline(always)]
     fn advance(&mut self) -> (AnimationStep, bool) {
         let index = usize::from(self.key);
         let Keyframe { time, mut value } = self.keys[index];

@@ -72,6 +72,8 @@ pub struct Sprites {
     linked: SlotSet,
     /// The sprites that have changed since `index` was brought up to date.
     stale: SlotSet,
+    /// The sprites that a tick must look at: those that the last one moved, and those changed since.
+    awake: SlotSet,
     index: Rc<collision::Index>,
     /// How many sprites the index has had to update since that work was last charged for.
     placed: usize,
@@ -90,6 +92,7 @@ impl Sprites {
             generations: [0; SPRITE_COUNT],
             linked: SlotSet::default(),
             stale: SlotSet::default(),
+            awake: SlotSet::default(),
             index: Rc::default(),
             placed: 0,
             searches: [None, None],
@@ -127,6 +130,7 @@ impl Sprites {
     #[inline]
     pub fn slot_mut(&mut self, number: usize) -> &mut Sprite {
         self.stale.insert(number);
+        self.awake.insert(number);
         let slots = Rc::make_mut(&mut self.slots);
         if number >= slots.len() {
             grow(slots, number + 1);
@@ -231,12 +235,14 @@ impl Sprites {
 
     pub fn tick(&mut self, templates: &Templates) {
         let slots = Rc::make_mut(&mut self.slots);
-        for number in self.used.iter() {
+        for number in std::mem::take(&mut self.awake).iter() {
             let sprite = &mut slots[number];
-            if sprite.animator.moving() != 0 || sprite.drift != [0.0; 2] {
+            let moves = sprite.animator.moving() != 0 || sprite.drift != [0.0; 2];
+            if moves && self.used.contains(number) {
                 sprite.drift = [0.0; 2];
                 sprite.tick(templates);
                 self.stale.insert(number);
+                self.awake.insert(number);
             }
         }
     }
