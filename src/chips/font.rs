@@ -12,6 +12,8 @@ const MISSING_GLYPH: u16 = 0xE17D;
 
 /// Rows of page pixels, from the top.
 pub type Glyph = [[u16; GLYPH_SIDE]; GLYPH_SIDE];
+/// A page's pixels from the top left of a glyph to its bottom right, so that its rows are [`PAGE_SIDE`] apart.
+pub type GlyphSpan = [u16; (GLYPH_SIDE - 1) * PAGE_SIDE + GLYPH_SIDE];
 
 #[derive(Clone)]
 pub struct Font {
@@ -52,6 +54,13 @@ impl Font {
     #[inline]
     pub fn glyph(&self, code: u16) -> Glyph {
         read_glyph(&self.page, self.origin(code))
+    }
+
+    /// The glyph where it lies on the page, which saves copying it.
+    #[inline]
+    pub fn glyph_span(&self, code: u16) -> &GlyphSpan {
+        let (x, y) = self.origin(code);
+        self.page.pixels()[y * PAGE_SIDE + x..].first_chunk().expect("every cell is on the page")
     }
 
     /// The glyph as it was before any redefinition, for the system's own text.

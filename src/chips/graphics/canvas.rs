@@ -46,7 +46,9 @@ impl<'a> Canvas<'a> {
     pub fn fill(&mut self, area: Rect, pixel: u16) {
         let Some(Rect { left, top, right, bottom }) = area.intersect(self.clip) else { return };
         for y in top..bottom + 1 {
-            self.run(y, left, right).fill(pixel);
+            let run = self.run(y, left, right);
+            // Clearing is the usual fill, and a literal 0 lets it be the system's quick `memset`.
+            if pixel == 0 { run.fill(0) } else { run.fill(pixel) }
         }
     }
 

@@ -11,6 +11,7 @@ pub struct Slope {
 
 impl Slope {
     /// Starts at any `k` at once, so that what is clipped away is never walked.
+    #[inline]
     pub fn new(bias: i64, rise: i64, run: i64, k: i64) -> Self {
         let total = i128::from(bias) + i128::from(rise) * i128::from(k);
         let value = total.div_euclid(run.into());

@@ -1,13 +1,17 @@
 //! Text drawn on a page.
 
-use super::canvas::{Canvas, STEP};
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u16x8};
+
+use super::canvas::{Canvas, RUN, STEP};
 use crate::chips::color::{is_opaque, multiply_pixels};
-use crate::chips::font::{Font, GLYPH_SIDE, Glyph};
+use crate::chips::font::{Font, GLYPH_SIDE, Glyph, GlyphSpan};
 use crate::chips::page::PAGE_SIDE;
 use crate::chips::rect::Rect;
 
 const SIDE: i64 = GLYPH_SIDE as i64;
-const WHITE: u16 = u16::MAX;
 
 impl Canvas<'_> {
     /// Draws one line of glyphs multiplied by `tint`, each pixel as a block of `scale`.
@@ -32,29 +36,25 @@ impl Canvas<'_> {
         let advance = SIDE * scale.0;
         let first = ((i64::from(left) - x) / advance).max(0);
         let end = ((i64::from(right) - x).div_euclid(advance) + 1).min(codes.len() as i64);
+        let rows_are_plain = scale == (1, 1) && y >= top.into() && y + SIDE - 1 <= bottom.into();
+        let level = Level::new();
         for index in first..end {
-            let glyph = font.glyph(codes[index as usize]);
+            let code = codes[index as usize];
             let x = x + index * advance;
-            let within = |x, y| self.clip.contains(near_page(x), near_page(y));
-            if scale == (1, 1) && within(x, y) && within(x + SIDE - 1, y + SIDE - 1) {
-                self.plain_glyph(&glyph, (x as i32, y as i32), tint);
+            if rows_are_plain && x >= left.into() && x + SIDE - 1 <= right.into() {
+                self.plain_glyph(level, font.glyph_span(code), (x as usize, y as usize), tint);
             } else {
-                self.any_glyph(&glyph, (x, y), scale, tint);
+                self.any_glyph(&font.glyph(code), (x, y), scale, tint);
             }
         }
     }
 
     /// The common case, unscaled and unclipped, in which each row is one vector operation.
-    fn plain_glyph(&mut self, glyph: &Glyph, (x, y): (i32, i32), tint: u16) {
-        let tinted = tinted(glyph, tint);
-        for (y, (pixels, tinted)) in (y..).zip(glyph.iter().zip(&tinted)) {
-            let row = &mut self.run(y, x, x + SIDE as i32 - 1)[..GLYPH_SIDE];
-            let mixed: [u16; GLYPH_SIDE] = std::array::from_fn(|at| {
-                let mask = (pixels[at] & 1).wrapping_neg();
-                tinted[at] & mask | row[at] & !mask
-            });
-            row.copy_from_slice(&mixed);
-        }
+    fn plain_glyph(&mut self, level: Level, glyph: &GlyphSpan, (x, y): (usize, usize), tint: u16) {
+        self.effort += GLYPH_SIDE * (RUN + GLYPH_SIDE);
+        let from_corner = &mut self.pixels[y * PAGE_SIDE + x..];
+        let target = from_corner.first_chunk_mut().expect("the glyph is within the clip");
+        dispatch!(level, simd => stamp(simd, target, glyph, tint));
     }
 
     fn any_glyph(&mut self, glyph: &Glyph, (x, y): (i64, i64), scale: (i64, i64), tint: u16) {
@@ -78,20 +78,33 @@ impl Canvas<'_> {
     }
 }
 
-/// The glyph multiplied by a tint. Its transparent pixels come out as anything.
-#[inline]
-fn tinted(glyph: &Glyph, tint: u16) -> Glyph {
-    let pixels = glyph.as_flattened().iter();
-    let colors_in_common =
-        pixels.fold(WHITE, |all, &pixel| all & if is_opaque(pixel) { pixel } else { WHITE });
-    // Most glyphs are white, and so need no multiplying.
-    let mut tinted = [[tint; GLYPH_SIDE]; GLYPH_SIDE];
-    if colors_in_common != WHITE {
-        for (product, &pixel) in tinted.as_flattened_mut().iter_mut().zip(glyph.as_flattened()) {
-            *product = multiply_pixels(pixel, tint);
-        }
+/// Draws a glyph's opaque pixels, multiplied by a tint.
+#[inline(always)]
+fn stamp<S: Simd>(simd: S, target: &mut GlyphSpan, glyph: &GlyphSpan, tint: u16) {
+    let zero = u16x8::splat(simd, 0);
+    let mut short_of_white = zero;
+    for y in 0..GLYPH_SIDE {
+        let pixels = u16x8::from_slice(simd, &glyph[row(y)]);
+        short_of_white |= !pixels & (zero - (pixels & 1));
     }
-    tinted
+    // Most glyphs are white, and so need no multiplying.
+    let is_white = *short_of_white == [0; GLYPH_SIDE];
+    for y in 0..GLYPH_SIDE {
+        let pixels = u16x8::from_slice(simd, &glyph[row(y)]);
+        let mut colors = u16x8::splat(simd, tint);
+        if !is_white {
+            colors = u16x8::from_fn(simd, |x| multiply_pixels(pixels[x], tint));
+        }
+        let opaque = zero - (pixels & 1);
+        let below = u16x8::from_slice(simd, &target[row(y)]);
+        (colors & opaque | below & !opaque).store_slice(&mut target[row(y)]);
+    }
+}
+
+/// Where a row lies in a [`GlyphSpan`].
+#[inline(always)]
+fn row(y: usize) -> Range<usize> {
+    y * PAGE_SIDE..y * PAGE_SIDE + GLYPH_SIDE
 }
 
 fn near_page(coordinate: i64) -> i32 {
