@@ -42,7 +42,7 @@ pub use table::{
 pub use tree::{CallbackGroup, Datum};
 pub use value::{Type, Value};
 pub use vm::{
-    Activation, Budget, CodeCache, Coverage, Crossing, Host, Load, Move, Moves, NotedSteps, Region,
-    RoutineTally, Rules, Sightings, StatementId, Status, StepFilter, Tally, ValueView,
-    VariableName, VariablePath, Vm,
+    Activation, Budget, CodeCache, Coverage, Crossing, ExpressionCache, Host, Load, Move, Moves,
+    NotedSteps, Region, RoutineTally, Rules, Sightings, StatementId, Status, StepFilter, Tally,
+    ValueView, VariableName, VariablePath, Vm,
 };

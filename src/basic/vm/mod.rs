@@ -15,6 +15,7 @@ mod named_calls;
 mod paths;
 mod prompt;
 mod relocate;
+mod repeated;
 mod resume;
 mod slots;
 mod stepping;
@@ -30,6 +31,7 @@ pub use self::inspect::{Activation, ValueView};
 pub use self::merge::{Rules, VariableName};
 pub use self::paths::VariablePath;
 pub use self::relocate::{CodeCache, Move, Moves};
+pub use self::repeated::ExpressionCache;
 pub use self::stepping::{NotedSteps, StepFilter};
 pub use self::trace::{RoutineTally, Tally};
 pub use self::watch::{Coverage, Crossing, Load, Region, Sightings, StatementId};
@@ -285,11 +287,13 @@ impl Vm {
     fn enter(&mut self, routine: RoutineId, signature: Signature, statement: usize) {
         let code = Rc::make_mut(&mut self.code);
         let variant = code.variant(routine, signature);
+        code.compiled(variant, 0);
         self.enter_variant(variant, statement);
     }
 
+    /// The same, for a variant that has been compiled.
     fn enter_variant(&mut self, variant: u32, statement: usize) {
-        let function = Rc::make_mut(&mut self.code).compiled(variant, 0);
+        let function = self.code.function(variant);
         let Memory { stack, heap, fuel, .. } = &mut self.memory;
         let first_start = stack.len();
         stack.resize(first_start + function.starts.count(), Value::EMPTY);

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::inspect::ValueView;
 use super::{Host, Link, Status, Vm, Wait};
 use crate::basic::error::{Error, ErrorKind};
-use crate::basic::function::starting_values;
+use crate::basic::function::{Function, starting_values};
 use crate::basic::heap::Heap;
 use crate::basic::names::RoutineId;
 use crate::basic::parser::{Direct, parse, parse_direct};
@@ -74,8 +74,9 @@ impl Vm {
         self.leave_prompt();
         let slot = self.running_slot();
         let (routine, locals) = self.parse_line(slot, line, Direct::Statements)?;
+        let variant = self.compile_line(slot, routine);
         let arguments = self.memory.stack[locals.clone()].to_vec();
-        self.run_routine(host, slot, routine, &arguments, locals);
+        self.run_line(host, variant, &arguments, locals);
         self.take_prompt_error().map_or(Ok(()), Err)
     }
 
@@ -118,8 +119,18 @@ impl Vm {
         expression: &str,
     ) -> Result<ValueView, Rc<Error>> {
         let (routine, locals) = self.parse_line(slot, expression, Direct::Expression)?;
+        let variant = self.compile_line(slot, routine);
         let arguments = self.memory.stack[locals].to_vec();
-        let value = self.run_function(host, slot, routine, &arguments)?;
+        self.view_result(host, variant, &arguments)
+    }
+
+    pub(super) fn view_result<H: Host>(
+        &mut self,
+        host: &mut H,
+        variant: u32,
+        arguments: &[Value],
+    ) -> Result<ValueView, Rc<Error>> {
+        let value = self.run_function(host, variant, arguments)?;
         let view = self.view(value);
         self.memory.heap.release(value);
         Ok(view)
@@ -145,7 +156,7 @@ impl Vm {
     }
 
     /// Returns the line's routine, and the stack range of the locals it sees.
-    fn parse_line(
+    pub(super) fn parse_line(
         &mut self,
         slot: usize,
         text: &str,
@@ -158,25 +169,44 @@ impl Vm {
         let program = self.code.program(slot);
         let (locals, on_stack) = self.halted_locals(slot);
         let (routine, globals) = parse_direct(&source, direct, program, locals, self.code.catalog)?;
-        let memory = &mut self.memory;
-        let added = &globals.variables[memory.globals[slot].len()..];
-        memory.globals[slot].extend(starting_values(added, &mut memory.heap));
         if let Some(program) = &mut Rc::make_mut(&mut self.code).programs[slot] {
             program.globals = globals;
         }
+        self.start_added_globals(slot);
         Ok((routine, on_stack))
     }
 
+    /// Gives their starting values to the globals that a line was the first to mention.
+    pub(super) fn start_added_globals(&mut self, slot: usize) {
+        let memory = &mut self.memory;
+        let added = &self.code.program(slot).globals.variables[memory.globals[slot].len()..];
+        memory.globals[slot].extend(starting_values(added, &mut memory.heap));
+    }
+
+    /// Compiles a routine that is to run on top of the program, and gives its variant.
+    pub(super) fn compile_line(&mut self, slot: usize, routine: Routine) -> u32 {
+        let code = Rc::make_mut(&mut self.code);
+        let program = code.programs[slot].as_mut().expect("a line belongs to a compiled slot");
+        // Each such routine takes the place of the one before it, after the program's own.
+        let id = RoutineId { slot, index: program.own_routine_count() };
+        program.routines.truncate(id.index);
+        program.routines.push(Rc::new(routine));
+        let variant = code.variant(id, Default::default());
+        code.variants[variant as usize].function = None;
+        code.compiled(variant, 0);
+        variant
+    }
+
     /// Runs a function on top of the program, and gives the value that it returns, which the caller holds.
-    pub(super) fn run_function<H: Host>(
+    fn run_function<H: Host>(
         &mut self,
         host: &mut H,
-        slot: usize,
-        routine: Routine,
+        variant: u32,
         arguments: &[Value],
     ) -> Result<Value, Rc<Error>> {
-        let location = routine.location(slot, routine.at);
-        self.run_routine(host, slot, routine, arguments, 0..0);
+        let Function { id, routine, .. } = self.code.function(variant);
+        let location = routine.location(id.slot, routine.at);
+        self.run_line(host, variant, arguments, 0..0);
         self.leave_prompt();
         self.prompt.outcome.take().unwrap_or_else(|| {
             let cause = "this did not give a value within one frame";
@@ -184,24 +214,14 @@ impl Vm {
         })
     }
 
-    fn run_routine<H: Host>(
+    fn run_line<H: Host>(
         &mut self,
         host: &mut H,
-        slot: usize,
-        routine: Routine,
+        variant: u32,
         arguments: &[Value],
         locals: Range<usize>,
     ) {
-        let code = Rc::make_mut(&mut self.code);
         let memory = &mut self.memory;
-        let Some(program) = &mut code.programs[slot] else { return };
-        // Each such routine takes the place of the one before it, after the program's own.
-        let id = RoutineId { slot, index: program.own_routine_count() };
-        program.routines.truncate(id.index);
-        program.routines.push(Rc::new(routine));
-        let variant = code.variant(id, Default::default());
-        code.variants[variant as usize].function = None;
-
         let status = std::mem::replace(&mut self.status, Status::Running);
         let interrupted = Interrupted {
             depth: memory.frames.len(),

@@ -2,7 +2,6 @@
 
 use super::{Cause, Failure, Mode, Runner};
 use crate::replay::format::Action;
-use crate::replay::picture;
 
 impl Runner<'_> {
     pub(super) fn check(&mut self, line: usize, frame: u64, check: &Action) {
@@ -13,17 +12,19 @@ impl Runner<'_> {
         if self.run.difference.is_some() && !png && !awaits_sketch {
             return;
         }
-        let shown = picture::of(&self.run.playback.machine);
-        let actual = self.run.playback.hashes_with(&shown);
+        self.run.playback.machine.compose(&mut self.shown);
+        let shown = &self.shown;
+        let actual = self.run.playback.hashes_with(shown);
         if awaits_sketch && actual.picture != recorded.picture {
             self.run.changed_sketch = Some((frame, recorded.picture, shown.clone()));
         }
-        let is_not_stored = png && stored.is_some_and(|stored| stored.last != shown);
+        let is_not_stored = png && stored.is_some_and(|stored| stored.last != *shown);
         if is_not_stored {
             self.run.changed_picture = Some((frame, shown.clone()));
         }
         if (actual != recorded || is_not_stored) && self.run.difference.is_none() {
-            let picture = (actual.picture != recorded.picture || is_not_stored).then_some(shown);
+            let picture =
+                (actual.picture != recorded.picture || is_not_stored).then(|| shown.clone());
             let cause = Cause::Differs { picture, notes: actual.notes != recorded.notes };
             let failure = self.failure(frame, Some(line), cause);
             self.run.difference = Some(Failure { last_good: self.last_good_check, ..failure });

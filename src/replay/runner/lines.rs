@@ -13,9 +13,11 @@ pub enum LineState {
 
 impl Runner<'_> {
     pub(super) fn test(&mut self, line: usize, cue: &Cue, frame: u64) -> Result<LineState, Cause> {
-        let machine = &self.run.playback.machine;
-        let holds = |expression: &str| {
-            machine.evaluate(expression).map(|value| value.is_true).map_err(Cause::BadLine)
+        let machine = &mut self.run.playback.machine;
+        let mut holds = |expression: &str| {
+            let cache = self.expressions.entry(line).or_default();
+            let value = machine.vm.evaluate_again(&mut machine.hardware, expression, cache);
+            value.map(|value| value.is_true).map_err(Cause::BadLine)
         };
         match &cue.action {
             Action::Do(statement) => {

@@ -4,12 +4,15 @@ mod comparing;
 mod ending;
 mod lines;
 
+use foldhash::HashMap;
+
 use super::checks::Checks;
 pub use super::failure::{Cause, Failure};
 use super::format::{Action, Cue, Replay};
 use super::log::Log;
 use super::playback::Playback;
 use super::stored_pictures::StoredPictures;
+use crate::basic::ExpressionCache;
 use crate::chips::picture::Picture;
 use crate::machine::{Machine, Status};
 use lines::LineState;
@@ -65,6 +68,8 @@ pub fn run(replay: &Replay, machine: Machine, mode: Mode, mut on_frame: impl FnM
         replay,
         last_statement: None,
         last_running: 0,
+        expressions: HashMap::default(),
+        shown: Picture::default(),
     };
     let is_tested = |cue: &Cue| match cue.action {
         Action::Check { .. } => matches!(mode, Mode::Verify(_)),
@@ -109,6 +114,10 @@ struct Runner<'a> {
     last_statement: Option<usize>,
     /// The last frame at whose start or end the program was running.
     last_running: u64,
+    /// The compiled expression of each line that is still due.
+    expressions: HashMap<usize, ExpressionCache>,
+    /// The picture of the latest check. Its memory serves the next.
+    shown: Picture,
 }
 
 impl Runner<'_> {
@@ -141,7 +150,7 @@ impl Runner<'_> {
                 _ => true,
             };
             match outcome {
-                Ok(LineState::Done) => {}
+                Ok(LineState::Done) => drop(self.expressions.remove(&line)),
                 Ok(LineState::StillDue) => due.push((line, cue)),
                 Err(cause) => self.run.fault = Some(self.failure(frame, Some(line), cause)),
             }
