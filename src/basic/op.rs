@@ -149,6 +149,11 @@ pub(super) enum Op {
     SubtractReal(Reg, Reg, Reg),
     MultiplyReal(Reg, Reg, Reg),
     Divide(Reg, Reg, Reg),
+    /// These take a Real and then an Integer, which they widen.
+    AddMixed(Reg, Reg, Reg),
+    MultiplyMixed(Reg, Reg, Reg),
+    RealMinusInt(Reg, Reg, Reg),
+    IntMinusReal(Reg, Reg, Reg),
     /// `a + b*c`, rounded twice like the two instructions that it stands for.
     AddProduct(Reg, Reg, Reg, Reg),
     /// `a - b*c`.
@@ -252,6 +257,7 @@ pub(super) enum Op {
     UnlessAtMostReal(Reg, Reg, Jump),
     /// These compare an element with a register of its type.
     IfIntAtInt(Orders, Item, Reg, Jump),
+    IfIntAtReal(Orders, Item, Reg, Jump),
     IfRealAtInt(Orders, Item, Reg, Jump),
     IfRealAtReal(Orders, Item, Reg, Jump),
     /// The rest jump if the outcome equals the `bool`.
@@ -270,6 +276,11 @@ pub(super) enum Op {
     NextIntShortOf(Reg, Reg, Reg, Jump),
     NextRealShortOf(Reg, Reg, Reg, Jump),
     NextRealShortOfInt(Reg, Reg, Reg, Jump),
+    /// A `SetAt` at a FOR's counter that is the loop's whole body. It makes later passes too.
+    StoreInPasses(Reg, Item),
+    /// A comparison of the element at a FOR's counter that starts the loop's body, and jumps to its NEXT.
+    /// When it jumps, it also skips the later passes that would.
+    SkipPasses(Orders, Item, Reg, Jump),
     /// ON's choice among the jumps that follow. A value outside the given count takes the last.
     Skip(Reg, u32),
 
@@ -366,6 +377,21 @@ impl Op {
         }
     }
 
+    /// The counter of a NEXT instruction, and where the loop's body starts.
+    pub fn loop_closed(self) -> Option<(Reg, usize)> {
+        use Op::*;
+        match self {
+            NextInt(counter, .., jump)
+            | NextReal(counter, .., jump)
+            | NextIntByOne(counter, .., jump)
+            | NextRealByOne(counter, .., jump)
+            | NextIntShortOf(counter, .., jump)
+            | NextRealShortOf(counter, .., jump)
+            | NextRealShortOfInt(counter, .., jump) => Some((counter, jump.to as usize)),
+            _ => None,
+        }
+    }
+
     pub fn jump_mut(&mut self) -> Option<&mut Jump> {
         use Op::*;
         match self {
@@ -380,7 +406,8 @@ impl Op {
             IfAtMostReal(.., jump) | UnlessLessReal(.., jump) | UnlessAtMostReal(.., jump) => {
                 Some(jump)
             }
-            IfIntAtInt(.., jump) | IfRealAtInt(.., jump) | IfRealAtReal(.., jump) => Some(jump),
+            IfIntAtInt(.., jump) | IfIntAtReal(.., jump) => Some(jump),
+            IfRealAtInt(.., jump) | IfRealAtReal(.., jump) | SkipPasses(.., jump) => Some(jump),
             IfWithin(.., jump) | NextInt(.., jump) | NextReal(.., jump) => Some(jump),
             NextIntByOne(.., jump) | NextRealByOne(.., jump) => Some(jump),
             NextIntShortOf(.., jump) | NextRealShortOf(.., jump) | NextRealShortOfInt(.., jump) => {

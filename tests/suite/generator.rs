@@ -45,9 +45,16 @@ pub struct Generator {
     loops: usize,
 }
 
+/// A program of loops over long lists, whose bodies are mostly one store or one test, and of
+/// comparisons that AND and OR join.
+pub fn list_program(seed: u64) -> String {
+    let mut generator = Generator::new(seed);
+    let loops: String = (0..12).map(|_| generator.list_loop()).collect();
+    format!("{PRELUDE}DIM LONG%[900],LONG#[900]:PASS=1\n{loops}END\n{LIBRARY}")
+}
+
 pub fn program(seed: u64) -> String {
-    let mut generator =
-        Generator { rng: Xoshiro256PlusPlus::seed_from_u64(seed), function: None, loops: 0 };
+    let mut generator = Generator::new(seed);
     let option = generator.pick(&["", "OPTION DEFINT\n"]);
     let main = generator.block(3, 12);
     let subroutine = generator.simple_statement();
@@ -63,6 +70,10 @@ pub fn program(seed: u64) -> String {
 }
 
 impl Generator {
+    fn new(seed: u64) -> Generator {
+        Generator { rng: Xoshiro256PlusPlus::seed_from_u64(seed), function: None, loops: 0 }
+    }
+
     fn pick(&mut self, choices: &[&'static str]) -> &'static str {
         choices.choose(&mut self.rng).unwrap()
     }
@@ -223,6 +234,37 @@ impl Generator {
             "FOR K=1 TO 900:NEXT",
         ];
         self.fill(&forms, 3)
+    }
+
+    fn list_loop(&mut self) -> String {
+        let heads = [
+            "0 TO 899",
+            "~i TO 900-AT%",
+            "0 TO AT%*800",
+            "~i TO 900-AT#",
+            "0.5 TO 700 STEP AT#",
+            "~i TO 899 STEP GUARD%+7",
+            "899 TO 0 STEP -AT%",
+            "899 TO 0 STEP -3",
+            "850 TO 899+(~i>2)",
+            "880 TO 905 STEP 13",
+        ];
+        let bodies = [
+            "ITEM=~i",
+            "ITEM=K",
+            "F[AT%*2+~i]=K*AT#-N%[AT#*1+~i]:INC N%[AT%*2+1],K-AT#:SEEN=SEEN+F[AT%*~i+2]",
+            "IF ITEM THEN INC SEEN,K",
+            "IF ITEM~cAT% THEN CONTINUE\nINC SEEN,K:ITEM=~i",
+            "IF ITEM~cK THEN INC SEEN",
+            "IF ITEM~c~i AND K~c400 THEN INC SEEN,K",
+            "IF K~c~v OR ITEM~c~i AND ~v+1~c2 THEN CONTINUE\nINC SEEN",
+            "IF (S$~c\"AB\" OR K<9) AND S$~c~i AND F[K MOD 6]~c~v THEN INC SEEN",
+        ];
+        let item = self.pick(&["LONG%[K]", "LONG#[K]"]);
+        let counter = self.pick(&["K%", "K#"]);
+        let (head, body) = (self.fill(&heads, 0), self.fill(&bodies, 0));
+        let text = format!("FOR K={head}\n{body}\nNEXT:INC SUM,K+LONG%[450]+LONG#[451]\n");
+        text.replace("ITEM", item).replace('K', counter)
     }
 
     fn block(&mut self, depth: usize, most: usize) -> String {

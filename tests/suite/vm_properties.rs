@@ -40,9 +40,18 @@ pub fn state(machine: &Machine) -> String {
 
 #[test]
 fn typed_and_fused_code_gives_the_same_results_and_work_as_plain_code() {
+    check_optimising(generator::program, seeds(300));
+}
+
+#[test]
+fn runs_of_passes_and_joined_comparisons_give_the_same_results_and_work_as_plain_code() {
+    check_optimising(generator::list_program, seeds(100));
+}
+
+fn check_optimising(generate: fn(u64) -> String, seeds: std::ops::Range<u64>) {
     let mut ended = 0;
-    for seed in seeds(300) {
-        let program = generator::program(seed);
+    for seed in seeds.clone() {
+        let program = generate(seed);
         let mut machines = [(false, false), (true, false), (true, true)]
             .map(|(optimise, trace)| start(&program, Options { optimise, trace }));
         assert!(
@@ -62,7 +71,7 @@ fn typed_and_fused_code_gives_the_same_results_and_work_as_plain_code() {
         }
         ended += u64::from(matches!(machines[0].status(), Status::Ended));
     }
-    assert!(ended > seeds(300).end / 2, "only {ended} programs ran to their end");
+    assert!(ended > seeds.end / 2, "only {ended} programs ran to their end");
 }
 
 #[test]

@@ -46,16 +46,11 @@ impl Compiler<'_> {
                 }
             }
             Term::Unary(Unary::Not, inner) => self.branch(inner, when.opposite(), label),
-            Term::Logic(logic, operands) if let Some((last, others)) = operands.split_last() => {
-                let skip = self.label();
-                // One false operand decides an `&&`, and one true operand decides an `||`.
-                let decisive = if *logic == Logic::And { When::False } else { When::True };
-                let decided = if when == decisive { label } else { skip };
-                for operand in others {
-                    self.branch(operand, decisive, decided);
-                }
-                self.branch(last, when, label);
-                self.bind(skip);
+            Term::Logic(logic, operands) => {
+                self.branch_on_each(*logic, operands, when, label, Self::branch)
+            }
+            _ if let Some(joined) = self.joined_comparisons(condition) => {
+                self.branch_on_test(&joined, when, label)
             }
             Term::Chain(first, rest)
                 if let Some(((comparison, last), others)) = rest.split_last()
@@ -81,6 +76,27 @@ impl Compiler<'_> {
         }
         self.depth -= 1;
         self.free(mark);
+    }
+
+    /// Jumps if all or any of the operands come out as `when`, and tests no more of them than it must.
+    pub(super) fn branch_on_each<T>(
+        &mut self,
+        logic: Logic,
+        operands: &[T],
+        when: When,
+        label: JumpLabel,
+        branch: fn(&mut Self, &T, When, JumpLabel),
+    ) {
+        let Some((last, others)) = operands.split_last() else { return };
+        let skip = self.label();
+        // One false operand decides an `&&`, and one true operand decides an `||`.
+        let decisive = if logic == Logic::And { When::False } else { When::True };
+        let decided = if when == decisive { label } else { skip };
+        for operand in others {
+            branch(self, operand, decisive, decided);
+        }
+        branch(self, last, when, label);
+        self.bind(skip);
     }
 
     fn compare_with(
@@ -111,10 +127,17 @@ impl Compiler<'_> {
         let (op, to, item): (ElementBranch, _, _) = match (self.last_op()?, ty) {
             (Op::GetAtInt(to, array, at), Type::Int) => (Op::IfIntAtInt, to, Item(array, at)),
             (Op::GetAtInt(to, array, at), _) => (Op::IfRealAtInt, to, Item(array, at)),
-            (Op::GetAtReal(to, array, at), Type::Real) => (Op::IfRealAtReal, to, Item(array, at)),
+            (Op::GetAtReal(to, array, at), Type::Int) => (Op::IfIntAtReal, to, Item(array, at)),
+            (Op::GetAtReal(to, array, at), _) => (Op::IfRealAtReal, to, Item(array, at)),
             _ => return None,
         };
-        self.retract_into(to, temporary).then_some((op, item))
+        let fetch_at = self.function.origins.last()?.at;
+        if !self.retract_into(to, temporary) {
+            return None;
+        }
+        // Only the fetch can fail, so an error points at that.
+        self.at = fetch_at;
+        Some((op, item))
     }
 
     pub(super) fn compare(

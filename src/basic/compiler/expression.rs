@@ -7,6 +7,8 @@ use crate::basic::tree::{Expr, Operator, Term, Unary};
 use crate::basic::value::{Type, Value};
 use crate::basic::work;
 
+type Arithmetic = fn(Reg, Reg, Reg) -> Op;
+
 /// The type of `a operator b`, if that does not fail.
 fn result_type(operator: Operator, a: Type, b: Type) -> Type {
     match (operator, a, b) {
@@ -25,7 +27,7 @@ fn result_type(operator: Operator, a: Type, b: Type) -> Type {
     }
 }
 
-fn typed_op(operator: Operator, ty: Type) -> Option<fn(Reg, Reg, Reg) -> Op> {
+fn typed_op(operator: Operator, ty: Type) -> Option<Arithmetic> {
     Some(match (operator, ty) {
         (Operator::Add, Type::Int) => Op::AddInt,
         (Operator::Subtract, Type::Int) => Op::SubtractInt,
@@ -43,6 +45,22 @@ fn typed_op(operator: Operator, ty: Type) -> Option<fn(Reg, Reg, Reg) -> Op> {
         (Operator::ShiftRight, _) => Op::ShiftRight,
         _ => return None,
     })
+}
+
+/// The instruction for a Real and an Integer that is not a constant, and its operands in its own order.
+fn mixed_op(operator: Operator, a: Operand, b: Operand) -> Option<(Arithmetic, [Operand; 2])> {
+    let (real, int) = if a.ty == Type::Real { (a, b) } else { (b, a) };
+    if (real.ty, int.ty) != (Type::Real, Type::Int) || matches!(int.home, Home::Constant(_)) {
+        return None;
+    }
+    let op: Arithmetic = match operator {
+        Operator::Add => Op::AddMixed,
+        Operator::Multiply => Op::MultiplyMixed,
+        Operator::Subtract if a == real => Op::RealMinusInt,
+        Operator::Subtract => Op::IntMinusReal,
+        _ => return None,
+    };
+    Some((op, [real, int]))
 }
 
 impl Compiler<'_> {
@@ -200,6 +218,10 @@ impl Compiler<'_> {
             return self.produce(mark, if widens { Type::Real } else { ty }, wanted, |to| {
                 Op::ModOfReal(to, a, b, widens)
             });
+        }
+        if let Some((op, operands)) = mixed_op(operator, a, b) {
+            let [real, int] = operands.map(|operand| self.reg(operand));
+            return self.produce(mark, ty, wanted, |to| op(to, real, int));
         }
         let (a, b) = (self.coerce(a, ty), self.coerce(b, ty));
         let (a_reg, b_reg) = (self.reg(a), self.reg(b));

@@ -36,9 +36,15 @@ impl Compiler<'_> {
         {
             let limit = self.expression(limit);
             let is_by_one = step == self.constant(1);
+            let is_fixed = matches!(limit.home, Home::Constant(_));
             if is_by_one && let Some((op, a, b)) = self.retract_limit(variable.ty, limit) {
                 let counter = self.reg(variable);
                 self.emit_jump(body, |jump| op(counter, a, b, jump));
+            } else if is_by_one && (variable.ty, limit.ty) == (Type::Real, Type::Int) && !is_fixed {
+                // Subtracting nothing saves the instruction that would widen the limit.
+                let [counter, limit, zero] =
+                    [variable, limit, self.constant(0)].map(|operand| self.reg(operand));
+                self.emit_jump(body, |jump| Op::NextRealShortOfInt(counter, limit, zero, jump));
             } else if limit.ty == variable.ty || limit.ty == Type::Int {
                 let [counter, limit, step] =
                     [variable, limit, step].map(|operand| self.coerced_reg(operand, variable.ty));

@@ -2,7 +2,7 @@
 
 use super::Compiler;
 use super::emit::{Home, Operand};
-use super::place::Place;
+use super::place::{Place, Subscript};
 use crate::basic::op::{Item, Op, Reg};
 use crate::basic::tree::Operator::{self, Add, Multiply, Subtract};
 use crate::basic::value::Type::{self, Int, Real};
@@ -38,6 +38,29 @@ fn fused(last: Op, operator: Operator, ty: Type, to: Reg, other: Reg) -> Option<
     })
 }
 
+/// Has the first instruction of a FOR's body make a run of passes, where it is all that a pass need do.
+pub(super) fn fuse_passes(ops: &mut [Op]) {
+    for next in 0..ops.len() {
+        let Some((counter, body)) = ops[next].loop_closed() else { continue };
+        ops[body] = match ops[body] {
+            Op::SetAtInt(from, array, at) | Op::SetAtReal(from, array, at)
+                if body + 1 == next && at == counter && from != counter =>
+            {
+                Op::StoreInPasses(from, Item(array, at))
+            }
+            Op::IfIntAtInt(orders, item @ Item(_, at), other, jump)
+            | Op::IfIntAtReal(orders, item @ Item(_, at), other, jump)
+            | Op::IfRealAtInt(orders, item @ Item(_, at), other, jump)
+            | Op::IfRealAtReal(orders, item @ Item(_, at), other, jump)
+                if jump.to as usize == next && at == counter && other != counter =>
+            {
+                Op::SkipPasses(orders, item, other, jump)
+            }
+            unfused => unfused,
+        };
+    }
+}
+
 impl Compiler<'_> {
     /// If one instruction can do both the last instruction's work and `a operator b`, removes the
     /// last instruction. Returns a function that makes the fused one, given its result's register.
@@ -59,6 +82,19 @@ impl Compiler<'_> {
         self.at = self.function.origins.last()?.at;
         self.retract();
         Some(move |to| fused(last, operator, ty, to, other).expect("the registers do not matter").1)
+    }
+
+    /// If the last instruction made an element's one subscript by an addition, removes it, and returns
+    /// the two numbers for the element's own instruction to add. The subscript must not be needed again.
+    pub(super) fn retract_sum(&mut self, subscripts: &[Subscript]) -> Option<Vec<Subscript>> {
+        let &[(Operand { home: Home::Temporary(subscript), ty }, None)] = subscripts else {
+            return None;
+        };
+        let (Op::AddInt(made, a, b) | Op::AddReal(made, a, b)) = self.last_op()? else {
+            return None;
+        };
+        let [a, b] = [a, b].map(|reg| Operand { home: Home::Variable(reg), ty });
+        self.retract_into(made, subscript).then(|| vec![(a, Some(b))])
     }
 
     /// Emits the short cut for swapping two elements of one array, if there is one.

@@ -6,6 +6,7 @@ mod emit;
 mod expression;
 mod flow;
 mod fusion;
+mod joined;
 mod place;
 mod statement;
 

@@ -10,6 +10,9 @@ use crate::basic::operators;
 use crate::basic::tree::{Expr, Operator, Term, VariableId};
 use crate::basic::value::Type;
 
+/// A subscript of a numeric array, which may have an amount to add.
+pub(super) type Subscript = (Operand, Option<Operand>);
+
 /// A place whose name or subscripts have been evaluated.
 pub(super) enum Place {
     /// The variable, and the type that it was declared with.
@@ -18,11 +21,11 @@ pub(super) enum Place {
     Named(Operand),
     /// What is indexed, then the subscripts.
     Element(Vec<Operand>),
-    /// An element of a numeric array of known type. Each subscript may have an amount to add.
+    /// An element of a numeric array of known type.
     Number {
         array: Reg,
         ty: Type,
-        subscripts: Vec<(Operand, Option<Operand>)>,
+        subscripts: Vec<Subscript>,
     },
 }
 
@@ -110,7 +113,7 @@ impl Compiler<'_> {
     }
 
     /// `I+J` or `I-1`, as two numbers to add.
-    fn simple_sum(&self, expr: &Expr) -> Option<(Operand, Option<Operand>)> {
+    fn simple_sum(&self, expr: &Expr) -> Option<Subscript> {
         let Term::Chain(first, rest) = &expr.kind else { return None };
         let [(operator, second)] = &rest[..] else { return None };
         let (first, second) = (self.simple_number(first)?, self.simple_number(second)?);
@@ -128,15 +131,15 @@ impl Compiler<'_> {
     fn access(
         &mut self,
         array: Reg,
-        subscripts: &[(Operand, Option<Operand>)],
+        subscripts: &[Subscript],
         access: Access,
     ) -> impl FnOnce(Reg) -> Op + use<> {
-        let type_of = |&(first, amount): &(Operand, Option<Operand>)| match amount {
+        let type_of = |&(first, amount): &Subscript| match amount {
             Some(amount) if amount.ty != first.ty => Type::Real,
             _ => first.ty,
         };
         let is_real = |subscript| type_of(subscript) == Type::Real;
-        let is_constant = |(first, amount): &(Operand, Option<Operand>)| {
+        let is_constant = |(first, amount): &Subscript| {
             matches!(first.home, Home::Constant(_)) && amount.is_none()
         };
         let all_real = subscripts.iter().all(|each| is_real(each) || is_constant(each))
@@ -216,7 +219,8 @@ impl Compiler<'_> {
                 self.produce(mark, ty, wanted, |to| Op::Get { to, element, rank, after })
             }
             Place::Number { array, ty, subscripts } => {
-                let op = self.access(*array, subscripts, Access::Get);
+                let sum = consumed.and_then(|_| self.retract_sum(subscripts));
+                let op = self.access(*array, sum.as_deref().unwrap_or(subscripts), Access::Get);
                 self.produce(mark, *ty, wanted, op)
             }
         }
@@ -310,7 +314,8 @@ impl Compiler<'_> {
             Place::Number { array, ty, subscripts } => {
                 let value = self.converted(value, *ty, None);
                 let from = self.reg(value);
-                let op = self.access(*array, subscripts, Access::Set);
+                let sum = self.retract_sum(subscripts);
+                let op = self.access(*array, sum.as_deref().unwrap_or(subscripts), Access::Set);
                 self.emit(op(from));
             }
         }

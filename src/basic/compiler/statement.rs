@@ -2,6 +2,7 @@
 
 use super::Compiler;
 use super::emit::{Home, JumpLabel};
+use super::fusion::fuse_passes;
 use super::place::Place;
 use crate::basic::op::{JumpKind, Op, SlotCommand, When};
 use crate::basic::tree::{Action, Expr, Invocation, Operator, Target, Term};
@@ -37,6 +38,7 @@ impl Compiler<'_> {
             }
         }
         self.patch_jumps();
+        fuse_passes(&mut self.function.ops);
         self.function.statements =
             self.labels[..routine.body.len()].iter().map(|label| label.pc).collect();
         for (jump, destination) in skipped.into_iter().rev() {

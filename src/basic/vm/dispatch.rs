@@ -3,6 +3,7 @@
 use std::convert::Infallible;
 
 use super::cpu::{Cpu, Flow, Registers};
+use super::passes::{number, within};
 use super::{Exit, Host};
 use crate::basic::heap::Heap;
 use crate::basic::op::{Item, Op, Reg, Sign, Sum};
@@ -55,6 +56,17 @@ fn truncate(real: f64) -> i32 {
 }
 
 #[inline(always)]
+fn widened(int: Reg, regs: &Registers) -> f64 {
+    int.int(regs).into()
+}
+
+/// An Integer or a Real as a subscript.
+#[inline(always)]
+fn subscript(number: Value) -> i32 {
+    if number.is_real() { truncate(number.raw_real()) } else { number.raw_int() }
+}
+
+#[inline(always)]
 fn swap(heap: &mut Heap, array: Value, at: i32, other: i32) -> Option<()> {
     let item = heap.element(array, [at])?;
     *heap.unshared_element(array, [at])? =
@@ -95,6 +107,8 @@ impl<H: Host> Cpu<'_, H> {
             ($pc:expr) => {{
                 rest = ops.iter();
                 op = fetch(&mut rest, $pc);
+                // This keeps LLVM from merging the ends of all jumps, so each has a dispatch of its own.
+                std::hint::black_box(());
                 continue;
             }};
         }
@@ -176,7 +190,7 @@ impl<H: Host> Cpu<'_, H> {
                 Op::Append(to, from) => check!(self.append(to, from, regs)),
                 Op::ToInt(to, from) => regs[to] = check!(convert(regs[from], Type::Int)),
                 Op::ToReal(to, from) => regs[to] = check!(convert(regs[from], Type::Real)),
-                Op::Widen(to, from) => regs[to] = real(from.int(regs).into()),
+                Op::Widen(to, from) => regs[to] = real(widened(from, regs)),
                 Op::Truncate(to, from) => regs[to] = (truncate(from.real(regs))).into(),
 
                 Op::AddInt(to, a, b) => regs[to] = a.int(regs).wrapping_add(b.int(regs)).into(),
@@ -201,6 +215,10 @@ impl<H: Host> Cpu<'_, H> {
                 Op::SubtractReal(to, a, b) => regs[to] = real(a.real(regs) - b.real(regs)),
                 Op::MultiplyReal(to, a, b) => regs[to] = real(a.real(regs) * b.real(regs)),
                 Op::Divide(to, a, b) => regs[to] = real(check!(ratio(a.real(regs), b.real(regs)))),
+                Op::AddMixed(to, a, b) => regs[to] = real(a.real(regs) + widened(b, regs)),
+                Op::MultiplyMixed(to, a, b) => regs[to] = real(a.real(regs) * widened(b, regs)),
+                Op::RealMinusInt(to, a, b) => regs[to] = real(a.real(regs) - widened(b, regs)),
+                Op::IntMinusReal(to, a, b) => regs[to] = real(widened(b, regs) - a.real(regs)),
                 Op::AddProduct(to, a, b, c) => {
                     regs[to] = real(a.real(regs) + b.real(regs) * c.real(regs))
                 }
@@ -362,6 +380,10 @@ impl<H: Host> Cpu<'_, H> {
                 Op::IfIntAtInt(orders, Item(array, at), b, ref jump) => {
                     jump_if!(orders.include(get!(array, at.int(regs)).raw_int(), b.int(regs)), jump)
                 }
+                Op::IfIntAtReal(orders, Item(array, at), b, ref jump) => {
+                    let item = get!(array, truncate(at.real(regs)));
+                    jump_if!(orders.include(item.raw_int(), b.int(regs)), jump)
+                }
                 Op::IfRealAtInt(orders, Item(array, at), b, ref jump) => {
                     let item = get!(array, at.int(regs));
                     jump_if!(orders.include(item.raw_real(), b.real(regs)), jump)
@@ -412,6 +434,19 @@ impl<H: Host> Cpu<'_, H> {
                 Op::NextRealShortOfInt(counter, a, b, ref jump) => {
                     let limit = a.int(regs).wrapping_sub(b.int(regs));
                     jump_if!(count_real_up(counter, limit.into(), regs), jump)
+                }
+                Op::StoreInPasses(from, Item(array, at)) => {
+                    *element!(array, subscript(regs[at])) = regs[from];
+                    self.store_in_passes(&rest.as_slice()[0], regs[array], regs[from], regs)
+                }
+                Op::SkipPasses(orders, Item(array, at), b, ref jump) => {
+                    let other = number(regs[b]);
+                    if orders.include(number(get!(array, subscript(regs[at]))), other) {
+                        self.memory.fuel -= i64::from(jump.cost);
+                        let next = &ops[jump.to as usize];
+                        self.skip_passes(next, regs[array], (orders, other), jump.cost, regs);
+                        go_to!(jump.to as usize);
+                    }
                 }
                 Op::Skip(selector, count) => {
                     let choice = if regs[selector].is_real() {
@@ -473,16 +508,6 @@ impl<H: Host> Cpu<'_, H> {
             }
             op = fetch(&mut rest, 0);
         }
-    }
-}
-
-#[inline(always)]
-fn within<T: PartialOrd + Default>(counter: T, limit: T, step: T) -> bool {
-    if step >= T::default() {
-        counter <= limit
-    } else {
-        std::hint::cold_path();
-        counter >= limit
     }
 }
 

@@ -12,6 +12,7 @@ mod inspect;
 mod jumps;
 mod merge;
 mod named_calls;
+mod passes;
 mod paths;
 mod prompt;
 mod relocate;
