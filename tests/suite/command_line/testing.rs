@@ -40,7 +40,7 @@ fn expectations_that_hold_pass() {
         "3 buttons RIGHT\n8 buttons\n0..9 expect-always X<=110",
         "0 do RANDOMIZE 0,5:R=RND(1E9):RANDOMIZE 0,5\n1 expect RND(1E9)==R\n2 expect RND(1E9)==R",
         "0 do RANDOMIZE 0,5:R=RND(1E9):RANDOMIZE 0,5\n1..4 expect-always RND(1E9)==R",
-        "0..9 expect-ever X+LATER==107\n2 do EARLIER=1\n4 do LATER=7",
+        "0..9 expect-ever X==7\n2 do EARLIER=1\n4 do X=EARLIER+6",
         "0 do LOCATE 48,5:PRINT \"WRAPPED\"\n0 expect-text \"WRAPPED\"",
         "saved TXT:BEST text \"7\"\n0 expect LOAD(\"TXT:BEST\",0)==\"7\"",
         "2 do END\n5 do RUN\n7 expect X==100",
