@@ -169,18 +169,13 @@ impl Vm {
         let program = self.code.program(slot);
         let (locals, on_stack) = self.halted_locals(slot);
         let (routine, globals) = parse_direct(&source, direct, program, locals, self.code.catalog)?;
+        let memory = &mut self.memory;
+        let added = &globals.variables[memory.globals[slot].len()..];
+        memory.globals[slot].extend(starting_values(added, &mut memory.heap));
         if let Some(program) = &mut Rc::make_mut(&mut self.code).programs[slot] {
             program.globals = globals;
         }
-        self.start_added_globals(slot);
         Ok((routine, on_stack))
-    }
-
-    /// Gives their starting values to the globals that a line was the first to mention.
-    pub(super) fn start_added_globals(&mut self, slot: usize) {
-        let memory = &mut self.memory;
-        let added = &self.code.program(slot).globals.variables[memory.globals[slot].len()..];
-        memory.globals[slot].extend(starting_values(added, &mut memory.heap));
     }
 
     /// Compiles a routine that is to run on top of the program, and gives its variant.

@@ -40,7 +40,6 @@ impl Vm {
             _ => cache.0.insert(self.compile_expression(slot, expression)?),
         };
         vm.code = compiled.code.clone();
-        vm.start_added_globals(slot);
         // Whatever can change the host is a call, and every call has a site.
         if vm.code.function(compiled.variant).sites.is_empty() {
             vm.view_result(host, compiled.variant, &[])
