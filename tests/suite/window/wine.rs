@@ -48,12 +48,49 @@ fn the_window_plays_edits_fills_the_screen_and_closes() {
     screen.type_text("print 7");
     assert_eq!(screen.saved_text(), "print 7");
 
+    // Ctrl+: is where Windows has Ctrl+/ in this layout.
+    screen.keys("ctrl+colon");
+    assert_eq!(screen.saved_text(), "'print 7");
+
     screen.keys("alt+Return");
     screen.until_sized("1280x800");
     screen.keys("alt+Return");
     screen.until_sized("1200x720");
     screen.keys("alt+F4");
     assert_eq!(screen.until_closed(), Some(0));
+}
+
+#[test]
+#[ignore = "it needs Wine: `make test-windows`"]
+fn a_tap_and_a_spin_of_the_wheel_count_however_quick() {
+    let mut screen = Screen::new();
+    let _server = WineServer;
+    let game = "WHILE 1:?\"tick\":TOUCH OUT T,X,Y:IF T==1 THEN ?\"tap at \";X\nVSYNC:WEND\n";
+    screen.write("game.prg", &(game.to_owned() + &"'\n".repeat(200)));
+    start(&mut screen, &[&windows_egao(), "game.prg", "--print"], "^egao");
+    screen.until_said("tick");
+    screen.xdotool("mousemove --window WINDOW 300 100 click --delay 0 1");
+    screen.until_said("tap at 80");
+
+    screen.keys("F2");
+    // Within one frame, keys come before the mouse.
+    let await_frames = |screen: &mut Screen| {
+        let ticks = |screen: &Screen| screen.read("../stdout").lines().count();
+        let wanted = ticks(screen) + 10;
+        screen.until(|screen| ticks(screen) >= wanted);
+    };
+    let mark_line_under_pointer = |screen: &mut Screen, mark: &str| {
+        await_frames(screen);
+        screen.xdotool("click 1");
+        await_frames(screen);
+        screen.keys(mark);
+        screen.saved_text().lines().position(|line| line == format!("'{mark}")).unwrap()
+    };
+    screen.xdotool("mousemove --window WINDOW 1000 300");
+    let before = mark_line_under_pointer(&mut screen, "a");
+    screen.xdotool("click --delay 0 --repeat 10 5");
+    let after = mark_line_under_pointer(&mut screen, "b");
+    assert_eq!(after - before, 30, "a notch is three lines");
 }
 
 #[test]

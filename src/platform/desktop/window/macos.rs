@@ -2,17 +2,17 @@
 
 use anyhow::{Context, Result};
 use minifb::Window;
-use objc2::rc::Retained;
+use objc2::rc::{Retained, autoreleasepool};
 use objc2::{AnyThread, MainThreadMarker, MainThreadOnly};
 use objc2_app_kit::{
-    NSApplication, NSEvent, NSEventModifierFlags, NSEventType, NSImage, NSImageView, NSScreen,
-    NSWindow, NSWindowCollectionBehavior, NSWindowStyleMask,
+    NSApplication, NSEvent, NSEventMask, NSEventModifierFlags, NSEventType, NSImage, NSImageView,
+    NSScreen, NSWindow, NSWindowCollectionBehavior, NSWindowStyleMask,
 };
-use objc2_foundation::{NSData, NSString};
+use objc2_foundation::{NSData, NSString, ns_string};
 
 use super::minifb_input::MinifbInput;
 use super::surface::open_window;
-use crate::platform::{Event, Key, Modifiers, Point};
+use crate::platform::{Event, Key, Modifiers, MouseButton, Point};
 
 /// AppKit's `deltaY` is about this much for a notch.
 pub const WHEEL_NOTCH: f32 = 1.0;
@@ -24,9 +24,11 @@ fn current_event() -> Option<Retained<NSEvent>> {
 }
 
 pub fn modifiers() -> Modifiers {
-    let Some(flags) = current_event().map(|event| event.modifierFlags()) else {
-        return Modifiers::default();
-    };
+    current_event().map(|event| modifiers_of(&event)).unwrap_or_default()
+}
+
+fn modifiers_of(event: &NSEvent) -> Modifiers {
+    let flags = event.modifierFlags();
     Modifiers {
         ctrl: flags.intersects(NSEventModifierFlags::Control | NSEventModifierFlags::Command),
         shift: flags.contains(NSEventModifierFlags::Shift),
@@ -39,6 +41,37 @@ pub fn key_cap(_position: Key) -> Option<char> {
     // Any other kind of event throws an exception when it is asked for its characters.
     let event = current_event().filter(|event| event.r#type() == NSEventType::KeyDown)?;
     event.charactersIgnoringModifiers()?.to_string().parse().ok()
+}
+
+#[derive(PartialEq)]
+enum Removal {
+    Take,
+    Leave,
+}
+
+/// The first event of a kind in the application's queue.
+fn queued_event(kind: NSEventMask, removal: Removal) -> Option<Retained<NSEvent>> {
+    let app = NSApplication::sharedApplication(MainThreadMarker::new()?);
+    // This is the value of NSDefaultRunLoopMode, which it would take `unsafe` to read.
+    let mode = ns_string!("kCFRunLoopDefaultMode");
+    let dequeues = removal == Removal::Take;
+    // With no date to wait until, AppKit answers at once.
+    autoreleasepool(|_| {
+        app.nextEventMatchingMask_untilDate_inMode_dequeue(kind, None, mode, dequeues)
+    })
+}
+
+/// Takes the next turn of the wheel out of the queue. A trackpad sends parts of a notch.
+pub fn take_wheel_event() -> Option<Event> {
+    let event = queued_event(NSEventMask::ScrollWheel, Removal::Take)?;
+    Some(Event::Wheel(event.deltaY() as f32 / WHEEL_NOTCH, modifiers_of(&event)))
+}
+
+/// A press on the title bar does not count.
+fn is_press_waiting(kind: NSEventMask) -> bool {
+    let Some(event) = queued_event(kind, Removal::Leave) else { return false };
+    let window = MainThreadMarker::new().and_then(|main_thread| event.window(main_thread));
+    window.is_some_and(|it| event.locationInWindow().y < it.contentLayoutRect().size.height)
 }
 
 pub struct NativeWindow {
@@ -70,6 +103,17 @@ impl NativeWindow {
     /// minifb measures the window in points.
     pub fn pixel_ratio(&self) -> f32 {
         1.0
+    }
+
+    /// Finds in the system's queue what minifb's next update would lose.
+    pub fn look_ahead(&mut self) {
+        self.input.take_waiting_turns();
+        if is_press_waiting(NSEventMask::LeftMouseDown) {
+            self.input.note_press(MouseButton::Left);
+        }
+        if is_press_waiting(NSEventMask::RightMouseDown) {
+            self.input.note_press(MouseButton::Right);
+        }
     }
 
     /// minifb's `is_active` does not change when the focus goes, so AppKit is asked.

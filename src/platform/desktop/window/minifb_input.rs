@@ -6,6 +6,7 @@ use minifb::{InputCallback, Window};
 
 use super::keyboard::{KeyReport, Keyboard};
 use super::native;
+use super::polled_button::PolledButton;
 use crate::platform::{Event, Key, MouseButton, Point};
 
 const BUTTONS: [(MouseButton, minifb::MouseButton); 3] = [
@@ -42,14 +43,34 @@ pub struct MinifbInput {
     reports: Receiver<KeyReport>,
     keyboard: Keyboard,
     had_focus: bool,
-    buttons_down: [bool; BUTTONS.len()],
+    buttons: [PolledButton; BUTTONS.len()],
+    /// The turns of the wheel that were taken from the system's queue.
+    wheel_events: Vec<Event>,
 }
 
 impl MinifbInput {
     pub fn new(window: &mut Window) -> Self {
         let (sender, reports) = channel();
         window.set_input_callback(Box::new(KeyListener(sender)));
-        Self { reports, keyboard: Keyboard::new(), had_focus: false, buttons_down: [false; _] }
+        Self {
+            reports,
+            keyboard: Keyboard::new(),
+            had_focus: false,
+            buttons: BUTTONS.map(|(button, _)| PolledButton::new(button)),
+            wheel_events: Vec::new(),
+        }
+    }
+
+    /// minifb keeps only the last turn of the wheel in each update, so this takes the turns first.
+    pub fn take_waiting_turns(&mut self) {
+        self.wheel_events.extend(std::iter::from_fn(native::take_wheel_event));
+    }
+
+    /// minifb keeps only the last state of each button, so it is told of the presses as well.
+    pub fn note_press(&mut self, button: MouseButton) {
+        for polled in &mut self.buttons {
+            polled.was_pressed |= polled.button == button;
+        }
     }
 
     pub fn take_keys(&mut self, has_focus: bool) -> Vec<Event> {
@@ -64,18 +85,13 @@ impl MinifbInput {
     /// Where the pointer is, and then what its wheel and buttons have done.
     pub fn take_mouse(&mut self, window: &Window, pointer: Option<Point>) -> Vec<Event> {
         let mut events = Vec::from_iter(pointer.map(Event::PointerMove));
-        // A trackpad sends parts of a notch, which the app adds up.
+        events.append(&mut self.wheel_events);
+        // A turn that came during minifb's update was not taken from it.
         if let Some((_, turned)) = window.get_scroll_wheel() {
             events.push(Event::Wheel(turned / native::WHEEL_NOTCH, native::modifiers()));
         }
-        for (was_down, (button, minifb_button)) in self.buttons_down.iter_mut().zip(BUTTONS) {
-            let is_down = window.get_mouse_down(minifb_button);
-            match (*was_down, is_down) {
-                (false, true) => events.push(Event::PointerDown(button, native::modifiers())),
-                (true, false) => events.push(Event::PointerUp(button)),
-                _ => {}
-            }
-            *was_down = is_down;
+        for (polled, (_, minifb_button)) in self.buttons.iter_mut().zip(BUTTONS) {
+            events.extend(polled.poll(window.get_mouse_down(minifb_button), native::modifiers()));
         }
         events
     }

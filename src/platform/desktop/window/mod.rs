@@ -10,6 +10,8 @@ mod minifb_input;
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
 #[cfg_attr(all(unix, not(target_os = "macos")), path = "x11/mod.rs")]
 pub mod native;
+#[cfg(any(windows, target_os = "macos", test))]
+mod polled_button;
 #[cfg(any(windows, target_os = "macos"))]
 mod polling;
 mod surface;

@@ -12,6 +12,7 @@ const REFRESH: Duration = Duration::from_millis(500);
 
 impl NativeWindow {
     pub fn read_events(&mut self) -> Result<()> {
+        self.look_ahead();
         self.window.update();
         Ok(())
     }

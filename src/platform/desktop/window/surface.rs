@@ -96,6 +96,11 @@ impl Surface {
         if let Some(frame) = frame.filter(|frame| !is_fresh || !frame.repainted.is_empty()) {
             // Windows repaints from the picture later, so it must stay in place until the next call.
             let Picture { width, height, pixels } = frame.window;
+            // Looking ahead could make Windows repaint, and a change of size has moved the picture.
+            #[cfg(any(windows, target_os = "macos"))]
+            if self.refreshed.is_some_and(|(_, sent)| sent == size) {
+                self.native.look_ahead();
+            }
             self.native.window.update_with_buffer(pixels, *width, *height)?;
             self.refreshed = Some((Instant::now(), size));
             self.collect_events()?;

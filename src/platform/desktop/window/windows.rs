@@ -1,19 +1,22 @@
 //! What minifb leaves undone on Windows.
 
+use std::cell::RefCell;
 use std::io::Write;
 use std::os::windows::ffi::OsStrExt;
 
 use anyhow::{Context, Result};
 use minifb::{Icon, Window};
-use winsafe::{HWND, HwndPlace, MONITORINFOEX, POINT, RECT, SIZE, co};
+use winsafe::{HHOOK, HWND, HwndPlace, MONITORINFOEX, MSG, POINT, RECT, SIZE, co};
 
 use super::keyboard::scan_codes;
 use super::minifb_input::MinifbInput;
 use super::surface::open_window;
-use crate::platform::{Area, Event, Key, Modifiers, Point};
+use crate::platform::{Area, Event, Key, Modifiers, MouseButton, Point};
 
-/// minifb reports a tenth of the system's WHEEL_DELTA.
-pub const WHEEL_NOTCH: f32 = 12.0;
+/// The system's measure of one notch of the wheel. A trackpad sends parts of that.
+const WHEEL_DELTA: f32 = 120.0;
+/// minifb reports a tenth of it.
+pub const WHEEL_NOTCH: f32 = WHEEL_DELTA / 10.0;
 /// The dots to an inch of a display whose scale is 100%.
 const UNSCALED_DPI: f32 = 96.0;
 
@@ -31,7 +34,48 @@ pub fn modifiers() -> Modifiers {
 pub fn key_cap(position: Key) -> Option<char> {
     let (scan_code, _) = scan_codes().find(|&(_, key)| key == position)?;
     let virtual_key = winsafe::MapVirtualKey(scan_code, co::MAPVK::VSC_TO_VK);
+    // Many layouts need Shift for a slash. Windows programs take this key for it in all of them.
+    if virtual_key == u32::from(co::VK::OEM_2.raw()) {
+        return Some('/');
+    }
     char::from_u32(winsafe::MapVirtualKey(virtual_key, co::MAPVK::VK_TO_CHAR))
+}
+
+/// Takes the next turn of the wheel out of the queue.
+pub fn take_wheel_event() -> Option<Event> {
+    let kind = co::WM::MOUSEWHEEL.raw();
+    let mut message = MSG::default();
+    if !winsafe::PeekMessage(&mut message, None, kind, kind, co::PM::REMOVE) {
+        return None;
+    }
+    let delta = (message.wParam >> 16) as i16;
+    // The keys' own messages may still be waiting, so the wheel's says which of them are held.
+    let is_held = |key: co::MK| message.wParam as u16 & key.raw() != 0;
+    let held =
+        Modifiers { ctrl: is_held(co::MK::CONTROL), shift: is_held(co::MK::SHIFT), ..modifiers() };
+    Some(Event::Wheel(f32::from(delta) / WHEEL_DELTA, held))
+}
+
+thread_local! {
+    /// The buttons that have gone down since the window last gave its events.
+    static PRESSES: RefCell<Vec<MouseButton>> = const { RefCell::new(Vec::new()) };
+}
+
+/// A hook, which Windows calls with each message of the mouse that the thread reads.
+extern "system" fn note_press(code: i32, message: usize, details: isize) -> isize {
+    /// The code for a message that is taken from the queue, and not only looked at.
+    const HC_ACTION: i32 = 0;
+    let presses = [
+        (co::WM::LBUTTONDOWN, MouseButton::Left),
+        (co::WM::MBUTTONDOWN, MouseButton::Middle),
+        (co::WM::RBUTTONDOWN, MouseButton::Right),
+    ];
+    for (kind, button) in presses {
+        if code == HC_ACTION && message == kind.raw() as usize {
+            PRESSES.with_borrow_mut(|buttons| buttons.push(button));
+        }
+    }
+    winsafe::CallNextHookEx(code, message, details)
 }
 
 pub struct NativeWindow {
@@ -51,6 +95,12 @@ impl NativeWindow {
         window.update();
         let handle = handle_of(&window)?;
         let input = MinifbInput::new(&mut window);
+        HHOOK::SetWindowsHookEx(
+            co::WH::MOUSE,
+            note_press,
+            None,
+            Some(winsafe::GetCurrentThreadId()),
+        )?;
         let native = Self { window, handle, input, windowed: None };
         native.fit_to_screen(size)?;
         Ok(native)
@@ -71,7 +121,15 @@ impl NativeWindow {
         self.handle.GetDpiForWindow() as f32 / UNSCALED_DPI
     }
 
+    /// Takes from the system's queue what minifb's next update would lose.
+    pub fn look_ahead(&mut self) {
+        self.input.take_waiting_turns();
+    }
+
     pub fn take_events(&mut self) -> Result<Vec<Event>> {
+        for button in PRESSES.take() {
+            self.input.note_press(button);
+        }
         let mut events = self.input.take_keys(self.window.is_active());
         events.extend(self.input.take_mouse(&self.window, self.pointer()));
         Ok(events)
