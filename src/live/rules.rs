@@ -4,7 +4,7 @@ use std::cell::{LazyCell, OnceCell};
 
 use foldhash::HashSet;
 
-use super::text::rearranging::{exchanged, with_moving_rows};
+use super::text::rearranging::{exchanged, queues, with_moving_rows};
 use super::text::subscripts::tables;
 use crate::basic::tree::{Name, Program};
 use crate::basic::{Rules, SLOTS, VariableName, Vm};
@@ -45,6 +45,10 @@ impl Rules for TextRules<'_> {
     fn may_move_rows(&self, name: &Name) -> bool {
         let find = || self.programs.iter().flat_map(|program| with_moving_rows(program)).collect();
         self.with_moving_rows.get_or_init(find).contains(name)
+    }
+
+    fn is_queue(&self, name: &Name) -> bool {
+        self.programs.iter().any(|program| queues(program).contains(name))
     }
 
     fn may_exchange(&self, name: &Name) -> bool {

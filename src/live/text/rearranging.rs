@@ -8,7 +8,7 @@ use crate::basic::tree::{Action, Name, Program, Term};
 
 /// The variables whose rows some statement moves to other subscripts, or takes away.
 pub fn with_moving_rows(program: &Program) -> HashSet<Name> {
-    let mut found = Vec::new();
+    let mut found = queue_variables(program);
     // Each target with the variable from which it takes values as they are.
     let mut copies = HashSet::default();
     let mut computed = HashSet::default();
@@ -28,7 +28,7 @@ pub fn with_moving_rows(program: &Program) -> HashSet<Name> {
             let whole = invocation.arguments.iter().filter(|it| it.variable().is_some());
             let mut variables = whole.filter_map(behind);
             match name_of(&invocation.callee) {
-                Some("SORT" | "RSORT" | "SHIFT" | "UNSHIFT" | "POP") => found.extend(variables),
+                Some("SORT" | "RSORT") => found.extend(variables),
                 Some("COPY") => {
                     let target = variables.next();
                     copies.extend(variables.filter_map(|source| Some((target?, source))));
@@ -43,6 +43,24 @@ pub fn with_moving_rows(program: &Program) -> HashSet<Name> {
     };
     found.extend(copies.iter().filter(comes_back).map(|&(array, _)| array));
     names_with_arguments(program, found)
+}
+
+/// The variables that some statement uses as a queue or a stack.
+pub fn queues(program: &Program) -> HashSet<Name> {
+    names_with_arguments(program, queue_variables(program))
+}
+
+fn queue_variables(program: &Program) -> Vec<Variable> {
+    let mut found = Vec::new();
+    for ((routine, _), action) in statements(program) {
+        for invocation in invocations(action) {
+            if let Some("SHIFT" | "UNSHIFT" | "POP") = name_of(&invocation.callee) {
+                let array = invocation.arguments.first();
+                found.extend(array.and_then(|it| Variable::behind(routine, it)));
+            }
+        }
+    }
+    found
 }
 
 /// The variables that both give their values to others and take those of others, by SWAP or by `=`.

@@ -72,6 +72,12 @@ fn what_the_game_has_pushed_stays_after_what_set_up_pushes() {
     assert_eq!(clash(played("?B[LAST]"), "B,2", "B,2:PUSH B,3"), Clash::NumberHeld("LAST".into()));
 }
 
+#[test]
+fn a_queue_that_has_moved_on_keeps_its_length() {
+    let mut snake = game("DIM B[0]:PUSH B,1:PUSH B,2", "PUSH B,7:TAIL=SHIFT(B)", "BEEP");
+    snake.edit("B,2", "B,2:PUSH B,3").expect("LEN(B)==2 && B[0]==2 && B[1]==7");
+}
+
 const SCORES: &str = "DIM S[4],N$[4]\nFOR I=0 TO 3:READ N$[I],S[I]:NEXT\n\
     DATA \"A\",100,\"B\",100,\"C\",50,\"D\",10\nDEF RANK LIST:RSORT LIST:END";
 

@@ -37,6 +37,8 @@ pub trait Rules {
     fn is_overridden(&self, variable: &VariableName) -> bool;
     /// Whether the program can move an array's rows to other subscripts, as SORT does.
     fn may_move_rows(&self, name: &Name) -> bool;
+    /// Whether the program takes elements off an array's ends, or puts them in front.
+    fn is_queue(&self, name: &Name) -> bool;
     /// Whether the program can exchange a variable's array for another's, as SWAP does.
     fn may_exchange(&self, name: &Name) -> bool;
     /// Whether two arrays are columns of one table.

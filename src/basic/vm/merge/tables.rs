@@ -45,6 +45,10 @@ impl Columns<'_> {
         let mut table = self.beside(name, Some(base), theirs);
         if base.sizes() != theirs.sizes() {
             self.check_lengths(name, &table)?;
+            // A queue that has moved on, such as a snake, has no place for set-up's new elements.
+            if ours != base && !ours.has_grown_from(base) && self.rules.is_queue(name) {
+                return Ok(Plan::Keep);
+            }
             if ours.has_grown_from(base) {
                 let table = Table::Array(name.clone());
                 let rows = Vec::from_iter(base.row_count()..ours.row_count());
