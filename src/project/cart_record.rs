@@ -32,7 +32,7 @@ pub struct CartRecord {
     pub former_identities: Vec<Identity>,
     /// The programs that have been started in it, by their paths within it.
     pub programs: BTreeMap<String, RecordedProgram>,
-    /// Those whose place an unrelated file has taken. They were rewritten, or have moved out of sight.
+    /// Those whose place an unrelated text has taken. They were rewritten, or have moved out of sight.
     pub former_programs: BTreeMap<String, RecordedProgram>,
 }
 
@@ -110,9 +110,8 @@ impl CartRecord {
     /// Notes what the program at a path within the folder is like now.
     pub fn note_program(&mut self, storage: &SharedStorage, path: &str, program: &File) {
         let identity = Identity::at(storage, &self.root().join(path)).unwrap_or_default();
-        let recorded = RecordedProgram { sample: Sample::of(program), identity: identity.clone() };
+        let recorded = RecordedProgram { sample: Sample::of(program), identity };
         if let Some(old) = self.programs.insert(path.into(), recorded)
-            && old.identity != identity
             && old.sample.likeness(program) == Likeness::Unrelated
         {
             self.former_programs.insert(path.into(), old);
@@ -147,13 +146,15 @@ impl CartRecord {
     }
 
     /// Whether these files have a program that the record's folder once had, and has no longer.
+    /// Under another name, it must be unchanged.
     pub fn has_lost_a_program_to(&self, storage: &SharedStorage, files: &Store) -> bool {
-        let is_here = |(path, RecordedProgram { sample, .. }): (&String, &RecordedProgram)| {
-            files.file(path).is_ok_and(|file| sample.likeness(&file) > Likeness::Unrelated)
-        };
-        let has_gone = |path| !self.programs_at(storage, self.root()).iter().any(|it| it == path);
-        self.former_programs.iter().any(is_here)
-            || self.programs_in(files).any(|(path, _)| has_gone(path))
+        let remaining = self.programs_at(storage, self.root());
+        let gone = self.programs.iter().filter(|(path, _)| !remaining.contains(path));
+        gone.chain(&self.former_programs).any(|(path, RecordedProgram { sample, .. })| {
+            let is_like = |file: &File| sample.likeness(file) > Likeness::Unrelated;
+            files.file(path).is_ok_and(|file| is_like(&file))
+                || files.programs().iter().any(|file| sample.is_of(file) && is_like(file))
+        })
     }
 
     /// Each recorded program that these files have too, with how alike the two are.

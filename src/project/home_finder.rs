@@ -106,10 +106,14 @@ impl Finder<'_> {
     /// be found, and what is there now may be a rewrite of them, the folder keeps its data.
     fn release_vacated_folders(&mut self) {
         let (storage, root) = (self.storage, self.root);
+        // A program that was here before has come back, as it does with a branch in Git.
+        let has_returned = self.recorded().any(|(home, record)| {
+            record.is_at(root) && home.has_data() && self.arrivals(record).next().is_some()
+        });
         for home in &mut self.homes {
             let Some(record) = &home.record else { continue };
             let has_moved_to = |folder: &Path| record.has_moved_a_program_to(storage, folder);
-            let is_vacated = || home.has_data() && home.is_vacated();
+            let is_vacated = || (home.has_data() || has_returned) && home.is_vacated();
             let is_found_nearby = || record.find_nearby(storage, has_moved_to).is_some();
             let has_left = if record.is_at(root) {
                 is_vacated() && (!record.may_have_been_rewritten(storage) || is_found_nearby())
@@ -249,12 +253,11 @@ impl Finder<'_> {
     /// The home of this cart from before it was cloned again, restored, or taken to another disk.
     fn predecessor(&self) -> Option<(&CartHome, &CartRecord)> {
         let is_predecessor = |record: &CartRecord| {
-            let has_same_name = record.root().file_name() == self.root.file_name();
-            let needed = if has_same_name { Likeness::Similar } else { Likeness::Same };
-            let has_arrived = self.arrivals(record).any(|(_, likeness)| likeness >= needed);
             if record.is_at(self.root) {
-                has_arrived || record.programs.is_empty()
+                self.arrivals(record).next().is_some() || record.programs.is_empty()
             } else {
+                // Two games that have grown from one template are similar, so that is not enough.
+                let has_arrived = self.arrivals(record).any(|(_, it)| it == Likeness::Same);
                 has_arrived && !record.has_successor
                     || record.former_identities.contains(&self.identity)
             }

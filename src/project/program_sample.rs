@@ -45,15 +45,20 @@ impl Sample {
         Sample { whole: whole_hash(program), phrases }
     }
 
+    /// Whether a program is the very text that was sampled.
+    pub fn is_of(&self, program: &File) -> bool {
+        whole_hash(program) == self.whole
+    }
+
     /// A program is similar if it still has two thirds of the sampled phrases. The starter's do not
     /// count, since unrelated carts have grown from it. The untouched starter is like no other
     /// program, and nor is an empty one.
     pub fn likeness(&self, program: &File) -> Likeness {
-        let text = without_indentation(&program.payload);
-        if text.is_empty() || text == without_indentation(starter::GAME.as_bytes()) {
+        let text = plain_form(&program.payload);
+        if text.is_empty() || text == plain_form(starter::GAME.as_bytes()) {
             return Likeness::Unrelated;
         }
-        if whole_hash(program) == self.whole {
+        if self.is_of(program) {
             return Likeness::Same;
         }
         let own = &self.phrases - &self.phrases_in(starter::GAME.as_bytes());
@@ -78,12 +83,12 @@ fn whole_hash(program: &File) -> String {
 }
 
 fn phrase_hashes(text: &[u8]) -> Vec<u32> {
-    let text = without_indentation(text);
+    let text = plain_form(text);
     text.windows(PHRASE_LENGTH).map(|phrase| fingerprint(phrase) as u32).collect()
 }
 
-/// Also drops the CR of a CRLF, since editors change both without being asked.
-fn without_indentation(text: &[u8]) -> Vec<u8> {
+/// A text without what tools change all through a program: indentation, CRs and letter case.
+fn plain_form(text: &[u8]) -> Vec<u8> {
     let lines = text.trim_ascii().split(|&byte| byte == b'\n');
-    lines.map(<[u8]>::trim_ascii).collect::<Vec<_>>().join(&b'\n')
+    lines.map(<[u8]>::trim_ascii).collect::<Vec<_>>().join(&b'\n').to_ascii_uppercase()
 }

@@ -123,6 +123,9 @@ impl SaveNotice {
                 "This cart seems to have come from {}, so it has the data that were saved there.",
                 place.display()
             ),
+            Self::Offer { cart, place: Some(place), .. } if place == cart => {
+                "Data were saved by another program that was in this folder.".into()
+            }
             Self::Offer { place: Some(place), .. } => {
                 format!("Data were saved by a cart last seen at {}.", place.display())
             }

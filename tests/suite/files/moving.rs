@@ -133,6 +133,37 @@ fn a_stranger_in_the_old_folder_is_only_offered_them_however_far_the_files_have_
 }
 
 #[test]
+fn a_program_that_comes_back_to_its_folder_has_them_again() {
+    let sandbox = played();
+    let stranger = (STRANGER, "a stranger sees .");
+    for (program, expected) in [stranger, (COUNTER, "3"), stranger, (COUNTER, "4")] {
+        sandbox.write("game/swap", program);
+        sandbox.rename("game/swap", "game/main.prg");
+        assert_eq!(sandbox.play_live("game"), expected);
+    }
+}
+
+#[test]
+fn a_program_that_is_moved_and_renamed_or_edited_is_offered_them() {
+    let lower_case = COUNTER.replace("VAL", "val").replace("SAVE", "save").replace("STR", "str");
+    for (path, program) in [("far/birds.prg", COUNTER), ("far/game/main.prg", &lower_case)] {
+        let sandbox = played();
+        sandbox.write(path, program);
+        fs::remove_dir_all(sandbox.path("game")).unwrap();
+        sandbox.egao(&format!("run {path} --headless")).says(0, &["1\n", "--from game-"]);
+    }
+}
+
+#[test]
+fn a_copy_of_a_program_that_was_then_written_over_is_offered_them() {
+    let sandbox = played();
+    sandbox.write("backup/main.prg", COUNTER);
+    sandbox.write("game/main.prg", STRANGER);
+    assert_eq!(sandbox.play_live("game"), "a stranger sees 2.");
+    sandbox.egao("run backup --headless").says(0, &["1\n", "--from game-"]);
+}
+
+#[test]
 fn a_small_edit_that_an_editor_saves_as_a_new_file_keeps_them() {
     let sandbox = played();
     sandbox.write("game/swap", COUNTER.replace("+1", "+5").replace("PRINT", "?"));
