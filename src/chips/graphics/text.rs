@@ -36,12 +36,13 @@ impl Canvas<'_> {
         let advance = SIDE * scale.0;
         let first = ((i64::from(left) - x) / advance).max(0);
         let end = ((i64::from(right) - x).div_euclid(advance) + 1).min(codes.len() as i64);
-        let rows_are_plain = scale == (1, 1) && y >= top.into() && y + SIDE - 1 <= bottom.into();
+        let rows_are_plain =
+            scale == (1, 1) && y >= i64::from(top) && y + SIDE - 1 <= i64::from(bottom);
         let level = Level::new();
         for index in first..end {
             let code = codes[index as usize];
             let x = x + index * advance;
-            if rows_are_plain && x >= left.into() && x + SIDE - 1 <= right.into() {
+            if rows_are_plain && x >= i64::from(left) && x + SIDE - 1 <= i64::from(right) {
                 self.plain_glyph(level, font.glyph_span(code), (x as usize, y as usize), tint);
             } else {
                 self.any_glyph(&font.glyph(code), (x, y), scale, tint);
