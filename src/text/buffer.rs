@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use ropey::{Rope, RopeSlice};
 
-use super::{columns, text_columns};
+use super::{LineMoves, columns, text_columns};
 use crate::analysis::is_word_character;
 
 /// One step of undo. Copies of a rope share nearly all their memory.
@@ -247,12 +247,12 @@ impl Buffer {
         self.replace(replaced, character.encode_utf8(&mut [0; 4]), EditKind::Typing);
     }
 
-    /// Puts in a whole new text, as one step of undo, with the cursor on the same line and column.
+    /// Puts in a whole new text, as one step of undo. The cursor follows its line, and keeps its column.
     pub fn set_text(&mut self, text: &str) {
-        let line = self.cursor_line();
+        let old = String::from(&self.text);
+        let line = LineMoves::between(&old, text).new_line(self.cursor_line());
         let column = self.cursor_column();
         // Only the part that differs is replaced, so that the step of undo shares all the rest.
-        let old = String::from(&self.text);
         let start = common_length(old.chars(), text.chars());
         let end = common_length(old[start..].chars().rev(), text[start..].chars().rev());
         let range = self.text.byte_to_char(start)..self.text.byte_to_char(old.len() - end);
@@ -282,6 +282,21 @@ impl Buffer {
         if let Some(state) = self.redo.pop() {
             self.undo.push(self.state(state.edit));
             self.restore(state);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_cursor_stays_on_its_own_line_when_others_are_added() {
+        for (line, moved) in [(0, 1), (1, 3), (2, 4)] {
+            let mut buffer = Buffer::new("ACLS\nWHILE 1\nWEND");
+            buffer.move_to(buffer.place_at(line, 2));
+            buffer.set_text("'#INCLUDE \"maps.prg\"\nACLS\nMAP_LOAD \"a\"\nWHILE 1\nWEND\n");
+            assert_eq!((buffer.cursor_line(), buffer.cursor_column()), (moved, 2));
         }
     }
 }

@@ -2,9 +2,11 @@
 
 mod buffer;
 mod keys;
+mod line_moves;
 mod search;
 mod width;
 
 pub use buffer::{Buffer, EditKind, Selecting, Way};
+pub use line_moves::LineMoves;
 pub use search::find_all;
 pub use width::{FIRST_WIDE, columns, text_columns, wrap};

@@ -5,10 +5,10 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::line_moves::LineMoves;
 use crate::basic::tree::{MAIN, Program, Routine};
 use crate::basic::{SLOTS, StatementId, Vm};
 use crate::project::Project;
+use crate::text::LineMoves;
 
 /// The condition of each breakpoint, by its statement. An empty condition always holds.
 pub type Targets = BTreeMap<StatementId, String>;

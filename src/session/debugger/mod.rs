@@ -6,7 +6,6 @@
 mod breakpoints;
 mod frame_copy;
 mod last_change;
-mod line_moves;
 mod past;
 mod places;
 mod search;

@@ -6,10 +6,10 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::line_moves::LineMoves;
 use crate::analysis::FilePosition;
 use crate::basic::{Location, SourceFile};
 use crate::session::Session;
+use crate::text::LineMoves;
 
 /// The last comparison of each file, by its name. The panes ask for places in every frame.
 pub type Comparisons = RefCell<HashMap<String, Comparison>>;
