@@ -22,7 +22,7 @@ pub(super) fn of(error: &Error, names: &Names, slips: &[Slip]) -> Vec<Fix> {
         };
         return vec![Fix { title, edits: vec![edit] }];
     }
-    if let Some(habit) = habit(error) {
+    if let Some(habit) = habit(error).filter(|habit| !habit.edits.is_empty()) {
         let title = habit.advice[..1].to_uppercase() + &habit.advice[1..];
         let edits = habit.edits.into_iter().map(|(range, text)| Edit::new(source, range, text));
         return vec![Fix { title, edits: edits.collect() }];

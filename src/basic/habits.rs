@@ -20,8 +20,15 @@ const FUNCTION_ADVICE: &str = "a function starts with `DEF`";
 pub struct Habit {
     /// A clause to end the error's cause with.
     pub advice: String,
-    /// The ranges of the text to replace, in order, each with its replacement.
+    /// The ranges of the text to replace, in order, each with its replacement. There are none if
+    /// the program must be thought out afresh.
     pub edits: Vec<(Range<usize>, String)>,
+}
+
+impl Habit {
+    fn without_edits(advice: &str) -> Habit {
+        Habit { advice: advice.into(), edits: Vec::new() }
+    }
 }
 
 /// Adds the advice to an error that a habit has caused.
@@ -37,18 +44,13 @@ pub fn explain(error: &mut Error) {
 
 /// The habit that has caused an error, if one has.
 pub fn behind(error: &Error) -> Option<Habit> {
-    if !matches!(error.kind, ErrorKind::Syntax | ErrorKind::UndefinedVariable) {
-        return None;
+    match error.kind {
+        ErrorKind::Syntax | ErrorKind::UndefinedVariable => Line::around(error)?.any_habit(),
+        ErrorKind::WhileWithoutWend | ErrorKind::ForWithoutNext => {
+            Line::around(error)?.loop_with_do()
+        }
+        _ => None,
     }
-    let line = Line::around(error)?;
-    line.operator()
-        .or_else(|| line.remainder())
-        .or_else(|| line.closer())
-        .or_else(|| line.first_word())
-        .or_else(|| line.comparison())
-        .or_else(|| line.array())
-        .or_else(|| line.dashed_comment())
-        .or_else(|| line.function_above())
 }
 
 /// The habit of an error that is known to lie at an array's name, as in `PRINT A(1)`.
@@ -89,6 +91,22 @@ impl<'a> Line<'a> {
         Some(Line { text, tokens, blamed, statement: first..blamed + rest })
     }
 
+    fn any_habit(&self) -> Option<Habit> {
+        self.operator()
+            .or_else(|| self.remainder())
+            .or_else(|| self.closer())
+            .or_else(|| self.first_word())
+            .or_else(|| self.comparison())
+            .or_else(|| self.array())
+            .or_else(|| self.list_of_elements())
+            .or_else(|| self.command_in_parentheses())
+            .or_else(|| self.loop_over_elements())
+            .or_else(|| self.loop_with_do())
+            .or_else(|| self.hash_comment())
+            .or_else(|| self.dashed_comment())
+            .or_else(|| self.function_above())
+    }
+
     /// A token in upper case, or nothing past the line's end.
     fn word(&self, index: usize) -> String {
         let written = self.tokens.get(index).map(|token| self.written(token.start..token.end));
@@ -125,6 +143,7 @@ impl<'a> Line<'a> {
                 "//" => replace("'", COMMENT_ADVICE),
                 "--" if first == self.statement.start => replace("'", COMMENT_ADVICE),
                 "<>" | "~=" => replace("!=", "for \"not equal\", write `!=`"),
+                ".." => replace("+", "to join strings, write `+`"),
                 "+=" | "++" => self.step(first, "INC", "to add to a variable"),
                 "-=" | "--" => self.step(first, "DEC", "to take from a variable"),
                 "*=" => self.scale(first, "to multiply a variable"),
@@ -185,6 +204,12 @@ impl<'a> Line<'a> {
             value = format!("({value})");
         }
         Some(self.rewrite(purpose, &format!("{target}={target}{}{value}", self.word(operator))))
+    }
+
+    /// `# a note`. With no space after it, the sign may be meant for a constant or a length.
+    fn hash_comment(&self) -> Option<Habit> {
+        (self.word(self.blamed) == "#" && !self.touches_next(self.blamed))
+            .then(|| self.replace(self.blamed, self.blamed, "'", COMMENT_ADVICE))
     }
 
     /// In `A=1 -- a note`, the dashes and the first word compile, and the error comes later.
@@ -276,6 +301,63 @@ impl<'a> Line<'a> {
         let is_alone = !matches!(self.kind(self.blamed + 1), TokenKind::Mark(b'='));
         (is_test && is_alone && self.word(self.blamed) == "=")
             .then(|| self.replace(self.blamed, self.blamed, "==", "to compare, write `==`"))
+    }
+
+    /// `LOCATE(1,2)` or `CLS()`. A single argument may have parentheses, as any value may.
+    fn command_in_parentheses(&self) -> Option<Habit> {
+        let name = self.statement.start;
+        let (opener, closer) = (name + 1, self.statement.end.checked_sub(1)?);
+        let is_command =
+            matches!(self.kind(name), TokenKind::Name | TokenKind::Keyword(Keyword::Print));
+        let is_enclosed = self.word(opener) == "(" && self.partner(opener)? == closer;
+        let is_empty = closer == opener + 1;
+        let is_to_blame = self.word(self.blamed) == "," || is_empty && self.blamed == closer;
+        if !(is_command && is_enclosed && is_to_blame) {
+            return None;
+        }
+        let arguments = self.written(self.tokens[opener].end..self.tokens[closer].start);
+        let mended = format!("{} {}", self.word(name), arguments.trim());
+        let mended = mended.trim_end();
+        let advice = format!("for a command, write `{mended:.60}`; for a function, use its value");
+        Some(self.replace(name, closer, mended, &advice))
+    }
+
+    /// `FOR I IN A`.
+    fn loop_over_elements(&self) -> Option<Habit> {
+        let first = self.statement.start;
+        let words = (first + 2..self.statement.end).map(|index| self.word(index));
+        let has_in = words.take_while(|word| word != "=").any(|word| word == "IN");
+        (self.word(first) == "FOR" && has_in)
+            .then(|| Habit::without_edits("a FOR only counts, as in `FOR I=0 TO LEN(A)-1`"))
+    }
+
+    /// In `WHILE 1 DO`, the DO compiles as a command. The error is there, or at a loop left open.
+    fn loop_with_do(&self) -> Option<Habit> {
+        let first = self.statement.start;
+        let advice = match self.word(first).as_str() {
+            "WHILE" => "a WHILE has no `DO`, and ends with `WEND`",
+            "FOR" => "a FOR has no `DO`, and ends with `NEXT`",
+            _ => return None,
+        };
+        let is_do = |&index: &usize| self.word(index) == "DO" && self.ends_value(index - 1);
+        let index = (first + 1..self.statement.end).rfind(is_do)?;
+        let edits = vec![(self.tokens[index - 1].end..self.tokens[index].end, String::new())];
+        [first, index].contains(&self.blamed).then(|| Habit { advice: advice.into(), edits })
+    }
+
+    fn ends_value(&self, index: usize) -> bool {
+        use TokenKind::{Constant, Mark, Name, Number, Text};
+        let kind = self.kind(index);
+        matches!(kind, Name | Number(_) | Text | Constant | Mark(b')' | b']'))
+            || matches!(kind, TokenKind::Keyword(Keyword::True | Keyword::False))
+    }
+
+    /// `A=[1,2]` or `A={1,2}`.
+    fn list_of_elements(&self) -> Option<Habit> {
+        let advice = "make an array with `DIM A[0]`, and fill it with `PUSH`, or `COPY` from DATA";
+        let is_assigned = self.word(self.blamed.checked_sub(1)?) == "=";
+        (is_assigned && matches!(self.word(self.blamed).as_str(), "[" | "{"))
+            .then(|| Habit::without_edits(advice))
     }
 
     /// `DIM A(9)` or `A(1)=2`.

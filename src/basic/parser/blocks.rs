@@ -22,6 +22,8 @@ pub(super) struct Block {
     pub weight: u32,
     /// Whether an error has left it unclear that this block is still open.
     pub is_doubtful: bool,
+    /// The offset of an IF straight after this block's ELSE, which may have been meant as ELSEIF.
+    pub if_after_else: Option<usize>,
 }
 
 /// Each `head` is the index of the statement that opens the loop.
@@ -112,6 +114,7 @@ impl Parser<'_> {
             continues: Vec::new(),
             weight: self.weight - 1,
             is_doubtful: false,
+            if_after_else: None,
         });
     }
 
@@ -127,7 +130,9 @@ impl Parser<'_> {
             return Ok(());
         }
         let cause = match self.blocks.last() {
-            Some(block) => format!("{} must be closed first", self.describe(block)),
+            Some(block) => {
+                format!("{} must be closed first{}", self.describe(block), self.else_if_advice())
+            }
             None => format!("there is no open {} for it to close", opener.spelling()),
         };
         self.doubt_blocks_up_to(opener);
@@ -180,7 +185,8 @@ impl Parser<'_> {
             let may_have_closer = !is_innermost && block.at < self.last_passed_closer;
             if !block.is_doubtful && !block.is_single_line_if() && !may_have_closer {
                 // The 3DS points at the end of the text; the opener is the more useful place.
-                let cause = format!("{} is never closed", self.describe(block));
+                let cause =
+                    format!("{} is never closed{}", self.describe(block), self.else_if_advice());
                 self.report(Mistake::new(block.error_if_unclosed(), cause, block.at))?;
                 is_innermost = false;
             }
@@ -191,8 +197,19 @@ impl Parser<'_> {
 
     /// Such as `the FOR on line 3`.
     pub(super) fn describe(&self, block: &Block) -> String {
-        let (file, offset) = self.routine.source.origin(block.at);
-        let line = self.routine.source.files()[file].line_at(offset);
-        format!("the {} on line {line}", block.opener().spelling())
+        format!("the {} on line {}", block.opener().spelling(), self.line_of(block.at))
+    }
+
+    /// A clause to end an error with, if an `ELSE IF` may be why the innermost block is still open.
+    pub(super) fn else_if_advice(&self) -> String {
+        let Some(at) = self.blocks.last().and_then(|block| block.if_after_else) else {
+            return String::new();
+        };
+        format!("; the `ELSE IF` on line {} opens a second IF, so write `ELSEIF`", self.line_of(at))
+    }
+
+    fn line_of(&self, at: usize) -> usize {
+        let (file, offset) = self.routine.source.origin(at);
+        self.routine.source.files()[file].line_at(offset)
     }
 }

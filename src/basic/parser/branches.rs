@@ -20,6 +20,11 @@ impl Parser<'_> {
     pub(super) fn else_statement(&mut self) -> Parsed {
         self.end_branch()?;
         self.begin_branch(None);
+        if self.cursor.token.kind == TokenKind::Keyword(Keyword::If)
+            && let Some(block) = self.blocks.last_mut()
+        {
+            block.if_after_else = Some(self.cursor.token.start);
+        }
         self.implied_goto()
     }
 
@@ -68,7 +73,8 @@ impl Parser<'_> {
             self.close_innermost();
         }
         let Some(&Construct::If { test: Some(test), .. }) = self.innermost() else {
-            let cause = "there is no open IF for this to belong to";
+            let cause =
+                format!("there is no open IF for this to belong to{}", self.else_if_advice());
             self.report(self.mistake(ErrorKind::Syntax, cause))?;
             self.doubt_blocks_up_to(Keyword::If);
             self.open_doubtful(Keyword::If);

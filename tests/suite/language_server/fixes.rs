@@ -25,6 +25,11 @@ const FIXES: &[(&str, &str)] = &[
     ("// note", "' note"),
     ("A=1 // note", "A=1 ' note"),
     ("-- note", "' note"),
+    ("A=1 # note", "A=1 ' note"),
+    ("?\"a\"..\"b\"", "?\"a\"+\"b\""),
+    ("LOCATE(1,ABS(2)):?", "LOCATE 1,ABS(2):?"),
+    ("IF 1 THEN CLS()", "IF 1 THEN CLS"),
+    ("WHILE TRUE DO:WEND", "WHILE TRUE:WEND"),
     ("DIM A(9)", "DIM A[9]"),
     ("DIM A[9]|A(ABS(1))=2", "DIM A[9]|A[ABS(1)]=2"),
     ("DIM A[9]|?A(1)", "DIM A[9]|?A[1]"),
@@ -78,9 +83,35 @@ fn a_run_and_check_both_say_what_to_write() {
         ("A=1 -- a long note", "a comment starts with `'`"),
         ("IF A=1 THEN ?", "not `=`; to compare, write `==`"),
         ("DIM A[2]:?A(1)", "an array takes square brackets"),
+        ("LOCATE(1,2)", "write `LOCATE 1,2`"),
+        ("print(\"a\",1)", "write `PRINT \"a\",1`"),
+        ("A$=\"a\" .. \"b\"", "to join strings, write `+`"),
+        ("# a note", "a comment starts with `'`"),
+        ("for i in range(3):", "`FOR I=0 TO LEN(A)-1`"),
+        ("for i,v in ipairs(a) do", "`FOR I=0 TO LEN(A)-1`"),
+        ("A=[1,2]", "make an array with `DIM A[0]`"),
+        ("A={1,2}", "make an array with `DIM A[0]`"),
+        ("WHILE 1 DO\nWEND", "a WHILE has no `DO`"),
+        ("while 1 do\nend", "and ends with `WEND`"),
+        ("FOR I=1 TO 2 DO\nEND", "and ends with `NEXT`"),
+        ("IF 1 THEN\nELSE IF 2 THEN\nENDIF", "`ELSE IF` on line 2 opens a second IF"),
+        ("WHILE 1\nIF 1 THEN\nELSE IF 2 THEN\nENDIF\nWEND", "`ELSE IF` on line 3"),
+        ("IF 1 THEN\nELSE IF 2 THEN ?\nELSE\nENDIF", "`ELSE IF` on line 2"),
     ] {
         let sandbox = Sandbox::with(&[("main.prg", program)]);
         sandbox.egao("run main.prg --headless").says(1, &[advice]);
         sandbox.egao("check main.prg --strict").says(1, &[advice]);
+    }
+}
+
+#[test]
+fn a_mistake_that_only_looks_like_a_habit_gets_no_advice() {
+    for (program, cause) in [
+        ("WHILE 1+DO", "is never closed\n"),
+        ("IF 1 THEN\nELSE\nIF 2 THEN\nENDIF", "is never closed\n"),
+        ("LOCATE(1,2),3", "not `,`\n"),
+        ("#SPEED=2", "not `#SPEED`\n"),
+    ] {
+        Sandbox::with(&[("main.prg", program)]).egao("run main.prg --headless").says(1, &[cause]);
     }
 }
