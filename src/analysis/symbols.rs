@@ -65,7 +65,8 @@ pub struct SymbolIndex {
 static BUILTINS: LazyLock<BTreeMap<String, Symbol>> = LazyLock::new(|| {
     let mut symbols = BTreeMap::new();
     for topic in reference::topics().iter().filter(|topic| topic.library().is_none()) {
-        for name in &topic.names {
+        // An operator such as `&&` has an entry, but is no name to complete.
+        for name in topic.names.iter().filter(|name| name.contains(char::is_alphabetic)) {
             let mut forms = topic.forms.clone();
             if name.starts_with('#') {
                 forms.retain(|form| form.split(' ').next() == Some(name));

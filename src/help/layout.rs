@@ -28,6 +28,7 @@ pub struct Line {
 pub fn lay_out(topic: &Topic, width: usize) -> Vec<Line> {
     let mut page = Layout { width, lines: Vec::new() };
     page.add(LineKind::Form, 0, &topic.forms.join("\n"));
+    page.add(LineKind::Caption, 0, &topic.notation().join("\n"));
     page.add_gap();
     page.add(LineKind::Prose, 0, &topic.summary);
     if !topic.parameters.is_empty() {
@@ -53,6 +54,9 @@ pub fn lay_out(topic: &Topic, width: usize) -> Vec<Line> {
         page.add_gap();
         page.add(LineKind::Prose, 0, note);
     }
+    page.add_gap();
+    page.add(LineKind::Caption, 0, &format!("{}, in general:", topic.family));
+    page.add(LineKind::Prose, INDENT, &topic.introduction);
     page.lines
 }
 

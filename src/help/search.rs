@@ -12,13 +12,24 @@ const SHORTEST_STEM: usize = 3;
 
 /// The topics that have every word of the query, the best first. An empty query gives them all.
 pub fn search(query: &str) -> Vec<&'static Topic> {
-    let query = query.to_lowercase();
-    let mut words = Vec::from_iter(words_of(&query));
-    if words.is_empty() {
-        // Signs such as `&&` are looked for just as they are.
-        let has_signs = |topic: &&Topic| all_prose(topic).any(|text| text.contains(query.trim()));
-        return topics().iter().filter(has_signs).collect();
-    }
+    let query = query.trim().to_lowercase();
+    let words = Vec::from_iter(words_of(&query));
+    let mut found = if words.is_empty() { with_signs(&query) } else { with_words(words) };
+    let named = super::named(&query);
+    found.retain(|topic| !named.contains(topic));
+    [named, found].concat()
+}
+
+/// The topics that mention signs such as `<>`. Those that quote just these signs come first.
+fn with_signs(signs: &str) -> Vec<&'static Topic> {
+    let mentions = |topic: &Topic, text: &str| all_prose(topic).any(|prose| prose.contains(text));
+    let mut found = Vec::from_iter(topics().iter().filter(|topic| mentions(topic, signs)));
+    let quoted = format!("`{signs}`");
+    found.sort_by_key(|topic| Reverse((topic.summary.contains(&quoted), mentions(topic, &quoted))));
+    found
+}
+
+fn with_words(mut words: Vec<&str>) -> Vec<&'static Topic> {
     if words.iter().any(|word| !FILLERS.contains(word)) {
         words.retain(|word| !FILLERS.contains(word));
     }
@@ -35,11 +46,7 @@ pub fn search(query: &str) -> Vec<&'static Topic> {
         topic.library().is_some() && !words.iter().all(|word| names.contains(word))
     };
     scored.sort_by_key(|&(total, topic)| (comes_late(topic), Reverse(total)));
-    let mut found = Vec::from_iter(scored.into_iter().map(|(_, topic)| topic));
-
-    let named = super::named(query.trim());
-    found.retain(|topic| !named.contains(topic));
-    [named, found].concat()
+    scored.into_iter().map(|(_, topic)| topic).collect()
 }
 
 /// How well a topic fits a word in lower case. `None` if the topic lacks it.

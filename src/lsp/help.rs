@@ -132,6 +132,9 @@ fn entry(topic: &Topic) -> Vec<MarkedString> {
     for parameter in &topic.parameters {
         explanation += &format!("\n- {parameter}");
     }
+    for key in topic.notation() {
+        explanation += &format!("\n\n{key}");
+    }
     let mut parts = vec![MarkedString::from_markdown(explanation)];
     parts.push(basic_code(&topic.example));
     if let Some(output) = &topic.output {

@@ -19,10 +19,10 @@ pub const PAGES: &[&str] = if cfg!(player_only) {
     &[]
 } else {
     pages![
-        "statements", "maths", "strings", "arrays", "console", "graphics", "screens", "sprites", "bg",
-        "input", "time", "sound", "files", "system", "signals", "devices", "constants",
-        "library-maps", "library-sounds", "library-objects", "library-animation", "library-cards",
-        "library-scenes"
+        "statements", "operators", "maths", "strings", "arrays", "console", "graphics", "screens",
+        "sprites", "bg", "input", "time", "sound", "files", "system", "signals", "devices",
+        "constants", "library-maps", "library-sounds", "library-objects", "library-animation",
+        "library-cards", "library-scenes"
     ]
 };
 
@@ -31,8 +31,10 @@ pub const PAGES: &[&str] = if cfg!(player_only) {
 pub struct Topic {
     /// The title of its page.
     pub family: String,
+    /// The first paragraph of its page, which defines the terms that the page's topics share.
+    pub introduction: String,
     pub title: String,
-    /// The words that it explains, in upper case. A constant has its `#`.
+    /// The words or operators that it explains, in upper case. A constant has its `#`.
     pub names: Vec<String>,
     pub summary: String,
     /// The ways to write it, such as `LEFT$(s$,count)`, or each constant with its value.
@@ -70,6 +72,17 @@ impl Topic {
     /// The file of the bundled library that it belongs to, such as `maps.prg`. A builtin has none.
     pub fn library(&self) -> Option<&str> {
         self.family.strip_prefix("The library ")
+    }
+
+    /// A sentence for each mark in its forms that is not to be typed.
+    pub fn notation(&self) -> Vec<&'static str> {
+        // Other brackets, as in `PART_X#[part]`, hold a subscript and are typed.
+        const KEY: [(&[&str], &str); 2] = [
+            (&[" [", "([", "[,", ",["], "What is in `[ ]` may be left off."),
+            (&["?"], "An argument marked `?` may be empty, with its comma kept."),
+        ];
+        let is_used = |mark: &&str| self.forms.iter().any(|form| form.contains(mark));
+        KEY.iter().filter(|(marks, _)| marks.iter().any(is_used)).map(|(_, key)| *key).collect()
     }
 
     /// The explanation of an argument, by its name in the forms.

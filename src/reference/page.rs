@@ -1,8 +1,8 @@
 //! Reads a page of the reference, which keeps to a small part of Markdown.
 //!
-//! The page starts with `# Family`, and each topic with `## NAME` or `## NAME, NAME`. A topic has a
-//! summary, a `text` fence of forms, a list of parameters, a `basic` fence with the example, a
-//! caption with a `text` fence of output, and notes, in that order.
+//! The page starts with `# Family` and an introduction, and each topic with `## NAME` or
+//! `## NAME, NAME`. A topic has a summary, a `text` fence of forms, a list of parameters, a `basic`
+//! fence with the example, a caption with a `text` fence of output, and notes, in that order.
 
 use super::{Output, Parameter, Topic};
 
@@ -11,13 +11,20 @@ const FENCE: &str = "```";
 pub(super) fn read(page: &str) -> Vec<Topic> {
     // A checkout on Windows may have CRLF.
     let page = page.replace('\r', "");
-    let family = page.lines().next().unwrap_or_default().trim_start_matches("# ");
-    page.split("\n## ").skip(1).map(|section| read_topic(family, section)).collect()
+    let (heading, rest) = next_block(&page);
+    let family = heading.trim_start_matches("# ");
+    let introduction = prose(next_block(rest).0);
+    page.split("\n## ").skip(1).map(|section| read_topic(family, &introduction, section)).collect()
 }
 
-fn read_topic(family: &str, section: &str) -> Topic {
+fn read_topic(family: &str, introduction: &str, section: &str) -> Topic {
     let (title, mut rest) = next_block(section);
-    let mut topic = Topic { family: family.into(), title: title.into(), ..Topic::default() };
+    let mut topic = Topic {
+        family: family.into(),
+        introduction: introduction.into(),
+        title: title.into(),
+        ..Topic::default()
+    };
     while !rest.is_empty() {
         let block;
         (block, rest) = next_block(rest);
@@ -63,14 +70,18 @@ fn read_parameter(item: &str) -> Parameter {
     Parameter { names: names.collect(), meaning: prose(meaning) }
 }
 
-/// A paragraph as one line, with only the words of each link.
+/// A paragraph as one line, with the words of each link. A link that leaves the reference also
+/// names its page of the manual.
 fn prose(paragraph: &str) -> String {
     let mut text = Vec::from_iter(paragraph.lines().map(str::trim)).join(" ");
     while let Some((start, target_and_rest)) = text.split_once("](")
         && let Some((before, words)) = start.rsplit_once('[')
-        && let Some((_, after)) = target_and_rest.split_once(')')
+        && let Some((target, after)) = target_and_rest.split_once(')')
     {
-        text = [before, words, after].concat();
+        text = match target.strip_prefix("../") {
+            Some(page) => format!("{before}{words} (docs/{page}){after}"),
+            None => [before, words, after].concat(),
+        };
     }
     text
 }
@@ -79,7 +90,7 @@ fn prose(paragraph: &str) -> String {
 mod tests {
     use super::*;
 
-    const PAGE: &str = "# Toys\n\nAn introduction.\n\n## HOP, SKIP\n\nMoves\n[a toy](toys.md).\n\n\
+    const PAGE: &str = "# Toys\n\nSee [Play](../play.md).\n\n## HOP, SKIP\n\nMoves\n[a toy](toys.md).\n\n\
         ```text\nHOP x,y\n```\n\n- `x`, `y`: Where: `A[0]`\n  or so.\n\n```basic\nHOP 1,2\n\n?3\n```\n\n\
         It prints:\n\n```text\n3\n```\n\nA note.\n";
 
@@ -87,6 +98,7 @@ mod tests {
     fn each_part_of_a_topic_is_read() {
         let expected = Topic {
             family: "Toys".into(),
+            introduction: "See Play (docs/play.md).".into(),
             title: "HOP, SKIP".into(),
             names: vec!["HOP".into(), "SKIP".into()],
             summary: "Moves a toy.".into(),

@@ -17,6 +17,8 @@ use crate::programs::run;
 /// An example that does not end is watched for this long.
 const MOST_FRAMES: u64 = 600;
 const TYPING_FRAME: u64 = 5;
+const OPERATORS: [&str; 16] =
+    ["=", "+", "-", "*", "/", "==", "!=", "<", "<=", ">", ">=", "&&", "||", "!", "<<", ">>"];
 
 fn topic_of(name: &str) -> &'static Topic {
     let found = Vec::from_iter(topics().iter().filter(|it| it.names.iter().any(|own| own == name)));
@@ -46,6 +48,47 @@ fn every_reserved_word_has_an_entry() {
 }
 
 #[test]
+fn a_search_for_an_operator_finds_its_entry_first() {
+    for operator in OPERATORS {
+        assert_eq!(help::search(operator)[0], topic_of(operator));
+    }
+}
+
+#[test]
+fn another_languages_operator_leads_to_the_right_one() {
+    for (spellings, name) in [
+        ("<> ~= !== ===", "!="),
+        ("% //", "MOD"),
+        ("^ **", "POW"),
+        ("& |", "AND"),
+        ("~", "NOT"),
+        ("..", "+"),
+        ("+= ++", "INC"),
+        ("-= --", "DEC"),
+        ("*= /=", "="),
+        ("?", "PRINT"),
+    ] {
+        for spelling in spellings.split(' ') {
+            assert_eq!(help::search(spelling)[0].title, topic_of(name).title, "for {spelling}");
+        }
+    }
+}
+
+#[test]
+fn an_entry_explains_its_notation_and_its_pages_terms() {
+    let text_of = |name| {
+        let lines = help::lay_out(topic_of(name), usize::MAX).into_iter();
+        Vec::from_iter(lines.map(|line| line.text)).join("\n")
+    };
+    assert!(text_of("SPCOL").contains("An argument marked `?` may be empty"));
+    assert!(text_of("GCLS").contains("What is in `[ ]` may be left off"));
+    assert!(topic_of("PART_X#").notation().is_empty());
+    assert!(
+        text_of("BGMSET").contains("MML, a text notation that Sound (docs/sound.md) describes")
+    );
+}
+
+#[test]
 fn every_constant_has_an_entry_with_its_value() {
     for (name, value) in builtins::table().catalog.constants() {
         let forms = &topic_of(&format!("#{name}")).forms;
@@ -64,7 +107,7 @@ fn no_entry_is_for_a_name_that_does_not_exist() {
             Some(constant) => catalog.constant(constant).is_some(),
             None => catalog.entry(name).is_some() || KEYWORDS.contains(&name),
         };
-        assert!(exists || unreserved_words.contains(&name), "{name}");
+        assert!(exists || unreserved_words.contains(&name) || OPERATORS.contains(&name), "{name}");
     }
 }
 
@@ -181,7 +224,6 @@ fn a_search_puts_the_likeliest_topic_first() {
         ("square root", "SQR"),
         ("play music", "BGMPLAY"),
         ("sound", "BEEP"),
-        ("+=", "INC"),
         ("mouse", "TOUCH"),
         ("scroll layer", "BGOFS"),
         ("play wav", "WAV_PLAY"),
