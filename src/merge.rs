@@ -112,7 +112,7 @@ pub struct Report {
     pub renumbered: Vec<Renumbering>,
 }
 
-/// Some sprites have been inserted, or removed, or reordered.
+/// Some sprites, or rows of a table, have been inserted, or removed, or reordered.
 #[derive(Clone, Debug, Default)]
 pub struct Renumbering {
     /// The old and new number of each sprite that has moved.
@@ -178,6 +178,8 @@ pub enum Clash {
     NumberHeld(Rc<str>),
     /// Set-up and the game have both changed this count, or the length of this array's table.
     CountChanged(Rc<str>),
+    /// This variable counts things, and the edit would leave another number of them.
+    Miscounted(Rc<str>),
     /// This variable has become an array or stopped being one, and the game has changed it.
     Reshaped(Rc<str>),
     /// Set-up reads the clock, and cannot be made to end at the time at which it used to.

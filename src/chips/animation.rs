@@ -216,9 +216,7 @@ impl Animator {
         merge_fields!(effect, self, change, [paused]);
         for channel in Channel::ALL {
             let base = change.base.track(channel);
-            let theirs = change.theirs.track(channel);
-            let script = |track: &RunningAnimation| (track.keys.clone(), track.loops);
-            if base.map(script) == theirs.map(script) {
+            if !Self::is_edited(change, channel) {
                 continue;
             }
             let keys = |track: &RunningAnimation| track.keys.clone();
@@ -226,6 +224,17 @@ impl Animator {
                 self.copy_track(channel, change.theirs);
             }
         }
+    }
+
+    pub(super) fn is_edited(change: Change<Animator>, channel: Channel) -> bool {
+        let script = |track: &RunningAnimation| (track.keys.clone(), track.loops);
+        change.base.track(channel).map(script) != change.theirs.track(channel).map(script)
+    }
+
+    /// The value at which a channel's animation stops, if one is running that does.
+    pub(super) fn last_value(&self, channel: Channel) -> Option<Pair> {
+        let track = self.track(channel).filter(|track| track.loops != 0)?;
+        Some(track.keys.last()?.value)
     }
 
     /// Animates a channel as `other` does, or not at all if that does not.

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use super::actor::Actor;
+use super::actor::{Actor, Animated};
+use super::animation::{Animator, Channel};
 use super::bg::{Layer, Map};
 use super::console::{Cell, Console};
 use super::page::{PAGE_SIDE, Page};
@@ -113,9 +114,29 @@ impl Actor {
     }
 }
 
+/// Takes back each edited animation of set-up's that has run to its end, since the game has had no
+/// part in what that did.
+pub(super) fn rewind_edited_animations<T: Animated + Clone>(ours: &mut T, change: Change<T>) {
+    let base = change.base;
+    for channel in Channel::ALL {
+        if Animator::is_edited(change.of(|actor| &actor.animator), channel)
+            && let Some(last_value) = base.animator.last_value(channel)
+            && ours.animator.base(channel).is_none()
+        {
+            let mut finished = base.clone();
+            finished.set_value(channel, last_value);
+            if ours.value(channel) == finished.value(channel) {
+                ours.set_value(channel, base.value(channel));
+                ours.animator.copy_track(channel, &base.animator);
+            }
+        }
+    }
+}
+
 impl Layer {
     fn merge(&mut self, change: Change<Layer>) -> Effect {
         let mut effect = Effect::default();
+        rewind_edited_animations(self, change);
         Actor::merge(self, change.of(|layer| &**layer), &mut effect);
         merge_fields!(effect, self, change, [tile_size, clip]);
         self.map.merge(change.of(|layer| &layer.map), &mut effect);

@@ -8,7 +8,8 @@ use foldhash::HashSet;
 
 use super::changes::{is_another_program, renamed_globals};
 use super::matching::Matching;
-use super::meanings::{Codes, counts, records, sprite_notes};
+use super::meanings::census::Versions;
+use super::meanings::{Codes, counts, records, sprite_notes, table_rows};
 use super::revision::{Revision, Revisions};
 use super::rules::{Overridden, TextRules};
 use super::set_up::location;
@@ -233,8 +234,17 @@ impl Patcher {
             sprite_notes::follow(&renumbering, theirs, base, &mut patched.vm, &mut report)?;
         }
         let rules = TextRules::new(vms.theirs, &self.overridden, &reserved);
+        let set_up = Change::new(&*renumbered_base, vms.theirs);
+        for table in table_rows::moved_tables(set_up, &patched.vm, &rules) {
+            table.follow(vms.theirs, renumbered_base.to_mut(), &mut patched.vm, &mut report)?;
+        }
         patched.vm.merge(Change::new(&renumbered_base, vms.theirs), &rules, &mut report)?;
-        counts::merge(vms, &live, &mut patched.vm, &reserved, &mut report)?;
+        let Change { base: old_end, theirs: new_end } = change.machines;
+        let machines = Versions { base: old_end, theirs: new_end, live: old, merged: &*patched };
+        let renamed = Versions { base: vms.base, live: &*live, ..machines.map(|it| &it.vm) };
+        for recount in counts::recounts(machines, renamed, &reserved)? {
+            recount.apply(&mut patched.vm, &mut report);
+        }
         if report.changed.iter().any(|part| matches!(part, Part::Variable(_))) {
             self.codes.check(&base, &live, &patched.vm, &report)?;
         }

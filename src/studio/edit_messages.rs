@@ -137,7 +137,7 @@ fn describe_clash(clash: &Clash) -> String {
         Clash::SpriteInUse(number) => {
             format!("set-up now makes sprite {number}, which the game is using")
         }
-        Clash::CountChanged(name) if is_of_library(name) => {
+        Clash::CountChanged(name) | Clash::Miscounted(name) if is_of_library(name) => {
             "your edit adds or removes objects, and the game has done so too".into()
         }
         Clash::Renumbered(Part::Variable(name))
@@ -159,6 +159,7 @@ fn describe_clash(clash: &Clash) -> String {
         Clash::CountChanged(name) => {
             format!("set-up and the game have both changed how many there are in {name}")
         }
+        Clash::Miscounted(name) => format!("{name} might no longer agree with what it counts"),
         Clash::Reshaped(name) => format!("{name} has another shape now, and would lose its value"),
         Clash::Clock => "set-up now ends at another time, and the game counts from then".into(),
         Clash::Renumbered(_) => "set-up now renumbers sprites that the game is using".into(),

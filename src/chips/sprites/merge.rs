@@ -6,6 +6,7 @@ use super::renumbering::is_other_sprite;
 use super::{Sprite, Sprites, Template};
 use crate::chips::actor::Actor;
 use crate::chips::animation::Channel;
+use crate::chips::merge::rewind_edited_animations;
 use crate::chips::writes::{Property, Writes};
 use crate::merge::{Change, Clash, Effect, Part, Report, merge_fields};
 
@@ -81,6 +82,7 @@ impl Sprites {
         let ours = self.slot_mut(number);
         let mut theirs = change.theirs.clone();
         theirs.take_back(base, ours.claims(base));
+        rewind_edited_animations(ours, Change::new(base, &theirs));
         // One coordinate from the game and one from the edit would make a place that neither chose.
         if ours.position != base.position && ours.position != theirs.position {
             theirs.position = base.position;

@@ -136,10 +136,11 @@ impl Check<'_> {
         Ok(())
     }
 
-    /// Whether an array that has another size now has rows of another length.
+    /// Whether a flat array that has another size now has rows of another length.
     fn has_other_width(&self, array: Variable, strides: &[Stride]) -> bool {
         let lengths = [self.live, self.merged].map(|vm| self.numbers(vm, array).len() as f64);
-        if lengths[0] == lengths[1] {
+        let name = array.name(self.new, self.slot);
+        if lengths[0] == lengths[1] || !self.live.is_flat(&name) {
             return false;
         }
         if strides.is_empty() {
@@ -150,7 +151,6 @@ impl Check<'_> {
             let mut changes = self.uses.factors.iter().filter_map(|&it| self.change_of(it));
             return changes.any(|widths| widths.into_iter().zip(lengths).all(divides));
         }
-        let name = array.name(self.new, self.slot);
         let mut old_arrays = Uses::of(self.old).strides.into_iter();
         let old_array = old_arrays.find(|(it, _)| it.name(self.old, self.slot) == name);
         let is_gone = |old: &Stride| old.constant().is_none() && !strides.contains(old);

@@ -1,90 +1,174 @@
-//! Merges a count of things that come and go, such as the coins that are left, if both the edit and
-//! the game have changed it.
+//! Keeps a count of things that come and go, such as the coins that are left, in step with the
+//! things themselves. If it cannot be known how many there are now, the edit is refused.
 
 use foldhash::HashSet;
 
-use crate::basic::{VariableName, Vm};
-use crate::live::text::variables::is_head_count;
-use crate::merge::{Change, Clash, Effect, Part, Report};
+use super::census::{Population, Versions, populations};
+use crate::basic::tree::Program;
+use crate::basic::{SLOTS, VariableName, Vm};
+use crate::live::text::variables::{Variable, is_head_count, is_stepped, is_tally};
+use crate::machine::Machine;
+use crate::merge::{Clash, Effect, Part, Report};
 
-/// `merged` is `live` after the merge that made `report`, and still has the game's own counts.
-pub fn merge(
-    set_up: Change<Vm>,
-    live: &Vm,
-    merged: &mut Vm,
-    reserved: &HashSet<VariableName>,
-    report: &mut Report,
-) -> Result<(), Clash> {
-    let edited = set_up.theirs.differences_from(set_up.base);
-    let mut globals = Vec::from_iter(edited.difference(reserved).filter(|it| it.routine.is_none()));
-    globals.sort_by_key(|it| (it.slot, &it.name));
-    let all = Vec::from_iter(globals.iter().filter_map(|it| Numbers::of(it, set_up, live, merged)));
-    for count in &all {
-        let VariableName { slot, name, .. } = count.variable;
-        let contested = count.contested();
-        if contested.is_empty() || !merged.program(*slot).is_some_and(|it| is_head_count(it, name))
-        {
-            continue;
-        }
-        let is_lowered = contested.iter().any(|&index| count.theirs[index] < count.base[index]);
-        let correction = match correction(count, &all) {
-            Some(correction) if correction == 0.0 || contested.len() == 1 => correction,
-            None if !is_lowered => 0.0,
-            _ => return Err(Clash::CountChanged(name.clone())),
-        };
-        for index in contested {
-            let sum = count.live[index] + count.theirs[index] - count.base[index];
-            merged.replace_number(count.variable, index, sum + correction);
-        }
-        let part = Part::Variable(name.clone());
+/// A number that a global, or one of its elements, is to have.
+pub struct Recount {
+    variable: VariableName,
+    index: usize,
+    number: f64,
+    /// Whether the game had another.
+    is_new: bool,
+}
+
+impl Recount {
+    pub fn apply(self, vm: &mut Vm, report: &mut Report) {
+        vm.replace_number(&self.variable, self.index, self.number);
+        let part = Part::Variable(self.variable.name);
         report.kept.retain(|kept| *kept != part);
-        report.add(part, Effect { has_changed: true, has_kept: false });
+        report.add(part, Effect { has_changed: self.is_new, has_kept: false });
     }
-    Ok(())
 }
 
-/// What is to be added to the sum of both changes, since the edit may remove what the game has removed
-/// already. An array tells, if the number of its filled elements has followed the count so far.
-fn correction(count: &Numbers, all: &[Numbers]) -> Option<f64> {
-    let [by_edit, by_game, _] = count.changes(|numbers| numbers.iter().sum());
-    let filled = |numbers: &[f64]| numbers.iter().filter(|&&number| number != 0.0).count() as f64;
-    let arrays = all.iter().filter(|it| it.variable != count.variable && it.base.len() > 1);
-    let witnesses = arrays.map(|it| it.changes(filled)).filter(|it| it[..2] == [by_edit, by_game]);
-    let mut corrections = witnesses.map(|[.., by_both]| by_both - by_edit - by_game);
-    corrections.next().filter(|&first| corrections.all(|other| other == first))
+/// `vms` are those of `machines`, with any new names. The merged one still has the game's own counts.
+pub fn recounts(
+    machines: Versions<&Machine>,
+    vms: Versions<&Vm>,
+    reserved: &HashSet<VariableName>,
+) -> Result<Vec<Recount>, Clash> {
+    let mut edited = vms.theirs.differences_from(vms.base);
+    edited.retain(|it| !reserved.contains(it));
+    let collections = edited.iter().map(|it| vms.map(|vm| vm.items_in(it)));
+    let populations = populations(collections, machines);
+
+    let mut recounts = Vec::new();
+    for slot in 0..SLOTS {
+        let Some(program) = vms.merged.program(slot) else { continue };
+        for variable in (0..program.globals.variables.len()).map(Variable::Global) {
+            let name = variable.name(program, slot);
+            let is_number = variable.declaration(program).ty.is_number();
+            if edited.contains(&name) || is_number && !reserved.contains(&name) {
+                let numbers = vms.map(|vm| vm.numbers_in(&name).unwrap_or_default());
+                let total = numbers.map(|numbers| numbers.iter().sum());
+                let populations = &populations;
+                let count = Count { program, variable, name, numbers, total, populations };
+                recounts.extend(count.recounts()?);
+            }
+        }
+    }
+    Ok(recounts)
 }
 
-/// What a variable holds in each machine.
-struct Numbers<'a> {
-    variable: &'a VariableName,
-    base: Vec<f64>,
-    theirs: Vec<f64>,
-    live: Vec<f64>,
-    merged: Vec<f64>,
+/// A global that may be a count, or an array of counts.
+struct Count<'a> {
+    program: &'a Program,
+    variable: Variable,
+    name: VariableName,
+    numbers: Versions<Vec<f64>>,
+    total: Versions<f64>,
+    populations: &'a [Population],
 }
 
-impl<'a> Numbers<'a> {
-    fn of(variable: &'a VariableName, set_up: Change<Vm>, live: &Vm, merged: &Vm) -> Option<Self> {
-        Some(Numbers {
-            variable,
-            base: set_up.base.numbers_in(variable)?,
-            theirs: set_up.theirs.numbers_in(variable)?,
-            live: live.numbers_in(variable)?,
-            merged: merged.numbers_in(variable)?,
-        })
+impl Count<'_> {
+    fn recounts(&self) -> Result<Vec<Recount>, Clash> {
+        let Versions { base, theirs, live, merged } = &self.numbers;
+        let length = [base, theirs, live, merged].map(Vec::len).into_iter().min().unwrap_or(0);
+        let at = |index: usize| self.numbers.map(|numbers| numbers[index]);
+        let is_contested =
+            |it: Versions<f64>| it.by_edit() != 0.0 && it.by_game() != 0.0 && it.merged == it.live;
+        let mut indices = Vec::from_iter((0..length).filter(|&index| is_contested(at(index))));
+        let overlap = if !indices.is_empty() {
+            self.overlap_of_both_changes(indices.iter().any(|&index| at(index).by_edit() < 0.0))?
+        } else if length == 1 && self.is_number() {
+            indices.push(0);
+            self.overlap_of_one_change()?
+        } else {
+            None
+        };
+        let Some(overlap) = overlap else { return Ok(Vec::new()) };
+        // There is no telling which of several counts the overlap belongs to.
+        if overlap != 0.0 && indices.len() > 1 {
+            return Err(Clash::CountChanged(self.name.name.clone()));
+        }
+        let recount = |index: usize| {
+            let live = at(index).live;
+            let number = live + at(index).by_edit() + overlap;
+            Recount { variable: self.name.clone(), index, number, is_new: number != live }
+        };
+        Ok(indices.into_iter().map(recount).collect())
     }
 
-    /// The indices that both the edit and the game have changed, and where the game's number was kept.
-    fn contested(&self) -> Vec<usize> {
-        let versions = self.base.iter().zip(&self.theirs).zip(self.live.iter().zip(&self.merged));
-        let verdicts = versions.map(|((base, theirs), (live, merged))| {
-            theirs != base && live != base && merged == live
-        });
-        verdicts.enumerate().filter(|&(_, is_contested)| is_contested).map(|it| it.0).collect()
+    fn is_number(&self) -> bool {
+        self.variable.declaration(self.program).ty.is_number()
     }
 
-    /// How much the edit, the game and the two together have changed some measure of it.
-    fn changes(&self, measure: impl Fn(&[f64]) -> f64) -> [f64; 3] {
-        [&self.theirs, &self.live, &self.merged].map(|it| measure(it) - measure(&self.base))
+    /// What is to be added to the sum of the edit's change and the game's. `None` if it is no count.
+    fn overlap_of_both_changes(&self, is_lowered: bool) -> Result<Option<f64>, Clash> {
+        let is_head_count = is_head_count(self.program, self.variable);
+        if !(is_head_count || self.is_number() && is_stepped(self.program, self.variable)) {
+            return Ok(None);
+        }
+        let refusal = Clash::CountChanged(self.name.name.clone());
+        let edited_alike =
+            || self.populations.iter().filter(|it| it.size.by_edit() == self.total.by_edit());
+        // Failing an exact match, a total may have other things in it too, such as the hero's sprite.
+        let mut witnesses = self.equal_populations();
+        if witnesses.is_empty() {
+            let played_alike = |it: &&Population| it.size.by_game() == self.total.by_game();
+            witnesses.extend(edited_alike().filter(|it| it.is_total).filter(played_alike));
+        }
+        if !witnesses.is_empty() {
+            return agreed_overlap(&witnesses).map(Some).ok_or(refusal);
+        }
+        if is_head_count {
+            // What the edit adds cannot have been taken already, but it may have been left out.
+            let is_left_out = edited_alike().next().is_some()
+                && edited_alike().all(|it| it.size.overlap() != 0.0);
+            return if is_lowered || is_left_out { Err(refusal) } else { Ok(Some(0.0)) };
+        }
+        let may_be_count = self.total.base.min(self.total.theirs) > 0.0
+            && edited_alike().any(|it| it.size.has_same_set_up(self.total));
+        if may_be_count { Err(refusal) } else { Ok(None) }
     }
+
+    /// The same, if the edit or the game has left the number alone, as moving a coin does.
+    fn overlap_of_one_change(&self) -> Result<Option<f64>, Clash> {
+        let refusal = Clash::Miscounted(self.name.name.clone());
+        if self.total.by_game() == 0.0 {
+            let is_upset = self.populations.iter().any(|it| self.is_goal_upset_by(it));
+            let is_goal = || is_tally(self.program, self.variable);
+            return if is_upset && is_goal() { Err(refusal) } else { Ok(None) };
+        }
+        let witnesses = self.equal_populations();
+        if self.total.by_edit() != 0.0
+            || witnesses.iter().all(|it| it.size.overlap() == 0.0)
+            || !is_stepped(self.program, self.variable)
+        {
+            return Ok(None);
+        }
+        // A number that set-up has not counted out, such as LIVES, may match by chance.
+        let overlap = agreed_overlap(&witnesses).filter(|_| is_tally(self.program, self.variable));
+        overlap.map(Some).ok_or(refusal)
+    }
+
+    /// Whether a number that only set-up counts, such as the coins that win a level, no longer fits.
+    fn is_goal_upset_by(&self, population: &Population) -> bool {
+        let Population { size, is_total } = *population;
+        let has_lost_some = size.overlap() < 0.0;
+        // The game has taken or pushed what the edit moves, or has pushed what it removes.
+        let has_extra =
+            size.overlap() > 0.0 && !is_total && (size.by_edit() == 0.0 || size.by_game() == 0.0);
+        self.total.base > 0.0 && size.has_same_set_up(self.total) && (has_lost_some || has_extra)
+    }
+
+    /// Those whose size has been this number after both set-ups and in the game.
+    fn equal_populations(&self) -> Vec<&Population> {
+        let is_equal = |it: &&Population| {
+            it.size.has_same_set_up(self.total) && it.size.live == self.total.live
+        };
+        self.populations.iter().filter(is_equal).collect()
+    }
+}
+
+fn agreed_overlap(witnesses: &[&Population]) -> Option<f64> {
+    let mut overlaps = witnesses.iter().map(|it| it.size.overlap());
+    overlaps.next().filter(|&first| overlaps.all(|other| other == first))
 }

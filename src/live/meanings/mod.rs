@@ -4,10 +4,12 @@
 //! any text. Others only stand for something: a state, a kind, a field or a record. If the edit makes
 //! such a number stand for something else, then keeping it would be as wrong as changing it.
 
+pub mod census;
 mod codes;
 pub mod counts;
 pub mod literals;
 pub mod records;
 pub mod sprite_notes;
+pub mod table_rows;
 
 pub use self::codes::Codes;

@@ -3,12 +3,13 @@
 
 use foldhash::HashSet;
 
+use super::table_rows::MovedTable;
 use crate::basic::tree::{Name, Program};
 use crate::basic::{SLOTS, VariableName, Vm};
 use crate::chips::sprites::SPRITE_COUNT;
 use crate::live::text::subscripts::{Access, accesses, tables};
 use crate::machine::Machine;
-use crate::merge::{Change, Clash, Effect, MovedRows, Part, Renumbering, Report, Table};
+use crate::merge::{Change, Clash, MovedRows, Part, Renumbering, Report, Table};
 
 /// Moves the notes of both `game` and `base`. Refuses if the game may have notes that stay behind.
 pub fn follow(
@@ -38,16 +39,9 @@ pub fn follow(
     if !retired.iter().all(|number| noted.contains(number)) {
         return refusal;
     }
-    game.renumber_rows(&columns, renumbering, &theirs.vm)?;
-    base.renumber_rows(&columns, renumbering, &theirs.vm)?;
-
-    let moved = |table| MovedRows { table, rows: numbers.clone(), is_reordering: false };
-    report.moved.push(moved(Table::Sprites));
-    for VariableName { name, .. } in columns {
-        report.moved.push(moved(Table::Array(name.clone())));
-        report.add(Part::Variable(name), Effect { has_changed: true, has_kept: false });
-    }
-    Ok(())
+    let rows = numbers.clone();
+    report.moved.push(MovedRows { table: Table::Sprites, rows, is_reordering: false });
+    MovedTable { columns, renumbering: renumbering.clone() }.follow(&theirs.vm, base, game, report)
 }
 
 /// Looks for the notes in one slot.
@@ -74,8 +68,9 @@ impl Search<'_> {
         let (columns, others): (Vec<_>, Vec<_>) = globals.partition(|it| {
             is_screen_known
                 && by_sprite.contains(&it.name)
-                && [theirs, self.game].iter().all(|vm| vm.has_same_shape(base, it))
-                && base.row_count(it) > numbers.last().copied()
+                && [theirs, self.game].iter().all(|vm| vm.has_same_columns(base, it))
+                && self.game.row_count(it) == base.row_count(it)
+                && base.row_count(it).max(theirs.row_count(it)) > numbers.last().copied()
         });
 
         let tables = tables(self.program);
@@ -100,7 +95,7 @@ impl Search<'_> {
 }
 
 /// The arrays with an access that has the same key as some command on a sprite.
-fn arrays_with_sprites<K: Eq + std::hash::Hash>(
+pub(super) fn arrays_with_sprites<K: Eq + std::hash::Hash>(
     accesses: &[Access],
     key: impl Fn(&Access) -> Option<K>,
 ) -> HashSet<Name> {

@@ -2,9 +2,7 @@
 
 use super::flow::{Place, name_of};
 use crate::basic::VariableName;
-use crate::basic::tree::{
-    self, Action, Expr, Invocation, Name, Operator, Program, Term, VariableId,
-};
+use crate::basic::tree::{self, Action, Expr, Invocation, Operator, Program, Term, VariableId};
 
 /// A variable of one version of a program.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -137,18 +135,29 @@ pub fn is_stepped(program: &Program, variable: Variable) -> bool {
     all.any(|(routine, action, value)| accumulates(routine, action, variable, value))
 }
 
-/// Whether a global counts things that come and go: it starts from 0, and goes up and down by one.
-pub fn is_head_count(program: &Program, name: &Name) -> bool {
-    let Some(&index) = program.globals.by_name.get(name) else { return false };
+/// Whether a store only empties a variable.
+fn starts_from_zero(value: Option<&Expr>) -> bool {
+    value.is_some_and(|it| number_of(it) == Some(0.0) || matches!(it.kind, Term::NewArray(..)))
+}
+
+/// Whether a variable starts from 0, and then changes only from the value that it has.
+pub fn is_tally(program: &Program, variable: Variable) -> bool {
+    let mut all = stores_into(program, variable);
+    is_stepped(program, variable)
+        && all.all(|(routine, action, value)| {
+            starts_from_zero(value) || accumulates(routine, action, variable, value)
+        })
+}
+
+/// Whether a variable counts things that come and go: it starts from 0, and goes up and down by one.
+pub fn is_head_count(program: &Program, variable: Variable) -> bool {
     let mut steps = Vec::new();
-    for (_, action, value) in stores_into(program, Variable::Global(index)) {
-        let is_start =
-            |it: &Expr| number_of(it) == Some(0.0) || matches!(it.kind, Term::NewArray(..));
+    for (_, action, value) in stores_into(program, variable) {
         match action {
             Action::Step(operator, _, amount) if number_of(amount) == Some(1.0) => {
                 steps.push(*operator);
             }
-            _ if value.is_some_and(is_start) => {}
+            _ if starts_from_zero(value) => {}
             _ => return false,
         }
     }

@@ -46,6 +46,24 @@ fn animations_are_added_changed_and_removed() {
 }
 
 #[test]
+fn an_animation_that_has_finished_runs_again_when_it_is_edited() {
+    for (animate, read) in [("SPANIM", "SPOFS"), ("BGANIM", "BGOFS")] {
+        let set_up = format!("SPSET 0,1:{animate} 0,\"XY\",-3,100,50");
+        let played = |play: &str| {
+            let mut game = Game::new(&format!(
+                "{set_up}\nWHILE 1:IF MAINCNT==5 THEN {play}\n{read} 0 OUT X,Y:VSYNC:WEND"
+            ));
+            game.run(6);
+            game
+        };
+        let mut untouched = played("BEEP");
+        assert_eq!(untouched.try_edit("100,50", "200,50").unwrap().kept, []);
+        untouched.run(6).expect("X==200 && Y==50");
+        played(&format!("{read} 0,7,8")).edit("100,50", "200,50").run(6).expect("X==7 && Y==8");
+    }
+}
+
+#[test]
 fn a_page_is_merged_pixel_by_pixel() {
     let mut game = Game::new(&game_that_did("GFILL 0,0,9,9,#RED", "GPSET 1,1,#LIME"));
     game.edit("#RED", "#BLUE").expect("GSPOIT(0,0)==#BLUE && GSPOIT(1,1)==#LIME");

@@ -1,6 +1,7 @@
 //! Live edits: what is merged into a running game, what is kept, and what is refused.
 
 mod carts;
+mod counts;
 mod generated_games;
 mod generated_tables;
 mod hardware;

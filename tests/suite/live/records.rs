@@ -6,7 +6,7 @@ use super::Game;
 use super::meanings::game;
 
 #[track_caller]
-fn clash(mut game: Game, old: &str, new: &str) -> Clash {
+pub fn clash(mut game: Game, old: &str, new: &str) -> Clash {
     match game.refusal(old, new) {
         Refusal::Clash(clash) => clash,
         other => panic!("{other:?} in\n{}", game.text()),
@@ -186,6 +186,48 @@ fn renumbered_sprites_take_along_their_rows_of_arrays() {
         played().edit("3, 10,20,30", "2, 20,30").expect("HP[0]==1 && HP[1]==2 && HP[2]==0");
         played().edit("3, 10,", "4, 5,10,").expect("HP[1]==2 && HP[2]==1 && HP[3]==2");
     }
+}
+
+#[test]
+fn arrays_with_one_row_for_each_sprite_grow_and_shrink_with_them() {
+    for (array, store) in [("HP[N]", "HP[S]=2"), ("HP[0]", "PUSH HP,2")] {
+        let set_up = format!(
+            "DATA 3, 10,20,30\nREAD N:DIM {array}\n\
+             FOR S=0 TO N-1:READ X:SPSET S,1:SPOFS S,X,X:{store}:NEXT"
+        );
+        let played = || game(&set_up, "DEC HP[2]", "FOR S=0 TO N-1:SPROT S,HP[S]:NEXT");
+        played().edit("3, 10,", "2, ").expect("LEN(HP)==2 && HP[0]==2 && HP[1]==1");
+        played().edit("3, 10,", "4, 5,10,").expect("LEN(HP)==4 && HP[2]==2 && HP[3]==1");
+        played().edit("3, 10,20,30", "2, 10,20").expect("LEN(HP)==2 && HP[0]==2 && HP[1]==2");
+    }
+}
+
+#[test]
+fn the_rows_of_parallel_arrays_take_along_what_the_game_has_done_to_them() {
+    let set_up = "DATA 3, 10,1, 20,2, 30,3\nREAD N:DIM X[N],Y[N],AMMO[9]\n\
+        FOR I=0 TO N-1:READ X[I],Y[I]:AMMO[I]=0:NEXT";
+    let played = |once: &str, always| game(set_up, &format!("INC X[0]:INC X[2]:{once}"), always);
+    played("BEEP", "BEEP")
+        .edit("3, 10,1,", "2,")
+        .expect("LEN(X)==2 && X[0]==20 && X[1]==31 && Y[1]==3")
+        .edit("2, 20,2,", "4, 5,0, 20,2, 25,9,")
+        .expect("X[0]==5 && X[1]==20 && X[2]==25 && X[3]==31 && Y[3]==3");
+    for (once, always) in [
+        ("INC AMMO[2]", "BEEP"),
+        ("TARGET=2", "?X[TARGET]"),
+        ("SPSET 2,0", "FOR I=2 TO N-1:SPOFS I,X[I],Y[I]:NEXT"),
+    ] {
+        clash(played(once, always), "3, 10,1,", "2,");
+    }
+}
+
+#[test]
+fn a_record_takes_all_of_an_edit_or_none() {
+    let played = || game(SLOTS, "INC X[0]", "BEEP");
+    played()
+        .edit("10,11:PUT 1,20,21", "50,51:PUT 1,60,61")
+        .expect("X[0]==11 && Y[0]==11 && Y[1]==61");
+    played().edit("10,11", "10,51").expect("X[0]==11 && Y[0]==51");
 }
 
 #[test]

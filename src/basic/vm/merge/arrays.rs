@@ -161,11 +161,7 @@ fn resize(heaps: &mut Heaps, arrays: Arrays, effect: &mut Effect) -> Result<(), 
     let mut sizes = theirs.sizes().to_vec();
     sizes[0] += pushed.len() as u32;
     items.extend(pushed.into_iter().map(|item| heaps.ours.retain(item)));
-    heaps.ours.reshape(arrays.ours, &sizes).map_err(|_| Clash::OutOfMemory)?;
-    for (index, item) in items.into_iter().enumerate() {
-        heaps.ours.store(arrays.ours, index, item);
-    }
-    Ok(())
+    heaps.refill(arrays.ours, &sizes, items)
 }
 
 /// The index, in an array of `sizes`, of the subscripts that `index` has in one of `other_sizes`.

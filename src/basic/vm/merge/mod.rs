@@ -162,6 +162,21 @@ impl Vm {
         }
     }
 
+    /// The numbers of an array, or the characters of a string or of an array of strings.
+    pub fn items_in(&self, variable: &VariableName) -> Vec<f64> {
+        let heap = self.heap();
+        let characters = |text: Value| heap.text(text).iter().map(|&unit| f64::from(unit));
+        match self.value_of(variable) {
+            Some(text) if text.is_text() => characters(text).collect(),
+            Some(array) if array.ty() == Type::TextArray => {
+                let texts = heap.array(array).items().iter().filter(|item| item.is_text());
+                texts.flat_map(|&text| characters(text)).collect()
+            }
+            Some(array) if array.is_array() => heap.array(array).numbers().collect(),
+            _ => Vec::new(),
+        }
+    }
+
     /// Replaces one of the numbers that [`numbers_in`](Self::numbers_in) gives for a global.
     pub fn replace_number(&mut self, global: &VariableName, index: usize, number: f64) {
         let Some(value) = self.value_of(global) else { return };

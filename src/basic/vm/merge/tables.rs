@@ -137,6 +137,7 @@ impl Columns<'_> {
     }
 
     /// A record that the edit removes goes wholly. One that it adds gives way to one of the game's.
+    /// One that it changes takes all of the change or none.
     fn resolve_row(&self, table: &[Arrays], row: usize) -> Option<Resolution> {
         if table.len() == 1 {
             return None;
@@ -147,7 +148,17 @@ impl Columns<'_> {
         }
         let is_added = table.iter().all(|it| is_blank(self.in_base(it)));
         let is_in_use = !table.iter().all(|it| is_blank(self.in_ours(it)));
-        (is_added && is_in_use).then_some(Resolution::KeepOurs)
+        let is_contested = table.iter().any(|column| self.is_contested(column, row));
+        (is_added && is_in_use || is_contested).then_some(Resolution::KeepOurs)
+    }
+
+    /// Whether the edit and the game have given different new values to one field of a record. A row
+    /// of a map is no record.
+    fn is_contested(&self, column: &Arrays, row: usize) -> bool {
+        let (base, ours) = (self.in_base(column), self.in_ours(column));
+        let theirs = self.heaps.in_theirs(column.theirs);
+        let pairs = [(base, ours), (base, theirs), (ours, theirs)];
+        base.row_length() == 1 && pairs.into_iter().all(|(a, b)| !a.has_same_row(b, row))
     }
 
     /// Refuses an edit that moves elements of an array, if the game has changed them, or the same rows

@@ -166,6 +166,15 @@ impl<'a> Heaps<'a> {
         Ok(copy)
     }
 
+    /// Gives one of our arrays these sizes, and these items, which the caller held.
+    pub fn refill(&mut self, array: Value, sizes: &[u32], items: Vec<Value>) -> Result<(), Clash> {
+        self.ours.reshape(array, sizes).map_err(|_| Clash::OutOfMemory)?;
+        for (index, item) in items.into_iter().enumerate() {
+            self.ours.store(array, index, item);
+        }
+        Ok(())
+    }
+
     fn copy_array(&mut self, value: Value) -> Result<Value, Clash> {
         let array = self.change.theirs.array(value);
         let copy =

@@ -1,0 +1,94 @@
+//! Counts what is in the arrays, strings, BG layers and sprites that an edit has changed, so that
+//! a variable can be recognised as the count of some of it.
+
+use foldhash::HashMap;
+
+use crate::chips::screen::Screen;
+use crate::machine::Machine;
+
+/// One thing in each machine of a merge.
+#[derive(Clone, Copy, Default)]
+pub struct Versions<T> {
+    pub base: T,
+    pub theirs: T,
+    /// The game before the merge.
+    pub live: T,
+    pub merged: T,
+}
+
+impl<T> Versions<T> {
+    pub fn map<'a, U>(&'a self, part: impl Fn(&'a T) -> U) -> Versions<U> {
+        let Versions { base, theirs, live, merged } = self;
+        Versions { base: part(base), theirs: part(theirs), live: part(live), merged: part(merged) }
+    }
+}
+
+impl Versions<f64> {
+    pub fn by_edit(self) -> f64 {
+        self.theirs - self.base
+    }
+
+    pub fn by_game(self) -> f64 {
+        self.live - self.base
+    }
+
+    /// How far the merged number is from the sum of both changes. It is 1 if the edit has removed
+    /// a coin that the game had taken, and -1 if a coin that the edit adds has been left out.
+    pub fn overlap(self) -> f64 {
+        self.merged - self.live - self.by_edit()
+    }
+
+    pub fn has_same_set_up(self, other: Self) -> bool {
+        self.base == other.base && self.theirs == other.theirs
+    }
+}
+
+/// How many there are of something in one collection.
+pub struct Population {
+    pub size: Versions<f64>,
+    /// Whether it is all the items that are not 0, and not only those of one value.
+    pub is_total: bool,
+}
+
+/// `variables` are those that the edit has changed, with their items.
+pub fn populations(
+    variables: impl Iterator<Item = Versions<Vec<f64>>>,
+    machines: Versions<&Machine>,
+) -> Vec<Population> {
+    let mut collections = Vec::from_iter(variables);
+    for (number, screen) in machines.base.hardware.video.screens.iter().enumerate() {
+        let screens = machines.map(|machine| &machine.hardware.video.screens[number]);
+        collections.push(screens.map(|screen| shown_pictures(screen)));
+        for layer in 0..screen.layers.len() {
+            let layers = screens.map(|screen| screen.layers.get(layer));
+            let cells = layers.map(|layer| layer.map_or(&[][..], |it| it.map.cells()));
+            if cells.base != cells.theirs {
+                collections.push(cells.map(|it| it.iter().map(|&cell| cell.into()).collect()));
+            }
+        }
+    }
+    collections.iter().filter(|it| it.base != it.theirs).flat_map(populations_in).collect()
+}
+
+/// They are numbered from 1, since 0 stands for nothing.
+fn shown_pictures(screen: &Screen) -> Vec<f64> {
+    let shown = screen.sprites.iter().filter(|(_, sprite)| sprite.visible);
+    shown.map(|(_, sprite)| f64::from(sprite.definition) + 1.0).collect()
+}
+
+fn populations_in(items: &Versions<Vec<f64>>) -> Vec<Population> {
+    let kinds = items.map(|items| {
+        let mut kinds: HashMap<u64, f64> = HashMap::default();
+        for item in items {
+            *kinds.entry(item.to_bits()).or_default() += 1.0;
+        }
+        kinds
+    });
+    let added = kinds.theirs.keys().filter(|kind| !kinds.base.contains_key(kind));
+    let of_each_kind = kinds.base.keys().chain(added).map(|kind| {
+        let size = kinds.map(|counts| counts.get(kind).copied().unwrap_or_default());
+        Population { size, is_total: false }
+    });
+    let size = items.map(|items| items.iter().filter(|&&item| item != 0.0).count() as f64);
+    of_each_kind.chain([Population { size, is_total: true }]).collect()
+}

@@ -1,0 +1,78 @@
+//! A count, such as the coins that are left, stays in step with what it counts.
+
+use egao::live::Clash;
+
+use super::meanings::game;
+use super::records::clash;
+
+const ARRAY: &str = "DIM M[4]\nFOR I=0 TO 3:READ M[I]:INC LEFT,M[I]:NEXT\nDATA 1,1,0,0";
+const LAYER: &str = "FOR I=0 TO 3:READ C:BGPUT 0,I,0,C*7:LEFT=LEFT+C:NEXT\nDATA 1,1,0,0";
+
+#[test]
+fn a_count_follows_coins_that_are_deleted_added_or_moved() {
+    for (set_up, take) in [(ARRAY, "M[0]=0:DEC LEFT"), (LAYER, "BGPUT 0,0,0,0:LEFT=LEFT-1")] {
+        for layout in 0..16 {
+            let coins = [0, 1, 2, 3].map(|cell| layout >> cell & 1);
+            let mut game = game(set_up, take, "BEEP");
+            match game.try_edit("1,1,0,0", &coins.map(|it| it.to_string()).join(",")) {
+                Ok(_) => _ = game.expect(&format!("LEFT=={}", coins[1..].iter().sum::<i32>())),
+                // These look as if the row had been shifted along.
+                Err(_) => assert!(
+                    matches!(coins, [0, 1, 1, 0] | [0, 0, 1, _] | [0, 0, 0, 1]),
+                    "{coins:?}"
+                ),
+            }
+        }
+    }
+}
+
+const SPRITES: &str = "DATA 3, 10,20,30\nREAD N:SPSET 0,1\n\
+    FOR I=1 TO N:READ X:SPSET I,7:SPOFS I,X,50:NEXT:LEFT=N";
+
+#[test]
+fn a_count_of_sprites_follows_them() {
+    let played = || game(SPRITES, "SPCLR 1:DEC LEFT", "BEEP");
+    played().edit("3, 10,20,30", "2, 10,20").expect("LEFT==1");
+    played().edit("3, 10,20,30", "4, 10,20,30,40").expect("LEFT==3");
+    let unexplained = game(SPRITES, "SPOFS 1,-99,0:DEC LEFT", "BEEP");
+    assert_eq!(clash(unexplained, "3, 10,20,30", "2, 10,20"), Clash::CountChanged("LEFT".into()));
+}
+
+#[test]
+fn another_row_of_bricks_is_counted() {
+    game("R=2:DIM B[R,4]:FILL B,1:LEFT=R*4", "B[1,1]=0:DEC LEFT", "BEEP")
+        .edit("R=2", "R=3")
+        .expect("LEN(B)==12 && B[1,1]==0 && B[2,1]==1 && LEFT==11");
+}
+
+const MAZE: &str = "DIM M$[2]:DATA \"#oo.#\",\"#o..#\"\nFOR Y=0 TO 1:READ M$[Y]\n\
+    FOR X=0 TO 4:IF M$[Y][X]==\"o\" THEN INC DOTS\nNEXT:NEXT";
+
+#[test]
+fn a_count_takes_in_only_the_strings_that_take_the_edit() {
+    let played = || game(MAZE, "M$[0]=\"#.o.#\":DEC DOTS", "BEEP");
+    played().edit("#oo.#", "#ooo#").expect("M$[0]==\"#.o.#\" && DOTS==2");
+    played().edit("#o..#", "#oo.#").expect("DOTS==3");
+    played().edit("#o..#", "#...#").expect("DOTS==1");
+}
+
+#[test]
+fn an_edit_is_refused_if_a_goal_would_no_longer_fit() {
+    let eaten = game(MAZE, "M$[0]=\"#.o.#\":INC EATEN", "BEEP");
+    assert_eq!(clash(eaten, "#oo.#", "#ooo#"), Clash::Miscounted("DOTS".into()));
+    for (play, new) in [
+        ("M[0]=0:INC TAKEN", "0,1,0,1"),
+        ("M[0]=0:M[2]=1", "0,1,0,1"),
+        ("M[0]=0:M[2]=1", "0,1,0,0"),
+    ] {
+        let played = game(ARRAY, play, "BEEP");
+        assert_eq!(clash(played, "1,1,0,0", new), Clash::Miscounted("LEFT".into()));
+    }
+}
+
+#[test]
+fn a_number_that_matches_a_count_by_chance_is_never_changed() {
+    let played = || game(&format!("LIVES=2:{ARRAY}"), "M[0]=0:DEC LEFT:DEC LIVES", "BEEP");
+    played().edit("1,1,0,0", "1,1,0,1").expect("LEFT==2 && LIVES==1");
+    assert_eq!(clash(played(), "1,1,0,0", "0,1,0,1"), Clash::Miscounted("LIVES".into()));
+}
