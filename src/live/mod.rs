@@ -205,6 +205,8 @@ pub async fn merge(
         inputs: &inputs,
     };
     let mut machine = pass.settle(machine, &mut patcher).await?;
+    let following = pass.following_sprites(&machine, &applied.kept).await;
+    applied.kept.retain(|part| !following.contains(part));
     let journal = Journal::after_edit(&mut machine, rebased, present_loop);
     Ok(Merged { machine, journal, applied })
 }

@@ -20,6 +20,7 @@ use crate::basic::tree::{MAIN, Routine};
 use crate::basic::{Error, Region, SLOTS, StatementId, Status, Vm};
 use crate::chips::input::Input;
 use crate::machine::Machine;
+use crate::merge::{Change, Part};
 
 /// A trial lasts until the program has run in this many frames: the rest of its pass, and one more.
 const TRIAL_RUNS: usize = 2;
@@ -59,6 +60,30 @@ impl Pass<'_> {
         }
         let is_in_loop = self.present_loop.is_some_and(|it| it.contains(&redone.vm.stack()));
         if is_in_loop && redone.is_running() { Ok(redone) } else { Err(objection) }
+    }
+
+    /// The kept sprites that the game is about to move as the edit has, since it works their places
+    /// out anew in each pass. Nothing of the edit is lost on those.
+    pub async fn following_sprites(&self, merged: &Machine, kept: &[Part]) -> Vec<Part> {
+        let Some(set_up) = self.rebased.last_ends() else { return Vec::new() };
+        let moves = Vec::from_iter(kept.iter().filter_map(|part| match *part {
+            Part::Sprite(number) => Some((number, sprite_move(set_up, number)?)),
+            _ => None,
+        }));
+        if moves.is_empty() {
+            return Vec::new();
+        }
+        let held = held_input(self.game, self.inputs);
+        let old_trial = play_on(self.game.clone(), &held).await;
+        let trial = play_on(merged.clone(), &held).await;
+        let follows = |&(number, [edit_x, edit_y]): &(usize, [f64; 2])| {
+            // The match is loose, since an animation that starts again may be at another step.
+            let is_alike = |[x, y]: [f64; 2]| {
+                (x - edit_x).abs() + (y - edit_y).abs() < (edit_x.abs() + edit_y.abs()) / 2.0
+            };
+            sprite_move(Change::new(&old_trial, &trial), number).is_some_and(is_alike)
+        };
+        moves.into_iter().filter(follows).map(|(number, _)| Part::Sprite(number)).collect()
     }
 
     /// The game as it would be now, had the edit been made at the top of the pass.
@@ -134,10 +159,24 @@ fn called_part(routine: &Routine, id: StatementId) -> Range<usize> {
     start.unwrap_or(0)..end.unwrap_or(length)
 }
 
+/// How far a sprite that shows in both machines has moved from one to the other, if it has.
+fn sprite_move(change: Change<Machine>, number: usize) -> Option<[f64; 2]> {
+    let Change { base, theirs } = change.of(|machine| &machine.hardware.video.screens);
+    base.iter().zip(theirs).find_map(|(before, after)| {
+        let (before, after) = (before.sprites.get(number)?, after.sprites.get(number)?);
+        let has_moved = before.visible && after.visible && before.position != after.position;
+        has_moved.then(|| [0, 1].map(|axis| after.position[axis] - before.position[axis]))
+    })
+}
+
+/// Later inputs may not be known yet, and a merge must give the same result when they are.
+fn held_input(game: &Machine, inputs: &Inputs) -> Input {
+    Input { typed: Vec::new(), ..inputs(game.frame().saturating_sub(1)) }
+}
+
 /// The error that the edited game would meet at once, unless the old game would meet one too.
 async fn new_error(game: &Machine, merged: &mut Machine, inputs: &Inputs) -> Option<Rc<Error>> {
-    // Later inputs may not be known yet, and a merge must give the same result when they are.
-    let held = Input { typed: Vec::new(), ..inputs(game.frame().saturating_sub(1)) };
+    let held = held_input(game, inputs);
     let trial = play_on(merged.clone(), &held).await;
     merged.vm.share_functions_of(&trial.vm);
     let Status::Failed(error) = trial.status() else { return None };

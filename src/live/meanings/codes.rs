@@ -148,7 +148,7 @@ impl Check<'_> {
             let divides = |(width, length): (f64, f64)| {
                 1.0 < width && width < length && length % width == 0.0
             };
-            let mut changes = self.uses.factors.iter().filter_map(|&it| self.change_of(it));
+            let mut changes = self.uses.widths.iter().filter_map(|&it| self.change_of(it));
             return changes.any(|widths| widths.into_iter().zip(lengths).all(divides));
         }
         let mut old_arrays = Uses::of(self.old).strides.into_iter();

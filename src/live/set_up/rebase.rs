@@ -123,6 +123,11 @@ impl Rebased {
         Some(SetUpChange { machines, revisions, reserved })
     }
 
+    /// How the last stretch ends on each text, if the edit affects it.
+    pub fn last_ends(&self) -> Option<Change<'_, Machine>> {
+        Some(self.change()?.machines)
+    }
+
     /// Merges the change to the last stretch into `patched`, which is `old` on the new text.
     pub fn merge_into(
         &self,

@@ -37,6 +37,8 @@ impl Stride {
 #[derive(Default)]
 pub struct Uses {
     constants: HashSet<Constant>,
+    /// The variables from which the sizes of arrays are worked out.
+    sizes: HashSet<Variable>,
     /// The constants that each holder is given, or is tested for.
     pub tags: HashMap<Holder, HashSet<Constant>>,
     /// The holders that are tested for equality with a constant, or that select with ON.
@@ -47,13 +49,18 @@ pub struct Uses {
     pub fields: HashMap<Variable, Vec<Constant>>,
     pub sprite_fields: Vec<Constant>,
     pub strides: HashMap<Variable, Vec<Stride>>,
-    /// The constants by which anything is multiplied.
-    pub factors: Vec<Constant>,
+    /// The constants that may turn a row into an index or back, as W does in `Y*W` and `I MOD W`.
+    pub widths: Vec<Constant>,
 }
 
 impl Uses {
     pub fn of(program: &Program) -> Uses {
         let mut uses = Uses { constants: find_constants(program), ..Uses::default() };
+        for ((routine, _), action) in statements(program) {
+            let arrays =
+                nodes(action.expressions()).filter(|it| matches!(it.kind, Term::NewArray(..)));
+            uses.sizes.extend(mentioned(routine, arrays.collect()));
+        }
         for (place, action) in statements(program) {
             uses.add_statement(place, action);
         }
@@ -92,9 +99,21 @@ impl Uses {
         for expr in nodes(action.expressions()) {
             self.add_test(routine, expr);
             self.add_subscripts(routine, expr);
-            let factors = Vec::from_iter(factors(expr).filter_map(|it| self.constant(routine, it)));
-            self.factors.extend(factors);
+            self.add_widths(routine, expr);
         }
+    }
+
+    fn add_widths(&mut self, routine: usize, expr: &Expr) {
+        let Term::Chain(_, rest) = &expr.kind else { return };
+        // `ROWS*COLUMNS` is only a size, and does not tell which of the two is a width.
+        if mentioned(routine, vec![expr]).all(|it| self.sizes.contains(&it)) {
+            return;
+        }
+        let divides = |operator| matches!(operator, Operator::Div | Operator::Mod);
+        let divisors = rest.iter().filter(|(operator, _)| divides(*operator)).map(|(_, it)| it);
+        let widths = factors(expr).chain(divisors).filter_map(|it| self.constant(routine, it));
+        let widths = Vec::from_iter(widths);
+        self.widths.extend(widths);
     }
 
     fn add_test(&mut self, routine: usize, expr: &Expr) {

@@ -17,10 +17,7 @@ fn a_count_follows_coins_that_are_deleted_added_or_moved() {
             match game.try_edit("1,1,0,0", &coins.map(|it| it.to_string()).join(",")) {
                 Ok(_) => _ = game.expect(&format!("LEFT=={}", coins[1..].iter().sum::<i32>())),
                 // These look as if the row had been shifted along.
-                Err(_) => assert!(
-                    matches!(coins, [0, 1, 1, 0] | [0, 0, 1, _] | [0, 0, 0, 1]),
-                    "{coins:?}"
-                ),
+                Err(_) => assert!(matches!(coins, [0, _, 1, _] | [0, 0, 0, 1]), "{coins:?}"),
             }
         }
     }

@@ -155,6 +155,13 @@ fn an_object_that_is_added_appears_and_scrolls_with_the_map() {
 }
 
 #[test]
+fn a_star_that_is_moved_goes_to_its_new_place_and_is_not_said_to_be_kept() {
+    let mut level = Level::at_frame(600);
+    level.map = level.map.replace(r#"x="944" y="112""#, r#"x="900" y="112""#);
+    assert_eq!(level.save().kept, []);
+}
+
+#[test]
 fn an_object_that_the_game_has_moved_or_taken_is_kept_and_the_user_is_told() {
     let mut level = Level::half_played();
     for place in [r#"x="1536" y="272""#, r#"x="592" y="272""#, r#"x="944" y="112""#] {

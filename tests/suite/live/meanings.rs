@@ -117,9 +117,8 @@ fn fields_that_are_in_use_cannot_change_places() {
     }
 }
 
-const TABLES: [(&str, &str); 6] = [
+const TABLES: [(&str, &str); 5] = [
     ("DIM X[0],DEAD[9]:FOR I=0 TO N-1:READ V,Y:PUSH X,V:DEAD[I]=X[I]<0:NEXT", "DEAD[1]=1"),
-    ("DIM X[N],DEAD[N]:FOR I=0 TO N-1:READ X[I],Y:NEXT", "DEAD[1]=1"),
     ("DIM X[9],Y[9],ALIVE[9]:FOR I=0 TO N-1:READ X[I],Y[I]:ALIVE[I]=1:NEXT", "ALIVE[1]=0"),
     ("DIM E[N,3]:FOR I=0 TO N-1:READ E[I,0],E[I,1]:NEXT", "E[1,2]=1"),
     ("DIM E[N,2],DEAD[N]:FOR I=0 TO N-1:READ E[I,0],E[I,1]:NEXT", "DEAD[1]=1"),
@@ -145,6 +144,7 @@ fn a_flat_map_that_the_game_has_changed_cannot_be_widened() {
     for (set_up, once, old, new) in [
         ("W=4:DIM M[W*3]", "Y=1:M[Y*W+1]=9", "W=4", "W=5"),
         ("W=4:DIM M[99]", "Y=1:M[1+W*Y]=9", "W=4", "W=5"),
+        ("W=4:DIM M[W*3]", "I=5:M[I]=9:X=I MOD W", "W=4", "W=5"),
         ("W=4:SIZE=W*3:DIM M[SIZE]", "Y=1:I=Y*W+1:M[I]=9", "W=4", "W=5"),
         (
             "DIM M[4]:COPY M,@M\n@M:DATA 1,2,3,4",
@@ -163,6 +163,7 @@ fn a_flat_map_that_the_game_has_changed_cannot_be_widened() {
     }
     let map = "W=4:H=3:DIM M[W*H]";
     game(map, "Y=1:M[Y*W+1]=9", "BEEP").edit("H=3", "H=5").expect("LEN(M)==20 && M[5]==9");
+    game(map, "Y=1:I=Y*W+1:M[I]=9", "BEEP").edit("H=3", "H=5").expect("LEN(M)==20 && M[5]==9");
     game(map, "Y=M[Y*W+1]", "BEEP").edit("W=4", "W=5").expect("LEN(M)==15");
 }
 

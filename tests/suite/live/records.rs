@@ -212,13 +212,23 @@ fn the_rows_of_parallel_arrays_take_along_what_the_game_has_done_to_them() {
         .expect("LEN(X)==2 && X[0]==20 && X[1]==31 && Y[1]==3")
         .edit("2, 20,2,", "4, 5,0, 20,2, 25,9,")
         .expect("X[0]==5 && X[1]==20 && X[2]==25 && X[3]==31 && Y[3]==3");
+    let marked = || game(&format!("{set_up}:DIM DEAD[N]"), "DEAD[1]=1", "BEEP");
+    marked().edit("3, 10,", "4, 5,0, 10,").expect("DEAD[1]==0 && DEAD[2]==1");
+    clash(marked(), "10,1, 20,2,", "20,2, 10,1,");
     for (once, always) in [
         ("INC AMMO[2]", "BEEP"),
         ("TARGET=2", "?X[TARGET]"),
-        ("SPSET 2,0", "FOR I=2 TO N-1:SPOFS I,X[I],Y[I]:NEXT"),
+        ("BEEP", "FOR I=0 TO N-1:SPSET I,0:SPOFS I,X[I],Y[I]:NEXT"),
     ] {
         clash(played(once, always), "3, 10,1,", "2,");
     }
+}
+
+#[test]
+fn a_sprite_that_the_game_puts_in_its_new_place_is_not_said_to_be_kept() {
+    let set_up = "HOME=10:SPSET 0,1:SPOFS 0,HOME,0:SPSET 1,2:SPOFS 1,HOME,0";
+    let mut game = game(set_up, "BEEP", "SPOFS 0,HOME,1+MAINCNT:SPOFS 1 OUT X,Y:SPOFS 1,X+1,Y");
+    assert_eq!(game.try_edit("HOME=10", "HOME=90").unwrap().kept, [Part::Sprite(1)]);
 }
 
 #[test]
