@@ -155,10 +155,15 @@ fn an_object_that_is_added_appears_and_scrolls_with_the_map() {
 }
 
 #[test]
-fn a_star_that_is_moved_goes_to_its_new_place_and_is_not_said_to_be_kept() {
-    let mut level = Level::at_frame(600);
+fn a_star_and_a_moth_go_to_their_new_places_and_are_not_said_to_be_kept() {
+    let mut level = Level::at_frame(300);
     level.map = level.map.replace(r#"x="944" y="112""#, r#"x="900" y="112""#);
+    level.map = level.map.replace(r#"x="1888" y="192""#, r#"x="1850" y="192""#);
     assert_eq!(level.save().kept, []);
+    play(&mut level.timeline, 3);
+    for x in [908.0, 1858.0] {
+        assert!(level.objects().iter().any(|(_, place)| place[0] == x), "{x}");
+    }
 }
 
 #[test]
