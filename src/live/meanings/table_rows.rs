@@ -65,6 +65,7 @@ pub fn moved_tables(set_up: Change<Vm>, game: &Vm, rules: &dyn Rules) -> Vec<Mov
                     && !rules.is_reserved(it)
                     && !rules.may_move_rows(&it.name)
                     && !rules.may_exchange(&it.name)
+                    && !rules.is_queue(&it.name)
             };
             if columns.len() < 2 || !columns.iter().all(is_in_order) {
                 continue;
