@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
+use super::completions;
 use crate::cart::{SlotNumber, Speed};
 use crate::machine::{Budgets, Setup};
 use crate::platform::desktop::{Desktop, disk};
@@ -13,7 +14,7 @@ use crate::replay::Replay;
 #[derive(clap::Args, Default)]
 pub struct CartArgs {
     /// A program, a folder, a packed project, a bundled cart's name, or a replay
-    #[arg(required_unless_present = "replay")]
+    #[arg(required_unless_present = "replay", add = completions::carts())]
     cart: Option<PathBuf>,
     /// The program to start, in a folder or a project
     #[arg(long, value_name = "NAME", allow_hyphen_values = true)]

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::Outcome;
+use super::{Outcome, completions};
 use crate::analysis::{Analysis, Problem, Severity};
 use crate::cart::Notice;
 use crate::diagnostic;
@@ -18,6 +18,7 @@ const MOST_SHOWN: usize = 100;
 #[derive(clap::Args)]
 pub struct Args {
     /// A program, a folder, a packed project, or a bundled cart's name
+    #[arg(add = completions::carts())]
     cart: PathBuf,
     /// The program to check, in a folder or a project
     #[arg(long, value_name = "NAME", allow_hyphen_values = true)]

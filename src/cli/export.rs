@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::signing::{KEY_VARIABLE, SigningKey};
-use super::{Outcome, export_game, log_left_out};
+use super::{Outcome, completions, export_game, log_left_out};
 use crate::cart::container::{self, Signer};
 use crate::cart::export::Export;
 use crate::cart::{FileName, Space, Store, plain};
@@ -25,7 +25,7 @@ use crate::wording::counted;
 )]
 pub struct Args {
     /// A program, a folder, a packed project, or a bundled cart's name
-    #[arg(required_unless_present_any = ["sheets", "html"])]
+    #[arg(required_unless_present_any = ["sheets", "html"], add = completions::carts())]
     cart: Option<PathBuf>,
     /// Where to write for a 3DS [default: in the folder `export`]
     #[arg(conflicts_with = "game")]

@@ -83,7 +83,10 @@ pub fn main() -> ExitCode {
     let arguments = Vec::from_iter(std::env::args_os());
     let outcome = game::find_package().and_then(|package| match package {
         Some(package) => game::run(parse_arguments(arguments), package),
-        None => dispatch(parse_arguments::<Cli>(with_implied_run(arguments)).command),
+        None => {
+            completions::answer_if_asked();
+            dispatch(parse_arguments::<Cli>(with_implied_run(arguments)).command)
+        }
     });
     match outcome {
         Ok(Outcome::Success) => ExitCode::SUCCESS,

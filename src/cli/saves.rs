@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use chrono::{DateTime, Local};
 
-use super::Outcome;
+use super::{Outcome, completions};
 use crate::cart::{File, Space, Store};
 use crate::platform::Platform;
 use crate::platform::desktop::Desktop;
@@ -21,6 +21,7 @@ const EXCERPT: usize = 24;
 #[command(group = clap::ArgGroup::new("action").requires("cart"))]
 pub struct Args {
     /// A program, a folder, a packed project, or a bundled cart's name. Without one, every cart is listed
+    #[arg(add = completions::carts())]
     cart: Option<PathBuf>,
     /// Bring back a version that the list shows, or the last one of a name such as TXT:BEST
     #[arg(long, value_name = "VERSION", group = "action")]

@@ -116,12 +116,25 @@ fn a_cart_needs_no_command_and_a_misspelt_command_is_no_cart() {
 fn the_options_of_run_need_no_command() {
     let sandbox = Sandbox::with(&[("game.prg", "?6*7")]);
     sandbox.egao("--headless --print game.prg").says(0, &["42"]);
-    sandbox.egao("completions fish").says(0, &["needs_command\" -l fullscreen"]);
 }
 
 #[test]
-fn completions_have_the_commands_and_their_options() {
+fn a_shell_can_complete_commands_options_paths_and_bundled_carts() {
+    let sandbox = Sandbox::with(&[("game.prg", ""), ("shore.prg", "")]);
     for shell in ["bash", "zsh", "fish", "powershell"] {
-        Sandbox::with(&[]).egao(&format!("completions {shell}")).says(0, &["export", "pause-at"]);
+        sandbox.egao(&format!("completions {shell}")).says(0, &["EGAO_COMPLETE"]);
+    }
+    for (typed, expected) in [
+        ("exp", "export"),
+        ("ga", "game.prg"),
+        ("game.prg --ful", "--fullscreen"),
+        ("run game.prg --pau", "--pause-at"),
+        ("check sho", "shore.prg shooter"),
+    ] {
+        let mut asking = sandbox.command(&format!("-- egao {typed}"));
+        let answer = asking.env("EGAO_COMPLETE", "fish").output().unwrap().stdout;
+        let answer = String::from_utf8(answer).unwrap();
+        let words = answer.lines().filter_map(|line| line.split('\t').next());
+        assert_eq!(Vec::from_iter(words).join(" "), expected);
     }
 }
