@@ -52,14 +52,15 @@ fn unsaved_text_comes_back_after_a_kill_until_it_is_saved() {
     rig.press("F2");
     rig.type_text("'precious\n");
     rig.ticks(15);
-    rig.write("game.prg", "'meanwhile");
+    let meanwhile = format!("'meanwhile\n{GAME}");
+    rig.write("game.prg", &meanwhile);
     let mut again = rig.kill_and_open("game.prg");
     again.logged("unsaved edits to game.prg are back, but the file has changed since");
     assert_eq!(again.text(), format!("'precious\n{GAME}"));
     again.press("F5 F6");
-    assert_eq!(again.read("game.prg"), "'meanwhile");
+    assert_eq!(again.read("game.prg"), meanwhile);
     again.press("Ctrl+S");
-    assert_eq!(again.read("game.prg.bak"), "'meanwhile");
+    assert_eq!(again.read("game.prg.bak"), meanwhile);
     again.write("game.prg", "'later");
     assert_eq!(again.kill_and_open("game.prg").text(), "'later");
 }
