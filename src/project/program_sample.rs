@@ -1,4 +1,4 @@
-//! Enough of a program's text to know it again after some edits.
+//! A sample of a program's text, by which egao knows the program again after some edits.
 //!
 //! Texts are compared by their *phrases*: every run of a few bytes, overlapping. That works alike
 //! for a program of one line and for one of thousands.
@@ -50,9 +50,9 @@ impl Sample {
         whole_hash(program) == self.whole
     }
 
-    /// A program is similar if it still has two thirds of the sampled phrases. The starter's do not
-    /// count, since unrelated carts have grown from it. The untouched starter is like no other
-    /// program, and nor is an empty one.
+    /// A program is similar if it still has two thirds of the sampled phrases. Those of the
+    /// starter, which `egao new` writes, do not count, since unrelated carts have grown from it.
+    /// The untouched starter and an empty program are like no other program.
     pub fn likeness(&self, program: &File) -> Likeness {
         let text = plain_form(&program.payload);
         if text.is_empty() || text == plain_form(starter::GAME.as_bytes()) {

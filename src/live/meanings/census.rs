@@ -70,7 +70,7 @@ pub fn populations(
     collections.iter().filter(|it| it.base != it.theirs).flat_map(populations_in).collect()
 }
 
-/// They are numbered from 1, since 0 stands for nothing.
+/// The template of each sprite that shows, plus 1, since 0 stands for nothing.
 fn shown_pictures(screen: &Screen) -> Vec<f64> {
     let shown = screen.sprites.iter().filter(|(_, sprite)| sprite.visible);
     shown.map(|(_, sprite)| f64::from(sprite.definition) + 1.0).collect()

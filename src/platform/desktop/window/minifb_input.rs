@@ -86,7 +86,7 @@ impl MinifbInput {
     pub fn take_mouse(&mut self, window: &Window, pointer: Option<Point>) -> Vec<Event> {
         let mut events = Vec::from_iter(pointer.map(Event::PointerMove));
         events.append(&mut self.wheel_events);
-        // A turn that came during minifb's update was not taken from it.
+        // A turn that arrived after `take_waiting_turns` has gone to minifb.
         if let Some((_, turned)) = window.get_scroll_wheel() {
             events.push(Event::Wheel(turned / native::WHEEL_NOTCH, native::modifiers()));
         }

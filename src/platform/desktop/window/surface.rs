@@ -96,7 +96,8 @@ impl Surface {
         if let Some(frame) = frame.filter(|frame| !is_fresh || !frame.repainted.is_empty()) {
             // Windows repaints from the picture later, so it must stay in place until the next call.
             let Picture { width, height, pixels } = frame.window;
-            // Looking ahead could make Windows repaint, and a change of size has moved the picture.
+            // Reading its queue may make Windows repaint from the last picture. After a change of
+            // size that picture has been freed, so the queue is then left to minifb.
             #[cfg(any(windows, target_os = "macos"))]
             if self.refreshed.is_some_and(|(_, sent)| sent == size) {
                 self.native.look_ahead();

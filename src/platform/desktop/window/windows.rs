@@ -34,7 +34,7 @@ pub fn modifiers() -> Modifiers {
 pub fn key_cap(position: Key) -> Option<char> {
     let (scan_code, _) = scan_codes().find(|&(_, key)| key == position)?;
     let virtual_key = winsafe::MapVirtualKey(scan_code, co::MAPVK::VSC_TO_VK);
-    // Many layouts need Shift for a slash. Windows programs take this key for it in all of them.
+    // Many layouts need Shift for a slash, so Windows programs put Ctrl+/ on the key OEM_2 in all of them.
     if virtual_key == u32::from(co::VK::OEM_2.raw()) {
         return Some('/');
     }
