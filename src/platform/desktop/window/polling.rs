@@ -23,6 +23,10 @@ impl NativeWindow {
         Ok(())
     }
 
+    pub fn set_title(&mut self, title: &str) {
+        self.window.set_title(title);
+    }
+
     /// Whether the screen may have lost some of what the window was sent at that time.
     pub fn is_exposed_since(&self, sent: Instant) -> bool {
         sent.elapsed() >= REFRESH

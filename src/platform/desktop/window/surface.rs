@@ -70,7 +70,7 @@ impl Surface {
 
     /// Has the app draw, and sends what has changed to the screen.
     pub(super) fn show(&mut self, app: &mut dyn App) -> Result<()> {
-        self.set_title(app.title())?;
+        self.set_title(app.title());
         let size = self.native.window.get_size();
         // On Windows a minimised window has no size, which the app must not remember as its own.
         if size.0 == 0 || size.1 == 0 {
@@ -109,15 +109,11 @@ impl Surface {
         Ok(())
     }
 
-    fn set_title(&mut self, title: String) -> Result<()> {
-        if title == self.title {
-            return Ok(());
+    fn set_title(&mut self, title: String) {
+        if title != self.title {
+            self.native.set_title(&title);
+            self.title = title;
         }
-        self.native.window.set_title(&title);
-        self.title = title;
-        // On X11 the title reaches the server only with minifb's next update.
-        self.native.window.update();
-        self.collect_events()
     }
 
     /// This follows each of minifb's updates, since the next one forgets how far the wheel has turned.

@@ -102,6 +102,12 @@ impl NativeWindow {
         self.input.exposed.is_some_and(|exposed| exposed >= sent)
     }
 
+    /// The title reaches the server only with an update of minifb's.
+    pub fn set_title(&mut self, title: &str) {
+        self.window.set_title(title);
+        self.window.update();
+    }
+
     pub fn set_icon(&mut self, png: &[u8]) -> Result<()> {
         self.manager.set_icon(&Rgba::from_png(png).map_err(anyhow::Error::msg)?)
     }
