@@ -150,10 +150,11 @@ impl CartRecord {
     pub fn has_lost_a_program_to(&self, storage: &SharedStorage, files: &Store) -> bool {
         let remaining = self.programs_at(storage, self.root());
         let gone = self.programs.iter().filter(|(path, _)| !remaining.contains(path));
+        let programs = files.programs();
         gone.chain(&self.former_programs).any(|(path, RecordedProgram { sample, .. })| {
             let is_like = |file: &File| sample.likeness(file) > Likeness::Unrelated;
             files.file(path).is_ok_and(|file| is_like(&file))
-                || files.programs().iter().any(|file| sample.is_of(file) && is_like(file))
+                || programs.iter().any(|file| sample.is_of(file) && is_like(file))
         })
     }
 

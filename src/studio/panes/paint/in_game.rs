@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::cells::{USUAL_DELAY, USUAL_SIDE};
 use crate::cart::plain;
 use crate::chips::color::is_opaque;
+use crate::chips::font::GLYPH_SIDE;
 use crate::chips::page::{PAGE_SIDE, Page};
 use crate::chips::sprites::Template as SpriteImage;
 use crate::chips::video::Video;
@@ -83,8 +84,7 @@ fn page_copied(picture: &Bitmap) -> Option<&'static str> {
 
 /// The side of the cells that a picture opens with. A copy of the font has a glyph in each.
 pub fn cell_side(picture: &Bitmap) -> i32 {
-    const GLYPH_SIDE: i32 = 8;
-    if page_copied(picture) == Some("GRPF") { GLYPH_SIDE } else { USUAL_SIDE }
+    if page_copied(picture) == Some("GRPF") { GLYPH_SIDE as i32 } else { USUAL_SIDE }
 }
 
 /// The page is guessed from the picture's look, name and size.
