@@ -4,16 +4,18 @@ use anyhow::Result;
 use lsp_types::{
     CompletionItem, CompletionItemKind, CompletionList, CompletionParams, CompletionResponse,
     Documentation, Hover, HoverContents, HoverParams, MarkedString, MarkupContent, MarkupKind,
-    ParameterInformation, ParameterLabel, Range, SignatureHelp, SignatureHelpParams,
+    ParameterInformation, ParameterLabel, Position, Range, SignatureHelp, SignatureHelpParams,
     SignatureInformation, TextEdit,
 };
 
 use super::convert::{self, LineRanges};
 use super::workspace::{OpenFile, Workspace};
 use crate::analysis::{
-    Binding, Symbol, SymbolIndex, SymbolKind, highlight, parameters_of, word_being_typed,
+    Binding, Symbol, SymbolIndex, SymbolKind, TokenClass, highlight, parameters_of,
+    word_being_typed,
 };
 use crate::basic::lexer::KEYWORDS;
+use crate::help;
 use crate::reference::Topic;
 
 pub fn completion(
@@ -90,6 +92,10 @@ fn role(symbol: &Symbol) -> String {
 pub fn hover(workspace: &mut Workspace, params: HoverParams) -> Result<Option<Hover>> {
     let position = params.text_document_position_params.position;
     let file = workspace.file(&params.text_document_position_params.text_document.uri)?;
+    // An operator comes first, since the cursor on it may also be just after a name.
+    if let Some(hover) = operator_at(&file, position) {
+        return Ok(Some(hover));
+    }
     if let Some((span, binding)) = file.program.names.at(&file.name, convert::point(position)) {
         let name = file.program.names.name(binding);
         return Ok(symbol_of(&file, binding).map(|it| explain(&name, it, convert::range(&span))));
@@ -102,6 +108,18 @@ pub fn hover(workspace: &mut Workspace, params: HoverParams) -> Result<Option<Ho
         let range = LineRanges::new(position.line, line).of(bytes);
         Some(explain(name, SymbolIndex::builtin(name)?, range))
     }))
+}
+
+/// The entry of the operator under the cursor, if that is one written in signs, such as `&&`.
+fn operator_at(file: &OpenFile, position: Position) -> Option<Hover> {
+    let (line, cursor) = file.line_at(position);
+    let (bytes, _) = highlight(line)
+        .into_iter()
+        .find(|(bytes, class)| *class == TokenClass::Punctuation && bytes.contains(&cursor))?;
+    let topic = help::named(&line[bytes.clone()]).pop()?;
+    let parts = [vec![basic_code(&topic.forms.join("\n"))], entry(topic)].concat();
+    let range = LineRanges::new(position.line, line).of(bytes);
+    Some(Hover { contents: HoverContents::Array(parts), range: Some(range) })
 }
 
 fn symbol_of(file: &OpenFile, binding: Binding) -> Option<&Symbol> {

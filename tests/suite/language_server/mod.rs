@@ -78,6 +78,17 @@ fn hover_and_signatures_have_a_builtins_arguments_and_example() {
 }
 
 #[test]
+fn hover_explains_an_operator_even_beside_a_name() {
+    let mut editor = Editor::editing("A=1:?A&&A<<2,\"!=\"");
+    let mut code_at =
+        |unit| editor.ask("hover", "main.prg", 0, unit)["contents"][0]["value"].clone();
+    assert_eq!(code_at(5), "A");
+    assert_eq!(code_at(6), "a && b\na || b\n!a");
+    assert_eq!(code_at(10), "a<<count\na>>count");
+    assert_eq!(code_at(14), Value::Null);
+}
+
+#[test]
 fn a_librarys_routine_is_explained_by_the_reference_unless_the_cart_has_changed_the_library() {
     const PROGRAM: &str = "'#INCLUDE \"sounds.prg\"\nWAV_PLAY 255";
     let mut editor = Editor::editing(PROGRAM);
