@@ -13,10 +13,14 @@ fn file(path: &str, text: &str) -> ArtFile {
     ArtFile { path: path.into(), text: text.into() }
 }
 
+pub fn sprite_sheet_of(text: &str, palette: &str) -> Result<Vec<u16>, String> {
+    let files = [file("sprites/test.art", text), file("tiles/other.art", "dot 1x1; fill q")];
+    Library::new(&file("palette.txt", palette), &files)?.sheet("sprites")
+}
+
 /// The sheet's top left 4x3 pixels.
 fn draw(text: &str) -> Result<String, String> {
-    let files = [file("sprites/test.art", text), file("tiles/other.art", "dot 1x1; fill q")];
-    let sheet = Library::new(&file("palette.txt", PALETTE), &files)?.sheet("sprites")?;
+    let sheet = sprite_sheet_of(text, PALETTE)?;
     let letters = |row: &[u16]| {
         row[..4].iter().map(|pixel| char::from(LETTERS[usize::from(pixel >> 1)])).collect()
     };

@@ -58,7 +58,7 @@ impl Sandbox {
     }
 
     /// Plays a cart to its end, and gives its console. Nothing is told that the run is over.
-    fn play_live(&self, cart: &str) -> String {
+    pub fn play_live(&self, cart: &str) -> String {
         let mut session = self.start_live(cart);
         while session.timeline().machine().is_running() {
             session.step(Direction::Forward);

@@ -1,55 +1,46 @@
-//! Runs the `egao` commands of each page in order, in a folder that has the carts that they name.
+//! Runs the commands of `sh` and `console` blocks.
 
+use std::fs;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::Parser;
 use egao::cli::Cli;
+use snapbox::{Assert, IntoData};
 
-use super::assert_no_faults;
-use super::page::{Block, all_pages};
-use crate::sandbox::Sandbox;
+use super::other_commands;
+use crate::sandbox::{Ran, Sandbox};
 
-/// A command with one of these words is only parsed. It needs a window, an editor to talk to,
-/// another system's egao, or an earlier save.
-const NOT_RUN: &[&str] = &["edit", "lsp", "--runtime", "--restore"];
-
-const IDLE_GAME: &str = "WHILE TRUE\n VSYNC\nWEND\n";
-
-/// The carts that commands name without making them first.
-fn furnished_folder() -> Sandbox {
-    let sandbox = Sandbox::with(&[
-        ("game.prg", IDLE_GAME),
-        ("../libraries/lowerdash.prg", "COMMON DEF HELLO\nEND\n"),
-        ("my-game-20270101-120000.replay", "egao-replay 2\ncart my-game\n60 end\n"),
-    ]);
-    for command in [
-        "new my-game",
-        "export my-game PGAME",
-        "export my-game dump/LAUNCHER --unpacked",
-        "export my-game dump/OTHER --unpacked",
-    ] {
-        sandbox.egao(command).says(0, &[]);
+/// Each command must succeed, unless its comment says that it "fails".
+pub fn script(text: &str, folder: &Sandbox) -> Result<()> {
+    for line in text.lines().filter(|line| !line.is_empty()) {
+        check_line(line, folder).with_context(|| line.to_owned())?;
     }
-    sandbox
+    Ok(())
 }
 
-/// The `egao` commands of a block, as words. A transcript marks its commands with `$`.
-fn commands_in(block: &Block) -> Vec<Vec<String>> {
-    let prompt = if block.language == "sh" { "" } else { "$ " };
-    let lines = block.text.lines().filter_map(|line| line.strip_prefix(prompt));
-    let commands = lines.filter(|line| line.split(' ').next() == Some("egao"));
-    commands.map(|line| shlex::split(line).expect("its quotes are closed")).collect()
+fn check_line(line: &str, folder: &Sandbox) -> Result<()> {
+    let words = shlex::split(line).context("a quote is not closed")?;
+    let words = Vec::from_iter(words.iter().map(String::as_str));
+    match words[..] {
+        // An editor has no form without a window.
+        ["egao", "edit", ..] => {
+            Cli::try_parse_from(words)?;
+        }
+        ["egao", ref arguments @ ..] => {
+            let ran = run_without_window(arguments, folder);
+            let comment = line.split_once(" # ").map_or("", |(_, comment)| comment);
+            let status = i32::from(comment.contains("fails"));
+            ensure!(ran.status == status, "it exits with {}\n{}{}", ran.status, ran.out, ran.err);
+        }
+        ["mv", file, to] => fs::rename(folder.path(file), folder.path(to).join(file))?,
+        _ => other_commands::check(&words)?,
+    }
+    Ok(())
 }
 
-fn fault_of(command: &[String], sandbox: &Sandbox) -> Option<String> {
-    if let Err(error) = Cli::try_parse_from(command)
-        && error.use_stderr()
-    {
-        return Some(error.to_string());
-    }
-    let mut arguments = Vec::from_iter(command[1..].iter().map(String::as_str));
-    if arguments.is_empty() || arguments.iter().any(|word| NOT_RUN.contains(word)) {
-        return None;
-    }
-    if arguments[0] == "run" {
+fn run_without_window(arguments: &[&str], folder: &Sandbox) -> Ran {
+    let mut arguments = arguments.to_vec();
+    if arguments.starts_with(&["run"]) {
         if !arguments.contains(&"--headless") {
             arguments.push("--headless");
         }
@@ -58,27 +49,21 @@ fn fault_of(command: &[String], sandbox: &Sandbox) -> Option<String> {
             arguments.extend(["--frames", "60"]);
         }
     }
-    let ran = sandbox.egao(&shlex::try_join(arguments).unwrap());
-    (ran.status != 0).then(|| format!("{}{}", ran.out, ran.err))
+    folder.egao(&shlex::try_join(arguments).unwrap())
 }
 
-#[test]
-fn every_command_is_understood_and_succeeds() {
-    let mut faults = Vec::new();
-    let mut command_count = 0;
-    for page in all_pages() {
-        let commands = Vec::from_iter(page.blocks.iter().flat_map(commands_in));
-        if commands.is_empty() {
-            continue;
-        }
-        command_count += commands.len();
-        let sandbox = furnished_folder();
-        for command in commands {
-            if let Some(fault) = fault_of(&command, &sandbox) {
-                faults.push(format!("{}: {}\n{fault}", page.path.display(), command.join(" ")));
-            }
-        }
+/// The lines that start with `$` are run, and the others must be what those print. Any text may
+/// stand in place of one of the `varying` words.
+pub fn transcript(text: &str, varying: &[&str], folder: &Sandbox) -> Result<()> {
+    let mut actual = String::new();
+    for command in text.lines().filter_map(|line| line.strip_prefix("$ ")) {
+        let Some(arguments) = command.strip_prefix("egao ") else {
+            bail!("a transcript can run only egao, and not `{command}`");
+        };
+        let ran = folder.egao(arguments);
+        actual += &format!("$ {command}\n{}{}", ran.out, ran.err);
     }
-    assert_no_faults(&faults);
-    assert!(command_count > 0, "no command was found");
+    let pattern = varying.iter().fold(text.to_owned(), |text, word| text.replace(word, "[..]"));
+    let compared = Assert::new().try_eq(None, actual.into_data(), pattern.into_data());
+    compared.map_err(|difference| anyhow!("{difference}"))
 }

@@ -1,8 +1,12 @@
-//! The manual's listings run as it says, and its links lead somewhere.
+//! The manual's listings do as it says, and its links lead somewhere.
 
+mod blocks;
 mod commands;
+mod configuration;
+mod folders;
 mod links;
 mod listings;
+mod other_commands;
 mod page;
 mod tutorial;
 

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use anyhow::{Context, Result};
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 use walkdir::WalkDir;
 
@@ -18,17 +19,21 @@ pub struct Page {
 
 /// A fenced block of code.
 pub struct Block {
-    /// The first word on its fence.
-    pub language: String,
-    /// The other words on its fence. Readers do not see them.
-    pub note: String,
+    /// The words on its fence: a language, and then any that readers do not see.
+    pub fence: String,
     pub text: String,
+    /// The heading that it stands under.
+    pub heading: String,
     /// The page and the line, for messages.
     pub place: String,
 }
 
 pub fn project_folder() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+pub fn project_file(path: &str) -> Result<String> {
+    fs::read_to_string(project_folder().join(path)).with_context(|| path.to_owned())
 }
 
 pub fn all_pages() -> Vec<Page> {
@@ -49,6 +54,7 @@ impl Page {
         // The text of the heading or block that is being read.
         let mut text = String::new();
         let mut fence = String::new();
+        let mut heading = String::new();
         for (event, range) in Parser::new_ext(&markdown, Options::ENABLE_TABLES).into_offset_iter()
         {
             match event {
@@ -64,14 +70,16 @@ impl Page {
                     };
                 }
                 Event::Text(part) | Event::Code(part) => text += &part,
-                Event::End(TagEnd::Heading(_)) => page.anchors.push(anchor_of(&text)),
+                Event::End(TagEnd::Heading(_)) => {
+                    page.anchors.push(anchor_of(&text));
+                    heading = text.clone();
+                }
                 Event::End(TagEnd::CodeBlock) => {
-                    let (language, note) = fence.split_once(' ').unwrap_or((&fence, ""));
                     let line = markdown[..range.start].lines().count() + 1;
                     page.blocks.push(Block {
-                        language: language.to_owned(),
-                        note: note.to_owned(),
+                        fence: fence.clone(),
                         text: text.clone(),
+                        heading: heading.clone(),
                         place: format!("{}:{line}", page.path.display()),
                     });
                 }

@@ -1,6 +1,6 @@
 //! Follows `docs/tutorial.md` in the studio, as a reader would.
 //!
-//! The note on a listing's fence says where the listing goes: `whole`, `above LINE`,
+//! After its language, a listing's fence says where it goes: `whole`, `above LINE`,
 //! `replacing LINE` or `at the end`. `added` marks what an editor adds, and `finished` the result.
 
 use std::fs;
@@ -10,6 +10,7 @@ use super::page::{Block, Page};
 use crate::sandbox::Sandbox;
 use crate::studio::Rig;
 
+pub const PAGE: &str = "docs/tutorial.md";
 const PROGRAM: &str = "coins/main.prg";
 /// The files that the reader has made by the end, apart from the test.
 const FILES: [&str; 5] = ["main.prg", "coin.png", "level.tmx", "tiles.png", "ding.wav"];
@@ -25,21 +26,23 @@ impl Reader {
     fn new(sandbox: &Sandbox) -> Self {
         let starter = sandbox.read(PROGRAM);
         let rig = Rig::new(&[(PROGRAM, starter.as_bytes())]).close_and_open("coins");
-        let mut listings = Page::read("docs/tutorial.md").blocks;
-        listings.retain(|block| block.language != "sh");
+        let mut listings = Page::read(PAGE).blocks;
+        listings
+            .retain(|block| block.fence.starts_with("basic") || block.fence.starts_with("replay"));
         Self { rig, listings: listings.into_iter() }
     }
 
-    fn next_listing(&mut self, note: &str) -> String {
+    fn next_listing(&mut self, fence: &str) -> String {
         let listing = self.listings.next().unwrap();
-        assert_eq!(listing.note, note, "{}", listing.place);
+        assert_eq!(listing.fence, fence, "{}", listing.place);
         listing.text
     }
 
     /// Puts some listings where the page says, saves, and waits for the game to take the edit.
     fn type_listings(&mut self, count: usize) {
         let mut program = self.rig.read(PROGRAM);
-        for Block { note, text, place, .. } in self.listings.by_ref().take(count) {
+        for Block { fence, text, place, .. } in self.listings.by_ref().take(count) {
+            let note = fence.strip_prefix("basic ").expect(&place);
             let (how, line) = note.split_once(' ').unwrap();
             let old = program.split_inclusive('\n').find(|it| it.trim_start().starts_with(line));
             program = match (how, old) {
@@ -62,7 +65,7 @@ impl Reader {
         self.rig.click("files/Add to the program");
         self.rig.logged("Applied");
         let program = self.rig.read(PROGRAM);
-        for line in self.next_listing("added").lines() {
+        for line in self.next_listing("basic added").lines() {
             assert!(program.contains(line), "{line} is not in\n{program}");
         }
     }
@@ -77,7 +80,7 @@ impl Reader {
     }
 
     fn show_a_sprite(&mut self) {
-        let program = self.next_listing("whole");
+        let program = self.next_listing("basic whole");
         self.rig.write(PROGRAM, program);
         self.rig.logged("another program");
         self.rig.press("F5 Ctrl+P");
@@ -144,13 +147,14 @@ fn the_tutorial_leads_to_a_tested_game_and_its_page() {
         sandbox.write(&name, reader.rig.bytes(&name));
     }
     fs::remove_file(sandbox.path("coins/tests/first.replay.png")).unwrap();
-    sandbox.write("coins/tests/first.replay", reader.next_listing(""));
+    sandbox.write("coins/tests/first.replay", reader.next_listing("replay"));
     sandbox.egao("test coins").says(0, &["1 passed"]);
     sandbox.egao("export coins --html coins.html").says(0, &FILES);
     assert!(fs::exists(sandbox.path("coins.html")).unwrap());
 
     let program = sandbox.read(PROGRAM);
-    assert_eq!(program, reader.next_listing("finished"));
+    assert_eq!(program, reader.next_listing("basic finished"));
+    assert_eq!(reader.listings.next().map(|unread| unread.place), None);
     sandbox.write(PROGRAM, program.replace("SPEED=4", "SPEED=2"));
     sandbox.egao("test coins").says(1, &["frame 20", "X = 116", "--pause-at 20"]);
 }

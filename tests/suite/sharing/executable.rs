@@ -13,7 +13,7 @@ pub const MARK: &[u8] = b"\0This file ends in a game that egao packed, in format
 const PE_HEADER: usize = 0x80;
 
 /// The headers of a console program for Windows, with the mark that every egao has.
-fn windows_runtime() -> Vec<u8> {
+pub fn windows_runtime() -> Vec<u8> {
     let mut binary = vec![0; 0x200];
     binary[..2].copy_from_slice(b"MZ");
     binary[0x3C] = PE_HEADER as u8;
