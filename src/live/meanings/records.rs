@@ -1,10 +1,13 @@
 //! Numbers that pick a record or count records, such as TARGET in `X[TARGET]`.
 
+use std::cell::OnceCell;
+
 use foldhash::HashSet;
 
-use crate::basic::tree::{Name, Program};
+use crate::basic::tree::{Expr, Name, Program};
 use crate::basic::{SLOTS, Vm};
-use crate::live::text::subscripts::{Access, Role, Source, accesses, sources};
+use crate::live::text::sources::{Role, Source, Tracer};
+use crate::live::text::subscripts::{Access, accesses};
 use crate::live::text::variables::{Variable, is_stepped};
 use crate::merge::{Change, Clash, MovedRows, Part, Report, Table};
 
@@ -14,7 +17,7 @@ pub fn check(set_up: Change<Vm>, live: &Vm, report: &Report) -> Result<(), Clash
         let (Some(old), Some(new)) = (live.program(slot), set_up.theirs.program(slot)) else {
             continue;
         };
-        let check = Check { slot, set_up, live, new };
+        let check = Check { slot, set_up, live, new, tracer: OnceCell::new() };
         let mut tables = Vec::new();
         for part in &report.changed {
             let Part::Variable(name) = part else { continue };
@@ -42,18 +45,23 @@ struct Check<'a> {
     set_up: Change<'a, Vm>,
     live: &'a Vm,
     new: &'a Program,
+    tracer: OnceCell<Tracer<'a>>,
 }
 
-impl Check<'_> {
+impl<'a> Check<'a> {
     fn all(&self, changed: &[Table], moved: &[MovedRows]) -> Result<(), Clash> {
         let accesses = accesses(self.new);
-        self.counts(accesses.iter().filter(|it| changed.contains(&it.table)))?;
+        self.counts(&accesses, changed)?;
         for moved in moved {
             for access in accesses.iter().filter(|it| it.table == moved.table) {
                 self.subscripts(access, moved)?;
             }
         }
         Ok(())
+    }
+
+    fn sources(&self, access: &Access<'a>, subscript: &'a Expr) -> Vec<Source> {
+        self.tracer.get_or_init(|| Tracer::new(self.new)).sources(access.place, subscript)
     }
 
     fn name(&self, variable: Variable) -> Name {
@@ -84,7 +92,7 @@ impl Check<'_> {
     }
 
     /// If both the edit and the game have changed how many records a table has, neither count fits it.
-    fn counts<'a>(&self, accesses: impl Iterator<Item = &'a Access<'a>>) -> Result<(), Clash> {
+    fn counts(&self, accesses: &[Access<'a>], changed: &[Table]) -> Result<(), Clash> {
         let is_contested = |&variable: &Variable| {
             let Change { base, theirs } = self.set_up;
             variable.declaration(self.new).ty.is_number()
@@ -96,8 +104,9 @@ impl Check<'_> {
         if contested.is_empty() {
             return Ok(());
         }
-        let rows = accesses.filter_map(|it| Some((it.place, it.subscripts.first()?)));
-        let mut all = rows.flat_map(|(place, row)| sources(self.new, place, row));
+        let of_changed = accesses.iter().filter(|it| changed.contains(&it.table));
+        let rows = of_changed.filter_map(|it| Some((it, it.subscripts.first()?)));
+        let mut all = rows.flat_map(|(access, row)| self.sources(access, row));
         match all.find(|it| it.role == Role::Limit && contested.contains(&it.variable)) {
             Some(count) => Err(Clash::CountChanged(self.name(count.variable))),
             None => Ok(()),
@@ -105,9 +114,9 @@ impl Check<'_> {
     }
 
     /// Refuses to move a record whose number the game holds.
-    fn subscripts(&self, access: &Access, moved: &MovedRows) -> Result<(), Clash> {
+    fn subscripts(&self, access: &Access<'a>, moved: &MovedRows) -> Result<(), Clash> {
         let held_for = |subscript| {
-            let mut held = sources(self.new, access.place, subscript);
+            let mut held = self.sources(access, subscript);
             held.retain(|it| it.role != Role::Limit && !self.put_by_game(it.variable).is_empty());
             held
         };

@@ -9,7 +9,8 @@ use crate::basic::tree::{Action, Expr, Name, Program, Term};
 use crate::basic::{Coverage, SLOTS};
 use crate::live::Refusal;
 use crate::live::revision::Revisions;
-use crate::live::text::flow::{Place, arguments_for, invocations, name_of};
+use crate::live::text::arguments::Arguments;
+use crate::live::text::flow::{Place, invocations, name_of};
 use crate::live::text::landmarks::loads;
 use crate::live::text::variables::{Variable, is_stepped, mentioned, statements, stores};
 
@@ -56,6 +57,7 @@ fn scene_pickers(program: &Program, coverage: &Coverage) -> HashSet<Variable> {
     for &((routine, _), action) in &run {
         pending.extend(mentioned(routine, names_loaded(action)));
     }
+    let arguments = Arguments::new(program);
     let mut pickers = HashSet::default();
     while let Some(variable) = pending.pop() {
         if !pickers.insert(variable) {
@@ -66,7 +68,7 @@ fn scene_pickers(program: &Program, coverage: &Coverage) -> HashSet<Variable> {
             stored.retain(|(target, _)| Variable::behind(routine, target) == Some(variable));
             pending.extend(mentioned(routine, stored.into_iter().filter_map(|it| it.1).collect()));
         }
-        for (call, argument) in arguments_for(program, variable) {
+        for (call, argument) in arguments.passed_for(variable) {
             if has_run(call) {
                 pending.extend(mentioned(call.0, vec![argument]));
             }

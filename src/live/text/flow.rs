@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use foldhash::HashSet;
 
-use super::variables::{Variable, statements};
 use crate::basic::tree::{Action, Callee, Expr, Invocation, MAIN, Program, Routine, Term};
 use crate::basic::{Location, Vm};
 
@@ -127,21 +126,6 @@ pub fn callees(program: &Program, (routine, statement): Place) -> Vec<Place> {
     };
     let defs = invocations(action).into_iter().filter_map(def);
     labels.iter().filter_map(subroutine).chain(defs).collect()
-}
-
-/// What each call passes for a variable, if that is a parameter.
-pub fn arguments_for(program: &Program, variable: Variable) -> Vec<(Place, &Expr)> {
-    let Variable::Local { routine, index } = variable else { return Vec::new() };
-    let Routine { name, header, .. } = &*program.routines[routine];
-    let mut arguments = Vec::new();
-    if index < header.parameters {
-        for (place, action) in statements(program) {
-            let all = invocations(action).into_iter();
-            let calls = all.filter(|it| name_of(&it.callee) == name.as_deref());
-            arguments.extend(calls.filter_map(|it| Some((place, it.arguments.get(index)?))));
-        }
-    }
-    arguments
 }
 
 /// Everything that can still run, once the pending statements have finished.

@@ -1,8 +1,11 @@
 //! Which arrays a program can rearrange. Among equal values, that leaves no trace in the array.
 
+use std::cell::LazyCell;
+
 use foldhash::HashSet;
 
-use super::flow::{arguments_for, invocations, name_of};
+use super::arguments::Arguments;
+use super::flow::{invocations, name_of};
 use super::variables::{Variable, statements, stores};
 use crate::basic::tree::{Action, Name, Program, Term};
 
@@ -85,12 +88,12 @@ pub fn exchanged(program: &Program) -> HashSet<Name> {
 
 /// The names of these variables, and of those that are passed for them if they are parameters.
 fn names_with_arguments(program: &Program, mut pending: Vec<Variable>) -> HashSet<Name> {
+    let arguments = LazyCell::new(|| Arguments::new(program));
     let mut seen = HashSet::default();
     while let Some(variable) = pending.pop() {
         if seen.insert(variable) {
-            let arguments = arguments_for(program, variable).into_iter();
-            pending
-                .extend(arguments.filter_map(|((routine, _), it)| Variable::behind(routine, it)));
+            let passed = arguments.passed_for(variable);
+            pending.extend(passed.filter_map(|((routine, _), it)| Variable::behind(routine, it)));
         }
     }
     seen.into_iter().map(|it| it.declaration(program).name.clone()).collect()
