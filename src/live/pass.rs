@@ -65,9 +65,9 @@ impl Pass<'_> {
     /// The kept sprites that the game is about to move as the edit has, since it works their places
     /// out anew in each pass. Nothing of the edit is lost on those.
     pub async fn following_sprites(&self, merged: &Machine, kept: &[Part]) -> Vec<Part> {
-        let Some(set_up) = self.rebased.last_ends() else { return Vec::new() };
+        let move_by_edit = |number| self.rebased.changes().find_map(|it| sprite_move(it, number));
         let moves = Vec::from_iter(kept.iter().filter_map(|part| match *part {
-            Part::Sprite(number) => Some((number, sprite_move(set_up, number)?)),
+            Part::Sprite(number) => Some((number, move_by_edit(number)?)),
             _ => None,
         }));
         if moves.is_empty() {

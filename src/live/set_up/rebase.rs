@@ -31,6 +31,8 @@ pub struct Rebased {
     pub(super) stretches: Vec<Rc<Stretch>>,
     /// How the last stretch ends on each text, unless that is the same.
     ends: Option<Ends>,
+    /// Each stretch that the edit affects, as it ends on the old text and on the new.
+    affected: Vec<[Rc<SharedMachine>; 2]>,
     /// Set-up that the edit may affect, but that could not be run again.
     pub missed: Option<Location>,
     /// A new assignment in a loading branch that counts from the branch's next run.
@@ -123,9 +125,9 @@ impl Rebased {
         Some(SetUpChange { machines, revisions, reserved })
     }
 
-    /// How the last stretch ends on each text, if the edit affects it.
-    pub fn last_ends(&self) -> Option<Change<'_, Machine>> {
-        Some(self.change()?.machines)
+    /// What the edit changes in each stretch, from the latest back.
+    pub fn changes(&self) -> impl Iterator<Item = Change<'_, Machine>> {
+        self.affected.iter().rev().map(|[base, theirs]| Change::new(&base.machine, &theirs.machine))
     }
 
     /// Merges the change to the last stretch into `patched`, which is `old` on the new text.
@@ -198,6 +200,7 @@ impl Rebased {
             let Some(Rerun { observation: new_run, reserved }) = theirs else { return Ok(()) };
             observation = new_run;
             let theirs = observation.end.clone();
+            self.affected.push([base.end.clone(), theirs.clone()]);
             self.ends = Some(Ends { base: base.end.clone(), theirs, revisions, reserved });
             self.data_read.extend(data_read(base));
         }

@@ -155,14 +155,19 @@ fn an_object_that_is_added_appears_and_scrolls_with_the_map() {
 }
 
 #[test]
-fn a_star_and_a_moth_go_to_their_new_places_and_are_not_said_to_be_kept() {
-    let mut level = Level::at_frame(300);
-    level.map = level.map.replace(r#"x="944" y="112""#, r#"x="900" y="112""#);
-    level.map = level.map.replace(r#"x="1888" y="192""#, r#"x="1850" y="192""#);
-    assert_eq!(level.save().kept, []);
-    play(&mut level.timeline, 3);
-    for x in [908.0, 1858.0] {
-        assert!(level.objects().iter().any(|(_, place)| place[0] == x), "{x}");
+fn a_star_a_moth_and_a_raft_go_to_their_new_places_and_are_not_said_to_be_kept() {
+    // By the later frame, Wick has been sent home once, which is set-up too.
+    for frame in [300, 1130] {
+        let mut moved = Level::at_frame(frame);
+        let mut unmoved = Level::at_frame(frame);
+        for (old, new) in [("2048", "2008"), ("1888", "1848"), ("1792", "1752")] {
+            moved.map = moved.map.replace(&format!(r#"x="{old}""#), &format!(r#"x="{new}""#));
+        }
+        assert_eq!(moved.save().kept, [], "frame {frame}");
+        play(&mut moved.timeline, 3);
+        play(&mut unmoved.timeline, 3);
+        let xs = |objects: Vec<Object>| objects.iter().map(|(_, [x, _])| x).sum::<f64>();
+        assert_eq!(xs(unmoved.objects()) - xs(moved.objects()), 120.0, "frame {frame}");
     }
 }
 
