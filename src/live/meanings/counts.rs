@@ -1,12 +1,16 @@
 //! Keeps a count of things that come and go, such as the coins that are left, in step with the
 //! things themselves. If it cannot be known how many there are now, the edit is refused.
 
+use std::collections::BTreeMap;
+
 use foldhash::HashSet;
 
 use super::census::{Population, Versions, populations};
 use crate::basic::tree::Program;
 use crate::basic::{SLOTS, VariableName, Vm};
-use crate::live::text::variables::{Variable, is_head_count, is_stepped, is_tally};
+use crate::live::text::variables::{
+    Variable, compared_variables, is_head_count, is_stepped, is_tally, number_of,
+};
 use crate::machine::Machine;
 use crate::merge::{Clash, Effect, Part, Report};
 
@@ -42,6 +46,7 @@ pub fn recounts(
     let mut recounts = Vec::new();
     for slot in 0..SLOTS {
         let Some(program) = vms.merged.program(slot) else { continue };
+        let mut counts = BTreeMap::new();
         for variable in (0..program.globals.variables.len()).map(Variable::Global) {
             let name = variable.name(program, slot);
             let is_number = variable.declaration(program).ty.is_number();
@@ -50,9 +55,45 @@ pub fn recounts(
                 let total = numbers.map(|numbers| numbers.iter().sum());
                 let populations = &populations;
                 let count = Count { program, variable, name, numbers, total, populations };
-                recounts.extend(count.recounts()?);
+                counts.insert(variable, count);
             }
         }
+        if populations.iter().any(|it| it.size.overlap() != 0.0) {
+            recounts.extend(recount_progress(program, &mut counts)?);
+        }
+        for count in counts.values() {
+            recounts.extend(count.recounts()?);
+        }
+    }
+    Ok(recounts)
+}
+
+/// Recounts the likes of TAKEN in `IF TAKEN==TOTAL`: a coin that was taken no longer counts once the
+/// edit has deleted or moved it. Such counts and their goals are settled, so they leave `counts`.
+fn recount_progress(
+    program: &Program,
+    counts: &mut BTreeMap<Variable, Count>,
+) -> Result<Vec<Recount>, Clash> {
+    let mut recounts = Vec::new();
+    for (variable, routine, other_side) in compared_variables(program) {
+        let Some(progress) = counts.get(&variable) else { continue };
+        let goal = other_side.variable().and_then(|id| counts.get(&Variable::new(routine, id)));
+        let goal = goal.filter(|it| it.is_number() && it.total.by_game() == 0.0);
+        let target = goal.map(|it| it.total.theirs).or(number_of(other_side));
+        let witnesses = target.map(|it| progress.populations_left(it)).unwrap_or_default();
+        if witnesses.iter().all(|it| it.size.overlap() == 0.0) {
+            continue;
+        }
+        // A goal that set-up has not counted out, and that the edit leaves alone, may match by chance.
+        let sure_goal =
+            goal.filter(|it| it.total.by_edit() != 0.0 || is_tally(program, it.variable));
+        let dropped = agreed_overlap(&witnesses).filter(|&overlap| overlap > 0.0);
+        let (Some(&Count { variable: goal, .. }), Some(dropped)) = (sure_goal, dropped) else {
+            return Err(Clash::Miscounted(progress.name.name.clone()));
+        };
+        recounts.push(progress.recount(0, -dropped));
+        counts.remove(&variable);
+        counts.remove(&goal);
     }
     Ok(recounts)
 }
@@ -72,8 +113,11 @@ impl Count<'_> {
         let Versions { base, theirs, live, merged } = &self.numbers;
         let length = [base, theirs, live, merged].map(Vec::len).into_iter().min().unwrap_or(0);
         let at = |index: usize| self.numbers.map(|numbers| numbers[index]);
-        let is_contested =
-            |it: Versions<f64>| it.by_edit() != 0.0 && it.by_game() != 0.0 && it.merged == it.live;
+        let is_contested = |it: Versions<f64>| {
+            // An edit to `LEFT=3` has set LEFT outright. That stands, unless it surely is a count.
+            let is_open = || it.merged == it.live || !self.equal_populations().is_empty();
+            it.by_edit() != 0.0 && it.by_game() != 0.0 && is_open()
+        };
         let mut indices = Vec::from_iter((0..length).filter(|&index| is_contested(at(index))));
         let overlap = if !indices.is_empty() {
             self.overlap_of_both_changes(indices.iter().any(|&index| at(index).by_edit() < 0.0))?
@@ -88,12 +132,14 @@ impl Count<'_> {
         if overlap != 0.0 && indices.len() > 1 {
             return Err(Clash::CountChanged(self.name.name.clone()));
         }
-        let recount = |index: usize| {
-            let live = at(index).live;
-            let number = live + at(index).by_edit() + overlap;
-            Recount { variable: self.name.clone(), index, number, is_new: number != live }
-        };
+        let recount = |index: usize| self.recount(index, at(index).by_edit() + overlap);
         Ok(indices.into_iter().map(recount).collect())
+    }
+
+    /// Adds an amount to the number that the game has.
+    fn recount(&self, index: usize, amount: f64) -> Recount {
+        let number = self.numbers.live[index] + amount;
+        Recount { variable: self.name.clone(), index, number, is_new: amount != 0.0 }
     }
 
     fn is_number(&self) -> bool {
@@ -165,6 +211,18 @@ impl Count<'_> {
             it.size.has_same_set_up(self.total) && it.size.live == self.total.live
         };
         self.populations.iter().filter(is_equal).collect()
+    }
+
+    /// Those that the game has used up as it counted this number up, and that would take it to a goal.
+    fn populations_left(&self, goal: f64) -> Vec<&Population> {
+        let is_progress = self.is_number() && self.total.by_game() > 0.0;
+        let is_left = |it: &&Population| {
+            is_progress
+                && it.size.by_game() == -self.total.by_game()
+                && it.size.theirs == goal - self.total.theirs
+                && is_stepped(self.program, self.variable)
+        };
+        self.populations.iter().filter(is_left).collect()
     }
 }
 

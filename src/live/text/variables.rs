@@ -88,11 +88,31 @@ pub fn mentioned(routine: usize, expressions: Vec<&Expr>) -> impl Iterator<Item 
     nodes(expressions).filter_map(move |expr| Some(Variable::new(routine, expr.variable()?)))
 }
 
+/// The operator of a comparison, and its two sides.
+fn comparison(expr: &Expr) -> Option<(Operator, [&Expr; 2])> {
+    let Term::Chain(left, rest) = &expr.kind else { return None };
+    let (operator, right) = rest.first()?;
+    operator.compares().then_some((*operator, [left, right]))
+}
+
 /// The two sides of an `==` or a `!=`.
 pub fn equality(expr: &Expr) -> Option<[&Expr; 2]> {
-    let Term::Chain(left, rest) = &expr.kind else { return None };
-    let [(Operator::Equal | Operator::NotEqual, right), ..] = &rest[..] else { return None };
-    Some([left, right])
+    let (operator, sides) = comparison(expr)?;
+    matches!(operator, Operator::Equal | Operator::NotEqual).then_some(sides)
+}
+
+/// Each side of a comparison that is a variable, with the routine and the other side.
+pub fn compared_variables(program: &Program) -> Vec<(Variable, usize, &Expr)> {
+    let mut found = Vec::new();
+    for ((routine, _), action) in statements(program) {
+        for (_, [left, right]) in nodes(action.expressions()).filter_map(comparison) {
+            for (side, other) in [(left, right), (right, left)] {
+                found
+                    .extend(side.variable().map(|id| (Variable::new(routine, id), routine, other)));
+            }
+        }
+    }
+    found
 }
 
 /// The array that a PUSH or an UNSHIFT makes longer.

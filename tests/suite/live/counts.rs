@@ -68,6 +68,48 @@ fn an_edit_is_refused_if_a_goal_would_no_longer_fit() {
 }
 
 #[test]
+fn a_count_that_is_played_up_to_a_goal_drops_a_taken_coin_that_is_deleted_or_moved() {
+    let counted = ARRAY.replace("LEFT", "TOTAL");
+    for test in ["IF TAKEN==TOTAL THEN WON=1", "IF TOTAL<=TAKEN && !WON THEN WON=1"] {
+        for (new, expected) in [
+            ("0,1,0,0", "TAKEN==0 && TOTAL==1"),
+            ("0,1,0,1", "TAKEN==0 && TOTAL==2"),
+            ("1,1,0,1", "TAKEN==1 && TOTAL==3"),
+        ] {
+            game(&counted, "M[0]=0:INC TAKEN:INC SCORE", test)
+                .edit("1,1,0,0", new)
+                .run(2)
+                .expect(&format!("{expected} && SCORE==1 && !WON"));
+        }
+    }
+    let sprites = SPRITES.replace(":LEFT=N", "");
+    game(&sprites, "SPCLR 3:INC KILLS", "IF KILLS>=N THEN WON=1")
+        .edit("3, 10,20,30", "2, 10,20")
+        .expect("KILLS==0 && N==2");
+}
+
+#[test]
+fn a_goal_that_may_match_by_chance_refuses_the_edit() {
+    for test in ["IF TAKEN==2 THEN WON=1", "IF TAKEN==GOAL THEN WON=1"] {
+        let set_up = "GOAL=2:DIM M[4]:FOR I=0 TO 3:READ M[I]:NEXT:DATA 1,1,0,0";
+        let played = || game(set_up, "M[0]=0:INC TAKEN", test);
+        assert_eq!(clash(played(), "1,1,0,0", "0,1,0,1"), Clash::Miscounted("TAKEN".into()));
+        played().edit("1,1,0,0", "1,0,0,1").expect("TAKEN==1");
+    }
+}
+
+#[test]
+fn a_count_that_is_written_out_follows_its_coins() {
+    const WRITTEN_OUT: &str = "DIM M[4]:FOR I=0 TO 3:READ M[I]:NEXT\nLEFT=2:DATA 1,1,0,0";
+    let played = || game(WRITTEN_OUT, "M[0]=0:DEC LEFT", "BEEP");
+    played().edit("2:DATA 1,1,0,0", "3:DATA 1,1,0,1").expect("LEFT==2");
+    played().edit("2:DATA 1,1,0,0", "1:DATA 1,0,0,0").expect("LEFT==0");
+    played().edit("2:DATA 1,1,0,0", "1:DATA 0,1,0,0").expect("LEFT==1");
+    // With no coin to go by, it is an edit like that of `LIVES=3`.
+    played().edit("LEFT=2", "LEFT=5").expect("LEFT==5");
+}
+
+#[test]
 fn a_number_that_matches_a_count_by_chance_is_never_changed() {
     let played = || game(&format!("LIVES=2:{ARRAY}"), "M[0]=0:DEC LEFT:DEC LIVES", "BEEP");
     played().edit("1,1,0,0", "1,1,0,1").expect("LEFT==2 && LIVES==1");
