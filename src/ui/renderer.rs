@@ -67,16 +67,20 @@ impl Renderer {
 
         let mut tiles = survey(window, shapes);
         let mut updates = Vec::new();
-        for (index, tile) in tiles.iter_mut().enumerate() {
+        for (index, (tile, place)) in tiles.iter_mut().zip(tile_areas(window)).enumerate() {
             let same = self.tiles.get(index).filter(|old| old.hash == tile.hash);
             let is_behind = same.is_none_or(|old| old.is_behind) || has_game_moved;
             let update = match (tile.game, scaling) {
+                // A tile that has changed needs no repainting either, if the game fills it.
+                (GameInTile::Bare(area, viewport), Scaling::ByPlatform)
+                    if same.is_some() || area.intersect(place) == place =>
+                {
+                    tile.is_behind = is_behind;
+                    let is_current = same.is_some() && !has_game_moved;
+                    if is_current { Update::Nothing } else { Update::Scale(area, viewport) }
+                }
                 _ if same.is_none() => Update::Repaint,
                 (GameInTile::Absent, _) => Update::Nothing,
-                (GameInTile::Bare(area, viewport), Scaling::ByPlatform) => {
-                    tile.is_behind = is_behind;
-                    if has_game_moved { Update::Scale(area, viewport) } else { Update::Nothing }
-                }
                 _ if is_behind => Update::Repaint,
                 _ => Update::Nothing,
             };
@@ -104,6 +108,13 @@ fn tiles_along(length: i32) -> i32 {
 
 fn tile_area(column: i32, row: i32) -> Area {
     Area::new(column * TILE_SIDE, row * TILE_SIDE, TILE_SIDE, TILE_SIDE)
+}
+
+/// The part of the window that each tile has, row by row.
+fn tile_areas(window: Area) -> impl Iterator<Item = Area> {
+    let columns = 0..tiles_along(window.width);
+    let row_of_tiles = move |row| columns.clone().map(move |column| tile_area(column, row));
+    (0..tiles_along(window.height)).flat_map(row_of_tiles).map(move |tile| window.intersect(tile))
 }
 
 /// What lies in each tile, row by row.
