@@ -16,6 +16,8 @@ use crate::ui::notices::Tone;
 
 /// With Ctrl these reload, go to the address and zoom, and the studio leaves them to the browser.
 const BROWSER_SHORTCUTS: [Key; 5] = [Key::R, Key::L, Key::Equal, Key::Minus, Key::Key0];
+/// About as much memory as a game needs to start.
+const FIRST_HEAP_BYTES: usize = 24 << 20;
 
 #[wasm_bindgen]
 extern "C" {
@@ -44,6 +46,8 @@ impl Page {
     #[wasm_bindgen(constructor)]
     pub fn new(host: Host, package: &[u8]) -> Result<Page, JsError> {
         std::panic::set_hook(Box::new(|panic| log_error(&panic.to_string())));
+        // The heap would otherwise grow in hundreds of small steps, each a slow call to the browser.
+        drop(std::hint::black_box(Vec::<u8>::with_capacity(FIRST_HEAP_BYTES)));
         let (browser, app) =
             app::start(&host, package).map_err(|it| JsError::new(&format!("{it:#}")))?;
         Ok(Page {

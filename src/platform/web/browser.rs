@@ -97,7 +97,9 @@ impl Platform for Browser {
     fn print(&self, _: &str) {}
 
     fn play(&self, sound: &Sound, gain: f32) {
-        self.host.play(self.synth.borrow_mut().render(sound).as_flattened(), gain);
+        if self.host.can_play() {
+            self.host.play(self.synth.borrow_mut().render(sound).as_flattened(), gain);
+        }
     }
 
     fn copy(&self, text: &str) {

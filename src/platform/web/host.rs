@@ -32,6 +32,9 @@ extern "C" {
     pub fn copy(this: &Host, text: &str);
     #[wasm_bindgen(method, js_name = toggleFullScreen)]
     pub fn toggle_full_screen(this: &Host);
+    /// Whether sound would be heard. It is asked once for each frame of sound.
+    #[wasm_bindgen(method, js_name = canPlay)]
+    pub fn can_play(this: &Host) -> bool;
     /// Queues a frame of sound, with left and right samples in turn.
     #[wasm_bindgen(method)]
     pub fn play(this: &Host, samples: &[f32], gain: f32);

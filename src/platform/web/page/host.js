@@ -41,6 +41,7 @@ export class Host {
   minutesBehindUtc = () => new Date().getTimezoneOffset();
   random = () => Math.floor(Math.random() * 2 ** 32);
   isFramed = () => window.top !== window;
+  canPlay = () => this.speaker.canPlay();
   toggleFullScreen = toggleFullScreen;
 
   /** @param {string} line */

@@ -30,18 +30,21 @@ export class Speaker {
     if (this.context?.state !== "running") attempt(() => this.context?.resume());
   }
 
+  canPlay() {
+    if (this.context?.state === "running") return true;
+    // A site may allow sound from the start, and a gamepad's press may count as a gesture with no event.
+    this.framesUnheard += 1;
+    if (this.framesUnheard === FIRST_TRY || navigator.userActivation?.isActive) this.wake();
+    return false;
+  }
+
   /**
    * @param {Float32Array} samples Left and right in turn.
    * @param {number} gain
    */
   play(samples, gain) {
     const context = this.context;
-    if (context?.state !== "running") {
-      // A site may allow sound from the start, and a gamepad's press may count as a gesture with no event.
-      this.framesUnheard += 1;
-      if (this.framesUnheard === FIRST_TRY || navigator.userActivation?.isActive) this.wake();
-      return;
-    }
+    if (!context) return;
     const now = Math.ceil(context.currentTime * SAMPLE_RATE);
     if (this.next > now + LONGEST_QUEUE) return;
     if (this.next < now) {
