@@ -103,10 +103,10 @@ impl Project {
         self.next_look = now + SHORTEST_LOOK_INTERVAL;
         let view = self.config.view.as_storage();
         let mut changed = Vec::new();
-        for name in self.watched.names() {
+        let due = self.watched.names().filter(|name| self.is_slow_round() || self.is_code(name));
+        for name in Vec::from_iter(due.cloned()) {
             let Some(path) = self.cart().store.disk_path(&name) else { break };
-            let is_due = self.is_slow_round() || self.is_code(&name);
-            if !is_due || !self.watched.may_have_changed(&view, &name, &path, now) {
+            if !self.watched.may_have_changed(&view, &name, &path, now) {
                 continue;
             }
             let is_renamed = self.index_of(&name).is_some_and(|index| self.follow_rename(index));

@@ -89,8 +89,9 @@ impl Project {
         self.events.extend(config.notices.drain(..).map(ProjectEvent::Saves));
         self.config = config;
         // The new run starts from what the last one wrote, so that is no edit to it either.
-        for name in self.watched.names().iter().filter(|name| view.hides(name)) {
-            self.watched.read_again(self.config.cart.store.folder(), name);
+        let hidden = self.watched.names().filter(|name| view.hides(name));
+        for name in Vec::from_iter(hidden.cloned()) {
+            self.watched.read_again(self.config.cart.store.folder(), &name);
         }
         Ok(())
     }

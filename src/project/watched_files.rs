@@ -50,8 +50,8 @@ impl WatchedFiles {
         }
     }
 
-    pub fn names(&self) -> Vec<String> {
-        self.contents.keys().cloned().collect()
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        self.contents.keys()
     }
 
     pub fn contents(&self, name: &str) -> Option<&[u8]> {

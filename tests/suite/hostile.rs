@@ -70,7 +70,8 @@ fn state(machine: &Machine) -> String {
     if let Status::Failed(error) = machine.status() {
         return format!("{console}\n{error}");
     }
-    let globals: Vec<_> = machine.vm.globals(0).collect();
+    let globals =
+        Vec::from_iter(machine.vm.globals(0).map(|(name, it)| (name, machine.vm.view(it))));
     let free = machine.vm.heap().free_bytes();
     format!(
         "{console}\n{:?}, work {}, {free} bytes free\n{globals:?}",

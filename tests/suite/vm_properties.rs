@@ -28,7 +28,8 @@ pub fn state(machine: &Machine) -> String {
     if let Status::Failed(error) = machine.status() {
         return format!("{}\n{:?} on line {}", console(machine), error.kind, error.location.line());
     }
-    let globals: Vec<_> = machine.vm.globals(0).collect();
+    let globals =
+        Vec::from_iter(machine.vm.globals(0).map(|(name, it)| (name, machine.vm.view(it))));
     let locals: Vec<_> = machine.vm.call_stack().map(|activation| activation.locals).collect();
     let (work, free) = (machine.work(), machine.vm.heap().free_bytes());
     format!(

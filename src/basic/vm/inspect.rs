@@ -26,7 +26,8 @@ pub struct Activation {
 }
 
 impl Vm {
-    pub(super) fn view(&self, value: Value) -> ValueView {
+    /// `value` must be one that this VM holds now.
+    pub fn view(&self, value: Value) -> ValueView {
         let heap = &self.memory.heap;
         let more = |len, most| if len > most { "..." } else { "" };
         let text = if value.is_text() {
@@ -52,20 +53,10 @@ impl Vm {
         }
     }
 
-    fn view_all<'a>(
-        &'a self,
-        scope: &'a Scope,
-        values: &'a [Value],
-    ) -> impl Iterator<Item = (Name, ValueView)> + 'a {
-        let variables = scope.variables.iter().zip(values);
-        variables.map(|(variable, &value)| (variable.name.clone(), self.view(value)))
-    }
-
     /// A slot's globals, in the order of their first mention.
-    pub fn globals(&self, slot: usize) -> impl Iterator<Item = (Name, ValueView)> + '_ {
-        self.program(slot)
-            .into_iter()
-            .flat_map(move |program| self.view_all(&program.globals, &self.memory.globals[slot]))
+    pub fn globals(&self, slot: usize) -> impl Iterator<Item = (Name, Value)> + '_ {
+        let program = self.program(slot).into_iter();
+        program.flat_map(move |program| with_names(&program.globals, &self.memory.globals[slot]))
     }
 
     /// Where the program is, then each pending call and GOSUB, innermost first.
@@ -84,8 +75,14 @@ impl Vm {
                 && function.site_at(frame.pc).is_none()
                 && !matches!(self.status, Status::Failed(_));
             let pc = if is_about_to_run { frame.pc } else { frame.pc.saturating_sub(1) };
-            let locals = self.view_all(&function.routine.locals, registers).collect();
+            let locals = with_names(&function.routine.locals, registers);
+            let locals = locals.map(|(name, value)| (name, self.view(value))).collect();
             Activation { location: paused.take().unwrap_or_else(|| function.location(pc)), locals }
         })
     }
+}
+
+fn with_names(scope: &Scope, values: &[Value]) -> impl Iterator<Item = (Name, Value)> {
+    let names = scope.variables.iter().map(|variable| variable.name.clone());
+    names.zip(values.iter().copied())
 }

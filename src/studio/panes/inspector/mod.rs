@@ -145,11 +145,10 @@ fn show_row(ui: &mut Ui, mut area: Area, index: usize, row: &Row, context: &mut 
             ui.label(&mut area, title, theme::KEYWORD);
             ui.fill(area.inset(ui.column, 0).centre(area.width - ui.column, 1), theme::EDGE);
         }
-        Row::Value(name, value) => {
-            let width = (NAME_COLUMNS * ui.column).max(ui.text_width(name) + 2 * ui.column);
-            ui.label(&mut area.cut_left(width).inset(ui.column / 2, 0), name, theme::DIM);
-            let colour = if value.starts_with('"') { theme::STRING } else { theme::NUMBER };
-            ui.label(&mut area, value, colour);
+        Row::Value(name, value) => show_value(ui, area, name, value),
+        Row::Global(name, value) => {
+            let shown = context.session.shown_machine().vm.view(*value);
+            show_value(ui, area, name, &shown.text);
         }
         Row::Call(routine, position) => {
             let response = ui.widget(&format!("row {index}"), area);
@@ -164,4 +163,11 @@ fn show_row(ui: &mut Ui, mut area: Area, index: usize, row: &Row, context: &mut 
             ui.label(&mut area, routine, theme::TEXT);
         }
     }
+}
+
+fn show_value(ui: &mut Ui, mut area: Area, name: &str, value: &str) {
+    let width = (NAME_COLUMNS * ui.column).max(ui.text_width(name) + 2 * ui.column);
+    ui.label(&mut area.cut_left(width).inset(ui.column / 2, 0), name, theme::DIM);
+    let colour = if value.starts_with('"') { theme::STRING } else { theme::NUMBER };
+    ui.label(&mut area, value, colour);
 }

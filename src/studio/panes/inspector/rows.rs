@@ -1,7 +1,9 @@
 //! What the inspector lists: a sprite's properties, the pending calls and the variables.
 
+use std::rc::Rc;
+
 use crate::analysis::FilePosition;
-use crate::basic::{SLOTS, ValueView};
+use crate::basic::{SLOTS, Value};
 use crate::chips::animation::Channel;
 use crate::chips::sprites::Sprite;
 use crate::session::Session;
@@ -12,6 +14,8 @@ pub enum Row {
     Heading(String),
     /// A name and its value.
     Value(String, String),
+    /// There may be thousands of these, so each value is put into words only when its row shows.
+    Global(Rc<str>, Value),
     /// A routine, and where it stands.
     Call(String, FilePosition),
 }
@@ -52,13 +56,12 @@ pub fn sprite_rows(number: usize, sprite: &Sprite) -> Vec<Row> {
 
 pub fn program_rows(session: &Session, rows: &mut Vec<Row>) {
     let machine = session.shown_machine();
-    let value =
-        |(name, shown): (std::rc::Rc<str>, ValueView)| Row::Value(name.to_string(), shown.text);
     rows.push(Row::Heading("CALLS".into()));
     for call in machine.vm.call_stack().take(MOST_CALLS) {
         let routine = call.location.routine.as_deref().unwrap_or("main program").to_owned();
         rows.push(Row::Call(routine, session.position_in_editor(&call.location)));
-        rows.extend(call.locals.into_iter().map(value));
+        let locals = call.locals.into_iter();
+        rows.extend(locals.map(|(name, shown)| Row::Value(name.to_string(), shown.text)));
     }
     for slot in 0..SLOTS {
         let mut globals: Vec<_> = machine.vm.globals(slot).collect();
@@ -68,7 +71,7 @@ pub fn program_rows(session: &Session, rows: &mut Vec<Row>) {
             let title =
                 if slot == 0 { "GLOBALS".into() } else { format!("GLOBALS OF SLOT {slot}") };
             rows.push(Row::Heading(title));
-            rows.extend(globals.into_iter().map(value));
+            rows.extend(globals.into_iter().map(|(name, value)| Row::Global(name, value)));
         }
     }
 }
