@@ -4,12 +4,14 @@
 //! share a site as processes share a disk.
 
 mod lease;
+mod ledger;
 mod value;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::io;
+use std::ops::Bound;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::Duration;
@@ -18,8 +20,9 @@ use anyhow::Result;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::platform::memory::MemoryStorage;
-use crate::platform::{Access, EntryKind, Lock, Metadata, SAVES, Storage, Urgency};
+use crate::platform::{Access, EntryKind, Lock, Metadata, Storage, Urgency};
 pub use lease::Leases;
+use ledger::{Ledger, Seen};
 
 pub const WORKING_FOLDER: &str = "/projects";
 pub const USER_FOLDER: &str = "/user";
@@ -49,24 +52,11 @@ pub enum Refusals {
     Remembered,
 }
 
-/// A file's value in the browser, when this tab last read or wrote it.
-#[derive(Clone, Copy, PartialEq)]
-struct Seen {
-    hash: u64,
-    characters: usize,
-}
-
-impl Seen {
-    fn of(value: &str) -> Self {
-        Self { hash: xxh3_64(value.as_bytes()), characters: value.chars().count() }
-    }
-}
-
 pub struct BrowserStorage {
     site: Rc<dyn Site>,
     namespace: String,
     files: MemoryStorage,
-    seen: RefCell<BTreeMap<PathBuf, Seen>>,
+    seen: RefCell<Ledger>,
     /// The files that the browser refused, which last only until the tab is closed.
     refused: RefCell<BTreeSet<PathBuf>>,
     refusals: Refusals,
@@ -99,7 +89,7 @@ impl BrowserStorage {
             let Some(path) = path.map(Path::new) else { continue };
             let Some(value) = self.site.get(&key) else { continue };
             let seen = Seen::of(&value);
-            self.seen.borrow_mut().insert(path.to_owned(), seen);
+            self.seen.borrow_mut().insert(path, seen);
             if gone.remove(path) != Some(seen)
                 && !self.refused.borrow().contains(path)
                 && let Some(bytes) = value::decode(&value)
@@ -108,7 +98,7 @@ impl BrowserStorage {
                 let _ = self.files.replace(path, &bytes, Urgency::Quick, Access::Usual);
             }
         }
-        for path in gone.keys().filter(|&path| !self.refused.borrow().contains(path)) {
+        for path in gone.paths().filter(|&path| !self.refused.borrow().contains(path)) {
             if let Ok(bytes) = self.files.read(path) {
                 self.deleted_elsewhere.borrow_mut().insert(path.clone(), bytes);
             }
@@ -147,37 +137,29 @@ impl BrowserStorage {
         let value = value::encode(bytes);
         let seen = Seen::of(&value);
         let is_stored = !self.has_refused_backup_of(path)
-            && !self.passes_share(path, seen.characters)
+            && !self.passes_share(path, seen)
             && self.site.set(&self.key(path), Some(&value));
         if is_stored {
             self.refused.borrow_mut().remove(path);
-            self.seen.borrow_mut().insert(path.to_owned(), seen);
+            self.seen.borrow_mut().insert(path, seen);
         }
         is_stored
     }
 
-    /// Whether a value of this length would take a cart past its share. An exported game has no
-    /// projects to leave room for.
-    fn passes_share(&self, path: &Path, characters: usize) -> bool {
-        let saves = Path::new(USER_FOLDER).join(SAVES);
-        let folder = path.ancestors().find(|folder| folder.parent() == Some(&saves));
-        let Some(folder) = folder.filter(|_| self.refusals == Refusals::Remembered) else {
-            return false;
-        };
-        let seen = self.seen.borrow();
-        let others = seen.iter().filter(|(other, _)| other.starts_with(folder) && *other != path);
-        let taken: usize = others.map(|(_, seen)| seen.characters).sum();
-        taken + characters > SHARE_OF_A_CART
+    /// Whether a value would take a cart past its share. An exported game has no projects to leave
+    /// room for.
+    fn passes_share(&self, path: &Path, seen: Seen) -> bool {
+        let total = self.seen.borrow().total_with(path, seen);
+        self.refusals == Refusals::Remembered && total.is_some_and(|it| it > SHARE_OF_A_CART)
     }
 
     /// Such a file's stored contents are the only lasting copy of them.
     fn has_refused_backup_of(&self, path: &Path) -> bool {
-        let is_backup = |other: &PathBuf| {
-            other != path
-                && other.extension().is_some_and(|extension| extension == "bak")
-                && other.to_string_lossy().starts_with(&*path.to_string_lossy())
-        };
-        self.refused.borrow().iter().any(is_backup)
+        let refused = self.refused.borrow();
+        let name = path.to_string_lossy();
+        let later = refused.range::<Path, _>((Bound::Excluded(path), Bound::Unbounded));
+        let mut longer = later.take_while(|other| other.to_string_lossy().starts_with(&*name));
+        longer.any(|other| other.extension().is_some_and(|extension| extension == "bak"))
     }
 
     fn key(&self, path: &Path) -> String {
