@@ -41,7 +41,8 @@ fn runtime(_: Build) -> String {
 
 #[cfg(not(target_arch = "wasm32"))]
 fn runtime(build: Build) -> String {
-    const COMPRESSION_LEVEL: u8 = 9;
+    /// The highest level would take three times as long, for a page that is 1% smaller.
+    const COMPRESSION_LEVEL: u8 = 6;
     /// Joined, these modules need none of their imports.
     const MODULES: [&str; 9] = [
         include_str!("page/dom.js"),
