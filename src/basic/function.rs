@@ -108,7 +108,7 @@ impl ForeseenError {
         match self {
             ForeseenError::Fault(fault) => fault.clone(),
             ForeseenError::UnknownRoutine(name) => {
-                let hint = if names.is_array(name) {
+                let hint = if names.may_be_array(name) {
                     format!("; {}", super::habits::ARRAY_ADVICE)
                 } else {
                     spelling::hint(name, names.routines()).unwrap_or_default()

@@ -12,9 +12,13 @@ use super::source::{CR, LF};
 const CONTEXT: usize = 1000;
 /// How many characters above a RETURN are searched for the FUNCTION that it belongs to.
 const LONGEST_FUNCTION: usize = 10_000;
+/// How a cause goes on to suggest a similar name.
+const SUGGESTION: &str = "; did you mean";
 
 pub const ARRAY_ADVICE: &str = "an array takes square brackets, as in `A[1]`";
 const COMMENT_ADVICE: &str = "a comment starts with `'`";
+const QUOTIENT_ADVICE: &str = "for a whole quotient, write `A DIV B`";
+const CONSTANT_ADVICE: &str = "for a constant, declare a variable with `VAR`";
 const FUNCTION_ADVICE: &str = "a function starts with `DEF`";
 
 pub struct Habit {
@@ -35,7 +39,7 @@ impl Habit {
 pub fn explain(error: &mut Error) {
     if let Some(habit) = behind(error) {
         // The habit is the real cause, so a suggestion of a similar name would mislead.
-        if let Some(suggestion) = error.cause.find("; did you mean") {
+        if let Some(suggestion) = error.cause.find(SUGGESTION) {
             error.cause.truncate(suggestion);
         }
         error.cause += &format!("; {}", habit.advice);
@@ -45,7 +49,12 @@ pub fn explain(error: &mut Error) {
 /// The habit that has caused an error, if one has.
 pub fn behind(error: &Error) -> Option<Habit> {
     match error.kind {
-        ErrorKind::Syntax | ErrorKind::UndefinedVariable => Line::around(error)?.any_habit(),
+        ErrorKind::Syntax | ErrorKind::UndefinedVariable => {
+            let line = Line::around(error)?;
+            line.any_habit().or_else(|| line.remainder_of_group(&error.cause))
+        }
+        // `I%LEN(A)` is read as `I%`, and then LEN as a command.
+        ErrorKind::IllegalFunctionCall => Line::around(error)?.remainder(),
         ErrorKind::WhileWithoutWend | ErrorKind::ForWithoutNext => {
             Line::around(error)?.loop_with_do()
         }
@@ -137,8 +146,10 @@ impl<'a> Line<'a> {
         nearby.filter(|&first| self.touches_next(first)).find_map(|first| {
             let replace = |text, advice| Some(self.replace(first, first + 1, text, advice));
             match (self.word(first) + &self.word(first + 1)).as_str() {
-                "//" if self.is_between_values(first) => {
-                    replace(" DIV ", "for a whole quotient, write `A DIV B`")
+                "//" if self.is_between_values(first) => replace(" DIV ", QUOTIENT_ADVICE),
+                // The wrong fix would compile, so none is offered.
+                "//" if self.may_have_operands(first) => {
+                    Some(Habit::without_edits(&format!("{QUOTIENT_ADVICE}; {COMMENT_ADVICE}")))
                 }
                 "//" => replace("'", COMMENT_ADVICE),
                 "--" if first == self.statement.start => replace("'", COMMENT_ADVICE),
@@ -156,6 +167,20 @@ impl<'a> Line<'a> {
     /// Whether an operator of two characters has no space on either side, as in `7//2`.
     fn is_between_values(&self, first: usize) -> bool {
         first > self.statement.start && self.touches_next(first - 1) && self.touches_next(first + 1)
+    }
+
+    /// Whether an operator of two characters follows a value, and what follows it is no prose.
+    fn may_have_operands(&self, first: usize) -> bool {
+        let mut rest = first + 2..self.statement.end;
+        let is_between_words = |index| self.ends_value(index) && self.is_name_or_number(index + 1);
+        let follows_value = first > self.statement.start && self.ends_value(first - 1);
+        follows_value && !rest.is_empty() && !rest.any(is_between_words)
+    }
+
+    /// The TO and the STEP of a FOR are names only to the lexer.
+    fn is_name_or_number(&self, index: usize) -> bool {
+        matches!(self.kind(index), TokenKind::Number(_) | TokenKind::Name)
+            && !matches!(self.word(index).as_str(), "TO" | "STEP")
     }
 
     /// Where the statement ends, leaving out a comment that starts with `//`.
@@ -240,21 +265,35 @@ impl<'a> Line<'a> {
 
     /// `A % 2`, or `A%2`, in which the lexer takes the sign for a part of the name.
     fn remainder(&self) -> Option<Habit> {
-        let has_sign = |index: usize| self.word(index).ends_with('%');
-        let is_value = |index| matches!(self.kind(index), TokenKind::Number(_) | TokenKind::Name);
-        let joins_next = |name| has_sign(name) && self.touches_next(name) && is_value(name + 1);
-        let index = match self.blamed.checked_sub(1) {
-            _ if self.word(self.blamed) == "%" => self.blamed,
-            Some(name) if joins_next(name) => name,
-            // With OPTION STRICT, the name itself is blamed.
-            _ if joins_next(self.blamed) => self.blamed,
-            _ => return None,
-        };
+        if self.word(self.blamed) == "%" {
+            return Some(self.replace_sign(self.blamed));
+        }
+        let joins_next =
+            |&name: &usize| self.has_joined_sign(name) && self.is_name_or_number(name + 1);
+        let name = (self.statement.start..=self.blamed).rfind(joins_next)?;
+        Some(self.replace_sign(name))
+    }
+
+    /// `A%(B+1)`, which is read as a call. `cause` may have found a likelier name, or an array.
+    fn remainder_of_group(&self, cause: &str) -> Option<Habit> {
+        let is_call = self.has_joined_sign(self.blamed) && self.word(self.blamed + 1) == "(";
+        let is_explained = cause.contains(SUGGESTION) || cause.contains(ARRAY_ADVICE);
+        let is_operand = self.blamed > self.statement.start;
+        (is_call && is_operand && !is_explained).then(|| self.replace_sign(self.blamed))
+    }
+
+    /// Whether a name ends in `%`, and the next token follows with no space.
+    fn has_joined_sign(&self, name: usize) -> bool {
+        self.word(name).ends_with('%') && self.touches_next(name)
+    }
+
+    /// The advice to write MOD for the `%` that ends a token.
+    fn replace_sign(&self, index: usize) -> Habit {
         let sign = self.tokens[index].end - 1;
         let gap_before = if self.text[..sign].ends_with(&[b' '.into()]) { "" } else { " " };
         let gap_after = if self.touches_next(index) { " " } else { "" };
         let edit = (sign..sign + 1, format!("{gap_before}MOD{gap_after}"));
-        Some(Habit { advice: "for a remainder, write `A MOD B`".into(), edits: vec![edit] })
+        Habit { advice: "for a remainder, write `A MOD B`".into(), edits: vec![edit] }
     }
 
     /// A closer of two words, such as `END IF`.
@@ -281,7 +320,11 @@ impl<'a> Line<'a> {
         let (word, advice) = match self.word(first).as_str() {
             "FUNCTION" if has_name => ("DEF", FUNCTION_ADVICE),
             "SUB" if has_name && self.blamed <= first + 1 => ("DEF", "a command starts with `DEF`"),
-            "CONST" if is_assignment => ("VAR", "for a constant, declare a variable with `VAR`"),
+            "CONST" if is_assignment => ("VAR", CONSTANT_ADVICE),
+            // Each use of `#SPEED` needs another name too.
+            "CONST" if self.kind(first + 1) == TokenKind::Constant => {
+                return Some(Habit::without_edits(CONSTANT_ADVICE));
+            }
             "LOCAL" if has_name => ("VAR", "a local variable is declared with `VAR`"),
             "ELIF" | "ELSIF" if self.kind(self.blamed) == TokenKind::Keyword(Keyword::Then) => {
                 ("ELSEIF", "write `ELSEIF`")
@@ -360,7 +403,7 @@ impl<'a> Line<'a> {
             .then(|| Habit::without_edits(advice))
     }
 
-    /// `DIM A(9)` or `A(1)=2`.
+    /// `DIM A(9)`, `A(1)=2` or `A(1)+=2`.
     fn array(&self) -> Option<Habit> {
         let first = self.statement.start;
         if matches!(self.word(first).as_str(), "DIM" | "VAR") {
@@ -368,7 +411,10 @@ impl<'a> Line<'a> {
             return self.square_brackets(self.blamed).filter(|_| follows_name);
         }
         let habit = self.square_brackets(first + 1)?;
-        let is_assigned = self.word(self.partner(first + 1)? + 1) == "=";
+        let after = self.partner(first + 1)? + 1;
+        let operator = self.word(after) + &self.word(after + 1);
+        let is_assigned =
+            self.word(after) == "=" || matches!(&*operator, "+=" | "-=" | "*=" | "/=");
         (self.kind(first) == TokenKind::Name && is_assigned).then_some(habit)
     }
 

@@ -164,12 +164,15 @@ impl<'a> Names<'a> {
         }
     }
 
-    /// Whether a name is that of a variable which was declared with sizes.
-    pub fn is_array(&self, name: &str) -> bool {
+    /// Whether a name is that of a parameter, or of a variable which was declared with sizes.
+    pub fn may_be_array(&self, name: &str) -> bool {
         let Some(program) = self.program(self.from.slot) else { return false };
-        let scopes = [&program.routines[self.from.index].locals, &program.globals];
+        let routine = &program.routines[self.from.index];
+        let local = routine.locals.by_name.get(name);
+        let is_parameter = local.is_some_and(|&index| index < routine.header.parameters);
+        let scopes = [&routine.locals, &program.globals];
         let variable = scopes.iter().find_map(|it| Some(&it.variables[*it.by_name.get(name)?]));
-        variable.is_some_and(|variable| variable.ty.element().is_some())
+        is_parameter || variable.is_some_and(|variable| variable.ty.element().is_some())
     }
 
     /// A local of the running DEF or else a global, with its slot.

@@ -23,7 +23,11 @@ const FIXES: &[(&str, &str)] = &[
     ("WHILE 1|end while", "WHILE 1|WEND"),
     ("DEF F|END FUNCTION", "DEF F|END"),
     ("// note", "' note"),
-    ("A=1 // note", "A=1 ' note"),
+    ("A=1 // a note", "A=1 ' a note"),
+    ("X=7:W=2|X=X%W+1", "X=7:W=2|X=X MOD W+1"),
+    ("I=7:DIM A[2]|I=I%LEN(A)", "I=7:DIM A[2]|I=I MOD LEN(A)"),
+    ("X=7:W=2|X=X%(W+1)", "X=7:W=2|X=X MOD (W+1)"),
+    ("DEF FIRST(A):RETURN A(0):END", "DEF FIRST(A):RETURN A[0]:END"),
     ("-- note", "' note"),
     ("A=1 # note", "A=1 ' note"),
     ("?\"a\"..\"b\"", "?\"a\"+\"b\""),
@@ -70,6 +74,15 @@ fn each_fix_leaves_a_program_without_problems() {
 }
 
 #[test]
+fn two_slashes_that_may_be_a_division_or_a_comment_get_no_fix() {
+    let mut editor = Editor::with(&[]);
+    for text in ["X=7:Y=X // 2", "X=7:Y=X // W", "X=7:Y=(X+1) //(W*2)"] {
+        editor.set_text("main.prg", text);
+        assert_eq!(editor.ask("codeAction", "main.prg", 0, 0), serde_json::json!([]), "{text}");
+    }
+}
+
+#[test]
 fn a_run_and_check_both_say_what_to_write() {
     for (program, advice) in [
         ("SCORE+=2*5", "write `INC SCORE,2*5`"),
@@ -78,6 +91,9 @@ fn a_run_and_check_both_say_what_to_write() {
         ("A=5:B=2:X=A%B", "write `A MOD B`"),
         ("OPTION STRICT\nVAR F=5\nIF F%2==0 THEN ?1", "write `A MOD B`"),
         ("?7//2", "write `A DIV B`"),
+        ("X=7:Y=X // 2", "write `A DIV B`; a comment starts with `'`"),
+        ("CONST #SPEED=3", "declare a variable with `VAR`"),
+        ("DIM A[2]:A(1)+=2", "an array takes square brackets"),
         ("A+=1 // x", "write `INC A,1`"),
         ("IF 1 THEN ?1 END IF", "write `ENDIF`"),
         ("A=1 -- a long note", "a comment starts with `'`"),
@@ -110,6 +126,8 @@ fn a_mistake_that_only_looks_like_a_habit_gets_no_advice() {
         ("WHILE 1+DO", "is never closed\n"),
         ("IF 1 THEN\nELSE\nIF 2 THEN\nENDIF", "is never closed\n"),
         ("LOCATE(1,2),3", "not `,`\n"),
+        ("FOR I=0 TO N%STEP )", "not `)`\n"),
+        ("DIM A%[2]:?A%(1)", "as in `A[1]`\n"),
         ("#SPEED=2", "not `#SPEED`\n"),
     ] {
         Sandbox::with(&[("main.prg", program)]).egao("run main.prg --headless").says(1, &[cause]);
