@@ -53,7 +53,9 @@ const BENCHMARKS: &[(&str, fn())] = &[
 
 fn main() {
     let word = std::env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or_default();
-    for (name, run) in BENCHMARKS.iter().filter(|(name, _)| name.contains(&word)) {
+    let chosen = Vec::from_iter(BENCHMARKS.iter().filter(|(name, _)| name.contains(&word)));
+    assert!(!chosen.is_empty(), "no section's name has `{word}` in it");
+    for (name, run) in chosen {
         let seconds = best_seconds(1, run);
         println!("{name}: this section took {seconds:.0} s");
     }

@@ -3,12 +3,11 @@
 use std::fs;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use clap::Parser;
-use egao::cli::Cli;
 use snapbox::{Assert, IntoData};
 
 use super::other_commands;
 use crate::sandbox::{Ran, Sandbox};
+use crate::studio::Rig;
 
 /// Each command must succeed, unless its comment says that it "fails".
 pub fn script(text: &str, folder: &Sandbox) -> Result<()> {
@@ -22,9 +21,9 @@ fn check_line(line: &str, folder: &Sandbox) -> Result<()> {
     let words = shlex::split(line).context("a quote is not closed")?;
     let words = Vec::from_iter(words.iter().map(String::as_str));
     match words[..] {
-        // An editor has no form without a window.
-        ["egao", "edit", ..] => {
-            Cli::try_parse_from(words)?;
+        // An editor has no form without a window, so the studio is opened on the file instead.
+        ["egao", "edit", file] => {
+            Rig::program("").edit_alone(file)?;
         }
         ["egao", ref arguments @ ..] => {
             let ran = run_without_window(arguments, folder);

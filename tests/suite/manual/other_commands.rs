@@ -23,12 +23,19 @@ pub fn check(words: &[&str]) -> Result<()> {
             check(command)
         }
         ["make", target] => file_has("Makefile", &format!("\n{target}:")),
+        ["make", "bench", setting] if let Some(section) = setting.strip_prefix("SECTION=") => {
+            file_has("Makefile", ".ci/bench $(SECTION)")?;
+            file_has("tests/bench/main.rs", &format!("(\"{section}\","))
+        }
         ["make", target, setting] => {
             file_has("Makefile", &format!("$({})", name_in(setting)))?;
             check(&["make", target])
         }
         ["sh", script, ..] | ["node", "--test", .., script] => project_file(script).map(drop),
-        ["cargo", "install", ref options @ ..] => cargo_install_takes(options),
+        // A reader is in the project's folder, or beside it.
+        ["cargo", "install", "--path", "." | "egao", ref options @ ..] => {
+            cargo_install_takes(options)
+        }
         ["cargo", "test", name] => some_test_is_named(name),
         ["cargo", "fuzz", "run", "--fuzz-dir", folder, "--sanitizer", "none", target, ..] => {
             file_has(&format!("{folder}/Cargo.toml"), &format!("name = \"{target}\""))

@@ -286,7 +286,7 @@ fn a_copy_of_a_built_in_picture_loads_into_its_own_page() {
 #[test]
 fn a_file_is_edited_in_its_cart_or_alone() {
     let mut rig = Rig::new(&[("cart/main.prg", b"A=1"), ("loose/bad.png", b"GIF89a")]);
-    let mut open = |file: &str| edit(&mut rig, file).map_err(|error| format!("{error:#}"));
+    let mut open = |file: &str| rig.edit_alone(file).map_err(|error| format!("{error:#}"));
     assert_eq!(open("cart/art/new.png").unwrap(), "art/new.png");
     assert!(open("loose/bad.png").unwrap_err().contains("this is a GIF picture"));
     assert_eq!(open("hero.png").unwrap(), "hero.png");
@@ -416,22 +416,13 @@ fn pixels_too_faint_to_show_are_flipped_with_the_rest() {
     assert_eq!(saved_after("X Ctrl+S"), shadow.pixels);
 }
 
-/// Does what `egao edit` does, and gives the file's path within its cart.
-fn edit(rig: &mut Rig, file: &str) -> anyhow::Result<String> {
-    let (project, name) = Project::around(rig.platform.clone(), Path::new(file))?;
-    rig.studio = Studio::new(Session::new(project));
-    rig.studio.edit(&name)?;
-    rig.ticks(2);
-    Ok(name)
-}
-
 #[test]
 fn a_text_or_a_tune_is_never_taken_for_the_folders_program() {
     for other in ["notes.txt", "main.txt", "LICENSE", "tune.mml"] {
         let path = format!("a/b/c/{other}");
         let mut rig = Rig::new(&[("game.prg", b""), (&path, b"CDE")]);
         for file in ["song.mml", "song.mml", "more.txt", "new.png"] {
-            edit(&mut rig, &format!("a/b/c/{file}")).unwrap();
+            rig.edit_alone(&format!("a/b/c/{file}")).unwrap();
         }
         rig.click("files/Add to the program");
         assert!(!rig.platform.log.borrow().contains("Syntax error"), "{other}");
@@ -445,14 +436,14 @@ fn a_text_or_a_tune_is_never_taken_for_the_folders_program() {
 #[test]
 fn a_folder_of_tunes_belongs_to_the_cart_above_it() {
     let mut rig = Rig::new(&[("game.prg", b"A=7"), ("music/tune.mml", b"CDE")]);
-    edit(&mut rig, "music/tune.mml").unwrap();
+    rig.edit_alone("music/tune.mml").unwrap();
     assert_eq!(rig.text(), "A=7");
 }
 
 #[test]
 fn a_name_that_cannot_be_edited_is_answered_with_those_that_can() {
     let mut rig = Rig::program("");
-    let mut answer = |file| edit(&mut rig, file).unwrap_err().to_string();
+    let mut answer = |file| rig.edit_alone(file).unwrap_err().to_string();
     assert!(answer("x.tmj").contains(".png, .tmx, .csv, .mml and .wav"));
     assert!(answer("a?.wav").contains("spaces, - and _, as in boss.wav"));
 }

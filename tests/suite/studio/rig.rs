@@ -112,6 +112,15 @@ impl Rig {
         self.studio.update();
     }
 
+    /// Does what `egao edit` does, and gives the file's path within its cart.
+    pub fn edit_alone(&mut self, file: &str) -> anyhow::Result<String> {
+        let (project, name) = Project::around(self.platform.clone(), Path::new(file))?;
+        self.studio = Studio::new(Session::new(project));
+        self.studio.edit(&name)?;
+        self.ticks(2);
+        Ok(name)
+    }
+
     pub fn ticks(&mut self, count: u64) {
         for _ in 0..count {
             self.update();
