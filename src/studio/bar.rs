@@ -131,9 +131,10 @@ fn show_buttons(ui: &mut Ui, room: &mut Area, open: &[&PaneKind], context: &mut 
 fn show_time(ui: &mut Ui, room: &mut Area, session: &Session) {
     let frame = session.frame();
     let seconds = frame / FRAMES_A_SECOND;
-    let time =
-        format!(" {}:{:02}  frame {:<6}", seconds / 60, seconds % 60, frame.saturating_sub(1));
-    ui.label_right(room, &time, theme::DIM);
+    let is_replay = session.transport().source() != InputSource::Player;
+    let (word, colour) = if is_replay { ("replay", theme::ACCENT) } else { ("frame", theme::DIM) };
+    let number = format!("{word} {}", frame.saturating_sub(1));
+    ui.label_right(room, &format!(" {}:{:02}  {number:<12}", seconds / 60, seconds % 60), colour);
 }
 
 /// It lies over the end of the timeline, so that the timeline keeps its length under a drag.
@@ -143,7 +144,6 @@ fn show_activity(ui: &mut Ui, mut timeline: Area, session: &Session) {
         (Transport::Winding { .. }, ..) => String::new(),
         (_, Some(share), _) => format!(" {}%, Esc cancels", percent(share)),
         (.., Some(share)) => format!(" saving {}%", percent(share)),
-        (transport, ..) if transport.source() != InputSource::Player => " replay".into(),
         _ => String::new(),
     };
     let mut area = timeline.cut_right(ui.text_width(&activity));
