@@ -161,7 +161,7 @@ impl Session {
         self.pending.files.extend(changed);
         let files = Vec::from_iter(self.pending.files.iter().cloned());
         let frame = self.frame();
-        let is_replaying = self.transport.source() == InputSource::Log;
+        let is_replaying = self.transport.source() == InputSource::Log || self.rerun.is_some();
         let has_failed = matches!(self.machine().status(), Status::Failed(_));
         let has_ended = matches!(self.machine().status(), Status::Ended);
         let has_code = files.iter().any(|name| self.project.is_code(name));

@@ -69,6 +69,19 @@ fn a_notice_says_what_set_up_changed_and_what_the_game_kept() {
 }
 
 #[test]
+fn a_save_while_f6_is_playing_starts_that_again() {
+    const FRAMES: u64 = 5000;
+    let mut rig = Rig::program(GAME);
+    rig.studio.session().pause_after(FRAMES);
+    rig.until(|rig| rig.frame() == FRAMES);
+    rig.press("F6");
+    rig.write("game.prg", GAME.replace("SPEED=2", "SPEED=5"));
+    assert!(rig.shown("bar").contains("Esc cancels"));
+    assert!(!rig.logged("Replayed").contains("Applied"));
+    assert_eq!(rig.number("X"), 5 * FRAMES as i64);
+}
+
+#[test]
 fn a_refusal_gives_the_reason_and_what_to_do() {
     let lines = |name: &str| -> String { (0..20).map(|n| format!("{name}{n}=1\n")).collect() };
     let text = format!("{}{GAME}", lines("A"));
