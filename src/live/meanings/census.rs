@@ -3,7 +3,9 @@
 
 use foldhash::HashMap;
 
+use crate::chips::animation::Pair;
 use crate::chips::screen::Screen;
+use crate::chips::sprites::SPRITE_COUNT;
 use crate::machine::Machine;
 
 /// One thing in each machine of a merge.
@@ -50,24 +52,64 @@ pub struct Population {
     pub is_total: bool,
 }
 
-/// `variables` are those that the edit has changed, with their items.
-pub fn populations(
-    variables: impl Iterator<Item = Versions<Vec<f64>>>,
-    machines: Versions<&Machine>,
-) -> Vec<Population> {
-    let mut collections = Vec::from_iter(variables);
-    for (number, screen) in machines.base.hardware.video.screens.iter().enumerate() {
-        let screens = machines.map(|machine| &machine.hardware.video.screens[number]);
-        collections.push(screens.map(|screen| shown_pictures(screen)));
-        for layer in 0..screen.layers.len() {
-            let layers = screens.map(|screen| screen.layers.get(layer));
-            let cells = layers.map(|layer| layer.map_or(&[][..], |it| it.map.cells()));
-            if cells.base != cells.theirs {
-                collections.push(cells.map(|it| it.iter().map(|&cell| cell.into()).collect()));
+/// The overlap of some populations, if they all have the same.
+pub fn agreed_overlap(populations: &[&Population]) -> Option<f64> {
+    let mut overlaps = populations.iter().map(|it| it.size.overlap());
+    overlaps.next().filter(|&first| overlaps.all(|other| other == first))
+}
+
+#[derive(Default)]
+pub struct Census {
+    pub populations: Vec<Population>,
+    /// Whether something that the game had changed has gone, or no longer differs from what set-up makes.
+    pub has_undone_play: bool,
+}
+
+impl Census {
+    /// `variables` are those that the edit has changed, with their items.
+    pub fn take(
+        variables: impl Iterator<Item = Versions<Vec<f64>>>,
+        machines: Versions<&Machine>,
+    ) -> Census {
+        let mut census = Census::default();
+        for items in variables {
+            census.add(&items);
+        }
+        for (number, screen) in machines.base.hardware.video.screens.iter().enumerate() {
+            let screens = machines.map(|machine| &machine.hardware.video.screens[number]);
+            census.populations.extend(populations_in(&screens.map(|it| shown_pictures(it))));
+            census.has_undone_play |= undoes_play(&screens.map(|it| shown_places(it)));
+            for layer in 0..screen.layers.len() {
+                let layers = screens.map(|screen| screen.layers.get(layer));
+                let cells = layers.map(|layer| layer.map_or(&[][..], |it| it.map.cells()));
+                if cells.base != cells.theirs {
+                    census.add(&cells.map(|it| it.iter().map(|&cell| cell.into()).collect()));
+                }
             }
         }
+        census
     }
-    collections.iter().filter(|it| it.base != it.theirs).flat_map(populations_in).collect()
+
+    fn add(&mut self, items: &Versions<Vec<f64>>) {
+        self.populations.extend(populations_in(items));
+        self.has_undone_play |= undoes_play(items);
+    }
+}
+
+/// Whether fewer items differ from set-up's after a merge than before it.
+fn undoes_play<T: PartialEq>(items: &Versions<Vec<T>>) -> bool {
+    let differences = |made: &[T], played: &[T]| {
+        let indices = 0..made.len().max(played.len());
+        indices.filter(|&index| made.get(index) != played.get(index)).count()
+    };
+    items.base != items.theirs
+        && differences(&items.theirs, &items.merged) < differences(&items.base, &items.live)
+}
+
+/// Where each sprite shows, by its number.
+fn shown_places(screen: &Screen) -> Vec<Option<Pair>> {
+    let sprites = (0..SPRITE_COUNT).map(|number| screen.sprites.get(number));
+    sprites.map(|sprite| sprite.filter(|it| it.visible).map(|it| it.position)).collect()
 }
 
 /// The template of each sprite that shows, plus 1, since 0 stands for nothing.
@@ -76,7 +118,11 @@ fn shown_pictures(screen: &Screen) -> Vec<f64> {
     shown.map(|(_, sprite)| f64::from(sprite.definition) + 1.0).collect()
 }
 
+/// There are none unless the edit has changed the items.
 fn populations_in(items: &Versions<Vec<f64>>) -> Vec<Population> {
+    if items.base == items.theirs {
+        return Vec::new();
+    }
     let kinds = items.map(|items| {
         let mut kinds: HashMap<u64, f64> = HashMap::default();
         for item in items {

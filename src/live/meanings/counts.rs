@@ -5,12 +5,11 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 
-use super::census::{Population, Versions, populations};
+use super::census::{Census, Population, Versions, agreed_overlap};
+use super::goals;
 use crate::basic::tree::Program;
 use crate::basic::{SLOTS, VariableName, Vm};
-use crate::live::text::variables::{
-    Variable, compared_variables, is_head_count, is_stepped, is_tally, number_of,
-};
+use crate::live::text::variables::{Variable, is_head_count, is_stepped, tallies};
 use crate::machine::Machine;
 use crate::merge::{Clash, Effect, Part, Report};
 
@@ -41,7 +40,7 @@ pub fn recounts(
     let mut edited = vms.theirs.differences_from(vms.base);
     edited.retain(|it| !reserved.contains(it));
     let collections = edited.iter().map(|it| vms.map(|vm| vm.items_in(it)));
-    let populations = populations(collections, machines);
+    let census = Census::take(collections, machines);
 
     let mut recounts = Vec::new();
     for slot in 0..SLOTS {
@@ -53,14 +52,12 @@ pub fn recounts(
             if edited.contains(&name) || is_number && !reserved.contains(&name) {
                 let numbers = vms.map(|vm| vm.numbers_in(&name).unwrap_or_default());
                 let total = numbers.map(|numbers| numbers.iter().sum());
-                let populations = &populations;
+                let populations = &census.populations;
                 let count = Count { program, variable, name, numbers, total, populations };
                 counts.insert(variable, count);
             }
         }
-        if populations.iter().any(|it| it.size.overlap() != 0.0) {
-            recounts.extend(recount_progress(program, &mut counts)?);
-        }
+        recounts.extend(goals::recounts(program, &census, &mut counts)?);
         for count in counts.values() {
             recounts.extend(count.recounts()?);
         }
@@ -68,43 +65,13 @@ pub fn recounts(
     Ok(recounts)
 }
 
-/// Recounts the likes of TAKEN in `IF TAKEN==TOTAL`: a coin that was taken no longer counts once the
-/// edit has deleted or moved it. Such counts and their goals are settled, so they leave `counts`.
-fn recount_progress(
-    program: &Program,
-    counts: &mut BTreeMap<Variable, Count>,
-) -> Result<Vec<Recount>, Clash> {
-    let mut recounts = Vec::new();
-    for (variable, routine, other_side) in compared_variables(program) {
-        let Some(progress) = counts.get(&variable) else { continue };
-        let goal = other_side.variable().and_then(|id| counts.get(&Variable::new(routine, id)));
-        let goal = goal.filter(|it| it.is_number() && it.total.by_game() == 0.0);
-        let target = goal.map(|it| it.total.theirs).or(number_of(other_side));
-        let witnesses = target.map(|it| progress.populations_left(it)).unwrap_or_default();
-        if witnesses.iter().all(|it| it.size.overlap() == 0.0) {
-            continue;
-        }
-        // A goal that set-up has not counted out, and that the edit leaves alone, may match by chance.
-        let sure_goal =
-            goal.filter(|it| it.total.by_edit() != 0.0 || is_tally(program, it.variable));
-        let dropped = agreed_overlap(&witnesses).filter(|&overlap| overlap > 0.0);
-        let (Some(&Count { variable: goal, .. }), Some(dropped)) = (sure_goal, dropped) else {
-            return Err(Clash::Miscounted(progress.name.name.clone()));
-        };
-        recounts.push(progress.recount(0, -dropped));
-        counts.remove(&variable);
-        counts.remove(&goal);
-    }
-    Ok(recounts)
-}
-
 /// A global that may be a count, or an array of counts.
-struct Count<'a> {
+pub(super) struct Count<'a> {
     program: &'a Program,
-    variable: Variable,
-    name: VariableName,
+    pub variable: Variable,
+    pub name: VariableName,
     numbers: Versions<Vec<f64>>,
-    total: Versions<f64>,
+    pub total: Versions<f64>,
     populations: &'a [Population],
 }
 
@@ -137,12 +104,16 @@ impl Count<'_> {
     }
 
     /// Adds an amount to the number that the game has.
-    fn recount(&self, index: usize, amount: f64) -> Recount {
+    pub fn recount(&self, index: usize, amount: f64) -> Recount {
         let number = self.numbers.live[index] + amount;
         Recount { variable: self.name.clone(), index, number, is_new: amount != 0.0 }
     }
 
-    fn is_number(&self) -> bool {
+    fn is_tally(&self) -> bool {
+        tallies(self.program).contains(&self.variable)
+    }
+
+    pub fn is_number(&self) -> bool {
         self.variable.declaration(self.program).ty.is_number()
     }
 
@@ -180,8 +151,7 @@ impl Count<'_> {
         let refusal = Clash::Miscounted(self.name.name.clone());
         if self.total.by_game() == 0.0 {
             let is_upset = self.populations.iter().any(|it| self.is_goal_upset_by(it));
-            let is_goal = || is_tally(self.program, self.variable);
-            return if is_upset && is_goal() { Err(refusal) } else { Ok(None) };
+            return if is_upset && self.is_tally() { Err(refusal) } else { Ok(None) };
         }
         let witnesses = self.equal_populations();
         if self.total.by_edit() != 0.0
@@ -191,7 +161,7 @@ impl Count<'_> {
             return Ok(None);
         }
         // A number that set-up has not counted out, such as LIVES, may match by chance.
-        let overlap = agreed_overlap(&witnesses).filter(|_| is_tally(self.program, self.variable));
+        let overlap = agreed_overlap(&witnesses).filter(|_| self.is_tally());
         overlap.map(Some).ok_or(refusal)
     }
 
@@ -212,21 +182,4 @@ impl Count<'_> {
         };
         self.populations.iter().filter(is_equal).collect()
     }
-
-    /// Those that the game has used up as it counted this number up, and that would take it to a goal.
-    fn populations_left(&self, goal: f64) -> Vec<&Population> {
-        let is_progress = self.is_number() && self.total.by_game() > 0.0;
-        let is_left = |it: &&Population| {
-            is_progress
-                && it.size.by_game() == -self.total.by_game()
-                && it.size.theirs == goal - self.total.theirs
-                && is_stepped(self.program, self.variable)
-        };
-        self.populations.iter().filter(is_left).collect()
-    }
-}
-
-fn agreed_overlap(witnesses: &[&Population]) -> Option<f64> {
-    let mut overlaps = witnesses.iter().map(|it| it.size.overlap());
-    overlaps.next().filter(|&first| overlaps.all(|other| other == first))
 }

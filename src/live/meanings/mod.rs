@@ -7,6 +7,7 @@
 pub mod census;
 mod codes;
 pub mod counts;
+mod goals;
 pub mod literals;
 pub mod records;
 pub mod sprite_notes;

@@ -1,5 +1,7 @@
 //! Which variables a statement assigns and mentions.
 
+use foldhash::HashSet;
+
 use super::flow::{Place, name_of};
 use crate::basic::VariableName;
 use crate::basic::tree::{self, Action, Expr, Invocation, Operator, Program, Term, VariableId};
@@ -88,31 +90,16 @@ pub fn mentioned(routine: usize, expressions: Vec<&Expr>) -> impl Iterator<Item 
     nodes(expressions).filter_map(move |expr| Some(Variable::new(routine, expr.variable()?)))
 }
 
-/// The operator of a comparison, and its two sides.
-fn comparison(expr: &Expr) -> Option<(Operator, [&Expr; 2])> {
-    let Term::Chain(left, rest) = &expr.kind else { return None };
-    let (operator, right) = rest.first()?;
-    operator.compares().then_some((*operator, [left, right]))
+pub fn is_comparison(expr: &Expr) -> bool {
+    let Term::Chain(_, rest) = &expr.kind else { return false };
+    rest.iter().any(|(operator, _)| operator.compares())
 }
 
 /// The two sides of an `==` or a `!=`.
 pub fn equality(expr: &Expr) -> Option<[&Expr; 2]> {
-    let (operator, sides) = comparison(expr)?;
-    matches!(operator, Operator::Equal | Operator::NotEqual).then_some(sides)
-}
-
-/// Each side of a comparison that is a variable, with the routine and the other side.
-pub fn compared_variables(program: &Program) -> Vec<(Variable, usize, &Expr)> {
-    let mut found = Vec::new();
-    for ((routine, _), action) in statements(program) {
-        for (_, [left, right]) in nodes(action.expressions()).filter_map(comparison) {
-            for (side, other) in [(left, right), (right, left)] {
-                found
-                    .extend(side.variable().map(|id| (Variable::new(routine, id), routine, other)));
-            }
-        }
-    }
-    found
+    let Term::Chain(left, rest) = &expr.kind else { return None };
+    let [(Operator::Equal | Operator::NotEqual, right), ..] = &rest[..] else { return None };
+    Some([left, right])
 }
 
 /// The array that a PUSH or an UNSHIFT makes longer.
@@ -160,13 +147,21 @@ fn starts_from_zero(value: Option<&Expr>) -> bool {
     value.is_some_and(|it| number_of(it) == Some(0.0) || matches!(it.kind, Term::NewArray(..)))
 }
 
-/// Whether a variable starts from 0, and then changes only from the value that it has.
-pub fn is_tally(program: &Program, variable: Variable) -> bool {
-    let mut all = stores_into(program, variable);
-    is_stepped(program, variable)
-        && all.all(|(routine, action, value)| {
-            starts_from_zero(value) || accumulates(routine, action, variable, value)
-        })
+/// The variables that start from 0, and then change only from the values that they have.
+pub fn tallies(program: &Program) -> HashSet<Variable> {
+    let mut stepped = HashSet::default();
+    let mut assigned = HashSet::default();
+    for ((routine, _), action) in statements(program) {
+        for (target, value) in stores(action) {
+            let Some(variable) = Variable::behind(routine, target) else { continue };
+            if accumulates(routine, action, variable, value) {
+                stepped.insert(variable);
+            } else if !starts_from_zero(value) {
+                assigned.insert(variable);
+            }
+        }
+    }
+    &stepped - &assigned
 }
 
 /// Whether a variable counts things that come and go: it starts from 0, and goes up and down by one.

@@ -2,6 +2,7 @@
 
 use egao::live::Clash;
 
+use super::Game;
 use super::meanings::game;
 use super::records::clash;
 
@@ -70,7 +71,9 @@ fn an_edit_is_refused_if_a_goal_would_no_longer_fit() {
 #[test]
 fn a_count_that_is_played_up_to_a_goal_drops_a_taken_coin_that_is_deleted_or_moved() {
     let counted = ARRAY.replace("LEFT", "TOTAL");
-    for test in ["IF TAKEN==TOTAL THEN WON=1", "IF TOTAL<=TAKEN && !WON THEN WON=1"] {
+    for test in
+        ["IF TAKEN==TOTAL THEN WON=1", "IF TOTAL<=TAKEN && !WON THEN WON=1", "WON=TOTAL-TAKEN==0"]
+    {
         for (new, expected) in [
             ("0,1,0,0", "TAKEN==0 && TOTAL==1"),
             ("0,1,0,1", "TAKEN==0 && TOTAL==2"),
@@ -86,6 +89,41 @@ fn a_count_that_is_played_up_to_a_goal_drops_a_taken_coin_that_is_deleted_or_mov
     game(&sprites, "SPCLR 3:INC KILLS", "IF KILLS>=N THEN WON=1")
         .edit("3, 10,20,30", "2, 10,20")
         .expect("KILLS==0 && N==2");
+}
+
+#[test]
+fn an_edit_that_undoes_progress_by_an_unknown_amount_is_refused() {
+    let counted = ARRAY.replace("LEFT", "TOTAL");
+    let places = "DATA 3, 10,20,30\nREAD N:DIM CX[N]:FOR I=0 TO N-1:READ CX[I]:NEXT";
+    let sprites = SPRITES.replace(":LEFT=N", "");
+    let bricks = "ROWS=2:DIM B[ROWS*4]:FILL B,1";
+    let fewer = ["3, 10,20,30", "2, 10,20"];
+    let more = ["3, 10,20,30", "4, 10,20,30,40"];
+    for (set_up, take, goal, [old, new], harmless) in [
+        (bricks, "B[7]=0:INC GOT", "ROWS*4", ["ROWS=2", "ROWS=1"], ["ROWS=2", "ROWS=3"]),
+        (&counted, "M[0]=0:INC GOT,10", "TOTAL*10", ["1,1,0,0", "0,1,0,0"], ["1,1,0,0", "1,0,0,0"]),
+        (places, "CX[2]=-99:INC GOT", "N", fewer, more),
+        (&sprites, "SPOFS 3,-99,0:INC GOT", "N", fewer, more),
+    ] {
+        let played = || game(set_up, take, &format!("IF GOT=={goal} THEN WON=1"));
+        assert_eq!(clash(played(), old, new), Clash::Miscounted("GOT".into()), "{take}");
+        played().edit(harmless[0], harmless[1]).expect("GOT>0");
+    }
+}
+
+#[test]
+fn counts_that_run_on_take_an_edit_to_the_present_level_but_not_to_one_that_is_over() {
+    let played = || {
+        let mut game = Game::new(
+            "DIM M[3]\nFOR LEVEL=1 TO 2\nFOR I=0 TO 2:READ M[I]:INC TOTAL,M[I]:NEXT\n\
+            WHILE TAKEN<TOTAL\nVSYNC\nIF M[0] && MAINCNT MOD 5==0 THEN M[0]=0:INC TAKEN\nWEND\n\
+            NEXT\nDATA 1,0,0\nDATA 1,1,1",
+        );
+        game.run(20).expect("LEVEL==2 && TAKEN==2 && TOTAL==4");
+        game
+    };
+    assert_eq!(clash(played(), "1,0,0", "1,1,0"), Clash::Miscounted("TAKEN".into()));
+    played().edit("1,1,1", "1,1,0").expect("TAKEN==2 && TOTAL==3");
 }
 
 #[test]
