@@ -61,27 +61,28 @@ fn font() -> Result<()> {
 /// Lists the files under `carts/`, less the replays, for `cart::bundled`.
 fn carts() -> Result<()> {
     println!("cargo::rerun-if-changed=carts");
-    let mut rows = Vec::new();
+    let mut paths = Vec::new();
     let mut folders = vec![String::new()];
     while let Some(folder) = folders.pop() {
         for entry in fs::read_dir(Path::new("carts").join(&folder))? {
             let entry = entry?;
             let name = entry.file_name().display().to_string();
             let path = format!("{folder}{name}");
-            let file = std::path::absolute(entry.path())?;
-            if file.is_dir() {
+            if entry.path().is_dir() {
                 folders.push(path + "/");
             } else if !name.starts_with('.') && !name.contains(".replay") {
-                rows.push((path, file));
+                paths.push(path);
             }
         }
     }
-    rows.sort();
+    paths.sort();
     let mut list = String::from("&[");
-    for (path, file) in rows {
+    for path in paths {
         // An exported game may include a library, but has no use for the other games.
         let condition = if path.starts_with("lib/") { "" } else { "#[cfg(not(player_only))]" };
-        list += &format!("{condition} ({path:?}, include_bytes!({file:?})),");
+        // The list names no folder of its own, since it may outlast a move of the project.
+        let file = format!(r#"concat!(env!("CARGO_MANIFEST_DIR"), "/carts/", {path:?})"#);
+        list += &format!("{condition} ({path:?}, include_bytes!({file})),");
     }
     list += "]";
     Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("carts.rs"), list)?)
