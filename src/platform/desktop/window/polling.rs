@@ -23,8 +23,9 @@ impl NativeWindow {
         Ok(())
     }
 
-    pub fn set_title(&mut self, title: &str) {
+    pub fn set_title(&mut self, title: &str) -> Result<()> {
         self.window.set_title(title);
+        Ok(())
     }
 
     /// Whether the screen may have lost some of what the window was sent at that time.

@@ -70,7 +70,7 @@ impl Surface {
 
     /// Has the app draw, and sends what has changed to the screen.
     pub(super) fn show(&mut self, app: &mut dyn App) -> Result<()> {
-        self.set_title(app.title());
+        self.set_title(app.title())?;
         let size = self.native.window.get_size();
         // On Windows a minimised window has no size, which the app must not remember as its own.
         if size.0 == 0 || size.1 == 0 {
@@ -109,11 +109,12 @@ impl Surface {
         Ok(())
     }
 
-    fn set_title(&mut self, title: String) {
+    fn set_title(&mut self, title: String) -> Result<()> {
         if title != self.title {
-            self.native.set_title(&title);
+            self.native.set_title(&title)?;
             self.title = title;
         }
+        Ok(())
     }
 
     /// This follows each of minifb's updates, since the next one forgets how far the wheel has turned.

@@ -1,8 +1,9 @@
-//! Gives the window manager a class and an icon, and asks it for full screen, as ICCCM and EWMH describe.
+//! Gives the window manager a class, a title and an icon, and asks it for full screen, as ICCCM and EWMH describe.
 
 use std::rc::Rc;
 
 use anyhow::Result;
+use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{
     Atom, AtomEnum, ClientMessageEvent, ConnectionExt as _, EventMask, PropMode, Window,
 };
@@ -54,6 +55,22 @@ impl WindowManager {
         );
         let states = request?.reply()?;
         Ok(states.value32().into_iter().flatten().any(|state| state == self.full_screen))
+    }
+
+    /// minifb would put UTF-8 in the older of the two properties, and mark it as Latin-1.
+    pub fn set_title(&self, title: &str) -> Result<()> {
+        let Self { server, window, .. } = self;
+        let utf8 = atom(server, "UTF8_STRING")?;
+        for property in [AtomEnum::WM_NAME.into(), atom(server, "_NET_WM_NAME")?] {
+            server.change_property8(
+                PropMode::REPLACE,
+                *window,
+                property,
+                utf8,
+                title.as_bytes(),
+            )?;
+        }
+        Ok(server.flush()?)
     }
 
     pub fn set_icon(&self, icon: &Rgba) -> Result<()> {

@@ -11,7 +11,7 @@ use std::process::Command;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Error, Result, anyhow};
 use minifb::Window;
 use x11rb::connection::Connection;
 
@@ -59,7 +59,7 @@ impl NativeWindow {
         let screen = &server.setup().roots[screen_number];
         let width = width.min(screen.width_in_pixels.into());
         let height = height.min(screen.height_in_pixels.into());
-        let window = open_window((width, height))?;
+        let window = open_window((width, height)).map_err(name_missing_libraries)?;
         let id = window.get_window_handle().addr() as u32;
         Ok(Self {
             window,
@@ -102,10 +102,8 @@ impl NativeWindow {
         self.input.exposed.is_some_and(|exposed| exposed >= sent)
     }
 
-    /// The title reaches the server only with an update of minifb's.
-    pub fn set_title(&mut self, title: &str) {
-        self.window.set_title(title);
-        self.window.update();
+    pub fn set_title(&mut self, title: &str) -> Result<()> {
+        self.manager.set_title(title)
     }
 
     pub fn set_icon(&mut self, png: &[u8]) -> Result<()> {
@@ -119,4 +117,15 @@ impl NativeWindow {
     pub fn toggle_full_screen(&mut self) -> Result<()> {
         self.manager.toggle_full_screen()
     }
+}
+
+/// minifb loads Xlib and Xcursor only as it opens a window, and gives the loader's raw error.
+fn name_missing_libraries(error: Error) -> Error {
+    if !error.to_string().contains("failed to load") {
+        return error;
+    }
+    anyhow!(
+        "a window needs the libraries libX11 and libXcursor, and one of them is missing. \
+        On Debian and Ubuntu, install the packages libx11-6 and libxcursor1"
+    )
 }
