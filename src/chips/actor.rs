@@ -10,6 +10,8 @@ use super::writes::{Property, Writes};
 
 /// From the nearest depth to the farthest.
 pub const DEPTHS: RangeInclusive<i32> = -256..=1024;
+/// How many variables each sprite and layer has.
+pub const VARIABLES: usize = 8;
 /// The variable that a "V" animation changes.
 pub const ANIMATED_VARIABLE: usize = 7;
 
@@ -24,7 +26,7 @@ pub struct Actor {
     pub angle: i16,
     pub visible: bool,
     pub animator: Animator,
-    pub variables: [f64; 8],
+    pub variables: [f64; VARIABLES],
     /// The routine that SPFUNC or BGFUNC bound. It is kept by name, so that it outlives a live edit.
     pub callback: Option<Rc<str>>,
     pub writes: Writes,
@@ -41,7 +43,7 @@ impl Default for Actor {
             angle: 0,
             visible: true,
             animator: Animator::default(),
-            variables: [0.0; 8],
+            variables: [0.0; VARIABLES],
             callback: None,
             writes: Writes::default(),
         }
@@ -55,6 +57,16 @@ impl Actor {
             self.writes.note(Property::Visibility);
         }
         self.visible = visible;
+    }
+
+    /// Sets a variable as a program does, which cancels its animation.
+    #[inline]
+    pub fn set_variable(&mut self, index: usize, value: f64) {
+        if index == ANIMATED_VARIABLE {
+            self.animator.cancel(Channel::Variable);
+        }
+        self.variables[index] = value;
+        self.writes.note(Property::Variable(index));
     }
 
     /// The value of a channel that both kinds have.
@@ -122,9 +134,10 @@ pub trait Animated: Deref<Target = Actor> + DerefMut {
     #[inline]
     fn tick(&mut self, templates: &Templates) {
         if self.animator.moving() != 0 {
-            let mut animator = std::mem::take(&mut self.animator);
-            animator.step(|step| self.apply(step, templates));
-            self.animator = animator;
+            let mut track = 0;
+            while let Some(step) = self.animator.step(&mut track) {
+                self.apply(step, templates);
+            }
         }
     }
 }

@@ -195,20 +195,16 @@ impl Animator {
         if self.paused { 0 } else { self.running }
     }
 
-    /// Steps every channel once.
-    #[inline]
-    pub fn step(&mut self, mut apply: impl FnMut(AnimationStep)) {
-        let before = self.running;
-        for track in &mut self.tracks {
-            let (step, more) = track.advance();
-            if !more {
-                self.running &= !step.channel.bit();
-            }
-            apply(step);
+    /// Steps the track at this place, if there is one, and moves the place on to the next.
+    #[inline(always)]
+    pub fn step(&mut self, place: &mut usize) -> Option<AnimationStep> {
+        let (step, more) = self.tracks.get_mut(*place)?.advance();
+        if more {
+            *place += 1;
+        } else {
+            self.cancel(step.channel);
         }
-        if self.running != before {
-            self.tracks.retain(|track| self.running & track.channel.bit() != 0);
-        }
+        Some(step)
     }
 
     /// Merges a change to set-up, channel by channel. An edited animation starts again.

@@ -3,10 +3,10 @@
 //! A live edit needs them where a game writes the very value that set-up had written, as a pool does
 //! when it hands a sprite out again.
 
+use super::actor::VARIABLES;
 use super::animation::Channel;
 
 const CHANNELS: usize = Channel::ALL.len();
-const VARIABLES: usize = 8;
 const OTHERS: usize = 4;
 
 #[derive(Clone, Copy)]

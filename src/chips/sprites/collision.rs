@@ -138,6 +138,7 @@ impl Index {
         self.entries[number].0
     }
 
+    #[inline(always)]
     fn update(&mut self, slots: &[Sprite], number: usize) {
         let place = ScreenPosition::of(slots, number, |parent| self.place(parent));
         let body = Body::of(&slots[number], place);
@@ -188,22 +189,31 @@ impl Index {
 pub type SearchResult = (Option<usize>, usize);
 
 impl Sprites {
+    #[inline]
     pub(super) fn refresh_index(&mut self) {
-        let Some(first) = self.stale.iter().next() else { return };
+        if !self.stale.is_empty() {
+            self.place_stale();
+        }
+    }
+
+    fn place_stale(&mut self) {
         let index = Rc::make_mut(&mut self.index);
         index.entries.resize(self.slots.len(), Default::default());
         index.groups.resize_with(self.slots.len().div_ceil(GROUP), Group::default);
-        for child in self.linked.starting_at(first) {
-            if self.slots[child].parent().is_some_and(|parent| self.stale.contains(parent)) {
-                self.stale.insert(child);
+        let slots = &self.slots[..];
+        let mut stale = std::mem::take(&mut self.stale);
+        for child in self.linked.iter() {
+            if slots[child].parent().is_some_and(|parent| stale.contains(parent)) {
+                stale.insert(child);
             }
         }
-        for number in std::mem::take(&mut self.stale).starting_at(first) {
-            index.update(&self.slots, number);
+        for number in stale.iter() {
+            index.update(slots, number);
             self.placed += 1;
         }
     }
 
+    #[inline]
     pub fn body(&mut self, number: usize) -> Body {
         self.refresh_index();
         self.index.entries.get(number).map_or_else(Body::default, |entry| entry.1)

@@ -127,7 +127,7 @@ impl Sprites {
         self.slots.get(number)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn slot_mut(&mut self, number: usize) -> &mut Sprite {
         self.stale.insert(number);
         self.awake.insert(number);

@@ -20,8 +20,14 @@ impl SlotSet {
         self.0[slot / 64] &= !(1 << (slot % 64));
     }
 
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.0.iter().fold(0, |any, word| any | word) == 0
+    }
+
+    #[inline]
     pub fn count(&self) -> usize {
-        self.0.iter().filter(|&&word| word != 0).map(|word| word.count_ones() as usize).sum()
+        if self.is_empty() { 0 } else { self.0.iter().map(|word| word.count_ones() as usize).sum() }
     }
 
     pub fn complement(self) -> Self {
@@ -30,7 +36,7 @@ impl SlotSet {
 
     /// The members from `first` on, in rising order.
     #[inline]
-    pub fn starting_at(self, first: usize) -> impl Iterator<Item = usize> {
+    pub fn starting_at(&self, first: usize) -> impl Iterator<Item = usize> {
         let mut index = first / 64;
         let mut word = self.0.get(index).map_or(0, |word| word & u64::MAX << (first % 64));
         std::iter::from_fn(move || {
@@ -45,7 +51,7 @@ impl SlotSet {
     }
 
     #[inline]
-    pub fn iter(self) -> impl Iterator<Item = usize> {
+    pub fn iter(&self) -> impl Iterator<Item = usize> {
         self.starting_at(0)
     }
 }
