@@ -45,15 +45,26 @@ pub(super) struct LocalStarts {
     values: Vec<Value>,
     /// The places of the strings among them.
     texts: Vec<usize>,
+    /// The register of the first.
+    pub first: usize,
+    /// The values again, if there are few and none is a string. They are padded, so that they are
+    /// copied without calling memcpy.
+    pub few: Option<[Value; FEW_ARGUMENTS]>,
     pub cost: usize,
 }
 
 impl LocalStarts {
     pub fn of(routine: &Routine) -> LocalStarts {
         let locals = &routine.locals.variables[routine.header.parameters..];
+        let values: Vec<_> = locals.iter().map(|local| blank(local.ty)).collect();
+        let texts: Vec<_> =
+            (0..locals.len()).filter(|&index| locals[index].ty == Type::Text).collect();
+        let padded = std::array::from_fn(|index| values.get(index).copied().unwrap_or_default());
         LocalStarts {
-            values: locals.iter().map(|local| blank(local.ty)).collect(),
-            texts: (0..locals.len()).filter(|&index| locals[index].ty == Type::Text).collect(),
+            first: routine.header.parameters,
+            few: (values.len() <= FEW_ARGUMENTS && texts.is_empty()).then_some(padded),
+            values,
+            texts,
             cost: locals.iter().map(|local| work::for_local(local.ty) as usize).sum(),
         }
     }

@@ -86,20 +86,22 @@ impl<'a, H: Host> Cpu<'a, H> {
             };
             self.function = function;
         }
-        if self.function.starts.count() > 0 {
-            self.start_locals(regs);
+        let starts = &self.function.starts;
+        if starts.count() > 0 {
+            match &starts.few {
+                Some(values) => regs.0[starts.first..][..values.len()].copy_from_slice(values),
+                None => self.start_many_locals(regs),
+            }
+            self.charge(starts.cost);
         }
         self.pc = 0;
         self.check_fuel()
     }
 
     #[inline(never)]
-    fn start_locals(&mut self, regs: &mut Registers) {
-        let function = self.function;
-        let end = function.locals.len();
-        let starts = &function.starts;
-        starts.write(&mut regs.0[end - starts.count()..end], &mut self.memory.heap);
-        self.charge(starts.cost);
+    fn start_many_locals(&mut self, regs: &mut Registers) {
+        let starts = &self.function.starts;
+        starts.write(&mut regs.0[starts.first..][..starts.count()], &mut self.memory.heap);
     }
 
     #[cold]
