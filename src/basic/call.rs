@@ -43,8 +43,10 @@ pub struct Call<'a> {
     pub(super) entry: &'a Entry,
     pub(super) caller: &'a dyn Caller,
     pub(super) arguments: &'a [Value],
+    /// The first result goes last, as in the VM's registers.
     pub(super) results: &'a mut [Value],
-    pub(super) given: usize,
+    /// How many of the results have not been given yet.
+    pub(super) owed: usize,
     pub(super) fuel: i64,
     pub(super) flow: AfterCall,
     pub(super) attempt: Attempt,
@@ -206,11 +208,13 @@ impl<'a> Call<'a> {
     /// Results beyond those asked for are dropped.
     #[inline]
     pub fn give(&mut self, value: impl Into<Value>) -> Outcome {
-        match self.results.get_mut(self.given) {
-            Some(result) => *result = value.into(),
+        match self.results.get_mut(self.owed.wrapping_sub(1)) {
+            Some(result) => {
+                *result = value.into();
+                self.owed -= 1;
+            }
             None => self.heap.release(value.into()),
         }
-        self.given += 1;
         Ok(())
     }
 

@@ -294,7 +294,11 @@ pub(super) enum Op {
         site: u32,
         builtin: u32,
     },
-    /// These two are a `CallBuiltin` with a shortcut.
+    /// These three are a `CallBuiltin` with a shortcut.
+    TryQuickBehaviour {
+        site: u32,
+        builtin: u32,
+    },
     Part {
         site: u32,
         builtin: u32,

@@ -6,7 +6,7 @@ use super::call::Call;
 use super::error::{ErrorKind, Fault, Outcome};
 use super::forms::{self, CallShape};
 use super::tree::Operator;
-use super::value::Type;
+use super::value::{Type, Value};
 
 /// One builtin: its forms and its behaviour. `H` is the hardware that it acts on.
 ///
@@ -23,9 +23,15 @@ use super::value::Type;
 pub struct Builtin<H> {
     pub(super) declaration: Declaration,
     pub(super) run: Behaviour<H>,
+    quick: QuickBehaviour<H>,
 }
 
 pub type Behaviour<H> = fn(&mut H, &mut Call) -> Outcome;
+
+/// A builtin's usual case, on its bare arguments and its results, the last one first. That saves making
+/// a [`Call`]. It takes only numbers, and charges nothing. For any other case it changes nothing and
+/// gives `None`, and the full behaviour runs.
+pub type QuickBehaviour<H> = fn(&mut H, &[Value], &mut [Value]) -> Option<()>;
 
 #[derive(Clone, Copy)]
 pub struct Declaration {
@@ -62,6 +68,8 @@ pub enum Instruction {
 /// A VM instruction that stands in for the usual case of a call, with its site and its cost.
 #[derive(Clone, Copy)]
 pub enum Shortcut {
+    /// The builtin's own [`QuickBehaviour`].
+    Quick,
     /// From a string, a start and a count, a short part of the string.
     Part,
     /// From a code, its character.
@@ -81,7 +89,7 @@ impl<H> Builtin<H> {
             changes_arguments: false,
             count_error: Some(ErrorKind::IllegalFunctionCall),
         };
-        Builtin { declaration, run }
+        Builtin { declaration, run, quick: |_, _, _| None }
     }
 
     /// A system variable: an Integer, or a string if its name ends in `$`.
@@ -128,6 +136,11 @@ impl<H> Builtin<H> {
     pub const fn shortcut(mut self, shortcut: Shortcut) -> Self {
         self.declaration.shortcut = Some(shortcut);
         self
+    }
+
+    pub const fn quickly(mut self, quick: QuickBehaviour<H>) -> Self {
+        self.quick = quick;
+        self.shortcut(Shortcut::Quick)
     }
 
     /// Marks a function that changes a string which it is given.
@@ -215,7 +228,7 @@ impl Catalog {
 
 pub struct Table<H> {
     pub catalog: Catalog,
-    pub(super) behaviours: Vec<Behaviour<H>>,
+    pub(super) behaviours: Vec<(Behaviour<H>, QuickBehaviour<H>)>,
 }
 
 impl<H> Table<H> {
@@ -223,13 +236,13 @@ impl<H> Table<H> {
         let mut table =
             Table { catalog: Catalog { constants, ..Catalog::default() }, behaviours: Vec::new() };
         table.catalog.constants.sort_unstable();
-        for builtin @ &Builtin { declaration, run } in groups.iter().copied().flatten() {
+        for builtin @ &Builtin { declaration, run, quick } in groups.iter().copied().flatten() {
             let name = builtin.name();
             let earlier = table.catalog.by_name.insert(name, table.behaviours.len());
             assert!(earlier.is_none(), "{name} is declared twice");
             let entry = Entry { name, declaration, shapes: Default::default() };
             table.catalog.entries.push(entry);
-            table.behaviours.push(run);
+            table.behaviours.push((run, quick));
         }
         table
     }

@@ -4,6 +4,9 @@ use egao::basic::Options;
 use egao::cart::{Cart, Speed};
 use egao::chips::input::Input;
 use egao::machine::{Machine, Setup, Status};
+use rand::rngs::Xoshiro256PlusPlus as Random;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
 
 use crate::generator;
 use crate::programs::console;
@@ -47,6 +50,45 @@ fn typed_and_fused_code_gives_the_same_results_and_work_as_plain_code() {
 #[test]
 fn runs_of_passes_and_joined_comparisons_give_the_same_results_and_work_as_plain_code() {
     check_optimising(generator::list_program, seeds(100));
+}
+
+#[test]
+fn quick_behaviours_give_the_same_results_and_work_as_full_ones() {
+    check_optimising(program_with_quick_call, seeds(400));
+}
+
+/// One call on an animated sprite or layer, now and then with an odd argument. What it did is then read back.
+fn program_with_quick_call(seed: u64) -> String {
+    const FORMS: [&str; 5] =
+        ["_OFS 1,3,4", "_OFS 1,3,4,5", "_OFS 1 OUT A,B", "_VAR 1,7,3", "A=_VAR(1,7)"];
+    const ODD: [&str; 12] = [
+        "0",
+        "1.7",
+        "-0.5",
+        "-1",
+        "8",
+        "512",
+        "-256.5",
+        "1025",
+        "1E99",
+        "EXP(999)*0",
+        "\"S\"",
+        "-257",
+    ];
+    let mut random = Random::seed_from_u64(seed);
+    let mut call = String::new();
+    for character in FORMS.choose(&mut random).unwrap().chars() {
+        if character.is_ascii_digit() && random.random_ratio(1, 4) {
+            call += ODD.choose(&mut random).unwrap();
+        } else {
+            call.push(character);
+        }
+    }
+    let program = format!(
+        "SPSET 1,0:_ANIM 1,\"XY\",-9,90,45:_ANIM 1,\"Z\",-9,9:_ANIM 1,\"V\",-9,9:VSYNC 2\n{call}\n\
+         VSYNC:_OFS 1 OUT X,Y,Z:RUNNING=_CHK(1):CALL \"_VAR\",1,7 OUT V"
+    );
+    program.replace('_', ["SP", "BG"].choose(&mut random).unwrap())
 }
 
 fn check_optimising(generate: fn(u64) -> String, seeds: std::ops::Range<u64>) {

@@ -143,6 +143,7 @@ impl Compiler<'_> {
         results: usize,
     ) -> Vec<Operand> {
         let Declaration { result, shortcut, .. } = self.code.catalog.entries()[id].declaration;
+        let shortcut = shortcut.filter(|_| self.optimises());
         if let (Some(Shortcut::Pick(comparison)), &[a, b], 1) = (shortcut, arguments, results)
             && let Some(ty) = common_type(a, b)
         {
@@ -151,6 +152,9 @@ impl Compiler<'_> {
         let ty = if results == 1 { result } else { Type::Unknown };
         let builtin = id as u32;
         self.emit_call(arguments, mark, &vec![ty; results], work::BUILTIN, |site| match shortcut {
+            Some(Shortcut::Quick) if arguments.len() <= FEW_ARGUMENTS => {
+                Op::TryQuickBehaviour { site, builtin }
+            }
             Some(Shortcut::Part) if arguments[0].ty == Type::Text => Op::Part { site, builtin },
             Some(Shortcut::Character) if arguments[0].ty.is_number() => Op::Character { site },
             _ => Op::CallBuiltin { site, builtin },

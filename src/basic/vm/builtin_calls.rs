@@ -48,15 +48,16 @@ impl Caller for Context<'_> {
     }
 }
 
-/// Puts a builtin's results in the order of their registers, last first. A single result is
-/// converted to its declared type, on which typed code relies.
+/// Empties the results that a builtin still owes. A single result is converted to its declared type,
+/// on which typed code relies.
 #[inline(never)]
-fn arrange(results: &mut [Value], given: usize, entry: &Entry) -> Outcome {
-    results.get_mut(given..).unwrap_or_default().fill(Value::EMPTY);
-    match (results, entry.declaration.result) {
-        ([_], Type::Unknown) => {}
-        ([result], ty) => *result = convert(*result, ty).map_err(|fault| fault.of(entry.name))?,
-        (results, _) => results.reverse(),
+fn complete(results: &mut [Value], owed: usize, entry: &Entry) -> Outcome {
+    results[..owed].fill(Value::EMPTY);
+    let ty = entry.declaration.result;
+    if let [result] = results
+        && ty != Type::Unknown
+    {
+        *result = convert(*result, ty).map_err(|fault| fault.of(entry.name))?;
     }
     Ok(())
 }
@@ -83,35 +84,37 @@ impl<H: Host> Cpu<'_, H> {
                 pc: self.pc as u32,
             },
             arguments,
+            owed: results.len(),
             results,
-            given: 0,
             fuel: memory.fuel,
             flow: AfterCall::Continue,
             attempt,
         };
-        self.table.behaviours[builtin](self.host, &mut call)
-            .map_err(|fault| fault.of(entry.name))?;
-        let Call { fuel, flow, given, .. } = call;
-        let charged = memory.fuel - fuel;
-        memory.fuel -= if charged <= work::BULK {
+        let (behaviour, _) = self.table.behaviours[builtin];
+        behaviour(self.host, &mut call).map_err(|fault| fault.of(entry.name))?;
+        let Call { fuel, flow, owed, .. } = call;
+        self.settle(self.memory.fuel - fuel, results.len());
+        let is_as_declared = match results {
+            [result] => [Type::Unknown, result.ty()].contains(&entry.declaration.result),
+            _ => true,
+        };
+        if (owed > 0 || !is_as_declared) && flow != AfterCall::Retry {
+            complete(results, owed, entry)?;
+        }
+        Ok(flow)
+    }
+
+    /// Pays for the work that a builtin has charged, and for its being a command, at this speed's rates.
+    #[inline(always)]
+    fn settle(&mut self, charged: i64, results: usize) {
+        self.memory.fuel -= if charged <= work::BULK {
             charged
         } else {
             work::BULK + (charged - work::BULK) / self.budget.bulk_divisor
         };
-        if results.is_empty() {
-            memory.fuel -= self.budget.command_cost;
+        if results == 0 {
+            self.memory.fuel -= self.budget.command_cost;
         }
-        let is_as_declared = match results {
-            [] => true,
-            [result] => {
-                given > 0 && [Type::Unknown, result.ty()].contains(&entry.declaration.result)
-            }
-            _ => false,
-        };
-        if !is_as_declared && flow != AfterCall::Retry {
-            arrange(results, given, entry)?;
-        }
-        Ok(flow)
     }
 
     #[inline(never)]
@@ -176,6 +179,24 @@ impl<H: Host> Cpu<'_, H> {
             AfterCall::Retry => {}
         }
         Err(Exit::Wait)
+    }
+
+    #[inline(never)]
+    pub(super) fn try_quick_behaviour(
+        &mut self,
+        index: u32,
+        builtin: u32,
+        regs: &mut Registers,
+    ) -> Flow {
+        let site = self.site(index);
+        let values = site.first_arguments.each_ref().map(|&reg| regs[reg]);
+        let results = &mut regs.0[site.live.into()..][..site.results.into()];
+        let (_, quick) = self.table.behaviours[builtin as usize];
+        if quick(self.host, &values[..site.arguments.len()], results).is_none() {
+            return self.call_builtin(index, builtin, regs);
+        }
+        self.settle(0, site.results.into());
+        self.pay_for_shortcut(site.cost)
     }
 
     #[inline(never)]

@@ -87,29 +87,49 @@ impl<H: Host> Cpu<'_, H> {
     fn run_function(&mut self, regs: &mut Registers) -> Flow {
         let function = self.function;
         let ops = &function.ops[..];
-        // An iterator takes fewer instructions to advance than an index.
-        let mut rest = ops.iter();
-        let mut op = fetch(&mut rest, self.pc);
+        let mut op = &ops[self.pc];
+        // These are the instructions from `op` on. A slice is quicker to advance than an index.
+        let mut rest = &ops[self.pc..];
 
+        /// The place of the instruction after the running one.
+        macro_rules! pc {
+            () => {
+                ops.len() - rest.len() + 1
+            };
+        }
         /// Gives the value of a result, or leaves with its error.
         macro_rules! check {
             ($result:expr) => {
                 match $result {
                     Ok(value) => value,
                     Err(exit) => {
-                        self.pc = ops.len() - rest.len();
+                        self.pc = pc!();
                         return Err(exit.into());
                     }
                 }
             };
         }
-        macro_rules! go_to {
-            ($pc:expr) => {{
-                rest = ops.iter();
-                op = fetch(&mut rest, $pc);
-                // This keeps LLVM from merging the ends of all jumps, so each has a dispatch of its own.
+        /// Goes on to a later instruction. `black_box` keeps LLVM from merging these, so each has a
+        /// dispatch of its own. A shared one is slow in any build where it straddles a cache line.
+        macro_rules! next {
+            ($distance:expr) => {{
+                op = &rest[$distance];
+                rest = &rest[$distance..];
                 std::hint::black_box(());
                 continue;
+            }};
+        }
+        macro_rules! go_to {
+            ($pc:expr) => {{
+                rest = ops;
+                next!($pc)
+            }};
+        }
+        /// Ends an instruction with an assignment.
+        macro_rules! set {
+            ($place:expr, $value:expr) => {{
+                $place = $value;
+                next!(1)
             }};
         }
         /// Runs an instruction that may go on in other code. `for good` is for one that never comes
@@ -123,7 +143,7 @@ impl<H: Host> Cpu<'_, H> {
                 go_to!(self.pc)
             }};
             ($flow:expr) => {{
-                self.pc = ops.len() - rest.len();
+                self.pc = pc!();
                 transfer!(for good: $flow)
             }};
         }
@@ -134,12 +154,14 @@ impl<H: Host> Cpu<'_, H> {
                     self.memory.fuel -= i64::from($jump.cost);
                     if self.memory.fuel < 0 {
                         std::hint::cold_path();
-                        if ($jump.to as usize) < ops.len() - rest.len() {
+                        if ($jump.to as usize) < pc!() {
                             self.pc = $jump.to as usize;
                             return Err(Exit::OutOfWork);
                         }
                     }
                     go_to!($jump.to as usize);
+                } else {
+                    next!(1)
                 }
             };
         }
@@ -164,7 +186,7 @@ impl<H: Host> Cpu<'_, H> {
         macro_rules! swap {
             ($array:expr, $at:expr, $other:expr) => {
                 if swap(&mut self.memory.heap, regs[$array], $at, $other).is_some() {
-                    fetch(&mut rest, 3);
+                    next!(5);
                 }
             };
         }
@@ -172,15 +194,15 @@ impl<H: Host> Cpu<'_, H> {
         loop {
             let real = Value::computed;
             match *op {
-                Op::Move(to, from) => regs[to] = regs[from],
-                Op::Copy(to, from) => regs[to] = self.memory.heap.retain(regs[from]),
-                Op::Load(to, value) => regs[to] = value,
-                Op::Text(to, literal) => regs[to] = check!(self.literal(literal)),
+                Op::Move(to, from) => set!(regs[to], regs[from]),
+                Op::Copy(to, from) => set!(regs[to], self.memory.heap.retain(regs[from])),
+                Op::Load(to, value) => set!(regs[to], value),
+                Op::Text(to, literal) => set!(regs[to], check!(self.literal(literal))),
                 Op::Drop(from) => self.consume(from, regs),
                 Op::Assign(to, from, Type::Unknown)
                     if regs[from].is_number() && regs[to].is_empty() =>
                 {
-                    regs[to] = regs[from]
+                    set!(regs[to], regs[from])
                 }
                 Op::Assign(to, from, assumed) => check!(self.assign(to, from, assumed, regs)),
                 Op::AssignText(to, from) => {
@@ -188,139 +210,176 @@ impl<H: Host> Cpu<'_, H> {
                     self.memory.heap.release(std::mem::replace(&mut regs[to], text));
                 }
                 Op::Append(to, from) => check!(self.append(to, from, regs)),
-                Op::ToInt(to, from) => regs[to] = check!(convert(regs[from], Type::Int)),
-                Op::ToReal(to, from) => regs[to] = check!(convert(regs[from], Type::Real)),
-                Op::Widen(to, from) => regs[to] = real(widened(from, regs)),
-                Op::Truncate(to, from) => regs[to] = (truncate(from.real(regs))).into(),
+                Op::ToInt(to, from) => set!(regs[to], check!(convert(regs[from], Type::Int))),
+                Op::ToReal(to, from) => set!(regs[to], check!(convert(regs[from], Type::Real))),
+                Op::Widen(to, from) => set!(regs[to], real(widened(from, regs))),
+                Op::Truncate(to, from) => set!(regs[to], (truncate(from.real(regs))).into()),
 
-                Op::AddInt(to, a, b) => regs[to] = a.int(regs).wrapping_add(b.int(regs)).into(),
+                Op::AddInt(to, a, b) => {
+                    set!(regs[to], a.int(regs).wrapping_add(b.int(regs)).into())
+                }
                 Op::SubtractInt(to, a, b) => {
-                    regs[to] = a.int(regs).wrapping_sub(b.int(regs)).into()
+                    set!(regs[to], a.int(regs).wrapping_sub(b.int(regs)).into())
                 }
                 Op::MultiplyInt(to, a, b) => {
-                    regs[to] = a.int(regs).wrapping_mul(b.int(regs)).into()
+                    set!(regs[to], a.int(regs).wrapping_mul(b.int(regs)).into())
                 }
-                Op::Div(to, a, b) => regs[to] = check!(quotient(a.int(regs), b.int(regs))).into(),
-                Op::Mod(to, a, b) => regs[to] = check!(remainder(a.int(regs), b.int(regs))).into(),
+                Op::Div(to, a, b) => {
+                    set!(regs[to], check!(quotient(a.int(regs), b.int(regs))).into())
+                }
+                Op::Mod(to, a, b) => {
+                    set!(regs[to], check!(remainder(a.int(regs), b.int(regs))).into())
+                }
                 Op::ModOfReal(to, a, b, widens) => {
                     let result = check!(remainder(truncate(a.real(regs)), b.int(regs)));
-                    regs[to] = if widens { real(result.into()) } else { result.into() };
+                    set!(regs[to], if widens { real(result.into()) } else { result.into() })
                 }
-                Op::And(to, a, b) => regs[to] = (a.int(regs) & b.int(regs)).into(),
-                Op::Or(to, a, b) => regs[to] = (a.int(regs) | b.int(regs)).into(),
-                Op::Xor(to, a, b) => regs[to] = (a.int(regs) ^ b.int(regs)).into(),
-                Op::ShiftLeft(to, a, b) => regs[to] = shift_left(a.int(regs), b.int(regs)).into(),
-                Op::ShiftRight(to, a, b) => regs[to] = shift_right(a.int(regs), b.int(regs)).into(),
-                Op::AddReal(to, a, b) => regs[to] = real(a.real(regs) + b.real(regs)),
-                Op::SubtractReal(to, a, b) => regs[to] = real(a.real(regs) - b.real(regs)),
-                Op::MultiplyReal(to, a, b) => regs[to] = real(a.real(regs) * b.real(regs)),
-                Op::Divide(to, a, b) => regs[to] = real(check!(ratio(a.real(regs), b.real(regs)))),
-                Op::AddMixed(to, a, b) => regs[to] = real(a.real(regs) + widened(b, regs)),
-                Op::MultiplyMixed(to, a, b) => regs[to] = real(a.real(regs) * widened(b, regs)),
-                Op::RealMinusInt(to, a, b) => regs[to] = real(a.real(regs) - widened(b, regs)),
-                Op::IntMinusReal(to, a, b) => regs[to] = real(widened(b, regs) - a.real(regs)),
+                Op::And(to, a, b) => set!(regs[to], (a.int(regs) & b.int(regs)).into()),
+                Op::Or(to, a, b) => set!(regs[to], (a.int(regs) | b.int(regs)).into()),
+                Op::Xor(to, a, b) => set!(regs[to], (a.int(regs) ^ b.int(regs)).into()),
+                Op::ShiftLeft(to, a, b) => {
+                    set!(regs[to], shift_left(a.int(regs), b.int(regs)).into())
+                }
+                Op::ShiftRight(to, a, b) => {
+                    set!(regs[to], shift_right(a.int(regs), b.int(regs)).into())
+                }
+                Op::AddReal(to, a, b) => set!(regs[to], real(a.real(regs) + b.real(regs))),
+                Op::SubtractReal(to, a, b) => set!(regs[to], real(a.real(regs) - b.real(regs))),
+                Op::MultiplyReal(to, a, b) => set!(regs[to], real(a.real(regs) * b.real(regs))),
+                Op::Divide(to, a, b) => {
+                    set!(regs[to], real(check!(ratio(a.real(regs), b.real(regs)))))
+                }
+                Op::AddMixed(to, a, b) => set!(regs[to], real(a.real(regs) + widened(b, regs))),
+                Op::MultiplyMixed(to, a, b) => {
+                    set!(regs[to], real(a.real(regs) * widened(b, regs)))
+                }
+                Op::RealMinusInt(to, a, b) => set!(regs[to], real(a.real(regs) - widened(b, regs))),
+                Op::IntMinusReal(to, a, b) => set!(regs[to], real(widened(b, regs) - a.real(regs))),
                 Op::AddProduct(to, a, b, c) => {
-                    regs[to] = real(a.real(regs) + b.real(regs) * c.real(regs))
+                    set!(regs[to], real(a.real(regs) + b.real(regs) * c.real(regs)))
                 }
                 Op::SubtractProduct(to, a, b, c) => {
-                    regs[to] = real(a.real(regs) - b.real(regs) * c.real(regs))
+                    set!(regs[to], real(a.real(regs) - b.real(regs) * c.real(regs)))
                 }
                 Op::AddSum(to, a, b, c) => {
-                    regs[to] = real(a.real(regs) + (b.real(regs) + c.real(regs)))
+                    set!(regs[to], real(a.real(regs) + (b.real(regs) + c.real(regs))))
                 }
                 Op::AddDifference(to, a, b, c) => {
-                    regs[to] = real(a.real(regs) + (b.real(regs) - c.real(regs)))
+                    set!(regs[to], real(a.real(regs) + (b.real(regs) - c.real(regs))))
                 }
                 Op::CompareInt(to, a, b, orders) => {
-                    regs[to] = orders.include(a.int(regs), b.int(regs)).into()
+                    set!(regs[to], orders.include(a.int(regs), b.int(regs)).into())
                 }
                 Op::CompareReal(to, a, b, orders) => {
-                    regs[to] = orders.include(a.real(regs), b.real(regs)).into()
+                    set!(regs[to], orders.include(a.real(regs), b.real(regs)).into())
                 }
                 Op::Binary(to, a, b, operator) => {
-                    regs[to] = check!(self.binary(operator, a, b, regs))
+                    set!(regs[to], check!(self.binary(operator, a, b, regs)))
                 }
                 Op::Unary(to, from, operator) => {
-                    regs[to] = check!(self.unary(operator, from, regs))
+                    set!(regs[to], check!(self.unary(operator, from, regs)))
                 }
-                Op::Increase(to, a, b) => regs[to] = check!(self.increase(a, b, regs)),
+                Op::Increase(to, a, b) => set!(regs[to], check!(self.increase(a, b, regs))),
 
-                Op::AbsReal(to, from) => regs[to] = real(from.real(regs).abs()),
-                Op::FloorReal(to, from) => regs[to] = real(from.real(regs).floor()),
+                Op::AbsReal(to, from) => set!(regs[to], real(from.real(regs).abs())),
+                Op::FloorReal(to, from) => set!(regs[to], real(from.real(regs).floor())),
                 Op::RealFunction(to, from, _, function)
                     if from.real(regs).abs() < LARGEST_QUICK_ANGLE =>
                 {
-                    regs[to] = function(from.real(regs)).into()
+                    set!(regs[to], function(from.real(regs)).into())
                 }
                 Op::SquareRoot(to, from, _) if from.real(regs) >= 0.0 => {
-                    regs[to] = real(from.real(regs).sqrt())
+                    set!(regs[to], real(from.real(regs).sqrt()))
                 }
                 Op::Length(to, from, _) if regs[from].is_handle() => {
-                    regs[to] = self.length(from, regs)
+                    set!(regs[to], self.length(from, regs))
                 }
                 Op::FirstCode(to, from, _) if let Some(code) = self.first_code(from, regs) => {
-                    regs[to] = code
+                    set!(regs[to], code)
                 }
                 Op::RealFunction(to, from, builtin, _)
                 | Op::SquareRoot(to, from, builtin)
                 | Op::Length(to, from, builtin)
                 | Op::FirstCode(to, from, builtin)
                 | Op::InstantBuiltin(to, from, builtin) => {
-                    regs[to] = check!(self.call_instantly(builtin, from, regs))
+                    set!(regs[to], check!(self.call_instantly(builtin, from, regs)))
                 }
 
-                Op::GetAtInt(to, array, at) => regs[to] = get!(array, at.int(regs)),
-                Op::GetAtReal(to, array, at) => regs[to] = get!(array, truncate(at.real(regs))),
-                Op::GetAtIntSum(to, array, at) => regs[to] = get!(array, at.int(regs)),
-                Op::GetAtRealSum(to, array, at) => regs[to] = get!(array, truncate(at.real(regs))),
+                Op::GetAtInt(to, array, at) => set!(regs[to], get!(array, at.int(regs))),
+                Op::GetAtReal(to, array, at) => {
+                    set!(regs[to], get!(array, truncate(at.real(regs))))
+                }
+                Op::GetAtIntSum(to, array, at) => set!(regs[to], get!(array, at.int(regs))),
+                Op::GetAtRealSum(to, array, at) => {
+                    set!(regs[to], get!(array, truncate(at.real(regs))))
+                }
                 Op::GetAtInts(to, array, row, column) => {
-                    regs[to] = get!(array, row.int(regs), column.int(regs))
+                    set!(regs[to], get!(array, row.int(regs), column.int(regs)))
                 }
                 Op::GetAtReals(to, array, row, column) => {
-                    regs[to] = get!(array, truncate(row.real(regs)), truncate(column.real(regs)))
+                    set!(
+                        regs[to],
+                        get!(array, truncate(row.real(regs)), truncate(column.real(regs)))
+                    )
                 }
                 Op::GetTextAtInt(to, array, at) => {
                     let text = get!(array, at.int(regs));
-                    regs[to] = self.memory.heap.retain_text(text)
+                    set!(regs[to], self.memory.heap.retain_text(text))
                 }
                 Op::GetTextAtReal(to, array, at) => {
                     let text = get!(array, truncate(at.real(regs)));
-                    regs[to] = self.memory.heap.retain_text(text)
+                    set!(regs[to], self.memory.heap.retain_text(text))
                 }
-                Op::SetAtInt(from, array, at) => *element!(array, at.int(regs)) = regs[from],
+                Op::SetAtInt(from, array, at) => set!(*element!(array, at.int(regs)), regs[from]),
                 Op::SetAtReal(from, array, at) => {
-                    *element!(array, truncate(at.real(regs))) = regs[from]
+                    set!(*element!(array, truncate(at.real(regs))), regs[from])
                 }
-                Op::SetAtIntSum(from, array, at) => *element!(array, at.int(regs)) = regs[from],
+                Op::SetAtIntSum(from, array, at) => {
+                    set!(*element!(array, at.int(regs)), regs[from])
+                }
                 Op::SetAtRealSum(from, array, at) => {
-                    *element!(array, truncate(at.real(regs))) = regs[from]
+                    set!(*element!(array, truncate(at.real(regs))), regs[from])
                 }
                 Op::SetAtInts(from, array, row, column) => {
-                    *element!(array, row.int(regs), column.int(regs)) = regs[from]
+                    set!(*element!(array, row.int(regs), column.int(regs)), regs[from])
                 }
                 Op::SetAtReals(from, array, row, column) => {
-                    *element!(array, truncate(row.real(regs)), truncate(column.real(regs))) =
+                    set!(
+                        *element!(array, truncate(row.real(regs)), truncate(column.real(regs))),
                         regs[from]
+                    )
                 }
                 Op::AddAtInt(to, a, Item(array, at)) => {
-                    regs[to] = get!(array, at.int(regs)).raw_int().wrapping_add(a.int(regs)).into()
+                    set!(
+                        regs[to],
+                        get!(array, at.int(regs)).raw_int().wrapping_add(a.int(regs)).into()
+                    )
                 }
                 Op::AddAtInts(to, a, array, row, column) => {
                     let item = get!(array, row.int(regs), column.int(regs));
-                    regs[to] = item.raw_int().wrapping_add(a.int(regs)).into()
+                    set!(regs[to], item.raw_int().wrapping_add(a.int(regs)).into())
                 }
                 Op::AddAtReal(to, a, Item(array, at)) => {
-                    regs[to] = real(a.real(regs) + get!(array, truncate(at.real(regs))).raw_real())
+                    set!(
+                        regs[to],
+                        real(a.real(regs) + get!(array, truncate(at.real(regs))).raw_real())
+                    )
                 }
                 Op::AddAtReals(to, a, array, row, column) => {
                     let item = get!(array, truncate(row.real(regs)), truncate(column.real(regs)));
-                    regs[to] = real(a.real(regs) + item.raw_real())
+                    set!(regs[to], real(a.real(regs) + item.raw_real()))
                 }
                 Op::SubtractAtReal(to, a, Item(array, at)) => {
-                    regs[to] = real(a.real(regs) - get!(array, truncate(at.real(regs))).raw_real())
+                    set!(
+                        regs[to],
+                        real(a.real(regs) - get!(array, truncate(at.real(regs))).raw_real())
+                    )
                 }
                 Op::MultiplyAtReal(to, a, Item(array, at)) => {
-                    regs[to] = real(a.real(regs) * get!(array, truncate(at.real(regs))).raw_real())
+                    set!(
+                        regs[to],
+                        real(a.real(regs) * get!(array, truncate(at.real(regs))).raw_real())
+                    )
                 }
                 Op::StepByProductAtReal(Item(array, at), x, y, sign) => {
                     let by = x.real(regs) * y.real(regs);
@@ -339,7 +398,7 @@ impl<H: Host> Cpu<'_, H> {
                     } else {
                         by.int(regs)
                     };
-                    *item = item.raw_int().wrapping_add(by).into();
+                    set!(*item, item.raw_int().wrapping_add(by).into())
                 }
                 Op::SwapAtInt(Item(array, at), other) => {
                     swap!(array, at.int(regs), other.int(regs))
@@ -348,17 +407,17 @@ impl<H: Host> Cpu<'_, H> {
                     swap!(array, truncate(at.real(regs)), truncate(other.real(regs)))
                 }
                 Op::Get { to, ref element, rank, after } => {
-                    regs[to] = check!(self.get(element, rank, after, regs))
+                    set!(regs[to], check!(self.get(element, rank, after, regs)))
                 }
                 Op::Set { from, ref element, rank } => check!(self.set(element, rank, from, regs)),
                 Op::NewArray { to, ref sizes, rank, ty } => {
-                    regs[to] = check!(self.new_array(ty, sizes, rank, regs))
+                    set!(regs[to], check!(self.new_array(ty, sizes, rank, regs)))
                 }
                 Op::GetNamed { to, name, after } => {
-                    regs[to] = check!(self.get_named(name, after, regs))
+                    set!(regs[to], check!(self.get_named(name, after, regs)))
                 }
                 Op::SetNamed { from, name } => check!(self.set_named(name, from, regs)),
-                Op::Read(to) => regs[to] = check!(self.read()),
+                Op::Read(to) => set!(regs[to], check!(self.read())),
                 Op::Restore(label) => check!(self.restore_data(label, regs)),
 
                 Op::Pay(cost) => self.charge(cost as usize),
@@ -437,7 +496,7 @@ impl<H: Host> Cpu<'_, H> {
                 }
                 Op::StoreInPasses(from, Item(array, at)) => {
                     *element!(array, subscript(regs[at])) = regs[from];
-                    self.store_in_passes(&rest.as_slice()[0], regs[array], regs[from], regs)
+                    self.store_in_passes(&rest[1], regs[array], regs[from], regs)
                 }
                 Op::SkipPasses(orders, Item(array, at), b, ref jump) => {
                     let other = number(regs[b]);
@@ -454,8 +513,8 @@ impl<H: Host> Cpu<'_, H> {
                     } else {
                         check!(operators::int(regs[selector]))
                     };
-                    let skipped = (choice as u32).min(count);
-                    if let Op::Jump(jump) = fetch(&mut rest, skipped as usize) {
+                    rest = &rest[(choice as u32).min(count) as usize + 1..];
+                    if let Op::Jump(jump) = &rest[0] {
                         jump_if!(true, jump);
                     }
                 }
@@ -465,11 +524,15 @@ impl<H: Host> Cpu<'_, H> {
                     transfer!(self.go_to_named(site, kind, regs))
                 }
                 Op::CallBuiltin { site, builtin } => {
-                    self.pc = ops.len() - rest.len();
+                    self.pc = pc!();
                     self.call_builtin(site, builtin, regs)?;
                 }
+                Op::TryQuickBehaviour { site, builtin } => {
+                    self.pc = pc!();
+                    self.try_quick_behaviour(site, builtin, regs)?;
+                }
                 Op::Part { site, builtin } => {
-                    self.pc = ops.len() - rest.len();
+                    self.pc = pc!();
                     self.part(site, builtin, regs)?;
                 }
                 Op::Character { site } => check!(self.character(site, regs)),
@@ -506,7 +569,7 @@ impl<H: Host> Cpu<'_, H> {
                 }
                 Op::Trace(statement) => self.trace(statement),
             }
-            op = fetch(&mut rest, 0);
+            next!(1);
         }
     }
 }
@@ -535,9 +598,4 @@ fn is_within(counter: Value, limit: Value, step: Value) -> crate::basic::Outcome
 fn step_real(item: &mut Value, by: f64, sign: Sign) {
     // Flipping the sign bit subtracts without a branch.
     *item = Value::computed(item.raw_real() + f64::from_bits(by.to_bits() ^ (sign as u64) << 63));
-}
-
-#[inline(always)]
-fn fetch<'a>(ops: &mut std::slice::Iter<'a, Op>, skipped: usize) -> &'a Op {
-    ops.nth(skipped).expect("every routine ends by leaving")
 }

@@ -4,7 +4,7 @@ use crate::basic::{Call, ErrorKind, Fault, Outcome, Type, Value};
 use crate::builtins::Hardware;
 use crate::builtins::graphics::{color, corners};
 use crate::builtins::illegal;
-use crate::chips::actor::{ANIMATED_VARIABLE, Animated, DEPTHS};
+use crate::chips::actor::{Animated, DEPTHS, VARIABLES};
 use crate::chips::animation::{Channel, Pair};
 use crate::chips::bg::Layer;
 use crate::chips::rect::Rect;
@@ -55,7 +55,7 @@ impl ActorKind for Sprite {
         screen.sprites.slot(number)
     }
 
-    #[inline]
+    #[inline(always)]
     fn slot_mut(screen: &mut Screen, number: usize) -> &mut Self {
         screen.sprites.slot_mut(number)
     }
@@ -101,6 +101,13 @@ pub fn number<K: ActorKind>(screen: &Screen, call: &Call, index: usize) -> Outco
     let number = call.int(index)? as usize;
     let count = K::count(screen);
     if number < count { Ok(number) } else { Err(no_such_number(call, index, count, K::PLURAL)) }
+}
+
+/// The same for the first of a quick behaviour's arguments.
+#[inline]
+fn quick_number<K: ActorKind>(screen: &Screen, arguments: &[Value]) -> Option<usize> {
+    let number = arguments.first()?.to_int()? as usize;
+    (number < K::count(screen)).then_some(number)
 }
 
 #[cold]
@@ -165,6 +172,35 @@ pub fn offset<K: ActorKind>(hw: &mut Hardware, call: &mut Call) -> Outcome {
     Ok(())
 }
 
+pub fn quick_offset<K: ActorKind>(
+    hw: &mut Hardware,
+    arguments: &[Value],
+    results: &mut [Value],
+) -> Option<()> {
+    let screen = hw.video.screen_mut();
+    let number =
+        quick_number::<K>(screen, arguments).filter(|&number| K::is_used(screen, number))?;
+    match (arguments, results) {
+        ([_], [y, x]) => {
+            let position = K::slot(screen, number)?.position;
+            [*x, *y] = position.map(|at| Value::number_as(K::COORDINATE, at));
+        }
+        ([_, x, y], []) => {
+            let position = [x.to_real()?, y.to_real()?];
+            K::slot_mut(screen, number).assign(Channel::Position, position);
+        }
+        ([_, x, y, z], []) => {
+            let position = [x.to_real()?, y.to_real()?];
+            let z = z.to_real().filter(|&z| !z.is_nan() && DEPTHS.contains(&(z as i32)))?;
+            let actor = K::slot_mut(screen, number);
+            actor.assign(Channel::Depth, [z, 0.0]);
+            actor.assign(Channel::Position, position);
+        }
+        _ => return None,
+    }
+    Some(())
+}
+
 pub fn home<K: ActorKind>(hw: &mut Hardware, call: &mut Call) -> Outcome {
     if call.results() > 0 {
         return give_coordinates::<K, 2>(call, chosen::<K>(hw, call)?.home);
@@ -211,18 +247,32 @@ pub fn scale<K: ActorKind>(hw: &mut Hardware, call: &mut Call) -> Outcome {
 
 pub fn variable<K: ActorKind>(hw: &mut Hardware, call: &mut Call) -> Outcome {
     let screen = hw.video.screen_mut();
-    let (number, index) = (number::<K>(screen, call, 0)?, call.index_below(1, 8)?);
+    let (number, index) = (number::<K>(screen, call, 0)?, call.index_below(1, VARIABLES)?);
     if call.results() > 0 {
         return call.give(K::slot(screen, number).map_or(0.0, |actor| actor.variables[index]));
     }
     let value = call.real(2)?;
-    let actor = K::slot_mut(screen, number);
-    if index == ANIMATED_VARIABLE {
-        actor.animator.cancel(Channel::Variable);
-    }
-    actor.variables[index] = value;
-    actor.writes.note(Property::Variable(index));
+    K::slot_mut(screen, number).set_variable(index, value);
     Ok(())
+}
+
+pub fn quick_variable<K: ActorKind>(
+    hw: &mut Hardware,
+    arguments: &[Value],
+    results: &mut [Value],
+) -> Option<()> {
+    let screen = hw.video.screen_mut();
+    let number = quick_number::<K>(screen, arguments)?;
+    let index = Some(arguments.get(1)?.to_int()? as usize).filter(|&index| index < VARIABLES)?;
+    match (arguments, results) {
+        ([_, _], [result]) => *result = K::slot(screen, number)?.variables[index].into(),
+        ([_, _, value], []) => {
+            let value = value.to_real()?;
+            K::slot_mut(screen, number).set_variable(index, value);
+        }
+        _ => return None,
+    }
+    Some(())
 }
 
 pub fn show<K: ActorKind>(hw: &mut Hardware, call: &mut Call) -> Outcome {

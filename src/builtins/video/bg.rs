@@ -49,7 +49,8 @@ pub const BUILTINS: &[Builtin] = &[
     }),
     Builtin::new("BGSAVE layer,[x,y,w,h,]array", save),
     Builtin::new("BGLOAD layer,[x,y,w,h,]array[,add]", load),
-    Builtin::new("BGOFS layer,x?,y?[,z?] | BGOFS layer OUT x,y[,z]", actors::offset::<Layer>),
+    Builtin::new("BGOFS layer,x?,y?[,z?] | BGOFS layer OUT x,y[,z]", actors::offset::<Layer>)
+        .quickly(actors::quick_offset::<Layer>),
     Builtin::new("BGHOME layer,x,y | BGHOME layer OUT x,y", actors::home::<Layer>),
     Builtin::new("BGROT layer,degrees | BGROT(layer)", actors::angle::<Layer>).returns(Type::Int),
     Builtin::new("BGSCALE layer,x,y | BGSCALE layer OUT x,y", actors::scale::<Layer>),
@@ -63,6 +64,7 @@ pub const BUILTINS: &[Builtin] = &[
     }),
     Builtin::new("BGPAGE page | BGPAGE()", actors::page::<Layer>).returns(Type::Int),
     Builtin::new("BGVAR layer,index,value | BGVAR(layer,index)", actors::variable::<Layer>)
+        .quickly(actors::quick_variable::<Layer>)
         .returns(Type::Real),
     Builtin::new("BGCOORD layer,x,y[,mode] OUT x,y", |hw, call| {
         let layer = chosen::<Layer>(hw, call)?;

@@ -52,12 +52,14 @@ pub const BUILTINS: &[Builtin] = &[
         hw.video.screen_mut().sprites.clip = actors::clip(call, 0)?;
         Ok(())
     }),
-    Builtin::new("SPOFS n,x?,y?[,z?] | SPOFS n OUT x,y[,z]", actors::offset::<Sprite>),
+    Builtin::new("SPOFS n,x?,y?[,z?] | SPOFS n OUT x,y[,z]", actors::offset::<Sprite>)
+        .quickly(actors::quick_offset::<Sprite>),
     Builtin::new("SPHOME n,x,y | SPHOME n OUT x,y", actors::home::<Sprite>),
     Builtin::new("SPROT n,degrees | SPROT(n)", actors::angle::<Sprite>).returns(Type::Int),
     Builtin::new("SPSCALE n,x,y | SPSCALE n OUT x,y", actors::scale::<Sprite>),
     Builtin::new("SPCOLOR n,color | SPCOLOR(n)", actors::tint::<Sprite>).returns(Type::Int),
     Builtin::new("SPVAR n,index,value | SPVAR(n,index)", actors::variable::<Sprite>)
+        .quickly(actors::quick_variable::<Sprite>)
         .returns(Type::Real),
     Builtin::new(
         "SPANIM n,target,time,value,... | SPANIM n,target,array[,loops] \
