@@ -11,9 +11,6 @@ use std::ops::Range;
 use self::line::Line;
 use super::error::{Error, ErrorKind};
 
-/// How a cause goes on to suggest a similar name.
-const SUGGESTION: &str = "; did you mean";
-
 pub const ARRAY_ADVICE: &str = "an array takes square brackets, as in `A[1]`";
 
 pub struct Habit {
@@ -34,7 +31,7 @@ impl Habit {
 pub fn explain(error: &mut Error) {
     if let Some(habit) = behind(error) {
         // The habit is the real cause, so a suggestion of a similar name would mislead.
-        if let Some(suggestion) = error.cause.find(SUGGESTION) {
+        if let Some(suggestion) = error.cause.find("; did you mean") {
             error.cause.truncate(suggestion);
         }
         error.cause += &format!("; {}", habit.advice);

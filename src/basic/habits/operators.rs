@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::line::Line;
-use super::{ARRAY_ADVICE, Habit, SUGGESTION};
+use super::{ARRAY_ADVICE, Habit};
 use crate::basic::lexer::TokenKind;
+use crate::spelling;
 
 const COMMENT_ADVICE: &str = "a comment starts with `'`";
 const QUOTIENT_ADVICE: &str = "for a whole quotient, write `A DIV B`";
@@ -16,7 +17,7 @@ impl Line<'_> {
         nearby.filter(|&first| self.touches_next(first)).find_map(|first| {
             let replace = |text, advice| Some(self.replace(first, first + 1, text, advice));
             match (self.word(first) + &self.word(first + 1)).as_str() {
-                "//" if self.is_between_values(first) => replace(" DIV ", QUOTIENT_ADVICE),
+                "//" if self.is_surely_division(first) => replace(" DIV ", QUOTIENT_ADVICE),
                 // The wrong fix would compile, so none is offered.
                 "//" if self.may_have_operands(first) => {
                     Some(Habit::without_edits(&format!("{QUOTIENT_ADVICE}; {COMMENT_ADVICE}")))
@@ -34,23 +35,27 @@ impl Line<'_> {
         })
     }
 
-    /// Whether an operator of two characters has no space on either side, as in `7//2`.
-    fn is_between_values(&self, first: usize) -> bool {
-        first > self.statement.start && self.touches_next(first - 1) && self.touches_next(first + 1)
+    /// Whether two slashes have no space on either side, and no word after them, as in `7//2`.
+    fn is_surely_division(&self, first: usize) -> bool {
+        self.may_have_operands(first)
+            && self.touches_next(first - 1)
+            && self.touches_next(first + 1)
+            && self.kind(first + 2) != TokenKind::Name
     }
 
-    /// Whether an operator of two characters follows a value, and what follows it is no prose.
+    /// Whether two slashes follow a value, and what follows them is no prose.
     fn may_have_operands(&self, first: usize) -> bool {
-        let mut rest = first + 2..self.statement.end;
+        let mut rest = first + 2..self.end_of_code(first + 2);
         let is_between_words = |index| self.ends_value(index) && self.is_name_or_number(index + 1);
-        let follows_value = first > self.statement.start && self.ends_value(first - 1);
+        // A statement's first word is no value.
+        let follows_value = first > self.statement.start + 1 && self.ends_value(first - 1);
         follows_value && !rest.is_empty() && !rest.any(is_between_words)
     }
 
-    /// Where the statement ends, leaving out a comment that starts with `//`.
-    fn end_of_code(&self) -> usize {
+    /// Where the statement ends, leaving out a comment that starts with `//` at `from` or later.
+    fn end_of_code(&self, from: usize) -> usize {
         let starts_comment = |&index: &usize| self.word(index) + &self.word(index + 1) == "//";
-        self.statement.clone().find(starts_comment).unwrap_or(self.statement.end)
+        (from..self.statement.end).find(starts_comment).unwrap_or(self.statement.end)
     }
 
     /// The text of the variable or element that stands before an operator and starts its statement.
@@ -64,14 +69,19 @@ impl Line<'_> {
 
     /// The text of the statement after an operator of two characters.
     fn operand_after(&self, operator: usize) -> Option<String> {
-        let operand = self.tokens.get(operator + 2..self.end_of_code())?;
+        let operand = self.tokens.get(operator + 2..self.end_of_code(operator))?;
         Some(self.written(operand.first()?.start..operand.last()?.end))
     }
 
     /// The advice to write the whole statement in another way.
     fn rewrite(&self, purpose: &str, mended: &str) -> Habit {
         let advice = format!("{purpose}, write `{mended:.60}`");
-        self.replace(self.statement.start, self.end_of_code() - 1, mended, &advice)
+        self.replace(
+            self.statement.start,
+            self.end_of_code(self.statement.start) - 1,
+            mended,
+            &advice,
+        )
     }
 
     /// `A+=2` or `A++`, and their opposites.
@@ -88,7 +98,7 @@ impl Line<'_> {
     fn scale(&self, operator: usize, purpose: &str) -> Option<Habit> {
         let target = self.written(self.target_before(operator)?);
         let mut value = self.operand_after(operator)?;
-        let is_one_token = operator + 3 == self.end_of_code();
+        let is_one_token = operator + 3 == self.end_of_code(operator);
         if !is_one_token {
             value = format!("({value})");
         }
@@ -100,23 +110,30 @@ impl Line<'_> {
         if self.word(self.blamed) == "%" {
             return Some(self.replace_sign(self.blamed));
         }
-        let joins_next =
-            |&name: &usize| self.has_joined_sign(name) && self.is_name_or_number(name + 1);
-        let name = (self.statement.start..=self.blamed).rfind(joins_next)?;
+        let is_before_operand = |&name: &usize| {
+            let is_joined = self.touches_next(name) || name + 1 == self.blamed;
+            self.word(name).ends_with('%') && is_joined && self.is_name_or_number(name + 1)
+        };
+        let name = (self.statement.start..=self.blamed).rfind(is_before_operand)?;
         Some(self.replace_sign(name))
     }
 
     /// `A%(B+1)`, which is read as a call. `cause` may have found a likelier name, or an array.
     pub(super) fn remainder_of_group(&self, cause: &str) -> Option<Habit> {
-        let is_call = self.has_joined_sign(self.blamed) && self.word(self.blamed + 1) == "(";
-        let is_explained = cause.contains(SUGGESTION) || cause.contains(ARRAY_ADVICE);
+        let word = self.word(self.blamed);
+        let name = word.strip_suffix('%')?;
+        let is_misspelt = spelling::suggestion_in(cause).is_some_and(|likelier| likelier != name);
+        let is_explained = is_misspelt || cause.contains(ARRAY_ADVICE);
         let is_operand = self.blamed > self.statement.start;
-        (is_call && is_operand && !is_explained).then(|| self.replace_sign(self.blamed))
+        (is_operand && self.opens_group(self.blamed + 1) && !is_explained)
+            .then(|| self.replace_sign(self.blamed))
     }
 
-    /// Whether a name ends in `%`, and the next token follows with no space.
-    fn has_joined_sign(&self, name: usize) -> bool {
-        self.word(name).ends_with('%') && self.touches_next(name)
+    /// Whether a token is a parenthesis around one value, and not around a list or nothing.
+    fn opens_group(&self, opener: usize) -> bool {
+        let Some(closer) = self.partner(opener) else { return false };
+        let has_comma = (opener..closer).any(|index| self.word(index) == ",");
+        self.word(opener) == "(" && closer > opener + 1 && !has_comma
     }
 
     /// The advice to write MOD for the `%` that ends a token.

@@ -120,13 +120,26 @@ impl Line<'_> {
             .then(|| Habit::without_edits(advice))
     }
 
-    /// `DIM A(9)`, `A(1)=2` or `A(1)+=2`.
+    /// `DIM A(9)`, or an element that is stored into, as in `READ A(1)`.
     pub(super) fn array(&self) -> Option<Habit> {
+        let mut before = self.statement.start..self.blamed;
+        let opener = match self.word(before.start).as_str() {
+            "DIM" | "VAR" | "INC" | "DEC" | "READ" | "SWAP" => self.blamed,
+            // These take the element for a prompt.
+            "INPUT" | "LINPUT" if self.blamed == self.statement.end => {
+                before.rfind(|&index| self.word(index) == "(")?
+            }
+            "INPUT" | "LINPUT" => self.blamed,
+            _ if before.any(|index| self.word(index) == "OUT") => self.blamed,
+            _ => return self.assigned_element(),
+        };
+        let follows_name = self.kind(opener.checked_sub(1)?) == TokenKind::Name;
+        self.square_brackets(opener).filter(|_| follows_name)
+    }
+
+    /// `A(1)=2` or `A(1)+=2`.
+    fn assigned_element(&self) -> Option<Habit> {
         let first = self.statement.start;
-        if matches!(self.word(first).as_str(), "DIM" | "VAR") {
-            let follows_name = self.kind(self.blamed.checked_sub(1)?) == TokenKind::Name;
-            return self.square_brackets(self.blamed).filter(|_| follows_name);
-        }
         let habit = self.square_brackets(first + 1)?;
         let after = self.partner(first + 1)? + 1;
         let operator = self.word(after) + &self.word(after + 1);

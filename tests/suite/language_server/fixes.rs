@@ -24,6 +24,14 @@ const FIXES: &[(&str, &str)] = &[
     ("DEF F|END FUNCTION", "DEF F|END"),
     ("// note", "' note"),
     ("A=1 // a note", "A=1 ' a note"),
+    ("A=7//number of lives", "A=7'number of lives"),
+    ("CLS//clear", "CLS'clear"),
+    ("?7//2", "?7 DIV 2"),
+    ("X=7|?X% 3", "X=7|?X MOD 3"),
+    ("N=2|?MAINCNT%(N+1)", "N=2|?MAINCNT MOD (N+1)"),
+    ("DIM A[2]|INC A(1)", "DIM A[2]|INC A[1]"),
+    ("DIM A[2]|INPUT A(1)", "DIM A[2]|INPUT A[1]"),
+    ("DIM A[2]|SPOFS 0 OUT A(1),A[0]", "DIM A[2]|SPOFS 0 OUT A[1],A[0]"),
     ("X=7:W=2|X=X%W+1", "X=7:W=2|X=X MOD W+1"),
     ("I=7:DIM A[2]|I=I%LEN(A)", "I=7:DIM A[2]|I=I MOD LEN(A)"),
     ("X=7:W=2|X=X%(W+1)", "X=7:W=2|X=X MOD (W+1)"),
@@ -76,7 +84,8 @@ fn each_fix_leaves_a_program_without_problems() {
 #[test]
 fn two_slashes_that_may_be_a_division_or_a_comment_get_no_fix() {
     let mut editor = Editor::with(&[]);
-    for text in ["X=7:Y=X // 2", "X=7:Y=X // W", "X=7:Y=(X+1) //(W*2)"] {
+    for text in ["X=7:Y=X // 2", "X=7:Y=X//W", "X=7:Y=X // 2 // half of it", "X=7:Y=(X+1) //(W*2)"]
+    {
         editor.set_text("main.prg", text);
         assert_eq!(editor.ask("codeAction", "main.prg", 0, 0), serde_json::json!([]), "{text}");
     }
@@ -128,6 +137,8 @@ fn a_mistake_that_only_looks_like_a_habit_gets_no_advice() {
         ("LOCATE(1,2),3", "not `,`\n"),
         ("FOR I=0 TO N%STEP )", "not `)`\n"),
         ("DIM A%[2]:?A%(1)", "as in `A[1]`\n"),
+        ("?DICE%()", "named DICE%\n"),
+        ("?CLAMP%(1,2,3)", "named CLAMP%\n"),
         ("#SPEED=2", "not `#SPEED`\n"),
     ] {
         Sandbox::with(&[("main.prg", program)]).egao("run main.prg --headless").says(1, &[cause]);
