@@ -242,7 +242,8 @@ impl Patcher {
         let Change { base: old_end, theirs: new_end } = change.machines;
         let machines = Versions { base: old_end, theirs: new_end, live: old, merged: &*patched };
         let renamed = Versions { base: vms.base, live: &*live, ..machines.map(|it| &it.vm) };
-        for recount in counts::recounts(machines, renamed, &reserved)? {
+        let has_same_code = change.revisions.each().all(|(_, it)| it.changes.written.is_empty());
+        for recount in counts::recounts(machines, renamed, &reserved, has_same_code)? {
             recount.apply(&mut patched.vm, &mut report);
         }
         if report.changed.iter().any(|part| matches!(part, Part::Variable(_))) {

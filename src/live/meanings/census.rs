@@ -52,17 +52,17 @@ pub struct Population {
     pub is_total: bool,
 }
 
-/// The overlap of some populations, if they all have the same.
-pub fn agreed_overlap(populations: &[&Population]) -> Option<f64> {
-    let mut overlaps = populations.iter().map(|it| it.size.overlap());
-    overlaps.next().filter(|&first| overlaps.all(|other| other == first))
+/// The number that all of these are, if there is one.
+pub fn agreed(numbers: impl IntoIterator<Item = f64>) -> Option<f64> {
+    let mut numbers = numbers.into_iter();
+    numbers.next().filter(|&first| numbers.all(|other| other == first))
 }
 
 #[derive(Default)]
 pub struct Census {
     pub populations: Vec<Population>,
-    /// Whether something that the game had changed has gone, or no longer differs from what set-up makes.
-    pub has_undone_play: bool,
+    /// For each collection in which the edit undoes some of the game's changes, how many it had made.
+    pub undone_play: Vec<usize>,
 }
 
 impl Census {
@@ -78,7 +78,11 @@ impl Census {
         for (number, screen) in machines.base.hardware.video.screens.iter().enumerate() {
             let screens = machines.map(|machine| &machine.hardware.video.screens[number]);
             census.populations.extend(populations_in(&screens.map(|it| shown_pictures(it))));
-            census.has_undone_play |= undoes_play(&screens.map(|it| shown_places(it)));
+            // A game takes a sprite out of play by hiding it, or by moving it off the screen.
+            let places = screens.map(|it| shown_places(it));
+            let shown = places.map(|places| places.iter().map(Option::is_some).collect());
+            census.undone_play.extend(undone_play(&shown));
+            census.undone_play.extend(undone_play(&places));
             for layer in 0..screen.layers.len() {
                 let layers = screens.map(|screen| screen.layers.get(layer));
                 let cells = layers.map(|layer| layer.map_or(&[][..], |it| it.map.cells()));
@@ -92,18 +96,18 @@ impl Census {
 
     fn add(&mut self, items: &Versions<Vec<f64>>) {
         self.populations.extend(populations_in(items));
-        self.has_undone_play |= undoes_play(items);
+        self.undone_play.extend(undone_play(items));
     }
 }
 
-/// Whether fewer items differ from set-up's after a merge than before it.
-fn undoes_play<T: PartialEq>(items: &Versions<Vec<T>>) -> bool {
+/// How many items the game had changed, if fewer differ from set-up's after the merge.
+fn undone_play<T: PartialEq>(items: &Versions<Vec<T>>) -> Option<usize> {
     let differences = |made: &[T], played: &[T]| {
         let indices = 0..made.len().max(played.len());
         indices.filter(|&index| made.get(index) != played.get(index)).count()
     };
-    items.base != items.theirs
-        && differences(&items.theirs, &items.merged) < differences(&items.base, &items.live)
+    let before = differences(&items.base, &items.live);
+    (differences(&items.theirs, &items.merged) < before).then_some(before)
 }
 
 /// Where each sprite shows, by its number.

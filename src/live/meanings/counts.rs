@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 
-use super::census::{Census, Population, Versions, agreed_overlap};
+use super::census::{Census, Population, Versions, agreed};
 use super::goals;
 use crate::basic::tree::Program;
 use crate::basic::{SLOTS, VariableName, Vm};
@@ -36,6 +36,7 @@ pub fn recounts(
     machines: Versions<&Machine>,
     vms: Versions<&Vm>,
     reserved: &HashSet<VariableName>,
+    has_same_code: bool,
 ) -> Result<Vec<Recount>, Clash> {
     let mut edited = vms.theirs.differences_from(vms.base);
     edited.retain(|it| !reserved.contains(it));
@@ -57,7 +58,7 @@ pub fn recounts(
                 counts.insert(variable, count);
             }
         }
-        recounts.extend(goals::recounts(program, &census, &mut counts)?);
+        recounts.extend(goals::recounts(program, &census, has_same_code, &mut counts)?);
         for count in counts.values() {
             recounts.extend(count.recounts()?);
         }
@@ -115,6 +116,11 @@ impl Count<'_> {
 
     pub fn is_number(&self) -> bool {
         self.variable.declaration(self.program).ty.is_number()
+    }
+
+    /// An array that a count is compared with stands for its LEN.
+    pub fn number_or_length(&self) -> Versions<f64> {
+        if self.is_number() { self.total } else { self.numbers.map(|it| it.len() as f64) }
     }
 
     /// What is to be added to the sum of the edit's change and the game's. `None` if it is no count.
@@ -182,4 +188,8 @@ impl Count<'_> {
         };
         self.populations.iter().filter(is_equal).collect()
     }
+}
+
+fn agreed_overlap(witnesses: &[&Population]) -> Option<f64> {
+    agreed(witnesses.iter().map(|it| it.size.overlap()))
 }

@@ -1,18 +1,19 @@
 //! Keeps a count that the game plays up to a goal, as in `IF TAKEN==TOTAL`, from missing that goal.
 //!
 //! A coin that was taken no longer counts once an edit has deleted or moved it. If the coins are not
-//! plain to see, but the edit has undone some of the game's work, it is refused.
+//! plain to see, but the edit changes the goal and undoes what may have been counted, it is refused.
 
 use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 
-use super::census::{Census, Population, agreed_overlap};
+use super::census::{Census, Population, Versions, agreed};
 use super::counts::{Count, Recount};
-use crate::basic::tree::{Action, Expr, Program};
+use crate::basic::tree::{Action, Expr, Program, Term};
+use crate::live::text::flow::name_of;
 use crate::live::text::subscripts::accesses;
 use crate::live::text::variables::{
-    Variable, is_comparison, mentioned, nodes, number_of, statements, tallies,
+    Variable, compared, mentioned, nodes, number_of, statements, tallies,
 };
 use crate::merge::Clash;
 
@@ -20,14 +21,16 @@ use crate::merge::Clash;
 pub fn recounts(
     program: &Program,
     census: &Census,
+    has_same_code: bool,
     counts: &mut BTreeMap<Variable, Count>,
 ) -> Result<Vec<Recount>, Clash> {
-    let mut tallies = tallies(program);
-    let is_edited = |tally| counts.get(tally).is_some_and(|it| it.total.by_edit() != 0.0);
     let has_overlap = census.populations.iter().any(|it| it.size.overlap() != 0.0);
-    if !(census.has_undone_play || has_overlap || tallies.iter().any(is_edited)) {
+    let is_edited = |count: &Count| count.is_number() && count.total.by_edit() != 0.0;
+    let has_counted_anew = has_same_code && counts.values().any(is_edited);
+    if census.undone_play.is_empty() && !has_overlap && !has_counted_anew {
         return Ok(Vec::new());
     }
+    let mut tallies = tallies(program);
     // The I of `WHILE I<N` is counted up too.
     for access in accesses(program) {
         if let Some(row) = access.row_variable() {
@@ -36,14 +39,10 @@ pub fn recounts(
     }
 
     let mut recounts = Vec::new();
-    for ((routine, _), action) in statements(program).filter(|(_, action)| is_test(action)) {
-        let globals = mentioned(routine, action.expressions()).filter_map(|it| counts.get(&it));
-        let test = Test {
-            numbers: globals.filter(|it| it.is_number()).collect(),
-            expressions: action.expressions(),
-            tallies: &tallies,
-            census,
-        };
+    for (routine, operands) in tests(program) {
+        let globals = mentioned(routine, operands.clone()).filter_map(|it| counts.get(&it));
+        let test =
+            Test { globals: globals.collect(), operands, tallies: &tallies, census, has_same_code };
         if let Some((recount, settled)) = test.recount()? {
             recounts.push(recount);
             counts.retain(|variable, _| !settled.contains(variable));
@@ -52,26 +51,42 @@ pub fn recounts(
     Ok(recounts)
 }
 
-fn is_test(action: &Action) -> bool {
-    matches!(action, Action::If(..) | Action::While(..) | Action::Until(..))
-        || nodes(action.expressions()).any(is_comparison)
+/// The routine and the operands of each comparison, and of each DEF that a condition calls.
+fn tests(program: &Program) -> Vec<(usize, Vec<&Expr>)> {
+    let is_def = |name: &str| program.routine_by_name.contains_key(name);
+    let mut found = Vec::new();
+    for ((routine, _), action) in statements(program) {
+        let is_condition = matches!(action, Action::If(..) | Action::While(..) | Action::Until(..));
+        for expr in nodes(action.expressions()) {
+            let operands = match &expr.kind {
+                Term::Call(call) if is_condition && name_of(&call.callee).is_some_and(is_def) => {
+                    Some(call.arguments.iter().collect())
+                }
+                _ => compared(expr),
+            };
+            found.extend(operands.map(|operands| (routine, operands)));
+        }
+    }
+    found
 }
 
-/// A statement that may ask whether a goal has been reached.
+/// An expression that may ask whether a goal has been reached.
 struct Test<'a> {
-    /// The global numbers that it mentions.
-    numbers: Vec<&'a Count<'a>>,
-    expressions: Vec<&'a Expr>,
+    operands: Vec<&'a Expr>,
+    /// Those that the operands mention.
+    globals: Vec<&'a Count<'a>>,
     tallies: &'a HashSet<Variable>,
     census: &'a Census,
+    /// Whether the edit is only to DATA and files.
+    has_same_code: bool,
 }
 
 impl Test<'_> {
     /// The count's new value, with the count and its goal.
     fn recount(&self) -> Result<Option<(Recount, [Variable; 2])>, Clash> {
-        for progress in self.numbers.iter().filter(|it| self.is_progress(it)) {
+        for progress in self.globals.iter().filter(|it| self.is_progress(it)) {
             let refusal = || Clash::Miscounted(progress.name.name.clone());
-            let mut others = self.numbers.iter().filter(|it| it.variable != progress.variable);
+            let mut others = self.globals.iter().filter(|it| it.variable != progress.variable);
             match others.find(|it| self.is_goal(it)) {
                 Some(goal) => {
                     let dropped = self.dropped(progress, goal).ok_or_else(refusal)?;
@@ -80,7 +95,7 @@ impl Test<'_> {
                         return Ok(Some((progress.recount(0, -dropped), settled)));
                     }
                 }
-                None if self.may_miss_fixed_goal(progress) => return Err(refusal()),
+                None if self.may_miss_fixed_goal(progress.total) => return Err(refusal()),
                 None => {}
             }
         }
@@ -89,45 +104,60 @@ impl Test<'_> {
 
     fn is_progress(&self, count: &Count) -> bool {
         let total = count.total;
-        let has_gone_up = total.live > 0.0 && total.by_game() >= 0.0;
-        has_gone_up && total.by_edit() == 0.0 && self.tallies.contains(&count.variable)
+        let has_gone_up = total.live > 0.0 && total.by_game() >= 0.0 && total.by_edit() == 0.0;
+        has_gone_up && count.is_number() && self.tallies.contains(&count.variable)
     }
 
     /// Whether the game leaves a number alone, and the edit changes it or set-up counts it out.
     fn is_goal(&self, count: &Count) -> bool {
-        let total = count.total;
-        let is_counted_out = total.base > 0.0 && self.tallies.contains(&count.variable);
-        total.by_game() == 0.0 && (total.by_edit() != 0.0 || is_counted_out)
+        let goal = count.number_or_length();
+        let is_counted_out = goal.base > 0.0 && self.is_counted(count);
+        goal.by_game() == 0.0 && (goal.by_edit() != 0.0 || is_counted_out)
+    }
+
+    fn is_counted(&self, goal: &Count) -> bool {
+        goal.is_number() && self.tallies.contains(&goal.variable)
     }
 
     /// How much of a count's progress the edit has undone. `None` if that cannot be known.
     fn dropped(&self, progress: &Count, goal: &Count) -> Option<f64> {
-        let witnesses = self.populations_left(progress, goal.total.theirs);
-        if !witnesses.is_empty() {
-            return agreed_overlap(&witnesses).filter(|&overlap| overlap >= 0.0);
+        let (taken, target) = (progress.total, goal.number_or_length());
+        let overlap = |it: &Population| Some(it.size.overlap() * worth(it, taken, target)?);
+        let overlaps = Vec::from_iter(self.census.populations.iter().filter_map(overlap));
+        if !overlaps.is_empty() {
+            return agreed(overlaps).filter(|&overlap| overlap >= 0.0);
         }
-        // If both run on from level to level, the edit may be to a level that is over.
-        let may_be_past = progress.total.base > 0.0
-            && goal.total.by_edit() != 0.0
-            && self.tallies.contains(&goal.variable);
-        (!self.census.has_undone_play && !may_be_past).then_some(0.0)
+        let is_counted_in = |&changes: &usize| taken.by_game() % changes as f64 == 0.0;
+        let may_be_undone =
+            taken.by_game() > 0.0 && self.census.undone_play.iter().any(is_counted_in);
+        // If both run on from level to level, the edit may be to the coins of a level that is over.
+        let may_be_past = taken.base > 0.0 && self.has_same_code && self.is_counted(goal);
+        let is_in_doubt = target.by_edit() != 0.0 && (may_be_undone || may_be_past);
+        (!is_in_doubt).then_some(0.0)
     }
 
     /// Any other number in the test may be a goal too, but it may also match by chance.
-    fn may_miss_fixed_goal(&self, progress: &Count) -> bool {
-        let written = nodes(self.expressions.clone()).filter_map(number_of);
-        let fixed = self.numbers.iter().filter(|it| it.total.by_game() == 0.0);
-        let goals = written.chain(fixed.map(|it| it.total.theirs));
-        let mut witnesses = goals.flat_map(|goal| self.populations_left(progress, goal));
-        progress.total.by_game() > 0.0 && witnesses.any(|it| it.size.overlap() != 0.0)
-    }
-
-    /// Those that the game has used up as it counted, and that would take the count to a goal.
-    fn populations_left(&self, progress: &Count, goal: f64) -> Vec<&Population> {
-        let is_left = |it: &&Population| {
-            it.size.by_game() == -progress.total.by_game()
-                && it.size.theirs == goal - progress.total.theirs
+    fn may_miss_fixed_goal(&self, taken: Versions<f64>) -> bool {
+        let written = nodes(self.operands.clone()).filter_map(number_of);
+        let variables = self.globals.iter().map(|it| it.number_or_length());
+        let fixed = variables.filter(|it| it.by_game() == 0.0).map(|it| it.theirs);
+        let mut goals = written.chain(fixed).filter(|&goal| goal > taken.live);
+        let is_missed = |goal: f64| {
+            let mut sizes = self.census.populations.iter().map(|it| it.size);
+            sizes.any(|size| {
+                let is_used_up = size.by_game() == -taken.by_game();
+                is_used_up && size.theirs == goal - taken.theirs && size.overlap() != 0.0
+            })
         };
-        self.census.populations.iter().filter(is_left).collect()
+        taken.by_game() > 0.0 && goals.any(is_missed)
     }
+}
+
+/// What each of a population counts for, if taking them all has always led from the count to its target.
+fn worth(population: &Population, taken: Versions<f64>, target: Versions<f64>) -> Option<f64> {
+    let size = population.size;
+    let worth = (target.base - taken.base) / size.base;
+    let is_in_step = target.theirs - taken.theirs == size.theirs * worth
+        && target.live - taken.live == size.live * worth;
+    (is_in_step && worth >= 1.0).then_some(worth)
 }

@@ -90,9 +90,11 @@ pub fn mentioned(routine: usize, expressions: Vec<&Expr>) -> impl Iterator<Item 
     nodes(expressions).filter_map(move |expr| Some(Variable::new(routine, expr.variable()?)))
 }
 
-pub fn is_comparison(expr: &Expr) -> bool {
-    let Term::Chain(_, rest) = &expr.kind else { return false };
-    rest.iter().any(|(operator, _)| operator.compares())
+/// The operands of a chain as far as its first comparison, if it has one.
+pub fn compared(expr: &Expr) -> Option<Vec<&Expr>> {
+    let Term::Chain(_, rest) = &expr.kind else { return None };
+    let comparison = rest.iter().position(|(operator, _)| operator.compares())?;
+    Some(expr.children().take(comparison + 2).collect())
 }
 
 /// The two sides of an `==` or a `!=`.

@@ -97,11 +97,19 @@ fn an_edit_that_undoes_progress_by_an_unknown_amount_is_refused() {
     let places = "DATA 3, 10,20,30\nREAD N:DIM CX[N]:FOR I=0 TO N-1:READ CX[I]:NEXT";
     let sprites = SPRITES.replace(":LEFT=N", "");
     let bricks = "ROWS=2:DIM B[ROWS*4]:FILL B,1";
+    let invaders = "ROWS=2:FOR I=0 TO ROWS*2-1:SPSET I,7:SPOFS I,I*20,50:NEXT";
     let fewer = ["3, 10,20,30", "2, 10,20"];
     let more = ["3, 10,20,30", "4, 10,20,30,40"];
     for (set_up, take, goal, [old, new], harmless) in [
         (bricks, "B[7]=0:INC GOT", "ROWS*4", ["ROWS=2", "ROWS=1"], ["ROWS=2", "ROWS=3"]),
         (&counted, "M[0]=0:INC GOT,10", "TOTAL*10", ["1,1,0,0", "0,1,0,0"], ["1,1,0,0", "1,0,0,0"]),
+        (
+            invaders,
+            "SPCLR 3:SPOFS 0,9,9:INC GOT",
+            "ROWS*2",
+            ["ROWS=2", "ROWS=1"],
+            ["ROWS=2", "ROWS=3"],
+        ),
         (places, "CX[2]=-99:INC GOT", "N", fewer, more),
         (&sprites, "SPOFS 3,-99,0:INC GOT", "N", fewer, more),
     ] {
@@ -109,6 +117,48 @@ fn an_edit_that_undoes_progress_by_an_unknown_amount_is_refused() {
         assert_eq!(clash(played(), old, new), Clash::Miscounted("GOT".into()), "{take}");
         played().edit(harmless[0], harmless[1]).expect("GOT>0");
     }
+}
+
+#[test]
+fn only_the_count_that_is_compared_with_the_goal_follows_the_coins() {
+    let counted = ARRAY.replace("LEFT", "TOTAL");
+    for other in ["&& KEYS==1", "AND KEYS==1", "|| KEYS>3600"] {
+        game(&counted, "M[0]=0:INC TAKEN:INC KEYS", &format!("IF TAKEN==TOTAL {other} THEN END"))
+            .edit("1,1,0,0", "0,1,0,0")
+            .expect("TAKEN==0 && KEYS==1");
+    }
+}
+
+#[test]
+fn a_goal_may_be_a_length_or_be_counted_in_tens() {
+    game("ROWS=2:DIM B[ROWS*4]:FILL B,1", "B[0]=0:B[7]=0:INC HITS,2", "IF HITS==LEN(B) THEN END")
+        .edit("ROWS=2", "ROWS=1")
+        .expect("HITS==1");
+    game(&ARRAY.replace("LEFT,", "TOTAL,10*"), "M[0]=0:INC GOT,10", "IF GOT==TOTAL THEN END")
+        .edit("1,1,0,0", "0,1,0,1")
+        .expect("GOT==0 && TOTAL==20");
+}
+
+#[test]
+fn fewer_of_what_a_count_does_not_count_are_no_threat_to_its_goal() {
+    let set_up = format!("N=7:DIM X[N]:FILL X,5:{}", ARRAY.replace("LEFT", "TOTAL"));
+    for test in ["TAKEN==TOTAL", "SCORE>=N*10"] {
+        let always = format!("FOR J=0 TO N-1:INC X[J]:NEXT:IF {test} THEN END");
+        game(&set_up, "M[0]=0:INC TAKEN:INC SCORE,10", &always)
+            .edit("N=7", "N=6")
+            .expect("TAKEN==1 && SCORE==10 && LEN(X)==6");
+    }
+}
+
+#[test]
+fn the_points_for_a_level_can_be_tuned_in_a_later_one() {
+    Game::new(
+        "PER=100\nFOR LEVEL=1 TO 9\nACLS:INC GOAL,PER\nWHILE SCORE<GOAL\n\
+        IF SCORE<130 THEN INC SCORE,50\nVSYNC\nWEND\nNEXT",
+    )
+    .run(10)
+    .edit("PER=100", "PER=120")
+    .expect("SCORE==150 && GOAL==240");
 }
 
 #[test]

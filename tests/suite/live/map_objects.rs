@@ -104,12 +104,17 @@ fn each_object_that_is_deleted_goes_and_the_others_stay_as_they_are() {
 }
 
 #[test]
-fn an_object_is_deleted_at_the_end_of_a_level() {
-    let mut level = Level::at_frame(2000);
-    assert_eq!(level.number("LEVEL"), 1);
-    let expected = level.delete(7, &level.objects());
-    level.save();
-    assert_eq!(level.objects(), expected);
+fn objects_are_deleted_all_through_a_level() {
+    for frame in (600..=2000).step_by(100) {
+        let mut level = Level::at_frame(frame);
+        assert_eq!(level.number("LEVEL"), 1);
+        let mut expected = level.objects();
+        for id in [11, 7] {
+            expected = level.delete(id, &expected);
+            level.save();
+            assert_eq!(level.objects(), expected, "object {id} at frame {frame}");
+        }
+    }
 }
 
 #[test]
