@@ -258,6 +258,10 @@ function __wbg_get_imports() {
         __wbg___wbindgen_throw_a69a1cfc42edeaa0: function(arg0, arg1) {
             throw new Error(getStringFromWasm0(arg0, arg1));
         },
+        __wbg_canPlay_e01eaa50fb58c1b7: function(arg0) {
+            const ret = arg0.canPlay();
+            return ret;
+        },
         __wbg_copy_bac6d92f5179b4cd: function(arg0, arg1, arg2) {
             arg0.copy(getStringFromWasm0(arg1, arg2));
         },
