@@ -1,6 +1,6 @@
 //! Draws the debugger's rows, and acts on clicks in them.
 
-use super::rows::{Row, ValueRow};
+use super::rows::{Row, ValueRow, variable_row};
 use super::{Debugger, Entry};
 use crate::analysis::FilePosition;
 use crate::platform::Area;
@@ -31,6 +31,11 @@ impl Debugger {
                 ui.fill(area.inset(ui.column, 0).centre(area.width - ui.column, 1), theme::EDGE);
             }
             Row::Value(value) => self.show_value(ui, area, id, value, context),
+            Row::Variable(path, indent) => {
+                let vm = &context.session.shown_machine().vm;
+                let value = ValueRow { indent, ..variable_row(vm, path.name.to_string(), path) };
+                self.show_value(ui, area, id, value, context);
+            }
             Row::MoreElements(array, count) => {
                 if link(ui, area, id, &format!("    {count} more..."), theme::DIM).is_clicked() {
                     *self.open_arrays.entry(array).or_default() += ELEMENTS_A_PAGE;

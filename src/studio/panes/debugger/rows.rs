@@ -7,10 +7,13 @@ use crate::session::{Session, Subject, evaluate_in, path_in, sprite_position};
 
 /// Of a deeper stack, the innermost calls are listed.
 const MOST_CALLS: usize = 100;
+const ELEMENT_INDENT: i32 = 2;
 
 pub enum Row {
     Heading(String),
     Value(ValueRow),
+    /// A variable and its indent. There may be thousands, so each is read only when its row shows.
+    Variable(VariablePath, i32),
     /// Lists more elements of an open array.
     MoreElements(VariablePath, usize),
     AddWatch,
@@ -90,8 +93,9 @@ impl Debugger {
             let watch = Some(index);
             let name = expression.clone();
             if let Some(path) = path_in(machine, call, expression) {
-                let row = ValueRow { watch, ..variable_row(&machine.vm, name, path) };
-                self.add_with_elements(rows, &machine.vm, row);
+                let row = ValueRow { watch, ..variable_row(&machine.vm, name, path.clone()) };
+                rows.push(Row::Value(row));
+                self.add_elements(rows, &machine.vm, path, ELEMENT_INDENT);
                 continue;
             }
             let value = evaluate_in(machine, call, expression);
@@ -102,18 +106,14 @@ impl Debugger {
     }
 
     fn add_variable(&self, rows: &mut Vec<Row>, vm: &Vm, path: VariablePath, indent: i32) {
-        let row = ValueRow { indent, ..variable_row(vm, path.name.to_string(), path) };
-        self.add_with_elements(rows, vm, row);
+        rows.push(Row::Variable(path.clone(), indent));
+        self.add_elements(rows, vm, path, indent + ELEMENT_INDENT);
     }
 
-    fn add_with_elements(&self, rows: &mut Vec<Row>, vm: &Vm, row: ValueRow) {
-        let array = row.array.clone();
-        let indent = row.indent + 2;
-        rows.push(Row::Value(row));
-        let Some(array) = array else { return };
-        let Some((&listed, sizes)) = self.open_arrays.get(&array).zip(vm.sizes_at(&array)) else {
-            return;
-        };
+    /// Adds none unless the variable is an array that has been opened.
+    fn add_elements(&self, rows: &mut Vec<Row>, vm: &Vm, array: VariablePath, indent: i32) {
+        let Some(&listed) = self.open_arrays.get(&array) else { return };
+        let Some(sizes) = vm.sizes_at(&array) else { return };
         let count: usize = sizes.iter().map(|&size| size as usize).product();
         for index in 0..count.min(listed) {
             let element = variable_row(vm, subscripts(index, sizes), array.with_element(index));
@@ -125,7 +125,7 @@ impl Debugger {
     }
 }
 
-fn variable_row(vm: &Vm, name: String, path: VariablePath) -> ValueRow {
+pub fn variable_row(vm: &Vm, name: String, path: VariablePath) -> ValueRow {
     let text = vm.view_at(&path).map(|value| value.text).unwrap_or_default();
     let row = ValueRow { name, text, ..ValueRow::default() };
     match vm.sizes_at(&path) {
