@@ -19,6 +19,11 @@ const BROWSER_SHORTCUTS: [Key; 5] = [Key::R, Key::L, Key::Equal, Key::Minus, Key
 /// About as much memory as a game needs to start.
 const FIRST_HEAP_BYTES: usize = 24 << 20;
 
+const PROJECT_REFUSED: &str = "egao cannot save in this browser, whose storage is blocked or full. \
+    Download your project before you close the tab.";
+const SAVED_DATA_REFUSED: &str = "egao cannot save this game's data, since the browser's storage is \
+    blocked or has no more room for it. What the game has just saved lasts until you close the tab.";
+
 #[wasm_bindgen]
 extern "C" {
     #[wasm_bindgen(js_namespace = console, js_name = error)]
@@ -33,7 +38,8 @@ pub struct Page {
     keyboard: Keyboard,
     pads: PadState,
     title: String,
-    has_warned_of_saving: bool,
+    /// The warning that has been given, for as long as it holds.
+    storage_warning: Option<&'static str>,
     /// Whether another tab may have written files since they were last looked at.
     may_be_behind: bool,
     /// The files of a drop, while the rest of them are being read.
@@ -57,7 +63,7 @@ impl Page {
             keyboard: Keyboard::default(),
             pads: PadState::default(),
             title: String::new(),
-            has_warned_of_saving: false,
+            storage_warning: None,
             may_be_behind: false,
             received: Vec::new(),
         })
@@ -212,11 +218,16 @@ impl Page {
         self.app.studio().map(Console)
     }
 
-    /// Whether closing the tab would lose a project's file, or a game's saved data.
-    pub(super) fn has_refused_work(&self) -> bool {
+    /// What to tell the user if closing the tab would lose a project's file, or a game's saved data.
+    pub(super) fn refused_work(&self) -> Option<&'static str> {
         let files = &self.browser.files;
-        files.has_refused_under(Path::new(WORKING_FOLDER))
-            || files.has_refused_under(&Path::new(USER_FOLDER).join(SAVES))
+        if files.has_refused_under(Path::new(WORKING_FOLDER)) {
+            Some(PROJECT_REFUSED)
+        } else if files.has_refused_under(&Path::new(USER_FOLDER).join(SAVES)) {
+            Some(SAVED_DATA_REFUSED)
+        } else {
+            None
+        }
     }
 
     fn catch_up(&mut self) {
@@ -233,14 +244,15 @@ impl Page {
 
     /// The player gives a warning of its own.
     fn warn_of_saving(&mut self) {
-        if !self.has_warned_of_saving && self.has_refused_work() {
-            self.has_warned_of_saving = true;
-            if let Some(mut console) = self.console() {
-                let text = "egao cannot save in this browser, whose storage is blocked or full, \
-                            or has no more room for this game's data. Download your project \
-                            before you close the tab.";
-                console.notify(Tone::Warning, text.into());
-            }
+        let warning = self.refused_work();
+        if warning == self.storage_warning {
+            return;
+        }
+        self.storage_warning = warning;
+        if let Some(text) = warning
+            && let Some(mut console) = self.console()
+        {
+            console.notify(Tone::Warning, text.into());
         }
     }
 

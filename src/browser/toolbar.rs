@@ -54,7 +54,7 @@ impl Page {
     }
 
     pub fn has_unsaved_work(&mut self) -> bool {
-        self.has_refused_work() || self.with_console(|console| console.has_unsaved_edits())
+        self.refused_work().is_some() || self.with_console(|console| console.has_unsaved_edits())
     }
 }
 

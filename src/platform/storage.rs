@@ -97,6 +97,11 @@ pub trait Storage {
     /// Deletes what [`replace`](Self::replace) left in a folder when its process was killed.
     fn clear_unfinished(&self, _folder: &Path) {}
 
+    /// The most bytes that the history of one cart's saved data should take, if room is short.
+    fn room_for_history(&self) -> Option<u64> {
+        None
+    }
+
     /// Tells this storage from others that have the same paths, where that is likely.
     fn name(&self) -> String {
         String::new()

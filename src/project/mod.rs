@@ -66,6 +66,8 @@ pub use package::{Package, Packing};
 pub(crate) use run_config::RunConfig;
 pub(crate) use save_flusher::{SaveFlusher, SaveTarget};
 #[doc(hidden)]
+pub use save_history::{Reason, SaveHistory};
+#[doc(hidden)]
 pub use save_layer::{SaveLayer, SavedFile};
 pub use save_notice::SaveNotice;
 #[doc(hidden)]

@@ -10,13 +10,11 @@ use anyhow::Result;
 use strum::{Display, EnumString};
 
 use super::document::fingerprint;
-use crate::cart::limits::{MEGABYTE, SAVED_BYTES};
+use crate::cart::limits::SAVED_BYTES;
 use crate::platform::{Access, SharedStorage, Urgency};
 
 /// The most that one cart's history holds.
 const MOST_BYTES: u64 = 2 * SAVED_BYTES as u64;
-/// Trimming makes this much room, so that it is seldom needed.
-const ROOM_MADE: u64 = 16 * MEGABYTE as u64;
 /// A small file takes this much of a disk all the same.
 const SMALLEST_FILE: u64 = 4096;
 
@@ -56,14 +54,16 @@ pub struct Version {
     size: u64,
 }
 
+/// The earlier versions of one cart's saved data.
 pub struct SaveHistory {
     storage: SharedStorage,
-    pub folder: PathBuf,
+    pub(crate) folder: PathBuf,
     /// No less than its size, once that has been measured.
     size: Option<u64>,
 }
 
 impl SaveHistory {
+    /// The folder need not exist yet.
     pub fn new(storage: &SharedStorage, folder: PathBuf) -> Self {
         Self { storage: storage.clone(), folder, size: None }
     }
@@ -120,10 +120,14 @@ impl SaveHistory {
                 kept += 1;
             }
         }
-        if self.size.is_none_or(|size| size > MOST_BYTES) {
+        if self.size.is_none_or(|size| size > self.most_bytes()) {
             self.trim(&path)?;
         }
         Ok(id)
+    }
+
+    fn most_bytes(&self) -> u64 {
+        self.storage.room_for_history().unwrap_or(MOST_BYTES)
     }
 
     fn drop_version(&mut self, version: &Version) -> Result<()> {
@@ -139,19 +143,21 @@ impl SaveHistory {
         }
         let mut versions = self.versions();
         self.size = Some(versions.iter().map(|version| version.size).sum());
-        if self.size <= Some(MOST_BYTES) {
+        if self.size <= Some(self.most_bytes()) {
             return Ok(());
         }
+        // Trimming frees an eighth of the room, so that it is seldom needed.
+        let trimmed_size = self.most_bytes() / 8 * 7;
         versions.sort_by_key(|version| (version.reason, version.time, version.number));
         for version in versions.iter().filter(|version| version.path != newest) {
-            if self.size > Some(MOST_BYTES - ROOM_MADE) {
+            if self.size > Some(trimmed_size) {
                 self.drop_version(version)?;
             }
         }
         Ok(())
     }
 
-    pub fn copy_from(&mut self, other: &SaveHistory) -> Result<()> {
+    pub(crate) fn copy_from(&mut self, other: &SaveHistory) -> Result<()> {
         for version in other.versions().iter().rev() {
             let name = version.path.parent().and_then(Path::file_name).unwrap_or_default();
             self.keep(name, &self.storage.read(&version.path)?, version.reason)?;
@@ -165,6 +171,7 @@ mod tests {
     use std::rc::Rc;
 
     use super::*;
+    use crate::cart::limits::MEGABYTE;
     use crate::platform::memory::MemoryStorage;
 
     #[test]

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::Duration;
 
-use egao::platform::Storage;
 use egao::platform::web::storage::{BrowserStorage, Refusals, Site};
+use egao::platform::{SharedStorage, Storage};
+use egao::project::{Reason, SaveHistory};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
@@ -190,8 +191,7 @@ fn outputs_are_downloaded_and_only_tests_are_kept() {
 fn one_carts_saved_data_cannot_fill_the_site() {
     let site = Rc::new(TestSite::default());
     let storage = tab(&site);
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
-    let noise: Vec<u8> = (0..400_000).map(|_| random.random()).collect();
+    let noise = noise(400_000);
     for name in ["A", "B", "C"] {
         storage.write(Path::new(&format!("/user/saves/greedy/{name}.sav")), &noise).unwrap();
     }
@@ -201,4 +201,37 @@ fn one_carts_saved_data_cannot_fill_the_site() {
     let reloaded = tab(&site);
     assert_eq!(reloaded.paths_in(Path::new("/user/saves/greedy")).len(), 2);
     assert_eq!(reloaded.read(Path::new("/user/saves/other/A.sav")).unwrap(), noise);
+}
+
+#[test]
+fn a_renamed_save_gets_the_room_of_its_old_name() {
+    let site = Rc::new(TestSite::default());
+    let storage = tab(&site);
+    let path = |name: &str| PathBuf::from(format!("/user/saves/cart/{name}.sav"));
+    for name in ["OLD", "REFUSED", "NEW"] {
+        storage.write(&path(name), &noise(600_000)).unwrap();
+    }
+    storage.remove(&path("OLD")).unwrap();
+    assert_eq!(tab(&site).paths_in(Path::new("/user/saves/cart")), [path("NEW")]);
+}
+
+#[test]
+fn a_full_history_drops_its_oldest_versions_and_nothing_is_refused() {
+    let site = Rc::new(TestSite::default());
+    let storage = Rc::new(tab(&site));
+    let history_in =
+        |storage: SharedStorage| SaveHistory::new(&storage, "/user/saves/cart.history".into());
+    let mut history = history_in(storage.clone());
+    for round in 0..6 {
+        let newest =
+            history.keep("BMAP".as_ref(), &noise(400_000 + round), Reason::Replaced).unwrap();
+        assert!(!storage.has_refused_under(Path::new("/user")), "round {round}");
+        assert_eq!(history_in(Rc::new(tab(&site))).versions()[0].id, newest);
+    }
+}
+
+/// Bytes that do not compress.
+fn noise(length: usize) -> Vec<u8> {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+    (0..length).map(|_| random.random()).collect()
 }

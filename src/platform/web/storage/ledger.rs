@@ -58,7 +58,7 @@ impl Ledger {
 }
 
 /// The folder of one cart's saved data, or of its history, that a file is in.
-fn saves_folder(path: &Path) -> Option<&Path> {
+pub fn saves_folder(path: &Path) -> Option<&Path> {
     let saves = Path::new(USER_FOLDER).join(SAVES);
     path.ancestors().find(|folder| folder.parent() == Some(&saves))
 }

@@ -8,6 +8,7 @@ mod ledger;
 mod value;
 
 use std::cell::RefCell;
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::io;
@@ -22,13 +23,15 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::platform::memory::MemoryStorage;
 use crate::platform::{Access, EntryKind, Lock, Metadata, Storage, Urgency};
 pub use lease::Leases;
-use ledger::{Ledger, Seen};
+use ledger::{Ledger, Seen, saves_folder};
 
 pub const WORKING_FOLDER: &str = "/projects";
 pub const USER_FOLDER: &str = "/user";
 /// The most characters that one cart's saved data may take in the console, and its history as many
 /// again. That is about 1 MB each, and leaves room for the projects whatever a shared cart saves.
 const SHARE_OF_A_CART: usize = 550_000;
+/// So many bytes fit in that share, even if they do not compress.
+const HISTORY_BYTES: u64 = 1_000_000;
 
 /// What a browser offers to the pages of one site.
 pub trait Site {
@@ -126,10 +129,27 @@ impl BrowserStorage {
         let refused = self.refused.borrow().clone();
         // In this order a backup comes before the file that it was made of.
         for path in refused.iter().rev() {
-            if let Ok(bytes) = self.files.read(path) {
-                self.store(path, &bytes);
+            self.retry(path);
+        }
+    }
+
+    /// Gives the room that a deletion has made to the newest saves first. So a renamed save gets the
+    /// room of its old name, and a history's latest version that of its oldest.
+    fn retry_saves_in(&self, folder: &Path) {
+        let mut saves = Vec::from_iter(self.refused.borrow().iter().cloned());
+        saves.retain(|path| path.starts_with(folder));
+        saves.sort_by_cached_key(|path| {
+            Reverse(self.files.metadata(path).ok().map(|it| it.modified))
+        });
+        for path in saves {
+            if !self.retry(&path) {
+                break;
             }
         }
+    }
+
+    fn retry(&self, path: &Path) -> bool {
+        self.files.read(path).is_ok_and(|bytes| self.store(path, &bytes))
     }
 
     /// Returns whether the browser took the file.
@@ -208,6 +228,10 @@ impl Storage for BrowserStorage {
         if is_test { self.write(path, bytes) } else { self.files.write(path, bytes) }
     }
 
+    fn room_for_history(&self) -> Option<u64> {
+        Some(HISTORY_BYTES)
+    }
+
     /// Every browser has the same paths, so each makes up a name for itself.
     fn name(&self) -> String {
         let path = Path::new(USER_FOLDER).join("name");
@@ -225,7 +249,11 @@ impl Storage for BrowserStorage {
             self.seen.borrow_mut().remove(&file);
             self.refused.borrow_mut().remove(&file);
         }
-        self.files.delete(path)
+        self.files.delete(path)?;
+        if let Some(folder) = saves_folder(path) {
+            self.retry_saves_in(folder);
+        }
+        Ok(())
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, EntryKind)>> {
