@@ -105,10 +105,15 @@ function run(page) {
       const title = page.take_title();
       if (title !== undefined) document.title = title;
     }
-    requestAnimationFrame(refresh);
+  };
+  const keepRefreshing = () => {
+    refresh();
+    requestAnimationFrame(keepRefreshing);
   };
   runningPage = page;
   refresh();
+  // The first picture shows at the display's next refresh, which a second frame would hold up.
+  requestAnimationFrame(() => requestAnimationFrame(keepRefreshing));
 }
 
 async function main() {
