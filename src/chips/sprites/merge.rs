@@ -19,7 +19,7 @@ impl Sprites {
         let mut effect = Effect::default();
         merge_fields!(effect, self, change, [page, clip]);
         report.add(Part::Settings, effect);
-        if Rc::ptr_eq(&change.base.slots, &change.theirs.slots) {
+        if change.base.is_shared_with(change.theirs) {
             return Ok(());
         }
 
@@ -58,6 +58,11 @@ impl Sprites {
             report.add(Part::Sprite(number), effect);
         }
         Ok(())
+    }
+
+    /// Whether both are copies of one set of sprites, and neither has been written to since.
+    pub fn is_shared_with(&self, other: &Sprites) -> bool {
+        Rc::ptr_eq(&self.slots, &other.slots)
     }
 
     pub fn get(&self, number: usize) -> Option<&Sprite> {

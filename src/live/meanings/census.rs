@@ -77,21 +77,31 @@ impl Census {
         }
         for (number, screen) in machines.base.hardware.video.screens.iter().enumerate() {
             let screens = machines.map(|machine| &machine.hardware.video.screens[number]);
-            census.populations.extend(populations_in(&screens.map(|it| shown_pictures(it))));
-            // A game takes a sprite out of play by hiding it, or by moving it off the screen.
-            let places = screens.map(|it| shown_places(it));
-            let shown = places.map(|places| places.iter().map(Option::is_some).collect());
-            census.undone_play.extend(undone_play(&shown));
-            census.undone_play.extend(undone_play(&places));
+            if !screens.base.sprites.is_shared_with(&screens.theirs.sprites) {
+                census.add_sprites(screens);
+            }
             for layer in 0..screen.layers.len() {
                 let layers = screens.map(|screen| screen.layers.get(layer));
                 let cells = layers.map(|layer| layer.map_or(&[][..], |it| it.map.cells()));
-                if cells.base != cells.theirs {
+                if !std::ptr::eq(cells.base, cells.theirs) && cells.base != cells.theirs {
                     census.add(&cells.map(|it| it.iter().map(|&cell| cell.into()).collect()));
                 }
             }
         }
         census
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.populations.is_empty() && self.undone_play.is_empty()
+    }
+
+    fn add_sprites(&mut self, screens: Versions<&Screen>) {
+        self.populations.extend(populations_in(&screens.map(|it| shown_pictures(it))));
+        // A game takes a sprite out of play by hiding it, or by moving it off the screen.
+        let places = screens.map(|it| shown_places(it));
+        let shown = places.map(|places| places.iter().map(Option::is_some).collect());
+        self.undone_play.extend(undone_play(&shown));
+        self.undone_play.extend(undone_play(&places));
     }
 
     fn add(&mut self, items: &Versions<Vec<f64>>) {

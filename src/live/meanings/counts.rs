@@ -42,6 +42,8 @@ pub fn recounts(
     edited.retain(|it| !reserved.contains(it));
     let collections = edited.iter().map(|it| vms.map(|vm| vm.items_in(it)));
     let census = Census::take(collections, machines);
+    // An edit that only tunes a number, as each step of a drag does, can upset no other.
+    let may_upset_others = !census.is_empty() || has_same_code;
 
     let mut recounts = Vec::new();
     for slot in 0..SLOTS {
@@ -50,7 +52,8 @@ pub fn recounts(
         for variable in (0..program.globals.variables.len()).map(Variable::Global) {
             let name = variable.name(program, slot);
             let is_number = variable.declaration(program).ty.is_number();
-            if edited.contains(&name) || is_number && !reserved.contains(&name) {
+            if edited.contains(&name) || may_upset_others && is_number && !reserved.contains(&name)
+            {
                 let numbers = vms.map(|vm| vm.numbers_in(&name).unwrap_or_default());
                 let total = numbers.map(|numbers| numbers.iter().sum());
                 let populations = &census.populations;
