@@ -80,7 +80,7 @@ fn carts() -> Result<()> {
     for path in paths {
         // An exported game may include a library, but has no use for the other games.
         let condition = if path.starts_with("lib/") { "" } else { "#[cfg(not(player_only))]" };
-        // The list names no folder of its own, since it may outlast a move of the project.
+        // The list holds no absolute path, since Cargo does not make it again when the checkout moves.
         let file = format!(r#"concat!(env!("CARGO_MANIFEST_DIR"), "/carts/", {path:?})"#);
         list += &format!("{condition} ({path:?}, include_bytes!({file})),");
     }

@@ -31,7 +31,7 @@ pub fn recounts(
         return Ok(Vec::new());
     }
     let mut tallies = tallies(program);
-    // The I of `WHILE I<N` is counted up too.
+    // A subscript, such as the I of `WHILE I<N`, is counted up too, but it is no progress.
     for access in accesses(program) {
         if let Some(row) = access.row_variable() {
             tallies.remove(&Variable::new(access.place.0, row));
@@ -136,7 +136,8 @@ impl Test<'_> {
         (!is_in_doubt).then_some(0.0)
     }
 
-    /// Any other number in the test may be a goal too, but it may also match by chance.
+    /// Whether a literal or an unedited number in the test may be a goal that the count would now miss.
+    /// Such a number may match by chance, so the edit is refused and the count is not changed.
     fn may_miss_fixed_goal(&self, taken: Versions<f64>) -> bool {
         let written = nodes(self.operands.clone()).filter_map(number_of);
         let variables = self.globals.iter().map(|it| it.number_or_length());
@@ -153,7 +154,8 @@ impl Test<'_> {
     }
 }
 
-/// What each of a population counts for, if taking them all has always led from the count to its target.
+/// The points that one member of a population gives, as a coin may give 10. `None` unless taking all
+/// that are left would bring the count to its target, after both set-ups and in the game.
 fn worth(population: &Population, taken: Versions<f64>, target: Versions<f64>) -> Option<f64> {
     let size = population.size;
     let worth = (target.base - taken.base) / size.base;

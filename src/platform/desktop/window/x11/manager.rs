@@ -57,7 +57,7 @@ impl WindowManager {
         Ok(states.value32().into_iter().flatten().any(|state| state == self.full_screen))
     }
 
-    /// minifb would put UTF-8 in the older of the two properties, and mark it as Latin-1.
+    /// minifb's own `set_title` marks the UTF-8 in WM_NAME as Latin-1, which garbles it.
     pub fn set_title(&self, title: &str) -> Result<()> {
         let Self { server, window, .. } = self;
         let utf8 = atom(server, "UTF8_STRING")?;
