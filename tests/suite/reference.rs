@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use egao::analysis::{Analysis, SymbolIndex, SymbolKind, parameters_of};
 use egao::basic::lexer::KEYWORDS;
 use egao::basic::{Entry, units};
-use egao::cart::bundled;
+use egao::cart::{Cart, bundled};
 use egao::chips::input::Input;
 use egao::machine::{Machine, Setup, Status};
 use egao::reference::{PAGES, Topic, topics};
@@ -37,6 +37,26 @@ fn placeholders(topic: &Topic) -> BTreeSet<&str> {
 fn every_builtin_has_an_entry_with_its_declared_forms() {
     for entry @ Entry { name, .. } in builtins::table().catalog.entries() {
         assert_eq!(topic_of(name).forms, Vec::from_iter(entry.forms()));
+    }
+}
+
+/// A form with and without each of its parts in square brackets, which must not be nested.
+fn spellings_of(form: &str) -> Vec<String> {
+    let Some((before, rest)) = form.split_once('[') else { return vec![form.to_owned()] };
+    let (optional, after) = rest.split_once(']').unwrap();
+    let forms = [format!("{before}{optional}{after}"), format!("{before}{after}")];
+    forms.iter().flat_map(|form| spellings_of(form)).collect()
+}
+
+#[test]
+fn the_forms_of_conditions_and_loops_compile() {
+    let forms = ["IF", "FOR", "WHILE", "REPEAT"].into_iter().flat_map(|name| &topic_of(name).forms);
+    for spelling in forms.flat_map(|form| spellings_of(form)) {
+        // A form's placeholders serve as the names of variables.
+        let statement = spelling.replace("...", "A=1");
+        let program = format!("@label\nVAR test=0,first=1,last=2,step=1\n{statement}");
+        let problems = Analysis::of(&Cart::from_text(&program)).problems;
+        assert!(problems.is_empty(), "{statement}: {}", problems[0].message);
     }
 }
 

@@ -65,6 +65,7 @@ impl Line<'_> {
         self.operator()
             .or_else(|| self.remainder())
             .or_else(|| self.closer())
+            .or_else(|| self.declared_type())
             .or_else(|| self.first_word())
             .or_else(|| self.comparison())
             .or_else(|| self.array())

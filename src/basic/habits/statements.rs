@@ -37,6 +37,14 @@ impl Line<'_> {
         Some(self.replace(first, first, word, advice))
     }
 
+    /// `CONST X AS INTEGER=3` or `DIM X AS STRING="a"`.
+    pub(super) fn declared_type(&self) -> Option<Habit> {
+        let first = self.statement.start;
+        let is_declaration = matches!(self.word(first).as_str(), "CONST" | "DIM" | "VAR" | "LOCAL");
+        let advice = "a type is the name's last character, as in `VAR A%`, `VAR A#` or `VAR A$`";
+        (is_declaration && self.word(first + 2) == "AS").then(|| Habit::without_edits(advice))
+    }
+
     /// A closer of two words, such as `END IF`.
     pub(super) fn closer(&self) -> Option<Habit> {
         let first = self.statement.end.checked_sub(2)?;

@@ -102,6 +102,8 @@ fn a_run_and_check_both_say_what_to_write() {
         ("?7//2", "write `A DIV B`"),
         ("X=7:Y=X // 2", "write `A DIV B`; a comment starts with `'`"),
         ("CONST #SPEED=3", "declare a variable with `VAR`"),
+        ("CONST X AS INTEGER=3", "as in `VAR A%`"),
+        ("Dim name As String = \"a\"", "as in `VAR A%`"),
         ("DIM A[2]:A(1)+=2", "an array takes square brackets"),
         ("A+=1 // x", "write `INC A,1`"),
         ("IF 1 THEN ?1 END IF", "write `ENDIF`"),
