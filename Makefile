@@ -1,4 +1,4 @@
-.PHONY: run test test-browser test-windows check-macos bench wasm wheel vscode
+.PHONY: run test test-browser test-manual test-windows check-macos bench wasm wheel vscode
 
 # Plays the shooter, or another cart: make run CART=flappy
 CART ?= shooter
@@ -13,6 +13,10 @@ test:
 
 test-browser:
 	sh .ci/browser
+
+# Runs the manual's slow listings, or one of them: make test-manual LISTING=wheel
+test-manual:
+	sh .ci/manual $(LISTING)
 
 test-windows:
 	sh .ci/windows

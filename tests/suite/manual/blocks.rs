@@ -60,8 +60,10 @@ fn check(page: &Page, index: usize, cart: &Sandbox, folder: &LazyCell<Sandbox>) 
 
         ["toml", "cart"] => configuration::cart(text),
         ["toml", "settings"] => configuration::settings(text),
-        ["toml", "helix"] => configuration::helix(text),
-        ["lua", "neovim"] => configuration::neovim(text),
+
+        // `slow/` has a test for each of these.
+        ["sh", "slow", _, ..] => commands::egao_lines(text, folder),
+        [_, "slow", _] => Ok(()),
 
         _ => bail!("no test checks a `{}` block here: see docs/testing.md", block.fence),
     }

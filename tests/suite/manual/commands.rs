@@ -5,7 +5,6 @@ use std::fs;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use snapbox::{Assert, IntoData};
 
-use super::other_commands;
 use crate::sandbox::{Ran, Sandbox};
 use crate::studio::Rig;
 
@@ -15,6 +14,11 @@ pub fn script(text: &str, folder: &Sandbox) -> Result<()> {
         check_line(line, folder).with_context(|| line.to_owned())?;
     }
     Ok(())
+}
+
+/// Runs only the lines that start egao, which need not wait for a slow listing's own test.
+pub fn egao_lines(text: &str, folder: &Sandbox) -> Result<()> {
+    text.lines().filter(|line| line.starts_with("egao ")).try_for_each(|line| script(line, folder))
 }
 
 fn check_line(line: &str, folder: &Sandbox) -> Result<()> {
@@ -32,7 +36,7 @@ fn check_line(line: &str, folder: &Sandbox) -> Result<()> {
             ensure!(ran.status == status, "it exits with {}\n{}{}", ran.status, ran.out, ran.err);
         }
         ["mv", file, to] => fs::rename(folder.path(file), folder.path(to).join(file))?,
-        _ => other_commands::check(&words)?,
+        _ => bail!("only a `slow` listing may have this command: see docs/testing.md"),
     }
     Ok(())
 }

@@ -6,8 +6,9 @@ mod configuration;
 mod folders;
 mod links;
 mod listings;
-mod other_commands;
 mod page;
+#[cfg(all(feature = "desktop", target_os = "linux"))]
+mod slow;
 mod tutorial;
 
 /// Fails with all the faults at once, so that one run shows everything that needs mending.

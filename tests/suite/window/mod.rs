@@ -5,7 +5,7 @@ mod desktop;
 mod layouts;
 mod map_editor;
 mod paint;
-mod screen;
+pub mod screen;
 mod shooter;
 mod sounds;
 mod wine;

@@ -130,16 +130,19 @@ impl Screen {
 
     /// The same for any command, whose window's title matches a pattern.
     pub fn start_command(&mut self, mut command: Command, title: &str) {
-        let find_window =
-            |screen: &Self| screen.xdotool(&format!("search --onlyvisible --name {title}"));
         self.egao = None;
-        self.until(|screen| find_window(screen).is_empty());
+        self.until(|screen| screen.find_window(title).is_empty());
         let log = |name| File::create(self.path(name)).unwrap();
         command.stdout(log("../stdout")).stderr(log("../stderr"));
         self.egao = Some(Process(command.spawn().unwrap()));
-        self.until(|screen| !find_window(screen).is_empty());
-        self.window = find_window(self);
+        self.until(|screen| !screen.find_window(title).is_empty());
+        self.window = self.find_window(title);
         self.xdotool("windowfocus --sync WINDOW");
+    }
+
+    /// The number of the window whose title matches a pattern, or nothing.
+    pub fn find_window(&self, title: &str) -> String {
+        self.xdotool(&format!("search --onlyvisible --name {title}"))
     }
 
     pub fn xdotool(&self, line: &str) -> String {
