@@ -4,6 +4,7 @@
 use std::rc::Rc;
 
 use foldhash::HashMap;
+use smallvec::{SmallVec, smallvec};
 
 use super::source::{Location, Source};
 use super::value::{Type, Value};
@@ -160,11 +161,11 @@ pub enum Action {
 
 impl Action {
     /// The expressions that it evaluates, and the targets that it assigns.
-    pub fn expressions(&self) -> Vec<&Expr> {
+    pub fn expressions(&self) -> SmallVec<[&Expr; 8]> {
         use Action::*;
         match self {
-            Mark | Jump(_) | Return(None) | Leave | End | Stop | Callbacks(_) => Vec::new(),
-            Assign(a, b) | Step(_, a, b) | Swap(a, b) => vec![a, b],
+            Mark | Jump(_) | Return(None) | Leave | End | Stop | Callbacks(_) => smallvec![],
+            Assign(a, b) | Step(_, a, b) | Swap(a, b) => smallvec![a, b],
             Declare(items) => items.iter().flat_map(|(target, value)| [target, value]).collect(),
             Call(invocation, receivers) => {
                 invocation.arguments.iter().chain(receivers.iter().flatten()).collect()
@@ -175,11 +176,11 @@ impl Action {
             | Until(only, _)
             | Goto(only)
             | Gosub(only)
-            | Return(Some(only)) => vec![only],
-            On { selector: only, .. } | Compile { what: only, .. } => vec![only],
-            While(only, _) | Wend(only, _) => vec![only],
-            For(head, start, _) => vec![&head.counter, start, &head.limit, &head.step],
-            Next(head, _) => vec![&head.counter, &head.limit, &head.step],
+            | Return(Some(only)) => smallvec![only],
+            On { selector: only, .. } | Compile { what: only, .. } => smallvec![only],
+            While(only, _) | Wend(only, _) => smallvec![&**only],
+            For(head, start, _) => smallvec![&head.counter, start, &head.limit, &head.step],
+            Next(head, _) => smallvec![&head.counter, &head.limit, &head.step],
         }
     }
 }

@@ -65,14 +65,11 @@ impl Files {
     pub fn follow(&mut self, store: &Rc<Store>) {
         let read = self.store.files_read();
         for slot in &mut self.slots {
-            let text_in = |store: &Store| {
-                Some(Slot::new(&slot.name, &slot.path, &store.file(&slot.path).ok()?.text()))
-            };
             if read.contains(&slot.path)
-                && text_in(&self.store).as_ref() == Some(slot)
-                && let Some(new) = text_in(store)
+                && self.store.file(&slot.path).is_ok_and(|old| slot.has_text(old.text()))
+                && let Ok(new) = store.file(&slot.path)
             {
-                *slot = new;
+                *slot = Slot::new(&slot.name, &slot.path, &new.text());
             }
         }
         Rc::make_mut(&mut self.writes)

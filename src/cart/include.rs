@@ -8,7 +8,7 @@ use foldhash::HashSet;
 
 use super::limits::{INCLUDED_FILES, PROGRAM_CHARACTERS};
 use super::lookalike::Lookalike;
-use super::open::{Cart, find_program, read_program};
+use super::open::{Cart, find_program, read_program_text};
 use super::slot::Slot;
 use super::store::Store;
 use super::{Kind, bundled, plain};
@@ -160,7 +160,7 @@ impl Expansion<'_> {
         );
         let text = match bundled_text {
             Some(bytes) => plain::from_text(Kind::Program, bytes)?.text(),
-            None => read_program(self.store, path)?.text(),
+            None => read_program_text(self.store, path)?,
         };
         ensure!(
             self.length + text.len() <= PROGRAM_CHARACTERS,

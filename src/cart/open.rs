@@ -12,7 +12,7 @@ use super::folder::{Folder, MemoryFolder};
 use super::limits::PROGRAM_CHARACTERS;
 use super::manifest::{MANIFEST, Manifest, Speed};
 use super::name::{DEFAULT_PROJECT, FileName, Space, is_project_name};
-use super::slot::{Slot, SlotNumber};
+use super::slot::{Slot, SlotNumber, with_last_line_ended};
 use super::store::{Saves, Store};
 use super::{container, dump, include};
 use crate::basic::{Error, Source, units};
@@ -193,6 +193,11 @@ impl MemoryFolder {
 }
 
 pub(super) fn read_program(store: &Store, path: &str) -> Result<Slot> {
+    let text = read_program_text(store, path)?;
+    Ok(Slot::new(&store.describe(path)?.name, path, &text))
+}
+
+pub(super) fn read_program_text(store: &Store, path: &str) -> Result<Vec<u16>> {
     let file = store.file(path)?;
     let kind = file.kind;
     ensure!(kind.space() == Space::Text, "{path} is {} data, not a program", kind.describe());
@@ -201,7 +206,7 @@ pub(super) fn read_program(store: &Store, path: &str) -> Result<Slot> {
         text.len() <= PROGRAM_CHARACTERS,
         "{path} is too long: a program has at most {PROGRAM_CHARACTERS} characters"
     );
-    Ok(Slot::new(&store.describe(path)?.name, path, &text))
+    Ok(with_last_line_ended(text))
 }
 
 /// The text file that a person means by a name: a path, with or without `.prg`, or a SmileBASIC name.

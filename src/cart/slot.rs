@@ -92,6 +92,11 @@ impl Slot {
         text
     }
 
+    /// Whether [`Slot::new`] would make these lines of a text.
+    pub fn has_text(&self, text: Vec<u16>) -> bool {
+        self.text() == with_last_line_ended(text)
+    }
+
     pub fn characters(&self) -> usize {
         self.characters
     }
@@ -107,10 +112,8 @@ impl Slot {
 
     /// Replaces lines with those of `text`, and gives how many those are.
     pub fn splice(&mut self, range: Range<usize>, text: &[u16]) -> usize {
-        let ended = |line: &[u16]| -> Rc<[u16]> {
-            if line.ends_with(&[LF]) { line.into() } else { [line, &[LF]].concat().into() }
-        };
-        let new: Vec<_> = text.split_inclusive(|&unit| unit == LF).map(ended).collect();
+        let text = with_last_line_ended(text.to_vec());
+        let new: Vec<Rc<[u16]>> = text.split_inclusive(|&unit| unit == LF).map(Rc::from).collect();
         let lines = Rc::make_mut(&mut self.lines);
         let at = range.start;
         let added = new.len();
@@ -133,4 +136,12 @@ impl Slot {
     pub fn measure(&self, footprint: &mut Footprint) {
         footprint.shared(&self.lines, self.lines.len() * 40 + self.characters * 2);
     }
+}
+
+/// A text as a slot holds it.
+pub(super) fn with_last_line_ended(mut text: Vec<u16>) -> Vec<u16> {
+    if text.last().is_some_and(|&unit| unit != LF) {
+        text.push(LF);
+    }
+    text
 }

@@ -19,7 +19,7 @@ use crate::replay::{Log, Playback};
 /// How many frames a trail reaches each way.
 const REACH: u64 = 2 * FRAMES_A_SECOND;
 /// A paused game leaves a tick this much more time, in which a tracing may be finished.
-const EXTRA_TIME: Duration = Duration::from_millis(2);
+const EXTRA_TIME: Duration = Duration::from_millis(4);
 /// Anything that moves further than this in a frame has jumped, as a wrapped offset does.
 pub const LONGEST_MOVE: f64 = 48.0;
 

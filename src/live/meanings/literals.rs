@@ -115,7 +115,7 @@ fn collect(program: &Program, index: usize, changed: &Range<usize>, literals: &m
         };
         let action = &routine.body[at].kind;
         let stored = stores(action).into_iter().filter_map(|(it, value)| Some((Some(it), value?)));
-        let arguments = invocations(action).into_iter().flat_map(|it| &it.arguments);
+        let arguments = invocations(action).flat_map(|it| &it.arguments);
         for (target, value) in stored.chain(arguments.map(|it| (None, it))) {
             if let Some(number) = number_of(value) {
                 add(Role::Given, (outline(at), outline(at.wrapping_sub(1))), target, number);

@@ -66,11 +66,11 @@ fn scene_pickers(program: &Program, coverage: &Coverage) -> HashSet<Variable> {
         for &((routine, _), action) in &run {
             let mut stored = stores(action);
             stored.retain(|(target, _)| Variable::behind(routine, target) == Some(variable));
-            pending.extend(mentioned(routine, stored.into_iter().filter_map(|it| it.1).collect()));
+            pending.extend(mentioned(routine, stored.into_iter().filter_map(|it| it.1)));
         }
         for (call, argument) in arguments.passed_for(variable) {
             if has_run(call) {
-                pending.extend(mentioned(call.0, vec![argument]));
+                pending.extend(mentioned(call.0, [argument]));
             }
         }
     }
@@ -83,7 +83,7 @@ fn names_loaded(action: &Action) -> Vec<&Expr> {
         return vec![label];
     }
     let mut names = Vec::new();
-    for invocation in invocations(action).into_iter().filter(|_| loads(action)) {
+    for invocation in invocations(action).filter(|_| loads(action)) {
         let has_text = |it: &&Expr| it.contains(&|term| matches!(term, Term::Text(_)));
         names.extend(invocation.arguments.iter().filter(has_text));
         if name_of(&invocation.callee) == Some("LOAD") {

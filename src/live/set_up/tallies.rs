@@ -138,7 +138,7 @@ impl Effects {
             let Some(variable) = Variable::behind(routine, target) else { continue };
             let subscripts: &[Expr] =
                 if let Term::Index(parts) = &target.kind { &parts[1..] } else { &[] };
-            let subscripts = Vec::from_iter(mentioned(routine, subscripts.iter().collect()));
+            let subscripts = Vec::from_iter(mentioned(routine, subscripts));
             // `INC COUNT[KIND]` counts what a loop builds, but `INC HP[I],10` heals a whole party.
             let is_counting = is_building && !subscripts.iter().any(|it| counters.contains(it));
             if accumulates(routine, action, variable, value) && !is_counting {

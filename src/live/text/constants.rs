@@ -57,9 +57,10 @@ impl Uses {
     pub fn of(program: &Program) -> Uses {
         let mut uses = Uses { constants: find_constants(program), ..Uses::default() };
         for ((routine, _), action) in statements(program) {
-            let arrays =
-                nodes(action.expressions()).filter(|it| matches!(it.kind, Term::NewArray(..)));
-            uses.sizes.extend(mentioned(routine, arrays.collect()));
+            let Action::Declare(items) = action else { continue };
+            let values = items.iter().map(|(_, value)| value);
+            let arrays = values.filter(|value| matches!(value.kind, Term::NewArray(..)));
+            uses.sizes.extend(mentioned(routine, arrays));
         }
         for (place, action) in statements(program) {
             uses.add_statement(place, action);
@@ -105,15 +106,15 @@ impl Uses {
 
     fn add_widths(&mut self, routine: usize, expr: &Expr) {
         let Term::Chain(_, rest) = &expr.kind else { return };
-        // `ROWS*COLUMNS` is only a size, and does not tell which of the two is a width.
-        if mentioned(routine, vec![expr]).all(|it| self.sizes.contains(&it)) {
-            return;
-        }
         let divides = |operator| matches!(operator, Operator::Div | Operator::Mod);
         let divisors = rest.iter().filter(|(operator, _)| divides(*operator)).map(|(_, it)| it);
         let widths = factors(expr).chain(divisors).filter_map(|it| self.constant(routine, it));
         let widths = Vec::from_iter(widths);
-        self.widths.extend(widths);
+        // `ROWS*COLUMNS` is only a size, and does not tell which of the two is a width.
+        let is_size = || mentioned(routine, [expr]).all(|it| self.sizes.contains(&it));
+        if !widths.is_empty() && !is_size() {
+            self.widths.extend(widths);
+        }
     }
 
     fn add_test(&mut self, routine: usize, expr: &Expr) {
@@ -136,8 +137,7 @@ impl Uses {
                 Term::Constant(value) => value.to_real().map(Stride::Literal),
                 _ => self.constant(routine, factor).map(Stride::Constant),
             };
-            let strides =
-                Vec::from_iter(nodes(vec![subscript]).flat_map(factors).filter_map(stride));
+            let strides = Vec::from_iter(nodes([subscript]).flat_map(factors).filter_map(stride));
             // In `RECORDS[I*3+HP]`, what is added to the product is a field.
             let terms = subscript.children().filter(|_| !strides.is_empty()).chain([subscript]);
             let fields = Vec::from_iter(terms.filter_map(|term| self.constant(routine, term)));
@@ -159,8 +159,7 @@ fn find_constants(program: &Program) -> HashSet<Constant> {
             let Some(variable) = Variable::behind(routine, target) else { continue };
             let is_plain = place >= for_end
                 && target.variable().is_some()
-                && value
-                    .is_some_and(|value| mentioned(routine, vec![value]).all(|it| it != variable));
+                && value.is_some_and(|value| mentioned(routine, [value]).all(|it| it != variable));
             verdicts.entry(variable).and_modify(|verdict| *verdict = false).or_insert(is_plain);
         }
     }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use foldhash::HashSet;
 
+use super::variables::nodes;
 use crate::basic::tree::{Action, Callee, Expr, Invocation, MAIN, Program, Routine, Term};
 use crate::basic::{Location, Vm};
 
@@ -85,19 +86,13 @@ pub fn is_always_true(condition: &Expr) -> bool {
 }
 
 /// The commands and functions that a statement calls.
-pub fn invocations(action: &Action) -> Vec<&Invocation> {
-    let mut found = Vec::new();
-    if let Action::Call(invocation, _) = action {
-        found.push(invocation);
-    }
-    let mut pending = action.expressions();
-    while let Some(expr) = pending.pop() {
-        pending.extend(expr.children());
-        if let Term::Call(invocation) = &expr.kind {
-            found.push(invocation);
-        }
-    }
-    found
+pub fn invocations(action: &Action) -> impl Iterator<Item = &Invocation> {
+    let command = if let Action::Call(invocation, _) = action { Some(invocation) } else { None };
+    let functions = nodes(action.expressions()).filter_map(|expr| match &expr.kind {
+        Term::Call(invocation) => Some(&**invocation),
+        _ => None,
+    });
+    command.into_iter().chain(functions)
 }
 
 /// The name of a command, function or DEF. CALL has none.
@@ -124,7 +119,7 @@ pub fn callees(program: &Program, (routine, statement): Place) -> Vec<Place> {
     let def = |invocation: &Invocation| {
         Some((*program.routine_by_name.get(name_of(&invocation.callee)?)?, 0))
     };
-    let defs = invocations(action).into_iter().filter_map(def);
+    let defs = invocations(action).filter_map(def);
     labels.iter().filter_map(subroutine).chain(defs).collect()
 }
 

@@ -23,8 +23,8 @@ pub fn find(program: &Program) -> Landmarks {
     for (index, routine) in program.routines[..program.own_routine_count()].iter().enumerate() {
         let mut loops = loops(routine);
         loop_starts.extend(loops.iter().map(|each| (index, each.body().start)));
-        let waiting = StatementSet::of(routine, |action| calls(action, &WAITING));
-        let calling = StatementSet::of(routine, calls_program_code);
+        let waiting = StatementSet::of(routine, &loops, |action| calls(action, &WAITING));
+        let calling = StatementSet::of(routine, &loops, calls_program_code);
         loops.retain(|&each| calling.is_met_in(each) || waiting.is_met_in(each));
         mark_loops(routine, &loops, &mut landmarks[index]);
         for (statement, probe) in routine.body.iter().zip(&mut landmarks[index]) {
@@ -49,13 +49,15 @@ pub fn find(program: &Program) -> Landmarks {
     landmarks
 }
 
-/// Some of a routine's statements, in order. Loops made with GOTO can overlap by the thousand, so
-/// it would take too long to read through each of them.
+/// Some of the statements among a routine's loops, in order. Loops made with GOTO can overlap by the
+/// thousand, so it would take too long to read through each of them.
 struct StatementSet(Vec<usize>);
 
 impl StatementSet {
-    fn of(routine: &Routine, belongs: impl Fn(&Action) -> bool) -> Self {
-        Self((0..routine.body.len()).filter(|&at| belongs(&routine.body[at].kind)).collect())
+    fn of(routine: &Routine, loops: &[Loop], belongs: impl Fn(&Action) -> bool) -> Self {
+        let start = loops.iter().map(|each| each.body().start).min().unwrap_or(0);
+        let end = loops.iter().map(|each| each.body().end).max().unwrap_or(0);
+        Self((start..end).filter(|&at| belongs(&routine.body[at].kind)).collect())
     }
 
     fn is_met_in(&self, each: Loop) -> bool {
@@ -123,7 +125,7 @@ pub fn loads(action: &Action) -> bool {
         Action::Read(_) => true,
         // With OUT, SPDEF only looks a template up.
         Action::Call(call, results) if is_one_of(call, &["SPDEF"]) => results.is_empty(),
-        _ => invocations(action).into_iter().any(is_loading),
+        _ => invocations(action).any(is_loading),
     }
 }
 
@@ -170,7 +172,7 @@ fn actions_in(routine: &Routine, each: Loop) -> impl Iterator<Item = &Action> {
 }
 
 fn calls(action: &Action, names: &[&str]) -> bool {
-    invocations(action).into_iter().any(|invocation| is_one_of(invocation, names))
+    invocations(action).any(|invocation| is_one_of(invocation, names))
 }
 
 /// Whether a statement calls anything but builtins.
@@ -181,6 +183,6 @@ fn calls_program_code(action: &Action) -> bool {
     };
     match action {
         Action::Gosub(_) | Action::On { is_gosub: true, .. } | Action::Callbacks(_) => true,
-        _ => !invocations(action).into_iter().all(is_builtin),
+        _ => !invocations(action).all(is_builtin),
     }
 }

@@ -90,7 +90,7 @@ impl<'a> Tracer<'a> {
         let (earlier, value) = before
             .find_map(|it| Some((it, value_stored(index, &routine.body[it].kind, variable)?)))?;
         let needs_old_value = matches!(routine.body[earlier].kind, Action::Step(..))
-            || mentioned(index, Vec::from_iter(value)).any(|it| it == variable);
+            || mentioned(index, value).any(|it| it == variable);
         let always_runs = branch_around(routine, earlier, first).is_none_or(|it| it.contains(&at));
         (always_runs && !needs_old_value).then_some(earlier)
     }

@@ -1,6 +1,7 @@
 //! Which variables a statement assigns and mentions.
 
 use foldhash::HashSet;
+use smallvec::{SmallVec, smallvec};
 
 use super::flow::{Place, name_of};
 use crate::basic::VariableName;
@@ -56,18 +57,18 @@ pub fn statements(program: &Program) -> impl Iterator<Item = (Place, &Action)> {
 }
 
 /// What a statement stores into, each with the expression that it stores, if there is one.
-pub fn stores(action: &Action) -> Vec<(&Expr, Option<&Expr>)> {
+pub fn stores(action: &Action) -> SmallVec<[(&Expr, Option<&Expr>); 2]> {
     match action {
-        Action::Assign(target, value) => vec![(target, Some(value))],
+        Action::Assign(target, value) => smallvec![(target, Some(value))],
         Action::Declare(items) => {
             items.iter().map(|(target, value)| (target, Some(value))).collect()
         }
-        Action::Step(_, target, _) => vec![(target, None)],
-        Action::Swap(first, second) => vec![(first, None), (second, None)],
+        Action::Step(_, target, _) => smallvec![(target, None)],
+        Action::Swap(first, second) => smallvec![(first, None), (second, None)],
         Action::Call(_, receivers) => receivers.iter().flatten().map(|it| (it, None)).collect(),
         Action::Read(targets) => targets.iter().map(|target| (target, None)).collect(),
-        Action::For(head, ..) => vec![(&head.counter, None)],
-        _ => Vec::new(),
+        Action::For(head, ..) => smallvec![(&head.counter, None)],
+        _ => smallvec![],
     }
 }
 
@@ -77,7 +78,10 @@ pub fn assigned(routine: usize, action: &Action) -> impl Iterator<Item = Variabl
 }
 
 /// These expressions, and all that lie inside them.
-pub fn nodes(mut pending: Vec<&Expr>) -> impl Iterator<Item = &Expr> {
+pub fn nodes<'a>(
+    expressions: impl IntoIterator<Item = &'a Expr>,
+) -> impl Iterator<Item = &'a Expr> {
+    let mut pending: SmallVec<[&Expr; 16]> = expressions.into_iter().collect();
     std::iter::from_fn(move || {
         let expr = pending.pop()?;
         pending.extend(expr.children());
@@ -86,7 +90,10 @@ pub fn nodes(mut pending: Vec<&Expr>) -> impl Iterator<Item = &Expr> {
 }
 
 /// The variables in these expressions, once for each mention.
-pub fn mentioned(routine: usize, expressions: Vec<&Expr>) -> impl Iterator<Item = Variable> {
+pub fn mentioned<'a>(
+    routine: usize,
+    expressions: impl IntoIterator<Item = &'a Expr>,
+) -> impl Iterator<Item = Variable> {
     nodes(expressions).filter_map(move |expr| Some(Variable::new(routine, expr.variable()?)))
 }
 
@@ -119,7 +126,7 @@ pub fn accumulates(
     variable: Variable,
     value: Option<&Expr>,
 ) -> bool {
-    let sums = nodes(Vec::from_iter(value)).filter(|expr| matches!(expr.kind, Term::Chain(..)));
+    let sums = nodes(value).filter(|expr| matches!(expr.kind, Term::Chain(..)));
     let mut operands = sums.flat_map(Expr::children);
     matches!(action, Action::Step(..))
         || operands.any(|it| Variable::behind(routine, it) == Some(variable))
