@@ -36,6 +36,15 @@ fn headless(cart: &Path, options: &[&str]) -> (f64, String) {
     timed(Command::new(EGAO).arg("run").arg(cart).arg("--headless").args(options)).unwrap()
 }
 
+/// Microseconds for each of [`FRAMES`] frames, and what the cart printed. Starting and the
+/// first frame are left out, as the twins leave out their own start.
+fn drawn_frame(cart: &Path) -> (f64, String) {
+    let run = |frames: usize| headless(cart, &["--draw", "--frames", &frames.to_string()]);
+    let start = best_seconds(3, || drop(run(1)));
+    let (whole, printed) = run(1 + FRAMES);
+    ((whole - start) / FRAMES as f64 * 1e6, printed)
+}
+
 /// Runs egao and its peer by turns, and gives the best figure of each.
 pub fn race(mut round: impl FnMut() -> Option<(f64, f64)>) -> Option<(f64, f64)> {
     (0..ROUNDS).try_fold((f64::INFINITY, f64::INFINITY), |best, _| {
@@ -84,25 +93,25 @@ pub fn basic() {
 
 pub fn draw() {
     compare("draw", "scenes", "pygame-ce", "µs a frame", |cart| {
-        let (ours, _) = headless(cart, &["--draw", "--frames", &FRAMES.to_string()]);
+        let (ours, _) = drawn_frame(cart);
         let twin = cart.with_file_name("pygame_twin.py");
         let (_, theirs) = timed(
             Command::new("python3").arg(twin).arg(cart.file_stem()?).arg((FRAMES / 4).to_string()),
         )?;
-        Some((ours / FRAMES as f64 * 1e6, theirs.parse().ok()?))
+        Some((ours, theirs.parse().ok()?))
     });
 }
 
 /// The game and its twin each run [`FRAMES`] frames.
 pub fn game() {
     compare("game", "game", "Pyxel", "µs a frame", |cart| {
-        let (ours, our_answer) = headless(cart, &["--draw"]);
+        let (ours, our_answer) = drawn_frame(cart);
         let (_, printed) =
             timed(Command::new("python3").arg(cart.with_file_name("pyxel_twin.py")))?;
         let mut last_lines = printed.lines().rev();
         let theirs = last_lines.next()?.parse().ok()?;
         assert_eq!(last_lines.next(), Some(&*our_answer), "the twins disagree");
-        Some((ours / FRAMES as f64 * 1e6, theirs))
+        Some((ours, theirs))
     });
 }
 

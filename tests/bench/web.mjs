@@ -5,6 +5,8 @@ import os from "node:os";
 import { Rig, open, runFrames } from "../browser/rig.js";
 
 const STARTS = 7;
+/** Chromium builds a new window's own toolbars within this many milliseconds. */
+const WINDOW_START_TIME = 1500;
 const SECONDS = 10;
 const SLOWDOWN = 4;
 
@@ -13,8 +15,8 @@ rig.egao("export", "shooter", "--html", "shooter.html");
 const url = rig.url("shooter.html");
 console.log(`web: the shooter's page has ${(fs.statSync(rig.path("shooter.html")).size / 1e6).toFixed(2)} MB`);
 
-const starts = [];
-for (let run = 0; run < STARTS; run++) {
+/** Opens the page in a new window with empty caches, after leaving that window alone for a while. */
+async function timeFirstFrame(rest) {
   const context = await rig.browser.newContext();
   // The refresh after the one that drew the first frame comes when that frame has been shown.
   await context.addInitScript(() => {
@@ -24,12 +26,24 @@ for (let run = 0; run < STARTS; run++) {
     };
     look();
   });
-  const page = await open(context, url);
-  starts.push(await (await page.waitForFunction(() => window.shownAt)).jsonValue());
+  const page = await context.newPage();
+  await page.waitForTimeout(rest);
+  await page.goto(url);
+  const shownAt = await (await page.waitForFunction(() => window.shownAt)).jsonValue();
   await context.close();
+  return shownAt;
 }
-starts.sort((a, b) => a - b);
-console.log(`web: first frame after ${starts[0].toFixed(0)} ms at best, ${starts[STARTS >> 1].toFixed(0)} ms at the median`);
+
+for (const [where, rest] of [
+  ["in an open window", WINDOW_START_TIME],
+  ["in a window that is still opening", 0],
+]) {
+  const starts = [];
+  for (let run = 0; run < STARTS; run++) starts.push(await timeFirstFrame(rest));
+  starts.sort((a, b) => a - b);
+  const [best, median, worst] = [0, STARTS >> 1, STARTS - 1].map((at) => starts[at].toFixed(0));
+  console.log(`web: first frame ${where}: best ${best} ms, median ${median} ms, worst ${worst} ms`);
+}
 
 const context = await rig.browser.newContext({ viewport: { width: 1280, height: 720 } });
 const page = await open(context, url);
