@@ -100,10 +100,12 @@ impl<S: Simd> Colors<S> {
     /// The same as [`rgb_from_pixel`](crate::chips::color::rgb_from_pixel) gives for each.
     #[inline(always)]
     pub fn of_texels(texels: u16x16<S>) -> Self {
+        // This factor repeats five bits, and a channel is the top eight of the ten.
+        const TWICE: u16 = 0b10_0001;
         Self {
-            red: (texels >> 8 & 0xF8) | texels >> 13,
-            green: (texels >> 3 & 0xF8) | (texels >> 8 & 7),
-            blue: (texels << 2 & 0xF8) | (texels >> 3 & 7),
+            red: high_product(texels & 0xF800, TWICE << 3),
+            green: high_product(texels & 0x07C0, TWICE << 8),
+            blue: high_product(texels >> 1 << 11, TWICE << 3),
         }
     }
 
@@ -144,7 +146,14 @@ impl<S: Simd> Colors<S> {
 /// Divides by 255, rounding down. Exact up to 255 * 255.
 #[inline(always)]
 fn div_255<S: Simd>(value: u16x16<S>) -> u16x16<S> {
-    (value + (value >> 8) + 1) >> 8
+    high_product(value + 1, 257)
+}
+
+/// The high sixteen bits of each lane's product.
+#[inline(always)]
+fn high_product<S: Simd>(values: u16x16<S>, factor: u16) -> u16x16<S> {
+    let (first, second) = values.widening_mul(u16x16::splat(values.simd, factor));
+    first.bitcast::<u16x16<S>>().unzip_high(second.bitcast::<u16x16<S>>())
 }
 
 /// The low half of each lane.
