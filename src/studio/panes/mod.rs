@@ -6,6 +6,7 @@ pub mod code;
 pub mod debugger;
 mod effects;
 pub mod files;
+mod globals;
 pub mod help;
 mod inspector;
 mod keyboard;

@@ -2,8 +2,9 @@
 
 use super::Debugger;
 use crate::analysis::FilePosition;
-use crate::basic::{SLOTS, VariablePath, Vm};
+use crate::basic::{VariablePath, Vm};
 use crate::session::{Session, Subject, evaluate_in, path_in, sprite_position};
+use crate::studio::panes::globals::globals_by_slot;
 
 /// Of a deeper stack, the innermost calls are listed.
 const MOST_CALLS: usize = 100;
@@ -63,14 +64,8 @@ impl Debugger {
             }
         }
 
-        for slot in 0..SLOTS {
-            let mut globals = vm.global_paths(slot);
-            // Libraries keep their own names out of the way with an underscore.
-            globals.sort_by_key(|path| path.name.starts_with('_'));
-            if !globals.is_empty() {
-                let of_slot = if slot == 0 { String::new() } else { format!(" OF SLOT {slot}") };
-                rows.push(Row::Heading(format!("GLOBALS{of_slot}")));
-            }
+        for (heading, globals) in globals_by_slot(|slot| vm.global_paths(slot), |path| &path.name) {
+            rows.push(Row::Heading(heading));
             for path in globals {
                 self.add_variable(&mut rows, vm, path, 0);
             }

@@ -3,10 +3,11 @@
 use std::rc::Rc;
 
 use crate::analysis::FilePosition;
-use crate::basic::{SLOTS, Value};
+use crate::basic::Value;
 use crate::chips::animation::Channel;
 use crate::chips::sprites::Sprite;
 use crate::session::Session;
+use crate::studio::panes::globals::globals_by_slot;
 
 const MOST_CALLS: usize = 24;
 
@@ -63,15 +64,10 @@ pub fn program_rows(session: &Session, rows: &mut Vec<Row>) {
         let locals = call.locals.into_iter();
         rows.extend(locals.map(|(name, shown)| Row::Value(name.to_string(), shown.text)));
     }
-    for slot in 0..SLOTS {
-        let mut globals: Vec<_> = machine.vm.globals(slot).collect();
-        // Libraries keep their own names out of the way with an underscore.
-        globals.sort_by_key(|(name, _)| name.starts_with('_'));
-        if !globals.is_empty() {
-            let title =
-                if slot == 0 { "GLOBALS".into() } else { format!("GLOBALS OF SLOT {slot}") };
-            rows.push(Row::Heading(title));
-            rows.extend(globals.into_iter().map(|(name, value)| Row::Global(name, value)));
-        }
+    for (heading, globals) in
+        globals_by_slot(|slot| machine.vm.globals(slot).collect(), |(name, _)| name)
+    {
+        rows.push(Row::Heading(heading));
+        rows.extend(globals.into_iter().map(|(name, value)| Row::Global(name, value)));
     }
 }
