@@ -107,6 +107,7 @@ impl Session {
     /// A sixtieth of a second passes: saved files are taken up, the transport moves and sound plays.
     /// Long work, such as a seek, stops at the deadline and goes on in the next tick.
     pub fn tick(&mut self, deadline: &Deadline) {
+        let deadline = &self.deadline_for_trail(deadline);
         self.follow_files();
         if self.project.take_entry_rename() {
             self.start_again();

@@ -18,7 +18,7 @@ use crate::replay::{Log, Playback};
 
 /// How many frames a trail reaches each way.
 const REACH: u64 = 2 * FRAMES_A_SECOND;
-/// A paused game leaves a tick this much more time, in which a tracing may be finished.
+/// The game is paused while a trail shows, so a tick can spare this much more time.
 const EXTRA_TIME: Duration = Duration::from_millis(4);
 /// Anything that moves further than this in a frame has jumped, as a wrapped offset does.
 pub const LONGEST_MOVE: f64 = 48.0;
@@ -179,6 +179,11 @@ impl Session {
         self.trail.as_ref().is_some_and(|trail| trail.tracing.is_some())
     }
 
+    /// With a trail, one step of a drag has to be merged and traced within the tick.
+    pub(super) fn deadline_for_trail(&self, deadline: &Deadline) -> Deadline {
+        deadline.later_by(if self.trail.is_some() { EXTRA_TIME } else { Duration::ZERO })
+    }
+
     /// Keeps the trail up with the present and with the code, as far as there is time.
     pub(super) fn trace_trail(&mut self, deadline: &Deadline) {
         if let Transport::Playing(_) = self.transport {
@@ -207,7 +212,6 @@ impl Session {
             trail.traced = Some((machine.frame(), store.clone(), events));
             trail.tracing = Some(Tracing { playback, log, path });
         }
-        let deadline = deadline.later_by(EXTRA_TIME);
         trail.trace_frame();
         while trail.tracing.is_some() && deadline.has_time() {
             trail.trace_frame();

@@ -1,6 +1,6 @@
 //! Merging live edits: one step of a drag, and the memory that many edits take.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use egao::cart::Cart;
 use egao::chips::controls::A;
@@ -12,6 +12,7 @@ use egao::replay::{Placement, Timeline};
 use crate::live::{Bench, cart, report};
 
 const TRAIL_FRAMES: u64 = 120;
+const FRAME: Duration = Duration::from_micros(16_667);
 
 pub fn drags() {
     for (when, frames) in [("10 s", 600), ("an hour", 216_000)] {
@@ -80,7 +81,8 @@ fn drag(bench: &mut Bench, what: &str) {
         times.push(start.elapsed());
     }
     bench.studio.handle(Event::PointerUp(MouseButton::Left));
-    report(what, times);
+    let on_time = times.iter().filter(|&&time| time <= FRAME).count();
+    report(&format!("{what} ({on_time} of {} within a frame)", times.len()), times);
 }
 
 fn edit_often(lines: usize, edits: usize) {
