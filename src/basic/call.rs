@@ -7,7 +7,7 @@ use super::error::{ErrorKind, Fault, Outcome};
 use super::heap::Heap;
 use super::names::{Callable, DataCursor, LabelScope, Names, Symbol};
 use super::source::{Location, units};
-use super::table::Entry;
+use super::table::{Entry, QuickBehaviour};
 use super::tree::Datum;
 use super::value::{Type, Value};
 
@@ -232,6 +232,14 @@ impl<'a> Call<'a> {
 
     pub fn give_str(&mut self, text: &str) -> Outcome {
         self.give_text(&units(text))
+    }
+
+    /// Has a builtin's quick behaviour do the work and give the results, once the arguments have been checked.
+    pub fn finish_with<H>(&mut self, host: &mut H, behaviour: QuickBehaviour<H>) -> Outcome {
+        behaviour(host, self.arguments, self.results)
+            .ok_or_else(|| ErrorKind::IllegalFunctionCall.because("an argument is wrong"))?;
+        self.owed = 0;
+        Ok(())
     }
 
     /// Charges work beyond what every call costs. One unit is about a nanosecond on a desktop PC.

@@ -28,9 +28,9 @@ pub struct Builtin<H> {
 
 pub type Behaviour<H> = fn(&mut H, &mut Call) -> Outcome;
 
-/// A builtin's usual case, on its bare arguments and its results, the last one first. That saves making
-/// a [`Call`]. It takes only numbers, and charges nothing. For any other case it changes nothing and
-/// gives `None`, and the full behaviour runs.
+/// A builtin's work, on its bare arguments and its results, the last one first. That saves making a
+/// [`Call`]. It takes only numbers, and charges nothing. For a wrong argument it gives `None`, and the
+/// builtin's [`Behaviour`] then finds the error. That only checks, and ends in [`Call::finish_with`].
 pub type QuickBehaviour<H> = fn(&mut H, &[Value], &mut [Value]) -> Option<()>;
 
 #[derive(Clone, Copy)]

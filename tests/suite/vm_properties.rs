@@ -53,14 +53,21 @@ fn runs_of_passes_and_joined_comparisons_give_the_same_results_and_work_as_plain
 }
 
 #[test]
-fn quick_behaviours_give_the_same_results_and_work_as_full_ones() {
+fn quick_behaviours_take_just_the_arguments_that_their_builtins_checks_pass() {
     check_optimising(program_with_quick_call, seeds(400));
 }
 
 /// One call on an animated sprite or layer, now and then with an odd argument. What it did is then read back.
 fn program_with_quick_call(seed: u64) -> String {
-    const FORMS: [&str; 5] =
-        ["_OFS 1,3,4", "_OFS 1,3,4,5", "_OFS 1 OUT A,B", "_VAR 1,7,3", "A=_VAR(1,7)"];
+    const FORMS: [&str; 7] = [
+        "_OFS 1,3,4",
+        "_OFS 1,3,4,5",
+        "_OFS 1,,4,",
+        "_OFS 1 OUT A,B",
+        "_OFS 1 OUT A,B,C",
+        "_VAR 1,7,3",
+        "A=_VAR(1,7)",
+    ];
     const ODD: [&str; 12] = [
         "0",
         "1.7",

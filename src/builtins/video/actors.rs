@@ -150,26 +150,12 @@ pub fn pair(call: &Call, index: usize) -> Outcome<Pair> {
     Ok([call.real(index)?, call.real(index + 1)?])
 }
 
-fn give_coordinates<K: ActorKind, const N: usize>(call: &mut Call, values: [f64; N]) -> Outcome {
-    call.give_all(values.map(|value| Value::number_as(K::COORDINATE, value)))
-}
-
 pub fn offset<K: ActorKind>(hw: &mut Hardware, call: &mut Call) -> Outcome {
-    if call.results() > 0 {
-        let actor = chosen::<K>(hw, call)?;
-        let [x, y] = actor.position;
-        return give_coordinates::<K, 3>(call, [x, y, actor.z.into()]);
-    }
-    let actor = chosen_mut::<K>(hw, call)?;
-    let x = call.optional(1, Call::real)?.unwrap_or(actor.position[0]);
-    let y = call.optional(2, Call::real)?.unwrap_or(actor.position[1]);
-    if call.has(3) {
-        call.int_in(3, DEPTHS)?;
-        let z = call.real(3)?;
-        actor.assign(Channel::Depth, [if z.is_nan() { 0.0 } else { z }, 0.0]);
-    }
-    actor.assign(Channel::Position, [x, y]);
-    Ok(())
+    chosen::<K>(hw, call)?;
+    call.optional(1, Call::real)?;
+    call.optional(2, Call::real)?;
+    call.int_in_or(3, DEPTHS, 0)?;
+    call.finish_with(hw, quick_offset::<K>)
 }
 
 pub fn quick_offset<K: ActorKind>(
@@ -180,30 +166,30 @@ pub fn quick_offset<K: ActorKind>(
     let screen = hw.video.screen_mut();
     let number =
         quick_number::<K>(screen, arguments).filter(|&number| K::is_used(screen, number))?;
-    match (arguments, results) {
-        ([_], [y, x]) => {
-            let position = K::slot(screen, number)?.position;
-            [*x, *y] = position.map(|at| Value::number_as(K::COORDINATE, at));
+    if let [depth @ .., y, x] = results {
+        let actor = K::slot(screen, number)?;
+        [*x, *y] = actor.position.map(|at| Value::number_as(K::COORDINATE, at));
+        if let [z] = depth {
+            *z = Value::number_as(K::COORDINATE, actor.z.into());
         }
-        ([_, x, y], []) => {
-            let position = [x.to_real()?, y.to_real()?];
-            K::slot_mut(screen, number).assign(Channel::Position, position);
-        }
-        ([_, x, y, z], []) => {
-            let position = [x.to_real()?, y.to_real()?];
-            let z = z.to_real().filter(|&z| !z.is_nan() && DEPTHS.contains(&(z as i32)))?;
-            let actor = K::slot_mut(screen, number);
-            actor.assign(Channel::Depth, [z, 0.0]);
-            actor.assign(Channel::Position, position);
-        }
-        _ => return None,
+        return Some(());
     }
+    let &[_, x, y, ref depth @ ..] = arguments else { return None };
+    let actor = K::slot_mut(screen, number);
+    let real_or = |given: Value, kept| given.to_real().or(given.is_empty().then_some(kept));
+    let position = [real_or(x, actor.position[0])?, real_or(y, actor.position[1])?];
+    if let Some(z) = depth.first().filter(|z| !z.is_empty()) {
+        let z = z.to_real().filter(|&z| DEPTHS.contains(&(z as i32)))?;
+        actor.assign(Channel::Depth, [if z.is_nan() { 0.0 } else { z }, 0.0]);
+    }
+    actor.assign(Channel::Position, position);
     Some(())
 }
 
 pub fn home<K: ActorKind>(hw: &mut Hardware, call: &mut Call) -> Outcome {
     if call.results() > 0 {
-        return give_coordinates::<K, 2>(call, chosen::<K>(hw, call)?.home);
+        let home = chosen::<K>(hw, call)?.home;
+        return call.give_all(home.map(|at| Value::number_as(K::COORDINATE, at)));
     }
     let actor = chosen_mut::<K>(hw, call)?;
     actor.home = pair(call, 1)?.map(K::coordinate);
@@ -246,14 +232,12 @@ pub fn scale<K: ActorKind>(hw: &mut Hardware, call: &mut Call) -> Outcome {
 }
 
 pub fn variable<K: ActorKind>(hw: &mut Hardware, call: &mut Call) -> Outcome {
-    let screen = hw.video.screen_mut();
-    let (number, index) = (number::<K>(screen, call, 0)?, call.index_below(1, VARIABLES)?);
-    if call.results() > 0 {
-        return call.give(K::slot(screen, number).map_or(0.0, |actor| actor.variables[index]));
+    number::<K>(hw.video.screen(), call, 0)?;
+    call.index_below(1, VARIABLES)?;
+    if call.results() == 0 {
+        call.real(2)?;
     }
-    let value = call.real(2)?;
-    K::slot_mut(screen, number).set_variable(index, value);
-    Ok(())
+    call.finish_with(hw, quick_variable::<K>)
 }
 
 pub fn quick_variable<K: ActorKind>(
@@ -265,7 +249,9 @@ pub fn quick_variable<K: ActorKind>(
     let number = quick_number::<K>(screen, arguments)?;
     let index = Some(arguments.get(1)?.to_int()? as usize).filter(|&index| index < VARIABLES)?;
     match (arguments, results) {
-        ([_, _], [result]) => *result = K::slot(screen, number)?.variables[index].into(),
+        ([_, _], [result]) => {
+            *result = K::slot(screen, number).map_or(0.0, |actor| actor.variables[index]).into()
+        }
         ([_, _, value], []) => {
             let value = value.to_real()?;
             K::slot_mut(screen, number).set_variable(index, value);
