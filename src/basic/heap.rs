@@ -51,9 +51,8 @@ impl Array {
 
     /// The place of an element among the items, if it has one or two subscripts and they are right.
     #[inline(always)]
-    fn flat_index<const RANK: usize>(&self, subscripts: [i32; RANK]) -> Option<u32> {
-        // A negative subscript comes out too large for any array.
-        match subscripts.map(|subscript| subscript as u32)[..] {
+    fn flat_index<const RANK: usize>(&self, subscripts: [u32; RANK]) -> Option<u32> {
+        match subscripts[..] {
             [index] if index < self.list_length => Some(index),
             [row, column] if row < self.sizes[0] && column < self.row_length => {
                 Some(row * self.row_length + column)
@@ -269,7 +268,7 @@ impl Heap {
     pub(super) fn element<const RANK: usize>(
         &self,
         array: Value,
-        subscripts: [i32; RANK],
+        subscripts: [u32; RANK],
     ) -> Option<Value> {
         let array = self.arrays.get(array.index())?;
         array.items.at(array.flat_index(subscripts)?)
@@ -280,7 +279,7 @@ impl Heap {
     pub(super) fn unshared_element<const RANK: usize>(
         &mut self,
         array: Value,
-        subscripts: [i32; RANK],
+        subscripts: [u32; RANK],
     ) -> Option<&mut Value> {
         let array = self.arrays.get_mut(array.index())?;
         array.items.at_unshared(array.flat_index(subscripts)?)

@@ -33,7 +33,7 @@ pub(super) struct Jump {
     pub cost: i32,
 }
 
-/// A subscript that is the sum of two registers.
+/// A subscript that is the sum of two registers. A mixed one has a Real and then an Integer.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Sum(pub Reg, pub Reg);
 
@@ -94,6 +94,12 @@ impl Orders {
         let orders = [None, Some(Ordering::Less), Some(Ordering::Greater), Some(Ordering::Equal)];
         let bit = |(index, order)| u8::from(holds(comparison, order) == when.truth()) << index;
         Orders(orders.into_iter().enumerate().map(bit).sum())
+    }
+
+    /// The same orders, for operands that have changed places.
+    pub fn swapped(self) -> Orders {
+        let (less, greater) = (self.0 & 0b0010, self.0 & 0b0100);
+        Orders(self.0 & 0b1001 | less << 1 | greater >> 1)
     }
 
     #[inline(always)]
@@ -183,12 +189,14 @@ pub(super) enum Op {
     GetAtReal(Reg, Reg, Reg),
     GetAtIntSum(Reg, Reg, Sum),
     GetAtRealSum(Reg, Reg, Sum),
+    GetAtMixedSum(Reg, Reg, Sum),
     GetAtInts(Reg, Reg, Sum, Sum),
     GetAtReals(Reg, Reg, Sum, Sum),
     SetAtInt(Reg, Reg, Reg),
     SetAtReal(Reg, Reg, Reg),
     SetAtIntSum(Reg, Reg, Sum),
     SetAtRealSum(Reg, Reg, Sum),
+    SetAtMixedSum(Reg, Reg, Sum),
     SetAtInts(Reg, Reg, Sum, Sum),
     SetAtReals(Reg, Reg, Sum, Sum),
     /// These two get an element of a one-dimensional array of strings.
@@ -255,6 +263,8 @@ pub(super) enum Op {
     /// NaN makes these differ from the two above with their operands swapped.
     UnlessLessReal(Reg, Reg, Jump),
     UnlessAtMostReal(Reg, Reg, Jump),
+    /// Compares a Real with an Integer, which it widens.
+    IfMixed(Orders, Reg, Reg, Jump),
     /// These compare an element with a register of its type.
     IfIntAtInt(Orders, Item, Reg, Jump),
     IfIntAtReal(Orders, Item, Reg, Jump),
@@ -410,7 +420,7 @@ impl Op {
             IfAtMostReal(.., jump) | UnlessLessReal(.., jump) | UnlessAtMostReal(.., jump) => {
                 Some(jump)
             }
-            IfIntAtInt(.., jump) | IfIntAtReal(.., jump) => Some(jump),
+            IfMixed(.., jump) | IfIntAtInt(.., jump) | IfIntAtReal(.., jump) => Some(jump),
             IfRealAtInt(.., jump) | IfRealAtReal(.., jump) | SkipPasses(.., jump) => Some(jump),
             IfWithin(.., jump) | NextInt(.., jump) | NextReal(.., jump) => Some(jump),
             NextIntByOne(.., jump) | NextRealByOne(.., jump) => Some(jump),

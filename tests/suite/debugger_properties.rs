@@ -129,7 +129,7 @@ fn random_breakpoints_and_steps_give_the_same_run_as_none() {
 #[test]
 fn a_step_back_undoes_a_step() {
     let mut steps_across_frames = 0;
-    for seed in seeds(24) {
+    for seed in seeds(40) {
         let program = program(seed);
         let mut random = Random::seed_from_u64(seed);
         let mut player = Player::start(&program);

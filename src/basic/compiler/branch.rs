@@ -1,7 +1,7 @@
 //! Conditions, compiled as jumps.
 
 use super::Compiler;
-use super::emit::{JumpLabel, Operand, common_type};
+use super::emit::{JumpLabel, Operand, common_type, mixed_pair};
 use crate::basic::op::{Item, Jump, Op, Orders, Reg, When};
 use crate::basic::tree::{Expr, Logic, Operator, Term, Unary};
 use crate::basic::value::Type;
@@ -148,10 +148,14 @@ impl Compiler<'_> {
         when: When,
         label: JumpLabel,
     ) {
-        if let Some(ty) = common_type(a, b) {
+        let orders = Orders::of(comparison, when);
+        if let Some(pair) = mixed_pair(a, b) {
+            let orders = if a.ty == Type::Real { orders } else { orders.swapped() };
+            let [real, int] = pair.map(|operand| self.reg(operand));
+            self.emit_jump(label, |jump| Op::IfMixed(orders, real, int, jump));
+        } else if let Some(ty) = common_type(a, b) {
             let (a, b) = (self.coerced_reg(a, ty), self.coerced_reg(b, ty));
             if let Some((op, element)) = self.retract_fetch(a, ty) {
-                let orders = Orders::of(comparison, when);
                 return self.emit_jump(label, |jump| op(orders, element, b, jump));
             }
             let (op, swapped) = typed_branch(comparison, ty, when);

@@ -19,6 +19,13 @@ pub(super) fn common_type(a: Operand, b: Operand) -> Option<Type> {
     (a.ty.is_number() && b.ty.is_number()).then_some(ty)
 }
 
+/// The Real and the Integer, if the Integer would take an instruction to widen. A constant does not.
+pub(super) fn mixed_pair(a: Operand, b: Operand) -> Option<[Operand; 2]> {
+    let (real, int) = if a.ty == Type::Real { (a, b) } else { (b, a) };
+    let is_mixed = (real.ty, int.ty) == (Type::Real, Type::Int);
+    (is_mixed && !matches!(int.home, Home::Constant(_))).then_some([real, int])
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Home {
     Constant(Value),

@@ -1,7 +1,7 @@
 //! Expressions: picks a typed instruction wherever the operands' types are known.
 
 use super::Compiler;
-use super::emit::{Home, Mark, Operand, common_type};
+use super::emit::{Home, Mark, Operand, common_type, mixed_pair};
 use crate::basic::op::{Op, Orders, Reg, When};
 use crate::basic::tree::{Expr, Operator, Term, Unary};
 use crate::basic::value::{Type, Value};
@@ -49,10 +49,7 @@ fn typed_op(operator: Operator, ty: Type) -> Option<Arithmetic> {
 
 /// The instruction for a Real and an Integer that is not a constant, and its operands in its own order.
 fn mixed_op(operator: Operator, a: Operand, b: Operand) -> Option<(Arithmetic, [Operand; 2])> {
-    let (real, int) = if a.ty == Type::Real { (a, b) } else { (b, a) };
-    if (real.ty, int.ty) != (Type::Real, Type::Int) || matches!(int.home, Home::Constant(_)) {
-        return None;
-    }
+    let [real, int] = mixed_pair(a, b)?;
     let op: Arithmetic = match operator {
         Operator::Add => Op::AddMixed,
         Operator::Multiply => Op::MultiplyMixed,
@@ -61,6 +58,13 @@ fn mixed_op(operator: Operator, a: Operand, b: Operand) -> Option<(Arithmetic, [
         _ => return None,
     };
     Some((op, [real, int]))
+}
+
+/// Multiplying is quicker than dividing, and gives the very same result if the divisor is a power of two.
+fn exact_reciprocal(divisor: Operand) -> Option<f64> {
+    let Home::Constant(divisor) = divisor.home else { return None };
+    let is_exact = divisor.is_int() && u32::try_from(divisor.raw_int()).ok()?.is_power_of_two();
+    is_exact.then(|| 1.0 / f64::from(divisor.raw_int()))
 }
 
 impl Compiler<'_> {
@@ -200,6 +204,12 @@ impl Compiler<'_> {
         mark: Mark,
         wanted: Option<Operand>,
     ) -> Operand {
+        if operator == Operator::Divide
+            && a.ty.is_number()
+            && let Some(factor) = exact_reciprocal(b)
+        {
+            return self.binary(Operator::Multiply, a, self.constant(factor), mark, wanted);
+        }
         let ty = result_type(operator, a.ty, b.ty);
         if let Some(compared) = common_type(a, b).filter(|_| operator.compares()) {
             let (a, b) = (self.coerced_reg(a, compared), self.coerced_reg(b, compared));

@@ -1,7 +1,7 @@
 //! Variables and elements: things that can be read and assigned.
 
 use super::Compiler;
-use super::emit::{Home, Mark, Operand};
+use super::emit::{Home, Mark, Operand, mixed_pair};
 use crate::basic::error::ErrorKind;
 use crate::basic::op::{
     AfterRead, GLOBALS_IN_REGISTERS, Item, Op, Reg, Sign, Subscripted, Sum, first_global,
@@ -12,6 +12,13 @@ use crate::basic::value::Type;
 
 /// A subscript of a numeric array, which may have an amount to add.
 pub(super) type Subscript = (Operand, Option<Operand>);
+
+fn type_of(&(first, amount): &Subscript) -> Type {
+    match amount {
+        Some(amount) if amount.ty != first.ty => Type::Real,
+        _ => first.ty,
+    }
+}
 
 /// A place whose name or subscripts have been evaluated.
 pub(super) enum Place {
@@ -134,10 +141,6 @@ impl Compiler<'_> {
         subscripts: &[Subscript],
         access: Access,
     ) -> impl FnOnce(Reg) -> Op + use<> {
-        let type_of = |&(first, amount): &Subscript| match amount {
-            Some(amount) if amount.ty != first.ty => Type::Real,
-            _ => first.ty,
-        };
         let is_real = |subscript| type_of(subscript) == Type::Real;
         let is_constant = |(first, amount): &Subscript| {
             matches!(first.home, Home::Constant(_)) && amount.is_none()
@@ -146,24 +149,22 @@ impl Compiler<'_> {
             && !subscripts.iter().all(is_constant);
         let ty = if all_real { Type::Real } else { Type::Int };
         let is_plain = matches!(subscripts, [(_, None)]);
-        let mut sums = Vec::new();
-        for subscript in subscripts {
-            let (first, amount) = match *subscript {
-                (first, Some(amount)) if type_of(subscript) != ty => {
-                    (self.binary(Operator::Add, first, amount, self.mark(), None), None)
-                }
-                other => other,
-            };
-            let first = self.coerced_reg(first, ty);
-            let amount = amount.unwrap_or(self.constant(0));
-            sums.push(Sum(first, if is_plain { first } else { self.coerced_reg(amount, ty) }));
-        }
+        let mixed = match *subscripts {
+            [(first, Some(amount))] => mixed_pair(first, amount),
+            _ => None,
+        };
+        let sums: Vec<_> = match mixed {
+            Some([real, int]) => vec![Sum(self.reg(real), self.reg(int))],
+            None => subscripts.iter().map(|&each| self.sum_as(ty, each, is_plain)).collect(),
+        };
         use {Access::*, Type::Real};
         move |value| match (&sums[..], access, ty) {
             (&[Sum(at, _)], Get, Real) if is_plain => Op::GetAtReal(value, array, at),
             (&[Sum(at, _)], Set, Real) if is_plain => Op::SetAtReal(value, array, at),
             (&[Sum(at, _)], Get, _) if is_plain => Op::GetAtInt(value, array, at),
             (&[Sum(at, _)], Set, _) if is_plain => Op::SetAtInt(value, array, at),
+            (&[sum], Get, _) if mixed.is_some() => Op::GetAtMixedSum(value, array, sum),
+            (&[sum], Set, _) if mixed.is_some() => Op::SetAtMixedSum(value, array, sum),
             (&[sum], Get, Real) => Op::GetAtRealSum(value, array, sum),
             (&[sum], Set, Real) => Op::SetAtRealSum(value, array, sum),
             (&[sum], Get, _) => Op::GetAtIntSum(value, array, sum),
@@ -173,6 +174,19 @@ impl Compiler<'_> {
             (_, Get, _) => Op::GetAtInts(value, array, sums[0], sums[1]),
             (_, Set, _) => Op::SetAtInts(value, array, sums[0], sums[1]),
         }
+    }
+
+    /// The registers of a subscript's two parts, as numbers of type `ty`. A plain one needs only the first.
+    fn sum_as(&mut self, ty: Type, subscript: Subscript, is_plain: bool) -> Sum {
+        let (first, amount) = match subscript {
+            (first, Some(amount)) if type_of(&subscript) != ty => {
+                (self.binary(Operator::Add, first, amount, self.mark(), None), None)
+            }
+            other => other,
+        };
+        let first = self.coerced_reg(first, ty);
+        let amount = amount.unwrap_or(self.constant(0));
+        Sum(first, if is_plain { first } else { self.coerced_reg(amount, ty) })
     }
 
     fn any_element(&mut self, operands: &[Operand]) -> (Subscripted, u8) {

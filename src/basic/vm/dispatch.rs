@@ -4,6 +4,7 @@ use std::convert::Infallible;
 
 use super::cpu::{Cpu, Flow, Registers};
 use super::passes::{number, within};
+use super::subscript::{Subscript, truncate};
 use super::{Exit, Host};
 use crate::basic::heap::Heap;
 use crate::basic::op::{Item, Op, Reg, Sign, Sum};
@@ -11,13 +12,13 @@ use crate::basic::operators::{self, convert, quotient, ratio, remainder, shift_l
 use crate::basic::value::{Type, Value};
 use crate::basic::work::LARGEST_QUICK_ANGLE;
 
-/// A subscript of a typed instruction. Whatever is negative or huge comes out too large for any array.
-trait Subscript: Copy {
+/// An operand of a typed instruction, which knows whether it is an Integer or a Real.
+trait Operand: Copy {
     fn int(self, regs: &Registers) -> i32;
     fn real(self, regs: &Registers) -> f64;
 }
 
-impl Subscript for Reg {
+impl Operand for Reg {
     #[inline(always)]
     fn int(self, regs: &Registers) -> i32 {
         regs[self].raw_int()
@@ -29,7 +30,7 @@ impl Subscript for Reg {
     }
 }
 
-impl Subscript for Sum {
+impl Operand for Sum {
     #[inline(always)]
     fn int(self, regs: &Registers) -> i32 {
         self.0.int(regs).wrapping_add(self.1.int(regs))
@@ -41,33 +42,13 @@ impl Subscript for Sum {
     }
 }
 
-/// The same as `real as i32`, but quicker for a whole number: adding 1.5 * 2^52 leaves that number
-/// in the low bits of the sum.
-#[inline(always)]
-fn truncate(real: f64) -> i32 {
-    const SHIFT: f64 = (3u64 << 51) as f64;
-    let int = (real + SHIFT).to_bits() as i32;
-    if f64::from(int).to_bits() == real.to_bits() {
-        int
-    } else {
-        std::hint::cold_path();
-        std::hint::black_box(real) as i32
-    }
-}
-
 #[inline(always)]
 fn widened(int: Reg, regs: &Registers) -> f64 {
     int.int(regs).into()
 }
 
-/// An Integer or a Real as a subscript.
 #[inline(always)]
-fn subscript(number: Value) -> i32 {
-    if number.is_real() { truncate(number.raw_real()) } else { number.raw_int() }
-}
-
-#[inline(always)]
-fn swap(heap: &mut Heap, array: Value, at: i32, other: i32) -> Option<()> {
+fn swap(heap: &mut Heap, array: Value, at: u32, other: u32) -> Option<()> {
     let item = heap.element(array, [at])?;
     *heap.unshared_element(array, [at])? =
         std::mem::replace(heap.unshared_element(array, [other])?, item);
@@ -168,7 +149,7 @@ impl<H: Host> Cpu<'_, H> {
         macro_rules! get {
             ($array:expr, $($subscript:expr),+) => {{
                 let (heap, array, subscripts) = (&self.memory.heap, regs[$array], [$($subscript),+]);
-                match heap.element(array, subscripts) {
+                match heap.element(array, subscripts.map(Subscript::position)) {
                     Some(value) => value,
                     None => check!(Err(self.missing_element(array, subscripts))),
                 }
@@ -177,7 +158,7 @@ impl<H: Host> Cpu<'_, H> {
         macro_rules! element {
             ($array:expr, $($subscript:expr),+) => {{
                 let (heap, array, subscripts) = (&mut self.memory.heap, regs[$array], [$($subscript),+]);
-                match heap.unshared_element(array, subscripts) {
+                match heap.unshared_element(array, subscripts.map(Subscript::position)) {
                     Some(item) => item,
                     None => check!(self.unshare_element(array, subscripts)),
                 }
@@ -185,7 +166,9 @@ impl<H: Host> Cpu<'_, H> {
         }
         macro_rules! swap {
             ($array:expr, $at:expr, $other:expr) => {
-                if swap(&mut self.memory.heap, regs[$array], $at, $other).is_some() {
+                if swap(&mut self.memory.heap, regs[$array], $at.position(), $other.position())
+                    .is_some()
+                {
                     next!(5);
                 }
             };
@@ -307,47 +290,47 @@ impl<H: Host> Cpu<'_, H> {
 
                 Op::GetAtInt(to, array, at) => set!(regs[to], get!(array, at.int(regs))),
                 Op::GetAtReal(to, array, at) => {
-                    set!(regs[to], get!(array, truncate(at.real(regs))))
+                    set!(regs[to], get!(array, at.real(regs)))
                 }
                 Op::GetAtIntSum(to, array, at) => set!(regs[to], get!(array, at.int(regs))),
                 Op::GetAtRealSum(to, array, at) => {
-                    set!(regs[to], get!(array, truncate(at.real(regs))))
+                    set!(regs[to], get!(array, at.real(regs)))
+                }
+                Op::GetAtMixedSum(to, array, Sum(a, b)) => {
+                    set!(regs[to], get!(array, a.real(regs) + widened(b, regs)))
                 }
                 Op::GetAtInts(to, array, row, column) => {
                     set!(regs[to], get!(array, row.int(regs), column.int(regs)))
                 }
                 Op::GetAtReals(to, array, row, column) => {
-                    set!(
-                        regs[to],
-                        get!(array, truncate(row.real(regs)), truncate(column.real(regs)))
-                    )
+                    set!(regs[to], get!(array, row.real(regs), column.real(regs)))
                 }
                 Op::GetTextAtInt(to, array, at) => {
                     let text = get!(array, at.int(regs));
                     set!(regs[to], self.memory.heap.retain_text(text))
                 }
                 Op::GetTextAtReal(to, array, at) => {
-                    let text = get!(array, truncate(at.real(regs)));
+                    let text = get!(array, at.real(regs));
                     set!(regs[to], self.memory.heap.retain_text(text))
                 }
                 Op::SetAtInt(from, array, at) => set!(*element!(array, at.int(regs)), regs[from]),
                 Op::SetAtReal(from, array, at) => {
-                    set!(*element!(array, truncate(at.real(regs))), regs[from])
+                    set!(*element!(array, at.real(regs)), regs[from])
                 }
                 Op::SetAtIntSum(from, array, at) => {
                     set!(*element!(array, at.int(regs)), regs[from])
                 }
                 Op::SetAtRealSum(from, array, at) => {
-                    set!(*element!(array, truncate(at.real(regs))), regs[from])
+                    set!(*element!(array, at.real(regs)), regs[from])
+                }
+                Op::SetAtMixedSum(from, array, Sum(a, b)) => {
+                    set!(*element!(array, a.real(regs) + widened(b, regs)), regs[from])
                 }
                 Op::SetAtInts(from, array, row, column) => {
                     set!(*element!(array, row.int(regs), column.int(regs)), regs[from])
                 }
                 Op::SetAtReals(from, array, row, column) => {
-                    set!(
-                        *element!(array, truncate(row.real(regs)), truncate(column.real(regs))),
-                        regs[from]
-                    )
+                    set!(*element!(array, row.real(regs), column.real(regs)), regs[from])
                 }
                 Op::AddAtInt(to, a, Item(array, at)) => {
                     set!(
@@ -360,36 +343,27 @@ impl<H: Host> Cpu<'_, H> {
                     set!(regs[to], item.raw_int().wrapping_add(a.int(regs)).into())
                 }
                 Op::AddAtReal(to, a, Item(array, at)) => {
-                    set!(
-                        regs[to],
-                        real(a.real(regs) + get!(array, truncate(at.real(regs))).raw_real())
-                    )
+                    set!(regs[to], real(a.real(regs) + get!(array, at.real(regs)).raw_real()))
                 }
                 Op::AddAtReals(to, a, array, row, column) => {
-                    let item = get!(array, truncate(row.real(regs)), truncate(column.real(regs)));
+                    let item = get!(array, row.real(regs), column.real(regs));
                     set!(regs[to], real(a.real(regs) + item.raw_real()))
                 }
                 Op::SubtractAtReal(to, a, Item(array, at)) => {
-                    set!(
-                        regs[to],
-                        real(a.real(regs) - get!(array, truncate(at.real(regs))).raw_real())
-                    )
+                    set!(regs[to], real(a.real(regs) - get!(array, at.real(regs)).raw_real()))
                 }
                 Op::MultiplyAtReal(to, a, Item(array, at)) => {
-                    set!(
-                        regs[to],
-                        real(a.real(regs) * get!(array, truncate(at.real(regs))).raw_real())
-                    )
+                    set!(regs[to], real(a.real(regs) * get!(array, at.real(regs)).raw_real()))
                 }
                 Op::StepByProductAtReal(Item(array, at), x, y, sign) => {
                     let by = x.real(regs) * y.real(regs);
-                    step_real(element!(array, truncate(at.real(regs))), by, sign)
+                    step_real(element!(array, at.real(regs)), by, sign)
                 }
                 Op::StepRealAtInt(Item(array, at), by, sign) => {
                     step_real(element!(array, at.int(regs)), by.real(regs), sign)
                 }
                 Op::StepRealAtReal(Item(array, at), by, sign) => {
-                    step_real(element!(array, truncate(at.real(regs))), by.real(regs), sign)
+                    step_real(element!(array, at.real(regs)), by.real(regs), sign)
                 }
                 Op::StepIntAtInt(Item(array, at), by, sign) => {
                     let item = element!(array, at.int(regs));
@@ -404,7 +378,7 @@ impl<H: Host> Cpu<'_, H> {
                     swap!(array, at.int(regs), other.int(regs))
                 }
                 Op::SwapAtReal(Item(array, at), other) => {
-                    swap!(array, truncate(at.real(regs)), truncate(other.real(regs)))
+                    swap!(array, at.real(regs), other.real(regs))
                 }
                 Op::Get { to, ref element, rank, after } => {
                     set!(regs[to], check!(self.get(element, rank, after, regs)))
@@ -436,11 +410,14 @@ impl<H: Host> Cpu<'_, H> {
                 Op::UnlessAtMostReal(a, b, ref jump) => {
                     jump_if!(!a.real(regs).le(&b.real(regs)), jump)
                 }
+                Op::IfMixed(orders, a, b, ref jump) => {
+                    jump_if!(orders.include(a.real(regs), widened(b, regs)), jump)
+                }
                 Op::IfIntAtInt(orders, Item(array, at), b, ref jump) => {
                     jump_if!(orders.include(get!(array, at.int(regs)).raw_int(), b.int(regs)), jump)
                 }
                 Op::IfIntAtReal(orders, Item(array, at), b, ref jump) => {
-                    let item = get!(array, truncate(at.real(regs)));
+                    let item = get!(array, at.real(regs));
                     jump_if!(orders.include(item.raw_int(), b.int(regs)), jump)
                 }
                 Op::IfRealAtInt(orders, Item(array, at), b, ref jump) => {
@@ -448,7 +425,7 @@ impl<H: Host> Cpu<'_, H> {
                     jump_if!(orders.include(item.raw_real(), b.real(regs)), jump)
                 }
                 Op::IfRealAtReal(orders, Item(array, at), b, ref jump) => {
-                    let item = get!(array, truncate(at.real(regs)));
+                    let item = get!(array, at.real(regs));
                     jump_if!(orders.include(item.raw_real(), b.real(regs)), jump)
                 }
                 Op::If(value, when, ref jump) => {
@@ -495,12 +472,12 @@ impl<H: Host> Cpu<'_, H> {
                     jump_if!(count_real_up(counter, limit.into(), regs), jump)
                 }
                 Op::StoreInPasses(from, Item(array, at)) => {
-                    *element!(array, subscript(regs[at])) = regs[from];
+                    *element!(array, regs[at]) = regs[from];
                     self.store_in_passes(&rest[1], regs[array], regs[from], regs)
                 }
                 Op::SkipPasses(orders, Item(array, at), b, ref jump) => {
                     let other = number(regs[b]);
-                    if orders.include(number(get!(array, subscript(regs[at]))), other) {
+                    if orders.include(number(get!(array, regs[at])), other) {
                         self.memory.fuel -= i64::from(jump.cost);
                         let next = &ops[jump.to as usize];
                         self.skip_passes(next, regs[array], (orders, other), jump.cost, regs);
@@ -509,11 +486,11 @@ impl<H: Host> Cpu<'_, H> {
                 }
                 Op::Skip(selector, count) => {
                     let choice = if regs[selector].is_real() {
-                        truncate(selector.real(regs))
+                        selector.real(regs).position()
                     } else {
-                        check!(operators::int(regs[selector]))
+                        check!(operators::int(regs[selector])).position()
                     };
-                    rest = &rest[(choice as u32).min(count) as usize + 1..];
+                    rest = &rest[choice.min(count) as usize + 1..];
                     if let Op::Jump(jump) = &rest[0] {
                         jump_if!(true, jump);
                     }

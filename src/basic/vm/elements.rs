@@ -116,9 +116,9 @@ impl<H: Host> Cpu<'_, H> {
     pub(super) fn missing_element<const RANK: usize>(
         &self,
         array: Value,
-        subscripts: [i32; RANK],
+        subscripts: [impl Into<Value>; RANK],
     ) -> Fault {
-        let found = locate(&self.memory.heap, array, subscripts.into_iter().map(Value::int));
+        let found = locate(&self.memory.heap, array, subscripts.into_iter().map(Into::into));
         found.err().unwrap_or_else(|| mismatch(array, "an array"))
     }
 
@@ -127,9 +127,9 @@ impl<H: Host> Cpu<'_, H> {
     pub(super) fn unshare_element<const RANK: usize>(
         &mut self,
         array: Value,
-        subscripts: [i32; RANK],
+        subscripts: [impl Into<Value>; RANK],
     ) -> Outcome<&mut Value> {
-        let index = locate(&self.memory.heap, array, subscripts.into_iter().map(Value::int))?;
+        let index = locate(&self.memory.heap, array, subscripts.into_iter().map(Into::into))?;
         Ok(&mut self.memory.heap.items_mut(array)[index])
     }
 

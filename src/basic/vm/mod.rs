@@ -20,6 +20,7 @@ mod repeated;
 mod resume;
 mod slots;
 mod stepping;
+mod subscript;
 mod trace;
 mod values;
 mod variables;
