@@ -131,11 +131,10 @@ impl Sprites {
     pub fn slot_mut(&mut self, number: usize) -> &mut Sprite {
         self.stale.insert(number);
         self.awake.insert(number);
-        let slots = Rc::make_mut(&mut self.slots);
-        if number >= slots.len() {
-            grow(slots, number + 1);
+        if Rc::get_mut(&mut self.slots).is_none_or(|slots| number >= slots.len()) {
+            unshare_and_grow(&mut self.slots, number + 1);
         }
-        &mut slots[number]
+        &mut Rc::get_mut(&mut self.slots).expect("no snapshot shares the slots")[number]
     }
 
     pub fn first_free(&self, range: Range<usize>) -> Option<usize> {
@@ -254,7 +253,9 @@ impl Sprites {
     }
 }
 
+/// `Rc::make_mut` is not always inlined, and would then slow every instruction that changes a sprite.
 #[cold]
-fn grow(slots: &mut Vec<Sprite>, length: usize) {
-    slots.resize_with(length, Sprite::default);
+fn unshare_and_grow(slots: &mut Rc<Vec<Sprite>>, least_length: usize) {
+    let slots = Rc::make_mut(slots);
+    slots.resize_with(slots.len().max(least_length), Sprite::default);
 }
