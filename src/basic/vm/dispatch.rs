@@ -148,19 +148,19 @@ impl<H: Host> Cpu<'_, H> {
         }
         macro_rules! get {
             ($array:expr, $($subscript:expr),+) => {{
-                let (heap, array, subscripts) = (&self.memory.heap, regs[$array], [$($subscript),+]);
-                match heap.element(array, subscripts.map(Subscript::position)) {
+                let (heap, array) = (&self.memory.heap, regs[$array]);
+                match heap.element(array, [$($subscript.position()),+]) {
                     Some(value) => value,
-                    None => check!(Err(self.missing_element(array, subscripts))),
+                    None => check!(Err(self.missing_element(array, [$($subscript),+]))),
                 }
             }};
         }
         macro_rules! element {
             ($array:expr, $($subscript:expr),+) => {{
-                let (heap, array, subscripts) = (&mut self.memory.heap, regs[$array], [$($subscript),+]);
-                match heap.unshared_element(array, subscripts.map(Subscript::position)) {
+                let (heap, array) = (&mut self.memory.heap, regs[$array]);
+                match heap.unshared_element(array, [$($subscript.position()),+]) {
                     Some(item) => item,
-                    None => check!(self.unshare_element(array, subscripts)),
+                    None => check!(self.unshare_element(array, [$($subscript),+])),
                 }
             }};
         }
