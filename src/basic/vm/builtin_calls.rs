@@ -123,7 +123,7 @@ impl<H: Host> Cpu<'_, H> {
         let builtin = builtin as usize;
         match site.arguments.len() {
             count @ ..=FEW_ARGUMENTS => {
-                let values = site.first_arguments.each_ref().map(|&reg| regs[reg]);
+                let values = regs.gather(&site.first_arguments);
                 self.call_builtin_on(site, &site.arguments, &values[..count], builtin, regs)
             }
             _ => self.call_builtin_with(site, &site.arguments, builtin, regs),
@@ -189,7 +189,7 @@ impl<H: Host> Cpu<'_, H> {
         regs: &mut Registers,
     ) -> Flow {
         let site = self.site(index);
-        let values = site.first_arguments.each_ref().map(|&reg| regs[reg]);
+        let values = regs.gather(&site.first_arguments);
         let results = &mut regs.0[site.live.into()..][..site.results.into()];
         let (_, quick) = self.table.behaviours[builtin as usize];
         if quick(self.host, &values[..site.arguments.len()], results).is_none() {

@@ -128,7 +128,7 @@ impl<'a, H: Host> Cpu<'a, H> {
     ) -> Flow {
         self.charge(cost.into());
         self.push_frame(live.into(), Link::Call, regs)?;
-        let values = arguments.each_ref().map(|&reg| regs[reg]);
+        let values = regs.gather(arguments);
         regs.0[..FEW_ARGUMENTS].copy_from_slice(&values);
         self.enter(variant, regs)
     }

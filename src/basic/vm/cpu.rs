@@ -4,13 +4,22 @@ use std::cell::Cell;
 
 use super::{Budget, Exit, Frame, Host, Link, Memory, Wait};
 use crate::basic::code::Code;
-use crate::basic::function::Function;
+use crate::basic::function::{FEW_ARGUMENTS, Function};
 use crate::basic::op::{FIRST_CONSTANT, GLOBALS_IN_REGISTERS, REGISTERS, Reg, first_global};
 use crate::basic::table::Table;
 use crate::basic::value::Value;
 
 /// Every `Reg` is in range, so indexing needs no check.
 pub(super) struct Registers(pub [Value; REGISTERS]);
+
+impl Registers {
+    /// The values of a call's first arguments. `array::map` would be a slow loop in the wasm, which is
+    /// optimised for size.
+    #[inline(always)]
+    pub fn gather(&self, &[a, b, c, d]: &[Reg; FEW_ARGUMENTS]) -> [Value; FEW_ARGUMENTS] {
+        [self[a], self[b], self[c], self[d]]
+    }
+}
 
 impl std::ops::Index<Reg> for Registers {
     type Output = Value;
