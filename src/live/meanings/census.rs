@@ -1,9 +1,10 @@
-//! Counts what is in the arrays, strings, BG layers and sprites that an edit has changed, so that
-//! a variable can be recognised as the count of some of it.
+//! Counts what is in the arrays, strings, consoles, BG layers and sprites that an edit has changed,
+//! so that a variable can be recognised as the count of some of it.
 
 use foldhash::HashMap;
 
 use crate::chips::animation::Pair;
+use crate::chips::console::Console;
 use crate::chips::screen::Screen;
 use crate::chips::sprites::SPRITE_COUNT;
 use crate::machine::Machine;
@@ -80,6 +81,7 @@ impl Census {
             if !screens.base.sprites.is_shared_with(&screens.theirs.sprites) {
                 census.add_sprites(screens);
             }
+            census.populations.extend(populations_in(&screens.map(|it| characters(&it.console))));
             for layer in 0..screen.layers.len() {
                 let layers = screens.map(|screen| screen.layers.get(layer));
                 let cells = layers.map(|layer| layer.map_or(&[][..], |it| it.map.cells()));
@@ -118,6 +120,11 @@ fn undone_play<T: PartialEq>(items: &Versions<Vec<T>>) -> Option<usize> {
     };
     let before = differences(&items.base, &items.live);
     (differences(&items.theirs, &items.merged) < before).then_some(before)
+}
+
+fn characters(console: &Console) -> Vec<f64> {
+    let cells = (0..console.rows()).flat_map(|row| console.row(row));
+    cells.map(|cell| cell.code.into()).collect()
 }
 
 /// Where each sprite shows, by its number.

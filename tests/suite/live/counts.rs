@@ -24,6 +24,15 @@ fn a_count_follows_coins_that_are_deleted_added_or_moved() {
     }
 }
 
+#[test]
+fn a_count_follows_coins_on_the_console() {
+    let maze = "FOR Y=0 TO 1:READ R$:PRINT R$\nFOR X=0 TO 3:INC LEFT,R$[X]==\"o\":NEXT:NEXT\n\
+        DATA \"o..o\",\".o..\"";
+    let played = || game(maze, "LOCATE 0,0:PRINT \".\";:DEC LEFT", "BEEP");
+    played().edit("\".o..\"", "\"....\"").expect("LEFT==1");
+    played().edit("\"o..o\",\".o..\"", "\"...o\",\".o.o\"").expect("LEFT==3");
+}
+
 const SPRITES: &str = "DATA 3, 10,20,30\nREAD N:SPSET 0,1\n\
     FOR I=1 TO N:READ X:SPSET I,7:SPOFS I,X,50:NEXT:LEFT=N";
 
