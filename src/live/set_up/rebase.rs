@@ -258,6 +258,7 @@ impl Rebased {
             renamed_end: &old_end,
             coverage: &base.coverage,
             recurs: is_event || start.stretch.is_repeat,
+            is_repeat: start.stretch.is_repeat,
         };
         if tallies::reserve(old_run, &deferred, &mut theirs)? {
             return Ok(Some(theirs));

@@ -3,7 +3,9 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::observation::Observation;
 use super::rerun::Rerun;
+use super::stretch::SharedMachine;
 use crate::basic::tree::{Action, Expr, Program, Term};
 use crate::basic::{Coverage, SLOTS, VariableName, Vm};
 use crate::live::text::flow::{Place, invocations, name_of, pending_in, with_callees};
@@ -33,17 +35,23 @@ pub struct OldRun<'a> {
     pub coverage: &'a Coverage,
     /// Whether play may have run it before. If not, what it pushes on to arrays is set-up.
     pub recurs: bool,
+    /// Whether it stands for several runs, of which the earlier ones are not run again.
+    pub is_repeat: bool,
 }
 
 /// Keeps the edit from changing what a stretch has added to the game's tallies, and from changing the
 /// `deferred` variables. Returns false if set-up may have made something else of the changed ones, so
 /// that the new run is of no use.
 pub fn reserve(old: OldRun, deferred: &[VariableName], theirs: &mut Rerun) -> Result<bool, Clash> {
-    let OldRun { changed_before, end: old_end, renamed_end: old_vm, coverage, recurs } = old;
+    let OldRun { changed_before, end: old_end, renamed_end: old_vm, coverage, recurs, .. } = old;
     let new_end = &theirs.observation.end.machine;
-    let mut changed = new_end.vm.differences_from(old_vm);
-    changed.retain(|it| !changed_before.contains(&Part::Variable(it.name.clone())));
-    if changed.is_empty() {
+    let was_changed = |it: &VariableName| changed_before.contains(&Part::Variable(it.name.clone()));
+    let (mut carried, mut changed): (Vec<_>, Vec<_>) =
+        new_end.vm.differences_from(old_vm).into_iter().partition(was_changed);
+    if !old.is_repeat {
+        carried.clear();
+    }
+    if changed.is_empty() && carried.is_empty() {
         return Ok(true);
     }
     let is_new = |name: &VariableName| {
@@ -52,10 +60,15 @@ pub fn reserve(old: OldRun, deferred: &[VariableName], theirs: &mut Rerun) -> Re
     };
     let new_uses = uses(&new_end.vm, &theirs.observation.coverage, recurs);
     let old_uses = uses(old_vm, coverage, recurs);
-    let tally = |name: &VariableName| {
+    let only_accumulates = |name: &VariableName| {
         // If the edit has deleted a `DEC LIVES`, only the old run shows that LIVES is a tally.
         let stores = |all: &HashMap<VariableName, Use>| all.get(name).map(|it| it.only_accumulates);
-        let is_tally = stores(&new_uses).or(stores(&old_uses)) == Some(true) && !is_new(name);
+        stores(&new_uses).or(stores(&old_uses)) == Some(true)
+    };
+    carried.retain(|name| name.routine.is_none() && only_accumulates(name));
+    changed.extend(carried.iter().cloned());
+    let tally = |name: &VariableName| {
+        let is_tally = only_accumulates(name) && !is_new(name) || carried.contains(name);
         let is_used = new_uses.get(name).is_none_or(|it| it.is_used);
         (is_tally || deferred.contains(name)).then(|| Tally { name: name.clone(), is_used })
     };
@@ -71,8 +84,26 @@ pub fn reserve(old: OldRun, deferred: &[VariableName], theirs: &mut Rerun) -> Re
             return Ok(false);
         }
     }
-    theirs.reserved.extend(tallies.into_iter().map(|tally| tally.name));
+    let names = tallies.into_iter().map(|tally| tally.name);
+    theirs.reserved.extend(names.filter(|name| !carried.contains(name)));
+    if !carried.is_empty() {
+        take_back_steps(&carried, &mut theirs.observation);
+    }
     Ok(true)
+}
+
+/// Has a run end with these tallies as it began. An edit that sets SPEED before the first of ten
+/// `INC SPEED` would otherwise be followed by the last of them alone.
+fn take_back_steps(tallies: &[VariableName], run: &mut Observation) {
+    let mut end = run.end.machine.clone();
+    for tally in tallies {
+        let first = run.start.machine.vm.numbers_in(tally).unwrap_or_default();
+        let length = end.vm.numbers_in(tally).map_or(0, |numbers| numbers.len());
+        for (index, &number) in first.iter().enumerate().take(length) {
+            end.vm.replace_number(tally, index, number);
+        }
+    }
+    run.end = SharedMachine::new(end);
 }
 
 /// What a stretch does with a variable that it changes.

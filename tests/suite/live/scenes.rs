@@ -76,6 +76,26 @@ fn the_play_around_a_call_of_a_set_up_routine_is_not_run_again() {
 }
 
 #[test]
+fn the_last_of_many_calls_is_not_added_to_what_an_edit_sets() {
+    let played = |calls: u32| {
+        let mut game = Game::new(&format!(
+            "SPEED=1:LIVES=3:GOSUB @NEXT\nWHILE 1:INC T\n\
+            IF T<={calls}*4 && T MOD 4==0 THEN GOSUB @NEXT\nVSYNC:WEND\n\
+            @NEXT:SIZE=8:INC SPEED,0.25:RETURN"
+        ));
+        game.run(60);
+        game
+    };
+    let mut game = played(10);
+    game.expect("SPEED==3.75").edit("SPEED=1", "SPEED=2").expect("SPEED==2.25");
+    game.edit("SIZE=8", "SIZE=9").expect("SPEED==2.25 && SIZE==9");
+    game.edit("SPEED=2", "SPEED=3").expect("SPEED==3.25");
+    played(10).edit("SIZE=8", "SIZE=9:INC LIVES").expect("LIVES==4 && SIZE==9 && SPEED==3.75");
+    // With only one call in play, every call is run again.
+    played(1).edit("SPEED=1", "SPEED=2").expect("SPEED==2.5");
+}
+
+#[test]
 fn a_constant_reaches_the_set_up_that_follows_a_title_screen() {
     for title in [
         "REPEAT:VSYNC:UNTIL BUTTON()",
