@@ -136,10 +136,14 @@ impl Sprites {
         // A pool's spare sprites are all alike, so one that is handed out has not moved to another.
         departures.retain(|&(number, sprite)| sprite.visible || !is_other_sprite(change, number));
         let arrivals = change.theirs.unlike(change.base);
-        let has_stayed = |(_, sprite): &(usize, &Sprite)| {
-            !arrivals.iter().any(|(_, arrival)| arrival.looks_like(sprite))
+        let move_of = |&(from, sprite): &(usize, &Sprite)| {
+            let (to, _) = arrivals.iter().find(|(_, arrival)| arrival.looks_like(sprite))?;
+            Some([from, *to])
         };
-        let mut renumbered = departures.into_iter().skip_while(has_stayed);
+        let Some(first) = departures.iter().filter_map(move_of).flatten().min() else {
+            return Ok(());
+        };
+        let mut renumbered = departures.into_iter().filter(|&(number, _)| number >= first);
         match renumbered.find(|&(number, sprite)| self.get(number) != Some(sprite)) {
             Some((number, _)) => Err(Clash::Renumbered(Part::Sprite(number))),
             None => Ok(()),
