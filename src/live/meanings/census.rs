@@ -81,7 +81,7 @@ impl Census {
             if !screens.base.sprites.is_shared_with(&screens.theirs.sprites) {
                 census.add_sprites(screens);
             }
-            census.populations.extend(populations_in(&screens.map(|it| characters(&it.console))));
+            census.add_text(screens.map(|screen| &screen.console));
             for layer in 0..screen.layers.len() {
                 let layers = screens.map(|screen| screen.layers.get(layer));
                 let cells = layers.map(|layer| layer.map_or(&[][..], |it| it.map.cells()));
@@ -106,6 +106,17 @@ impl Census {
         self.undone_play.extend(undone_play(&places));
     }
 
+    /// Only the rows that set-up prints are counted, since a score may have the letter of a coin.
+    fn add_text(&mut self, consoles: Versions<&Console>) {
+        let is_printed = |row: &usize| {
+            let set_ups = [consoles.base, consoles.theirs];
+            set_ups.into_iter().flat_map(|it| codes_in(it, *row)).any(|code| code != 0.0)
+        };
+        let rows = Vec::from_iter((0..consoles.base.rows()).filter(is_printed));
+        let codes = consoles.map(|it| rows.iter().flat_map(|&row| codes_in(it, row)).collect());
+        self.populations.extend(populations_in(&codes));
+    }
+
     fn add(&mut self, items: &Versions<Vec<f64>>) {
         self.populations.extend(populations_in(items));
         self.undone_play.extend(undone_play(items));
@@ -122,9 +133,10 @@ fn undone_play<T: PartialEq>(items: &Versions<Vec<T>>) -> Option<usize> {
     (differences(&items.theirs, &items.merged) < before).then_some(before)
 }
 
-fn characters(console: &Console) -> Vec<f64> {
-    let cells = (0..console.rows()).flat_map(|row| console.row(row));
-    cells.map(|cell| cell.code.into()).collect()
+/// There are none beyond the last row.
+fn codes_in(console: &Console, row: usize) -> impl Iterator<Item = f64> {
+    let cells = if row < console.rows() { console.row(row) } else { &[] };
+    cells.iter().map(|cell| cell.code.into())
 }
 
 /// Where each sprite shows, by its number.

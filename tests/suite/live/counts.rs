@@ -1,6 +1,6 @@
 //! A count, such as the coins that are left, stays in step with what it counts.
 
-use egao::live::Clash;
+use egao::live::{Clash, Part};
 
 use super::Game;
 use super::meanings::game;
@@ -28,7 +28,7 @@ fn a_count_follows_coins_that_are_deleted_added_or_moved() {
 fn a_count_follows_coins_on_the_console() {
     let maze = "FOR Y=0 TO 1:READ R$:PRINT R$\nFOR X=0 TO 3:INC LEFT,R$[X]==\"o\":NEXT:NEXT\n\
         DATA \"o..o\",\".o..\"";
-    let played = || game(maze, "LOCATE 0,0:PRINT \".\";:DEC LEFT", "BEEP");
+    let played = || game(maze, "LOCATE 0,0:PRINT \".\";:DEC LEFT:LOCATE 0,9:PRINT \"ooh\"", "BEEP");
     played().edit("\".o..\"", "\"....\"").expect("LEFT==1");
     played().edit("\"o..o\",\".o..\"", "\"...o\",\".o.o\"").expect("LEFT==3");
 }
@@ -43,6 +43,12 @@ fn a_count_of_sprites_follows_them() {
     played().edit("3, 10,20,30", "4, 10,20,30,40").expect("LEFT==3");
     let unexplained = game(SPRITES, "SPOFS 1,-99,0:DEC LEFT", "BEEP");
     assert_eq!(clash(unexplained, "3, 10,20,30", "2, 10,20"), Clash::CountChanged("LEFT".into()));
+}
+
+#[test]
+fn no_coin_moves_to_the_number_of_one_that_was_taken() {
+    let played = game(SPRITES, "SPCLR 1:DEC LEFT", "BEEP");
+    assert_eq!(clash(played, "10,20,30", "20,30,40"), Clash::Renumbered(Part::Sprite(1)));
 }
 
 #[test]
