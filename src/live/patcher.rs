@@ -170,6 +170,10 @@ impl Patcher {
         Ok(())
     }
 
+    pub fn overridden(&self) -> &Overridden {
+        &self.overridden
+    }
+
     /// A variable whose rename is not sure, as when its type changes too, has only what set-up gives
     /// it. That is no loss unless the game had given it something else.
     pub fn refuse_lossy_renames(

@@ -254,11 +254,13 @@ impl Rebased {
         }
         let old_run = OldRun {
             changed_before: &start.changed,
+            start: &start.base.start.machine,
             end: &base.end.machine,
             renamed_end: &old_end,
             coverage: &base.coverage,
             recurs: is_event || start.stretch.is_repeat,
             is_repeat: start.stretch.is_repeat,
+            overridden: patcher.overridden(),
         };
         if tallies::reserve(old_run, &deferred, &mut theirs)? {
             return Ok(Some(theirs));

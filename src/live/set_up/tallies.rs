@@ -8,6 +8,7 @@ use super::rerun::Rerun;
 use super::stretch::SharedMachine;
 use crate::basic::tree::{Action, Expr, Program, Term};
 use crate::basic::{Coverage, SLOTS, VariableName, Vm};
+use crate::live::rules::Overridden;
 use crate::live::text::flow::{Place, invocations, name_of, pending_in, with_callees};
 use crate::live::text::landmarks::waits;
 use crate::live::text::structure::{Loop, LoopKind, loops};
@@ -29,6 +30,7 @@ struct Tally {
 pub struct OldRun<'a> {
     /// What the edit has changed at its start.
     pub changed_before: &'a [Part],
+    pub start: &'a Machine,
     pub end: &'a Machine,
     /// The VM of `end`, with any new names.
     pub renamed_end: &'a Vm,
@@ -37,6 +39,17 @@ pub struct OldRun<'a> {
     pub recurs: bool,
     /// Whether it stands for several runs, of which the earlier ones are not run again.
     pub is_repeat: bool,
+    /// The variables whose own assignments were edited, and which the edit sets outright.
+    pub overridden: &'a Overridden,
+}
+
+impl OldRun<'_> {
+    /// Whether the new text would have stepped a tally in the earlier runs too. It would not, if the
+    /// edit has reached the tally only because this was the first run to change it.
+    fn skips_steps_of(&self, tally: &VariableName) -> bool {
+        let is_new_step = || self.start.vm.numbers_in(tally) == self.end.vm.numbers_in(tally);
+        self.is_repeat && (is_new_step() || self.overridden.contains(tally))
+    }
 }
 
 /// Keeps the edit from changing what a stretch has added to the game's tallies, and from changing the
@@ -48,9 +61,7 @@ pub fn reserve(old: OldRun, deferred: &[VariableName], theirs: &mut Rerun) -> Re
     let was_changed = |it: &VariableName| changed_before.contains(&Part::Variable(it.name.clone()));
     let (mut carried, mut changed): (Vec<_>, Vec<_>) =
         new_end.vm.differences_from(old_vm).into_iter().partition(was_changed);
-    if !old.is_repeat {
-        carried.clear();
-    }
+    carried.retain(|name| name.routine.is_none() && old.skips_steps_of(name));
     if changed.is_empty() && carried.is_empty() {
         return Ok(true);
     }
@@ -65,7 +76,7 @@ pub fn reserve(old: OldRun, deferred: &[VariableName], theirs: &mut Rerun) -> Re
         let stores = |all: &HashMap<VariableName, Use>| all.get(name).map(|it| it.only_accumulates);
         stores(&new_uses).or(stores(&old_uses)) == Some(true)
     };
-    carried.retain(|name| name.routine.is_none() && only_accumulates(name));
+    carried.retain(only_accumulates);
     changed.extend(carried.iter().cloned());
     let tally = |name: &VariableName| {
         let is_tally = only_accumulates(name) && !is_new(name) || carried.contains(name);

@@ -96,6 +96,14 @@ fn the_last_of_many_calls_is_not_added_to_what_an_edit_sets() {
 }
 
 #[test]
+fn a_life_that_only_the_last_of_many_calls_took_stays_lost() {
+    let text = "FULL=3:LIVES=FULL:GOSUB @NEXT\nWHILE 1:INC T\n\
+        IF T<=12 && T MOD 4==0 THEN GOSUB @NEXT\nVSYNC:WEND\n\
+        @NEXT:IF T==12 THEN DEC LIVES\nRETURN";
+    Game::new(text).run(20).expect("LIVES==2").edit("FULL=3", "FULL=5").expect("LIVES==4");
+}
+
+#[test]
 fn a_constant_reaches_the_set_up_that_follows_a_title_screen() {
     for title in [
         "REPEAT:VSYNC:UNTIL BUTTON()",
