@@ -41,7 +41,7 @@ impl Line<'_> {
     pub(super) fn declared_type(&self) -> Option<Habit> {
         let first = self.statement.start;
         let is_declaration = matches!(self.word(first).as_str(), "CONST" | "DIM" | "VAR" | "LOCAL");
-        let advice = "a type is the name's last character, as in `VAR A%`, `VAR A#` or `VAR A$`";
+        let advice = "declare it with `VAR`, and end its name with its type, as in `VAR A%`, `VAR A#` or `VAR A$`";
         (is_declaration && self.word(first + 2) == "AS").then(|| Habit::without_edits(advice))
     }
 
