@@ -20,6 +20,10 @@ fn start(screen: &mut Screen, cart: &str) {
     screen.type_text("LIVES=99\n");
 }
 
+fn times_applied(screen: &Screen) -> usize {
+    (screen.read("../stdout") + &screen.read("../stderr")).matches("Applied").count()
+}
+
 #[test]
 fn the_shooter_is_played_with_real_keys() {
     let mut screen = Screen::new();
@@ -45,6 +49,7 @@ fn the_fire_rate_is_changed_from_outside_and_in_the_editor() {
         screen.type_text("RELOAD=0\n");
         play_until(&mut screen, "z", "SCORE>0 && SP_COUNT(ENEMY)>0");
         let before = screen.ask(STATE);
+        let applied_before = times_applied(&screen);
         let new_line = format!("VAR FIRE_DELAY={delay}");
         if delay == 500 {
             screen.write(
@@ -58,7 +63,9 @@ fn the_fire_rate_is_changed_from_outside_and_in_the_editor() {
             screen.type_text(&new_line);
             screen.keys("ctrl+s F2");
         }
-        screen.until(|screen| screen.ask(["FIRE_DELAY"]) == [delay]);
+        // A line at the prompt makes a merge start again, so nothing is asked until it has ended.
+        screen.until(|screen| times_applied(screen) > applied_before);
+        assert_eq!(screen.ask(["FIRE_DELAY"]), [delay]);
         assert_eq!(screen.ask(STATE), before);
         assert!(screen.read("mine/shooter.prg").contains(&new_line));
         // The next shot is followed by the new wait, which is longer than any before.
