@@ -170,7 +170,8 @@ pub enum Clash {
     Screens,
     /// Set-up now makes this sprite, and the game has made one of its own with that number.
     SpriteInUse(usize),
-    /// Set-up now gives other numbers to sprites, cells or elements that the game has been using.
+    /// Set-up now gives other numbers or places to sprites, cells, elements or shapes that the game has
+    /// been using.
     Renumbered(Part),
     /// This constant stands for a state, a kind or a field, and the game holds its old number.
     CodeInUse(Rc<str>),

@@ -34,7 +34,7 @@ pub use names::{DataCursor, LabelScope, SLOTS};
 pub use op::SlotCommand;
 pub use operators::convert;
 pub use parser::{Recovered, parse, parse_with_recovery};
-pub use probes::{Landmarks, Probe, Probes};
+pub use probes::{Cue, Landmarks, Probe, Probes};
 pub use source::{CR, LF, Location, Source, SourceFile, units};
 pub use table::{
     Behaviour, Builtin, Catalog, Declaration, Entry, Instruction, Role, Shortcut, Table,

@@ -7,11 +7,24 @@ pub enum Probe {
     /// Notes whether the program is in the watched region.
     Position,
     /// Also notes that the statement ran, and what called it.
-    Load,
+    Load(Cue),
     /// Pauses the program if it has entered or left the watched region.
     Step,
     /// As `Step`, and also tells the host where the program is.
     Announce,
+}
+
+/// Why a statement is taken for a part of set-up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cue {
+    /// It loads something, as READ does.
+    Loading,
+    /// It begins a DEF or a subroutine that sets a scene up.
+    Entry,
+    /// It begins a branch that a flag lets run only once.
+    Latch,
+    /// It assigns the variable by which a game's one loop picks its scene.
+    SceneChange,
 }
 
 /// For each routine of a program, the probe before each of its statements.

@@ -92,7 +92,7 @@ impl Slot {
         text
     }
 
-    /// Whether [`Slot::new`] would make these lines of a text.
+    /// Whether the slot holds this text, once that has been tidied as [`Slot::new`] does.
     pub fn has_text(&self, text: Vec<u16>) -> bool {
         self.text() == with_last_line_ended(text)
     }

@@ -26,8 +26,9 @@ use self::set_up::SharedMachine;
 pub use self::set_up::{Inputs, Journal};
 pub use self::task::Task;
 pub(crate) use self::task::pause;
+use self::text::variables::{Variable, for_counters};
 use crate::basic::tree::Name;
-use crate::basic::{Error, Location};
+use crate::basic::{Error, Location, SLOTS, Vm};
 use crate::cart::{ChangedFile, Store};
 use crate::footprint::Footprint;
 use crate::machine::Machine;
@@ -183,9 +184,8 @@ pub async fn merge(
     for part in rebased.kept.drain(..) {
         report.add(part, Effect { has_changed: false, has_kept: true });
     }
-    // Variables have the names that the user gave them, so they are told of first.
     for parts in [&mut report.changed, &mut report.kept] {
-        parts.sort_by_key(|part| !matches!(part, Part::Variable(_)));
+        keep_news(parts, &machine.vm);
     }
     applied.changed = report.changed;
     applied.kept = report.kept;
@@ -205,10 +205,27 @@ pub async fn merge(
         inputs: &inputs,
     };
     let mut machine = pass.settle(machine, &mut patcher).await?;
+    if let Some(number) = pass.torn_page(&machine, &applied.changed).await {
+        return Err(Clash::Renumbered(Part::Page(number)).into());
+    }
     let following = pass.following_sprites(&machine, &applied.kept).await;
     applied.kept.retain(|part| !following.contains(part));
     let journal = Journal::after_edit(&mut machine, rebased, present_loop);
     Ok(Merged { machine, journal, applied })
+}
+
+/// Variables have the names that the user gave them, so they are told of first. What a FOR loop has
+/// left in its counter is no news.
+fn keep_news(parts: &mut Vec<Part>, vm: &Vm) {
+    for program in (0..SLOTS).filter_map(|slot| vm.program(slot)) {
+        for counter in
+            for_counters(program).into_iter().filter(|it| matches!(it, Variable::Global(_)))
+        {
+            let counter = Part::Variable(counter.declaration(program).name.clone());
+            parts.retain(|part| *part != counter);
+        }
+    }
+    parts.sort_by_key(|part| !matches!(part, Part::Variable(_)));
 }
 
 /// A program that has not run yet simply starts with the new text.

@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use foldhash::HashSet;
 
+use super::meanings::census::Versions;
 use super::patcher::Patcher;
 use super::revision::Revisions;
 use super::set_up::{Inputs, Journal, Rebased, Run, SharedMachine, location};
@@ -84,6 +85,28 @@ impl Pass<'_> {
             sprite_move(Change::new(&old_trial, &trial), number).is_some_and(is_alike)
         };
         moves.into_iter().filter(follows).map(|(number, _)| Part::Sprite(number)).collect()
+    }
+
+    /// A page on which the edit has drawn only a part of some shape, such as a wider brick where the game
+    /// has erased the narrow one. That is no matter if the game is about to draw the page again.
+    pub async fn torn_page(&self, merged: &Machine, changed: &[Part]) -> Option<usize> {
+        for part in changed {
+            let &Part::Page(number) = part else { continue };
+            let mut tears = Vec::new();
+            for Change { base, theirs } in self.rebased.changes() {
+                let machines = Versions { base, theirs, live: self.game, merged };
+                tears.extend(machines.map(|it| &it.hardware.video.pages[number]).tears());
+            }
+            if tears.is_empty() {
+                continue;
+            }
+            let trial = play_on(merged.clone(), &held_input(self.game, self.inputs)).await;
+            let [now, soon] = [merged, &trial].map(|it| it.hardware.video.pages[number].pixels());
+            if tears.iter().any(|tear| tear.iter().all(|&pixel| soon[pixel] == now[pixel])) {
+                return Some(number);
+            }
+        }
+        None
     }
 
     /// The game as it would be now, had the edit been made at the top of the pass.

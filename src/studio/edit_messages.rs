@@ -4,6 +4,7 @@ use super::command::Command;
 use super::context::Context;
 use crate::analysis::FilePosition;
 use crate::basic::Location;
+use crate::chips::sound::SCRATCH_TUNE;
 use crate::live::{Applied, Clash, Part, Refusal};
 use crate::session::EditOutcome;
 use crate::ui::notices::{Notice, Tone};
@@ -36,7 +37,7 @@ impl Context {
             EditOutcome::Applied { files, has_code, applied, resumed } => {
                 let verb = if *has_code { "Applied" } else { "Reloaded" };
                 let mut text = format!("{verb} {}", files.join(", "));
-                if let Some(changed) = list(&applied.changed) {
+                if let Some(changed) = list(changed_names(applied)) {
                     text += &format!(", and set {changed}");
                 }
                 if *resumed {
@@ -49,7 +50,7 @@ impl Context {
 
     /// Adds what the edit has not reached, if anything.
     fn applied_notice(&self, mut text: String, applied: &Applied) -> Notice {
-        let kept = list(&applied.kept);
+        let kept = list(applied.kept.iter().filter_map(name));
         if let Some(kept) = &kept {
             text += &format!(". Kept what the game has done to {kept}");
         }
@@ -154,10 +155,13 @@ fn describe_clash(clash: &Clash) -> String {
         Clash::Renumbered(Part::Layer(number)) => {
             format!("set-up now moves cells of BG layer {number} that the game has changed")
         }
+        Clash::Renumbered(Part::Page(number)) => {
+            format!("set-up now moves or resizes shapes on GRP{number} that the game has erased")
+        }
         Clash::CodeInUse(name) => format!("the game still uses the number that {name} stood for"),
         Clash::NumberHeld(name) => format!("set-up now renumbers what {name} refers to"),
         Clash::CountChanged(name) => {
-            format!("set-up and the game have both changed how many there are in {name}")
+            format!("your edit and the game have both added to {name} or taken from it")
         }
         Clash::Miscounted(name) => format!("{name} might no longer agree with what it counts"),
         Clash::Reshaped(name) => format!("{name} has another shape now, and would lose its value"),
@@ -173,9 +177,16 @@ fn is_of_library(name: &impl ToString) -> bool {
     name.to_string().starts_with('_')
 }
 
-/// Names the first few parts, if any has a name.
-fn list(parts: &[Part]) -> Option<String> {
-    let names: Vec<String> = parts.iter().filter_map(name).collect();
+fn changed_names(applied: &Applied) -> impl Iterator<Item = String> {
+    applied.changed.iter().filter_map(|part| {
+        let share = if applied.kept.contains(part) { "part of " } else { "" };
+        Some(format!("{share}{}", name(part)?))
+    })
+}
+
+/// The first few names, if there are any.
+fn list(names: impl Iterator<Item = String>) -> Option<String> {
+    let names = Vec::from_iter(names);
     (!names.is_empty()).then(|| first_few(&names, MOST_NAMED))
 }
 
@@ -189,6 +200,7 @@ fn name(part: &Part) -> Option<String> {
         Part::Font => "the font".into(),
         Part::Templates => "the templates".into(),
         Part::Text => "the console's text".into(),
+        Part::Tune(SCRATCH_TUNE) => "the melody of BGMPLAY".into(),
         Part::Tune(number) => format!("tune {number}"),
         Part::Wave(number) => format!("wave {number}"),
         Part::Music => "the music".into(),

@@ -11,7 +11,7 @@ use super::stepping::Stepping;
 use super::{Exit, Frame, Host, Vm, Wait};
 use crate::basic::code::Code;
 use crate::basic::error::Error;
-use crate::basic::probes::{Probe, Probes};
+use crate::basic::probes::{Cue, Probe, Probes};
 use crate::basic::tree::Action;
 
 /// How many different loading statements are noted between two calls of `take_sightings`.
@@ -84,6 +84,7 @@ pub struct Sightings {
 
 #[derive(Clone)]
 pub struct Load {
+    pub cue: Cue,
     pub stack: Vec<StatementId>,
     /// The work that had been done when it began.
     pub work: u64,
@@ -174,11 +175,11 @@ impl<H: Host> Cpu<'_, H> {
             self.host.announce(&Vec::from_iter(callers().chain([here])));
         }
         let loads = &mut watch.sightings.loads;
-        if probe == Probe::Load
+        if let Probe::Load(cue) = probe
             && loads.len() < MOST_LOADS
             && !loads.iter().any(|load| load.stack.last() == Some(&here))
         {
-            loads.push(Load { stack: callers().chain([here]).collect(), work });
+            loads.push(Load { cue, stack: callers().chain([here]).collect(), work });
         }
 
         let is_goto =

@@ -1,5 +1,5 @@
-//! Counts what is in the arrays, strings, consoles, BG layers and sprites that an edit has changed,
-//! so that a variable can be recognised as the count of some of it.
+//! Counts what is in the arrays, strings, consoles, BG layers, sprites and pages that an edit has
+//! changed, so that a variable can be recognised as the count of some of it.
 
 use foldhash::HashMap;
 
@@ -81,7 +81,9 @@ impl Census {
             if !screens.base.sprites.is_shared_with(&screens.theirs.sprites) {
                 census.add_sprites(screens);
             }
-            census.add_text(screens.map(|screen| &screen.console));
+            if screens.base.console != screens.theirs.console {
+                census.add_text(screens.map(|screen| &screen.console));
+            }
             for layer in 0..screen.layers.len() {
                 let layers = screens.map(|screen| screen.layers.get(layer));
                 let cells = layers.map(|layer| layer.map_or(&[][..], |it| it.map.cells()));
@@ -89,6 +91,10 @@ impl Census {
                     census.add(&cells.map(|it| it.iter().map(|&cell| cell.into()).collect()));
                 }
             }
+        }
+        for number in 0..machines.base.hardware.video.pages.len() {
+            let pages = machines.map(|machine| &machine.hardware.video.pages[number]);
+            census.populations.extend(pages.shape_colors().iter().flat_map(populations_in));
         }
         census
     }
@@ -133,7 +139,7 @@ fn undone_play<T: PartialEq>(items: &Versions<Vec<T>>) -> Option<usize> {
     (differences(&items.theirs, &items.merged) < before).then_some(before)
 }
 
-/// There are none beyond the last row.
+/// The character codes in a row of a console. A row beyond its last has none.
 fn codes_in(console: &Console, row: usize) -> impl Iterator<Item = f64> {
     let cells = if row < console.rows() { console.row(row) } else { &[] };
     cells.iter().map(|cell| cell.code.into())
@@ -151,7 +157,7 @@ fn shown_pictures(screen: &Screen) -> Vec<f64> {
     shown.map(|(_, sprite)| f64::from(sprite.definition) + 1.0).collect()
 }
 
-/// There are none unless the edit has changed the items.
+/// The populations of a collection that the edit has changed: one for each value, and their total.
 fn populations_in(items: &Versions<Vec<f64>>) -> Vec<Population> {
     if items.base == items.theirs {
         return Vec::new();

@@ -10,6 +10,7 @@ pub mod counts;
 mod goals;
 pub mod literals;
 pub mod records;
+mod shapes;
 pub mod sprite_notes;
 pub mod table_rows;
 

@@ -1,15 +1,19 @@
-//! Finds the new lines of a loading branch that are meant for its next run, such as `OVER=1`.
+//! Finds the new lines of a branch that are meant for its next run, such as `OVER=1`.
 //!
-//! A branch that loads a scene is also an event in play, and the game has gone on from it. Had it set
+//! A branch that loads or changes the scene is also an event in play, and the game has gone on from it. Had it set
 //! a variable that play changes or steers by, the game would have gone on in another way.
 
 use foldhash::HashSet;
 
 use super::observation::Observation;
 use crate::basic::tree::{Action, Expr, Name, Program, Term, Unary};
-use crate::basic::{Coverage, Location, Region, VariableName, Vm};
-use crate::live::text::flow::{Place, location_of, pending_in, still_reachable, with_callees};
-use crate::live::text::variables::{Variable, assigned, equality, statements};
+use crate::basic::{Coverage, Cue, Location, Probe, Region, VariableName, Vm};
+use crate::live::text::flow::{
+    Place, and_callees, location_of, pending_in, still_reachable, with_callees,
+};
+use crate::live::text::landmarks;
+use crate::live::text::structure::branch_around;
+use crate::live::text::variables::{Variable, assigned, equality, is_stepped, statements};
 
 /// Each variable that `branch` now assigns but did not before, and that play changes or tests, with
 /// the place of its assignment. `old_vm` has run the statements in `old_coverage`.
@@ -26,7 +30,9 @@ pub fn new_assignments(
     let name = |program: &Program, it: Variable| it.declaration(program).name.clone();
     let old_stores = stores_run(old, old_coverage);
     let assigned_before: HashSet<Name> = old_stores.map(|(_, it)| name(old, it)).collect();
-    let own = with_callees(new, branch.routine, branch.statements.clone());
+    let mut own = with_callees(new, branch.routine, branch.statements.clone());
+    // An ON GOSUB runs only one of its subroutines.
+    own.retain(|&place| theirs.coverage.may_contain(fingerprint(new, place)));
     let mut added = Vec::from_iter(stores_run(new, &theirs.coverage));
     added.retain(|&(place, variable)| {
         let text = fingerprint(new, place);
@@ -37,20 +43,44 @@ pub fn new_assignments(
             && count_of(new, text) > count_of(old, text)
     });
 
-    let play = &still_reachable(new, &pending_in(new_vm, slot)) - &own;
+    if added.is_empty() {
+        return Vec::new();
+    }
+    let reachable = still_reachable(new, &pending_in(new_vm, slot));
+    let play = &reachable - &own;
+    // What only the set-up of scenes assigns is not play's.
+    let steady_play = &play - &scene_branches(new, &reachable);
     let belongs_to_play = |variable: Variable| {
-        // Play cannot have changed a new variable yet, and may need its first value.
-        let is_old = old.globals.by_name.contains_key(&name(new, variable));
-        play.iter().any(|&(routine, statement)| {
-            let action = &new.routines[routine].body[statement].kind;
-            is_old && assigned(routine, action).any(|it| it == variable)
-                || condition(action).is_some_and(|it| tests_flag(routine, it, variable))
-        })
+        let action = |&(routine, statement): &Place| &new.routines[routine].body[statement].kind;
+        let tests =
+            |it: &Place| condition(action(it)).is_some_and(|on| tests_flag(it.0, on, variable));
+        let assigns = |it: &Place| assigned(it.0, action(it)).any(|to| to == variable);
+        let is_tested = play.iter().any(tests);
+        if old.globals.by_name.contains_key(&name(new, variable)) {
+            is_tested || steady_play.iter().any(assigns)
+        } else {
+            // Play cannot have changed a new variable yet. A count such as LIVES needs its first value.
+            is_tested && !is_stepped(new, variable)
+        }
     };
     added.retain(|&(_, variable)| belongs_to_play(variable));
     let describe =
         |(place, it): (Place, Variable)| (it.name(new, slot), location_of(new, slot, place));
     added.into_iter().map(describe).collect()
+}
+
+/// The branches among some statements that load or change the scene, with all that they call.
+fn scene_branches(program: &Program, among: &HashSet<Place>) -> HashSet<Place> {
+    let landmarks = landmarks::find(program);
+    let mut branches = HashSet::default();
+    for &(routine, statement) in among {
+        if let Some(Probe::Load(Cue::Loading | Cue::SceneChange)) = landmarks[routine][statement] {
+            let branch = branch_around(&program.routines[routine], statement, 0);
+            branches.extend(branch.map(|it| (routine, it)));
+        }
+    }
+    let places = branches.into_iter().flat_map(|(routine, all)| all.map(move |at| (routine, at)));
+    and_callees(program, places.collect())
 }
 
 fn fingerprint(program: &Program, (routine, statement): Place) -> u64 {

@@ -187,9 +187,7 @@ impl Journal {
             recent.passes = recent.passes.saturating_add(1);
             if recent.passes >= REGULAR_PASSES {
                 self.span.loads.retain(|load| load.stack != recent.stack);
-                self.stretches.retain(|stretch| {
-                    !matches!(&stretch.route.end, End::AfterBranch(it) if it.contains(&recent.stack))
-                });
+                self.stretches.retain(|stretch| !stretch.route.is_due_to(&recent.stack));
             }
         }
     }
@@ -210,7 +208,7 @@ impl Journal {
         }
         if self.stretches.len() >= MOST_STRETCHES {
             // Play makes many small calls, which must not push out the loading of the level.
-            let is_small = |older: &Rc<Stretch>| older.route.is_call;
+            let is_small = |older: &Rc<Stretch>| older.route.is_call();
             let oldest = self.stretches.iter().position(is_small).unwrap_or(1);
             self.stretches.remove(oldest);
         }

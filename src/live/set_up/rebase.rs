@@ -15,7 +15,7 @@ use super::stretch::{End, Route, SharedMachine, Stretch};
 use super::tallies::{self, OldRun};
 use super::{events, progress};
 use crate::basic::tree::{Action, Name};
-use crate::basic::{Location, Region, StatementId, VariableName};
+use crate::basic::{Cue, Location, Region, StatementId, VariableName};
 use crate::live::patcher::{Patcher, SetUpChange};
 use crate::live::revision::Revisions;
 use crate::live::task::pause;
@@ -151,7 +151,7 @@ impl Rebased {
         let revisions = patcher.revisions(old)?;
         let machine = if stretch.route.is_start_up {
             Some(begin_again(old, &revisions, patcher))
-        } else if stretch.route.is_call {
+        } else if stretch.route.is_call() {
             patch_paused_at_call(old, &revisions, patcher)
         } else {
             patch_paused(old, &revisions, patcher)
@@ -162,7 +162,7 @@ impl Rebased {
             patcher.changes_code(ends, &base.coverage)? || patcher.changes_data(ends);
         let Report { changed, kept, .. } = match self.merge_into(old, &mut machine, patcher) {
             // Such a call is made in the middle of a pass, where locals hold numbers for a moment.
-            Err(Refusal::Clash(_)) if stretch.route.is_call => return Ok(None),
+            Err(Refusal::Clash(_)) if stretch.route.is_call() => return Ok(None),
             merged => merged?,
         };
         self.kept.extend(kept);
@@ -205,10 +205,10 @@ impl Rebased {
             self.data_read.extend(data_read(base));
         }
         let revisions = patcher.revisions(&start.base.start.machine)?;
-        let Route { is_start_up, is_call, from, exit, .. } = &start.stretch.route;
+        let Route { is_start_up, cue, from, exit, .. } = &start.stretch.route;
         let route = Route {
             is_start_up: *is_start_up,
-            is_call: *is_call,
+            cue: *cue,
             from: from.as_ref().and_then(|from| revisions.find_loop(from)),
             exit: exit.and_then(|exit| revisions.find_statement(exit)),
             end,
@@ -242,9 +242,10 @@ impl Rebased {
         if start.stretch.route.is_start_up {
             return Ok(Some(theirs));
         }
-        let is_event = end.is_branch() && !start.stretch.route.is_call && base.has_run(loads);
+        let route = &start.stretch.route;
+        let is_loading = end.is_branch() && !route.is_call() && base.has_run(loads);
         let mut deferred = Vec::new();
-        if is_event {
+        if is_loading || route.cue == Some(Cue::SceneChange) {
             let (branch, new_run) = (end.region(), &theirs.observation);
             for (name, place) in events::new_assignments(branch, &old_end, &base.coverage, new_run)
             {
@@ -258,7 +259,7 @@ impl Rebased {
             end: &base.end.machine,
             renamed_end: &old_end,
             coverage: &base.coverage,
-            recurs: is_event || start.stretch.is_repeat,
+            is_loading,
             is_repeat: start.stretch.is_repeat,
             overridden: patcher.overridden(),
         };
@@ -365,7 +366,7 @@ fn find_end(route: &Route, start: &Machine, revisions: &Revisions) -> Option<End
     match route.end {
         End::AtLoop(_) => revisions.find_loop(region).map(End::AtLoop),
         End::AtStatement(_) => same_statement().map(End::AtStatement),
-        End::AfterBranch(_) if route.is_call => same_statement().map(End::AfterBranch),
+        End::AfterBranch(_) if route.is_call() => same_statement().map(End::AfterBranch),
         End::AfterBranch(_) => {
             let first = revisions.find_arrival(region.first())?;
             let routine = routine_of(&start.vm, first)?;

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crate::basic::tree::{Action, Routine};
 use crate::basic::{Location, Region, StatementId, Vm};
-use crate::live::text::landmarks::{Purpose, loads, purpose};
+use crate::live::text::landmarks::{Purpose, purpose};
 use crate::live::text::structure::{branch_around, loops, loops_around, starts_section};
 
 pub struct EnclosingLoop {
@@ -18,6 +18,10 @@ pub fn routine_of(vm: &Vm, id: StatementId) -> Option<&Routine> {
     (id.statement < routine.body.len()).then_some(routine)
 }
 
+fn action_at(vm: &Vm, id: StatementId) -> Option<&Action> {
+    Some(&routine_of(vm, id)?.body[id.statement].kind)
+}
+
 /// Where a program that has not ended is.
 pub fn location(vm: &Vm) -> Location {
     let id = *vm.stack().last().expect("a program that has not ended has a pending routine");
@@ -27,7 +31,7 @@ pub fn location(vm: &Vm) -> Location {
 
 /// Whether a stack is at a READ that a loop runs whatever happens.
 pub fn reads_in_each_pass(vm: &Vm, stack: &[StatementId], outer: &Region) -> bool {
-    let action = stack.last().and_then(|&id| Some(&routine_of(vm, id)?.body[id.statement].kind));
+    let action = stack.last().and_then(|&id| action_at(vm, id));
     matches!(action, Some(Action::Read(_)))
         && outer.contains(stack)
         && innermost_branch(vm, stack, outer).is_none()
@@ -39,29 +43,27 @@ pub fn innermost_branch(vm: &Vm, stack: &[StatementId], outer: &Region) -> Optio
 }
 
 /// The call, inside a loop, that has just entered a DEF or a subroutine.
-pub fn entering_call(vm: &Vm, stack: &[StatementId], outer: &Region) -> Option<Region> {
-    let &[.., caller, entered] = stack else { return None };
-    let action = &routine_of(vm, entered)?.body[entered.statement].kind;
-    let is_entry = entered.statement == 0 || matches!(action, Action::Mark);
+pub fn entering_call(stack: &[StatementId], outer: &Region) -> Option<Region> {
+    let &[.., caller, _] = stack else { return None };
     let depth = stack.len() - 2;
     let call = caller.statement..caller.statement + 1;
-    (is_entry && depth >= outer.depth()).then(|| Region::at(stack, depth, call))
+    (depth >= outer.depth()).then(|| Region::at(stack, depth, call))
 }
 
-/// Whether a stack is at a branch that a flag lets run once, but that play has led to, as in a
-/// subroutine for dying that begins with `IF !DEAD THEN DEAD=TRUE`.
+/// Whether a branch is an ON GOSUB, with whichever subroutine that picks.
+pub fn is_on_gosub(vm: &Vm, branch: &Region) -> bool {
+    matches!(action_at(vm, branch.first()), Some(Action::On { .. }))
+}
+
+/// Whether play has led to the latch that a stack is at, as in a subroutine for dying that begins
+/// with `IF !DEAD THEN DEAD=TRUE`.
 pub fn is_latch_in_play(vm: &Vm, stack: &[StatementId], outer: &Region) -> bool {
-    let action = |id: StatementId| Some(&routine_of(vm, id)?.body[id.statement].kind);
     let Some((&here, callers)) = stack.split_last() else { return false };
-    if action(here).is_none_or(loads) || entering_call(vm, stack, outer).is_some() {
-        return false;
-    }
-    // ON GOSUB picks a scene, and a scene may set itself up in its first pass.
-    let is_condition = |branch: &Region| !matches!(action(branch.first()), Some(Action::On { .. }));
     let test = StatementId { statement: here.statement.saturating_sub(1), ..here };
-    let is_guarded = matches!(action(test), Some(Action::Return(_) | Action::Goto(_)));
+    let is_guarded = matches!(action_at(vm, test), Some(Action::Return(_) | Action::Goto(_)));
     let test = StatementId { statement: test.statement - usize::from(is_guarded), ..test };
-    branches_within(vm, &[callers, &[test]].concat(), outer).any(|branch| is_condition(&branch))
+    // ON GOSUB picks a scene, and a scene may set itself up in its first pass.
+    branches_within(vm, &[callers, &[test]].concat(), outer).any(|it| !is_on_gosub(vm, &it))
 }
 
 /// The loops around a stack, innermost first.

@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use super::regions::{
     branches_within, enclosing_loops, entering_call, innermost_branch, is_latch_in_play,
+    is_on_gosub,
 };
 use super::stretch::{End, Route, SharedMachine, Sighting, Start, Stretch};
-use crate::basic::{Load, Region, Sightings, StatementId};
+use crate::basic::{Cue, Load, Region, Sightings, StatementId, Vm};
 use crate::machine::Machine;
 
 /// Where the program was when a span began.
@@ -166,8 +167,7 @@ impl Span {
             (Origin::Loop(from), _) => Start::After((**from).clone()),
         };
         let is_start_up = matches!(self.origin, Origin::Beginning);
-        let route =
-            Route { is_start_up, is_call: false, from: from.cloned(), exit: self.exit, end };
+        let route = Route { is_start_up, cue: None, from: from.cloned(), exit: self.exit, end };
         Some(Stretch::sighted(
             route,
             !self.loads.is_empty(),
@@ -175,40 +175,44 @@ impl Span {
         ))
     }
 
-    /// A loop may set a scene up without being left: in a branch that holds a loading statement or
-    /// that a flag lets run once, or in a set-up routine that a branch calls.
+    /// A loop may set a scene up without being left, in a branch or a call that has a [`Cue`].
     fn loading_branches(&self, machine: &Machine) -> Vec<Stretch> {
-        let present = self.visits.last().map(|visit| &visit.region);
-        let mut branches: Vec<(Region, u64, bool)> = Vec::new();
-        for Load { stack, work } in &self.loads {
-            let around =
-                present.into_iter().chain(self.origin.region()).filter(|it| it.contains(stack));
-            let Some(outer) = around.max_by_key(|it| (it.depth(), it.statements.start)) else {
-                continue;
-            };
-            let Some(branch) = innermost_branch(&machine.vm, stack, outer) else { continue };
-            if branches.iter().any(|(other, ..)| other.contains(stack))
-                || is_latch_in_play(&machine.vm, stack, outer)
+        let mut branches: Vec<(Region, &Load)> = Vec::new();
+        for load in &self.loads {
+            if branches.iter().all(|(other, ..)| !other.contains(&load.stack))
+                && let Some(branch) = self.branch_of(load, &machine.vm)
             {
-                continue;
+                branches.retain(|(other, ..)| !branch.encloses(other));
+                branches.push((branch, load));
             }
-            let call = entering_call(&machine.vm, stack, outer);
-            let is_call = call.is_some();
-            let branch = call.unwrap_or(branch);
-            branches.retain(|(other, ..)| !branch.encloses(other));
-            branches.push((branch, *work, is_call));
         }
-        let stretch = |(branch, work, is_call): (Region, u64, bool)| {
+        let stretch = |(branch, load): (Region, &Load)| {
             let route = Route {
                 is_start_up: false,
-                is_call,
+                cue: Some(load.cue),
                 from: None,
-                exit: None,
+                exit: load.stack.last().copied().filter(|_| is_on_gosub(&machine.vm, &branch)),
                 end: End::AfterBranch(branch.clone()),
             };
-            Stretch::sighted(route, true, self.sighting(Start::In(branch, work), None, machine))
+            let sighting = self.sighting(Start::In(branch, load.work), None, machine);
+            Stretch::sighted(route, true, sighting)
         };
         branches.into_iter().map(stretch).collect()
+    }
+
+    /// The code around a statement with a cue that is set-up, if any is.
+    fn branch_of(&self, load: &Load, vm: &Vm) -> Option<Region> {
+        let Load { cue, stack, .. } = load;
+        let present = self.visits.last().map(|visit| &visit.region);
+        let around =
+            present.into_iter().chain(self.origin.region()).filter(|it| it.contains(stack));
+        let outer = around.max_by_key(|it| (it.depth(), it.statements.start))?;
+        let branch = innermost_branch(vm, stack, outer)?;
+        match cue {
+            Cue::Latch if is_latch_in_play(vm, stack, outer) => None,
+            Cue::Entry => entering_call(stack, outer),
+            _ => Some(branch),
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::rc::{Rc, Weak};
 
 use super::observation::{Observation, observe};
 use super::run::Inputs;
-use crate::basic::{Region, StatementId};
+use crate::basic::{Cue, Region, StatementId};
 use crate::footprint::Footprint;
 use crate::machine::Machine;
 
@@ -70,16 +70,28 @@ impl End {
 pub struct Route {
     /// Whether it begins with the program's first statement.
     pub is_start_up: bool,
-    /// Whether it is one call of a set-up routine. The code around the call is play.
-    pub is_call: bool,
+    /// Why it is taken for set-up, if it is a branch inside a loop.
+    pub cue: Option<Cue>,
     /// The loop that the game was in before.
     pub from: Option<Region>,
-    /// Where it was first seen outside that loop.
+    /// Where it was first seen outside that loop. For an ON GOSUB, which is one branch whichever
+    /// subroutine it picks, this is the statement that has the cue.
     pub exit: Option<StatementId>,
     pub end: End,
 }
 
 impl Route {
+    /// Whether it is one call of a set-up routine. The code around the call is play.
+    pub fn is_call(&self) -> bool {
+        self.cue == Some(Cue::Entry)
+    }
+
+    /// Whether it is a branch that has been taken for set-up because of the statement of this stack.
+    pub fn is_due_to(&self, stack: &[StatementId]) -> bool {
+        matches!(&self.end, End::AfterBranch(branch) if branch.contains(stack))
+            && self.exit.is_none_or(|it| stack.last() == Some(&it))
+    }
+
     /// Whether it leads from inside a loop to one of that loop's inner loops.
     pub fn lies_within(&self, outer: &Region) -> bool {
         let end = self.end.region();

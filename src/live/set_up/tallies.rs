@@ -1,5 +1,7 @@
 //! Finds the play that lies inside a stretch of set-up, such as `DEC LIVES` on the way back to the
 //! start of a level. An edit to it is for the next time.
+//!
+//! A *tally* is a variable that a stretch changes only from the value that it had, as INC and PUSH do.
 
 use foldhash::{HashMap, HashSet};
 
@@ -13,17 +15,10 @@ use crate::live::text::flow::{Place, invocations, name_of, pending_in, with_call
 use crate::live::text::landmarks::waits;
 use crate::live::text::structure::{Loop, LoopKind, loops};
 use crate::live::text::variables::{
-    Variable, accumulates, grown_array, mentioned, statements, stores,
+    Variable, accumulates, for_counters, grown_array, mentioned, statements, stores,
 };
 use crate::machine::Machine;
 use crate::merge::{Change, Clash, Part, Report};
-
-/// A variable that a stretch changes only from the value that it had, as INC and PUSH do.
-struct Tally {
-    name: VariableName,
-    /// Whether the stretch does anything else with it.
-    is_used: bool,
-}
 
 /// What is known of a stretch before it is run on the new text.
 #[derive(Clone, Copy)]
@@ -35,8 +30,8 @@ pub struct OldRun<'a> {
     /// The VM of `end`, with any new names.
     pub renamed_end: &'a Vm,
     pub coverage: &'a Coverage,
-    /// Whether play may have run it before. If not, what it pushes on to arrays is set-up.
-    pub recurs: bool,
+    /// Whether it is a branch of a game's loop that loads a scene.
+    pub is_loading: bool,
     /// Whether it stands for several runs, of which the earlier ones are not run again.
     pub is_repeat: bool,
     /// The variables whose own assignments were edited, and which the edit sets outright.
@@ -44,67 +39,77 @@ pub struct OldRun<'a> {
 }
 
 impl OldRun<'_> {
-    /// Whether the new text would have stepped a tally in the earlier runs too. It would not, if the
-    /// edit has reached the tally only because this was the first run to change it.
-    fn skips_steps_of(&self, tally: &VariableName) -> bool {
-        let is_new_step = || self.start.vm.numbers_in(tally) == self.end.vm.numbers_in(tally);
-        self.is_repeat && (is_new_step() || self.overridden.contains(tally))
+    /// Whether play may have run it before. If not, what it pushes on to arrays is set-up.
+    fn recurs(&self) -> bool {
+        self.is_loading || self.is_repeat
+    }
+
+    /// Whether the new run's step of a global would be only the last of many. It is if the edit has
+    /// added the step, or has set the global outright and so dropped the steps of the earlier runs.
+    fn steps_only_last(&self, global: &VariableName) -> bool {
+        let is_new_step = || self.start.vm.numbers_in(global) == self.end.vm.numbers_in(global);
+        global.routine.is_none()
+            && self.is_repeat
+            && (is_new_step() || self.overridden.contains(global))
+    }
+
+    fn lacks(&self, name: &VariableName) -> bool {
+        let globals = self.renamed_end.program(name.slot).map(|program| &program.globals.by_name);
+        name.routine.is_none() && globals.is_none_or(|it| !it.contains_key(&name.name))
+    }
+
+    /// Whether the new run leaves hardware different that was alike when it began.
+    fn makes_other_hardware(&self, new_end: &Machine) -> Result<bool, Clash> {
+        let mut report = Report::default();
+        let hardware = Change::new(&self.end.hardware, &new_end.hardware);
+        self.end.hardware.clone().merge(hardware, &mut report)?;
+        // The slots' text is among the settings.
+        let is_news = |part: &Part| *part != Part::Settings && !self.changed_before.contains(part);
+        Ok(report.changed.iter().any(is_news))
     }
 }
 
 /// Keeps the edit from changing what a stretch has added to the game's tallies, and from changing the
-/// `deferred` variables. Returns false if set-up may have made something else of the changed ones, so
-/// that the new run is of no use.
+/// `deferred` variables. Returns false if set-up may have made something else of those, so that the
+/// new run is of no use.
 pub fn reserve(old: OldRun, deferred: &[VariableName], theirs: &mut Rerun) -> Result<bool, Clash> {
-    let OldRun { changed_before, end: old_end, renamed_end: old_vm, coverage, recurs, .. } = old;
     let new_end = &theirs.observation.end.machine;
-    let was_changed = |it: &VariableName| changed_before.contains(&Part::Variable(it.name.clone()));
-    let (mut carried, mut changed): (Vec<_>, Vec<_>) =
-        new_end.vm.differences_from(old_vm).into_iter().partition(was_changed);
-    carried.retain(|name| name.routine.is_none() && old.skips_steps_of(name));
-    if changed.is_empty() && carried.is_empty() {
+    // A variable may have differed when the stretch began, or only since it ran.
+    let differed =
+        |it: &VariableName| old.changed_before.contains(&Part::Variable(it.name.clone()));
+    let (mut inherited, changed): (Vec<_>, Vec<_>) =
+        new_end.vm.differences_from(old.renamed_end).into_iter().partition(differed);
+    inherited.retain(|name| old.steps_only_last(name));
+    if changed.is_empty() && inherited.is_empty() {
         return Ok(true);
     }
-    let is_new = |name: &VariableName| {
-        let globals = old_vm.program(name.slot).map(|program| &program.globals.by_name);
-        name.routine.is_none() && globals.is_none_or(|it| !it.contains_key(&name.name))
+
+    let new_uses = uses(&new_end.vm, &theirs.observation.coverage, old.recurs());
+    let old_uses = uses(old.renamed_end, old.coverage, old.recurs());
+    // If the edit has deleted a `DEC LIVES`, only the old run shows that LIVES is a tally.
+    let is_tally = |name: &VariableName| {
+        new_uses.get(name).or(old_uses.get(name)).is_some_and(|it| it.only_accumulates)
     };
-    let new_uses = uses(&new_end.vm, &theirs.observation.coverage, recurs);
-    let old_uses = uses(old_vm, coverage, recurs);
-    let only_accumulates = |name: &VariableName| {
-        // If the edit has deleted a `DEC LIVES`, only the old run shows that LIVES is a tally.
-        let stores = |all: &HashMap<VariableName, Use>| all.get(name).map(|it| it.only_accumulates);
-        stores(&new_uses).or(stores(&old_uses)) == Some(true)
-    };
-    carried.retain(only_accumulates);
-    changed.extend(carried.iter().cloned());
-    let tally = |name: &VariableName| {
-        let is_tally = only_accumulates(name) && !is_new(name) || carried.contains(name);
-        let is_used = new_uses.get(name).is_none_or(|it| it.is_used);
-        (is_tally || deferred.contains(name)).then(|| Tally { name: name.clone(), is_used })
-    };
-    let tallies = Vec::from_iter(changed.iter().filter_map(tally));
-    if tallies.iter().any(|tally| tally.is_used) {
-        let mut report = Report::default();
-        let hardware = Change::new(&old_end.hardware, &new_end.hardware);
-        old_end.hardware.clone().merge(hardware, &mut report)?;
-        // The slots' text is among the settings.
-        let is_news = |part: &Part| *part != Part::Settings && !changed_before.contains(part);
-        let has_other_hardware = report.changed.iter().any(is_news);
-        if has_other_hardware || changed.len() > tallies.len() {
-            return Ok(false);
-        }
+    inherited.retain(is_tally);
+    let is_play =
+        |name: &VariableName| is_tally(name) && !old.lacks(name) || deferred.contains(name);
+    let (of_play, of_set_up): (Vec<_>, Vec<_>) = changed.into_iter().partition(is_play);
+
+    let is_used = |name: &VariableName| new_uses.get(name).is_none_or(|it| it.is_used);
+    if of_play.iter().chain(&inherited).any(is_used)
+        && (old.makes_other_hardware(new_end)? || !of_set_up.is_empty())
+    {
+        return Ok(false);
     }
-    let names = tallies.into_iter().map(|tally| tally.name);
-    theirs.reserved.extend(names.filter(|name| !carried.contains(name)));
-    if !carried.is_empty() {
-        take_back_steps(&carried, &mut theirs.observation);
+    theirs.reserved.extend(of_play);
+    if !inherited.is_empty() {
+        take_back_steps(&inherited, &mut theirs.observation);
     }
     Ok(true)
 }
 
-/// Has a run end with these tallies as it began. An edit that sets SPEED before the first of ten
-/// `INC SPEED` would otherwise be followed by the last of them alone.
+/// Gives these tallies, at the end of a run, the values that they had at its start. An edit that sets
+/// SPEED before the first of ten `INC SPEED` would otherwise be followed by the last of them alone.
 fn take_back_steps(tallies: &[VariableName], run: &mut Observation) {
     let mut end = run.end.machine.clone();
     for tally in tallies {
@@ -120,6 +125,7 @@ fn take_back_steps(tallies: &[VariableName], run: &mut Observation) {
 /// What a stretch does with a variable that it changes.
 struct Use {
     only_accumulates: bool,
+    /// Whether the stretch does anything else with it.
     is_used: bool,
 }
 
@@ -154,11 +160,7 @@ impl Effects {
             coverage.may_contain(program.routines[routine].body[statement].fingerprint)
         };
         let building = building_loops(program, pending, has_run);
-        let counters = statements(program).filter_map(|((routine, _), action)| match action {
-            Action::For(head, ..) => Variable::behind(routine, &head.counter),
-            _ => None,
-        });
-        let counters = HashSet::from_iter(counters);
+        let counters = for_counters(program);
         let mut effects = Effects::default();
         for (place, action) in statements(program).filter(|&(it, _)| has_run(it)) {
             let is_building = building.contains(&place);

@@ -71,7 +71,7 @@ fn skips_to(action: &Action) -> Option<usize> {
     if let Action::If(_, to) | Action::Jump(to) = action { Some(*to) } else { None }
 }
 
-fn falls_through(action: &Action) -> bool {
+pub fn falls_through(action: &Action) -> bool {
     match action {
         Action::Jump(_) | Action::Goto(_) | Action::Return(_) | Action::Leave | Action::End => {
             false
@@ -131,8 +131,12 @@ pub fn still_reachable(program: &Program, pending: &[Place]) -> HashSet<Place> {
 
 /// Some statements of a routine, and all that they call by name.
 pub fn with_callees(program: &Program, routine: usize, statements: Range<usize>) -> HashSet<Place> {
-    let own = statements.map(|statement| (routine, statement));
-    let entries = own.clone().flat_map(|place| callees(program, place));
+    and_callees(program, statements.map(|statement| (routine, statement)).collect())
+}
+
+/// Some statements, and all that they call by name.
+pub fn and_callees(program: &Program, own: Vec<Place>) -> HashSet<Place> {
+    let entries = own.iter().flat_map(|&place| callees(program, place));
     let mut reached = reachable_from(program, entries.collect());
     reached.extend(own);
     reached

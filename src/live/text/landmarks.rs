@@ -3,11 +3,12 @@
 
 use foldhash::HashSet;
 
-use super::flow::{callees, invocations, name_of};
-use super::latches;
+use super::flow::{Place, callees, invocations, name_of};
 use super::structure::{Loop, LoopKind, loops};
+use super::variables::statements;
+use super::{latches, scenes};
 use crate::basic::tree::{Action, Invocation, MAIN, Program, Routine, Term};
-use crate::basic::{Landmarks, Probe};
+use crate::basic::{Cue, Landmarks, Probe};
 
 const WAITING: [&str; 5] = ["VSYNC", "WAIT", "INPUT", "LINPUT", "DIALOG"];
 const READING_INPUT: [&str; 5] = ["BUTTON", "STICK", "STICKEX", "TOUCH", "INKEY$"];
@@ -19,6 +20,7 @@ pub fn find(program: &Program) -> Landmarks {
     let mut landmarks: Landmarks =
         program.routines.iter().map(|routine| vec![None; routine.body.len()]).collect();
     let mut set_up_entries = Vec::new();
+    let mut passes = Vec::new();
     let mut loop_starts = HashSet::default();
     for (index, routine) in program.routines[..program.own_routine_count()].iter().enumerate() {
         let mut loops = loops(routine);
@@ -27,24 +29,34 @@ pub fn find(program: &Program) -> Landmarks {
         let calling = StatementSet::of(routine, &loops, calls_program_code);
         loops.retain(|&each| calling.is_met_in(each) || waiting.is_met_in(each));
         mark_loops(routine, &loops, &mut landmarks[index]);
-        for (statement, probe) in routine.body.iter().zip(&mut landmarks[index]) {
-            if loads(&statement.kind) {
-                *probe = Some(Probe::Load);
-            }
-        }
 
         if routine.name.as_deref().is_some_and(is_scene_handler) {
             set_up_entries.push((index, 0));
         }
-        for statement in commands_before_game_loop(routine, index, &loops, &waiting) {
+        loops.retain(|&each| {
+            each.kind != LoopKind::For && (index == MAIN || waiting.is_met_in(each))
+        });
+        passes.extend(loops.iter().map(|each| (index, each.body().start)));
+        for statement in commands_before_game_loop(routine, &loops) {
             set_up_entries.extend(callees(program, (index, statement)));
         }
     }
-    set_up_entries.extend(latches::find(program));
     // A routine may begin with a loop, whose first statement runs in every pass.
-    set_up_entries.retain(|entry| !loop_starts.contains(entry));
-    for (routine, statement) in set_up_entries {
-        landmarks[routine][statement] = Some(Probe::Load);
+    let outside_loops = |mut places: Vec<Place>| {
+        places.retain(|place| !loop_starts.contains(place));
+        places
+    };
+    let loading = statements(program).filter(|(_, action)| loads(action));
+    // Of several cues for one statement, the last counts.
+    for (cue, places) in [
+        (Cue::Latch, outside_loops(latches::find(program))),
+        (Cue::SceneChange, outside_loops(scenes::changes(program, passes))),
+        (Cue::Loading, loading.map(|(place, _)| place).collect()),
+        (Cue::Entry, outside_loops(set_up_entries)),
+    ] {
+        for (routine, statement) in places {
+            landmarks[routine][statement] = Some(Probe::Load(cue));
+        }
     }
     landmarks
 }
@@ -87,15 +99,7 @@ fn mark_loops(routine: &Routine, loops: &[Loop], probes: &mut [Option<Probe>]) {
 
 /// The commands and GOSUBs that come before a routine's last game loop, and are in no innermost one.
 /// What they call is set-up code, even when the game calls it again.
-fn commands_before_game_loop(
-    routine: &Routine,
-    index: usize,
-    loops: &[Loop],
-    waiting: &StatementSet,
-) -> Vec<usize> {
-    let is_game_loop =
-        |each: &&Loop| each.kind != LoopKind::For && (index == MAIN || waiting.is_met_in(**each));
-    let game_loops: Vec<&Loop> = loops.iter().filter(is_game_loop).collect();
+fn commands_before_game_loop(routine: &Routine, game_loops: &[Loop]) -> Vec<usize> {
     let mut commands = Vec::new();
     let mut start = 0;
     for (number, each) in game_loops.iter().enumerate() {

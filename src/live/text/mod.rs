@@ -6,6 +6,7 @@ pub mod flow;
 pub mod landmarks;
 mod latches;
 pub mod rearranging;
+mod scenes;
 pub mod sources;
 pub mod spelling;
 pub mod structure;

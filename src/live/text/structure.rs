@@ -125,14 +125,17 @@ pub fn branch_depths(routine: &Routine, range: Range<usize>) -> Vec<usize> {
         let index = range.start + depths.len();
         ends.retain(|&end| end > index);
         depths.push(ends.len());
-        // ELSE is a jump, like BREAK and CONTINUE. Only its spelling tells it from them.
-        let first_letter = routine.source.text().get(statement.at as usize).copied();
-        let is_else = first_letter.is_some_and(|unit| [b'E', b'e'].map(u16::from).contains(&unit));
         match statement.kind {
             Action::If(_, to) => ends.push(to),
-            Action::Jump(to) if is_else => ends.push(to),
+            Action::Jump(to) if is_else(routine, index) => ends.push(to),
             _ => {}
         }
     }
     depths
+}
+
+/// ELSE is a jump, like BREAK and CONTINUE. Only its spelling tells it from them.
+pub fn is_else(routine: &Routine, jump: usize) -> bool {
+    let first_letter = routine.source.text().get(routine.body[jump].at as usize).copied();
+    first_letter.is_some_and(|unit| [b'E', b'e'].map(u16::from).contains(&unit))
 }

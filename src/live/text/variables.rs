@@ -145,6 +145,15 @@ fn stores_into(
     })
 }
 
+/// The variables that FOR loops count with.
+pub fn for_counters(program: &Program) -> HashSet<Variable> {
+    let counters = statements(program).filter_map(|((routine, _), action)| match action {
+        Action::For(head, ..) => Variable::behind(routine, &head.counter),
+        _ => None,
+    });
+    counters.collect()
+}
+
 /// Whether the program counts a variable up or down anywhere.
 pub fn is_stepped(program: &Program, variable: Variable) -> bool {
     let mut all = stores_into(program, variable);

@@ -33,6 +33,28 @@ fn a_count_follows_coins_on_the_console() {
     played().edit("\"o..o\",\".o..\"", "\"...o\",\".o.o\"").expect("LEFT==3");
 }
 
+const WALL: &str = "ROWS=2:WIDE=30:TOP=20:INK=#RED:LEFT=ROWS*5\nFOR J=0 TO ROWS-1:FOR I=0 TO 4\n\
+    GFILL I*40,TOP+J*12,I*40+WIDE,TOP+J*12+8,INK\nNEXT:NEXT";
+const HIT: &str = "GFILL 40,32,79,41,0:DEC LEFT:GFILL 9,200,12,203,#WHITE";
+
+#[test]
+fn a_count_follows_bricks_that_are_drawn_on_a_page() {
+    for (old, new, left) in [("ROWS=2", "ROWS=3", 14), ("ROWS=2", "ROWS=1", 5), ("=30", "=20", 9)] {
+        game(WALL, HIT, "BEEP").edit(old, new).expect(&format!("LEFT=={left} && GSPOIT(45,35)==0"));
+    }
+    let mut painted = game(WALL, HIT, "BEEP");
+    painted.edit("#RED", "#BLUE").expect("LEFT==9 && GSPOIT(45,35)==0 && GSPOIT(5,35)==#BLUE");
+}
+
+#[test]
+fn a_brick_that_was_erased_never_comes_back_in_part() {
+    for (old, new) in [("WIDE=30", "WIDE=36"), ("TOP=20", "TOP=24")] {
+        assert_eq!(clash(game(WALL, HIT, "BEEP"), old, new), Clash::Renumbered(Part::Page(0)));
+        let mut redrawing = game(WALL, "BEEP", "GCLS");
+        redrawing.edit(old, new).run(2).expect("GSPOIT(74,35)==0 && GSPOIT(45,42)==0");
+    }
+}
+
 const SPRITES: &str = "DATA 3, 10,20,30\nREAD N:SPSET 0,1\n\
     FOR I=1 TO N:READ X:SPSET I,7:SPOFS I,X,50:NEXT:LEFT=N";
 

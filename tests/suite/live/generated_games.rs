@@ -29,6 +29,8 @@ struct Design {
     draws: usize,
     /// What is put after the names of TALLY and of the DEFs that hold loops.
     suffix: String,
+    /// Whether the scenes share one loop, which picks among them by the variable MODE.
+    has_one_loop: bool,
 }
 
 #[derive(Clone)]
@@ -37,6 +39,8 @@ struct Scene {
     forms: (usize, usize),
     set_up: Vec<String>,
     data: [i32; 3],
+    /// Whether set-up takes the data from DATA, or has it in assignments.
+    is_copied: bool,
     pass: Vec<String>,
     /// What is added to TALLY after its loop.
     bonus: i32,
@@ -89,6 +93,7 @@ impl Design {
             forms: (rng.random_range(0..3), rng.random_range(0..4)),
             set_up: lines(rng, set_up_line),
             data: [0; 3].map(|_| rng.random_range(0..9)),
+            is_copied: rng.random(),
             pass: lines(rng, pass_line),
             bonus: 1,
             relays: 0,
@@ -102,6 +107,7 @@ impl Design {
             unused: Vec::new(),
             draws: 0,
             suffix: String::new(),
+            has_one_loop: rng.random_ratio(1, 3),
         }
     }
 
@@ -126,15 +132,19 @@ impl Design {
 
     fn text(&self) -> String {
         let scenes = self.scenes.iter().enumerate();
-        let mut parts: Vec<_> = scenes.map(|(number, it)| (it.order, it.text(number))).collect();
+        let mut parts: Vec<_> =
+            scenes.map(|(number, it)| (it.order, it.text(number, self.has_one_loop))).collect();
         let spread = |index: u32| index.wrapping_mul(0x9E37_79B9);
         parts.extend((1..).map(spread).zip(self.unused.iter().cloned()));
         parts.sort();
         let parts: Vec<String> = parts.into_iter().map(|(_, text)| text).collect();
-        let declarations = format!("VAR K0,K1,K2,K3,S0,S1,S2,I,SCENE,TALLY,{NEVER}:DIM T[3]");
+        let declarations = format!("VAR K0,K1,K2,K3,S0,S1,S2,I,MODE,SCENE,TALLY,{NEVER}:DIM T[3]");
         let draws: String = (0..self.draws).map(|number| format!("R{number}=RND(99):")).collect();
+        let labels = Vec::from_iter((0..SCENES).map(|n| format!("@SCENE{n},@PASS{n}")));
+        let one_loop = format!("WHILE 1\nON MODE GOSUB {}\nWEND", labels.join(","));
+        let start = if self.has_one_loop { &one_loop } else { "GOTO @SCENE0" };
         let text = format!(
-            "{declarations}\n{draws}LUCK=RND(99999)\n{}\nGOTO @SCENE0\n{}\n",
+            "{declarations}\n{draws}LUCK=RND(99999)\n{}\n{start}\n{}\n",
             self.start_up.join("\n"),
             parts.join("\n")
         );
@@ -148,8 +158,14 @@ impl Design {
 }
 
 impl Scene {
-    fn text(&self, n: usize) -> String {
-        let set_up = format!("COPY T,@DATA{n}\n{}", self.set_up.join("\n"));
+    fn text(&self, n: usize, is_in_one_loop: bool) -> String {
+        let [a, b, c] = self.data;
+        let table = if self.is_copied {
+            format!("COPY T,@DATA{n}")
+        } else {
+            format!("T[0]={a}:T[1]={b}:T[2]={c}")
+        };
+        let set_up = format!("{table}\n{}", self.set_up.join("\n"));
         let (call, definition) = match self.forms.0 {
             0 => (set_up, String::new()),
             1 => (format!("GOSUB @INIT{n}"), format!("@INIT{n}\n{set_up}\nRETURN")),
@@ -168,11 +184,14 @@ impl Scene {
         };
         let play = if self.is_wrapped { format!("REPEAT\n{play}\nUNTIL TRUE") } else { play };
         let bonus = self.bonus;
-        let [a, b, c] = self.data;
         let next = (n + 1) % SCENES;
-        format!(
-            "@SCENE{n}\n{call}\n{play}\nINC TALLY,{bonus}\nGOTO @SCENE{next}\n{definition}\n{player}\n@DATA{n}\nDATA {a},{b},{c}"
-        )
+        let rest = if is_in_one_loop {
+            let leave = format!("IF {is_over} THEN INC TALLY,{bonus}:MODE={}", 2 * next);
+            format!("MODE={}\nRETURN\n@PASS{n}\n{pass}\n{leave}\nRETURN", 2 * n + 1)
+        } else {
+            format!("{play}\nINC TALLY,{bonus}\nGOTO @SCENE{next}\n{player}")
+        };
+        format!("@SCENE{n}\n{call}\n{rest}\n{definition}\n@DATA{n}\nDATA {a},{b},{c}")
     }
 }
 
@@ -194,7 +213,7 @@ fn values_after_set_up(design: &Design, name: &str) -> Vec<String> {
 
 #[test]
 fn every_variable_is_live_or_fresh_and_the_game_stays_in_its_loop() {
-    for seed in 0..120 {
+    for seed in 0..150 {
         let mut rng = Rng::seed_from_u64(seed);
         let mut design = Design::new(&mut rng);
         let mut game = Game::new(&design.text());

@@ -24,7 +24,7 @@ fn a_state_that_the_game_is_in_cannot_be_renumbered() {
         ("ENTER PLAY", "IF STATE==PLAY THEN INC T ELSEIF OVER==STATE THEN DEAD=1"),
         ("KIND[1]=PLAY", "IF KIND[1]!=OVER THEN INC T"),
         ("SPVAR 0,0,PLAY", "IF SPVAR(0,0)==PLAY || SPVAR(0,0)==OVER THEN INC T"),
-        ("STATE=PLAY", "ON STATE GOTO @A,@A,@B\n@B:IF DEAD THEN STATE=OVER\n@A"),
+        ("KIND[1]=PLAY", "ON KIND[1] GOTO @A,@A,@B\n@B:IF DEAD THEN KIND[1]=OVER\n@A"),
     ] {
         for new in ["PLAY=2,OVER=1", "PAUSE=1,PLAY=2,OVER=3", "PLAY=5,OVER=2"] {
             assert_clash(game(set_up, once, always), "PLAY=1,OVER=2", new);
@@ -40,6 +40,16 @@ fn a_state_is_renumbered_if_only_set_up_has_given_it_or_the_game_is_in_another()
         .run(1)
         .expect("STATE==2 && DEAD==0");
     game("PLAY=1:OVER=2", "STATE=PLAY", always).edit("OVER=2", "OVER=3").expect("STATE==1");
+}
+
+#[test]
+fn a_state_that_a_change_of_scene_gave_takes_its_new_number() {
+    let scenes = "ON STATE GOTO @A,@B\n@A:@B";
+    let edited = game("VAR STATE", "STATE=2", "ON STATE GOTO @A,@C,@B\n@A:@C:@B").text();
+    let mut played = game("VAR STATE", "STATE=1", scenes);
+    played.replace_all(&edited).unwrap();
+    played.expect("STATE==2");
+    game("VAR PLAY=1,STATE", "STATE=PLAY", scenes).edit("PLAY=1", "PLAY=5").expect("STATE==5");
 }
 
 #[test]
@@ -81,7 +91,6 @@ fn a_state_that_is_a_bare_number_cannot_be_renumbered_while_the_game_is_in_it() 
 fn a_state_cannot_be_inserted_before_the_one_that_the_game_is_in() {
     for (once, old, new) in [
         ("STATE=1", "IF STATE==1 THEN INC T", "IF STATE==1 THEN BEEP\nIF STATE==2 THEN INC T"),
-        ("STATE=1", "ON STATE GOTO @A,@B\n@A:@B", "ON STATE GOTO @A,@C,@B\n@A:@C:@B"),
         ("INC STATE", "ON STATE GOTO @A,@B\n@A:@B", "ON STATE GOTO @A,@C,@B\n@A:@C:@B"),
     ] {
         let edited = game("VAR STATE", &once.replace('1', "2"), new).text();

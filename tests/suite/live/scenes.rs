@@ -321,6 +321,80 @@ fn a_flag_that_marks_an_event_makes_no_set_up() {
     }
 }
 
+/// Games with one loop. A button runs NEW_GAME and leaves the title, and frame 30 runs LOSE.
+const STATE_MACHINES: [&str; 9] = [
+    "WHILE 1:ON STATE GOSUB @TITLE,@PLAY:VSYNC:WEND\n@TITLE:IF BUTTON(2) THEN GOSUB @NEW\nRETURN\n\
+     @NEW:NEW_GAME:STATE=1:RETURN\n@PLAY:PASS:IF MAINCNT==30 THEN LOSE:STATE=0\nRETURN",
+    "WHILE 1:ON STATE GOSUB @TITLE,@NEW,@PLAY,@LOSE:VSYNC:WEND\n@TITLE:IF BUTTON(2) THEN STATE=1\nRETURN\n\
+     @NEW:NEW_GAME:STATE=2:RETURN\n@PLAY:PASS:IF MAINCNT==30 THEN STATE=3\nRETURN\n@LOSE:LOSE:STATE=0:RETURN",
+    "WHILE 1\nIF STATE==0 THEN\nIF BUTTON(2) THEN STATE=1:NEW_GAME\nELSEIF STATE==1 THEN\n\
+     PASS:IF MAINCNT==30 THEN LOSE:STATE=0\nENDIF\nVSYNC:WEND",
+    "TITLE=0:PLAY=1\nWHILE 1\nIF STATE==TITLE && BUTTON(2) THEN NEW_GAME:STATE=PLAY\n\
+     IF STATE==PLAY THEN UPDATE\nVSYNC:WEND\nDEF UPDATE:PASS:IF MAINCNT==30 THEN LOSE:STATE=TITLE\nEND",
+    "@MAIN:VSYNC:ON STATE GOTO @TITLE,@PLAY\n@TITLE:IF !BUTTON(2) THEN @MAIN\nNEW_GAME:STATE=1:GOTO @MAIN\n\
+     @PLAY:PASS:IF MAINCNT==30 THEN LOSE:STATE=0\nGOTO @MAIN",
+    "WHILE 1:UPDATE:VSYNC:WEND\nDEF UPDATE:IF !STATE THEN TITLE:RETURN\nPASS:IF MAINCNT==30 THEN LOSE:GO 0\nEND\n\
+     DEF TITLE:IF BUTTON(2) THEN NEW_GAME:GO 1\nEND\nDEF GO S:STATE=S:END",
+    "S$=\"@TITLE\"\nWHILE 1:GOSUB S$:VSYNC:WEND\n@TITLE:IF BUTTON(2) THEN NEW_GAME:S$=\"@PLAY\"\nRETURN\n\
+     @PLAY:PASS:IF MAINCNT==30 THEN LOSE:S$=\"@TITLE\"\nRETURN",
+    "S$=\"TITLE\"\nWHILE 1:CALL \"AT_\"+S$:VSYNC:WEND\nDEF AT_TITLE:IF BUTTON(2) THEN NEW_GAME:S$=\"PLAY\"\nEND\n\
+     DEF AT_PLAY:PASS:IF MAINCNT==30 THEN LOSE:S$=\"TITLE\"\nEND",
+    "WHILE 1:ON STATE GOSUB @TITLE,@PLAY:VSYNC:WEND\n@TITLE:ACLS:IF BUTTON(2) THEN BGCLR:NEW_GAME:STATE=1\nRETURN\n\
+     @PLAY:PASS:IF MAINCNT==30 THEN LOSE:STATE=0\nRETURN",
+];
+
+/// A game of that shape, some frames after its title.
+fn state_machine(shape: &str) -> Game {
+    let text = shape
+        .replace("NEW_GAME", "X=0:SPEED=2:DASH=SPEED*K")
+        .replace("PASS", "INC X,SPEED:BEEP 1:IF OVER THEN END\nBEEP 2")
+        .replace(" LOSE:", " INC LOSSES:")
+        .replace(":LOSE:", ":INC LOSSES:");
+    let mut game = Game::new(&format!("VAR STATE,X,SPEED,DASH,LIVES,LOSSES,OVER,K=3\n{text}"));
+    game.hold(A, 1).run(9);
+    game
+}
+
+#[test]
+fn a_change_of_scene_in_a_game_with_one_loop_is_set_up() {
+    for shape in STATE_MACHINES {
+        let mut game = state_machine(shape);
+        let x = game.value("X");
+        game.edit("SPEED=2", "SPEED=4").expect(&format!("SPEED==4 && DASH==12 && X=={x}"));
+        game.run(3).edit("K=3", "K=5").expect("DASH==20");
+        game.rewrite("main.prg", "OVER,", "OVER,FUEL,");
+        game.rewrite("main.prg", "BEEP 1", "DEC FUEL:IF FUEL==0 THEN END\nBEEP 1");
+        game.edit("X=0", "X=0:FUEL=500").expect("FUEL==500").run(30).expect("LOSSES==1");
+        game.hold(A, 1).run(5).edit("SPEED=4", "SPEED=6").expect("DASH==30 && LOSSES==1");
+    }
+}
+
+#[test]
+fn an_event_that_is_added_to_a_change_of_scene_waits_for_its_next_run() {
+    for shape in STATE_MACHINES {
+        let mut game = state_machine(shape);
+        game.run(30).hold(A, 1).run(5).expect("LOSSES==1");
+        game.edit("INC LOSSES", "INC LOSSES,5").expect("LOSSES==1");
+        let applied = game.try_edit("INC LOSSES", "OVER=1:INC LOSSES").unwrap();
+        assert!(applied.not_run.is_some(), "{applied:?} in {shape}");
+        game.run(5).expect("OVER==0 && LOSSES==1");
+    }
+}
+
+#[test]
+fn a_flag_of_one_scene_or_a_timer_changes_no_scene() {
+    let pass = "BEEP 1:BEEP 2:BEEP 3:BEEP 4:BEEP 5:BEEP 6";
+    for play in [
+        format!("WHILE 1:IF MAINCNT==2 THEN LIT=1:K=1\nIF LIT THEN BEEP 7\n{pass}:VSYNC:WEND"),
+        format!("WHILE 1:INC T:IF T>5 THEN T=0:K=1\nIF T==3 THEN {pass}\nVSYNC:WEND"),
+        format!(
+            "@L:IF MAINCNT==2 THEN HIT=1:K=1\nIF HIT THEN @DIE\n{pass}:VSYNC:GOTO @L\n@DIE:HIT=0:GOTO @L"
+        ),
+    ] {
+        Game::new(&play).run(9).edit("K=1", "K=2").expect("K==1");
+    }
+}
+
 #[test]
 fn an_edited_line_that_only_play_has_run_is_named() {
     let mut game = Game::new("WHILE 1\nIF T==0 THEN SP=2\nIF T==99 THEN K=2\nJ=2:INC T:VSYNC:WEND");

@@ -1,0 +1,127 @@
+//! Finds the things that set-up has drawn on a graphic page, such as the bricks of a wall.
+//!
+//! A *shape* is a set of pixels of one colour that touch each other. The game has *erased* one if it
+//! has painted over every pixel of it.
+
+use std::ops::Range;
+
+use foldhash::HashSet;
+
+use super::census::Versions;
+use crate::chips::page::{PAGE_SIDE, Page};
+
+/// A page with more runs than this is a picture, and has no things in it to keep apart.
+const MOST_RUNS: usize = 40_000;
+
+/// The indices of some pixels of one colour that lie side by side.
+type Run = Range<usize>;
+
+struct Shape {
+    color: u16,
+    runs: Vec<Run>,
+}
+
+impl Shape {
+    fn pixels(&self) -> impl Iterator<Item = usize> {
+        self.runs.iter().cloned().flatten()
+    }
+}
+
+impl Versions<&Page> {
+    /// Whether the edit and the game have both drawn on the page.
+    fn is_contested(&self) -> bool {
+        self.base != self.theirs && self.base != self.live
+    }
+
+    /// The colour of each shape, among the colours that set-up draws in. A ball is not counted.
+    pub fn shape_colors(&self) -> Option<Versions<Vec<f64>>> {
+        if !self.is_contested() {
+            return None;
+        }
+        let colors = self.map(|page| Some(Vec::from_iter(shapes(page)?.iter().map(|it| it.color))));
+        let colors = Versions {
+            base: colors.base?,
+            theirs: colors.theirs?,
+            live: colors.live?,
+            merged: colors.merged?,
+        };
+        let of_set_up: HashSet<&u16> = colors.base.iter().chain(&colors.theirs).collect();
+        let counted = |all: &Vec<u16>| {
+            all.iter().filter(|it| of_set_up.contains(it)).map(|&it| f64::from(it)).collect()
+        };
+        Some(colors.map(counted))
+    }
+
+    /// Pairs of neighbouring pixels that belong to one of the edit's shapes. The merge has drawn the
+    /// first, and has left out the second because it lies in a shape that the game has erased.
+    pub fn tears(&self) -> Vec<[usize; 2]> {
+        if !self.is_contested() {
+            return Vec::new();
+        }
+        let Versions { base, theirs, live, merged } = self.map(|page| page.pixels());
+        let is_erased = |shape: &Shape| shape.pixels().all(|at| live[at] != base[at]);
+        let erased = shapes(self.base).into_iter().flatten().filter(is_erased);
+        let mut tears = Vec::new();
+        for shape in erased {
+            for missing in shape.pixels().filter(|&at| merged[at] != theirs[at]) {
+                let is_drawn = |&at: &usize| {
+                    theirs[at] == theirs[missing]
+                        && merged[at] == theirs[at]
+                        && live[at] != merged[at]
+                };
+                tears.extend(neighbours(missing).filter(is_drawn).map(|drawn| [drawn, missing]));
+            }
+        }
+        tears
+    }
+}
+
+fn neighbours(pixel: usize) -> impl Iterator<Item = usize> {
+    let (x, y) = (pixel % PAGE_SIDE, pixel / PAGE_SIDE);
+    let around = [(x.wrapping_sub(1), y), (x + 1, y), (x, y.wrapping_sub(1)), (x, y + 1)];
+    around.into_iter().filter(|&(x, y)| x.max(y) < PAGE_SIDE).map(|(x, y)| y * PAGE_SIDE + x)
+}
+
+/// `None` for a picture.
+fn shapes(page: &Page) -> Option<Vec<Shape>> {
+    let runs = runs(page)?;
+    let color_of = |run: &Run| page.pixels()[run.start];
+    let mut is_placed = vec![false; runs.len()];
+    let mut shapes = Vec::new();
+    for first in 0..runs.len() {
+        let mut shape = Shape { color: color_of(&runs[first]), runs: Vec::new() };
+        let mut queue = vec![first];
+        while let Some(index) = queue.pop() {
+            let run = &runs[index];
+            if !is_placed[index] && color_of(run) == shape.color {
+                is_placed[index] = true;
+                queue.extend(touching(&runs, run));
+                shape.runs.push(run.clone());
+            }
+        }
+        if !shape.runs.is_empty() {
+            shapes.push(shape);
+        }
+    }
+    Some(shapes)
+}
+
+fn runs(page: &Page) -> Option<Vec<Run>> {
+    let rows = page.pixels().chunks(PAGE_SIDE);
+    let mut runs = Vec::new();
+    let mut start = 0;
+    for pixels in rows.flat_map(|row| row.chunk_by(u16::eq)).take(MOST_RUNS + 1) {
+        runs.push(start..start + pixels.len());
+        start += pixels.len();
+    }
+    (runs.len() <= MOST_RUNS).then_some(runs)
+}
+
+/// The indices of the runs that lie right above or below one.
+fn touching(runs: &[Run], run: &Run) -> impl Iterator<Item = usize> {
+    let overlapping = |start: usize, end: usize| {
+        runs.partition_point(|it| it.end <= start)..runs.partition_point(|it| it.start < end)
+    };
+    let above = overlapping(run.start.saturating_sub(PAGE_SIDE), run.end.saturating_sub(PAGE_SIDE));
+    above.chain(overlapping(run.start + PAGE_SIDE, run.end + PAGE_SIDE))
+}
