@@ -17,7 +17,7 @@ mod task;
 mod text;
 mod unreached;
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
 use self::pass::Pass;
@@ -27,7 +27,7 @@ pub use self::set_up::{Inputs, Journal};
 pub use self::task::Task;
 pub(crate) use self::task::pause;
 use self::text::variables::{Variable, for_counters};
-use crate::basic::tree::Name;
+use crate::basic::tree::{Name, Program};
 use crate::basic::{Error, Location, SLOTS, Vm};
 use crate::cart::{ChangedFile, Store};
 use crate::footprint::Footprint;
@@ -42,6 +42,8 @@ pub struct Edit {
     /// The game at the top of its pass, if the edit had to be made there. A seek that merges again
     /// might not find that machine.
     top_of_pass: OnceCell<Rc<SharedMachine>>,
+    /// The new program of slot 0, if it has been parsed already. The first merge takes it.
+    parsed: Cell<Option<Program>>,
 }
 
 impl Edit {
@@ -51,7 +53,12 @@ impl Edit {
         let mut changed = store.take_over_from(files.store());
         let appeared = files.found_in(&store);
         changed.extend(appeared.into_iter().map(|path| ChangedFile { path, old: None }));
-        Edit { changed, store, top_of_pass: OnceCell::new() }
+        Edit { changed, store, top_of_pass: OnceCell::new(), parsed: Cell::new(None) }
+    }
+
+    /// Saves the merge the time that it takes to parse the new program of slot 0 again.
+    pub fn offer_program(&self, program: Program) {
+        self.parsed.set(Some(program));
     }
 
     /// The paths of the files that the game has read, and that the edit changes.

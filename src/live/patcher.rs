@@ -105,7 +105,11 @@ impl Patcher {
             files.follow(&self.edit.store);
             let source = files.source(slot)?;
             if source.text() != old.source.text() {
-                let new = machine.vm.parse(slot, source)?;
+                let is_it = |offered: &Program| slot == 0 && offered.source.text() == source.text();
+                let new = match self.edit.parsed.take().filter(is_it) {
+                    Some(offered) => machine.vm.check_common_defs(slot, offered)?,
+                    None => machine.vm.parse(slot, source)?,
+                };
                 revision = Some(Rc::new(Revision::new(old, new, slot)));
             }
         }

@@ -2,14 +2,20 @@
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
+use std::time::Duration;
 
 use super::{Deadline, EditOutcome, InputSource, Session, SessionEvent, TransportCommand};
+use crate::basic::tree::Program;
 use crate::basic::{ErrorKind, Status};
 use crate::cart::{Cart, Store};
 use crate::live::{Applied, Refusal};
 use crate::machine::Machine;
 use crate::machine::check::compile;
 use crate::replay::Placement;
+
+/// A save's merge may make its first tick this much longer. One late frame is not noticed, and most
+/// merges then end in that tick.
+const EXTRA_TIME: Duration = Duration::from_millis(12);
 
 /// Saved changes that the machine has not taken.
 #[derive(Default)]
@@ -27,6 +33,8 @@ pub struct PendingEdits {
 struct Merge {
     cart: Cart,
     cause: Cause,
+    /// Whether no tick has worked on it yet.
+    is_new: bool,
     /// The changed files, for the notice.
     files: Vec<String>,
     /// What the old game has printed since the merge began.
@@ -66,6 +74,12 @@ pub(super) enum Cause {
 impl PendingEdits {
     pub fn awaits_fix(&self) -> bool {
         self.merge.as_ref().is_some_and(|merge| merge.cause == Cause::Fix)
+    }
+
+    fn take_extra_time(&mut self) -> Duration {
+        let save = self.merge.as_mut().filter(|merge| merge.cause == Cause::Save);
+        let is_new = save.is_some_and(|merge| std::mem::take(&mut merge.is_new));
+        if is_new { EXTRA_TIME } else { Duration::ZERO }
     }
 
     pub fn note_output(&mut self, printed: &str) {
@@ -116,7 +130,7 @@ impl Session {
             self.report_edit(EditOutcome::NotSaved(error));
             return false;
         }
-        self.reload()
+        self.reload().is_some()
     }
 
     pub(super) fn follow_files(&mut self) {
@@ -134,27 +148,30 @@ impl Session {
         }
     }
 
-    /// Takes the files as they are now for the cart. Returns whether they compile.
-    fn reload(&mut self) -> bool {
+    /// Takes the files as they are now for the cart. Gives their program, if they compile.
+    fn reload(&mut self) -> Option<Program> {
         self.pending.missing_include = None;
         let cart = match self.project.cart().reload([]) {
             Ok(cart) => cart,
             Err(error) => {
                 self.report_edit(EditOutcome::Unreadable(error));
-                return false;
+                return None;
             }
         };
-        if let Err(error) = compile(&cart) {
-            if error.kind == ErrorKind::LoadFailed {
-                self.pending.missing_include = Some(error.cause.clone());
+        let program = match compile(&cart) {
+            Ok(program) => program,
+            Err(error) => {
+                if error.kind == ErrorKind::LoadFailed {
+                    self.pending.missing_include = Some(error.cause.clone());
+                }
+                self.report_edit(EditOutcome::Refused(error.into()));
+                return None;
             }
-            self.report_edit(EditOutcome::Refused(error.into()));
-            return false;
-        }
+        };
         self.project.config.cart = cart;
         self.pending.files.clear();
         self.end_tuning();
-        true
+        Some(program)
     }
 
     fn apply(&mut self, changed: Vec<String>) {
@@ -167,7 +184,8 @@ impl Session {
         let has_code = files.iter().any(|name| self.project.is_code(name));
         // With no old code to keep running, the error's card is what tells of a new mistake.
         let never_started = has_failed && frame == 0 && !is_replaying;
-        if !self.reload() && !never_started {
+        let program = self.reload();
+        if program.is_none() && !never_started {
             return;
         }
         if is_replaying {
@@ -179,6 +197,9 @@ impl Session {
             }
         } else {
             self.start_merge(self.project.cart().clone(), Cause::Save, files, Placement::Add);
+            if let Some(program) = program {
+                self.timeline.offer_program(program);
+            }
         }
     }
 
@@ -229,11 +250,12 @@ impl Session {
         let (old_output, new_output) = Default::default();
         let output_frame = self.frame();
         self.pending.merge =
-            Some(Merge { cart, cause, files, old_output, new_output, output_frame });
+            Some(Merge { cart, cause, is_new: true, files, old_output, new_output, output_frame });
     }
 
     /// Works on the merge that is under way, until it ends or the deadline comes.
     pub(super) fn continue_merge(&mut self, deadline: &Deadline) {
+        let deadline = deadline.later_by(self.pending.take_extra_time());
         let mut pieces = 0;
         while self.timeline.is_editing() {
             let replaced = self.machine().hardware.files.clone();

@@ -1,14 +1,16 @@
 //! Live editing: from a save to the changed frame, and a key in a very long text.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
+use egao::chips::controls::A;
+use egao::chips::input::Input;
 use egao::machine::Machine;
 use egao::platform::desktop::Desktop;
 use egao::platform::{App, Event, Modifiers, MouseButton, Platform, Point, Scaling};
 use egao::project::Project;
-use egao::replay::Log;
+use egao::replay::{Log, Timeline};
 use egao::session::{InputSource, Pacer, Session, TransportCommand};
 use egao::studio::Studio;
 use tempfile::TempDir;
@@ -26,18 +28,20 @@ impl Bench {
         self.studio.handle(Event::PointerDown(MouseButton::Left, Modifiers::default()));
     }
 
-    /// The program has run this many frames already.
-    pub fn playing(program: &str, frames: u64) -> Self {
+    pub fn playing(program: &str) -> Self {
         let folder = TempDir::new().unwrap();
         let path = folder.path().join("game.prg");
         std::fs::write(&path, program).unwrap();
-        let mut bench = Self::open(folder, &path, frames, |_| Log::default());
-        bench.studio.session().control(TransportCommand::Play);
+        Self::open(folder, &path, 0, |_| Log::default()).played_on()
+    }
+
+    fn played_on(mut self) -> Self {
+        self.studio.session().control(TransportCommand::Play);
         for _ in 0..3 {
-            bench.wait_for_tick();
-            bench.frame();
+            self.wait_for_tick();
+            self.frame();
         }
-        bench
+        self
     }
 
     /// A bundled cart, paused so many frames into the log that `play` makes.
@@ -79,11 +83,26 @@ impl Bench {
 
 /// A cart of so many lines, whose set-up makes the backdrop this colour.
 pub fn cart(lines: usize, colour: usize) -> String {
-    let routine = |n| {
+    format!("BACKCOLOR {colour}\nWHILE 1\n  X=STEP0(X,1)\n  VSYNC\nWEND\n{}", defs(lines - 5))
+}
+
+fn defs(lines: usize) -> String {
+    let def = |n| {
         format!("DEF STEP{n}(A,B)\n  VAR C=A*{n}+SIN(B)\n  IF C>9 THEN C=C/2\n  RETURN C\nEND\n")
     };
-    let routines: String = (0..lines / 5 - 1).map(routine).collect();
-    format!("BACKCOLOR {colour}\nWHILE 1\n  X=STEP0(X,1)\n  VSYNC\nWEND\n{routines}")
+    (0..lines / 5).map(def).collect()
+}
+
+/// Plays a machine for so many frames, with A held in most of them.
+pub fn firing(frames: u64) -> impl FnOnce(Machine) -> Log {
+    move |machine| {
+        let mut timeline = Timeline::new(machine);
+        for frame in 0..frames {
+            let buttons = if frame % 30 > 5 { A } else { 0 };
+            timeline.step(&Input { buttons, ..Input::default() });
+        }
+        timeline.log().clone()
+    }
 }
 
 pub fn report(what: &str, mut times: Vec<Duration>) {
@@ -94,24 +113,46 @@ pub fn report(what: &str, mut times: Vec<Duration>) {
 }
 
 pub fn run() {
-    save_to_frame("at the start", 0);
+    save_to_frame("10 s into play", 600);
     save_to_frame("an hour into play", 216_000);
     key_to_frame();
 }
 
+/// Copies the shooter's programs to a folder, and returns how many lines they have.
+fn copy_shooter(folder: &Path) -> usize {
+    let shooter = Path::new(env!("CARGO_MANIFEST_DIR")).join("carts/shooter");
+    let paths = shooter.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let copy = |path: PathBuf| {
+        let text = std::fs::read_to_string(&path).unwrap();
+        std::fs::write(folder.join(path.file_name().unwrap()), &text).unwrap();
+        text.lines().count()
+    };
+    paths.filter(|path| path.is_file()).map(copy).sum()
+}
+
+/// The game is the shooter, with DEFs added to make 5,000 lines. Each save changes a number that
+/// set-up reads, so that set-up must run again.
 fn save_to_frame(when: &str, frames: u64) {
-    let mut bench = Bench::playing(&cart(5000, 0), frames);
+    let folder = TempDir::new().unwrap();
+    let padding = defs(5000 - copy_shooter(folder.path()));
+    let main = folder.path().join("shooter.prg");
+    let original = std::fs::read_to_string(&main).unwrap();
+    let version = |number: usize| {
+        let set_up = format!("VAR EDITED={number}\nVAR DERIVED=-EDITED\nACLS\n");
+        original.replacen("ACLS\n", &set_up, 1) + &padding
+    };
+    std::fs::write(&main, version(0)).unwrap();
+    let mut bench = Bench::open(folder, &main, frames, firing(frames)).played_on();
     // Each save has just missed a tick.
-    let save = |colour: usize| {
-        let text = cart(5000, colour);
+    let save = |number: usize| {
+        let text = version(number);
         let start = Instant::now();
-        std::fs::write(bench.folder.path().join("game.prg"), text).unwrap();
-        loop {
+        std::fs::write(&main, text).unwrap();
+        while bench.studio.session().evaluate("-DERIVED").unwrap() != number.to_string() {
             bench.wait_for_tick();
-            if bench.frame() == colour as u32 {
-                return start.elapsed();
-            }
+            bench.frame();
         }
+        start.elapsed()
     };
     report(&format!("save to changed frame, 5,000 lines, {when}"), (1..=20).map(save).collect());
 }
@@ -119,7 +160,7 @@ fn save_to_frame(when: &str, frames: u64) {
 fn key_to_frame() {
     let one_line = format!("'{}", "x".repeat(1_000_000));
     for (shape, text) in [("many lines", cart(66_500, 0)), ("one line", one_line)] {
-        let mut bench = Bench::playing(&text, 0);
+        let mut bench = Bench::playing(&text);
         for chord in ["F2", "Ctrl+End"] {
             bench.studio.handle(Event::KeyDown(chord.parse().unwrap()));
             bench.wait_for_tick();

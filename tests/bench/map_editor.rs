@@ -106,7 +106,7 @@ pub fn run() {
 }
 
 fn stamp_on_largest_map() {
-    let mut bench = Bench::playing(GAME, 0);
+    let mut bench = Bench::playing(GAME);
     bench.write("tiles.png", &plain::to_png(512, 512, egao::rom::bg_sheet().pixels()));
     bench.write("level.tmx", largest_map().as_bytes());
     press(&mut bench, "F5");

@@ -3,13 +3,12 @@
 use std::time::{Duration, Instant};
 
 use egao::cart::Cart;
-use egao::chips::controls::A;
 use egao::chips::input::Input;
 use egao::machine::{Machine, Setup};
 use egao::platform::{App, Event, MouseButton};
 use egao::replay::{Placement, Timeline};
 
-use crate::live::{Bench, cart, report};
+use crate::live::{Bench, cart, firing, report};
 
 const TRAIL_FRAMES: u64 = 120;
 const FRAME: Duration = Duration::from_micros(16_667);
@@ -29,14 +28,7 @@ pub fn many_edits() {
 
 /// Times a step of a drag of the ship's speed, from the pointer's move to the drawn window.
 fn drag_in_shooter(when: &str, frames: u64) {
-    let mut bench = Bench::paused_in("shooter", frames, |machine| {
-        let mut timeline = Timeline::new(machine);
-        for frame in 0..frames + TRAIL_FRAMES {
-            let buttons = if frame % 30 > 5 { A } else { 0 };
-            timeline.step(&Input { buttons, ..Input::default() });
-        }
-        timeline.log().clone()
-    });
+    let mut bench = Bench::paused_in("shooter", frames, firing(frames + TRAIL_FRAMES));
     for chord in [
         "F2",
         "Down",

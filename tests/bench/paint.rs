@@ -10,7 +10,7 @@ const GAME: &str = "LOAD \"GRP4:sheet\",0\nSPSET 0,0,0,240,240\nWHILE 1:VSYNC:WE
 
 /// The game shows the top left of a copy of the built-in sprites, which is open in Paint.
 fn painting() -> Bench {
-    let mut bench = Bench::playing(GAME, 0);
+    let mut bench = Bench::playing(GAME);
     press(&mut bench, "Ctrl+P");
     click(&mut bench, "files/new copy of sprites");
     "sheet".chars().for_each(|character| bench.studio.handle(Event::Text(character)));

@@ -81,7 +81,8 @@ fn report(topic: &str, peer: &str, unit: &str, rows: &[(PathBuf, (f64, f64))]) {
 }
 
 pub fn basic() {
-    for (folder, lua) in [("programs", "lua5.4"), ("untuned", "lua5.4"), ("programs", "luajit")] {
+    let lua = "lua5.4";
+    for folder in ["programs", "untuned"] {
         compare(&format!("basic, {folder}"), folder, lua, "ms", |cart| {
             let (ours, theirs) =
                 (headless(cart, &[]), timed(Command::new(lua).arg(cart.with_extension("lua")))?);

@@ -55,6 +55,11 @@ impl Vm {
     /// Parses a text for a slot, and checks its COMMON DEFs against those of the other slots.
     pub fn parse(&self, slot: usize, source: Source) -> Result<Program, Error> {
         let program = parse(&Rc::new(source), slot, self.code.catalog)?;
+        self.check_common_defs(slot, program)
+    }
+
+    /// Gives the program back, unless another slot has a COMMON DEF of the same name as one of its.
+    pub fn check_common_defs(&self, slot: usize, program: Program) -> Result<Program, Error> {
         for def in program.routines.iter().filter(|def| def.header.is_common) {
             let name = def.name.as_deref().unwrap_or_default();
             let shares = |program: &Program| {

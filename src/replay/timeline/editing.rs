@@ -7,6 +7,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::{Moment, SPACING, Timeline};
+use crate::basic::tree::Program;
 use crate::cart::{Cart, Store};
 use crate::live::{Applied, Edit, Merged, Refusal, Task};
 use crate::machine::Machine;
@@ -116,6 +117,13 @@ impl Timeline {
         let edit = Rc::new(Edit::new(&origin.playback.machine, store.clone()));
         let stage = Stage::Merging(origin.playback.merge(edit.clone(), self.log.inputs()));
         PendingEdit { placement, store, edit, origin, end: None, jumps: self.jumps, stage }
+    }
+
+    /// See [`Edit::offer_program`]. It is for the edit that has just been started.
+    pub fn offer_program(&self, program: Program) {
+        if let Some(pending) = &self.pending_edit {
+            pending.edit.offer_program(program);
+        }
     }
 
     pub fn is_editing(&self) -> bool {

@@ -1,5 +1,5 @@
 -- Twin of maze.prg: breadth-first search.
-local w, h, seed, total, floor = 120, 80, 5, 0, math.floor
+local w, h, seed, total = 120, 80, 5, 0
 local wall, far, dx, dy = {}, {}, { 1, -1, 0, 0 }, { 0, 0, 1, -1 }
 for y = 1, h do wall[y], far[y] = {}, {} end
 for _ = 1, 150 do
@@ -14,7 +14,7 @@ for _ = 1, 150 do
   while head <= tail do
     local at = queue[head]
     head = head + 1
-    local x, y = at % w + 1, floor(at / w) + 1
+    local x, y = at % w + 1, at // w + 1
     for d = 1, 4 do
       local nx, ny = x + dx[d], y + dy[d]
       if nx >= 1 and nx <= w and ny >= 1 and ny <= h and not wall[ny][nx] and far[ny][nx] < 0 then

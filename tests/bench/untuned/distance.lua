@@ -15,9 +15,10 @@ local function distance(a, b)
   for y = 0, #a do d[y] = { [0] = y } end
   for x = 0, #b do d[0][x] = x end
   for y = 1, #a do
+    local above, row, letter = d[y - 1], d[y], byte(a, y)
     for x = 1, #b do
-      local change = d[y - 1][x - 1] + (byte(a, y) ~= byte(b, x) and 1 or 0)
-      d[y][x] = min(change, min(d[y - 1][x], d[y][x - 1]) + 1)
+      local change = above[x - 1] + (letter ~= byte(b, x) and 1 or 0)
+      row[x] = min(change, min(above[x], row[x - 1]) + 1)
     end
   end
   return d[#a][#b]

@@ -1,6 +1,6 @@
 -- Twin of rays.prg: a ray caster.
 local wall, total = {}, 0
-local floor, sin, cos = math.floor, math.sin, math.cos
+local sin, cos = math.sin, math.cos
 for y = 0, 23 do
   wall[y + 1] = {}
   for x = 0, 23 do
@@ -12,11 +12,11 @@ local function cast(a)
   local dx, dy, x, y, d = cos(a) / 4, sin(a) / 4, 11.4, 12.3, 0.0
   repeat
     x, y, d = x + dx, y + dy, d + 0.25
-  until wall[floor(y) + 1][floor(x) + 1]
+  until wall[y // 1 + 1][x // 1 + 1]
   return d
 end
 
 for t = 0, 799 do
-  for c = 0, 199 do total = total + floor(240 / (cast(t / 50 + (c - 100) / 200) + 1)) end
+  for c = 0, 199 do total = total + 240 // (cast(t / 50 + (c - 100) / 200) + 1) end
 end
 print(string.format("RAYS %d", total))
