@@ -215,7 +215,11 @@ impl<H: Host> Cpu<'_, H> {
                 }
                 Op::ModOfReal(to, a, b, widens) => {
                     let result = check!(remainder(truncate(a.real(regs)), b.int(regs)));
-                    set!(regs[to], if widens { real(result.into()) } else { result.into() })
+                    // With a branch, an Integer result need not wait for the conversion.
+                    if widens {
+                        set!(regs[to], real(result.into()))
+                    }
+                    set!(regs[to], result.into())
                 }
                 Op::And(to, a, b) => set!(regs[to], (a.int(regs) & b.int(regs)).into()),
                 Op::Or(to, a, b) => set!(regs[to], (a.int(regs) | b.int(regs)).into()),
