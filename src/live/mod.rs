@@ -225,9 +225,9 @@ pub async fn merge(
 /// left in its counter is no news.
 fn keep_news(parts: &mut Vec<Part>, vm: &Vm) {
     for program in (0..SLOTS).filter_map(|slot| vm.program(slot)) {
-        for counter in
-            for_counters(program).into_iter().filter(|it| matches!(it, Variable::Global(_)))
-        {
+        let mut counters = for_counters(program);
+        counters.retain(|it| matches!(it, Variable::Global(_)));
+        for counter in counters {
             let counter = Part::Variable(counter.declaration(program).name.clone());
             parts.retain(|part| *part != counter);
         }

@@ -1,7 +1,7 @@
 //! Finds the new lines of a branch that are meant for its next run, such as `OVER=1`.
 //!
-//! A branch that loads or changes the scene is also an event in play, and the game has gone on from it. Had it set
-//! a variable that play changes or steers by, the game would have gone on in another way.
+//! A branch that loads or changes the scene is also an event in play, and the game has gone on from it.
+//! Had it set a variable that play changes or steers by, the game would have gone on in another way.
 
 use foldhash::HashSet;
 
@@ -13,7 +13,7 @@ use crate::live::text::flow::{
 };
 use crate::live::text::landmarks;
 use crate::live::text::structure::branch_around;
-use crate::live::text::variables::{Variable, assigned, equality, is_stepped, statements};
+use crate::live::text::variables::{Variable, assigned, equality, is_stepped, statements, steps};
 
 /// Each variable that `branch` now assigns but did not before, and that play changes or tests, with
 /// the place of its assignment. `old_vm` has run the statements in `old_coverage`.
@@ -46,27 +46,60 @@ pub fn new_assignments(
     if added.is_empty() {
         return Vec::new();
     }
-    let reachable = still_reachable(new, &pending_in(new_vm, slot));
-    let play = &reachable - &own;
-    // What only the set-up of scenes assigns is not play's.
-    let steady_play = &play - &scene_branches(new, &reachable);
-    let belongs_to_play = |variable: Variable| {
-        let action = |&(routine, statement): &Place| &new.routines[routine].body[statement].kind;
-        let tests =
-            |it: &Place| condition(action(it)).is_some_and(|on| tests_flag(it.0, on, variable));
-        let assigns = |it: &Place| assigned(it.0, action(it)).any(|to| to == variable);
-        let is_tested = play.iter().any(tests);
+    let play = Play::new(new, &pending_in(new_vm, slot), &own);
+    added.retain(|&(_, variable)| {
         if old.globals.by_name.contains_key(&name(new, variable)) {
-            is_tested || steady_play.iter().any(assigns)
-        } else {
-            // Play cannot have changed a new variable yet. A count such as LIVES needs its first value.
-            is_tested && !is_stepped(new, variable)
+            return play.tests(variable) || play.assigns(variable);
         }
-    };
-    added.retain(|&(_, variable)| belongs_to_play(variable));
+        // Play cannot have changed a new variable yet, and a count such as LIVES needs its first value.
+        let is_count = is_stepped(new, variable) && !play.runs_down(variable);
+        play.tests(variable) && !is_count
+    });
     let describe =
         |(place, it): (Place, Variable)| (it.name(new, slot), location_of(new, slot, place));
     added.into_iter().map(describe).collect()
+}
+
+/// The statements that can still run, outside the branch.
+struct Play<'a> {
+    program: &'a Program,
+    places: HashSet<Place>,
+    /// Those of them that set other scenes up.
+    scene_set_up: HashSet<Place>,
+}
+
+impl Play<'_> {
+    fn new<'a>(program: &'a Program, pending: &[Place], branch: &HashSet<Place>) -> Play<'a> {
+        let reachable = still_reachable(program, pending);
+        let scene_set_up = scene_branches(program, &reachable);
+        Play { program, places: &reachable - branch, scene_set_up }
+    }
+
+    fn action(&self, (routine, statement): Place) -> &Action {
+        &self.program.routines[routine].body[statement].kind
+    }
+
+    fn assigns(&self, variable: Variable) -> bool {
+        let mut places = self.places.difference(&self.scene_set_up);
+        places.any(|&place| assigned(place.0, self.action(place)).any(|it| it == variable))
+    }
+
+    fn tests(&self, variable: Variable) -> bool {
+        self.places.iter().any(|&it| self.is_test(it, variable))
+    }
+
+    /// Whether a variable is a timer, as in `IF FLASH THEN DEC FLASH`.
+    fn runs_down(&self, variable: Variable) -> bool {
+        let mut tests = self.places.iter().filter(|&&it| self.is_test(it, variable));
+        tests.any(|&place @ (routine, test)| {
+            let &Action::If(_, end) = self.action(place) else { return false };
+            (test..end).any(|at| steps(routine, self.action((routine, at)), variable))
+        })
+    }
+
+    fn is_test(&self, place: Place, variable: Variable) -> bool {
+        condition(self.action(place)).is_some_and(|it| tests_flag(place.0, it, variable))
+    }
 }
 
 /// The branches among some statements that load or change the scene, with all that they call.

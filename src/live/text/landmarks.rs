@@ -1,5 +1,5 @@
 //! The few statements at which a running game is watched: the ways round and out of its loops, and
-//! the statements that load a scene.
+//! the statements that set a scene up.
 
 use foldhash::HashSet;
 
@@ -33,9 +33,9 @@ pub fn find(program: &Program) -> Landmarks {
         if routine.name.as_deref().is_some_and(is_scene_handler) {
             set_up_entries.push((index, 0));
         }
-        loops.retain(|&each| {
-            each.kind != LoopKind::For && (index == MAIN || waiting.is_met_in(each))
-        });
+        let is_game_loop =
+            |each: &Loop| each.kind != LoopKind::For && (index == MAIN || waiting.is_met_in(*each));
+        loops.retain(is_game_loop);
         passes.extend(loops.iter().map(|each| (index, each.body().start)));
         for statement in commands_before_game_loop(routine, &loops) {
             set_up_entries.extend(callees(program, (index, statement)));

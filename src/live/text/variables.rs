@@ -132,16 +132,16 @@ pub fn accumulates(
         || operands.any(|it| Variable::behind(routine, it) == Some(variable))
 }
 
-/// Every store into a variable or its elements, with its routine and the expression that it stores.
+/// Every store into a variable or its elements, with the expression that it stores.
 fn stores_into(
     program: &Program,
     variable: Variable,
-) -> impl Iterator<Item = (usize, &Action, Option<&Expr>)> {
+) -> impl Iterator<Item = (&Action, Option<&Expr>)> {
     statements(program).flat_map(move |((routine, _), action)| {
         let all = stores(action).into_iter();
         let own =
             all.filter(move |(target, _)| Variable::behind(routine, target) == Some(variable));
-        own.map(move |(_, value)| (routine, action, value))
+        own.map(move |(_, value)| (action, value))
     })
 }
 
@@ -154,10 +154,17 @@ pub fn for_counters(program: &Program) -> HashSet<Variable> {
     counters.collect()
 }
 
+/// Whether a statement counts a variable up or down.
+pub fn steps(routine: usize, action: &Action, variable: Variable) -> bool {
+    stores(action).into_iter().any(|(target, value)| {
+        Variable::behind(routine, target) == Some(variable)
+            && accumulates(routine, action, variable, value)
+    })
+}
+
 /// Whether the program counts a variable up or down anywhere.
 pub fn is_stepped(program: &Program, variable: Variable) -> bool {
-    let mut all = stores_into(program, variable);
-    all.any(|(routine, action, value)| accumulates(routine, action, variable, value))
+    statements(program).any(|((routine, _), action)| steps(routine, action, variable))
 }
 
 /// Whether a store only empties a variable.
@@ -184,17 +191,17 @@ pub fn tallies(program: &Program) -> HashSet<Variable> {
 
 /// Whether a variable counts things that come and go: it starts from 0, and goes up and down by one.
 pub fn is_head_count(program: &Program, variable: Variable) -> bool {
-    let mut steps = Vec::new();
-    for (_, action, value) in stores_into(program, variable) {
+    let mut directions = Vec::new();
+    for (action, value) in stores_into(program, variable) {
         match action {
             Action::Step(operator, _, amount) if number_of(amount) == Some(1.0) => {
-                steps.push(*operator);
+                directions.push(*operator);
             }
             _ if starts_from_zero(value) => {}
             _ => return false,
         }
     }
-    steps.contains(&Operator::Add) && steps.contains(&Operator::Subtract)
+    directions.contains(&Operator::Add) && directions.contains(&Operator::Subtract)
 }
 
 /// The number that an expression is, if it is written out.

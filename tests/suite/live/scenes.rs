@@ -378,6 +378,9 @@ fn an_event_that_is_added_to_a_change_of_scene_waits_for_its_next_run() {
         let applied = game.try_edit("INC LOSSES", "OVER=1:INC LOSSES").unwrap();
         assert!(applied.not_run.is_some(), "{applied:?} in {shape}");
         game.run(5).expect("OVER==0 && LOSSES==1");
+        game.rewrite("main.prg", "OVER,", "OVER,FLASH,");
+        game.rewrite("main.prg", "BEEP 1", "IF FLASH THEN DEC FLASH\nBEEP 1");
+        game.edit("OVER=1:", "FLASH=30:").expect("FLASH==0");
     }
 }
 
