@@ -69,8 +69,21 @@ impl Page {
                     effect.merge_each(row, row_change);
                 }
             }
+            effect.has_kept = effect.has_kept || self.has_replaced_color(change);
         }
         effect
+    }
+
+    /// Whether the page still has a colour that the edit has done away with, as it does where the game
+    /// has erased things with the old colour of the ground.
+    fn has_replaced_color(&self, change: Change<Page>) -> bool {
+        let mut is_replaced = vec![false; 1 << u16::BITS];
+        for (page, is_old) in [(change.base, true), (change.theirs, false)] {
+            for &pixel in page.pixels() {
+                is_replaced[usize::from(pixel)] = is_old;
+            }
+        }
+        self.pixels().iter().any(|&pixel| is_replaced[usize::from(pixel)])
     }
 }
 

@@ -1,6 +1,7 @@
 //! What an edit does to a program, and where that program's places are afterwards.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::rc::Rc;
 
 use super::changes::Changes;
@@ -67,8 +68,25 @@ impl Revisions {
         Some(StatementId { routine, statement, ..id })
     }
 
-    pub fn find_callers(&self, region: &Region) -> Option<Vec<StatementId>> {
-        region.callers.iter().map(|&caller| self.find_statement(caller)).collect()
+    pub fn find_stack(&self, stack: &[StatementId]) -> Option<Vec<StatementId>> {
+        stack.iter().map(|&id| self.find_statement(id)).collect()
+    }
+
+    /// The new version of a region that is one statement.
+    pub fn find_lone_statement(&self, region: &Region) -> Option<Region> {
+        let first = self.find_statement(region.first())?;
+        self.moved(region, first.routine, first.statement..first.statement + 1)
+    }
+
+    /// The new version of a region that is a branch, and that is known by the statement `anchor` in it.
+    pub fn find_branch(&self, region: &Region, anchor: Option<StatementId>) -> Option<Region> {
+        let Some(matching) = self.matching(region.slot) else {
+            return self.moved(region, region.routine, region.statements.clone());
+        };
+        let anchor = anchor.map(|it| it.statement);
+        let (routine, statements) =
+            matching.find_branch(region.routine, region.statements.start, anchor)?;
+        self.moved(region, routine, statements)
     }
 
     /// The new version of a region that is the body of a loop.
@@ -77,6 +95,11 @@ impl Revisions {
             Some(matching) => matching.find_loop(region.routine, &region.statements)?,
             None => (region.routine, region.statements.clone()),
         };
-        Some(Region { callers: self.find_callers(region)?, slot: region.slot, routine, statements })
+        self.moved(region, routine, statements)
+    }
+
+    fn moved(&self, region: &Region, routine: usize, statements: Range<usize>) -> Option<Region> {
+        let callers = self.find_stack(&region.callers)?;
+        Some(Region { callers, slot: region.slot, routine, statements })
     }
 }

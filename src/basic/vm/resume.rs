@@ -117,7 +117,10 @@ impl Vm {
                 start_of(statement)
             }
             (Some(site), Move::To(statement)) => self.same_site(index, old, site, new, statement),
-            (Some(site), Move::Near { after, .. }) if site.types.is_none() => start_of(after),
+            (Some(site), Move::Near { before, after }) if site.types.is_none() => {
+                let edited = (after == before + 1).then_some(before);
+                edited.and_then(|it| after_last_call(new, it)).or_else(|| start_of(after))
+            }
             (Some(_), Move::Near { .. }) => None,
         }
     }
@@ -177,4 +180,13 @@ impl Vm {
             self.prompt.interrupted_waits_on_builtin()
         }
     }
+}
+
+/// The end of a statement that finishes with a call, such as a GOSUB. A frame that goes on there is
+/// still inside that statement, so it is known as the same caller as before the edit.
+fn after_last_call(function: &Function, statement: usize) -> Option<ResumePoint> {
+    let end = function.sites.partition_point(|site| site.statement as usize <= statement);
+    let site = function.sites[..end].last().filter(|site| site.statement as usize == statement)?;
+    let is_finished = site.results == 0 && site.types.is_none();
+    is_finished.then(|| ResumePoint { pc: site.pc, temporaries: Vec::new() })
 }

@@ -102,7 +102,7 @@ pub struct Crossing {
 }
 
 /// The statements that have run, by their fingerprints. It may hold a few that have not.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Coverage(Box<[u64; 1 << 10]>);
 
 impl Default for Coverage {

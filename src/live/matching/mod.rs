@@ -11,7 +11,7 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 use self::statements::{Counterpart, RoutinePair};
-use super::text::structure::starts_section;
+use super::text::structure::{branch_around, branch_from, starts_section};
 use crate::basic::tree::{MAIN, Name, Program, Routine};
 use crate::basic::{Move, Moves};
 
@@ -62,6 +62,24 @@ impl Matching {
     pub fn find_loop(&self, routine: usize, body: &Range<usize>) -> Option<(usize, Range<usize>)> {
         let pair = self.pair(routine)?;
         Some((pair.new_index, pair.find_loop(body)?.body()))
+    }
+
+    /// The new routine, and the new statements of the branch that began at `first` and held `anchor`.
+    /// There are none if the edit has put those two in different branches.
+    pub fn find_branch(
+        &self,
+        routine: usize,
+        first: usize,
+        anchor: Option<usize>,
+    ) -> Option<(usize, Range<usize>)> {
+        let new = &self.pair(routine)?.new;
+        let find = |statement: usize| Some(self.find_statement(routine, statement)?.1);
+        let members = Vec::from_iter(anchor.into_iter().chain([first]).filter_map(find));
+        let holds_all = |branch: &Range<usize>| members.iter().all(|it| branch.contains(it));
+        let (index, arrival) = self.find_arrival(routine, first)?;
+        // A new IF with the same condition, just above the old one, may have been taken for it.
+        let around_anchor = || branch_around(new, *members.first()?, 0).filter(holds_all);
+        Some((index, branch_from(new, arrival).filter(holds_all).or_else(around_anchor)?))
     }
 
     /// The new routine, and the place at which control arrives where it used to arrive at this

@@ -104,7 +104,7 @@ impl Census {
     }
 
     fn add_sprites(&mut self, screens: Versions<&Screen>) {
-        self.populations.extend(populations_in(&screens.map(|it| shown_pictures(it))));
+        self.add_if_edited(&screens.map(|it| shown_pictures(it)));
         // A game takes a sprite out of play by hiding it, or by moving it off the screen.
         let places = screens.map(|it| shown_places(it));
         let shown = places.map(|places| places.iter().map(Option::is_some).collect());
@@ -120,12 +120,18 @@ impl Census {
         };
         let rows = Vec::from_iter((0..consoles.base.rows()).filter(is_printed));
         let codes = consoles.map(|it| rows.iter().flat_map(|&row| codes_in(it, row)).collect());
-        self.populations.extend(populations_in(&codes));
+        self.add_if_edited(&codes);
     }
 
     fn add(&mut self, items: &Versions<Vec<f64>>) {
-        self.populations.extend(populations_in(items));
+        self.add_if_edited(items);
         self.undone_play.extend(undone_play(items));
+    }
+
+    fn add_if_edited(&mut self, items: &Versions<Vec<f64>>) {
+        if items.base != items.theirs {
+            self.populations.extend(populations_in(items));
+        }
     }
 }
 
@@ -157,11 +163,8 @@ fn shown_pictures(screen: &Screen) -> Vec<f64> {
     shown.map(|(_, sprite)| f64::from(sprite.definition) + 1.0).collect()
 }
 
-/// The populations of a collection that the edit has changed: one for each value, and their total.
+/// The populations of a collection: one for each value, and their total.
 fn populations_in(items: &Versions<Vec<f64>>) -> Vec<Population> {
-    if items.base == items.theirs {
-        return Vec::new();
-    }
     let kinds = items.map(|items| {
         let mut kinds: HashMap<u64, f64> = HashMap::default();
         for item in items {

@@ -13,7 +13,9 @@ use crate::live::text::flow::{
 };
 use crate::live::text::landmarks;
 use crate::live::text::structure::branch_around;
-use crate::live::text::variables::{Variable, assigned, equality, is_stepped, statements, steps};
+use crate::live::text::variables::{
+    Variable, assigned, equality, is_stepped, number_of, statements, steps,
+};
 
 /// Each variable that `branch` now assigns but did not before, and that play changes or tests, with
 /// the place of its assignment. `old_vm` has run the statements in `old_coverage`.
@@ -53,11 +55,26 @@ pub fn new_assignments(
         }
         // Play cannot have changed a new variable yet, and a count such as LIVES needs its first value.
         let is_count = is_stepped(new, variable) && !play.runs_down(variable);
-        play.tests(variable) && !is_count
+        (play.tests(variable) || play.clears(variable)) && !is_count
     });
     let describe =
         |(place, it): (Place, Variable)| (it.name(new, slot), location_of(new, slot, place));
     added.into_iter().map(describe).collect()
+}
+
+/// The scene variables that a branch now leaves with other values.
+pub fn other_scenes(old_vm: &Vm, theirs: &Observation) -> Vec<VariableName> {
+    let differences = theirs.end.machine.vm.differences_from(old_vm);
+    let slot = old_vm.running_slot();
+    let Some(old) = old_vm.program(slot).filter(|_| !differences.is_empty()) else {
+        return Vec::new();
+    };
+    let landmarks = landmarks::find(old);
+    let changes = statements(old).filter(|&((routine, statement), _)| {
+        landmarks[routine][statement] == Some(Probe::Load(Cue::SceneChange))
+    });
+    let variables = changes.flat_map(|((routine, _), action)| assigned(routine, action));
+    variables.map(|it| it.name(old, slot)).filter(|it| differences.contains(it)).collect()
 }
 
 /// The statements that can still run, outside the branch.
@@ -82,6 +99,13 @@ impl Play<'_> {
     fn assigns(&self, variable: Variable) -> bool {
         let mut places = self.places.difference(&self.scene_set_up);
         places.any(|&place| assigned(place.0, self.action(place)).any(|it| it == variable))
+    }
+
+    fn clears(&self, variable: Variable) -> bool {
+        self.places.difference(&self.scene_set_up).any(|&place| {
+            matches!(self.action(place), Action::Assign(target, value)
+                if Variable::behind(place.0, target) == Some(variable) && number_of(value) == Some(0.0))
+        })
     }
 
     fn tests(&self, variable: Variable) -> bool {

@@ -187,7 +187,7 @@ impl Journal {
             recent.passes = recent.passes.saturating_add(1);
             if recent.passes >= REGULAR_PASSES {
                 self.span.loads.retain(|load| load.stack != recent.stack);
-                self.stretches.retain(|stretch| !stretch.route.is_due_to(&recent.stack));
+                self.stretches.retain(|stretch| stretch.route.cue_stack != recent.stack);
             }
         }
     }

@@ -8,6 +8,7 @@
 mod events;
 mod journal;
 mod observation;
+mod places;
 mod progress;
 mod rebase;
 mod regions;

@@ -6,8 +6,9 @@ use std::rc::Rc;
 
 use foldhash::HashSet;
 
-use super::observation::{Observation, paused_at};
-use super::regions::{location, routine_of};
+use super::observation::Observation;
+use super::places::{find_end, find_start, patch_paused};
+use super::regions::location;
 use super::rerun::{Rerun, rerun};
 use super::run::Inputs;
 use super::shortcut::{NewNumber, new_numbers};
@@ -15,12 +16,11 @@ use super::stretch::{End, Route, SharedMachine, Stretch};
 use super::tallies::{self, OldRun};
 use super::{events, progress};
 use crate::basic::tree::{Action, Name};
-use crate::basic::{Cue, Location, Region, StatementId, VariableName};
+use crate::basic::{Cue, Location, VariableName, Vm};
 use crate::live::patcher::{Patcher, SetUpChange};
 use crate::live::revision::Revisions;
 use crate::live::task::pause;
 use crate::live::text::landmarks::loads;
-use crate::live::text::structure::branch_from;
 use crate::live::{Refusal, unreached};
 use crate::machine::Machine;
 use crate::merge::{Change, Part, Report};
@@ -84,7 +84,7 @@ pub async fn rebase(
         };
         pause().await;
         let revisions = patcher.revisions(&base.end.machine)?;
-        let end = start.as_ref().and_then(|it| find_end(&stretch.route, &it.machine, &revisions));
+        let end = find_end(&stretch.route, &base.end.machine, &revisions);
         match (start, end) {
             (Some(start), Some(end)) => rebased.finish(start, end, base, patcher, inputs).await?,
             (Some(start), None) if !is_branch => {
@@ -149,14 +149,9 @@ impl Rebased {
     ) -> Result<Option<NewStart<'a>>, Refusal> {
         let old = &base.start.machine;
         let revisions = patcher.revisions(old)?;
-        let machine = if stretch.route.is_start_up {
-            Some(begin_again(old, &revisions, patcher))
-        } else if stretch.route.is_call() {
-            patch_paused_at_call(old, &revisions, patcher)
-        } else {
-            patch_paused(old, &revisions, patcher)
+        let Some(mut machine) = find_start(&stretch.route, old, &revisions, patcher) else {
+            return Ok(None);
         };
-        let Some(mut machine) = machine else { return Ok(None) };
         let ends = [old, &base.end.machine];
         let has_other_code =
             patcher.changes_code(ends, &base.coverage)? || patcher.changes_data(ends);
@@ -197,7 +192,12 @@ impl Rebased {
             self.ends = None;
         } else {
             let theirs = self.run_again(&start, &end, base, observation, patcher, inputs).await?;
-            let Some(Rerun { observation: new_run, reserved }) = theirs else { return Ok(()) };
+            let Some(mut theirs) = theirs else { return Ok(()) };
+            if end.is_branch() && theirs.observation.coverage != base.coverage {
+                let old_end = revisions.with_new_names(&base.end.machine.vm);
+                self.keep_scene(&start, &old_end, &mut theirs)?;
+            }
+            let Rerun { observation: new_run, reserved } = theirs;
             observation = new_run;
             let theirs = observation.end.clone();
             self.affected.push([base.end.clone(), theirs.clone()]);
@@ -205,10 +205,11 @@ impl Rebased {
             self.data_read.extend(data_read(base));
         }
         let revisions = patcher.revisions(&start.base.start.machine)?;
-        let Route { is_start_up, cue, from, exit, .. } = &start.stretch.route;
+        let Route { is_start_up, cue, cue_stack, from, exit, .. } = &start.stretch.route;
         let route = Route {
             is_start_up: *is_start_up,
             cue: *cue,
+            cue_stack: revisions.find_stack(cue_stack).unwrap_or_default(),
             from: from.as_ref().and_then(|from| revisions.find_loop(from)),
             exit: exit.and_then(|exit| revisions.find_statement(exit)),
             end,
@@ -270,6 +271,24 @@ impl Rebased {
         self.carry_across(base, &plan, &[], patcher)
     }
 
+    /// Keeps the game in its scene, as it is kept in its loop, where edited code leads to another.
+    /// That is refused if the scenes may have been given other numbers too.
+    fn keep_scene(
+        &mut self,
+        start: &NewStart,
+        old_end: &Vm,
+        theirs: &mut Rerun,
+    ) -> Result<(), Refusal> {
+        for variable in events::other_scenes(old_end, &theirs.observation) {
+            if start.changed.iter().any(|part| matches!(part, Part::Variable(_))) {
+                return Err(Refusal::AnotherScene(variable.name));
+            }
+            self.not_run.get_or_insert_with(|| location(&start.machine.vm));
+            theirs.reserved.insert(variable);
+        }
+        Ok(())
+    }
+
     /// The old end of a stretch, on the new text, with what the edit has changed before the stretch
     /// and with these numbers.
     fn carry_across(
@@ -314,63 +333,4 @@ fn data_read(stretch: &Observation) -> Option<Range<usize>> {
     let first =
         if has_restored { unreached::label_before(program, end.index) } else { start.index };
     Some(first..end.index)
-}
-
-/// A machine that has yet to run its first statement, with the new text.
-fn begin_again(old: &Machine, revisions: &Revisions, patcher: &Patcher) -> Machine {
-    let mut machine = old.clone();
-    patcher.follow_files(&mut machine);
-    let slot = old.vm.running_slot();
-    if let Some(matching) = revisions.matching(slot) {
-        machine.vm.start_program(slot, matching.new.clone());
-    }
-    machine
-}
-
-/// A paused machine on the new text. It will also run what has been inserted just before its place.
-fn patch_paused(old: &Machine, revisions: &Revisions, patcher: &mut Patcher) -> Option<Machine> {
-    let mut machine = patcher.patch(old).ok()?;
-    if let (Some(place), Some(crossing)) = (paused_at(old), old.vm.crossing()) {
-        let arrival = if crossing.is_by_goto {
-            revisions.find_statement(place)
-        } else {
-            revisions.find_arrival(place)
-        };
-        machine.vm.move_pause_to(arrival?.statement);
-    }
-    Some(machine)
-}
-
-/// A paused machine on the new text, about to make the same call.
-fn patch_paused_at_call(
-    old: &Machine,
-    revisions: &Revisions,
-    patcher: &mut Patcher,
-) -> Option<Machine> {
-    let mut machine = patcher.patch(old).ok()?;
-    machine.vm.move_pause_to(revisions.find_statement(paused_at(old)?)?.statement);
-    Some(machine)
-}
-
-/// Where a stretch ends in the new text, given the machine with which it starts there.
-fn find_end(route: &Route, start: &Machine, revisions: &Revisions) -> Option<End> {
-    let region = route.end.region();
-    let new_region = |first: StatementId, statements| {
-        let callers = revisions.find_callers(region)?;
-        Some(Region { callers, slot: first.slot, routine: first.routine, statements })
-    };
-    let same_statement = || {
-        let first = revisions.find_statement(region.first())?;
-        new_region(first, first.statement..first.statement + 1)
-    };
-    match route.end {
-        End::AtLoop(_) => revisions.find_loop(region).map(End::AtLoop),
-        End::AtStatement(_) => same_statement().map(End::AtStatement),
-        End::AfterBranch(_) if route.is_call() => same_statement().map(End::AfterBranch),
-        End::AfterBranch(_) => {
-            let first = revisions.find_arrival(region.first())?;
-            let routine = routine_of(&start.vm, first)?;
-            new_region(first, branch_from(routine, first.statement)?).map(End::AfterBranch)
-        }
-    }
 }

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use crate::basic::tree::{Action, Routine};
 use crate::basic::{Location, Region, StatementId, Vm};
+use crate::live::text::flow::is_dispatch;
 use crate::live::text::landmarks::{Purpose, purpose};
 use crate::live::text::structure::{branch_around, loops, loops_around, starts_section};
 
@@ -50,9 +51,16 @@ pub fn entering_call(stack: &[StatementId], outer: &Region) -> Option<Region> {
     (depth >= outer.depth()).then(|| Region::at(stack, depth, call))
 }
 
-/// Whether a branch is an ON GOSUB, with whichever subroutine that picks.
-pub fn is_on_gosub(vm: &Vm, branch: &Region) -> bool {
-    matches!(action_at(vm, branch.first()), Some(Action::On { .. }))
+/// The outermost statement, inside a loop, that has picked the subroutine or the DEF that a stack is in.
+pub fn dispatching_call(vm: &Vm, stack: &[StatementId], outer: &Region) -> Option<Region> {
+    let mut depths = outer.depth()..stack.len() - 1;
+    let depth = depths.find(|&it| action_at(vm, stack[it]).is_some_and(is_dispatch))?;
+    Some(Region::at(stack, depth, stack[depth].statement..stack[depth].statement + 1))
+}
+
+/// Whether a region is one such statement, with whatever that picks.
+pub fn is_dispatching(vm: &Vm, region: &Region) -> bool {
+    region.statements.len() == 1 && action_at(vm, region.first()).is_some_and(is_dispatch)
 }
 
 /// Whether play has led to the latch that a stack is at, as in a subroutine for dying that begins
@@ -63,7 +71,7 @@ pub fn is_latch_in_play(vm: &Vm, stack: &[StatementId], outer: &Region) -> bool 
     let is_guarded = matches!(action_at(vm, test), Some(Action::Return(_) | Action::Goto(_)));
     let test = StatementId { statement: test.statement - usize::from(is_guarded), ..test };
     // ON GOSUB picks a scene, and a scene may set itself up in its first pass.
-    branches_within(vm, &[callers, &[test]].concat(), outer).any(|it| !is_on_gosub(vm, &it))
+    branches_within(vm, &[callers, &[test]].concat(), outer).any(|it| !is_dispatching(vm, &it))
 }
 
 /// The loops around a stack, innermost first.

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::regions::{
-    branches_within, enclosing_loops, entering_call, innermost_branch, is_latch_in_play,
-    is_on_gosub,
+    branches_within, dispatching_call, enclosing_loops, entering_call, innermost_branch,
+    is_latch_in_play,
 };
 use super::stretch::{End, Route, SharedMachine, Sighting, Start, Stretch};
 use crate::basic::{Cue, Load, Region, Sightings, StatementId, Vm};
@@ -167,7 +167,14 @@ impl Span {
             (Origin::Loop(from), _) => Start::After((**from).clone()),
         };
         let is_start_up = matches!(self.origin, Origin::Beginning);
-        let route = Route { is_start_up, cue: None, from: from.cloned(), exit: self.exit, end };
+        let route = Route {
+            is_start_up,
+            cue: None,
+            cue_stack: Vec::new(),
+            from: from.cloned(),
+            exit: self.exit,
+            end,
+        };
         Some(Stretch::sighted(
             route,
             !self.loads.is_empty(),
@@ -190,8 +197,9 @@ impl Span {
             let route = Route {
                 is_start_up: false,
                 cue: Some(load.cue),
+                cue_stack: load.stack.clone(),
                 from: None,
-                exit: load.stack.last().copied().filter(|_| is_on_gosub(&machine.vm, &branch)),
+                exit: None,
                 end: End::AfterBranch(branch.clone()),
             };
             let sighting = self.sighting(Start::In(branch, load.work), None, machine);
@@ -207,7 +215,8 @@ impl Span {
         let around =
             present.into_iter().chain(self.origin.region()).filter(|it| it.contains(stack));
         let outer = around.max_by_key(|it| (it.depth(), it.statements.start))?;
-        let branch = innermost_branch(vm, stack, outer)?;
+        let branch =
+            innermost_branch(vm, stack, outer).or_else(|| dispatching_call(vm, stack, outer))?;
         match cue {
             Cue::Latch if is_latch_in_play(vm, stack, outer) => None,
             Cue::Entry => entering_call(stack, outer),

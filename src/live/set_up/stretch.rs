@@ -72,10 +72,11 @@ pub struct Route {
     pub is_start_up: bool,
     /// Why it is taken for set-up, if it is a branch inside a loop.
     pub cue: Option<Cue>,
+    /// The stack of the statement that has that cue. It tells the subroutines of an ON GOSUB apart.
+    pub cue_stack: Vec<StatementId>,
     /// The loop that the game was in before.
     pub from: Option<Region>,
-    /// Where it was first seen outside that loop. For an ON GOSUB, which is one branch whichever
-    /// subroutine it picks, this is the statement that has the cue.
+    /// Where it was first seen outside that loop.
     pub exit: Option<StatementId>,
     pub end: End,
 }
@@ -84,12 +85,6 @@ impl Route {
     /// Whether it is one call of a set-up routine. The code around the call is play.
     pub fn is_call(&self) -> bool {
         self.cue == Some(Cue::Entry)
-    }
-
-    /// Whether it is a branch that has been taken for set-up because of the statement of this stack.
-    pub fn is_due_to(&self, stack: &[StatementId]) -> bool {
-        matches!(&self.end, End::AfterBranch(branch) if branch.contains(stack))
-            && self.exit.is_none_or(|it| stack.last() == Some(&it))
     }
 
     /// Whether it leads from inside a loop to one of that loop's inner loops.

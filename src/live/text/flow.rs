@@ -104,6 +104,16 @@ pub fn name_of(callee: &Callee) -> Option<&str> {
     }
 }
 
+/// Whether a statement picks what it calls as it runs, as ON GOSUB, `GOSUB S$` and CALL do.
+pub fn is_dispatch(action: &Action) -> bool {
+    match action {
+        Action::On { is_gosub, .. } => *is_gosub,
+        Action::Gosub(label) => !matches!(label.kind, Term::Text(_)),
+        Action::Call(invocation, _) => matches!(invocation.callee, Callee::Computed),
+        _ => false,
+    }
+}
+
 /// The first statements of the DEFs and subroutines that a statement calls by name.
 pub fn callees(program: &Program, (routine, statement): Place) -> Vec<Place> {
     let action = &program.routines[routine].body[statement].kind;

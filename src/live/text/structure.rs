@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::flow::{is_fallen_into, jumps, label_in, successors};
-use crate::basic::tree::{Action, Name, Routine};
+use crate::basic::tree::{Action, Name, Routine, Term};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LoopKind {
@@ -41,7 +41,10 @@ impl Loop {
         let mut is_seen = vec![false; self.body().len()];
         let mut queue = vec![statement];
         while let Some(at) = queue.pop() {
-            if at == self.head {
+            // A label that is worked out, as in `GOTO S$`, is taken to be one of the loop's own.
+            if at == self.head
+                || self.body().contains(&at) && is_computed_goto(&routine.body[at].kind)
+            {
                 return true;
             }
             if self.body().contains(&at) && !is_seen[at - self.head] {
@@ -51,6 +54,10 @@ impl Loop {
         }
         false
     }
+}
+
+fn is_computed_goto(action: &Action) -> bool {
+    matches!(action, Action::Goto(label) if !matches!(label.kind, Term::Text(_)))
 }
 
 /// A routine's loops, in the order of their heads.

@@ -47,9 +47,28 @@ fn a_count_follows_bricks_that_are_drawn_on_a_page() {
 }
 
 #[test]
+fn a_brick_that_was_erased_counts_again_when_it_is_moved() {
+    let row = "FOR I=0 TO 4:READ V:IF V THEN GFILL I*40,20,I*40+37,29,#RED:INC LEFT\nNEXT\n\
+        DATA 1,1,1,0,0";
+    let mut played = game(row, "GFILL 0,20,37,29,0:DEC LEFT", "BEEP");
+    played.edit("1,1,1,0,0", "0,1,1,0,1").expect("LEFT==3 && GSPOIT(165,25)==#RED");
+    assert_eq!(
+        clash(game(WALL, HIT, "BEEP"), "TOP=20", "TOP=56"),
+        Clash::Miscounted("LEFT".into())
+    );
+}
+
+#[test]
+fn bricks_that_were_erased_with_the_old_ground_are_said_to_be_kept() {
+    let mut played = game(&format!("GCLS #NAVY\n{WALL}"), &HIT.replace(",0:", ",#NAVY:"), "BEEP");
+    assert_eq!(played.try_edit("#NAVY", "#GREEN").unwrap().kept, [Part::Page(0)]);
+}
+
+#[test]
 fn a_brick_that_was_erased_never_comes_back_in_part() {
     for (old, new) in [("WIDE=30", "WIDE=36"), ("TOP=20", "TOP=24")] {
-        assert_eq!(clash(game(WALL, HIT, "BEEP"), old, new), Clash::Renumbered(Part::Page(0)));
+        let uncounted = game(WALL, &HIT.replace("DEC LEFT", "BEEP"), "BEEP");
+        assert_eq!(clash(uncounted, old, new), Clash::Renumbered(Part::Page(0)));
         let mut redrawing = game(WALL, "BEEP", "GCLS");
         redrawing.edit(old, new).run(2).expect("GSPOIT(74,35)==0 && GSPOIT(45,42)==0");
     }

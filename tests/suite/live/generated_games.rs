@@ -31,6 +31,8 @@ struct Design {
     suffix: String,
     /// Whether the scenes share one loop, which picks among them by the variable MODE.
     has_one_loop: bool,
+    /// How many more labels that loop has, which MODE never picks.
+    spare_labels: usize,
 }
 
 #[derive(Clone)]
@@ -46,6 +48,8 @@ struct Scene {
     bonus: i32,
     /// How many variables are assigned above its wait and checked below it.
     relays: usize,
+    /// How many other IFs have the same condition as the one that leaves it for the next.
+    decoys: usize,
     /// Whether its loop lies in another that is never gone round.
     is_wrapped: bool,
     /// Its place in the text.
@@ -97,6 +101,7 @@ impl Design {
             pass: lines(rng, pass_line),
             bonus: 1,
             relays: 0,
+            decoys: 0,
             is_wrapped: false,
             order: rng.random(),
         };
@@ -108,13 +113,14 @@ impl Design {
             draws: 0,
             suffix: String::new(),
             has_one_loop: rng.random_ratio(1, 3),
+            spare_labels: 0,
         }
     }
 
     fn change(&mut self, rng: &mut Rng) {
         let scene = &mut self.scenes[rng.random_range(0..SCENES)];
         let label = format!("@UNUSED{}", self.unused.len());
-        match rng.random_range(0..12) {
+        match rng.random_range(0..14) {
             0 => change_lines(&mut self.start_up, rng, set_up_line),
             1 => change_lines(&mut scene.set_up, rng, set_up_line),
             2 => change_lines(&mut scene.pass, rng, pass_line),
@@ -126,6 +132,8 @@ impl Design {
             8 => self.draws += 1,
             9 => self.suffix += "X",
             10 => scene.is_wrapped = true,
+            11 => self.spare_labels += 1,
+            12 => scene.decoys += 1,
             _ => self.unused.push(format!("{label}\nWHILE 1\n{NEVER}=1\nVSYNC\nWEND")),
         }
     }
@@ -141,7 +149,8 @@ impl Design {
         let declarations = format!("VAR K0,K1,K2,K3,S0,S1,S2,I,MODE,SCENE,TALLY,{NEVER}:DIM T[3]");
         let draws: String = (0..self.draws).map(|number| format!("R{number}=RND(99):")).collect();
         let labels = Vec::from_iter((0..SCENES).map(|n| format!("@SCENE{n},@PASS{n}")));
-        let one_loop = format!("WHILE 1\nON MODE GOSUB {}\nWEND", labels.join(","));
+        let spare = ",@SCENE0".repeat(self.spare_labels);
+        let one_loop = format!("WHILE 1\nON MODE GOSUB {}{spare}\nWEND", labels.join(","));
         let start = if self.has_one_loop { &one_loop } else { "GOTO @SCENE0" };
         let text = format!(
             "{declarations}\n{draws}LUCK=RND(99999)\n{}\n{start}\n{}\n",
@@ -186,7 +195,8 @@ impl Scene {
         let bonus = self.bonus;
         let next = (n + 1) % SCENES;
         let rest = if is_in_one_loop {
-            let leave = format!("IF {is_over} THEN INC TALLY,{bonus}:MODE={}", 2 * next);
+            let decoys = format!("IF {is_over} THEN BEEP\n").repeat(self.decoys);
+            let leave = format!("{decoys}IF {is_over} THEN INC TALLY,{bonus}:MODE={}", 2 * next);
             format!("MODE={}\nRETURN\n@PASS{n}\n{pass}\n{leave}\nRETURN", 2 * n + 1)
         } else {
             format!("{play}\nINC TALLY,{bonus}\nGOTO @SCENE{next}\n{player}")

@@ -43,13 +43,11 @@ fn a_state_is_renumbered_if_only_set_up_has_given_it_or_the_game_is_in_another()
 }
 
 #[test]
-fn a_state_that_a_change_of_scene_gave_takes_its_new_number() {
-    let scenes = "ON STATE GOTO @A,@B\n@A:@B";
-    let edited = game("VAR STATE", "STATE=2", "ON STATE GOTO @A,@C,@B\n@A:@C:@B").text();
-    let mut played = game("VAR STATE", "STATE=1", scenes);
-    played.replace_all(&edited).unwrap();
-    played.expect("STATE==2");
-    game("VAR PLAY=1,STATE", "STATE=PLAY", scenes).edit("PLAY=1", "PLAY=5").expect("STATE==5");
+fn a_state_that_a_change_of_scene_gave_follows_its_constant() {
+    let played = || game("VAR PLAY=1,STATE", "STATE=PLAY:K=1", "ON STATE GOTO @A,@B\n@A:@B");
+    played().edit("PLAY=1", "PLAY=5").expect("STATE==5");
+    let refusal = played().rewrite("main.prg", "K=1", "K=2").refusal("PLAY=1", "PLAY=5");
+    assert!(matches!(refusal, Refusal::AnotherScene(_)), "{refusal:?}");
 }
 
 #[test]
@@ -91,6 +89,7 @@ fn a_state_that_is_a_bare_number_cannot_be_renumbered_while_the_game_is_in_it() 
 fn a_state_cannot_be_inserted_before_the_one_that_the_game_is_in() {
     for (once, old, new) in [
         ("STATE=1", "IF STATE==1 THEN INC T", "IF STATE==1 THEN BEEP\nIF STATE==2 THEN INC T"),
+        ("STATE=1", "ON STATE GOTO @A,@B\n@A:@B", "ON STATE GOTO @A,@C,@B\n@A:@C:@B"),
         ("INC STATE", "ON STATE GOTO @A,@B\n@A:@B", "ON STATE GOTO @A,@C,@B\n@A:@C:@B"),
     ] {
         let edited = game("VAR STATE", &once.replace('1', "2"), new).text();

@@ -322,7 +322,13 @@ fn a_flag_that_marks_an_event_makes_no_set_up() {
 }
 
 /// Games with one loop. A button runs NEW_GAME and leaves the title, and frame 30 runs LOSE.
-const STATE_MACHINES: [&str; 9] = [
+const STATE_MACHINES: [&str; 12] = [
+    "S$=\"@TITLE\"\nWHILE 1:GOSUB S$:VSYNC:WEND\n@TITLE:IF BUTTON(2) THEN S$=\"@NEW\"\nRETURN\n\
+     @NEW:NEW_GAME:S$=\"@PLAY\":RETURN\n@PLAY:PASS:IF MAINCNT==30 THEN LOSE:S$=\"@TITLE\"\nRETURN",
+    "S$=\"TITLE\"\nWHILE 1:CALL S$:VSYNC:WEND\nDEF TITLE:IF BUTTON(2) THEN S$=\"BEGIN\"\nEND\n\
+     DEF BEGIN:NEW_GAME:S$=\"PLAY\"\nEND\nDEF PLAY:PASS:IF MAINCNT==30 THEN LOSE:S$=\"TITLE\"\nEND",
+    "S$=\"@TITLE\"\n@MAIN:VSYNC:GOTO S$\n@TITLE:IF BUTTON(2) THEN S$=\"@NEW\"\nGOTO @MAIN\n\
+     @NEW:NEW_GAME:S$=\"@PLAY\":GOTO @MAIN\n@PLAY:PASS:IF MAINCNT==30 THEN LOSE:S$=\"@TITLE\"\nGOTO @MAIN",
     "WHILE 1:ON STATE GOSUB @TITLE,@PLAY:VSYNC:WEND\n@TITLE:IF BUTTON(2) THEN GOSUB @NEW\nRETURN\n\
      @NEW:NEW_GAME:STATE=1:RETURN\n@PLAY:PASS:IF MAINCNT==30 THEN LOSE:STATE=0\nRETURN",
     "WHILE 1:ON STATE GOSUB @TITLE,@NEW,@PLAY,@LOSE:VSYNC:WEND\n@TITLE:IF BUTTON(2) THEN STATE=1\nRETURN\n\
@@ -381,7 +387,40 @@ fn an_event_that_is_added_to_a_change_of_scene_waits_for_its_next_run() {
         game.rewrite("main.prg", "OVER,", "OVER,FLASH,");
         game.rewrite("main.prg", "BEEP 1", "IF FLASH THEN DEC FLASH\nBEEP 1");
         game.edit("OVER=1:", "FLASH=30:").expect("FLASH==0");
+        game.rewrite("main.prg", "OVER,", "OVER,HURT,");
+        game.rewrite("main.prg", "BEEP 1", "INC X,HURT:HURT=0");
+        game.edit("FLASH=30:", "HURT=1:").expect("HURT==0");
     }
+}
+
+#[test]
+fn no_edit_to_the_ways_between_scenes_takes_the_game_out_of_its_scene() {
+    for shape in STATE_MACHINES {
+        for (old, new) in [
+            ("GOSUB @TITLE,@PLAY", "GOSUB @TITLE,@PLAY,@TITLE"),
+            (",@LOSE", ",@LOSE,@TITLE"),
+            ("IF BUTTON(2) THEN", "IF BUTTON(2) THEN BEEP\nIF BUTTON(2) THEN"),
+            ("SPEED*K:", "SPEED*K\nIF MAINCNT>0 THEN "),
+            ("SPEED*K:", "SPEED*K:IF LIVES THEN "),
+            ("K:STATE=1", "K:STATE=0"),
+            ("K:STATE=1", "K"),
+        ] {
+            let mut game = state_machine(shape);
+            if game.text().contains(old) {
+                let x = game.value("X");
+                game.try_edit(old, new).unwrap();
+                game.run(5).expect(&format!("DASH==6 && X=={x}+10"));
+            }
+        }
+    }
+}
+
+#[test]
+fn set_up_is_still_found_after_the_call_that_leads_to_it_is_edited() {
+    let mut game = state_machine(STATE_MACHINES[3]);
+    game.edit("@TITLE,@PLAY", "@TITLE,@PLAY,@TITLE").edit("SPEED=2", "SPEED=4").expect("DASH==12");
+    let mut game = Game::new("VAR K,X:PLAY 1\nDEF PLAY N:K=2:WHILE 1:INC X:VSYNC:WEND:END");
+    game.edit("PLAY 1", "PLAY 2").edit("K=2", "K=3").expect("K==3 && X==3");
 }
 
 #[test]
