@@ -41,9 +41,15 @@ impl Project {
 }
 
 /// Whether a folder starts a program. `egao run` will try a lone text too, but that may be
-/// somebody's notes, so here a text counts only if the manifest names it.
+/// somebody's notes, so here a text counts only if the manifest names it. It will also start a
+/// 3DS project that lies somewhere below the folder, but the folder's own files are not that one's.
 pub(super) fn has_program(storage: &SharedStorage, folder: &Path) -> bool {
-    let Ok(cart) = CartLocation::Folder(folder.into()).open(storage, None) else { return false };
+    let (location @ CartLocation::Folder(_), _) =
+        CartLocation::Folder(folder.into()).narrowed(storage, None)
+    else {
+        return false;
+    };
+    let Ok(cart) = location.open(storage, None) else { return false };
     let is_program = cart.store.describe(&cart.entry).is_ok_and(|it| it.kind == Kind::Program);
     is_program || cart.store.manifest().is_ok_and(|manifest| manifest.entry.is_some())
 }

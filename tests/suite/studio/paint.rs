@@ -296,6 +296,20 @@ fn a_file_is_edited_in_its_cart_or_alone() {
 }
 
 #[test]
+fn a_file_is_not_edited_in_a_project_that_merely_lies_near_it() {
+    let mut rig = Rig::new(&[
+        ("x/y/home/games/old/main.prg", b"A=1"),
+        ("x/y/home/games/old/cart.toml", b"project = \"OLD\""),
+        ("x/y/home/pictures/coin.png", &png([0; 4])),
+    ]);
+    assert_eq!(rig.edit_alone("x/y/home/pictures/coin.png").unwrap(), "coin.png");
+    assert_eq!(rig.edit_alone("x/y/home/new.png").unwrap(), "new.png");
+    assert!(rig.exists("x/y/home/new.png") && !rig.exists("x/y/home/games/old/new.png"));
+    assert_eq!(rig.edit_alone("x/y/home/games/old/art/a.png").unwrap(), "art/a.png");
+    assert!(rig.exists("x/y/home/games/old/art/a.png"));
+}
+
+#[test]
 fn a_draft_in_a_folder_with_no_program_is_left_to_that_folder() {
     let blank = png([0; 4]);
     let mut rig =

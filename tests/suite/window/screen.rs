@@ -40,9 +40,17 @@ impl Screen {
         let mut number = String::new();
         BufReader::new(server.0.stdout.take().unwrap()).read_line(&mut number).unwrap();
         let (display, root) = (format!(":{}", number.trim()), TempDir::new().unwrap());
-        fs::create_dir(root.path().join("work")).unwrap();
-        fs::write(root.path().join("alsa.conf"), "").unwrap();
-        Self { egao: None, window: String::new(), _server: server, display, root, questions: 0 }
+        let screen = Self {
+            egao: None,
+            window: String::new(),
+            _server: server,
+            display,
+            root,
+            questions: 0,
+        };
+        fs::create_dir_all(screen.path("")).unwrap();
+        screen.write("../alsa.conf", "");
+        screen
     }
 
     pub fn playing(program: &str) -> Self {
@@ -92,7 +100,8 @@ impl Screen {
 
     /// A path in the working folder.
     pub fn path(&self, name: &str) -> PathBuf {
-        self.root.path().join("work").join(name)
+        // egao looks for a cart up to two folders above a file, and must not find one in /tmp.
+        self.root.path().join("user/work").join(name)
     }
 
     pub fn read(&self, name: &str) -> String {
