@@ -154,7 +154,11 @@ fn save_to_frame(when: &str, frames: u64) {
         }
         start.elapsed()
     };
-    report(&format!("save to changed frame, 5,000 lines, {when}"), (1..=20).map(save).collect());
+    let mut times = Vec::from_iter((1..=21).map(save));
+    // The first save also has to find the set-up that the game has run.
+    let first = times.remove(0).as_secs_f64() * 1e3;
+    println!("save to changed frame, 5,000 lines, {when}: the first {first:.1} ms");
+    report("  the later ones", times);
 }
 
 fn key_to_frame() {

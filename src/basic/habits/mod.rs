@@ -50,6 +50,12 @@ pub fn behind(error: &Error) -> Option<Habit> {
         ErrorKind::WhileWithoutWend | ErrorKind::ForWithoutNext => {
             Line::around(error)?.loop_with_do()
         }
+        ErrorKind::ThenWithoutEndif | ErrorKind::ElseWithoutEndif => {
+            Line::around(error)?.if_with_end()
+        }
+        ErrorKind::TypeMismatch if error.cause.ends_with(" array") => {
+            Line::around(error)?.shared_array()
+        }
         _ => None,
     }
 }

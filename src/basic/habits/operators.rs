@@ -26,6 +26,7 @@ impl Line<'_> {
                 "--" if first == self.statement.start => replace("'", COMMENT_ADVICE),
                 "<>" | "~=" => replace("!=", "for \"not equal\", write `!=`"),
                 ".." => replace("+", "to join strings, write `+`"),
+                "**" => Some(Habit::without_edits("for a power, use POW(x,y)")),
                 "+=" | "++" => self.step(first, "INC", "to add to a variable"),
                 "-=" | "--" => self.step(first, "DEC", "to take from a variable"),
                 "*=" => self.scale(first, "to multiply a variable"),

@@ -4,8 +4,8 @@ use super::line::Line;
 use super::{ARRAY_ADVICE, Habit};
 use crate::basic::lexer::{Keyword, Token, TokenKind, tokens};
 
-/// How many characters above a RETURN are searched for the FUNCTION that it belongs to.
-const LONGEST_FUNCTION: usize = 10_000;
+/// How many characters are searched for the FUNCTION above a RETURN, or the END below an IF.
+const LONGEST_BLOCK: usize = 10_000;
 
 const CONSTANT_ADVICE: &str = "for a constant, declare a variable with `VAR`";
 const FUNCTION_ADVICE: &str = "a function starts with `DEF`";
@@ -65,7 +65,7 @@ impl Line<'_> {
     pub(super) fn function_above(&self) -> Option<Habit> {
         let is_return = |token: &Token| token.kind == TokenKind::Keyword(Keyword::Return);
         let end = self.tokens[..self.blamed].iter().rfind(|token| is_return(token))?.start;
-        let start = end.saturating_sub(LONGEST_FUNCTION);
+        let start = end.saturating_sub(LONGEST_BLOCK);
         let above = Vec::from_iter(tokens(&self.text[start..end]));
         let place = |token: Token| start + token.start..start + token.end;
         let is_header = |(index, token): &(usize, &Token)| {
@@ -118,6 +118,30 @@ impl Line<'_> {
         let index = (first + 1..self.statement.end).rfind(is_do)?;
         let edits = vec![(self.tokens[index - 1].end..self.tokens[index].end, String::new())];
         [first, index].contains(&self.blamed).then(|| Habit { advice: advice.into(), edits })
+    }
+
+    /// An IF that is never closed, with an END below it as in Lua.
+    pub(super) fn if_with_end(&self) -> Option<Habit> {
+        let start = self.tokens.get(self.blamed)?.start;
+        let below = &self.text[start..self.text.len().min(start + LONGEST_BLOCK)];
+        let is_closer = |kind: &TokenKind| {
+            matches!(kind, TokenKind::Keyword(Keyword::End | Keyword::EndIf | Keyword::Def))
+        };
+        let closer = tokens(below).map(|token| token.kind).find(is_closer)?;
+        let advice = "an IF ends with `ENDIF`, not with `END`";
+        (closer == TokenKind::Keyword(Keyword::End)).then(|| Habit::without_edits(advice))
+    }
+
+    /// `B=A`, where only A is an array.
+    pub(super) fn shared_array(&self) -> Option<Habit> {
+        let is_name = |index: usize| self.kind(index) == TokenKind::Name;
+        let is_assignment =
+            is_name(self.blamed) && self.word(self.blamed + 1) == "=" && is_name(self.blamed + 2);
+        let advice = format!(
+            "to share an array, first make the variable one with `DIM {}[0]`",
+            self.word(self.blamed)
+        );
+        (is_assignment && self.word(self.blamed + 3) != "[").then(|| Habit::without_edits(&advice))
     }
 
     /// `A=[1,2]` or `A={1,2}`.

@@ -118,6 +118,8 @@ fn a_run_and_check_both_say_what_to_write() {
         ("for i,v in ipairs(a) do", "`FOR I=0 TO LEN(A)-1`"),
         ("A=[1,2]", "make an array with `DIM A[0]`"),
         ("A={1,2}", "make an array with `DIM A[0]`"),
+        ("?2**3", "for a power, use POW(x,y)"),
+        ("IF 1 THEN\n?1\nEND", "an IF ends with `ENDIF`"),
         ("WHILE 1 DO\nWEND", "a WHILE has no `DO`"),
         ("while 1 do\nend", "and ends with `WEND`"),
         ("FOR I=1 TO 2 DO\nEND", "and ends with `NEXT`"),
@@ -129,6 +131,13 @@ fn a_run_and_check_both_say_what_to_write() {
         sandbox.egao("run main.prg --headless").says(1, &[advice]);
         sandbox.egao("check main.prg --strict").says(1, &[advice]);
     }
+}
+
+#[test]
+fn sharing_an_array_with_a_plain_variable_gets_advice() {
+    let sandbox = Sandbox::with(&[("a.prg", "DIM A[2]:B=A"), ("b.prg", "DIM A$[2]:VAR B$=A$")]);
+    sandbox.egao("run a.prg --headless").says(1, &["first make the variable one with `DIM B[0]`"]);
+    sandbox.egao("run b.prg --headless").says(1, &["`DIM B$[0]`"]);
 }
 
 #[test]
