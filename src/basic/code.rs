@@ -169,6 +169,11 @@ impl Code {
         }
     }
 
+    /// A slot has none until some of it has been compiled with probes at its landmarks.
+    pub fn landmarks(&self, slot: usize) -> Option<&Landmarks> {
+        self.landmarks[slot].as_deref()
+    }
+
     pub fn names(&self, from: RoutineId) -> Names<'_> {
         Names { programs: &self.programs, catalog: self.catalog, from }
     }

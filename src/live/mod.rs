@@ -184,7 +184,8 @@ pub async fn merge(
     pause().await;
 
     let counters = set_up::edited_counters(&revisions);
-    let mut rebased = set_up::rebase(journal.stretches(), &counters, &mut patcher, &inputs).await?;
+    let mut rebased =
+        set_up::rebase(&game.vm, journal.stretches(), &counters, &mut patcher, &inputs).await?;
     let mut report = rebased.merge_into(&game, &mut machine, &mut patcher)?;
     patcher.refuse_lossy_renames(&game, &machine)?;
     meanings::literals::check(&game.vm, &machine.vm, &revisions)?;

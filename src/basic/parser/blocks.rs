@@ -131,7 +131,12 @@ impl Parser<'_> {
         }
         let cause = match self.blocks.last() {
             Some(block) => {
-                format!("{} must be closed first{}", self.describe(block), self.else_if_advice())
+                let how = if block.opener() == Keyword::If { ", with `ENDIF`" } else { "" };
+                format!(
+                    "{} must be closed first{how}{}",
+                    self.describe(block),
+                    self.else_if_advice()
+                )
             }
             None => format!("there is no open {} for it to close", opener.spelling()),
         };

@@ -11,6 +11,7 @@ use super::stepping::Stepping;
 use super::{Exit, Frame, Host, Vm, Wait};
 use crate::basic::code::Code;
 use crate::basic::error::Error;
+use crate::basic::names::SLOTS;
 use crate::basic::probes::{Cue, Probe, Probes};
 use crate::basic::tree::Action;
 
@@ -212,6 +213,19 @@ impl Vm {
         let old_code = self.code.clone();
         Rc::make_mut(&mut self.code).set_probes(probes);
         self.recompile().inspect_err(|_| self.code = old_code)
+    }
+
+    /// The landmarks that have this cue.
+    pub fn statements_with(&self, cue: Cue) -> Vec<StatementId> {
+        let mut found = Vec::new();
+        for slot in 0..SLOTS {
+            for (routine, probes) in self.code.landmarks(slot).into_iter().flatten().enumerate() {
+                let statements =
+                    (0..probes.len()).filter(|&at| probes[at] == Some(Probe::Load(cue)));
+                found.extend(statements.map(|statement| StatementId { slot, routine, statement }));
+            }
+        }
+        found
     }
 
     /// Where each pending routine of the program is, outermost first.

@@ -49,8 +49,25 @@ impl Versions<f64> {
 /// How many there are of something in one collection.
 pub struct Population {
     pub size: Versions<f64>,
-    /// Whether it is all the items that are not 0, and not only those of one value.
-    pub is_total: bool,
+    pub scope: Scope,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    /// The items of one value.
+    Kind,
+    /// All the items that are not 0.
+    Total,
+    /// The pixels of all the things on a page.
+    Area,
+}
+
+impl Population {
+    /// Its size in things, given how many the old set-up made.
+    pub fn size_in_things(&self, made: f64) -> Versions<f64> {
+        let size = self.size;
+        if self.scope == Scope::Area { size.map(|area| area * made / size.base) } else { size }
+    }
 }
 
 /// The number that all of these are, if there is one.
@@ -94,7 +111,7 @@ impl Census {
         }
         for number in 0..machines.base.hardware.video.pages.len() {
             let pages = machines.map(|machine| &machine.hardware.video.pages[number]);
-            census.populations.extend(pages.shape_colors().iter().flat_map(populations_in));
+            census.populations.extend(pages.populations());
         }
         census
     }
@@ -164,7 +181,7 @@ fn shown_pictures(screen: &Screen) -> Vec<f64> {
 }
 
 /// The populations of a collection: one for each value, and their total.
-fn populations_in(items: &Versions<Vec<f64>>) -> Vec<Population> {
+pub fn populations_in(items: &Versions<Vec<f64>>) -> Vec<Population> {
     let kinds = items.map(|items| {
         let mut kinds: HashMap<u64, f64> = HashMap::default();
         for item in items {
@@ -175,8 +192,8 @@ fn populations_in(items: &Versions<Vec<f64>>) -> Vec<Population> {
     let added = kinds.theirs.keys().filter(|kind| !kinds.base.contains_key(kind));
     let of_each_kind = kinds.base.keys().chain(added).map(|kind| {
         let size = kinds.map(|counts| counts.get(kind).copied().unwrap_or_default());
-        Population { size, is_total: false }
+        Population { size, scope: Scope::Kind }
     });
     let size = items.map(|items| items.iter().filter(|&&item| item != 0.0).count() as f64);
-    of_each_kind.chain([Population { size, is_total: true }]).collect()
+    of_each_kind.chain([Population { size, scope: Scope::Total }]).collect()
 }

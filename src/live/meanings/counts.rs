@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 
-use super::census::{Census, Population, Versions, agreed};
+use super::census::{Census, Population, Scope, Versions, agreed};
 use super::goals;
 use crate::basic::tree::Program;
 use crate::basic::{SLOTS, VariableName, Vm};
@@ -86,7 +86,7 @@ impl Count<'_> {
         let at = |index: usize| self.numbers.map(|numbers| numbers[index]);
         let is_contested = |it: Versions<f64>| {
             // An edit to `LEFT=3` has set LEFT outright. That stands, unless it surely is a count.
-            let is_open = || it.merged == it.live || !self.equal_populations().is_empty();
+            let is_open = || it.merged == it.live || !self.equal_sizes().is_empty();
             it.by_edit() != 0.0 && it.by_game() != 0.0 && is_open()
         };
         let mut indices = Vec::from_iter((0..length).filter(|&index| is_contested(at(index))));
@@ -136,10 +136,11 @@ impl Count<'_> {
         let edited_alike =
             || self.populations.iter().filter(|it| it.size.by_edit() == self.total.by_edit());
         // Failing an exact match, a total may have other things in it too, such as the hero's sprite.
-        let mut witnesses = self.equal_populations();
+        let mut witnesses = self.equal_sizes();
         if witnesses.is_empty() {
             let played_alike = |it: &&Population| it.size.by_game() == self.total.by_game();
-            witnesses.extend(edited_alike().filter(|it| it.is_total).filter(played_alike));
+            let totals = edited_alike().filter(|it| it.scope == Scope::Total);
+            witnesses.extend(totals.filter(played_alike).map(|it| it.size));
         }
         if !witnesses.is_empty() {
             return agreed_overlap(&witnesses).map(Some).ok_or(refusal);
@@ -162,9 +163,9 @@ impl Count<'_> {
             let is_upset = self.populations.iter().any(|it| self.is_goal_upset_by(it));
             return if is_upset && self.is_tally() { Err(refusal) } else { Ok(None) };
         }
-        let witnesses = self.equal_populations();
+        let witnesses = self.equal_sizes();
         if self.total.by_edit() != 0.0
-            || witnesses.iter().all(|it| it.size.overlap() == 0.0)
+            || witnesses.iter().all(|it| it.overlap() == 0.0)
             || !is_stepped(self.program, self.variable)
         {
             return Ok(None);
@@ -176,23 +177,22 @@ impl Count<'_> {
 
     /// Whether a number that only set-up counts, such as the coins that win a level, no longer fits.
     fn is_goal_upset_by(&self, population: &Population) -> bool {
-        let Population { size, is_total } = *population;
+        let Population { size, scope } = *population;
         let has_lost_some = size.overlap() < 0.0;
         // The game has taken or pushed what the edit moves, or has pushed what it removes.
-        let has_extra =
-            size.overlap() > 0.0 && !is_total && (size.by_edit() == 0.0 || size.by_game() == 0.0);
+        let has_extra = size.overlap() > 0.0
+            && scope == Scope::Kind
+            && (size.by_edit() == 0.0 || size.by_game() == 0.0);
         self.total.base > 0.0 && size.has_same_set_up(self.total) && (has_lost_some || has_extra)
     }
 
-    /// Those whose size has been this number after both set-ups and in the game.
-    fn equal_populations(&self) -> Vec<&Population> {
-        let is_equal = |it: &&Population| {
-            it.size.has_same_set_up(self.total) && it.size.live == self.total.live
-        };
-        self.populations.iter().filter(is_equal).collect()
+    /// The sizes of populations that have been this number after both set-ups and in the game.
+    fn equal_sizes(&self) -> Vec<Versions<f64>> {
+        let sizes = self.populations.iter().map(|it| it.size_in_things(self.total.base));
+        sizes.filter(|it| it.has_same_set_up(self.total) && it.live == self.total.live).collect()
     }
 }
 
-fn agreed_overlap(witnesses: &[&Population]) -> Option<f64> {
-    agreed(witnesses.iter().map(|it| it.size.overlap()))
+fn agreed_overlap(witnesses: &[Versions<f64>]) -> Option<f64> {
+    agreed(witnesses.iter().map(|it| it.overlap())).filter(|it| it.fract() == 0.0)
 }

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use foldhash::HashSet;
 
-use super::census::Versions;
+use super::census::{Population, Scope, Versions, populations_in};
 use crate::chips::page::{PAGE_SIDE, Page};
 
 /// A page with more runs than this is a picture, and has no things in it to keep apart.
@@ -33,23 +33,39 @@ impl Versions<&Page> {
         self.base != self.theirs && self.base != self.live
     }
 
-    /// The colour of each shape, among the colours that set-up draws in. A ball is not counted.
-    pub fn shape_colors(&self) -> Option<Versions<Vec<f64>>> {
+    /// How many shapes there are of each colour that set-up draws things in, and their whole area.
+    /// Bricks that touch make one shape, but still have an area in proportion to their number.
+    pub fn populations(&self) -> Vec<Population> {
         if !self.is_contested() {
-            return None;
+            return Vec::new();
         }
-        let colors = self.map(|page| Some(Vec::from_iter(shapes(page)?.iter().map(|it| it.color))));
-        let colors = Versions {
-            base: colors.base?,
-            theirs: colors.theirs?,
-            live: colors.live?,
-            merged: colors.merged?,
+        let Versions {
+            base: Some(base),
+            theirs: Some(theirs),
+            live: Some(live),
+            merged: Some(merged),
+        } = self.map(|page| shapes(page))
+        else {
+            return Vec::new();
         };
-        let of_set_up: HashSet<&u16> = colors.base.iter().chain(&colors.theirs).collect();
-        let counted = |all: &Vec<u16>| {
-            all.iter().filter(|it| of_set_up.contains(it)).map(|&it| f64::from(it)).collect()
-        };
-        Some(colors.map(counted))
+        let mut inks: HashSet<u16> = base.iter().chain(&theirs).map(|it| it.color).collect();
+        // What the game paints over set-up's pixels is the ground, or a thing of its own.
+        inks.remove(&0);
+        for run in live.iter().flat_map(|shape| &shape.runs) {
+            if self.live.pixels()[run.clone()] != self.base.pixels()[run.clone()] {
+                inks.remove(&self.live.pixels()[run.start]);
+            }
+        }
+        let all = Versions { base, theirs, live, merged };
+        let drawn =
+            all.map(|shapes| Vec::from_iter(shapes.iter().filter(|it| inks.contains(&it.color))));
+        let mut populations =
+            populations_in(&drawn.map(|shapes| shapes.iter().map(|it| it.color.into()).collect()));
+        let area = drawn.map(|shapes| {
+            shapes.iter().flat_map(|it| &it.runs).map(Run::len).sum::<usize>() as f64
+        });
+        populations.push(Population { size: area, scope: Scope::Area });
+        populations
     }
 
     /// Pairs of neighbouring pixels that belong to one of the edit's shapes. The merge has drawn the

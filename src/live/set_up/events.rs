@@ -1,21 +1,15 @@
-//! Finds the new lines of a branch that are meant for its next run, such as `OVER=1`.
+//! Finds the new lines of a loading branch that are meant for its next run, such as `OVER=1`.
 //!
-//! A branch that loads or changes the scene is also an event in play, and the game has gone on from it.
+//! A branch that loads a scene is also an event in play, and the game has gone on from it.
 //! Had it set a variable that play changes or steers by, the game would have gone on in another way.
 
 use foldhash::HashSet;
 
 use super::observation::Observation;
 use crate::basic::tree::{Action, Expr, Name, Program, Term, Unary};
-use crate::basic::{Coverage, Cue, Location, Probe, Region, VariableName, Vm};
-use crate::live::text::flow::{
-    Place, and_callees, location_of, pending_in, still_reachable, with_callees,
-};
-use crate::live::text::landmarks;
-use crate::live::text::structure::branch_around;
-use crate::live::text::variables::{
-    Variable, assigned, equality, is_stepped, number_of, statements, steps,
-};
+use crate::basic::{Coverage, Location, Region, VariableName, Vm};
+use crate::live::text::flow::{Place, location_of, pending_in, still_reachable, with_callees};
+use crate::live::text::variables::{Variable, assigned, equality, is_stepped, statements, steps};
 
 /// Each variable that `branch` now assigns but did not before, and that play changes or tests, with
 /// the place of its assignment. `old_vm` has run the statements in `old_coverage`.
@@ -48,64 +42,36 @@ pub fn new_assignments(
     if added.is_empty() {
         return Vec::new();
     }
-    let play = Play::new(new, &pending_in(new_vm, slot), &own);
+    let play =
+        Play { program: new, places: &still_reachable(new, &pending_in(new_vm, slot)) - &own };
     added.retain(|&(_, variable)| {
         if old.globals.by_name.contains_key(&name(new, variable)) {
             return play.tests(variable) || play.assigns(variable);
         }
         // Play cannot have changed a new variable yet, and a count such as LIVES needs its first value.
         let is_count = is_stepped(new, variable) && !play.runs_down(variable);
-        (play.tests(variable) || play.clears(variable)) && !is_count
+        play.tests(variable) && !is_count
     });
     let describe =
         |(place, it): (Place, Variable)| (it.name(new, slot), location_of(new, slot, place));
     added.into_iter().map(describe).collect()
 }
 
-/// The scene variables that a branch now leaves with other values.
-pub fn other_scenes(old_vm: &Vm, theirs: &Observation) -> Vec<VariableName> {
-    let differences = theirs.end.machine.vm.differences_from(old_vm);
-    let slot = old_vm.running_slot();
-    let Some(old) = old_vm.program(slot).filter(|_| !differences.is_empty()) else {
-        return Vec::new();
-    };
-    let landmarks = landmarks::find(old);
-    let changes = statements(old).filter(|&((routine, statement), _)| {
-        landmarks[routine][statement] == Some(Probe::Load(Cue::SceneChange))
-    });
-    let variables = changes.flat_map(|((routine, _), action)| assigned(routine, action));
-    variables.map(|it| it.name(old, slot)).filter(|it| differences.contains(it)).collect()
-}
-
 /// The statements that can still run, outside the branch.
 struct Play<'a> {
     program: &'a Program,
     places: HashSet<Place>,
-    /// Those of them that set other scenes up.
-    scene_set_up: HashSet<Place>,
 }
 
 impl Play<'_> {
-    fn new<'a>(program: &'a Program, pending: &[Place], branch: &HashSet<Place>) -> Play<'a> {
-        let reachable = still_reachable(program, pending);
-        let scene_set_up = scene_branches(program, &reachable);
-        Play { program, places: &reachable - branch, scene_set_up }
-    }
-
     fn action(&self, (routine, statement): Place) -> &Action {
         &self.program.routines[routine].body[statement].kind
     }
 
     fn assigns(&self, variable: Variable) -> bool {
-        let mut places = self.places.difference(&self.scene_set_up);
-        places.any(|&place| assigned(place.0, self.action(place)).any(|it| it == variable))
-    }
-
-    fn clears(&self, variable: Variable) -> bool {
-        self.places.difference(&self.scene_set_up).any(|&place| {
-            matches!(self.action(place), Action::Assign(target, value)
-                if Variable::behind(place.0, target) == Some(variable) && number_of(value) == Some(0.0))
-        })
+        self.places
+            .iter()
+            .any(|&place| assigned(place.0, self.action(place)).any(|it| it == variable))
     }
 
     fn tests(&self, variable: Variable) -> bool {
@@ -124,20 +90,6 @@ impl Play<'_> {
     fn is_test(&self, place: Place, variable: Variable) -> bool {
         condition(self.action(place)).is_some_and(|it| tests_flag(place.0, it, variable))
     }
-}
-
-/// The branches among some statements that load or change the scene, with all that they call.
-fn scene_branches(program: &Program, among: &HashSet<Place>) -> HashSet<Place> {
-    let landmarks = landmarks::find(program);
-    let mut branches = HashSet::default();
-    for &(routine, statement) in among {
-        if let Some(Probe::Load(Cue::Loading | Cue::SceneChange)) = landmarks[routine][statement] {
-            let branch = branch_around(&program.routines[routine], statement, 0);
-            branches.extend(branch.map(|it| (routine, it)));
-        }
-    }
-    let places = branches.into_iter().flat_map(|(routine, all)| all.map(move |at| (routine, at)));
-    and_callees(program, places.collect())
 }
 
 fn fingerprint(program: &Program, (routine, statement): Place) -> u64 {

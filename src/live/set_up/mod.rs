@@ -14,6 +14,7 @@ mod rebase;
 mod regions;
 mod rerun;
 mod run;
+mod scenes;
 mod shortcut;
 mod span;
 mod stretch;

@@ -11,6 +11,7 @@ use super::places::{find_end, find_start, patch_paused};
 use super::regions::location;
 use super::rerun::{Rerun, rerun};
 use super::run::Inputs;
+use super::scenes::{Passage, Scenes};
 use super::shortcut::{NewNumber, new_numbers};
 use super::stretch::{End, Route, SharedMachine, Stretch};
 use super::tallies::{self, OldRun};
@@ -58,12 +59,14 @@ struct NewStart<'a> {
     changed: Vec<Part>,
     /// Whether the edit may have changed the code that it is about to run.
     has_other_code: bool,
+    passage: Passage,
     stretch: &'a Stretch,
     base: &'a Observation,
 }
 
 /// `counters` are those of [`progress::edited_counters`].
 pub async fn rebase(
+    game: &Vm,
     stretches: &[Rc<Stretch>],
     counters: &[Name],
     patcher: &mut Patcher,
@@ -72,7 +75,17 @@ pub async fn rebase(
     let mut rebased = Rebased::default();
     // If the loop at which a stretch ended has been deleted, it goes on to the end of the next.
     let mut unfinished: Option<NewStart> = None;
-    for (stretch, base) in observe_all(stretches, inputs).await {
+    let scenes = Scenes::of(game);
+    let observed = observe_all(stretches, inputs).await;
+    for (index, &(stretch, base)) in observed.iter().enumerate() {
+        let passage = scenes.passage(base, observed[index + 1..].iter().map(|&(_, later)| later));
+        // A death or a pause that is over was an event in play, unless it has loaded something.
+        if stretch.route.cue == Some(Cue::SceneChange)
+            && passage == Passage::RoundTrip
+            && !base.has_run(loads)
+        {
+            continue;
+        }
         progress::check(base, counters)?;
         let is_branch = stretch.route.end.is_branch();
         if is_branch && unfinished.is_some() {
@@ -80,13 +93,15 @@ pub async fn rebase(
         }
         let start = match unfinished.take() {
             Some(start) => Some(start),
-            None => rebased.new_start(stretch, base, patcher)?,
+            None => rebased.new_start(stretch, base, passage, patcher)?,
         };
         pause().await;
         let revisions = patcher.revisions(&base.end.machine)?;
         let end = find_end(&stretch.route, &base.end.machine, &revisions);
         match (start, end) {
-            (Some(start), Some(end)) => rebased.finish(start, end, base, patcher, inputs).await?,
+            (Some(start), Some(end)) => {
+                rebased.finish(start, end, base, &scenes, patcher, inputs).await?
+            }
             (Some(start), None) if !is_branch => {
                 unfinished = Some(NewStart { has_other_code: true, ..start })
             }
@@ -145,6 +160,7 @@ impl Rebased {
         &mut self,
         stretch: &'a Stretch,
         base: &'a Observation,
+        passage: Passage,
         patcher: &mut Patcher,
     ) -> Result<Option<NewStart<'a>>, Refusal> {
         let old = &base.start.machine;
@@ -165,7 +181,7 @@ impl Rebased {
             let remade = base.remade_parts();
             self.kept.retain(|part| remade.as_ref().is_some_and(|it| !it.contains(part)));
         }
-        Ok(Some(NewStart { machine, changed, has_other_code, stretch, base }))
+        Ok(Some(NewStart { machine, changed, has_other_code, passage, stretch, base }))
     }
 
     /// Runs a stretch on the new text, as far as the end that `base` has on the old.
@@ -174,6 +190,7 @@ impl Rebased {
         start: NewStart<'_>,
         end: End,
         base: &Observation,
+        scenes: &Scenes<'_>,
         patcher: &mut Patcher,
         inputs: &Inputs,
     ) -> Result<(), Refusal> {
@@ -194,8 +211,7 @@ impl Rebased {
             let theirs = self.run_again(&start, &end, base, observation, patcher, inputs).await?;
             let Some(mut theirs) = theirs else { return Ok(()) };
             if end.is_branch() && theirs.observation.coverage != base.coverage {
-                let old_end = revisions.with_new_names(&base.end.machine.vm);
-                self.keep_scene(&start, &old_end, &mut theirs)?;
+                self.keep_scene(&start, scenes, &mut theirs)?;
             }
             let Rerun { observation: new_run, reserved } = theirs;
             observation = new_run;
@@ -246,7 +262,7 @@ impl Rebased {
         let route = &start.stretch.route;
         let is_loading = end.is_branch() && !route.is_call() && base.has_run(loads);
         let mut deferred = Vec::new();
-        if is_loading || route.cue == Some(Cue::SceneChange) {
+        if is_loading && start.passage != Passage::Onward {
             let (branch, new_run) = (end.region(), &theirs.observation);
             for (name, place) in events::new_assignments(branch, &old_end, &base.coverage, new_run)
             {
@@ -276,10 +292,11 @@ impl Rebased {
     fn keep_scene(
         &mut self,
         start: &NewStart,
-        old_end: &Vm,
+        scenes: &Scenes,
         theirs: &mut Rerun,
     ) -> Result<(), Refusal> {
-        for variable in events::other_scenes(old_end, &theirs.observation) {
+        let [old_end, new_end] = [start.base, &theirs.observation].map(|it| &it.end.machine.vm);
+        for variable in scenes.differing(old_end, new_end) {
             if start.changed.iter().any(|part| matches!(part, Part::Variable(_))) {
                 return Err(Refusal::AnotherScene(variable.name));
             }

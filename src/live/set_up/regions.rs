@@ -19,7 +19,7 @@ pub fn routine_of(vm: &Vm, id: StatementId) -> Option<&Routine> {
     (id.statement < routine.body.len()).then_some(routine)
 }
 
-fn action_at(vm: &Vm, id: StatementId) -> Option<&Action> {
+pub fn action_at(vm: &Vm, id: StatementId) -> Option<&Action> {
     Some(&routine_of(vm, id)?.body[id.statement].kind)
 }
 

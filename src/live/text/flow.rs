@@ -141,12 +141,8 @@ pub fn still_reachable(program: &Program, pending: &[Place]) -> HashSet<Place> {
 
 /// Some statements of a routine, and all that they call by name.
 pub fn with_callees(program: &Program, routine: usize, statements: Range<usize>) -> HashSet<Place> {
-    and_callees(program, statements.map(|statement| (routine, statement)).collect())
-}
-
-/// Some statements, and all that they call by name.
-pub fn and_callees(program: &Program, own: Vec<Place>) -> HashSet<Place> {
-    let entries = own.iter().flat_map(|&place| callees(program, place));
+    let own = statements.map(|statement| (routine, statement));
+    let entries = own.clone().flat_map(|place| callees(program, place));
     let mut reached = reachable_from(program, entries.collect());
     reached.extend(own);
     reached

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::flow::{is_fallen_into, jumps, label_in, successors};
-use crate::basic::tree::{Action, Name, Routine, Term};
+use crate::basic::tree::{Action, Name, Routine, Statement, Term};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LoopKind {
@@ -75,7 +75,26 @@ pub fn loops(routine: &Routine) -> Vec<Loop> {
             by_head.insert(head, Loop { kind, head, foot });
         }
     }
-    by_head.into_values().collect()
+    let mut loops = Vec::from_iter(by_head.into_values());
+    take_in_scenes(routine, &mut loops);
+    loops
+}
+
+/// A loop that picks a scene with GOTO goes on to the last of them that jumps back into it.
+fn take_in_scenes(routine: &Routine, loops: &mut [Loop]) {
+    for index in 1..loops.len() {
+        let (outer, inner) = (loops[index - 1], loops[index]);
+        let picks_scene = |statement: &Statement| {
+            matches!(statement.kind, Action::On { is_gosub: false, .. })
+                || is_computed_goto(&statement.kind)
+        };
+        if [outer.kind, inner.kind] == [LoopKind::Goto; 2]
+            && (inner.head..inner.foot).contains(&outer.foot)
+            && routine.body[outer.head..inner.head].iter().any(picks_scene)
+        {
+            loops[index - 1].foot = inner.foot;
+        }
+    }
 }
 
 /// Those of a routine's loops that a statement is in, innermost first.

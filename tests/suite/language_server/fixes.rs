@@ -118,6 +118,7 @@ fn a_run_and_check_both_say_what_to_write() {
         ("for i,v in ipairs(a) do", "`FOR I=0 TO LEN(A)-1`"),
         ("A=[1,2]", "make an array with `DIM A[0]`"),
         ("A={1,2}", "make an array with `DIM A[0]`"),
+        ("WHILE 1\nIF 1 THEN\n?1\nEND\nWEND", "closed first, with `ENDIF`"),
         ("?2**3", "for a power, use POW(x,y)"),
         ("IF 1 THEN\n?1\nEND", "an IF ends with `ENDIF`"),
         ("WHILE 1 DO\nWEND", "a WHILE has no `DO`"),

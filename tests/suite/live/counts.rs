@@ -48,10 +48,15 @@ fn a_count_follows_bricks_that_are_drawn_on_a_page() {
 
 #[test]
 fn a_brick_that_was_erased_counts_again_when_it_is_moved() {
-    let row = "FOR I=0 TO 4:READ V:IF V THEN GFILL I*40,20,I*40+37,29,#RED:INC LEFT\nNEXT\n\
-        DATA 1,1,1,0,0";
-    let mut played = game(row, "GFILL 0,20,37,29,0:DEC LEFT", "BEEP");
-    played.edit("1,1,1,0,0", "0,1,1,0,1").expect("LEFT==3 && GSPOIT(165,25)==#RED");
+    for (ground, width, color) in
+        [("0", 37, "#RED"), ("0", 39, "#RED"), ("#NAVY", 37, "RGB(255,I*60,0)")]
+    {
+        let row = format!(
+            "GCLS {ground}\nDATA 1,1,1,0,0\nFOR I=0 TO 4:READ V\nIF V THEN GFILL I*40,20,I*40+{width},29,{color}:INC LEFT\nNEXT"
+        );
+        let mut played = game(&row, &format!("GFILL 0,20,39,29,{ground}:DEC LEFT"), "BEEP");
+        played.edit("1,1,1,0,0", "0,1,1,0,1").expect("LEFT==3 && GSPOIT(165,25)!=GSPOIT(5,25)");
+    }
     assert_eq!(
         clash(game(WALL, HIT, "BEEP"), "TOP=20", "TOP=56"),
         Clash::Miscounted("LEFT".into())

@@ -322,7 +322,9 @@ fn a_flag_that_marks_an_event_makes_no_set_up() {
 }
 
 /// Games with one loop. A button runs NEW_GAME and leaves the title, and frame 30 runs LOSE.
-const STATE_MACHINES: [&str; 12] = [
+const STATE_MACHINES: [&str; 13] = [
+    "@MAIN:ON STATE GOTO @TITLE,@NEW,@PLAY\n@NEXT:VSYNC:GOTO @MAIN\n@TITLE:IF BUTTON(2) THEN STATE=1\nGOTO @NEXT\n\
+     @NEW:NEW_GAME:STATE=2:GOTO @NEXT\n@PLAY:PASS:IF MAINCNT==30 THEN LOSE:STATE=0\nGOTO @NEXT",
     "S$=\"@TITLE\"\nWHILE 1:GOSUB S$:VSYNC:WEND\n@TITLE:IF BUTTON(2) THEN S$=\"@NEW\"\nRETURN\n\
      @NEW:NEW_GAME:S$=\"@PLAY\":RETURN\n@PLAY:PASS:IF MAINCNT==30 THEN LOSE:S$=\"@TITLE\"\nRETURN",
     "S$=\"TITLE\"\nWHILE 1:CALL S$:VSYNC:WEND\nDEF TITLE:IF BUTTON(2) THEN S$=\"BEGIN\"\nEND\n\
@@ -376,20 +378,24 @@ fn a_change_of_scene_in_a_game_with_one_loop_is_set_up() {
 }
 
 #[test]
-fn an_event_that_is_added_to_a_change_of_scene_waits_for_its_next_run() {
+fn a_new_flag_of_a_new_game_is_set_now() {
     for shape in STATE_MACHINES {
+        let mut game = state_machine(shape);
+        game.rewrite("main.prg", "OVER,", "OVER,ALIVE,");
+        game.rewrite("main.prg", "BEEP 1", "IF X>999 THEN ALIVE=0\nIF !ALIVE THEN END\nBEEP 1");
+        game.edit("X=0", "X=0:ALIVE=1").run(5).expect("ALIVE==1");
+    }
+}
+
+#[test]
+fn a_way_out_of_a_scene_that_the_game_has_come_back_to_is_play() {
+    // In one shape, the game is lost in a scene of its own, on the way to the title.
+    for shape in STATE_MACHINES.into_iter().filter(|shape| !shape.contains("@LOSE")) {
         let mut game = state_machine(shape);
         game.run(30).hold(A, 1).run(5).expect("LOSSES==1");
         game.edit("INC LOSSES", "INC LOSSES,5").expect("LOSSES==1");
-        let applied = game.try_edit("INC LOSSES", "OVER=1:INC LOSSES").unwrap();
-        assert!(applied.not_run.is_some(), "{applied:?} in {shape}");
-        game.run(5).expect("OVER==0 && LOSSES==1");
-        game.rewrite("main.prg", "OVER,", "OVER,FLASH,");
-        game.rewrite("main.prg", "BEEP 1", "IF FLASH THEN DEC FLASH\nBEEP 1");
-        game.edit("OVER=1:", "FLASH=30:").expect("FLASH==0");
-        game.rewrite("main.prg", "OVER,", "OVER,HURT,");
-        game.rewrite("main.prg", "BEEP 1", "INC X,HURT:HURT=0");
-        game.edit("FLASH=30:", "HURT=1:").expect("HURT==0");
+        game.edit("INC LOSSES", "OVER=1:GCLS #RED:INC LOSSES").run(5);
+        game.expect("OVER==0 && GSPOIT(0,0)==0");
     }
 }
 
@@ -417,7 +423,7 @@ fn no_edit_to_the_ways_between_scenes_takes_the_game_out_of_its_scene() {
 
 #[test]
 fn set_up_is_still_found_after_the_call_that_leads_to_it_is_edited() {
-    let mut game = state_machine(STATE_MACHINES[3]);
+    let mut game = state_machine(STATE_MACHINES[4]);
     game.edit("@TITLE,@PLAY", "@TITLE,@PLAY,@TITLE").edit("SPEED=2", "SPEED=4").expect("DASH==12");
     let mut game = Game::new("VAR K,X:PLAY 1\nDEF PLAY N:K=2:WHILE 1:INC X:VSYNC:WEND:END");
     game.edit("PLAY 1", "PLAY 2").edit("K=2", "K=3").expect("K==3 && X==3");
