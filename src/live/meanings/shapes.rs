@@ -12,6 +12,7 @@ use crate::chips::page::{PAGE_SIDE, Page};
 
 /// A page with more runs than this is a picture, and has no things in it to keep apart.
 const MOST_RUNS: usize = 40_000;
+const TRANSPARENT: u16 = 0;
 
 /// The indices of some pixels of one colour that lie side by side.
 type Run = Range<usize>;
@@ -25,6 +26,10 @@ impl Shape {
     fn pixels(&self) -> impl Iterator<Item = usize> {
         self.runs.iter().cloned().flatten()
     }
+
+    fn area(&self) -> usize {
+        self.runs.iter().map(Run::len).sum()
+    }
 }
 
 impl Versions<&Page> {
@@ -36,36 +41,37 @@ impl Versions<&Page> {
     /// How many shapes there are of each colour that set-up draws things in, and their whole area.
     /// Bricks that touch make one shape, but still have an area in proportion to their number.
     pub fn populations(&self) -> Vec<Population> {
-        if !self.is_contested() {
-            return Vec::new();
-        }
-        let Versions {
-            base: Some(base),
-            theirs: Some(theirs),
-            live: Some(live),
-            merged: Some(merged),
-        } = self.map(|page| shapes(page))
-        else {
-            return Vec::new();
-        };
-        let mut inks: HashSet<u16> = base.iter().chain(&theirs).map(|it| it.color).collect();
-        // What the game paints over set-up's pixels is the ground, or a thing of its own.
-        inks.remove(&0);
-        for run in live.iter().flat_map(|shape| &shape.runs) {
-            if self.live.pixels()[run.clone()] != self.base.pixels()[run.clone()] {
-                inks.remove(&self.live.pixels()[run.start]);
-            }
-        }
-        let all = Versions { base, theirs, live, merged };
-        let drawn =
-            all.map(|shapes| Vec::from_iter(shapes.iter().filter(|it| inks.contains(&it.color))));
-        let mut populations =
-            populations_in(&drawn.map(|shapes| shapes.iter().map(|it| it.color.into()).collect()));
-        let area = drawn.map(|shapes| {
-            shapes.iter().flat_map(|it| &it.runs).map(Run::len).sum::<usize>() as f64
-        });
+        let Some(things) = self.things() else { return Vec::new() };
+        let colors = things.map(|all| all.iter().map(|it| it.color.into()).collect());
+        let area = things.map(|all| all.iter().map(Shape::area).sum::<usize>() as f64);
+        let mut populations = populations_in(&colors);
         populations.push(Population { size: area, scope: Scope::Area });
         populations
+    }
+
+    /// The shapes in set-up's colours, if the page is contested and is no picture. A colour that the
+    /// game has painted with is left out, since it is that of the ground or of a ball.
+    fn things(&self) -> Option<Versions<Vec<Shape>>> {
+        if !self.is_contested() {
+            return None;
+        }
+        let base = shapes(self.base)?;
+        let theirs = shapes(self.theirs)?;
+        let mut inks: HashSet<u16> = base.iter().chain(&theirs).map(|it| it.color).collect();
+        inks.remove(&TRANSPARENT);
+        for run in runs(self.live)? {
+            let painted = &self.live.pixels()[run.clone()];
+            if *painted != self.base.pixels()[run] {
+                inks.remove(&painted[0]);
+            }
+        }
+        let in_ink = |mut all: Vec<Shape>| {
+            all.retain(|it| inks.contains(&it.color));
+            all
+        };
+        let live = in_ink(shapes(self.live)?);
+        let merged = in_ink(shapes(self.merged)?);
+        Some(Versions { base: in_ink(base), theirs: in_ink(theirs), live, merged })
     }
 
     /// Pairs of neighbouring pixels that belong to one of the edit's shapes. The merge has drawn the

@@ -80,10 +80,8 @@ pub async fn rebase(
     for (index, &(stretch, base)) in observed.iter().enumerate() {
         let passage = scenes.passage(base, observed[index + 1..].iter().map(|&(_, later)| later));
         // A death or a pause that is over was an event in play, unless it has loaded something.
-        if stretch.route.cue == Some(Cue::SceneChange)
-            && passage == Passage::RoundTrip
-            && !base.has_run(loads)
-        {
+        let is_over = stretch.route.cue == Some(Cue::SceneChange) && passage == Passage::RoundTrip;
+        if is_over && !base.has_run(loads) {
             continue;
         }
         progress::check(base, counters)?;
