@@ -118,6 +118,10 @@ impl Coverage {
         self.0[word] & bit != 0
     }
 
+    pub fn includes(&self, other: &Coverage) -> bool {
+        self.0.iter().zip(other.0.iter()).all(|(own, other)| other & !own == 0)
+    }
+
     pub fn insert(&mut self, fingerprint: u64) {
         let (word, bit) = Coverage::place(fingerprint);
         self.0[word] |= bit;

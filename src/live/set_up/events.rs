@@ -1,6 +1,6 @@
-//! Finds the new lines of a loading branch that are meant for its next run, such as `OVER=1`.
+//! Finds the new lines of a branch that are meant for its next run, such as `OVER=1`.
 //!
-//! A branch that loads a scene is also an event in play, and the game has gone on from it.
+//! A branch that loads or leaves a scene is also an event in play, and the game has gone on from it.
 //! Had it set a variable that play changes or steers by, the game would have gone on in another way.
 
 use foldhash::HashSet;
@@ -11,50 +11,79 @@ use crate::basic::{Coverage, Location, Region, VariableName, Vm};
 use crate::live::text::flow::{Place, location_of, pending_in, still_reachable, with_callees};
 use crate::live::text::variables::{Variable, assigned, equality, is_stepped, statements, steps};
 
-/// Each variable that `branch` now assigns but did not before, and that play changes or tests, with
-/// the place of its assignment. `old_vm` has run the statements in `old_coverage`.
-pub fn new_assignments(
-    branch: &Region,
-    old_vm: &Vm,
-    old_coverage: &Coverage,
-    theirs: &Observation,
-) -> Vec<(VariableName, Location)> {
-    let (slot, new_vm) = (branch.slot, &theirs.end.machine.vm);
-    let (Some(old), Some(new)) = (old_vm.program(slot), new_vm.program(slot)) else {
-        return Vec::new();
-    };
-    let name = |program: &Program, it: Variable| it.declaration(program).name.clone();
-    let old_stores = stores_run(old, old_coverage);
-    let assigned_before: HashSet<Name> = old_stores.map(|(_, it)| name(old, it)).collect();
-    let mut own = with_callees(new, branch.routine, branch.statements.clone());
-    // An ON GOSUB runs only one of its subroutines.
-    own.retain(|&place| theirs.coverage.may_contain(fingerprint(new, place)));
-    let mut added = Vec::from_iter(stores_run(new, &theirs.coverage));
-    added.retain(|&(place, variable)| {
-        let text = fingerprint(new, place);
-        own.contains(&place)
-            && matches!(variable, Variable::Global(_))
-            && variable.declaration(new).ty.element().is_none()
-            && !assigned_before.contains(&name(new, variable))
-            && count_of(new, text) > count_of(old, text)
-    });
+/// The globals that a branch now assigns but did not before, and the play that follows the branch.
+pub struct NewLines<'a> {
+    slot: usize,
+    old: &'a Program,
+    assignments: Vec<(Place, Variable)>,
+    play: Play<'a>,
+}
 
-    if added.is_empty() {
-        return Vec::new();
-    }
-    let play =
-        Play { program: new, places: &still_reachable(new, &pending_in(new_vm, slot)) - &own };
-    added.retain(|&(_, variable)| {
-        if old.globals.by_name.contains_key(&name(new, variable)) {
-            return play.tests(variable) || play.assigns(variable);
+impl<'a> NewLines<'a> {
+    /// `old_vm` has run the statements in `old_coverage`. `None` if there are no such globals.
+    pub fn in_branch(
+        branch: &Region,
+        old_vm: &'a Vm,
+        old_coverage: &Coverage,
+        theirs: &'a Observation,
+    ) -> Option<NewLines<'a>> {
+        let (slot, new_vm) = (branch.slot, &theirs.end.machine.vm);
+        let (old, new) = (old_vm.program(slot)?, new_vm.program(slot)?);
+        let old_stores = stores_run(old, old_coverage);
+        let assigned_before: HashSet<&Name> =
+            old_stores.map(|(_, it)| &it.declaration(old).name).collect();
+        let mut own = with_callees(new, branch.routine, branch.statements.clone());
+        // An ON GOSUB runs only one of its subroutines.
+        own.retain(|&place| theirs.coverage.may_contain(fingerprint(new, place)));
+        let mut assignments = Vec::from_iter(stores_run(new, &theirs.coverage));
+        assignments.retain(|&(place, variable)| {
+            let text = fingerprint(new, place);
+            own.contains(&place)
+                && matches!(variable, Variable::Global(_))
+                && !assigned_before.contains(&variable.declaration(new).name)
+                && count_of(new, text) > count_of(old, text)
+        });
+        if assignments.is_empty() {
+            return None;
         }
-        // Play cannot have changed a new variable yet, and a count such as LIVES needs its first value.
-        let is_count = is_stepped(new, variable) && !play.runs_down(variable);
-        play.tests(variable) && !is_count
-    });
-    let describe =
-        |(place, it): (Place, Variable)| (it.name(new, slot), location_of(new, slot, place));
-    added.into_iter().map(describe).collect()
+        let places = &still_reachable(new, &pending_in(new_vm, slot)) - &own;
+        Some(NewLines { slot, old, assignments, play: Play { program: new, places } })
+    }
+
+    /// Those that are no arrays, and that play changes or tests.
+    pub fn of_play(&self) -> Vec<(VariableName, Location)> {
+        let Play { program, .. } = self.play;
+        self.those_where(|_, variable| {
+            let declaration = variable.declaration(program);
+            if declaration.ty.element().is_some() {
+                return false;
+            }
+            if self.old.globals.by_name.contains_key(&declaration.name) {
+                return self.play.tests(variable) || self.play.assigns(variable);
+            }
+            // Play cannot have changed a new variable yet, and a count such as LIVES needs its first value.
+            let is_count = is_stepped(program, variable) && !self.play.runs_down(variable);
+            self.play.tests(variable) && !is_count
+        })
+    }
+
+    /// Those that get a value which is written out, and that play changes or tests.
+    pub fn flags_of_play(&self) -> Vec<(VariableName, Location)> {
+        self.those_where(|action, variable| {
+            matches!(action, Action::Assign(_, value) if matches!(value.kind, Term::Constant(_) | Term::Text(_)))
+                && (self.play.tests(variable) || self.play.assigns(variable))
+        })
+    }
+
+    /// Each comes with the place of its assignment.
+    fn those_where(
+        &self,
+        test: impl Fn(&Action, Variable) -> bool,
+    ) -> Vec<(VariableName, Location)> {
+        let (program, slot) = (self.play.program, self.slot);
+        let chosen = self.assignments.iter().filter(|&&(at, it)| test(self.play.action(at), it));
+        chosen.map(|&(at, it)| (it.name(program, slot), location_of(program, slot, at))).collect()
+    }
 }
 
 /// The statements that can still run, outside the branch.

@@ -43,6 +43,12 @@ pub fn innermost_branch(vm: &Vm, stack: &[StatementId], outer: &Region) -> Optio
     outer.contains(stack).then(|| branches_within(vm, stack, outer).next_back())?
 }
 
+/// All of the call of a routine that a region is a part of.
+pub fn whole_routine(vm: &Vm, part: &Region) -> Option<Region> {
+    let statements = 0..routine_of(vm, part.first())?.body.len();
+    Some(Region { statements, ..part.clone() })
+}
+
 /// The call, inside a loop, that has just entered a DEF or a subroutine.
 pub fn entering_call(stack: &[StatementId], outer: &Region) -> Option<Region> {
     let &[.., caller, _] = stack else { return None };

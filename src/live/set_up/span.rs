@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::regions::{
     branches_within, dispatching_call, enclosing_loops, entering_call, innermost_branch,
-    is_latch_in_play,
+    is_latch_in_play, whole_routine,
 };
 use super::stretch::{End, Route, SharedMachine, Sighting, Start, Stretch};
 use crate::basic::{Cue, Load, Region, Sightings, StatementId, Vm};
@@ -214,7 +214,11 @@ impl Span {
         let present = self.visits.last().map(|visit| &visit.region);
         let around =
             present.into_iter().chain(self.origin.region()).filter(|it| it.contains(stack));
-        let outer = around.max_by_key(|it| (it.depth(), it.statements.start))?;
+        let innermost = around.max_by_key(|it| (it.depth(), it.statements.start));
+        // A loop may reach its scenes with GOTO, and they may lie outside it.
+        let beside_loop =
+            || whole_routine(vm, self.origin.region()?).filter(|_| *cue == Cue::SceneChange);
+        let outer = &innermost.map(|it| (**it).clone()).or_else(beside_loop)?;
         let branch =
             innermost_branch(vm, stack, outer).or_else(|| dispatching_call(vm, stack, outer))?;
         match cue {

@@ -322,7 +322,9 @@ fn a_flag_that_marks_an_event_makes_no_set_up() {
 }
 
 /// Games with one loop. A button runs NEW_GAME and leaves the title, and frame 30 runs LOSE.
-const STATE_MACHINES: [&str; 13] = [
+const STATE_MACHINES: [&str; 14] = [
+    "WHILE 1:ON STATE GOTO @TITLE,@NEW,@PLAY\n@NEXT:VSYNC:WEND\n@TITLE:IF BUTTON(2) THEN STATE=1\nGOTO @NEXT\n\
+     @NEW:NEW_GAME:STATE=2:GOTO @NEXT\n@PLAY:PASS:IF MAINCNT==30 THEN LOSE:STATE=0\nGOTO @NEXT",
     "@MAIN:ON STATE GOTO @TITLE,@NEW,@PLAY\n@NEXT:VSYNC:GOTO @MAIN\n@TITLE:IF BUTTON(2) THEN STATE=1\nGOTO @NEXT\n\
      @NEW:NEW_GAME:STATE=2:GOTO @NEXT\n@PLAY:PASS:IF MAINCNT==30 THEN LOSE:STATE=0\nGOTO @NEXT",
     "S$=\"@TITLE\"\nWHILE 1:GOSUB S$:VSYNC:WEND\n@TITLE:IF BUTTON(2) THEN S$=\"@NEW\"\nRETURN\n\
@@ -388,15 +390,37 @@ fn a_new_flag_of_a_new_game_is_set_now() {
 }
 
 #[test]
-fn a_way_out_of_a_scene_that_the_game_has_come_back_to_is_play() {
+fn new_lines_in_a_death_that_is_over_wait_for_the_next() {
     // In one shape, the game is lost in a scene of its own, on the way to the title.
     for shape in STATE_MACHINES.into_iter().filter(|shape| !shape.contains("@LOSE")) {
         let mut game = state_machine(shape);
         game.run(30).hold(A, 1).run(5).expect("LOSSES==1");
         game.edit("INC LOSSES", "INC LOSSES,5").expect("LOSSES==1");
         game.edit("INC LOSSES", "OVER=1:GCLS #RED:INC LOSSES").run(5);
-        game.expect("OVER==0 && GSPOIT(0,0)==0");
+        game.edit("K=3", "K=5,UNUSED").expect("OVER==0 && GSPOIT(0,0)==0 && DASH==10");
     }
+}
+
+#[test]
+fn what_a_pause_puts_aside_comes_back_after_it() {
+    let paused_once = || {
+        let mut game = Game::new(
+            "SPEED=2:DIM F[1]:SPSET 0,0:SPOFS 0,100,100\nWHILE 1:ON STATE GOSUB @PLAY,@PAUSE:VSYNC:WEND\n\
+            @PLAY:INC X,SPEED:IF MAINCNT==5 THEN BEEP 1:STATE=1\nRETURN\n\
+            @PAUSE:F[0]=0:IF MAINCNT==9 THEN BEEP 2:STATE=0\nRETURN",
+        );
+        game.run(12);
+        game
+    };
+    let mut game = paused_once();
+    game.rewrite("main.prg", "BEEP 1", "BEEP 1:OLD=SPEED:SPEED=0:F[0]=1");
+    game.edit("BEEP 2", "SPEED=OLD").expect("SPEED==2 && F[0]==0");
+    game.edit("SPEED=2", "SPEED=4").expect("SPEED==4");
+
+    let mut game = paused_once();
+    game.edit("BEEP 1", "BEEP 1:SPOFS 0 OUT OX,OY:SPOFS 0,200,20:SPHIDE 0");
+    game.edit("BEEP 2", "SPOFS 0,OX,OY:SPSHOW 0").edit("STATE=0", "SPOFS 0 OUT NOW,OY:STATE=0");
+    game.expect("NOW==100");
 }
 
 #[test]
@@ -423,7 +447,7 @@ fn no_edit_to_the_ways_between_scenes_takes_the_game_out_of_its_scene() {
 
 #[test]
 fn set_up_is_still_found_after_the_call_that_leads_to_it_is_edited() {
-    let mut game = state_machine(STATE_MACHINES[4]);
+    let mut game = state_machine(STATE_MACHINES[5]);
     game.edit("@TITLE,@PLAY", "@TITLE,@PLAY,@TITLE").edit("SPEED=2", "SPEED=4").expect("DASH==12");
     let mut game = Game::new("VAR K,X:PLAY 1\nDEF PLAY N:K=2:WHILE 1:INC X:VSYNC:WEND:END");
     game.edit("PLAY 1", "PLAY 2").edit("K=2", "K=3").expect("K==3 && X==3");

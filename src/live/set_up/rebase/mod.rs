@@ -1,5 +1,7 @@
 //! Carries an edit forward through the stretches of set-up.
 
+mod outcome;
+
 use std::cmp::Reverse;
 use std::ops::Range;
 use std::rc::Rc;
@@ -8,14 +10,12 @@ use foldhash::HashSet;
 
 use super::observation::Observation;
 use super::places::{find_end, find_start, patch_paused};
+use super::progress;
 use super::regions::location;
-use super::rerun::{Rerun, rerun};
+use super::rerun::Rerun;
 use super::run::Inputs;
 use super::scenes::{Passage, Scenes};
-use super::shortcut::{NewNumber, new_numbers};
 use super::stretch::{End, Route, SharedMachine, Stretch};
-use super::tallies::{self, OldRun};
-use super::{events, progress};
 use crate::basic::tree::{Action, Name};
 use crate::basic::{Cue, Location, VariableName, Vm};
 use crate::live::patcher::{Patcher, SetUpChange};
@@ -64,6 +64,15 @@ struct NewStart<'a> {
     base: &'a Observation,
 }
 
+impl NewStart<'_> {
+    /// Whether it begins a death or a pause that is over. The scenes since may have undone its work.
+    fn is_past_event(&self) -> bool {
+        self.stretch.route.cue == Some(Cue::SceneChange)
+            && self.passage == Passage::RoundTrip
+            && !self.base.has_run(loads)
+    }
+}
+
 /// `counters` are those of [`progress::edited_counters`].
 pub async fn rebase(
     game: &Vm,
@@ -79,11 +88,6 @@ pub async fn rebase(
     let observed = observe_all(stretches, inputs).await;
     for (index, &(stretch, base)) in observed.iter().enumerate() {
         let passage = scenes.passage(base, observed[index + 1..].iter().map(|&(_, later)| later));
-        // A death or a pause that is over was an event in play, unless it has loaded something.
-        let is_over = stretch.route.cue == Some(Cue::SceneChange) && passage == Passage::RoundTrip;
-        if is_over && !base.has_run(loads) {
-            continue;
-        }
         progress::check(base, counters)?;
         let is_branch = stretch.route.end.is_branch();
         if is_branch && unfinished.is_some() {
@@ -213,7 +217,7 @@ impl Rebased {
             }
             let Rerun { observation: new_run, reserved } = theirs;
             observation = new_run;
-            let theirs = observation.end.clone();
+            let theirs = self.end_to_merge(&start, &observation, patcher)?;
             self.affected.push([base.end.clone(), theirs.clone()]);
             self.ends = Some(Ends { base: base.end.clone(), theirs, revisions, reserved });
             self.data_read.extend(data_read(base));
@@ -230,102 +234,6 @@ impl Rebased {
         };
         self.stretches.push(Rc::new(start.stretch.rebased(route, observation)));
         Ok(())
-    }
-
-    /// How an affected stretch ends on the new text. `plan` has its new start.
-    async fn run_again(
-        &mut self,
-        start: &NewStart<'_>,
-        end: &End,
-        base: &Observation,
-        plan: Observation,
-        patcher: &mut Patcher,
-        inputs: &Inputs,
-    ) -> Result<Option<Rerun>, Refusal> {
-        let revisions = patcher.revisions(&base.end.machine)?;
-        let is_whole = std::ptr::eq(start.base, base);
-        if is_whole
-            && !patcher.changes_data([&base.start.machine, &base.end.machine])
-            && let Some(numbers) =
-                new_numbers(base, &start.changed, &revisions, start.has_other_code)
-            && let Some(theirs) = self.carry_across(base, &plan, &numbers, patcher)?
-        {
-            return Ok(Some(theirs));
-        }
-        let old_end = revisions.with_new_names(&base.end.machine.vm);
-        let mut theirs = rerun(&plan, end, base, &old_end, inputs).await?;
-        if start.stretch.route.is_start_up {
-            return Ok(Some(theirs));
-        }
-        let route = &start.stretch.route;
-        let is_loading = end.is_branch() && !route.is_call() && base.has_run(loads);
-        let mut deferred = Vec::new();
-        if is_loading && start.passage != Passage::Onward {
-            let (branch, new_run) = (end.region(), &theirs.observation);
-            for (name, place) in events::new_assignments(branch, &old_end, &base.coverage, new_run)
-            {
-                deferred.push(name);
-                self.not_run.get_or_insert(place);
-            }
-        }
-        let old_run = OldRun {
-            changed_before: &start.changed,
-            start: &start.base.start.machine,
-            end: &base.end.machine,
-            renamed_end: &old_end,
-            coverage: &base.coverage,
-            is_loading,
-            is_repeat: start.stretch.is_repeat,
-            overridden: patcher.overridden(),
-        };
-        if tallies::reserve(old_run, &deferred, &mut theirs)? {
-            return Ok(Some(theirs));
-        }
-        self.missed.get_or_insert_with(|| location(&base.start.machine.vm));
-        self.carry_across(base, &plan, &[], patcher)
-    }
-
-    /// Keeps the game in its scene, as it is kept in its loop, where edited code leads to another.
-    /// That is refused if the scenes may have been given other numbers too.
-    fn keep_scene(
-        &mut self,
-        start: &NewStart,
-        scenes: &Scenes,
-        theirs: &mut Rerun,
-    ) -> Result<(), Refusal> {
-        let [old_end, new_end] = [start.base, &theirs.observation].map(|it| &it.end.machine.vm);
-        for variable in scenes.differing(old_end, new_end) {
-            if start.changed.iter().any(|part| matches!(part, Part::Variable(_))) {
-                return Err(Refusal::AnotherScene(variable.name));
-            }
-            self.not_run.get_or_insert_with(|| location(&start.machine.vm));
-            theirs.reserved.insert(variable);
-        }
-        Ok(())
-    }
-
-    /// The old end of a stretch, on the new text, with what the edit has changed before the stretch
-    /// and with these numbers.
-    fn carry_across(
-        &self,
-        base: &Observation,
-        plan: &Observation,
-        numbers: &[NewNumber],
-        patcher: &mut Patcher,
-    ) -> Result<Option<Rerun>, Refusal> {
-        let old_end = &base.end.machine;
-        let revisions = patcher.revisions(old_end)?;
-        let Some(mut machine) = patch_paused(old_end, &revisions, patcher) else { return Ok(None) };
-        self.merge_into(old_end, &mut machine, patcher)?;
-        let mut observation = plan.clone();
-        for number in numbers {
-            if machine.vm.assign_global(number.slot, number.global, number.value).is_err() {
-                return Ok(None);
-            }
-            observation.coverage.insert(number.fingerprint);
-        }
-        observation.end = SharedMachine::new(machine);
-        Ok(Some(Rerun { observation, reserved: HashSet::default() }))
     }
 
     fn note_missed(&mut self, base: &Observation, patcher: &mut Patcher) -> Result<(), Refusal> {

@@ -1,0 +1,151 @@
+//! Works out how a stretch that an edit affects ends on the new text, and how much of that is set-up.
+
+use std::rc::Rc;
+
+use foldhash::HashSet;
+
+use super::{NewStart, Rebased};
+use crate::basic::{Location, VariableName};
+use crate::live::Refusal;
+use crate::live::patcher::Patcher;
+use crate::live::set_up::events::NewLines;
+use crate::live::set_up::observation::Observation;
+use crate::live::set_up::places::patch_paused;
+use crate::live::set_up::regions::location;
+use crate::live::set_up::rerun::{Rerun, rerun};
+use crate::live::set_up::run::Inputs;
+use crate::live::set_up::scenes::{Passage, Scenes};
+use crate::live::set_up::shortcut::{NewNumber, new_numbers};
+use crate::live::set_up::stretch::{End, SharedMachine};
+use crate::live::set_up::tallies::{self, OldRun};
+use crate::live::text::landmarks::loads;
+use crate::machine::Machine;
+use crate::merge::Part;
+
+impl Rebased {
+    /// How an affected stretch ends on the new text. `plan` has its new start.
+    pub(super) async fn run_again(
+        &mut self,
+        start: &NewStart<'_>,
+        end: &End,
+        base: &Observation,
+        plan: Observation,
+        patcher: &mut Patcher,
+        inputs: &Inputs,
+    ) -> Result<Option<Rerun>, Refusal> {
+        let revisions = patcher.revisions(&base.end.machine)?;
+        let is_whole = std::ptr::eq(start.base, base);
+        if is_whole
+            && !patcher.changes_data([&base.start.machine, &base.end.machine])
+            && let Some(numbers) =
+                new_numbers(base, &start.changed, &revisions, start.has_other_code)
+            && let Some(theirs) = self.carry_across(base, &plan, &numbers, patcher)?
+        {
+            return Ok(Some(theirs));
+        }
+        let old_end = revisions.with_new_names(&base.end.machine.vm);
+        let mut theirs = rerun(&plan, end, base, &old_end, inputs).await?;
+        if start.stretch.route.is_start_up {
+            return Ok(Some(theirs));
+        }
+        let route = &start.stretch.route;
+        let is_loading = end.is_branch() && !route.is_call() && base.has_run(loads);
+        let mut deferred = Vec::new();
+        let added =
+            || NewLines::in_branch(end.region(), &old_end, &base.coverage, &theirs.observation);
+        if is_loading && start.passage != Passage::Onward {
+            deferred = self.defer(added().map(|it| it.of_play()));
+        } else if start.is_past_event() {
+            // What the branch puts aside, as in `OLD=SPEED`, is still needed on the way back.
+            let flags = self.defer(added().map(|it| it.flags_of_play()));
+            theirs.reserved.extend(flags);
+        }
+        let old_run = OldRun {
+            changed_before: &start.changed,
+            start: &start.base.start.machine,
+            end: &base.end.machine,
+            renamed_end: &old_end,
+            coverage: &base.coverage,
+            is_loading,
+            is_repeat: start.stretch.is_repeat,
+            overridden: patcher.overridden(),
+        };
+        if tallies::reserve(old_run, &deferred, &mut theirs)? {
+            return Ok(Some(theirs));
+        }
+        self.missed.get_or_insert_with(|| location(&base.start.machine.vm));
+        self.carry_across(base, &plan, &[], patcher)
+    }
+
+    /// The variables of assignments that count when they next run. The user is told of the first.
+    fn defer(&mut self, assignments: Option<Vec<(VariableName, Location)>>) -> Vec<VariableName> {
+        let (names, places): (_, Vec<_>) = assignments.into_iter().flatten().unzip();
+        self.not_run = self.not_run.take().or(places.into_iter().next());
+        names
+    }
+
+    /// The end of a new run, as far as it is to reach the game. Lines that have only been added to a
+    /// past event, such as `SPHIDE 0`, do not reach the hardware.
+    pub(super) fn end_to_merge(
+        &self,
+        start: &NewStart,
+        theirs: &Observation,
+        patcher: &mut Patcher,
+    ) -> Result<Rc<SharedMachine>, Refusal> {
+        let old_coverage = &start.base.coverage;
+        let has_only_grown =
+            theirs.coverage != *old_coverage && theirs.coverage.includes(old_coverage);
+        if start.is_past_event()
+            && has_only_grown
+            && let Some(carried) = self.carry_across(start.base, theirs, &[], patcher)?
+        {
+            let vm = theirs.end.machine.vm.clone();
+            let hardware = carried.observation.end.machine.hardware.clone();
+            return Ok(SharedMachine::new(Machine { vm, hardware }));
+        }
+        Ok(theirs.end.clone())
+    }
+
+    /// Keeps the game in its scene, as it is kept in its loop, where edited code leads to another.
+    /// That is refused if the scenes may have been given other numbers too.
+    pub(super) fn keep_scene(
+        &mut self,
+        start: &NewStart,
+        scenes: &Scenes,
+        theirs: &mut Rerun,
+    ) -> Result<(), Refusal> {
+        let [old_end, new_end] = [start.base, &theirs.observation].map(|it| &it.end.machine.vm);
+        for variable in scenes.differing(old_end, new_end) {
+            if start.changed.iter().any(|part| matches!(part, Part::Variable(_))) {
+                return Err(Refusal::AnotherScene(variable.name));
+            }
+            self.not_run.get_or_insert_with(|| location(&start.machine.vm));
+            theirs.reserved.insert(variable);
+        }
+        Ok(())
+    }
+
+    /// The old end of a stretch, on the new text, with what the edit has changed before the stretch
+    /// and with these numbers.
+    fn carry_across(
+        &self,
+        base: &Observation,
+        plan: &Observation,
+        numbers: &[NewNumber],
+        patcher: &mut Patcher,
+    ) -> Result<Option<Rerun>, Refusal> {
+        let old_end = &base.end.machine;
+        let revisions = patcher.revisions(old_end)?;
+        let Some(mut machine) = patch_paused(old_end, &revisions, patcher) else { return Ok(None) };
+        self.merge_into(old_end, &mut machine, patcher)?;
+        let mut observation = plan.clone();
+        for number in numbers {
+            if machine.vm.assign_global(number.slot, number.global, number.value).is_err() {
+                return Ok(None);
+            }
+            observation.coverage.insert(number.fingerprint);
+        }
+        observation.end = SharedMachine::new(machine);
+        Ok(Some(Rerun { observation, reserved: HashSet::default() }))
+    }
+}
