@@ -67,12 +67,10 @@ impl<'a> NewLines<'a> {
         })
     }
 
-    /// Those that get a value which is written out, and that play changes or tests.
-    pub fn flags_of_play(&self) -> Vec<(VariableName, Location)> {
-        self.those_where(|action, variable| {
-            matches!(action, Action::Assign(_, value) if matches!(value.kind, Term::Constant(_) | Term::Text(_)))
-                && (self.play.tests(variable) || self.play.assigns(variable))
-        })
+    /// Those that get a value which is written out.
+    pub fn constants(&self) -> Vec<(VariableName, Location)> {
+        let is_written_out = |value: &Expr| matches!(value.kind, Term::Constant(_) | Term::Text(_));
+        self.those_where(|action, _| matches!(action, Action::Assign(_, it) if is_written_out(it)))
     }
 
     /// Each comes with the place of its assignment.

@@ -15,6 +15,9 @@ pub enum Passage {
     Onward,
     /// The game has since come back to the scene that it left, as after a death or a pause.
     RoundTrip,
+    /// As `RoundTrip`, but the way into that scene is forgotten, since the game has taken it again.
+    /// The end of a first pause is so, once the game has been paused a second time.
+    Orphaned,
 }
 
 pub struct Scenes<'a> {
@@ -42,20 +45,21 @@ impl<'a> Scenes<'a> {
         self.variables.iter().filter(differs).cloned().collect()
     }
 
-    /// `later` are the stretches that have run since the branch.
-    pub fn passage(
-        &self,
-        branch: &Observation,
-        later: impl Iterator<Item = &'a Observation>,
-    ) -> Passage {
-        let start = &branch.start.machine.vm;
-        let changed = self.differing(start, &branch.end.machine.vm);
+    /// For the stretch with this index among some that ran in turn.
+    pub fn passage(&self, stretches: &[&Observation], index: usize) -> Passage {
+        let start = &stretches[index].start.machine.vm;
+        let end = |index: usize| &stretches[index].end.machine.vm;
+        let changed = self.differing(start, end(index));
         if changed.is_empty() {
             return Passage::None;
         }
-        let is_back = |vm: &Vm| changed.iter().all(|it| value(vm, it) == value(start, it));
-        let mut since = later.map(|it| &it.end.machine.vm).chain([self.game]);
-        if since.any(is_back) { Passage::RoundTrip } else { Passage::Onward }
+        let is_in_scene = |vm: &Vm| changed.iter().all(|it| value(vm, it) == value(start, it));
+        let mut since = (index + 1..stretches.len()).map(end).chain([self.game]);
+        if !since.any(is_in_scene) {
+            return Passage::Onward;
+        }
+        let has_way_in = index.checked_sub(1).map(end).is_none_or(is_in_scene);
+        if has_way_in { Passage::RoundTrip } else { Passage::Orphaned }
     }
 }
 

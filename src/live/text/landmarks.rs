@@ -20,7 +20,7 @@ pub fn find(program: &Program) -> Landmarks {
     let mut landmarks: Landmarks =
         program.routines.iter().map(|routine| vec![None; routine.body.len()]).collect();
     let mut set_up_entries = Vec::new();
-    let mut passes = Vec::new();
+    let mut game_loops = Vec::new();
     let mut loop_starts = HashSet::default();
     for (index, routine) in program.routines[..program.own_routine_count()].iter().enumerate() {
         let mut loops = loops(routine);
@@ -36,7 +36,7 @@ pub fn find(program: &Program) -> Landmarks {
         let is_game_loop =
             |each: &Loop| each.kind != LoopKind::For && (index == MAIN || waiting.is_met_in(*each));
         loops.retain(is_game_loop);
-        passes.extend(loops.iter().map(|each| (index, each.body().start)));
+        game_loops.extend(loops.iter().map(|&each| (index, each)));
         for statement in commands_before_game_loop(routine, &loops) {
             set_up_entries.extend(callees(program, (index, statement)));
         }
@@ -50,7 +50,7 @@ pub fn find(program: &Program) -> Landmarks {
     // Of several cues for one statement, the last counts.
     for (cue, places) in [
         (Cue::Latch, outside_loops(latches::find(program))),
-        (Cue::SceneChange, outside_loops(scenes::changes(program, passes))),
+        (Cue::SceneChange, outside_loops(scenes::changes(program, &game_loops))),
         (Cue::Loading, loading.map(|(place, _)| place).collect()),
         (Cue::Entry, outside_loops(set_up_entries)),
     ] {

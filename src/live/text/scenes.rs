@@ -5,17 +5,17 @@
 use foldhash::{HashMap, HashSet};
 
 use super::flow::{Place, callees, falls_through, invocations, jumps, successors};
-use super::structure::is_else;
+use super::structure::{Loop, is_else};
 use super::variables::{Variable, accumulates, assigned, equality, mentioned, statements, stores};
 use crate::basic::tree::{Action, Callee, Expr, Program, Routine, Term, Unary};
 
 /// A variable that picks less than this share of the statements is only a flag of one scene.
 const LEAST_SHARE: f64 = 1.0 / 3.0;
 
-/// The statements that give a scene variable another value. `passes` are the first statements of
-/// the game's loops.
-pub fn changes(program: &Program, passes: Vec<Place>) -> Vec<Place> {
-    let mut selectors = Walk::from(program, passes).scene_selectors();
+/// The statements that give a scene variable another value. Each of the game's loops comes with the
+/// index of its routine.
+pub fn changes(program: &Program, game_loops: &[(usize, Loop)]) -> Vec<Place> {
+    let mut selectors = Walk::from(program, game_loops).scene_selectors();
     if selectors.is_empty() {
         return Vec::new();
     }
@@ -67,16 +67,21 @@ struct Walk<'a> {
     /// An arm comes after its parent.
     arms: Vec<Arm>,
     is_reached: Vec<Vec<bool>>,
+    /// The last statements of the loops. What follows one is no part of a pass.
+    feet: HashSet<Place>,
     /// The variables from which every pass makes up the name of a label or a DEF.
     name_makers: HashSet<Variable>,
 }
 
 impl Walk<'_> {
-    fn from(program: &Program, passes: Vec<Place>) -> Walk<'_> {
+    fn from<'a>(program: &'a Program, game_loops: &[(usize, Loop)]) -> Walk<'a> {
+        let passes =
+            game_loops.iter().map(|(routine, each)| (*routine, each.body().start)).collect();
         let mut walk = Walk {
             program,
             arms: vec![Arm { entries: passes, ..Arm::default() }],
             is_reached: program.routines.iter().map(|it| vec![false; it.body.len()]).collect(),
+            feet: game_loops.iter().map(|(routine, each)| (*routine, each.foot)).collect(),
             name_makers: HashSet::default(),
         };
         let mut arm = 0;
@@ -112,6 +117,7 @@ impl Walk<'_> {
                     self.add_arm(arm, selector, (index, statement + 1));
                 }
             }
+            _ if self.feet.contains(&place) => {}
             _ => next.extend(in_routine(successors(routine, statement))),
         }
         if arm == 0 {

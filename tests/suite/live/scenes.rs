@@ -323,7 +323,7 @@ fn a_flag_that_marks_an_event_makes_no_set_up() {
 
 /// Games with one loop. A button runs NEW_GAME and leaves the title, and frame 30 runs LOSE.
 const STATE_MACHINES: [&str; 14] = [
-    "WHILE 1:ON STATE GOTO @TITLE,@NEW,@PLAY\n@NEXT:VSYNC:WEND\n@TITLE:IF BUTTON(2) THEN STATE=1\nGOTO @NEXT\n\
+    "REPEAT:ON STATE GOTO @TITLE,@NEW,@PLAY\n@NEXT:VSYNC:UNTIL 0\n@TITLE:IF BUTTON(2) THEN STATE=1\nGOTO @NEXT\n\
      @NEW:NEW_GAME:STATE=2:GOTO @NEXT\n@PLAY:PASS:IF MAINCNT==30 THEN LOSE:STATE=0\nGOTO @NEXT",
     "@MAIN:ON STATE GOTO @TITLE,@NEW,@PLAY\n@NEXT:VSYNC:GOTO @MAIN\n@TITLE:IF BUTTON(2) THEN STATE=1\nGOTO @NEXT\n\
      @NEW:NEW_GAME:STATE=2:GOTO @NEXT\n@PLAY:PASS:IF MAINCNT==30 THEN LOSE:STATE=0\nGOTO @NEXT",
@@ -406,8 +406,8 @@ fn what_a_pause_puts_aside_comes_back_after_it() {
     let paused_once = || {
         let mut game = Game::new(
             "SPEED=2:DIM F[1]:SPSET 0,0:SPOFS 0,100,100\nWHILE 1:ON STATE GOSUB @PLAY,@PAUSE:VSYNC:WEND\n\
-            @PLAY:INC X,SPEED:IF MAINCNT==5 THEN BEEP 1:STATE=1\nRETURN\n\
-            @PAUSE:F[0]=0:IF MAINCNT==9 THEN BEEP 2:STATE=0\nRETURN",
+            @PLAY:INC X,SPEED:IF MAINCNT MOD 20==5 THEN BEEP 1:STATE=1\nRETURN\n\
+            @PAUSE:F[0]=0:IF MAINCNT MOD 20==9 THEN BEEP 2:STATE=0\nRETURN",
         );
         game.run(12);
         game
@@ -416,6 +416,15 @@ fn what_a_pause_puts_aside_comes_back_after_it() {
     game.rewrite("main.prg", "BEEP 1", "BEEP 1:OLD=SPEED:SPEED=0:F[0]=1");
     game.edit("BEEP 2", "SPEED=OLD").expect("SPEED==2 && F[0]==0");
     game.edit("SPEED=2", "SPEED=4").expect("SPEED==4");
+    game.run(12).expect("STATE==1").edit("SPEED=4", "SPEED=5").run(5).expect("SPEED==5");
+
+    let mut game = paused_once();
+    game.run(12).rewrite("main.prg", "BEEP 1", "BEEP 1:OLD=SPEED:SPEED=0");
+    game.edit("BEEP 2", "SPEED=OLD").expect("SPEED==0").run(5).expect("SPEED==2");
+
+    let mut game = paused_once();
+    game.edit("BEEP 1", "BEEP 1:OLD=SPEED:SPEED=0:LIT=1:HOME=7").expect("SPEED==2 && LIT==0");
+    game.edit("BEEP 2", "SPEED=OLD:K=HOME").expect("SPEED==2 && LIT==0 && K==7");
 
     let mut game = paused_once();
     game.edit("BEEP 1", "BEEP 1:SPOFS 0 OUT OX,OY:SPOFS 0,200,20:SPHIDE 0");

@@ -34,6 +34,9 @@ pub struct Rebased {
     ends: Option<Ends>,
     /// Each stretch that the edit affects, as it ends on the old text and on the new.
     affected: Vec<[Rc<SharedMachine>; 2]>,
+    /// The variables that new lines of past events have set. Later stretches see their values, but
+    /// the game does not, unless such a stretch has given them others.
+    held_back: HashSet<VariableName>,
     /// Set-up that the edit may affect, but that could not be run again.
     pub missed: Option<Location>,
     /// A new assignment in a loading branch that counts from the branch's next run.
@@ -67,10 +70,12 @@ struct NewStart<'a> {
 impl NewStart<'_> {
     /// Whether it begins a death or a pause that is over. The scenes since may have undone its work.
     fn is_past_event(&self) -> bool {
-        self.stretch.route.cue == Some(Cue::SceneChange)
-            && self.passage == Passage::RoundTrip
-            && !self.base.has_run(loads)
+        self.passage == Passage::RoundTrip && only_changes_scene(self.stretch, self.base)
     }
+}
+
+fn only_changes_scene(stretch: &Stretch, base: &Observation) -> bool {
+    stretch.route.cue == Some(Cue::SceneChange) && !base.has_run(loads)
 }
 
 /// `counters` are those of [`progress::edited_counters`].
@@ -86,8 +91,13 @@ pub async fn rebase(
     let mut unfinished: Option<NewStart> = None;
     let scenes = Scenes::of(game);
     let observed = observe_all(stretches, inputs).await;
+    let observations = Vec::from_iter(observed.iter().map(|&(_, it)| it));
     for (index, &(stretch, base)) in observed.iter().enumerate() {
-        let passage = scenes.passage(base, observed[index + 1..].iter().map(|&(_, later)| later));
+        let passage = scenes.passage(&observations, index);
+        // Without its way in, a branch would lack what that has put aside for it.
+        if passage == Passage::Orphaned && only_changes_scene(stretch, base) {
+            continue;
+        }
         progress::check(base, counters)?;
         let is_branch = stretch.route.end.is_branch();
         if is_branch && unfinished.is_some() {
@@ -115,6 +125,9 @@ pub async fn rebase(
             return Err(Refusal::PositionInDoubt(location(&start.base.end.machine.vm)));
         }
         rebased.note_missed(start.base, patcher)?;
+    }
+    if let Some(ends) = &mut rebased.ends {
+        ends.reserved.extend(rebased.held_back.drain());
     }
     Ok(rebased)
 }
@@ -216,6 +229,7 @@ impl Rebased {
                 self.keep_scene(&start, scenes, &mut theirs)?;
             }
             let Rerun { observation: new_run, reserved } = theirs;
+            self.hold_back_variables(&start, &end, &new_run, &revisions);
             observation = new_run;
             let theirs = self.end_to_merge(&start, &observation, patcher)?;
             self.affected.push([base.end.clone(), theirs.clone()]);

@@ -8,6 +8,7 @@ use super::{NewStart, Rebased};
 use crate::basic::{Location, VariableName};
 use crate::live::Refusal;
 use crate::live::patcher::Patcher;
+use crate::live::revision::Revisions;
 use crate::live::set_up::events::NewLines;
 use crate::live::set_up::observation::Observation;
 use crate::live::set_up::places::patch_paused;
@@ -51,14 +52,10 @@ impl Rebased {
         let route = &start.stretch.route;
         let is_loading = end.is_branch() && !route.is_call() && base.has_run(loads);
         let mut deferred = Vec::new();
-        let added =
-            || NewLines::in_branch(end.region(), &old_end, &base.coverage, &theirs.observation);
         if is_loading && start.passage != Passage::Onward {
-            deferred = self.defer(added().map(|it| it.of_play()));
-        } else if start.is_past_event() {
-            // What the branch puts aside, as in `OLD=SPEED`, is still needed on the way back.
-            let flags = self.defer(added().map(|it| it.flags_of_play()));
-            theirs.reserved.extend(flags);
+            let added =
+                NewLines::in_branch(end.region(), &old_end, &base.coverage, &theirs.observation);
+            deferred = self.defer(added.map(|it| it.of_play()));
         }
         let old_run = OldRun {
             changed_before: &start.changed,
@@ -82,6 +79,27 @@ impl Rebased {
         let (names, places): (_, Vec<_>) = assignments.into_iter().flatten().unzip();
         self.not_run = self.not_run.take().or(places.into_iter().next());
         names
+    }
+
+    /// Brings `held_back` up to date after a new run. What a past event puts aside, as in `OLD=SPEED`,
+    /// is not held back.
+    pub(super) fn hold_back_variables(
+        &mut self,
+        start: &NewStart,
+        end: &End,
+        theirs: &Observation,
+        revisions: &Revisions,
+    ) {
+        if !self.held_back.is_empty() {
+            let assigned = theirs.end.machine.vm.differences_from(&start.machine.vm);
+            self.held_back.retain(|it| !assigned.contains(it));
+        }
+        if start.is_past_event() {
+            let old_end = revisions.with_new_names(&start.base.end.machine.vm);
+            let added = NewLines::in_branch(end.region(), &old_end, &start.base.coverage, theirs);
+            let constants = self.defer(added.map(|it| it.constants()));
+            self.held_back.extend(constants);
+        }
     }
 
     /// The end of a new run, as far as it is to reach the game. Lines that have only been added to a
