@@ -169,7 +169,7 @@ impl Code {
         }
     }
 
-    /// A slot has none until some of it has been compiled with probes at its landmarks.
+    /// A slot's landmarks. They are unknown until some of it has been compiled with probes at them.
     pub fn landmarks(&self, slot: usize) -> Option<&Landmarks> {
         self.landmarks[slot].as_deref()
     }

@@ -222,8 +222,8 @@ pub async fn merge(
     Ok(Merged { machine, journal, applied })
 }
 
-/// Variables have the names that the user gave them, so they are told of first. What a FOR loop has
-/// left in its counter is no news.
+/// Readies a list of parts for the user. FOR counters are dropped as noise, and the other variables
+/// come first, since they have the names that the user gave them.
 fn keep_news(parts: &mut Vec<Part>, vm: &Vm) {
     for program in (0..SLOTS).filter_map(|slot| vm.program(slot)) {
         let mut counters = for_counters(program);

@@ -63,7 +63,7 @@ pub enum Scope {
 }
 
 impl Population {
-    /// Its size in things, given how many the old set-up made.
+    /// The size as a number of things. An area is scaled, given that the old set-up made `made` things.
     pub fn size_in_things(&self, made: f64) -> Versions<f64> {
         let size = self.size;
         if self.scope == Scope::Area { size.map(|area| area * made / size.base) } else { size }

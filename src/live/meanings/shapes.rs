@@ -104,7 +104,7 @@ fn neighbours(pixel: usize) -> impl Iterator<Item = usize> {
     around.into_iter().filter(|&(x, y)| x.max(y) < PAGE_SIDE).map(|(x, y)| y * PAGE_SIDE + x)
 }
 
-/// `None` for a picture.
+/// The shapes of a page, or `None` if it has so many runs that it is a picture.
 fn shapes(page: &Page) -> Option<Vec<Shape>> {
     let runs = runs(page)?;
     let color_of = |run: &Run| page.pixels()[run.start];

@@ -20,7 +20,7 @@ pub struct NewLines<'a> {
 }
 
 impl<'a> NewLines<'a> {
-    /// `old_vm` has run the statements in `old_coverage`. `None` if there are no such globals.
+    /// `old_vm` has run the statements in `old_coverage`. `None` if the branch assigns no new global.
     pub fn in_branch(
         branch: &Region,
         old_vm: &'a Vm,
@@ -50,7 +50,7 @@ impl<'a> NewLines<'a> {
         Some(NewLines { slot, old, assignments, play: Play { program: new, places } })
     }
 
-    /// Those that are no arrays, and that play changes or tests.
+    /// The newly assigned globals that play changes or tests, apart from arrays.
     pub fn of_play(&self) -> Vec<(VariableName, Location)> {
         let Play { program, .. } = self.play;
         self.those_where(|_, variable| {
@@ -67,13 +67,13 @@ impl<'a> NewLines<'a> {
         })
     }
 
-    /// Those that get a value which is written out.
+    /// The newly assigned globals that get a literal, as in `OVER=1`.
     pub fn constants(&self) -> Vec<(VariableName, Location)> {
         let is_written_out = |value: &Expr| matches!(value.kind, Term::Constant(_) | Term::Text(_));
         self.those_where(|action, _| matches!(action, Action::Assign(_, it) if is_written_out(it)))
     }
 
-    /// Each comes with the place of its assignment.
+    /// The newly assigned globals that pass a test, each with the place of its assignment.
     fn those_where(
         &self,
         test: impl Fn(&Action, Variable) -> bool,

@@ -43,7 +43,7 @@ pub fn innermost_branch(vm: &Vm, stack: &[StatementId], outer: &Region) -> Optio
     outer.contains(stack).then(|| branches_within(vm, stack, outer).next_back())?
 }
 
-/// All of the call of a routine that a region is a part of.
+/// A region widened to the whole of its routine, with the same callers.
 pub fn whole_routine(vm: &Vm, part: &Region) -> Option<Region> {
     let statements = 0..routine_of(vm, part.first())?.body.len();
     Some(Region { statements, ..part.clone() })
@@ -64,7 +64,7 @@ pub fn dispatching_call(vm: &Vm, stack: &[StatementId], outer: &Region) -> Optio
     Some(Region::at(stack, depth, stack[depth].statement..stack[depth].statement + 1))
 }
 
-/// Whether a region is one such statement, with whatever that picks.
+/// Whether a region is a lone ON GOSUB, `GOSUB S$` or CALL.
 pub fn is_dispatching(vm: &Vm, region: &Region) -> bool {
     region.statements.len() == 1 && action_at(vm, region.first()).is_some_and(is_dispatch)
 }

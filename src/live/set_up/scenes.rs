@@ -16,7 +16,7 @@ pub enum Passage {
     /// The game has since come back to the scene that it left, as after a death or a pause.
     RoundTrip,
     /// As `RoundTrip`, but the way into that scene is forgotten, since the game has taken it again.
-    /// The end of a first pause is so, once the game has been paused a second time.
+    /// An example is the end of a first pause, once the game has been paused a second time.
     Orphaned,
 }
 
@@ -45,7 +45,7 @@ impl<'a> Scenes<'a> {
         self.variables.iter().filter(differs).cloned().collect()
     }
 
-    /// For the stretch with this index among some that ran in turn.
+    /// What the stretch at `index` has done to the scene. `stretches` are in the order in which they ran.
     pub fn passage(&self, stretches: &[&Observation], index: usize) -> Passage {
         let start = &stretches[index].start.machine.vm;
         let end = |index: usize| &stretches[index].end.machine.vm;

@@ -39,7 +39,7 @@ pub struct Rebased {
     held_back: HashSet<VariableName>,
     /// Set-up that the edit may affect, but that could not be run again.
     pub missed: Option<Location>,
-    /// A new assignment in a loading branch that counts from the branch's next run.
+    /// A new assignment or an edited change of scene that counts from its branch's next run.
     pub not_run: Option<Location>,
     /// What the game had changed before some stretch, and no stretch has made anew since. The change
     /// to the last stretch no longer shows that the edit would have changed it.
@@ -68,7 +68,8 @@ struct NewStart<'a> {
 }
 
 impl NewStart<'_> {
-    /// Whether it begins a death or a pause that is over. The scenes since may have undone its work.
+    /// Whether the stretch is a *past event*: the start of a death or a pause that is now over. The
+    /// scenes since may have undone its work.
     fn is_past_event(&self) -> bool {
         self.passage == Passage::RoundTrip && only_changes_scene(self.stretch, self.base)
     }
@@ -94,7 +95,7 @@ pub async fn rebase(
     let observations = Vec::from_iter(observed.iter().map(|&(_, it)| it));
     for (index, &(stretch, base)) in observed.iter().enumerate() {
         let passage = scenes.passage(&observations, index);
-        // Without its way in, a branch would lack what that has put aside for it.
+        // The end of a pause cannot be run again without its start, which may have put values aside.
         if passage == Passage::Orphaned && only_changes_scene(stretch, base) {
             continue;
         }
