@@ -18,4 +18,16 @@ impl Footprint {
     pub fn shared<T: ?Sized>(&mut self, block: &Rc<T>, bytes: usize) {
         self.blocks.push((Rc::as_ptr(block).addr(), bytes));
     }
+
+    /// Leaves each block listed once.
+    pub fn dedup(&mut self) {
+        self.blocks.sort_unstable();
+        self.blocks.dedup_by_key(|(address, _)| *address);
+    }
+
+    /// All the memory, whoever else shares it.
+    pub fn into_bytes(mut self) -> usize {
+        self.dedup();
+        self.own_bytes + self.blocks.iter().map(|(_, bytes)| bytes).sum::<usize>()
+    }
 }

@@ -94,7 +94,8 @@ impl Slot {
 
     /// Whether the slot holds this text, once that has been tidied as [`Slot::new`] does.
     pub fn has_text(&self, text: Vec<u16>) -> bool {
-        self.text() == with_last_line_ended(text)
+        let text = with_last_line_ended(text);
+        self.characters == text.len() && self.text() == text
     }
 
     pub fn characters(&self) -> usize {

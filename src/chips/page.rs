@@ -27,6 +27,13 @@ impl Page {
         Rc::ptr_eq(&self.0, &other.0)
     }
 
+    /// Takes another page's memory in place of its own, if the two are equal.
+    pub fn share_memory_if_equal(&mut self, other: &Page) {
+        if self == other {
+            self.clone_from(other);
+        }
+    }
+
     pub fn pixels(&self) -> &[u16; PAGE_PIXELS] {
         &self.0
     }

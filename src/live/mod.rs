@@ -23,7 +23,7 @@ use std::rc::Rc;
 use self::pass::Pass;
 use self::patcher::Patcher;
 use self::set_up::SharedMachine;
-pub use self::set_up::{Inputs, Journal};
+pub use self::set_up::{Inputs, Journal, WarmUp};
 pub use self::task::Task;
 pub(crate) use self::task::pause;
 use self::text::variables::{Variable, for_counters};
@@ -83,10 +83,9 @@ impl Edit {
         if let Some(machine) = self.top_of_pass.get() {
             machine.measure(&mut footprint);
         }
-        let blocks = footprint.blocks.iter().map(|(_, bytes)| *bytes);
-        let held: usize = old_versions.map(|it| it.size()).chain(blocks).sum();
+        let held: usize = old_versions.map(|it| it.size()).sum();
         let unsaved: usize = self.store.edits().values().map(|bytes| bytes.len()).sum();
-        held + unsaved + listed * BYTES_PER_FILE
+        footprint.into_bytes() + held + unsaved + listed * BYTES_PER_FILE
     }
 }
 
@@ -225,6 +224,9 @@ pub async fn merge(
 /// Readies a list of parts for the user. FOR counters are dropped as noise, and the other variables
 /// come first, since they have the names that the user gave them.
 fn keep_news(parts: &mut Vec<Part>, vm: &Vm) {
+    if parts.is_empty() {
+        return;
+    }
     for program in (0..SLOTS).filter_map(|slot| vm.program(slot)) {
         let mut counters = for_counters(program);
         counters.retain(|it| matches!(it, Variable::Global(_)));

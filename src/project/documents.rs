@@ -119,6 +119,12 @@ impl Project {
         changed
     }
 
+    /// The time from which a poll will take up a program that has just been saved.
+    pub(crate) fn next_save_ready(&self) -> Option<Duration> {
+        let programs = self.documents.iter().filter(|document| self.is_code(&document.name));
+        programs.filter_map(|program| self.watched.settles_at(&program.name)).min()
+    }
+
     pub(crate) fn is_slow_round(&self) -> bool {
         self.polls.is_multiple_of(SLOW_ROUND)
     }

@@ -67,6 +67,12 @@ impl WatchedFiles {
         self.sightings.values().all(|sighting| sighting.next_report.is_none())
     }
 
+    /// When a file will be worth reading, if it has just been written and is not empty.
+    pub fn settles_at(&self, name: &str) -> Option<Duration> {
+        let sighting = self.sightings.get(name)?;
+        sighting.next_report.filter(|&due| due == sighting.since + SETTLING)
+    }
+
     /// Returns whether the file holds something other than it did.
     pub fn read_again(&mut self, folder: &dyn Folder, name: &str) -> bool {
         let bytes = folder.read(name, FILE_BYTES + 1).ok().map(Rc::from);

@@ -114,6 +114,10 @@ impl Playback {
         Task::new(live::merge(self.machine.clone(), journal, edit, inputs))
     }
 
+    pub(super) fn journal(&self) -> Option<&Journal> {
+        self.journal.as_ref().filter(|_| !cfg!(player_only))
+    }
+
     /// This playback, after an edit that is the log's next event.
     pub(super) fn after_edit(&self, machine: Machine, journal: Journal) -> Playback {
         let change_times = self.change_times.clone();
@@ -134,8 +138,7 @@ impl Playback {
             journal.renew_checkpoint(&self.machine);
             journal.measure(&mut footprint);
         }
-        footprint.blocks.sort_unstable();
-        footprint.blocks.dedup_by_key(|(address, _)| *address);
+        footprint.dedup();
         footprint
     }
 

@@ -132,6 +132,7 @@ impl Session {
         self.follow_missing_files();
         self.trace_trail(deadline);
         self.work_on_exports(deadline);
+        self.warm_up(deadline);
     }
 
     /// A tick in which the game stands still and is silent, as it does behind a menu.

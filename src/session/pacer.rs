@@ -10,6 +10,8 @@ use crate::platform::Platform;
 const MOST_BEHIND: u64 = 6;
 /// The part of a frame that seeks and exports may fill.
 const WORKING_TIME: Duration = Duration::from_millis(11);
+/// How much too early a tick may come, when it is hurried.
+const MOST_AHEAD: Duration = Duration::from_millis(7);
 
 /// The time by which a tick should give way to drawing and to the user's input.
 #[derive(Clone)]
@@ -26,6 +28,10 @@ impl Deadline {
     pub(crate) fn later_by(&self, time: Duration) -> Deadline {
         Deadline { end: self.end + time, ..self.clone() }
     }
+
+    pub(crate) fn earlier_by(&self, time: Duration) -> Deadline {
+        Deadline { end: self.end.saturating_sub(time), ..self.clone() }
+    }
 }
 
 /// Says when ticks are due.
@@ -33,16 +39,27 @@ pub struct Pacer {
     platform: Rc<dyn Platform>,
     start: Duration,
     ticks: u64,
+    /// How much too early the next tick is to come.
+    lead: Duration,
 }
 
 impl Pacer {
     /// A pacer whose first tick is due now.
     pub fn new(platform: Rc<dyn Platform>) -> Self {
-        Self { start: platform.elapsed(), platform, ticks: 0 }
+        Self { start: platform.elapsed(), platform, ticks: 0, lead: Duration::ZERO }
     }
 
     /// The value of [`Platform::elapsed`] at which the next tick is due.
     pub fn next_tick(&self) -> Duration {
+        self.regular_tick().saturating_sub(self.lead)
+    }
+
+    /// Brings the next tick forward, as near to a time as it may come. Later ticks keep their times.
+    pub(crate) fn hurry_to(&mut self, time: Duration) {
+        self.lead = self.regular_tick().saturating_sub(time).min(MOST_AHEAD);
+    }
+
+    fn regular_tick(&self) -> Duration {
         self.start + Duration::from_secs(self.ticks) / FRAMES_A_SECOND as u32
     }
 
@@ -56,7 +73,11 @@ impl Pacer {
     }
 
     fn take_due(&mut self, now: Duration) -> u64 {
-        let Some(late) = now.checked_sub(self.next_tick()) else { return 0 };
+        if now < self.next_tick() {
+            return 0;
+        }
+        self.lead = Duration::ZERO;
+        let late = now.saturating_sub(self.regular_tick());
         let due = (late * FRAMES_A_SECOND as u32).as_secs() + 1;
         if due > MOST_BEHIND {
             self.start = now;
@@ -90,6 +111,19 @@ mod tests {
             let ticks: usize = ticks_after(vec![period; 10_000 / period as usize]).iter().sum();
             assert!(ticks.abs_diff(600) <= 2, "{ticks}");
         }
+    }
+
+    #[test]
+    fn hurried_ticks_come_early_and_are_no_more_in_number() {
+        let platform = MemoryPlatform::new(Rc::new(MemoryStorage::default()), "/");
+        let mut pacer = Pacer::new(platform.clone());
+        let mut times = Vec::new();
+        for millisecond in 0..50 {
+            times.extend(pacer.due_ticks().map(|_| millisecond));
+            pacer.hurry_to(Duration::from_millis(12));
+            platform.advance(Duration::from_millis(1));
+        }
+        assert_eq!(times, [0, 12, 27, 43]);
     }
 
     #[test]

@@ -4,11 +4,13 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::{Deadline, EditOutcome, InputSource, Session, SessionEvent, TransportCommand};
+use super::{
+    Deadline, EditOutcome, InputSource, Session, SessionEvent, Transport, TransportCommand,
+};
 use crate::basic::tree::Program;
 use crate::basic::{ErrorKind, Status};
 use crate::cart::{Cart, Store};
-use crate::live::{Applied, Refusal};
+use crate::live::{Applied, Refusal, WarmUp};
 use crate::machine::Machine;
 use crate::machine::check::compile;
 use crate::replay::Placement;
@@ -16,6 +18,10 @@ use crate::replay::Placement;
 /// A save's merge may make its first tick this much longer. One late frame is not noticed, and most
 /// merges then end in that tick.
 const EXTRA_TIME: Duration = Duration::from_millis(12);
+/// During play, warming up leaves this much of a tick's time unused, so that no frame is late for it.
+const WARM_UP_MARGIN: Duration = Duration::from_millis(8);
+/// It also leaves set-up alone for this many frames, since play soon replaces much of it.
+const WARM_UP_DELAY: u64 = 60;
 
 /// Saved changes that the machine has not taken.
 #[derive(Default)]
@@ -28,6 +34,7 @@ pub struct PendingEdits {
     pub missing_include: Option<String>,
     /// The edit that the timeline is merging.
     merge: Option<Merge>,
+    warm_up: WarmUp,
 }
 
 struct Merge {
@@ -237,6 +244,7 @@ impl Session {
                 cause = Cause::Fix;
             }
         }
+        self.pending.warm_up.hand_over();
         if let Some(trail) = &self.trail {
             self.timeline.start_backdated_edit(&cart, placement, trail.start()..trail.centre);
         } else {
@@ -280,6 +288,19 @@ impl Session {
                 break;
             }
         }
+    }
+
+    /// Spends a tick's spare time on work that the next edit would have to do.
+    pub(super) fn warm_up(&mut self, deadline: &Deadline) {
+        if self.timeline.is_editing() || self.seek_progress().is_some() {
+            return;
+        }
+        let (deadline, delay) = match self.transport {
+            Transport::Winding { .. } => return,
+            Transport::Paused(_) => (deadline.clone(), 0),
+            Transport::Playing(_) => (deadline.earlier_by(WARM_UP_MARGIN), WARM_UP_DELAY),
+        };
+        while deadline.has_time() && self.timeline.warm_up(&mut self.pending.warm_up, delay) {}
     }
 
     fn end_merge(&mut self, outcome: Result<Applied, Refusal>) {

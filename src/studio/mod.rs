@@ -229,6 +229,9 @@ impl App for Studio {
                 self.has_work_left = !deadline.has_time();
             }
         }
+        if let Some(time) = self.shell.context.session.project().next_save_ready() {
+            self.pacer.hurry_to(time);
+        }
         if self.now() >= self.stored.1 + REMEMBER_EVERY {
             self.remember();
         }

@@ -37,11 +37,16 @@ impl Bench {
 
     fn played_on(mut self) -> Self {
         self.studio.session().control(TransportCommand::Play);
-        for _ in 0..3 {
+        self.wait_a_second();
+        self
+    }
+
+    /// Lets the window run for as long as a person takes to reach for the keys.
+    pub fn wait_a_second(&mut self) {
+        for _ in 0..60 {
             self.wait_for_tick();
             self.frame();
         }
-        self
     }
 
     /// A bundled cart, paused so many frames into the log that `play` makes.
@@ -155,7 +160,7 @@ fn save_to_frame(when: &str, frames: u64) {
         start.elapsed()
     };
     let mut times = Vec::from_iter((1..=21).map(save));
-    // The first save also has to find the set-up that the game has run.
+    // The first save needs set-up to have been observed, which later ones never do.
     let first = times.remove(0).as_secs_f64() * 1e3;
     println!("save to changed frame, 5,000 lines, {when}: the first {first:.1} ms");
     report("  the later ones", times);

@@ -46,9 +46,12 @@ fn drag_in_shooter(when: &str, frames: u64) {
     drag(&mut bench, &format!("a step of a drag, {when} into the shooter"));
 
     let screen = bench.studio.widget("game/upper screen").unwrap();
-    let mut points = (0..screen.height).rev().step_by(8).map(|y| (screen.middle().0, screen.y + y));
+    // The ship is near the foot of the middle column, unless it has just been shot.
+    let columns = (screen.middle().0..screen.x + screen.width).step_by(8);
+    let rows = (screen.y..screen.y + screen.height).rev().step_by(8);
+    let mut points = columns.flat_map(|x| rows.clone().map(move |y| (x, y)));
     while bench.studio.widget("notices/hide").is_none() {
-        bench.press_at(points.next().expect("a sprite lies on the screen's middle line"));
+        bench.press_at(points.next().expect("a sprite is on the screen"));
         bench.studio.handle(Event::PointerUp(MouseButton::Left));
         bench.frame();
     }
@@ -58,6 +61,7 @@ fn drag_in_shooter(when: &str, frames: u64) {
 fn drag(bench: &mut Bench, what: &str) {
     let speed = |bench: &mut Bench| bench.studio.session().evaluate("SHIP_SPEED").unwrap();
     let (x, y) = bench.studio.widget("editor/number").unwrap().middle();
+    bench.wait_a_second();
     bench.press_at((x, y));
     let mut times = Vec::new();
     for step in 0..120 {

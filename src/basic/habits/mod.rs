@@ -12,6 +12,7 @@ use self::line::Line;
 use super::error::{Error, ErrorKind};
 
 pub const ARRAY_ADVICE: &str = "an array takes square brackets, as in `A[1]`";
+pub const POWER_ADVICE: &str = "for a power, use POW(x,y)";
 
 pub struct Habit {
     /// A clause to end the error's cause with.

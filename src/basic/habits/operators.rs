@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::line::Line;
-use super::{ARRAY_ADVICE, Habit};
+use super::{ARRAY_ADVICE, Habit, POWER_ADVICE};
 use crate::basic::lexer::TokenKind;
 use crate::spelling;
 
@@ -26,7 +26,7 @@ impl Line<'_> {
                 "--" if first == self.statement.start => replace("'", COMMENT_ADVICE),
                 "<>" | "~=" => replace("!=", "for \"not equal\", write `!=`"),
                 ".." => replace("+", "to join strings, write `+`"),
-                "**" => Some(Habit::without_edits("for a power, use POW(x,y)")),
+                "**" => Some(Habit::without_edits(POWER_ADVICE)),
                 "+=" | "++" => self.step(first, "INC", "to add to a variable"),
                 "-=" | "--" => self.step(first, "DEC", "to take from a variable"),
                 "*=" => self.scale(first, "to multiply a variable"),

@@ -4,6 +4,7 @@ use foldhash::HashSet;
 
 use super::{Mistake, Parsed};
 use crate::basic::error::ErrorKind;
+use crate::basic::habits::POWER_ADVICE;
 use crate::basic::lexer::{Keyword, Token, TokenKind, first_character, token_from};
 use crate::basic::number::upper_at;
 use crate::basic::tree::Name;
@@ -176,6 +177,6 @@ fn stray(units: &[u16]) -> String {
     let whole = first_character(units);
     let code = whole.map_or(units[0].into(), u32::from);
     let character = whole.filter(|c| !c.is_control()).unwrap_or(char::REPLACEMENT_CHARACTER);
-    let advice = if character == '^' { "; for a power, use POW(x,y)" } else { "" };
+    let advice = if character == '^' { format!("; {POWER_ADVICE}") } else { String::new() };
     format!("`{character}` (U+{code:04X}) has no meaning outside a string or comment{advice}")
 }

@@ -1,4 +1,4 @@
-//! Moves a suspended program onto newly compiled code, whole or not at all.
+//! Moves a suspended program onto newly compiled code.
 
 use std::rc::Rc;
 
@@ -77,7 +77,8 @@ impl Vm {
     }
 
     /// Puts an edited program in a slot. Variables are kept by name, and pending routines go to their
-    /// matching places. If one has none, nothing changes, and the error is its place in the old text.
+    /// matching places. If one has none, the error is its place in the old text, and this VM is fit
+    /// only to be dropped.
     pub fn replace_program(
         &mut self,
         slot: usize,
@@ -85,22 +86,20 @@ impl Vm {
         moves: &dyn Moves,
         cache: &mut CodeCache,
     ) -> Result<(), Location> {
-        let mut patched = self.clone();
-        patched.leave_prompt();
-        if let Status::Failed(_) = patched.status {
-            patched.memory.unwind_to(0);
+        self.leave_prompt();
+        if let Status::Failed(_) = self.status {
+            self.memory.unwind_to(0);
         }
-        let old_scope = patched.program(slot).map(|old| old.globals.clone()).unwrap_or_default();
-        let old_values = std::mem::take(&mut patched.memory.globals[slot]);
+        let old_scope = self.program(slot).map(|old| old.globals.clone()).unwrap_or_default();
+        let old_values = std::mem::take(&mut self.memory.globals[slot]);
         let scope = program.globals.clone();
-        patched.install(slot, program);
-        let mut globals = std::mem::take(&mut patched.memory.globals[slot]);
-        patched.carry(&old_scope, &old_values, &scope, &mut globals);
-        patched.memory.globals[slot] = globals;
-        patched.move_read_positions(slot, moves);
-        patched.relocate_all(Some((slot, moves)), cache)?;
-        cache.keep(&patched.code);
-        *self = patched;
+        self.install(slot, program);
+        let mut globals = std::mem::take(&mut self.memory.globals[slot]);
+        self.carry(&old_scope, &old_values, &scope, &mut globals);
+        self.memory.globals[slot] = globals;
+        self.move_read_positions(slot, moves);
+        self.relocate_all(Some((slot, moves)), cache)?;
+        cache.keep(&self.code);
         Ok(())
     }
 

@@ -19,6 +19,7 @@ mod shortcut;
 mod span;
 mod stretch;
 mod tallies;
+mod warm_up;
 
 pub use self::journal::Journal;
 pub use self::progress::edited_counters;
@@ -26,3 +27,4 @@ pub use self::rebase::{Rebased, rebase};
 pub use self::regions::location;
 pub use self::run::{Inputs, Run};
 pub use self::stretch::SharedMachine;
+pub use self::warm_up::WarmUp;

@@ -9,6 +9,7 @@ use crate::basic::tree::Action;
 use crate::basic::{Coverage, Probes, Region, SLOTS, StatementId};
 use crate::builtins::{DrawTape, Draws};
 use crate::chips::sprites::SPRITE_COUNT;
+use crate::footprint::Footprint;
 use crate::live::task::pause;
 use crate::live::text::landmarks::draws_random_numbers;
 use crate::machine::Machine;
@@ -156,6 +157,12 @@ impl Observation {
         let programs = (0..SLOTS).filter_map(|slot| self.end.machine.vm.program(slot));
         let mut all = programs.flat_map(|it| &it.routines).flat_map(|routine| &routine.body);
         all.any(|it| self.coverage.may_contain(it.fingerprint) && test(&it.kind))
+    }
+
+    pub fn measure(&self, footprint: &mut Footprint) {
+        self.start.measure(footprint);
+        self.end.measure(footprint);
+        footprint.shared(&self.draws, self.draws.count() * size_of::<u32>());
     }
 }
 

@@ -51,17 +51,21 @@ pub fn whole_routine(vm: &Vm, part: &Region) -> Option<Region> {
 
 /// The call, inside a loop, that has just entered a DEF or a subroutine.
 pub fn entering_call(stack: &[StatementId], outer: &Region) -> Option<Region> {
-    let &[.., caller, _] = stack else { return None };
-    let depth = stack.len() - 2;
-    let call = caller.statement..caller.statement + 1;
-    (depth >= outer.depth()).then(|| Region::at(stack, depth, call))
+    let depth = stack.len().checked_sub(2)?;
+    (depth >= outer.depth()).then(|| lone_statement(stack, depth))
 }
 
 /// The outermost statement, inside a loop, that has picked the subroutine or the DEF that a stack is in.
 pub fn dispatching_call(vm: &Vm, stack: &[StatementId], outer: &Region) -> Option<Region> {
     let mut depths = outer.depth()..stack.len() - 1;
     let depth = depths.find(|&it| action_at(vm, stack[it]).is_some_and(is_dispatch))?;
-    Some(Region::at(stack, depth, stack[depth].statement..stack[depth].statement + 1))
+    Some(lone_statement(stack, depth))
+}
+
+/// The region that is just the statement at some depth of a stack.
+fn lone_statement(stack: &[StatementId], depth: usize) -> Region {
+    let statement = stack[depth].statement;
+    Region::at(stack, depth, statement..statement + 1)
 }
 
 /// Whether a region is a lone ON GOSUB, `GOSUB S$` or CALL.

@@ -77,6 +77,11 @@ async fn run_to_end(
         return Err(why_stuck(&run.machine));
     }
     let (coverage, draws) = stop_recording(&mut run.machine);
+    // Every later merge compares the two runs' pages, which is quick for those that they share.
+    let pages = run.machine.hardware.video.pages.iter_mut();
+    for (page, old_page) in pages.zip(&old_end.hardware.video.pages) {
+        page.share_memory_if_equal(old_page);
+    }
     Ok(Observation { coverage, draws, end: SharedMachine::new(run.machine), ..plan.clone() })
 }
 

@@ -147,11 +147,24 @@ impl Stretch {
     }
 
     pub async fn observation(&self, inputs: &Inputs) -> Option<&Observation> {
-        if let (None, Some(sighting)) = (self.observation.get(), &self.sighting) {
-            let found = observe(sighting, &self.route, inputs).await;
-            return self.observation.get_or_init(|| found).as_ref();
+        if self.observation.get().is_none() {
+            self.keep_observation(self.observe(inputs).await);
         }
         self.observation.get()?.as_ref()
+    }
+
+    /// Whether it had ended by a frame, and has yet to be observed.
+    pub fn awaits_observation(&self, frame: u64) -> bool {
+        self.observation.get().is_none()
+            && self.sighting.as_ref().is_some_and(|it| it.frames.end <= frame)
+    }
+
+    pub async fn observe(&self, inputs: &Inputs) -> Option<Observation> {
+        observe(self.sighting.as_ref()?, &self.route, inputs).await
+    }
+
+    pub fn keep_observation(&self, observation: Option<Observation>) {
+        self.observation.get_or_init(|| observation);
     }
 
     pub fn measure(&self, footprint: &mut Footprint) {
@@ -159,9 +172,7 @@ impl Stretch {
             sighting.checkpoint.measure(footprint);
         }
         if let Some(Some(observation)) = self.observation.get() {
-            observation.start.measure(footprint);
-            observation.end.measure(footprint);
-            footprint.shared(&observation.draws, observation.draws.count() * size_of::<u32>());
+            observation.measure(footprint);
         }
     }
 }

@@ -81,10 +81,12 @@ pub fn assigned(routine: usize, action: &Action) -> impl Iterator<Item = Variabl
 pub fn nodes<'a>(
     expressions: impl IntoIterator<Item = &'a Expr>,
 ) -> impl Iterator<Item = &'a Expr> {
-    let mut pending: SmallVec<[&Expr; 16]> = expressions.into_iter().collect();
+    // Each edit walks the whole program several times, and SmallVec's `extend` is slower than `push`.
+    let mut pending = SmallVec::<[&Expr; 16]>::new();
+    expressions.into_iter().for_each(|expr| pending.push(expr));
     std::iter::from_fn(move || {
         let expr = pending.pop()?;
-        pending.extend(expr.children());
+        expr.children().for_each(|child| pending.push(child));
         Some(expr)
     })
 }

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use super::{Moment, SPACING, Timeline};
 use crate::basic::tree::Program;
 use crate::cart::{Cart, Store};
-use crate::live::{Applied, Edit, Merged, Refusal, Task};
+use crate::live::{Applied, Edit, Merged, Refusal, Task, WarmUp};
 use crate::machine::Machine;
 use crate::replay::history::{History, MOST_RESERVED};
 use crate::replay::log::Event;
@@ -124,6 +124,13 @@ impl Timeline {
         if let Some(pending) = &self.pending_edit {
             pending.edit.offer_program(program);
         }
+    }
+
+    /// See [`WarmUp::advance`]. It leaves out the set-up of so many of the latest frames.
+    pub fn warm_up(&self, warm_up: &mut WarmUp, latest_frames: u64) -> bool {
+        let Some(journal) = self.present.playback.journal() else { return false };
+        let frame = self.frame().saturating_sub(latest_frames);
+        warm_up.advance(journal, frame, || self.log.inputs())
     }
 
     pub fn is_editing(&self) -> bool {

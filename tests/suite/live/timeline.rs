@@ -1,6 +1,7 @@
 //! Edits as events: seeking past them, making them while rewound, replacing and backdating them.
 
 use egao::chips::controls::RIGHT;
+use egao::live::WarmUp;
 use egao::replay::Placement;
 
 use super::{Game, MAIN};
@@ -136,4 +137,45 @@ fn the_oldest_edits_and_the_past_before_them_go_when_edits_outgrow_their_memory(
     game.expect("SPEED==MAINCNT-2 && X==SPEED*(SPEED-1)/2");
     game.timeline.seek(u64::MAX);
     game.expect("X==90*91/2");
+}
+
+const SLOW_START: &str = "SPEED=2:UNUSED=1:WAIT 40
+REPEAT:VSYNC:UNTIL BUTTON()
+STRIDE=SPEED*MAINCNT
+WHILE 1:INC X,STRIDE:VSYNC:WEND";
+
+fn warm_up_fully(game: &Game, warm_up: &mut WarmUp) {
+    while game.timeline.warm_up(warm_up, 0) {}
+}
+
+/// Makes an edit, and returns how many pieces of work it took.
+fn pieces_of_edit(game: &mut Game, old: &str, new: &str) -> usize {
+    let cart = game.rewrite(MAIN, old, new).cart();
+    game.timeline.start_edit(&cart, Placement::Add);
+    (1..).find(|_| game.timeline.continue_edit().map(Result::unwrap).is_some()).unwrap()
+}
+
+#[test]
+fn warming_up_spares_the_first_edit_a_run_of_the_old_set_up() {
+    let [mut cold, mut warm] = [(); 2].map(|_| Game::new(SLOW_START));
+    for game in [&mut cold, &mut warm] {
+        game.run(50).hold(RIGHT, 5);
+    }
+    let mut warm_up = WarmUp::default();
+    warm_up_fully(&warm, &mut warm_up);
+    warm_up.hand_over();
+    let pieces = [&mut cold, &mut warm].map(|it| pieces_of_edit(it, "UNUSED=1", "UNUSED=2"));
+    assert!(pieces[1] + 40 < pieces[0], "{pieces:?}");
+    assert_eq!(state(warm.machine()), state(cold.machine()));
+}
+
+#[test]
+fn warming_up_follows_a_game_that_is_rewound_and_played_in_another_way() {
+    let mut game = Game::new(SLOW_START);
+    let mut warm_up = WarmUp::default();
+    warm_up_fully(game.run(57).hold(RIGHT, 5).expect("STRIDE==120"), &mut warm_up);
+    game.timeline.seek(50);
+    warm_up_fully(game.hold(RIGHT, 20).expect("STRIDE==100"), &mut warm_up);
+    warm_up.hand_over();
+    game.edit("SPEED=2", "SPEED=3").expect("STRIDE==150");
 }

@@ -1,5 +1,9 @@
 //! Saves from another editor, as the running game takes them.
 
+use std::time::Duration;
+
+use egao::platform::Platform;
+
 use super::{GAME, Rig};
 
 fn with_speed(speed: u32) -> String {
@@ -18,6 +22,19 @@ fn a_save_is_picked_up_even_if_it_empties_the_file_first() {
     rig.write("game.prg", with_speed(9));
     rig.until(|rig| rig.number("SPEED") == 9);
     assert_eq!(rig.number("TAPS"), 1);
+}
+
+#[test]
+fn a_save_is_taken_up_as_soon_as_it_has_settled() {
+    let mut rig = Rig::program(GAME);
+    rig.ticks(5);
+    rig.write("game.prg", with_speed(3));
+    rig.update();
+    let first_seen = rig.platform.elapsed();
+    assert_eq!(rig.number("SPEED"), 2);
+    rig.update();
+    assert_eq!(rig.number("SPEED"), 3);
+    assert_eq!(rig.platform.elapsed() - first_seen, Duration::from_millis(10));
 }
 
 #[test]

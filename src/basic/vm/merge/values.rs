@@ -86,17 +86,21 @@ impl PartialEq for Held<'_> {
         if a.ty() != b.ty() {
             a.is_number() && a.to_real() == b.to_real()
         } else if a.is_text() {
-            self.heap.text(a) == other.heap.text(b)
+            is_same(self.heap.text(a), other.heap.text(b))
         } else if a.ty() == Type::TextArray {
             self.sizes() == other.sizes() && self.elements().eq(other.elements())
         } else if a.is_array() {
-            // Copies of a machine share the arrays that neither has changed.
             let (a, b) = (self.heap.array(a).items(), other.heap.array(b).items());
-            self.sizes() == other.sizes() && (std::ptr::eq(a, b) || a == b)
+            self.sizes() == other.sizes() && is_same(a, b)
         } else {
             a == b
         }
     }
+}
+
+/// Copies of a machine share the strings and arrays that neither has changed.
+fn is_same<T: PartialEq>(a: &[T], b: &[T]) -> bool {
+    std::ptr::eq(a, b) || a == b
 }
 
 pub(super) struct Heaps<'a> {
