@@ -21,6 +21,8 @@ pub enum Cue {
     Loading,
     /// It begins a DEF or a subroutine that sets a scene up.
     Entry,
+    /// It begins a DEF or a subroutine that such a one always calls, or that a change of scene does.
+    InnerEntry,
     /// It begins a branch that a flag lets run only once.
     Latch,
     /// It assigns the variable by which a game's one loop picks its scene.

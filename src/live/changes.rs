@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::matching::diff::{Hunk, changed_part};
 use super::matching::find_routine;
@@ -57,6 +57,7 @@ impl Changes {
         };
         for (index, routine) in new.routines.iter().enumerate() {
             let mut changed = 0..routine.body.len();
+            let mut old_assignments = Vec::new();
             let old_routine = find_routine(old, routine.name.as_ref());
             if let Some(old_routine) = old_routine {
                 let hunk = changes.compare(&old.routines[old_routine], routine);
@@ -64,6 +65,7 @@ impl Changes {
                     continue;
                 }
                 changed = hunk.new.clone();
+                old_assignments = assignments(old, &old.routines[old_routine], hunk.old.clone());
                 let Hunk { old, new, .. } = hunk;
                 changes.parts.push(EditedPart { old_routine, old, new_routine: index, new });
             }
@@ -75,11 +77,14 @@ impl Changes {
                 changed.clone().filter(|&at| !unedited.contains(&routine.body[at].fingerprint));
             changes.written.extend(written.map(|at| (index, at)));
 
-            let old_assignments = before.map(|it| assignments(old, it)).unwrap_or_default();
-            let new_assignments = assignments(new, routine);
-            let [old_hashes, new_hashes] = [&old_assignments, &new_assignments]
-                .map(|all| HashSet::from_iter(all.iter().map(|it| it.hash)));
-            let gone = old_assignments.iter().filter(|it| !new_hashes.contains(&it.hash));
+            let new_assignments = assignments(new, routine, changed);
+            let old_hashes = HashSet::from_iter(old_assignments.iter().map(|it| it.hash));
+            // A copy of the edited assignment may stand elsewhere, unedited.
+            let mut losses: HashMap<u64, isize> = HashMap::default();
+            for (all, step) in [(&old_assignments, 1), (&new_assignments, -1)] {
+                all.iter().for_each(|it| *losses.entry(it.hash).or_default() += step);
+            }
+            let gone = old_assignments.iter().filter(|it| losses[&it.hash] > 0);
             let replaced = HashSet::from_iter(gone.map(|it| &it.name));
             for added in new_assignments.iter().filter(|it| !old_hashes.contains(&it.hash)) {
                 changes.assignments.push(NewAssignment {
@@ -155,13 +160,13 @@ struct Assignment {
     hash: u64,
 }
 
-fn assignments(program: &Program, routine: &Routine) -> Vec<Assignment> {
+fn assignments(program: &Program, routine: &Routine, statements: Range<usize>) -> Vec<Assignment> {
     let mut is_in_for = vec![false; routine.body.len()];
     for each in loops(routine).into_iter().filter(|each| each.kind == LoopKind::For) {
         is_in_for[each.body()].fill(true);
     }
     let mut found = Vec::new();
-    for statement in (0..routine.body.len()).filter(|&at| !is_in_for[at]) {
+    for statement in statements.filter(|&at| !is_in_for[at]) {
         let items = match &routine.body[statement].kind {
             Action::Assign(target, value) => vec![(target, value)],
             Action::Declare(items) => items.iter().map(|(target, value)| (target, value)).collect(),

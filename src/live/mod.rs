@@ -188,6 +188,7 @@ pub async fn merge(
     let mut report = rebased.merge_into(&game, &mut machine, &mut patcher)?;
     patcher.refuse_lossy_renames(&game, &machine)?;
     meanings::literals::check(&game.vm, &machine.vm, &revisions)?;
+    meanings::scene_numbers::check(&game.vm, &machine.vm, &revisions)?;
     for part in rebased.kept.drain(..) {
         report.add(part, Effect { has_changed: false, has_kept: true });
     }

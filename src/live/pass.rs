@@ -3,7 +3,6 @@
 //! The game goes on after its wait, so the lines above the wait have run on the old text and those
 //! below will run on the new. That is sound unless the edit has made the one depend on the other.
 
-use std::ops::Range;
 use std::rc::Rc;
 
 use foldhash::HashSet;
@@ -14,10 +13,9 @@ use super::revision::Revisions;
 use super::set_up::{Inputs, Journal, Rebased, Run, SharedMachine, location};
 use super::task::pause;
 use super::text::flow::{Place, with_callees};
-use super::text::structure::starts_section;
+use super::text::structure::called_part;
 use super::text::variables::{Variable, assigned, mentioned};
 use super::{Edit, Refusal};
-use crate::basic::tree::{MAIN, Routine};
 use crate::basic::{Error, Region, SLOTS, StatementId, Status, Vm};
 use crate::chips::input::Input;
 use crate::machine::Machine;
@@ -152,7 +150,7 @@ fn is_split_in(slot: usize, stack: &[StatementId], outer: &Region, revisions: &R
     for (depth, id) in stack.iter().enumerate().filter(|(_, id)| id.slot == slot) {
         let scope = match depth {
             0 => outer.statements.clone(),
-            _ => called_part(&program.routines[id.routine], *id),
+            _ => called_part(program, (id.routine, id.statement)),
         };
         above.extend(with_callees(program, id.routine, scope.start..id.statement));
         below.extend(with_callees(program, id.routine, id.statement + 1..scope.end));
@@ -169,17 +167,6 @@ fn is_split_in(slot: usize, stack: &[StatementId], outer: &Region, revisions: &R
     let coming = changes.written.intersection(&below);
     let mut used = coming.flat_map(|place| mentioned(place.0, action(place).expressions()));
     used.any(|variable| unassigned.contains(&variable))
-}
-
-/// The DEF or the subroutine that a statement is in.
-fn called_part(routine: &Routine, id: StatementId) -> Range<usize> {
-    let length = routine.body.len();
-    if id.routine != MAIN {
-        return 0..length;
-    }
-    let start = (0..=id.statement).rfind(|&at| starts_section(routine, at));
-    let end = (id.statement + 1..length).find(|&at| starts_section(routine, at));
-    start.unwrap_or(0)..end.unwrap_or(length)
 }
 
 /// How far a sprite that shows in both machines has moved from one to the other, if it has.

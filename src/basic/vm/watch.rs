@@ -17,6 +17,8 @@ use crate::basic::tree::Action;
 
 /// How many different loading statements are noted between two calls of `take_sightings`.
 const MOST_LOADS: usize = 64;
+/// With a probe at every statement, a whole frame may take long. It rests after this much work.
+const WORK_BETWEEN_RESTS: u64 = 50_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct StatementId {
@@ -92,7 +94,7 @@ pub struct Load {
 }
 
 /// A place inside a frame at which the program is paused, because it has entered or left the
-/// watched region, or has reached the step that the debugger asked for.
+/// watched region, has reached the step that the debugger asked for, or rests.
 #[derive(Clone, Copy)]
 pub struct Crossing {
     /// The statement that is about to run.
@@ -100,6 +102,8 @@ pub struct Crossing {
     /// Whether a jump to a label led there.
     pub is_by_goto: bool,
     pub work: u64,
+    /// Whether it has paused only to let the window run.
+    pub is_rest: bool,
 }
 
 /// The statements that have run, by their fingerprints. It may hold a few that have not.
@@ -116,10 +120,6 @@ impl Coverage {
     pub fn may_contain(&self, fingerprint: u64) -> bool {
         let (word, bit) = Coverage::place(fingerprint);
         self.0[word] & bit != 0
-    }
-
-    pub fn includes(&self, other: &Coverage) -> bool {
-        self.0.iter().zip(other.0.iter()).all(|(own, other)| other & !own == 0)
     }
 
     pub fn insert(&mut self, fingerprint: u64) {
@@ -141,6 +141,8 @@ pub(super) struct Watch {
     sightings: Sightings,
     crossing: Option<Crossing>,
     coverage: Option<Coverage>,
+    /// The work that had been done when the program was last paused.
+    work_at_pause: u64,
     /// Only the debugger's copies have one.
     pub stepping: Option<Box<Stepping>>,
 }
@@ -167,8 +169,9 @@ impl<H: Host> Cpu<'_, H> {
             if probe == Probe::Step
                 && stepping.reach(&self.function.routine, here, memory.frames.len() + 1)
             {
+                let statement = here.statement;
                 watch.crossing =
-                    Some(Crossing { statement: here.statement, is_by_goto: false, work });
+                    Some(Crossing { statement, is_by_goto: false, work, is_rest: false });
                 return Err(Exit::Wait);
             }
             return Ok(());
@@ -191,20 +194,23 @@ impl<H: Host> Cpu<'_, H> {
             matches!(statement.kind, Action::Goto(_) | Action::On { is_gosub: false, .. });
         let is_by_goto = std::mem::replace(&mut watch.is_after_goto, is_goto);
         let depth = memory.frames.len();
-        let Some(region) = watch.region.as_ref().filter(|region| depth <= region.depth()) else {
-            return Ok(());
-        };
         let was_inside = watch.is_inside;
-        watch.is_inside = depth == region.depth()
-            && region.has(here)
-            && !matches!(statement.kind, Action::Return(_) | Action::Leave)
-            && (was_inside || callers().eq(region.callers.iter().copied()));
-        if watch.sightings.exit.is_none() {
-            watch.sightings.has_repeated |= watch.is_inside && here == region.first();
-            watch.sightings.exit = Some(here).filter(|_| !watch.is_inside);
+        if let Some(region) = watch.region.as_ref().filter(|region| depth <= region.depth()) {
+            watch.is_inside = depth == region.depth()
+                && region.has(here)
+                && !matches!(statement.kind, Action::Return(_) | Action::Leave)
+                && (was_inside || callers().eq(region.callers.iter().copied()));
+            if watch.sightings.exit.is_none() {
+                watch.sightings.has_repeated |= watch.is_inside && here == region.first();
+                watch.sightings.exit = Some(here).filter(|_| !watch.is_inside);
+            }
         }
-        if matches!(probe, Probe::Step | Probe::Announce) && watch.is_inside != was_inside {
-            watch.crossing = Some(Crossing { statement: here.statement, is_by_goto, work });
+        let has_crossed = watch.is_inside != was_inside;
+        let needs_rest = watch.region.is_some() && work > watch.work_at_pause + WORK_BETWEEN_RESTS;
+        if matches!(probe, Probe::Step | Probe::Announce) && (has_crossed || needs_rest) {
+            watch.work_at_pause = work;
+            let statement = here.statement;
+            watch.crossing = Some(Crossing { statement, is_by_goto, work, is_rest: !has_crossed });
             return Err(Exit::Wait);
         }
         Ok(())

@@ -8,6 +8,7 @@ use crate::basic::tree::{Action, Name, Routine};
 use crate::live::text::flow::is_always_true;
 use crate::live::text::landmarks::is_wait;
 use crate::live::text::structure::{Loop, LoopKind, loops};
+use crate::live::text::variables::number_of;
 
 // How much each likeness counts, where 100 is for having the same contents.
 const SAME_CONTENTS: usize = 100;
@@ -127,6 +128,7 @@ fn portraits<'a>(routine: &'a Routine, loops: &[Loop]) -> Vec<Portrait<'a>> {
     let portrait = |each: &Loop| {
         let is_telling = |&at: &usize| match &routine.body[at].kind {
             Action::While(condition, _) if at == each.head => !is_always_true(condition),
+            Action::Until(condition, _) if at == each.foot => number_of(condition).is_none(),
             Action::Mark => at != each.head,
             Action::Wend(..) | Action::Next(..) | Action::Goto(_) => at != each.foot,
             action => !is_wait(action),

@@ -10,6 +10,7 @@ pub mod counts;
 mod goals;
 pub mod literals;
 pub mod records;
+pub mod scene_numbers;
 mod shapes;
 pub mod sprite_notes;
 pub mod table_rows;

@@ -1,6 +1,6 @@
-//! Finds the new lines of a branch that are meant for its next run, such as `OVER=1`.
+//! Finds the new lines of an event that are meant for its next run, such as `OVER=1`.
 //!
-//! A branch that loads or leaves a scene is also an event in play, and the game has gone on from it.
+//! Code that loads or leaves a scene is also an event in play, and the game has gone on from it.
 //! Had it set a variable that play changes or steers by, the game would have gone on in another way.
 
 use foldhash::HashSet;
@@ -8,69 +8,126 @@ use foldhash::HashSet;
 use super::observation::Observation;
 use crate::basic::tree::{Action, Expr, Name, Program, Term, Unary};
 use crate::basic::{Coverage, Location, Region, VariableName, Vm};
-use crate::live::text::flow::{Place, location_of, pending_in, still_reachable, with_callees};
+use crate::live::text::flow::{
+    Place, location_of, only_after, pending_in, still_reachable, with_callees,
+};
 use crate::live::text::variables::{Variable, assigned, equality, is_stepped, statements, steps};
 
-/// The globals that a branch now assigns but did not before, and the play that follows the branch.
-pub struct NewLines<'a> {
+/// The statements of an event, in the new text.
+pub struct EventLines {
     slot: usize,
-    old: &'a Program,
-    assignments: Vec<(Place, Variable)>,
-    play: Play<'a>,
+    places: HashSet<Place>,
 }
 
-impl<'a> NewLines<'a> {
-    /// `old_vm` has run the statements in `old_coverage`. `None` if the branch assigns no new global.
-    pub fn in_branch(
-        branch: &Region,
+impl EventLines {
+    pub fn of_branch(new_vm: &Vm, branch: &Region) -> Option<EventLines> {
+        let program = new_vm.program(branch.slot)?;
+        let places = with_callees(program, branch.routine, branch.statements.clone());
+        Some(EventLines { slot: branch.slot, places })
+    }
+
+    /// What leaving a loop runs, without the set-up that also led to the loop.
+    pub fn after_loop(new_vm: &Vm, left: &Region) -> Option<EventLines> {
+        Some(EventLines { slot: left.slot, places: only_after(new_vm.program(left.slot)?, left) })
+    }
+
+    /// The first command that only the new run has run, if that run differs from the old one in
+    /// nothing but more statements of the event.
+    pub fn added_command(&self, old_coverage: &Coverage, theirs: &Observation) -> Option<Location> {
+        let program = theirs.end.machine.vm.program(self.slot)?;
+        let is_added = |&place: &Place| {
+            let text = fingerprint(program, place);
+            theirs.coverage.may_contain(text) && !old_coverage.may_contain(text)
+        };
+        let added = Vec::from_iter(self.places.iter().copied().filter(is_added));
+        let mut grown = old_coverage.clone();
+        added.iter().for_each(|&place| grown.insert(fingerprint(program, place)));
+        let is_command = |&place: &Place| matches!(action_in(program, place), Action::Call(..));
+        let first =
+            added.into_iter().filter(is_command).min().filter(|_| grown == theirs.coverage)?;
+        Some(location_of(program, self.slot, first))
+    }
+
+    /// `old_vm` has run the statements in `old_coverage`. `None` if the event assigns no new global.
+    pub fn new_assignments<'a>(
+        &self,
         old_vm: &'a Vm,
         old_coverage: &Coverage,
         theirs: &'a Observation,
-    ) -> Option<NewLines<'a>> {
-        let (slot, new_vm) = (branch.slot, &theirs.end.machine.vm);
+    ) -> Option<NewAssignments<'a>> {
+        let (slot, new_vm) = (self.slot, &theirs.end.machine.vm);
         let (old, new) = (old_vm.program(slot)?, new_vm.program(slot)?);
-        let old_stores = stores_run(old, old_coverage);
-        let assigned_before: HashSet<&Name> =
-            old_stores.map(|(_, it)| &it.declaration(old).name).collect();
-        let mut own = with_callees(new, branch.routine, branch.statements.clone());
         // An ON GOSUB runs only one of its subroutines.
+        let mut own = self.places.clone();
         own.retain(|&place| theirs.coverage.may_contain(fingerprint(new, place)));
-        let mut assignments = Vec::from_iter(stores_run(new, &theirs.coverage));
+        let own_texts: HashSet<u64> = own.iter().map(|&place| fingerprint(new, place)).collect();
+        let (mut assignments, others): (Vec<_>, Vec<_>) = stores_run(new, &theirs.coverage)
+            .partition(|&(place, _)| own_texts.contains(&fingerprint(new, place)));
+        let old_names = stores_run(old, old_coverage).map(|(_, it)| &it.declaration(old).name);
+        let other_names = others.iter().map(|(_, it)| &it.declaration(new).name);
+        let assigned_by_set_up: HashSet<&Name> = old_names.chain(other_names).collect();
         assignments.retain(|&(place, variable)| {
             let text = fingerprint(new, place);
             own.contains(&place)
                 && matches!(variable, Variable::Global(_))
-                && !assigned_before.contains(&variable.declaration(new).name)
+                && !assigned_by_set_up.contains(&variable.declaration(new).name)
                 && count_of(new, text) > count_of(old, text)
         });
-        if assignments.is_empty() {
-            return None;
-        }
-        let places = &still_reachable(new, &pending_in(new_vm, slot)) - &own;
-        Some(NewLines { slot, old, assignments, play: Play { program: new, places } })
+        (!assignments.is_empty()).then_some(NewAssignments {
+            slot,
+            old,
+            new,
+            new_vm,
+            own,
+            assignments,
+        })
     }
+}
 
+/// The globals that an event now assigns, but did not before.
+pub struct NewAssignments<'a> {
+    slot: usize,
+    old: &'a Program,
+    new: &'a Program,
+    /// It stands at the end of the event.
+    new_vm: &'a Vm,
+    /// The statements that the event has run.
+    own: HashSet<Place>,
+    assignments: Vec<(Place, Variable)>,
+}
+
+impl NewAssignments<'_> {
     /// The newly assigned globals that play changes or tests, apart from arrays.
     pub fn of_play(&self) -> Vec<(VariableName, Location)> {
-        let Play { program, .. } = self.play;
+        let (program, play) = (self.new, self.play());
         self.those_where(|_, variable| {
             let declaration = variable.declaration(program);
             if declaration.ty.element().is_some() {
                 return false;
             }
             if self.old.globals.by_name.contains_key(&declaration.name) {
-                return self.play.tests(variable) || self.play.assigns(variable);
+                return play.tests(variable) || play.assigns(variable);
             }
             // Play cannot have changed a new variable yet, and a count such as LIVES needs its first value.
-            let is_count = is_stepped(program, variable) && !self.play.runs_down(variable);
-            self.play.tests(variable) && !is_count
+            let is_count = is_stepped(program, variable) && !play.runs_down(variable);
+            play.tests(variable) && !is_count
         })
     }
 
-    /// The newly assigned globals that get a literal, as in `OVER=1`.
+    /// The newly assigned globals that get a literal, as in `SPEED=0`.
     pub fn constants(&self) -> Vec<(VariableName, Location)> {
-        let is_written_out = |value: &Expr| matches!(value.kind, Term::Constant(_) | Term::Text(_));
-        self.those_where(|action, _| matches!(action, Action::Assign(_, it) if is_written_out(it)))
+        self.those_where(|action, _| assigns_literal(action))
+    }
+
+    /// Those of the [`constants`](Self::constants) that play tests, as it may `OVER`.
+    pub fn flags(&self) -> Vec<(VariableName, Location)> {
+        let play = self.play();
+        self.those_where(|action, variable| assigns_literal(action) && play.tests(variable))
+    }
+
+    fn play(&self) -> Play<'_> {
+        let reachable = still_reachable(self.new, &pending_in(self.new_vm, self.slot));
+        Play { program: self.new, places: &reachable - &self.own }
     }
 
     /// The newly assigned globals that pass a test, each with the place of its assignment.
@@ -78,21 +135,21 @@ impl<'a> NewLines<'a> {
         &self,
         test: impl Fn(&Action, Variable) -> bool,
     ) -> Vec<(VariableName, Location)> {
-        let (program, slot) = (self.play.program, self.slot);
-        let chosen = self.assignments.iter().filter(|&&(at, it)| test(self.play.action(at), it));
+        let (program, slot) = (self.new, self.slot);
+        let chosen = self.assignments.iter().filter(|&&(at, it)| test(action_in(program, at), it));
         chosen.map(|&(at, it)| (it.name(program, slot), location_of(program, slot, at))).collect()
     }
 }
 
-/// The statements that can still run, outside the branch.
+/// The statements that can still run, outside the event.
 struct Play<'a> {
     program: &'a Program,
     places: HashSet<Place>,
 }
 
 impl Play<'_> {
-    fn action(&self, (routine, statement): Place) -> &Action {
-        &self.program.routines[routine].body[statement].kind
+    fn action(&self, place: Place) -> &Action {
+        action_in(self.program, place)
     }
 
     fn assigns(&self, variable: Variable) -> bool {
@@ -117,6 +174,14 @@ impl Play<'_> {
     fn is_test(&self, place: Place, variable: Variable) -> bool {
         condition(self.action(place)).is_some_and(|it| tests_flag(place.0, it, variable))
     }
+}
+
+fn assigns_literal(action: &Action) -> bool {
+    matches!(action, Action::Assign(_, value) if matches!(value.kind, Term::Constant(_) | Term::Text(_)))
+}
+
+fn action_in(program: &Program, (routine, statement): Place) -> &Action {
+    &program.routines[routine].body[statement].kind
 }
 
 fn fingerprint(program: &Program, (routine, statement): Place) -> u64 {

@@ -88,7 +88,8 @@ impl Journal {
 
     pub fn after_frame(&mut self, machine: &mut Machine) {
         let sightings = machine.vm.take_sightings();
-        let has_run = std::mem::replace(&mut self.work, machine.work()) != machine.work();
+        let work_of_frame = machine.work().abs_diff(self.work);
+        self.work = machine.work();
         if machine.frame() - self.checkpoint.machine.frame() >= CHECKPOINT_FRAMES {
             self.renew_checkpoint(machine);
         }
@@ -102,10 +103,11 @@ impl Journal {
         }
         self.note_loads(&sightings.loads);
         self.span.add(&sightings);
+        self.span.work += work_of_frame;
         if sightings.has_repeated {
             self.end_pass();
         }
-        if has_run && machine.vm.is_waiting() {
+        if work_of_frame > 0 && machine.vm.is_waiting() {
             let stack = machine.vm.stack();
             let waiting_loop = self.waiting_loop(&machine.vm, &stack, &sightings.loads);
             self.note_wait(machine, &stack, waiting_loop);

@@ -26,5 +26,6 @@ pub use self::progress::edited_counters;
 pub use self::rebase::{Rebased, rebase};
 pub use self::regions::location;
 pub use self::run::{Inputs, Run};
+pub use self::scenes::scene_variables;
 pub use self::stretch::SharedMachine;
 pub use self::warm_up::WarmUp;

@@ -7,7 +7,7 @@ use super::regions::location;
 use super::run::{Inputs, Run};
 use super::stretch::{End, SharedMachine};
 use crate::basic::tree::{Action, Term};
-use crate::basic::{Status, VariableName, Vm};
+use crate::basic::{Region, Status, VariableName, Vm};
 use crate::live::{Clash, Refusal};
 use crate::machine::Machine;
 
@@ -22,29 +22,38 @@ pub struct Rerun {
     pub reserved: HashSet<VariableName>,
 }
 
+/// Where a new run is to go.
+#[derive(Clone, Copy)]
+pub struct Course<'a> {
+    pub end: &'a End,
+    /// The loop that it has come from, if going back there would miss the end.
+    pub wrong_loop: Option<&'a Region>,
+}
+
 /// `plan` has the new start and the draws to repeat. `old_end` is the end of `base`, with any new names.
+/// There is no run if the new text leads into the wrong loop.
 ///
 /// If the stretch now takes more or fewer frames, it is run once more with its clock set so that it
 /// ends when it used to. The game did begin then, and `T0=MAINCNT` must go on saying so.
 pub async fn rerun(
     plan: &Observation,
-    end: &End,
+    course: Course<'_>,
     base: &Observation,
     old_end: &Vm,
     inputs: &Inputs,
-) -> Result<Rerun, Refusal> {
+) -> Result<Option<Rerun>, Refusal> {
     let end_time = |run: &Observation| run.end.machine.hardware.clock.count();
-    let first = run_to_end(plan, 0, end, base, inputs).await?;
+    let Some(first) = run_to_end(plan, 0, course, base, inputs).await? else { return Ok(None) };
     let shift = end_time(base) - end_time(&first);
     if shift == 0 || !first.has_run(reads_clock) {
-        return Ok(Rerun { observation: first, reserved: HashSet::default() });
+        return Ok(Some(Rerun { observation: first, reserved: HashSet::default() }));
     }
-    let second = run_to_end(plan, shift, end, base, inputs).await;
-    let second = second.ok().filter(|it| end_time(it) == end_time(base)).ok_or(Clash::Clock)?;
+    let second = run_to_end(plan, shift, course, base, inputs).await.ok().flatten();
+    let second = second.filter(|it| end_time(it) == end_time(base)).ok_or(Clash::Clock)?;
     // What only the shift has changed was read from the clock before the part that takes longer.
     let [changed, shifted] =
         [&first, &second].map(|it| it.end.machine.vm.differences_from(old_end));
-    Ok(Rerun { reserved: shifted.difference(&changed).cloned().collect(), observation: second })
+    Ok(Some(Rerun { reserved: &shifted - &changed, observation: second }))
 }
 
 fn reads_clock(action: &Action) -> bool {
@@ -56,10 +65,10 @@ fn reads_clock(action: &Action) -> bool {
 async fn run_to_end(
     plan: &Observation,
     clock_shift: i64,
-    end: &End,
+    course: Course<'_>,
     base: &Observation,
     inputs: &Inputs,
-) -> Result<Observation, Refusal> {
+) -> Result<Option<Observation>, Refusal> {
     let mut machine = plan.start.machine.clone();
     machine.hardware.clock.shift += clock_shift;
     start_recording(&mut machine, (*plan.draws).clone());
@@ -71,10 +80,11 @@ async fn run_to_end(
         end_of_inputs: base.end_of_inputs,
         end_frame: machine.frame() + GROWTH * frames + SPARE_FRAMES,
         end_work: machine.work() + GROWTH * work + SPARE_WORK,
+        wrong_loop: course.wrong_loop.cloned(),
         machine,
     };
-    if !reach(&mut run, end, base.entries).await {
-        return Err(why_stuck(&run.machine));
+    if !reach(&mut run, course.end, base.entries).await {
+        return if run.is_in_wrong_loop() { Ok(None) } else { Err(why_stuck(&run.machine)) };
     }
     let (coverage, draws) = stop_recording(&mut run.machine);
     // Every later merge compares the two runs' pages, which is quick for those that they share.
@@ -82,7 +92,7 @@ async fn run_to_end(
     for (page, old_page) in pages.zip(&old_end.hardware.video.pages) {
         page.share_memory_if_equal(old_page);
     }
-    Ok(Observation { coverage, draws, end: SharedMachine::new(run.machine), ..plan.clone() })
+    Ok(Some(Observation { coverage, draws, end: SharedMachine::new(run.machine), ..plan.clone() }))
 }
 
 /// Returns whether the run has arrived.

@@ -21,12 +21,25 @@ pub struct Run {
     /// The run gives up when it reaches this frame, or has done this much work.
     pub end_frame: u64,
     pub end_work: u64,
+    /// It also gives up when a frame ends in this loop.
+    pub wrong_loop: Option<Region>,
 }
 
 impl Run {
     pub fn up_to(frame: u64, machine: Machine, inputs: &Inputs) -> Run {
         let inputs = inputs.clone();
-        Run { machine, inputs, end_of_inputs: frame, end_frame: frame, end_work: u64::MAX }
+        Run {
+            machine,
+            inputs,
+            end_of_inputs: frame,
+            end_frame: frame,
+            end_work: u64::MAX,
+            wrong_loop: None,
+        }
+    }
+
+    pub fn is_in_wrong_loop(&self) -> bool {
+        self.wrong_loop.as_ref().is_some_and(|it| it.contains(&self.machine.vm.stack()))
     }
 
     /// Runs to the end, and makes the machine one that can be played on.
@@ -81,13 +94,16 @@ impl Run {
                 hardware.end_frame(vm.heap());
             }
             pause().await;
-            if let Some(crossing) = crossing {
-                return crossing.work <= self.end_work;
+            match crossing {
+                Some(crossing) if crossing.is_rest => continue,
+                Some(crossing) => return crossing.work <= self.end_work,
+                None => {}
             }
             let machine = &self.machine;
             if !machine.is_running()
                 || machine.frame() >= self.end_frame
                 || machine.work() > self.end_work
+                || self.is_in_wrong_loop()
             {
                 return false;
             }

@@ -35,6 +35,8 @@ pub struct Span {
     pub origin: Origin,
     pub checkpoint: Rc<SharedMachine>,
     first_frame: u64,
+    /// The work that its frames have done.
+    pub work: u64,
     /// Where the program was first seen outside its origin's loop.
     exit: Option<StatementId>,
     /// The loops in which it has waited since. It is watching the last.
@@ -59,7 +61,7 @@ impl Span {
 
     pub fn new(origin: Origin, checkpoint: Rc<SharedMachine>, first_frame: u64) -> Span {
         let (visits, loads) = Default::default();
-        Span { origin, checkpoint, first_frame, exit: None, visits, loads, waits: 0 }
+        Span { origin, checkpoint, first_frame, work: 0, exit: None, visits, loads, waits: 0 }
     }
 
     /// Takes a later checkpoint, if the span does not begin before it.
@@ -139,7 +141,14 @@ impl Span {
     fn sighting(&self, start: Start, end_work: Option<u64>, machine: &Machine) -> Sighting {
         let frames = self.first_frame..machine.frame();
         let nearer = Rc::downgrade(&self.checkpoint);
-        Sighting { checkpoint: self.checkpoint.clone(), nearer, frames, start, end_work }
+        Sighting {
+            checkpoint: self.checkpoint.clone(),
+            nearer,
+            frames,
+            work: self.work,
+            start,
+            end_work,
+        }
     }
 
     /// The stretch that led from the origin to where the program is, unless it is still there.
@@ -185,7 +194,10 @@ impl Span {
     /// A loop may set a scene up without being left, in a branch or a call that has a [`Cue`].
     fn loading_branches(&self, machine: &Machine) -> Vec<Stretch> {
         let mut branches: Vec<(Region, &Load)> = Vec::new();
-        for load in &self.loads {
+        // An inner entry counts only where no other cue has made its call a part of set-up.
+        let (inner, others): (Vec<_>, Vec<_>) =
+            self.loads.iter().partition(|load| load.cue == Cue::InnerEntry);
+        for load in others.into_iter().chain(inner) {
             if branches.iter().all(|(other, ..)| !other.contains(&load.stack))
                 && let Some(branch) = self.branch_of(load, &machine.vm)
             {
@@ -223,7 +235,7 @@ impl Span {
             innermost_branch(vm, stack, outer).or_else(|| dispatching_call(vm, stack, outer))?;
         match cue {
             Cue::Latch if is_latch_in_play(vm, stack, outer) => None,
-            Cue::Entry => entering_call(stack, outer),
+            Cue::Entry | Cue::InnerEntry => entering_call(stack, outer),
             _ => Some(branch),
         }
     }

@@ -84,7 +84,7 @@ pub struct Route {
 impl Route {
     /// Whether it is one call of a set-up routine. The code around the call is play.
     pub fn is_call(&self) -> bool {
-        self.cue == Some(Cue::Entry)
+        matches!(self.cue, Some(Cue::Entry | Cue::InnerEntry))
     }
 
     /// Whether it leads from inside a loop to one of that loop's inner loops.
@@ -103,6 +103,8 @@ pub struct Sighting {
     /// A later such machine, for as long as some snapshot holds it.
     pub nearer: Weak<SharedMachine>,
     pub frames: std::ops::Range<u64>,
+    /// How much work those frames did.
+    pub work: u64,
     pub start: Start,
     /// The stretch ends with the last entry to its loop before this much work had been done.
     /// Without it, the stretch ends with the first entry.
@@ -153,10 +155,9 @@ impl Stretch {
         self.observation.get()?.as_ref()
     }
 
-    /// Whether it had ended by a frame, and has yet to be observed.
-    pub fn awaits_observation(&self, frame: u64) -> bool {
-        self.observation.get().is_none()
-            && self.sighting.as_ref().is_some_and(|it| it.frames.end <= frame)
+    /// Its sighting, if it has yet to be observed.
+    pub fn unobserved(&self) -> Option<&Sighting> {
+        self.sighting.as_ref().filter(|_| self.observation.get().is_none())
     }
 
     pub async fn observe(&self, inputs: &Inputs) -> Option<Observation> {

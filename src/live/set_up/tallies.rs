@@ -32,7 +32,7 @@ pub struct OldRun<'a> {
     pub coverage: &'a Coverage,
     /// Whether it is a branch of a game's loop that loads a scene.
     pub is_loading: bool,
-    /// Whether it stands for several runs, of which the earlier ones are not run again.
+    /// Whether it may stand for several runs, of which the earlier ones are not run again.
     pub is_repeat: bool,
     /// The variables whose own assignments were edited, and which the edit sets outright.
     pub overridden: &'a Overridden,
@@ -67,6 +67,35 @@ impl OldRun<'_> {
         let is_news = |part: &Part| *part != Part::Settings && !self.changed_before.contains(part);
         Ok(report.changed.iter().any(is_news))
     }
+}
+
+/// Gives the numbers that a stretch counts up or down, as by `DEC LIVES`, their old values back at its
+/// new start. Such steps are play, so the game has changed them. They move from `changed` to the result.
+pub fn keep(
+    stretch: &Observation,
+    overridden: &Overridden,
+    changed: &mut Vec<Part>,
+    new_start: &mut Vm,
+) -> Vec<Part> {
+    let [start, end] = [&stretch.start, &stretch.end].map(|it| &it.machine.vm);
+    let mut kept = Vec::new();
+    for part in changed.iter() {
+        let Part::Variable(name) = part else { continue };
+        let global = VariableName { slot: start.running_slot(), routine: None, name: name.clone() };
+        let numbers =
+            [start, end, &*new_start].map(|vm| vm.numbers_in(&global).unwrap_or_default());
+        let [&[first], &[last], &[_]] = numbers.each_ref().map(Vec::as_slice) else { continue };
+        let is_counted = |it: &Use| it.only_accumulates && !it.has_derived_steps;
+        if first != last
+            && uses(end, &stretch.coverage, false).get(&global).is_some_and(is_counted)
+            && !overridden.contains(&global)
+        {
+            new_start.replace_number(&global, 0, first);
+            kept.push(part.clone());
+        }
+    }
+    changed.retain(|part| !kept.contains(part));
+    kept
 }
 
 /// Keeps the edit from changing what a stretch has added to the game's tallies, and from changing the
@@ -127,6 +156,8 @@ struct Use {
     only_accumulates: bool,
     /// Whether the stretch does anything else with it.
     is_used: bool,
+    /// Whether its steps depend on other variables, as in `INC GOAL,PER_LEVEL`.
+    has_derived_steps: bool,
 }
 
 /// For a stretch that has run these statements, and has ended as `end` is.
@@ -138,7 +169,11 @@ fn uses(end: &Vm, coverage: &Coverage, recurs: bool) -> HashMap<VariableName, Us
         for variable in effects.accumulated.union(&effects.set_up) {
             let only_accumulates = !effects.set_up.contains(variable);
             let is_used = effects.used.contains(variable);
-            uses.insert(variable.name(program, slot), Use { only_accumulates, is_used });
+            let has_derived_steps = effects.with_derived_steps.contains(variable);
+            uses.insert(
+                variable.name(program, slot),
+                Use { only_accumulates, is_used, has_derived_steps },
+            );
         }
     }
     uses
@@ -148,6 +183,7 @@ fn uses(end: &Vm, coverage: &Coverage, recurs: bool) -> HashMap<VariableName, Us
 #[derive(Default)]
 struct Effects {
     accumulated: HashSet<Variable>,
+    with_derived_steps: HashSet<Variable>,
     /// These get values that do not depend on play.
     set_up: HashSet<Variable>,
     /// Something else may depend on these.
@@ -187,6 +223,9 @@ impl Effects {
             let is_counting = is_building && !subscripts.iter().any(|it| counters.contains(it));
             if accumulates(routine, action, variable, value) && !is_counting {
                 self.accumulated.insert(variable);
+                if mentioned(routine, action.expressions()).any(|it| it != variable) {
+                    self.with_derived_steps.insert(variable);
+                }
                 own.push(variable);
                 continue;
             }

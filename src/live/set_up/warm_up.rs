@@ -8,12 +8,14 @@ use std::rc::Rc;
 use super::journal::Journal;
 use super::observation::Observation;
 use super::run::Inputs;
-use super::stretch::Stretch;
+use super::stretch::{Sighting, Stretch};
 use crate::footprint::Footprint;
 use crate::live::task::Task;
 
 /// Once the observations take this much memory, the rest are left for an edit to make.
 const MOST_BYTES: usize = 32 << 20;
+/// So is a stretch with more work than this. One of its statements may outlast a frame.
+const MOST_WORK: u64 = 3_000_000;
 
 #[derive(Default)]
 pub struct WarmUp {
@@ -67,7 +69,9 @@ impl WarmUp {
             return None;
         }
         let is_done = |stretch| self.observed.iter().any(|(it, _)| Rc::ptr_eq(it, stretch));
-        let mut waiting = journal.stretches().iter().filter(|it| it.awaits_observation(frame));
+        let is_due = |it: &Sighting| it.frames.end <= frame && it.work <= MOST_WORK;
+        let mut waiting =
+            journal.stretches().iter().filter(|it| it.unobserved().is_some_and(is_due));
         waiting.find(|it| !is_done(it)).cloned()
     }
 

@@ -6,7 +6,7 @@ use foldhash::HashSet;
 
 use super::variables::nodes;
 use crate::basic::tree::{Action, Callee, Expr, Invocation, MAIN, Program, Routine, Term};
-use crate::basic::{Location, Vm};
+use crate::basic::{Location, Region, Vm};
 
 /// A routine's index, and a statement's index in it.
 pub type Place = (usize, usize);
@@ -148,15 +148,50 @@ pub fn with_callees(program: &Program, routine: usize, statements: Range<usize>)
     reached
 }
 
-fn reachable_from(program: &Program, mut queue: Vec<Place>) -> HashSet<Place> {
+/// The statements that the program can reach only by leaving a loop, such as those of a death.
+pub fn only_after(program: &Program, region: &Region) -> HashSet<Place> {
+    let Region { routine, statements, .. } = region;
+    let in_slot = region.callers.iter().filter(|id| id.slot == region.slot);
+    let callers = Vec::from_iter(in_slot.map(|id| (id.routine, id.statement)));
+    // A WHILE may skip its loop, but that is not the way that the game has taken.
+    let body = &program.routines[*routine].body;
+    let is_head = |&at: &usize| matches!(body[at].kind, Action::While(..) | Action::For(..));
+    let first = statements.start.checked_sub(1).filter(is_head).unwrap_or(statements.start);
+    let in_loop = Vec::from_iter((first..statements.end).map(|at| (*routine, at)));
+    let next = |place: Place| {
+        if place.0 == *routine && (first..statements.end).contains(&place.1) {
+            Vec::new()
+        } else if callers.contains(&place) {
+            callees(program, place)
+        } else {
+            next_places(program, place)
+        }
+    };
+    let exits = in_loop.iter().chain(&callers).flat_map(|&place| following(program, place));
+    let mut after = closure(exits.collect(), next);
+    for place in closure(vec![(MAIN, 0)], next).iter().chain(&in_loop) {
+        after.remove(place);
+    }
+    after
+}
+
+fn reachable_from(program: &Program, places: Vec<Place>) -> HashSet<Place> {
+    closure(places, |place| next_places(program, place))
+}
+
+/// Some places, and all that `next` leads to from them.
+fn closure(mut queue: Vec<Place>, next: impl Fn(Place) -> Vec<Place>) -> HashSet<Place> {
     let mut reached = HashSet::default();
     while let Some(place) = queue.pop() {
         if reached.insert(place) {
-            queue.extend(following(program, place));
-            queue.extend(callees(program, place));
+            queue.extend(next(place));
         }
     }
     reached
+}
+
+fn next_places(program: &Program, place: Place) -> Vec<Place> {
+    following(program, place).chain(callees(program, place)).collect()
 }
 
 fn following(

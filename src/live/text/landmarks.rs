@@ -3,10 +3,10 @@
 
 use foldhash::HashSet;
 
-use super::flow::{Place, callees, invocations, name_of};
+use super::flow::{Place, invocations, name_of};
 use super::structure::{Loop, LoopKind, loops};
 use super::variables::statements;
-use super::{latches, scenes};
+use super::{entries, latches, scenes};
 use crate::basic::tree::{Action, Invocation, MAIN, Program, Routine, Term};
 use crate::basic::{Cue, Landmarks, Probe};
 
@@ -19,7 +19,6 @@ const LOADING: [&str; 9] =
 pub fn find(program: &Program) -> Landmarks {
     let mut landmarks: Landmarks =
         program.routines.iter().map(|routine| vec![None; routine.body.len()]).collect();
-    let mut set_up_entries = Vec::new();
     let mut game_loops = Vec::new();
     let mut loop_starts = HashSet::default();
     for (index, routine) in program.routines[..program.own_routine_count()].iter().enumerate() {
@@ -30,16 +29,10 @@ pub fn find(program: &Program) -> Landmarks {
         loops.retain(|&each| calling.is_met_in(each) || waiting.is_met_in(each));
         mark_loops(routine, &loops, &mut landmarks[index]);
 
-        if routine.name.as_deref().is_some_and(is_scene_handler) {
-            set_up_entries.push((index, 0));
-        }
         let is_game_loop =
             |each: &Loop| each.kind != LoopKind::For && (index == MAIN || waiting.is_met_in(*each));
         loops.retain(is_game_loop);
         game_loops.extend(loops.iter().map(|&each| (index, each)));
-        for statement in commands_before_game_loop(routine, &loops) {
-            set_up_entries.extend(callees(program, (index, statement)));
-        }
     }
     // A routine may begin with a loop, whose first statement runs in every pass.
     let outside_loops = |mut places: Vec<Place>| {
@@ -47,10 +40,14 @@ pub fn find(program: &Program) -> Landmarks {
         places
     };
     let loading = statements(program).filter(|(_, action)| loads(action));
+    let scene_changes = scenes::changes(program, &game_loops);
+    let set_up_entries = entries::find(program, &game_loops);
+    let inner_entries = entries::inner(program, &game_loops, &set_up_entries, &scene_changes);
     // Of several cues for one statement, the last counts.
     for (cue, places) in [
+        (Cue::InnerEntry, outside_loops(inner_entries)),
         (Cue::Latch, outside_loops(latches::find(program))),
-        (Cue::SceneChange, outside_loops(scenes::changes(program, &game_loops))),
+        (Cue::SceneChange, outside_loops(scene_changes)),
         (Cue::Loading, loading.map(|(place, _)| place).collect()),
         (Cue::Entry, outside_loops(set_up_entries)),
     ] {
@@ -95,25 +92,6 @@ fn mark_loops(routine: &Routine, loops: &[Loop], probes: &mut [Option<Probe>]) {
             *probe = Some(Probe::Position);
         }
     }
-}
-
-/// The commands and GOSUBs that come before a routine's last game loop, and are in no innermost one.
-/// What they call is set-up code, even when the game calls it again.
-fn commands_before_game_loop(routine: &Routine, game_loops: &[Loop]) -> Vec<usize> {
-    let mut commands = Vec::new();
-    let mut start = 0;
-    for (number, each) in game_loops.iter().enumerate() {
-        commands.extend(start..each.head);
-        let has_inner = game_loops.get(number + 1).is_some_and(|next| next.head < each.foot);
-        start = if has_inner { each.head } else { each.foot + 1 };
-    }
-    commands.retain(|&at| matches!(routine.body[at].kind, Action::Call(..) | Action::Gosub(_)));
-    commands
-}
-
-/// The DEFs by which `scenes.prg` and `cards.prg` change the scene.
-fn is_scene_handler(name: &str) -> bool {
-    name.ends_with("_ENTER") || name.ends_with("_LEAVE") || name.starts_with("OPEN_")
 }
 
 pub fn loads(action: &Action) -> bool {

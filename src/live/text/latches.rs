@@ -79,14 +79,15 @@ fn flips(program: &Program, index: usize, branch: Range<usize>, test: FlagTest) 
         || branch.len() > 1 && flips_within(index, branch)
 }
 
-/// A flag is no counter. One that the game sets, as in `IF HIT THEN HIT=FALSE`, signals an event.
+/// A flag is no counter. One that only the game sets, as in `IF HIT THEN HIT=FALSE`, signals an event.
 fn is_flag(program: &Program, assignments: &[(Place, Option<bool>)], test: FlagTest) -> bool {
-    assignments.iter().all(|&((routine, statement), value)| match value {
-        Some(true) if test.wants_set => {
-            routine == MAIN && branch_around(&program.routines[MAIN], statement, 0).is_none()
-        }
-        value => value.is_some(),
-    })
+    let sets_from_start = |&((routine, statement), value): &(Place, Option<bool>)| {
+        value == Some(true)
+            && routine == MAIN
+            && branch_around(&program.routines[MAIN], statement, 0).is_none()
+    };
+    assignments.iter().all(|(_, value)| value.is_some())
+        && (!test.wants_set || assignments.iter().any(sets_from_start))
 }
 
 fn assignments(program: &Program) -> Assignments {

@@ -2,6 +2,7 @@
 
 pub mod arguments;
 pub mod constants;
+mod entries;
 pub mod flow;
 pub mod landmarks;
 mod latches;

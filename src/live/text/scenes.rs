@@ -5,9 +5,9 @@
 use foldhash::{HashMap, HashSet};
 
 use super::flow::{Place, callees, falls_through, invocations, jumps, successors};
-use super::structure::{Loop, is_else};
+use super::structure::{Loop, end_of_else};
 use super::variables::{Variable, accumulates, assigned, equality, mentioned, statements, stores};
-use crate::basic::tree::{Action, Callee, Expr, Program, Routine, Term, Unary};
+use crate::basic::tree::{Action, Callee, Expr, Program, Term, Unary};
 
 /// A variable that picks less than this share of the statements is only a flag of one scene.
 const LEAST_SHARE: f64 = 1.0 / 3.0;
@@ -173,11 +173,6 @@ impl Walk<'_> {
         picked.retain(|_, size| *size as f64 >= LEAST_SHARE * sizes[0] as f64);
         picked.into_keys().chain(self.name_makers).collect()
     }
-}
-
-fn end_of_else(routine: &Routine, statement: usize) -> Option<usize> {
-    let Action::Jump(end) = routine.body[statement].kind else { return None };
-    is_else(routine, statement).then_some(end)
 }
 
 /// The variable of a condition such as `PLAYING`, `!PLAYING`, `STATE==2` or `STATE==OVER && T>9`.

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::flow::{is_fallen_into, jumps, label_in, successors};
-use crate::basic::tree::{Action, Name, Routine, Statement, Term};
+use super::flow::{Place, is_fallen_into, jumps, label_in, successors};
+use crate::basic::tree::{Action, MAIN, Name, Program, Routine, Statement, Term};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LoopKind {
@@ -119,6 +119,18 @@ pub fn starts_section(routine: &Routine, statement: usize) -> bool {
     matches!(routine.body[statement].kind, Action::Mark) && !is_fallen_into(routine, statement)
 }
 
+/// The DEF or the subroutine that a statement is in.
+pub fn called_part(program: &Program, (index, statement): Place) -> Range<usize> {
+    let routine = &program.routines[index];
+    let length = routine.body.len();
+    if index != MAIN {
+        return 0..length;
+    }
+    let start = (0..=statement).rfind(|&at| starts_section(routine, at));
+    let end = (statement + 1..length).find(|&at| starts_section(routine, at));
+    start.unwrap_or(0)..end.unwrap_or(length)
+}
+
 /// The branch that begins at a statement: code that runs only if some condition holds. It is what
 /// follows THEN or ELSE, what an IF may skip by jumping or returning, an ON GOSUB, or a section.
 pub fn branch_from(routine: &Routine, start: usize) -> Option<Range<usize>> {
@@ -160,8 +172,14 @@ pub fn branch_depths(routine: &Routine, range: Range<usize>) -> Vec<usize> {
     depths
 }
 
+/// The statement after the branch that an ELSE begins, if this statement is an ELSE.
+pub fn end_of_else(routine: &Routine, statement: usize) -> Option<usize> {
+    let Action::Jump(end) = routine.body[statement].kind else { return None };
+    is_else(routine, statement).then_some(end)
+}
+
 /// ELSE is a jump, like BREAK and CONTINUE. Only its spelling tells it from them.
-pub fn is_else(routine: &Routine, jump: usize) -> bool {
+fn is_else(routine: &Routine, jump: usize) -> bool {
     let first_letter = routine.source.text().get(routine.body[jump].at as usize).copied();
     first_letter.is_some_and(|unit| [b'E', b'e'].map(u16::from).contains(&unit))
 }

@@ -99,6 +99,30 @@ fn a_state_cannot_be_inserted_before_the_one_that_the_game_is_in() {
 }
 
 #[test]
+fn the_present_scenes_number_cannot_be_given_to_a_new_scene() {
+    let on = "WHILE 1:ON STATE GOSUB @TITLE,@PLAY:VSYNC:WEND\n@TITLE:IF MAINCNT==5 THEN STATE=1\nRETURN\n\
+        @PLAY:INC X:RETURN\n@READY:IF BUTTON() THEN STATE=2\nRETURN";
+    let chain = |play: &str| {
+        format!(
+            "WHILE 1\nIF STATE==0 THEN\nIF MAINCNT==5 THEN STATE=1\n{play}\nINC X:INC Y\nENDIF\nVSYNC:WEND"
+        )
+    };
+    let ready = "ELSEIF STATE==1 THEN\nIF BUTTON() THEN STATE=2\n";
+    for (old, new) in [
+        (on.to_owned(), on.replace("@TITLE,", "@TITLE,@READY,")),
+        (chain("ELSEIF STATE==1 THEN"), chain(&format!("{ready}ELSEIF STATE==2 THEN"))),
+        (chain("ELSE"), chain(&format!("{ready}ELSE"))),
+    ] {
+        let outcome = Game::new(&old).run(9).replace_all(&new);
+        assert!(matches!(outcome, Err(Refusal::StateRenumbered { .. })), "{new}: {outcome:?}");
+        // The title keeps its number.
+        let mut at_title = Game::new(&old);
+        at_title.replace_all(&new).unwrap();
+        at_title.run(9).expect("STATE==1 && X==0");
+    }
+}
+
+#[test]
 fn other_edits_to_bare_numbers_are_applied() {
     let always = "IF STATE==1 THEN INC T\nIF DEAD THEN STATE=2\nIF STATE==2 THEN BEEP";
     let played = || game("VAR STATE", "STATE=1", always);

@@ -2,6 +2,7 @@
 
 mod carts;
 mod counts;
+mod deaths;
 mod generated_games;
 mod generated_tables;
 mod hardware;

@@ -31,6 +31,13 @@ fn a_new_loop_or_wait_does_not_capture_the_game() {
 }
 
 #[test]
+fn an_endless_repeat_can_be_given_an_end_and_another_put_below_it() {
+    let mut game = Game::new("REPEAT:INC X:VSYNC:UNTIL 0");
+    game.edit("UNTIL 0", "UNTIL BUTTON()\nREPEAT:OVER=1:VSYNC:UNTIL 0");
+    game.run(2).expect("X==5 && OVER==0");
+}
+
+#[test]
 fn scenes_can_change_places() {
     let play = "@PLAY\nWHILE 1:MODE=1:VSYNC:WEND\n";
     let over = "@OVER\nWHILE 1:COLOR 3:MODE=2:VSYNC:WEND\n";

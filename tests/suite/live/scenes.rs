@@ -311,6 +311,48 @@ fn a_branch_that_a_flag_lets_run_once_is_set_up() {
 }
 
 #[test]
+fn a_flag_that_starts_set_and_that_the_game_sets_again_guards_set_up() {
+    for stage in ["IF FRESH THEN GOSUB @STAGE", "IF FRESH THEN SPEED=LEVEL*2:FRESH=0"] {
+        let mut game = Game::new(&format!(
+            "LEVEL=1:FRESH=1\nWHILE 1:{stage}\nIF BUTTON(2) THEN INC LEVEL:FRESH=1\nVSYNC:WEND\n\
+            @STAGE:FRESH=0:SPEED=LEVEL*2:RETURN"
+        ));
+        game.edit("LEVEL*2", "LEVEL*3").expect("SPEED==3");
+        game.hold(A, 1).run(5).edit("LEVEL*3", "LEVEL*4").expect("SPEED==8");
+    }
+}
+
+#[test]
+fn a_routine_that_set_up_calls_in_turn_is_set_up_for_each_level() {
+    let next = "IF BUTTON(2) THEN INC LEVEL:STAGE";
+    for shape in [
+        "WHILE 1\nIF STATE==0 THEN\nIF BUTTON(2) THEN LEVEL=1:STAGE:STATE=1\nELSE\nNEXT_ONE\nENDIF\nVSYNC:WEND",
+        "WHILE 1:ON STATE GOSUB @T,@P:VSYNC:WEND\n@T:IF BUTTON(2) THEN BEGIN:STATE=1\nRETURN\n@P:NEXT_ONE\nRETURN",
+        "WHILE 1:ON STATE GOSUB @T,@N,@P:VSYNC:WEND\n@T:IF BUTTON(2) THEN STATE=1\nRETURN\n\
+         @N:LEVEL=1:STAGE:STATE=2:RETURN\n@P:NEXT_ONE\nRETURN",
+        "WHILE 1:REPEAT:VSYNC:UNTIL BUTTON(2)\nBEGIN\nWHILE 1:VSYNC:NEXT_ONE\nWEND:WEND",
+        "WHILE 1:TITLE:BEGIN:PLAY:WEND\nDEF TITLE:REPEAT:VSYNC:UNTIL BUTTON(2):END\n\
+         DEF PLAY:WHILE 1:VSYNC:NEXT_ONE\nWEND:END",
+    ] {
+        let mut game = Game::new(&format!(
+            "VAR STATE,LEVEL,SPEED,FOES:DIM SPEEDS[3]:COPY SPEEDS,@D\n{}\n\
+            DEF BEGIN:LEVEL=1:STAGE:END\nDEF STAGE:SPEED=SPEEDS[LEVEL]:FOES=2:END\n@D:DATA 0,1,1",
+            shape.replace("NEXT_ONE", next)
+        ));
+        game.hold(A, 1).run(5).hold(A, 1).run(5).expect("LEVEL==2");
+        game.edit("0,1,1", "0,5,1").expect("SPEED==1").edit("0,5,1", "0,5,3").expect("SPEED==3");
+        game.edit("FOES=2", "FOES=2+LEVEL").expect("FOES==4");
+    }
+}
+
+#[test]
+fn a_pause_inside_the_loop_makes_no_set_up_of_what_comes_before_it() {
+    let text = "VAR OVER\nWHILE 1:IF MAINCNT==1 THEN GOSUB @COIN\n\
+        IF BUTTON() THEN REPEAT:VSYNC:UNTIL !BUTTON()\nVSYNC:WEND\n@COIN:BEEP:RETURN";
+    Game::new(text).edit("BEEP", "OVER=1").expect("OVER==0");
+}
+
+#[test]
 fn a_flag_that_marks_an_event_makes_no_set_up() {
     for play in [
         "WHILE 1:IF MAINCNT==2 THEN HIT=1\nIF HIT THEN HIT=0:BEEP\nVSYNC:WEND",

@@ -179,3 +179,16 @@ fn warming_up_follows_a_game_that_is_rewound_and_played_in_another_way() {
     warm_up.hand_over();
     game.edit("SPEED=2", "SPEED=3").expect("STRIDE==150");
 }
+
+#[test]
+fn a_busy_frame_of_set_up_is_run_again_in_many_pieces() {
+    let mut game = Game::new("K=1:FOR I=1 TO 100000:SUM=SUM+K:NEXT\nWHILE 1:VSYNC:WEND");
+    assert!(pieces_of_edit(&mut game, "K=1", "K=2") > 30);
+    game.expect("SUM==200000");
+}
+
+#[test]
+fn set_up_that_could_hold_a_frame_up_is_not_warmed_up() {
+    let mut game = Game::new("DIM A[900000]:SORT A\nWHILE 1:VSYNC:WEND");
+    assert!(!game.run(60).timeline.warm_up(&mut WarmUp::default(), 0));
+}

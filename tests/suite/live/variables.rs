@@ -57,6 +57,16 @@ fn an_edited_assignment_overrides_the_game_but_what_is_derived_from_it_does_not(
 }
 
 #[test]
+fn an_edited_assignment_overrides_the_game_though_the_loop_has_a_copy_of_it() {
+    for other in ["X=100", "X=200"] {
+        let text = format!("X=100\nWHILE 1:INC X:IF X>400 THEN {other}\nBEEP 1:VSYNC:WEND");
+        Game::new(&text).edit("X=100", "X=200").expect("X==200");
+    }
+    let mut game = Game::new("X=100\nWHILE 1:INC X:IF X>400 THEN X=100\nBEEP 1:VSYNC:WEND");
+    game.rewrite("main.prg", "BEEP 1", "BEEP 2").edit("X=100", "X=200").expect("X==200");
+}
+
+#[test]
 fn an_assignment_that_can_run_again_does_not_override_the_game() {
     let mut game =
         Game::new("@AGAIN\nSPEED=2:LIVES=9\nWHILE LIVES:DEC LIVES:VSYNC:WEND\nGOTO @AGAIN");

@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use foldhash::HashSet;
 
+use super::events::EventLines;
 use super::observation::Observation;
 use super::places::{find_end, find_start, patch_paused};
 use super::progress;
@@ -16,8 +17,9 @@ use super::rerun::Rerun;
 use super::run::Inputs;
 use super::scenes::{Passage, Scenes};
 use super::stretch::{End, Route, SharedMachine, Stretch};
+use super::tallies;
 use crate::basic::tree::{Action, Name};
-use crate::basic::{Cue, Location, VariableName, Vm};
+use crate::basic::{Cue, Location, Region, VariableName, Vm};
 use crate::live::patcher::{Patcher, SetUpChange};
 use crate::live::revision::Revisions;
 use crate::live::task::pause;
@@ -62,16 +64,42 @@ struct NewStart<'a> {
     changed: Vec<Part>,
     /// Whether the edit may have changed the code that it is about to run.
     has_other_code: bool,
-    passage: Passage,
+    role: Role,
     stretch: &'a Stretch,
     base: &'a Observation,
 }
 
+/// The part that a stretch has had in the game's way from scene to scene.
+#[derive(Clone, Copy)]
+struct Role {
+    passage: Passage,
+    /// See [`Scenes::is_way_back`].
+    is_way_back: bool,
+}
+
 impl NewStart<'_> {
-    /// Whether the stretch is a *past event*: the start of a death or a pause that is now over. The
-    /// scenes since may have undone its work.
-    fn is_past_event(&self) -> bool {
-        self.passage == Passage::RoundTrip && only_changes_scene(self.stretch, self.base)
+    /// The new version of the loop that the game was in before the stretch.
+    fn loop_left(&self, patcher: &mut Patcher) -> Result<Option<Region>, Refusal> {
+        let revisions = patcher.revisions(&self.base.start.machine)?;
+        Ok(self.stretch.route.from.as_ref().and_then(|from| revisions.find_loop(from)))
+    }
+
+    /// The stretch's own lines, if it is a *past event*: the start of a death or a pause that is now
+    /// over. The scenes since may have undone its work. `theirs` is its new run.
+    fn past_event(
+        &self,
+        end: &End,
+        theirs: &Observation,
+        patcher: &mut Patcher,
+    ) -> Result<Option<EventLines>, Refusal> {
+        let vm = &theirs.end.machine.vm;
+        Ok(if self.role.passage != Passage::RoundTrip {
+            None
+        } else if only_changes_scene(self.stretch, self.base) {
+            EventLines::of_branch(vm, end.region())
+        } else {
+            self.loop_left(patcher)?.and_then(|from| EventLines::after_loop(vm, &from))
+        })
     }
 }
 
@@ -92,9 +120,8 @@ pub async fn rebase(
     let mut unfinished: Option<NewStart> = None;
     let scenes = Scenes::of(game);
     let observed = observe_all(stretches, inputs).await;
-    let observations = Vec::from_iter(observed.iter().map(|&(_, it)| it));
     for (index, &(stretch, base)) in observed.iter().enumerate() {
-        let passage = scenes.passage(&observations, index);
+        let passage = scenes.passage(&observed, index);
         // The end of a pause cannot be run again without its start, which may have put values aside.
         if passage == Passage::Orphaned && only_changes_scene(stretch, base) {
             continue;
@@ -104,9 +131,10 @@ pub async fn rebase(
         if is_branch && unfinished.is_some() {
             continue;
         }
+        let role = Role { passage, is_way_back: scenes.is_way_back(&observed, index) };
         let start = match unfinished.take() {
             Some(start) => Some(start),
-            None => rebased.new_start(stretch, base, passage, patcher)?,
+            None => rebased.new_start(stretch, base, role, patcher)?,
         };
         pause().await;
         let revisions = patcher.revisions(&base.end.machine)?;
@@ -176,7 +204,7 @@ impl Rebased {
         &mut self,
         stretch: &'a Stretch,
         base: &'a Observation,
-        passage: Passage,
+        role: Role,
         patcher: &mut Patcher,
     ) -> Result<Option<NewStart<'a>>, Refusal> {
         let old = &base.start.machine;
@@ -187,7 +215,7 @@ impl Rebased {
         let ends = [old, &base.end.machine];
         let has_other_code =
             patcher.changes_code(ends, &base.coverage)? || patcher.changes_data(ends);
-        let Report { changed, kept, .. } = match self.merge_into(old, &mut machine, patcher) {
+        let Report { mut changed, kept, .. } = match self.merge_into(old, &mut machine, patcher) {
             // Such a call is made in the middle of a pass, where locals hold numbers for a moment.
             Err(Refusal::Clash(_)) if stretch.route.is_call() => return Ok(None),
             merged => merged?,
@@ -197,7 +225,18 @@ impl Rebased {
             let remade = base.remade_parts();
             self.kept.retain(|part| remade.as_ref().is_some_and(|it| !it.contains(part)));
         }
-        Ok(Some(NewStart { machine, changed, has_other_code, passage, stretch, base }))
+        if role.is_way_back
+            || role.passage == Passage::RoundTrip
+            || stretch.route.cue == Some(Cue::Loading)
+        {
+            self.kept.extend(tallies::keep(
+                base,
+                patcher.overridden(),
+                &mut changed,
+                &mut machine.vm,
+            ));
+        }
+        Ok(Some(NewStart { machine, changed, has_other_code, role, stretch, base }))
     }
 
     /// Runs a stretch on the new text, as far as the end that `base` has on the old.
@@ -230,20 +269,22 @@ impl Rebased {
                 self.keep_scene(&start, scenes, &mut theirs)?;
             }
             let Rerun { observation: new_run, reserved } = theirs;
-            self.hold_back_variables(&start, &end, &new_run, &revisions);
             observation = new_run;
-            let theirs = self.end_to_merge(&start, &observation, patcher)?;
+            let event = start.past_event(&end, &observation, patcher)?;
+            self.hold_back_variables(&start, event.as_ref(), &observation, &revisions);
+            let theirs = self.end_to_merge(&start, event.as_ref(), &observation, patcher)?;
             self.affected.push([base.end.clone(), theirs.clone()]);
             self.ends = Some(Ends { base: base.end.clone(), theirs, revisions, reserved });
             self.data_read.extend(data_read(base));
         }
+        let from = start.loop_left(patcher)?;
         let revisions = patcher.revisions(&start.base.start.machine)?;
-        let Route { is_start_up, cue, cue_stack, from, exit, .. } = &start.stretch.route;
+        let Route { is_start_up, cue, cue_stack, exit, .. } = &start.stretch.route;
         let route = Route {
             is_start_up: *is_start_up,
             cue: *cue,
             cue_stack: revisions.find_stack(cue_stack).unwrap_or_default(),
-            from: from.as_ref().and_then(|from| revisions.find_loop(from)),
+            from,
             exit: exit.and_then(|exit| revisions.find_statement(exit)),
             end,
         };

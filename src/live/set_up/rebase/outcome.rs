@@ -5,23 +5,23 @@ use std::rc::Rc;
 use foldhash::HashSet;
 
 use super::{NewStart, Rebased};
-use crate::basic::{Location, VariableName};
+use crate::basic::{Location, VariableName, Vm};
 use crate::live::Refusal;
 use crate::live::patcher::Patcher;
 use crate::live::revision::Revisions;
-use crate::live::set_up::events::NewLines;
+use crate::live::set_up::events::EventLines;
 use crate::live::set_up::observation::Observation;
 use crate::live::set_up::places::patch_paused;
 use crate::live::set_up::regions::location;
-use crate::live::set_up::rerun::{Rerun, rerun};
+use crate::live::set_up::rerun::{Course, Rerun, rerun};
 use crate::live::set_up::run::Inputs;
 use crate::live::set_up::scenes::{Passage, Scenes};
 use crate::live::set_up::shortcut::{NewNumber, new_numbers};
-use crate::live::set_up::stretch::{End, SharedMachine};
+use crate::live::set_up::stretch::{End, Route, SharedMachine};
 use crate::live::set_up::tallies::{self, OldRun};
 use crate::live::text::landmarks::loads;
 use crate::machine::Machine;
-use crate::merge::Part;
+use crate::merge::{Clash, Part};
 
 impl Rebased {
     /// How an affected stretch ends on the new text. `plan` has its new start.
@@ -45,33 +45,55 @@ impl Rebased {
             return Ok(Some(theirs));
         }
         let old_end = revisions.with_new_names(&base.end.machine.vm);
-        let mut theirs = rerun(&plan, end, base, &old_end, inputs).await?;
-        if start.stretch.route.is_start_up {
+        // The way back into a loop that the run has come from is play, and may never reach the end.
+        let wrong_loop = start.loop_left(patcher)?.filter(|it| !it.encloses(end.region()));
+        let course = Course { end, wrong_loop: wrong_loop.as_ref() };
+        let theirs = match rerun(&plan, course, base, &old_end, inputs).await {
+            // With fewer lives, say, a death would not have led back here. But it has.
+            Err(Refusal::SetUpWaits(_) | Refusal::SetUpEndsProgram) if start.role.is_way_back => {
+                None
+            }
+            theirs => theirs?,
+        };
+        if let Some(mut theirs) = theirs
+            && (start.stretch.route.is_start_up
+                || self.reserve_play(start, end, base, &old_end, &mut theirs, patcher)?)
+        {
             return Ok(Some(theirs));
         }
-        let route = &start.stretch.route;
-        let is_loading = end.is_branch() && !route.is_call() && base.has_run(loads);
+        self.missed.get_or_insert_with(|| location(&base.start.machine.vm));
+        self.carry_across(base, &plan, &[], patcher)
+    }
+
+    /// Keeps the edit from the play inside a later stretch. See [`tallies::reserve`] for the result.
+    fn reserve_play(
+        &mut self,
+        start: &NewStart,
+        end: &End,
+        base: &Observation,
+        old_end: &Vm,
+        theirs: &mut Rerun,
+        patcher: &Patcher,
+    ) -> Result<bool, Clash> {
+        let is_loading = end.is_branch() && !start.stretch.route.is_call() && base.has_run(loads);
         let mut deferred = Vec::new();
-        if is_loading && start.passage != Passage::Onward {
-            let added =
-                NewLines::in_branch(end.region(), &old_end, &base.coverage, &theirs.observation);
+        if is_loading && start.role.passage != Passage::Onward {
+            let new_run = &theirs.observation;
+            let lines = EventLines::of_branch(&new_run.end.machine.vm, end.region());
+            let added = lines.and_then(|it| it.new_assignments(old_end, &base.coverage, new_run));
             deferred = self.defer(added.map(|it| it.of_play()));
         }
         let old_run = OldRun {
             changed_before: &start.changed,
             start: &start.base.start.machine,
             end: &base.end.machine,
-            renamed_end: &old_end,
+            renamed_end: old_end,
             coverage: &base.coverage,
             is_loading,
-            is_repeat: start.stretch.is_repeat,
+            is_repeat: start.stretch.is_repeat || start.role.is_way_back,
             overridden: patcher.overridden(),
         };
-        if tallies::reserve(old_run, &deferred, &mut theirs)? {
-            return Ok(Some(theirs));
-        }
-        self.missed.get_or_insert_with(|| location(&base.start.machine.vm));
-        self.carry_across(base, &plan, &[], patcher)
+        tallies::reserve(old_run, &deferred, theirs)
     }
 
     /// The variables of assignments that count when they next run. The user is told of the first.
@@ -86,7 +108,7 @@ impl Rebased {
     pub(super) fn hold_back_variables(
         &mut self,
         start: &NewStart,
-        end: &End,
+        event: Option<&EventLines>,
         theirs: &Observation,
         revisions: &Revisions,
     ) {
@@ -94,29 +116,33 @@ impl Rebased {
             let assigned = theirs.end.machine.vm.differences_from(&start.machine.vm);
             self.held_back.retain(|it| !assigned.contains(it));
         }
-        if start.is_past_event() {
+        if let Some(event) = event {
             let old_end = revisions.with_new_names(&start.base.end.machine.vm);
-            let added = NewLines::in_branch(end.region(), &old_end, &start.base.coverage, theirs);
-            let constants = self.defer(added.map(|it| it.constants()));
-            self.held_back.extend(constants);
+            let added = event.new_assignments(&old_end, &start.base.coverage, theirs);
+            // On the way to another loop, the event is also that loop's set-up.
+            let Route { from, end, .. } = &start.stretch.route;
+            let is_set_up_too = from.as_ref().is_some_and(|from| from != end.region());
+            let later = added.map(|it| if is_set_up_too { it.flags() } else { it.constants() });
+            let names = self.defer(later);
+            self.held_back.extend(names);
         }
     }
 
     /// The end of a new run, as far as it is to reach the game. Lines that have only been added to a
     /// past event, such as `SPHIDE 0`, do not reach the hardware.
     pub(super) fn end_to_merge(
-        &self,
+        &mut self,
         start: &NewStart,
+        event: Option<&EventLines>,
         theirs: &Observation,
         patcher: &mut Patcher,
     ) -> Result<Rc<SharedMachine>, Refusal> {
-        let old_coverage = &start.base.coverage;
-        let has_only_grown =
-            theirs.coverage != *old_coverage && theirs.coverage.includes(old_coverage);
-        if start.is_past_event()
-            && has_only_grown
+        if let Some(event) = event
+            && !start.base.has_run(loads)
+            && let Some(first) = event.added_command(&start.base.coverage, theirs)
             && let Some(carried) = self.carry_across(start.base, theirs, &[], patcher)?
         {
+            self.not_run.get_or_insert(first);
             let vm = theirs.end.machine.vm.clone();
             let hardware = carried.observation.end.machine.hardware.clone();
             return Ok(SharedMachine::new(Machine { vm, hardware }));

@@ -1,0 +1,92 @@
+//! Games that leave their loop for a death, and come back to it or go on to a game-over screen.
+
+use egao::chips::controls::A;
+
+use super::{Game, MAIN};
+
+/// A button kills the hero. After the last life, another starts a new game.
+const SHAPES: [&str; 4] = [
+    "@NEW:LIVES=3\n@SPAWN:X=50\n@PLAY:PASS:IF BUTTON(2) THEN @DIE\nGOTO @PLAY\n\
+     @DIE:DEC LIVES:BEEP 1:IF LIVES>0 THEN @SPAWN\nBEEP 2\n@OVER:VSYNC:IF BUTTON(2) THEN @NEW\nGOTO @OVER",
+    "WHILE 1:LIVES=3\nREPEAT:X=50\nWHILE 1:PASS:IF BUTTON(2) THEN BREAK\nWEND\n\
+     DEC LIVES:BEEP 1:UNTIL !(LIVES>0)\nBEEP 2:REPEAT:VSYNC:UNTIL BUTTON(2)\nWEND",
+    "WHILE 1:LIVES=3\nREPEAT:X=50:PLAY:DIE:UNTIL !(LIVES>0)\nLOSE:WEND\n\
+     DEF PLAY:REPEAT:PASS:UNTIL BUTTON(2):END\nDEF DIE:DEC LIVES:BEEP 1:END\n\
+     DEF LOSE:BEEP 2:REPEAT:VSYNC:UNTIL BUTTON(2):END",
+    "@NEW:LIVES=3\n@SPAWN:X=50\nREPEAT:PASS:UNTIL BUTTON(2)\n\
+     DEC LIVES:BEEP 1:WAIT 2:IF LIVES>0 THEN @SPAWN\nBEEP 2:REPEAT:VSYNC:UNTIL BUTTON(2):GOTO @NEW",
+];
+
+/// A game of that shape, after so many presses of the button.
+fn after_presses(shape: &str, presses: usize) -> Game {
+    let text = shape.replace("PASS", "VSYNC:INC SCORE,SPEED");
+    let mut game = Game::new(&format!("VAR LIVES,X,SCORE,BEST,ALIVE,OVER,SPEED=2\n{text}"));
+    for _ in 0..presses {
+        game.run(2).hold(A, 1).run(6);
+    }
+    game
+}
+
+#[test]
+fn lines_that_are_added_to_a_death_wait_for_the_next() {
+    for shape in SHAPES {
+        let mut game = after_presses(shape, 1);
+        let score = game.value("SCORE");
+        for line in ["SCORE=0", "SPEED=0", "GCLS #RED"] {
+            let applied = game.try_edit("BEEP 1", &format!("BEEP 1:{line}")).unwrap();
+            assert!(applied.not_run.is_some(), "{line} in\n{shape}");
+        }
+        game.expect(&format!("SCORE=={score} && SPEED==2 && GSPOIT(0,0)==0"));
+        game.hold(A, 1).run(6).expect("SCORE==0 && SPEED==0 && GSPOIT(0,0)!=0");
+    }
+}
+
+#[test]
+fn lines_that_are_added_to_the_way_back_into_play_are_set_up() {
+    for shape in SHAPES {
+        let mut game = after_presses(shape, 1);
+        game.rewrite(MAIN, "BEEP 1", "BEEP 1:ALIVE=0");
+        game.edit("X=50", "X=50:ALIVE=1:GPSET LIVES,0,#RED");
+        game.expect("ALIVE==1 && GSPOIT(2,0)!=0");
+    }
+}
+
+#[test]
+fn a_game_over_that_is_past_sets_no_new_flag_but_keeps_a_new_record() {
+    for shape in SHAPES {
+        let mut game = after_presses(shape, 4);
+        game.expect("LIVES==3").rewrite(MAIN, "INC SCORE", "IF OVER THEN END\nINC SCORE");
+        game.edit("BEEP 2", "BEEP 2:OVER=1:BEST=SCORE").run(3).expect("OVER==0 && BEST>0");
+    }
+}
+
+#[test]
+fn a_lost_life_is_play_however_many_have_been_lost() {
+    for shape in SHAPES {
+        for (deaths, new) in [(1, "LIVES=5"), (1, "LIVES=1"), (2, "LIVES=5")] {
+            let lives = format!("LIVES=={}", 3 - deaths);
+            after_presses(shape, deaths).edit("LIVES=3", new).expect(&lives);
+        }
+    }
+}
+
+#[test]
+fn lives_that_only_the_start_gives_take_their_new_value_after_a_death() {
+    for lives in [5, 1] {
+        let mut game = after_presses(&SHAPES[0].replace("THEN @NEW", "THEN END"), 1);
+        game.try_edit("LIVES=3", &format!("LIVES={lives}")).unwrap();
+        game.run(1).expect(&format!("LIVES=={lives}"));
+    }
+}
+
+#[test]
+fn the_rule_for_a_game_over_can_be_edited_after_one() {
+    for shape in SHAPES {
+        for (old, new) in [("DEC LIVES:", ""), ("LIVES>0", "LIVES>=0")] {
+            let mut game = after_presses(shape, 4);
+            let score = game.value("SCORE");
+            game.try_edit(old, new).unwrap();
+            game.expect(&format!("LIVES==3 && SCORE=={score}"));
+        }
+    }
+}
