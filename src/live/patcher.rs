@@ -22,17 +22,19 @@ use crate::cart::{Files, Slot};
 use crate::machine::Machine;
 use crate::merge::{Change, Part, Report};
 
+#[derive(Clone)]
 pub struct Patcher {
     edit: Rc<Edit>,
     /// Each program that has been met so far, so that it is parsed and matched once.
     programs: Vec<KnownProgram>,
     /// The running game's slots before and after the edit, so that copies can share the new text.
     slots: Vec<(Slot, Slot)>,
-    overridden: Overridden,
+    overridden: Rc<Overridden>,
     codes: Codes,
     compiled: CodeCache,
 }
 
+#[derive(Clone)]
 struct KnownProgram {
     slot: usize,
     source: Rc<Source>,
@@ -61,7 +63,7 @@ impl Patcher {
             edit,
             programs: Vec::new(),
             slots,
-            overridden: LazyCell::new(Box::new(HashSet::default)),
+            overridden: Rc::new(LazyCell::new(Box::new(HashSet::default))),
             compiled: CodeCache::default(),
             codes: Codes::default(),
         };
@@ -161,7 +163,7 @@ impl Patcher {
     pub fn find_overrides(&mut self, game: &Machine, patched: &Machine) -> Result<(), Refusal> {
         let revisions = self.revisions(game)?;
         let pending: [_; SLOTS] = std::array::from_fn(|slot| pending_in(&patched.vm, slot));
-        self.overridden = LazyCell::new(Box::new(move || {
+        self.overridden = Rc::new(LazyCell::new(Box::new(move || {
             let mut overridden = HashSet::default();
             for (slot, revision) in revisions.each() {
                 let reachable = still_reachable(&revision.matching.new, &pending[slot]);
@@ -170,7 +172,7 @@ impl Patcher {
                 overridden.extend(past.map(|it| it.variable.clone()));
             }
             overridden
-        }));
+        })));
         Ok(())
     }
 

@@ -30,6 +30,7 @@ impl Revision {
 }
 
 /// What the edit does to the program in each slot of one machine.
+#[derive(Clone)]
 pub struct Revisions(pub [Option<Rc<Revision>>; SLOTS]);
 
 impl Revisions {

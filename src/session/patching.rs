@@ -22,6 +22,8 @@ const EXTRA_TIME: Duration = Duration::from_millis(12);
 const WARM_UP_MARGIN: Duration = Duration::from_millis(8);
 /// It also leaves set-up alone for this many frames, since play soon replaces much of it.
 const WARM_UP_DELAY: u64 = 60;
+/// After a merge it waits for this many ticks, in which a drag's next step may replace that merge.
+const TICKS_AFTER_MERGE: u32 = 20;
 
 /// Saved changes that the machine has not taken.
 #[derive(Default)]
@@ -35,6 +37,7 @@ pub struct PendingEdits {
     /// The edit that the timeline is merging.
     merge: Option<Merge>,
     warm_up: WarmUp,
+    ticks_until_warm_up: u32,
 }
 
 struct Merge {
@@ -292,7 +295,9 @@ impl Session {
 
     /// Spends a tick's spare time on work that the next edit would have to do.
     pub(super) fn warm_up(&mut self, deadline: &Deadline) {
-        if self.timeline.is_editing() || self.seek_progress().is_some() {
+        let ticks = &mut self.pending.ticks_until_warm_up;
+        *ticks = ticks.saturating_sub(1);
+        if *ticks > 0 || self.timeline.is_editing() || self.seek_progress().is_some() {
             return;
         }
         let (deadline, delay) = match self.transport {
@@ -305,6 +310,7 @@ impl Session {
 
     fn end_merge(&mut self, outcome: Result<Applied, Refusal>) {
         let Some(merge) = self.pending.merge.take() else { return };
+        self.pending.ticks_until_warm_up = TICKS_AFTER_MERGE;
         let unseen_output = merge.unseen_output();
         if !unseen_output.is_empty() {
             self.project.platform().print(&unseen_output);

@@ -151,6 +151,7 @@ fn save_to_frame(when: &str, frames: u64) {
     // Each save has just missed a tick.
     let save = |number: usize| {
         let text = version(number);
+        bench.wait_a_second();
         let start = Instant::now();
         std::fs::write(&main, text).unwrap();
         while bench.studio.session().evaluate("-DERIVED").unwrap() != number.to_string() {
@@ -159,7 +160,7 @@ fn save_to_frame(when: &str, frames: u64) {
         }
         start.elapsed()
     };
-    let mut times = Vec::from_iter((1..=21).map(save));
+    let mut times = Vec::from_iter((1..=11).map(save));
     // The first save needs set-up to have been observed, which later ones never do.
     let first = times.remove(0).as_secs_f64() * 1e3;
     println!("save to changed frame, 5,000 lines, {when}: the first {first:.1} ms");

@@ -32,7 +32,7 @@ pub trait Moves {
 }
 
 /// The functions that have been compiled for one edit, which is put into many machines.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct CodeCache(Vec<Rc<Code>>);
 
 impl CodeCache {

@@ -16,7 +16,7 @@ use crate::live::text::variables::Variable;
 use crate::merge::{Clash, Part, Report};
 
 /// The uses of each program that has been met, since one edit makes many merges.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Codes(Vec<(Rc<Source>, Rc<Uses>)>);
 
 impl Codes {

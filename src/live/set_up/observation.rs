@@ -10,6 +10,7 @@ use crate::basic::{Coverage, Probes, Region, SLOTS, StatementId};
 use crate::builtins::{DrawTape, Draws};
 use crate::chips::sprites::SPRITE_COUNT;
 use crate::footprint::Footprint;
+use crate::live::revision::Revisions;
 use crate::live::task::pause;
 use crate::live::text::landmarks::draws_random_numbers;
 use crate::machine::Machine;
@@ -137,6 +138,12 @@ pub fn stop_recording(machine: &mut Machine) -> (Coverage, Rc<Draws>) {
 }
 
 impl Observation {
+    /// This observation with a start on the new text, and with its random numbers moved there.
+    pub fn moved(&self, start: Machine, revisions: &Revisions) -> Observation {
+        let draws = self.draws.moved(|id| revisions.find_statement(id));
+        Observation { start: SharedMachine::new(start), draws: Rc::new(draws), ..self.clone() }
+    }
+
     /// What the stretch has changed, but of sprites only those that it has made anew. `None` if that is
     /// too much to tell, as after XSCREEN.
     pub fn remade_parts(&self) -> Option<Vec<Part>> {

@@ -61,6 +61,17 @@ fn patch_in_branch(old: &Machine, branch: &Region, patcher: &mut Patcher) -> Opt
     branch.contains(&machine.vm.stack()).then_some(machine)
 }
 
+/// The way that a stretch takes in the new text, if it has this end. `revisions` are those of its start.
+pub fn find_route(route: &Route, end: End, revisions: &Revisions) -> Route {
+    Route {
+        cue_stack: revisions.find_stack(&route.cue_stack).unwrap_or_default(),
+        from: route.from.as_ref().and_then(|from| revisions.find_loop(from)),
+        exit: route.exit.and_then(|exit| revisions.find_statement(exit)),
+        end,
+        ..*route
+    }
+}
+
 /// Where a stretch ends in the new text. `old` has the old text.
 pub fn find_end(route: &Route, old: &Machine, revisions: &Revisions) -> Option<End> {
     match &route.end {

@@ -8,7 +8,7 @@ use super::run::{Inputs, Run};
 use super::stretch::{End, SharedMachine};
 use crate::basic::tree::{Action, Term};
 use crate::basic::{Region, Status, VariableName, Vm};
-use crate::live::{Clash, Refusal};
+use crate::live::{Clash, Part, Refusal};
 use crate::machine::Machine;
 
 /// Set-up may take this many times as long on the new text, and then the spare frames and work.
@@ -20,6 +20,8 @@ pub struct Rerun {
     pub observation: Observation,
     /// The variables that have come out differently, but that are not to be merged.
     pub reserved: HashSet<VariableName>,
+    /// All that differs from the end of the old run, if that end has only been carried over.
+    pub differences: Option<Vec<Part>>,
 }
 
 /// Where a new run is to go.
@@ -46,14 +48,18 @@ pub async fn rerun(
     let Some(first) = run_to_end(plan, 0, course, base, inputs).await? else { return Ok(None) };
     let shift = end_time(base) - end_time(&first);
     if shift == 0 || !first.has_run(reads_clock) {
-        return Ok(Some(Rerun { observation: first, reserved: HashSet::default() }));
+        return Ok(Some(Rerun {
+            observation: first,
+            reserved: HashSet::default(),
+            differences: None,
+        }));
     }
     let second = run_to_end(plan, shift, course, base, inputs).await.ok().flatten();
     let second = second.filter(|it| end_time(it) == end_time(base)).ok_or(Clash::Clock)?;
     // What only the shift has changed was read from the clock before the part that takes longer.
     let [changed, shifted] =
         [&first, &second].map(|it| it.end.machine.vm.differences_from(old_end));
-    Ok(Some(Rerun { reserved: &shifted - &changed, observation: second }))
+    Ok(Some(Rerun { reserved: &shifted - &changed, observation: second, differences: None }))
 }
 
 fn reads_clock(action: &Action) -> bool {

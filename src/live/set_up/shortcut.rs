@@ -3,7 +3,7 @@
 //! That is the usual step of a drag: `SPEED=3` becomes `SPEED=4`, above much painting of scenery.
 
 use super::observation::Observation;
-use crate::basic::tree::{Action, Program, Statement, Term, VariableId};
+use crate::basic::tree::{Action, Name, Program, Statement, Term, VariableId};
 use crate::basic::{SLOTS, Value};
 use crate::live::revision::Revisions;
 use crate::live::text::variables::{Variable, nodes, stores};
@@ -13,6 +13,7 @@ use crate::merge::Part;
 pub struct NewNumber {
     pub slot: usize,
     pub global: usize,
+    pub name: Name,
     pub value: Value,
     /// That of the new statement.
     pub fingerprint: u64,
@@ -29,33 +30,32 @@ pub fn new_numbers(
     let [start, end] = [&stretch.start, &stretch.end].map(|it| &it.machine.vm);
     let slot = end.running_slot();
     let program = end.program(slot)?;
-    let is_alone = (0..SLOTS).all(|other| other == slot || end.program(other).is_none());
-    if !is_alone || revisions.changes(slot).is_some_and(|it| it.touches_everything) {
+    if revisions.changes(slot).is_some_and(|it| it.touches_everything) {
         return None;
     }
     let mut numbers = Vec::new();
     if has_other_code {
         for (old, new) in edited_statements(program, &revisions.matching(slot)?.new)? {
-            let edited = edited_numbers(old, new, slot)?;
+            let edited = edited_numbers(program, old, new, slot)?;
             if stretch.coverage.may_contain(old.fingerprint) {
                 numbers.extend(edited);
             }
         }
     }
 
-    let mentions = count_mentions(program, stretch)?;
-    let is_number = |global: usize| program.globals.variables[global].ty.is_number();
-    let is_unread = |part: &Part| {
-        let Part::Variable(name) = part else { return false };
-        program.globals.by_name.get(name).is_some_and(|&it| is_number(it) && mentions[it] == 0)
-    };
+    let mentions = Mentions::in_stretch(stretch)?;
     let is_only_assigned = |number: &NewNumber| {
         let name = Variable::Global(number.global).name(program, slot);
         // A coverage may hold a statement that has not run, so the variable must show that it has.
         let has_run = start.numbers_in(&name) != end.numbers_in(&name);
-        is_number(number.global) && mentions[number.global] == 1 && has_run
+        mentions.of_number(&number.name) == Some(1) && has_run
     };
-    (changed.iter().all(is_unread) && numbers.iter().all(is_only_assigned)).then_some(numbers)
+    (mentions.lack(changed) && numbers.iter().all(is_only_assigned)).then_some(numbers)
+}
+
+/// Whether these parts are all numbers that a stretch never mentions.
+pub fn is_unread(stretch: &Observation, parts: &[Part]) -> bool {
+    Mentions::in_stretch(stretch).is_some_and(|mentions| mentions.lack(parts))
 }
 
 /// The statements that differ, if the two programs are otherwise alike.
@@ -80,7 +80,12 @@ fn edited_statements<'a>(
 }
 
 /// `None` unless both statements only assign written numbers, to the same globals.
-fn edited_numbers(old: &Statement, new: &Statement, slot: usize) -> Option<Vec<NewNumber>> {
+fn edited_numbers(
+    program: &Program,
+    old: &Statement,
+    new: &Statement,
+    slot: usize,
+) -> Option<Vec<NewNumber>> {
     let assignments = |statement: &Statement| -> Option<Vec<(usize, Value)>> {
         let stores = stores(&statement.kind).into_iter();
         let each = stores.map(|(target, value)| match (target.variable()?, &value?.kind) {
@@ -93,26 +98,52 @@ fn edited_numbers(old: &Statement, new: &Statement, slot: usize) -> Option<Vec<N
     let after = assignments(new)?;
     let has_same_targets = before.iter().map(|it| it.0).eq(after.iter().map(|it| it.0));
     let edited = after.into_iter().filter(|assignment| !before.contains(assignment));
-    let number = |(global, value)| NewNumber { slot, global, value, fingerprint: new.fingerprint };
+    let number = |(global, value)| {
+        let name = Variable::Global(global).declaration(program).name.clone();
+        NewNumber { slot, global, name, value, fingerprint: new.fingerprint }
+    };
     let numbers = Vec::from_iter(edited.map(number));
     (has_same_targets && !numbers.is_empty()).then_some(numbers)
 }
 
-/// How often the statements of a stretch mention each global. `VAR()` may mean any of them.
-fn count_mentions(program: &Program, stretch: &Observation) -> Option<Vec<usize>> {
-    let mut mentions = vec![0; program.globals.variables.len()];
-    let all = program.routines.iter().flat_map(|routine| &routine.body);
-    for statement in all.filter(|it| stretch.coverage.may_contain(it.fingerprint)) {
-        if let Action::Compile { .. } = statement.kind {
-            return None;
-        }
-        for expr in nodes(statement.kind.expressions()) {
-            match expr.kind {
-                Term::Variable(VariableId::Global(global)) => mentions[global] += 1,
-                Term::Named(_) => return None,
-                _ => {}
+/// How often the statements of a stretch mention each global.
+struct Mentions<'a> {
+    program: &'a Program,
+    counts: Vec<usize>,
+}
+
+impl Mentions<'_> {
+    /// Gives `None` if they cannot be counted, since `VAR()` or another slot may mean any global.
+    fn in_stretch(stretch: &Observation) -> Option<Mentions<'_>> {
+        let programs = (0..SLOTS).filter_map(|slot| stretch.end.machine.vm.program(slot));
+        let [program] = Vec::from_iter(programs)[..] else { return None };
+        let mut counts = vec![0; program.globals.variables.len()];
+        let all = program.routines.iter().flat_map(|routine| &routine.body);
+        for statement in all.filter(|it| stretch.coverage.may_contain(it.fingerprint)) {
+            if let Action::Compile { .. } = statement.kind {
+                return None;
+            }
+            for expr in nodes(statement.kind.expressions()) {
+                match expr.kind {
+                    Term::Variable(VariableId::Global(global)) => counts[global] += 1,
+                    Term::Named(_) => return None,
+                    _ => {}
+                }
             }
         }
+        Some(Mentions { program, counts })
     }
-    Some(mentions)
+
+    /// Gives `None` unless the name is that of a global number.
+    fn of_number(&self, name: &Name) -> Option<usize> {
+        let globals = &self.program.globals;
+        let &global = globals.by_name.get(name)?;
+        globals.variables[global].ty.is_number().then_some(self.counts[global])
+    }
+
+    fn lack(&self, parts: &[Part]) -> bool {
+        parts
+            .iter()
+            .all(|part| matches!(part, Part::Variable(name) if self.of_number(name) == Some(0)))
+    }
 }

@@ -4,9 +4,11 @@ use std::cell::OnceCell;
 use std::rc::{Rc, Weak};
 
 use super::observation::{Observation, observe};
+use super::rebase::Postponed;
 use super::run::Inputs;
 use crate::basic::{Cue, Region, StatementId};
 use crate::footprint::Footprint;
+use crate::live::task::pause;
 use crate::machine::Machine;
 
 /// How much work and how many frames may lie between a stretch and a checkpoint that it shares.
@@ -111,33 +113,45 @@ pub struct Sighting {
     pub end_work: Option<u64>,
 }
 
+/// What a stretch's observation is to be made from.
+pub enum Source {
+    Sighted(Sighting),
+    Postponed(Box<Postponed>),
+}
+
 pub struct Stretch {
     pub route: Route,
     /// Whether a loading statement ran in it.
     pub has_loads: bool,
     /// Whether it has replaced an earlier stretch that took the same way.
     pub is_repeat: bool,
-    /// `None` once the stretch has been run again on an edited text.
-    sighting: Option<Sighting>,
-    /// Found when the first edit needs it. It holds `None` if no set-up ran after all.
+    /// `None` if it has been run again on an edited text, and so has always had its observation.
+    source: Option<Source>,
+    /// Found when an edit needs it. It holds `None` if no set-up ran after all.
     observation: OnceCell<Option<Observation>>,
 }
 
 impl Stretch {
     pub fn sighted(route: Route, has_loads: bool, sighting: Sighting) -> Stretch {
-        let sighting = Some(sighting);
-        Stretch { route, has_loads, is_repeat: false, sighting, observation: OnceCell::new() }
+        let source = Some(Source::Sighted(sighting));
+        Stretch { route, has_loads, is_repeat: false, source, observation: OnceCell::new() }
     }
 
     /// This stretch as it runs on an edited text.
     pub fn rebased(&self, route: Route, observation: Observation) -> Stretch {
-        Stretch { route, sighting: None, observation: Some(observation).into(), ..*self }
+        Stretch { route, source: None, observation: Some(observation).into(), ..*self }
+    }
+
+    /// This stretch on an edited text that makes it run no differently.
+    pub fn postponed(&self, route: Route, postponed: Postponed) -> Stretch {
+        let source = Some(Source::Postponed(Box::new(postponed)));
+        Stretch { route, source, observation: OnceCell::new(), ..*self }
     }
 
     /// Makes do with an earlier stretch's checkpoint, if that is near, or else makes its own the one to
     /// share. Otherwise the stretches of one snapshot would keep many dropped snapshots in memory.
     pub fn share_checkpoint(&mut self, shared: &mut Weak<SharedMachine>) {
-        let Some(Sighting { checkpoint, .. }) = &mut self.sighting else { return };
+        let Some(Source::Sighted(Sighting { checkpoint, .. })) = &mut self.source else { return };
         let is_near = |earlier: &Rc<SharedMachine>| {
             checkpoint.machine.work() <= earlier.machine.work() + MOST_SHARED_WORK
                 && checkpoint.machine.frame() <= earlier.machine.frame() + MOST_SHARED_FRAMES
@@ -155,13 +169,19 @@ impl Stretch {
         self.observation.get()?.as_ref()
     }
 
-    /// Its sighting, if it has yet to be observed.
-    pub fn unobserved(&self) -> Option<&Sighting> {
-        self.sighting.as_ref().filter(|_| self.observation.get().is_none())
+    /// Its source, if it has yet to be observed.
+    pub fn unobserved(&self) -> Option<&Source> {
+        self.source.as_ref().filter(|_| self.observation.get().is_none())
     }
 
     pub async fn observe(&self, inputs: &Inputs) -> Option<Observation> {
-        observe(self.sighting.as_ref()?, &self.route, inputs).await
+        match self.source.as_ref()? {
+            Source::Sighted(sighting) => observe(sighting, &self.route, inputs).await,
+            Source::Postponed(postponed) => {
+                pause().await;
+                postponed.observe()
+            }
+        }
     }
 
     pub fn keep_observation(&self, observation: Option<Observation>) {
@@ -169,8 +189,10 @@ impl Stretch {
     }
 
     pub fn measure(&self, footprint: &mut Footprint) {
-        if let Some(sighting) = &self.sighting {
-            sighting.checkpoint.measure(footprint);
+        match &self.source {
+            Some(Source::Sighted(sighting)) => sighting.checkpoint.measure(footprint),
+            Some(Source::Postponed(postponed)) => postponed.measure(footprint),
+            None => {}
         }
         if let Some(Some(observation)) = self.observation.get() {
             observation.measure(footprint);

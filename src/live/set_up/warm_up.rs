@@ -1,4 +1,4 @@
-//! Observes a game's stretches in spare time, so that its first edit is as quick as the next.
+//! Observes a game's stretches in spare time, so that the next edit need not.
 //!
 //! The observations are held here until an edit needs them. In the stretches, they would stay in
 //! memory for as long as any old snapshot did.
@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::journal::Journal;
 use super::observation::Observation;
 use super::run::Inputs;
-use super::stretch::{Sighting, Stretch};
+use super::stretch::{Source, Stretch};
 use crate::footprint::Footprint;
 use crate::live::task::Task;
 
@@ -69,7 +69,10 @@ impl WarmUp {
             return None;
         }
         let is_done = |stretch| self.observed.iter().any(|(it, _)| Rc::ptr_eq(it, stretch));
-        let is_due = |it: &Sighting| it.frames.end <= frame && it.work <= MOST_WORK;
+        let is_due = |source: &Source| match source {
+            Source::Sighted(it) => it.frames.end <= frame && it.work <= MOST_WORK,
+            Source::Postponed(_) => true,
+        };
         let mut waiting =
             journal.stretches().iter().filter(|it| it.unobserved().is_some_and(is_due));
         waiting.find(|it| !is_done(it)).cloned()

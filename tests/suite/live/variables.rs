@@ -272,6 +272,17 @@ fn a_number_that_set_up_never_reads_is_changed_without_running_it_again() {
 }
 
 #[test]
+fn a_number_is_handed_on_through_set_up_that_only_a_later_edit_makes_read_it() {
+    let mut game = Game::new(
+        "SPEED=2:SIZE=1\nREPEAT:VSYNC:UNTIL MAINCNT==4\nAREA=SIZE*SIZE\nREPEAT:VSYNC:UNTIL MAINCNT==8\n\
+        DASH=1\nWHILE 1:INC X,SPEED:VSYNC:WEND",
+    );
+    game.run(9).edit("SPEED=2", "SPEED=3").edit("SPEED=3", "SPEED=4").expect("SPEED==4");
+    game.edit("SIZE=1", "SIZE=5").expect("AREA==25");
+    game.edit("DASH=1", "DASH=SPEED+AREA").expect("DASH==29 && SPEED==4 && X==8");
+}
+
+#[test]
 fn a_line_that_is_commented_out_and_put_back_leaves_the_games_value() {
     let mut game = Game::new("X=10\nWHILE 1:INC X:VSYNC:WEND");
     game.edit("X=10", "'X=10").expect("X==13").edit("'X=10", "X=10").expect("X==13");

@@ -1,7 +1,5 @@
 //! Saves from another editor, as the running game takes them.
 
-use std::time::Duration;
-
 use egao::platform::Platform;
 
 use super::{GAME, Rig};
@@ -34,7 +32,7 @@ fn a_save_is_taken_up_as_soon_as_it_has_settled() {
     assert_eq!(rig.number("SPEED"), 2);
     rig.update();
     assert_eq!(rig.number("SPEED"), 3);
-    assert_eq!(rig.platform.elapsed() - first_seen, Duration::from_millis(10));
+    assert_eq!((rig.platform.elapsed() - first_seen).as_millis(), 10);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Carries an edit forward through the stretches of set-up.
 
 mod outcome;
+mod postponed;
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -8,15 +9,17 @@ use std::rc::Rc;
 
 use foldhash::HashSet;
 
+pub(super) use self::postponed::Postponed;
 use super::events::EventLines;
 use super::observation::Observation;
-use super::places::{find_end, find_start, patch_paused};
+use super::places::{find_end, find_route, find_start, patch_paused};
 use super::progress;
 use super::regions::location;
 use super::rerun::Rerun;
 use super::run::Inputs;
 use super::scenes::{Passage, Scenes};
-use super::stretch::{End, Route, SharedMachine, Stretch};
+use super::shortcut::is_unread;
+use super::stretch::{End, SharedMachine, Stretch};
 use super::tallies;
 use crate::basic::tree::{Action, Name};
 use crate::basic::{Cue, Location, Region, VariableName, Vm};
@@ -50,11 +53,21 @@ pub struct Rebased {
     pub data_read: Vec<Range<usize>>,
 }
 
+#[derive(Clone)]
 struct Ends {
     base: Rc<SharedMachine>,
     theirs: Rc<SharedMachine>,
     revisions: Revisions,
     reserved: HashSet<VariableName>,
+    /// All that differs between the two, if that is known without a merge.
+    differences: Option<Vec<Part>>,
+}
+
+impl Ends {
+    fn change(&self) -> SetUpChange<'_> {
+        let Ends { base, theirs, revisions, reserved, .. } = self;
+        SetUpChange { machines: Change::new(&base.machine, &theirs.machine), revisions, reserved }
+    }
 }
 
 /// The start of a stretch, on the new text.
@@ -131,14 +144,22 @@ pub async fn rebase(
         if is_branch && unfinished.is_some() {
             continue;
         }
+        let revisions = patcher.revisions(&base.end.machine)?;
+        let end = find_end(&stretch.route, &base.end.machine, &revisions);
+        if let Some(end) = &end
+            && unfinished.is_none()
+            && !stretch.route.is_start_up
+            && rebased.is_only_handed_on(base, patcher)?
+        {
+            rebased.postpone(stretch, base, end.clone(), patcher)?;
+            continue;
+        }
         let role = Role { passage, is_way_back: scenes.is_way_back(&observed, index) };
         let start = match unfinished.take() {
             Some(start) => Some(start),
             None => rebased.new_start(stretch, base, role, patcher)?,
         };
         pause().await;
-        let revisions = patcher.revisions(&base.end.machine)?;
-        let end = find_end(&stretch.route, &base.end.machine, &revisions);
         match (start, end) {
             (Some(start), Some(end)) => {
                 rebased.finish(start, end, base, &scenes, patcher, inputs).await?
@@ -178,12 +199,6 @@ async fn observe_all<'a>(
 }
 
 impl Rebased {
-    fn change(&self) -> Option<SetUpChange<'_>> {
-        let Ends { base, theirs, revisions, reserved } = self.ends.as_ref()?;
-        let machines = Change::new(&base.machine, &theirs.machine);
-        Some(SetUpChange { machines, revisions, reserved })
-    }
-
     /// What the edit changes in each stretch, from the latest back.
     pub fn changes(&self) -> impl Iterator<Item = Change<'_, Machine>> {
         self.affected.iter().rev().map(|[base, theirs]| Change::new(&base.machine, &theirs.machine))
@@ -196,7 +211,39 @@ impl Rebased {
         patched: &mut Machine,
         patcher: &mut Patcher,
     ) -> Result<Report, Refusal> {
-        self.change().map_or(Ok(Report::default()), |change| patcher.merge(old, patched, change))
+        let Some(ends) = &self.ends else { return Ok(Report::default()) };
+        patcher.merge(old, patched, ends.change())
+    }
+
+    /// Whether a stretch runs no edited code, and has no use for what the edit has changed so far.
+    fn is_only_handed_on(
+        &self,
+        base: &Observation,
+        patcher: &mut Patcher,
+    ) -> Result<bool, Refusal> {
+        let is_unused =
+            |ends: &Ends| ends.differences.as_ref().is_some_and(|it| is_unread(base, it));
+        Ok(self.kept.is_empty()
+            && !has_other_code(base, patcher)?
+            && self.ends.as_ref().is_none_or(is_unused))
+    }
+
+    fn postpone(
+        &mut self,
+        stretch: &Stretch,
+        base: &Observation,
+        end: End,
+        patcher: &mut Patcher,
+    ) -> Result<(), Refusal> {
+        let route = find_route(&stretch.route, end, &patcher.revisions(&base.start.machine)?);
+        let postponed = Postponed {
+            route: stretch.route.clone(),
+            old: base.clone(),
+            ends: self.ends.clone(),
+            patcher: patcher.clone(),
+        };
+        self.stretches.push(Rc::new(stretch.postponed(route, postponed)));
+        Ok(())
     }
 
     /// Gives `None` if the stretch cannot be run again, as when the new text has no such place.
@@ -212,9 +259,7 @@ impl Rebased {
         let Some(mut machine) = find_start(&stretch.route, old, &revisions, patcher) else {
             return Ok(None);
         };
-        let ends = [old, &base.end.machine];
-        let has_other_code =
-            patcher.changes_code(ends, &base.coverage)? || patcher.changes_data(ends);
+        let has_other_code = has_other_code(base, patcher)?;
         let Report { mut changed, kept, .. } = match self.merge_into(old, &mut machine, patcher) {
             // Such a call is made in the middle of a pass, where locals hold numbers for a moment.
             Err(Refusal::Clash(_)) if stretch.route.is_call() => return Ok(None),
@@ -225,16 +270,12 @@ impl Rebased {
             let remade = base.remade_parts();
             self.kept.retain(|part| remade.as_ref().is_some_and(|it| !it.contains(part)));
         }
-        if role.is_way_back
+        let is_in_play = role.is_way_back
             || role.passage == Passage::RoundTrip
-            || stretch.route.cue == Some(Cue::Loading)
-        {
-            self.kept.extend(tallies::keep(
-                base,
-                patcher.overridden(),
-                &mut changed,
-                &mut machine.vm,
-            ));
+            || stretch.route.cue == Some(Cue::Loading);
+        if is_in_play {
+            let counts = tallies::keep(base, patcher.overridden(), &mut changed, &mut machine.vm);
+            self.kept.extend(counts);
         }
         Ok(Some(NewStart { machine, changed, has_other_code, role, stretch, base }))
     }
@@ -250,13 +291,8 @@ impl Rebased {
         inputs: &Inputs,
     ) -> Result<(), Refusal> {
         let revisions = patcher.revisions(&base.end.machine)?;
-        let draws = base.draws.moved(|id| revisions.find_statement(id));
-        let mut observation = Observation {
-            work: start.base.work.start..base.work.end,
-            start: SharedMachine::new(start.machine.clone()),
-            draws: Rc::new(draws),
-            ..base.clone()
-        };
+        let mut observation = base.moved(start.machine.clone(), &revisions);
+        observation.work.start = start.base.work.start;
         let is_affected = start.has_other_code || !start.changed.is_empty();
         if !is_affected && let Some(machine) = patch_paused(&base.end.machine, &revisions, patcher)
         {
@@ -268,26 +304,18 @@ impl Rebased {
             if end.is_branch() && theirs.observation.coverage != base.coverage {
                 self.keep_scene(&start, scenes, &mut theirs)?;
             }
-            let Rerun { observation: new_run, reserved } = theirs;
+            let Rerun { observation: new_run, reserved, differences } = theirs;
             observation = new_run;
             let event = start.past_event(&end, &observation, patcher)?;
             self.hold_back_variables(&start, event.as_ref(), &observation, &revisions);
             let theirs = self.end_to_merge(&start, event.as_ref(), &observation, patcher)?;
             self.affected.push([base.end.clone(), theirs.clone()]);
-            self.ends = Some(Ends { base: base.end.clone(), theirs, revisions, reserved });
+            self.ends =
+                Some(Ends { base: base.end.clone(), theirs, revisions, reserved, differences });
             self.data_read.extend(data_read(base));
         }
-        let from = start.loop_left(patcher)?;
-        let revisions = patcher.revisions(&start.base.start.machine)?;
-        let Route { is_start_up, cue, cue_stack, exit, .. } = &start.stretch.route;
-        let route = Route {
-            is_start_up: *is_start_up,
-            cue: *cue,
-            cue_stack: revisions.find_stack(cue_stack).unwrap_or_default(),
-            from,
-            exit: exit.and_then(|exit| revisions.find_statement(exit)),
-            end,
-        };
+        let route =
+            find_route(&start.stretch.route, end, &patcher.revisions(&start.base.start.machine)?);
         self.stretches.push(Rc::new(start.stretch.rebased(route, observation)));
         Ok(())
     }
@@ -302,6 +330,12 @@ impl Rebased {
         }
         Ok(())
     }
+}
+
+/// Whether the edit may have changed the code that a stretch runs, or a file that it reads.
+fn has_other_code(stretch: &Observation, patcher: &mut Patcher) -> Result<bool, Refusal> {
+    let ends = [&stretch.start.machine, &stretch.end.machine];
+    Ok(patcher.changes_code(ends, &stretch.coverage)? || patcher.changes_data(ends))
 }
 
 /// The DATA that a stretch has read under the label at which it ended.

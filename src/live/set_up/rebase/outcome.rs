@@ -181,15 +181,20 @@ impl Rebased {
         let old_end = &base.end.machine;
         let revisions = patcher.revisions(old_end)?;
         let Some(mut machine) = patch_paused(old_end, &revisions, patcher) else { return Ok(None) };
-        self.merge_into(old_end, &mut machine, patcher)?;
+        let mut differences = self.merge_into(old_end, &mut machine, patcher)?.changed;
         let mut observation = plan.clone();
         for number in numbers {
             if machine.vm.assign_global(number.slot, number.global, number.value).is_err() {
                 return Ok(None);
             }
             observation.coverage.insert(number.fingerprint);
+            differences.push(Part::Variable(number.name.clone()));
         }
         observation.end = SharedMachine::new(machine);
-        Ok(Some(Rerun { observation, reserved: HashSet::default() }))
+        Ok(Some(Rerun {
+            observation,
+            reserved: HashSet::default(),
+            differences: Some(differences),
+        }))
     }
 }
