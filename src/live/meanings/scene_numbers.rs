@@ -25,7 +25,9 @@ pub fn check(game: &Vm, merged: &Vm, revisions: &Revisions) -> Result<(), Refusa
             new.add_routine(&revision.matching.new, part.new_routine);
         }
         let kept = old.picked.intersection(&new.picked).count();
-        let lost = old.picked.difference(&new.picked).filter_map(|it| new.passed_over.get(it));
+        // A statement that another scene has too, such as a test of a button, shows nothing.
+        let own = old.picked.difference(&new.picked).filter(|it| !old.passed_over.contains_key(it));
+        let lost = own.filter_map(|it| new.passed_over.get(it));
         let lost = Vec::from_iter(lost);
         if let Some(&&test) = lost.iter().min().filter(|_| lost.len() > kept) {
             let place = location_of(&revision.matching.new, variable.slot, test);

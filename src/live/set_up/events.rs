@@ -11,7 +11,9 @@ use crate::basic::{Coverage, Location, Region, VariableName, Vm};
 use crate::live::text::flow::{
     Place, location_of, only_after, pending_in, still_reachable, with_callees,
 };
-use crate::live::text::variables::{Variable, assigned, equality, is_stepped, statements, steps};
+use crate::live::text::variables::{
+    Variable, assigned, counts_down, equality, is_stepped, statements, steps,
+};
 
 /// The statements of an event, in the new text.
 pub struct EventLines {
@@ -29,6 +31,41 @@ impl EventLines {
     /// What leaving a loop runs, without the set-up that also led to the loop.
     pub fn after_loop(new_vm: &Vm, left: &Region) -> Option<EventLines> {
         Some(EventLines { slot: left.slot, places: only_after(new_vm.program(left.slot)?, left) })
+    }
+
+    /// Whether the old run has taken from a count here, as a death does from the lives.
+    pub fn has_counted_down(&self, old_coverage: &Coverage, new_vm: &Vm) -> bool {
+        new_vm.program(self.slot).is_some_and(|program| {
+            let mut run = self
+                .places
+                .iter()
+                .filter(|&&it| old_coverage.may_contain(fingerprint(program, it)));
+            run.any(|&place| counts_down(action_in(program, place)))
+        })
+    }
+
+    /// Whether the event has taken another turn, and so has led into other set-up than it did. An example
+    /// is a death that now starts a new game.
+    pub fn leads_elsewhere(
+        &self,
+        old_vm: &Vm,
+        old_coverage: &Coverage,
+        theirs: &Observation,
+    ) -> bool {
+        let programs = (old_vm.program(self.slot), theirs.end.machine.vm.program(self.slot));
+        let (Some(old), Some(new)) = programs else { return false };
+        let differs =
+            |text: u64| old_coverage.may_contain(text) != theirs.coverage.may_contain(text);
+        let is_new_turn = |&place: &Place| {
+            let action = action_in(new, place);
+            let steers = condition(action).is_some() || matches!(action, Action::Goto(_));
+            steers && differs(fingerprint(new, place))
+        };
+        let own_texts: HashSet<u64> = self.places.iter().map(|&it| fingerprint(new, it)).collect();
+        let is_unedited_set_up =
+            |text: u64| !own_texts.contains(&text) && count_of(old, text) == count_of(new, text);
+        let mut texts = statements(new).map(|(place, _)| fingerprint(new, place));
+        self.places.iter().any(is_new_turn) && texts.any(|it| differs(it) && is_unedited_set_up(it))
     }
 
     /// The first command that only the new run has run, if that run differs from the old one in
@@ -114,12 +151,13 @@ impl NewAssignments<'_> {
         })
     }
 
-    /// The newly assigned globals that get a literal, as in `SPEED=0`.
-    pub fn constants(&self) -> Vec<(VariableName, Location)> {
-        self.those_where(|action, _| assigns_literal(action))
+    /// The newly assigned globals that get a literal, as in `SPEED=0`, or that play changes too.
+    pub fn effects(&self) -> Vec<(VariableName, Location)> {
+        let play = self.play();
+        self.those_where(|action, variable| assigns_literal(action) || play.assigns(variable))
     }
 
-    /// Those of the [`constants`](Self::constants) that play tests, as it may `OVER`.
+    /// The newly assigned globals that get a literal and that play tests, as in `OVER=1`.
     pub fn flags(&self) -> Vec<(VariableName, Location)> {
         let play = self.play();
         self.those_where(|action, variable| assigns_literal(action) && play.tests(variable))

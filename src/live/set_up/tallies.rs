@@ -32,8 +32,10 @@ pub struct OldRun<'a> {
     pub coverage: &'a Coverage,
     /// Whether it is a branch of a game's loop that loads a scene.
     pub is_loading: bool,
-    /// Whether it may stand for several runs, of which the earlier ones are not run again.
+    /// Whether it stands for several runs, of which the earlier ones are not run again.
     pub is_repeat: bool,
+    /// Whether it leads back to a scene that the game has been in.
+    pub is_way_back: bool,
     /// The variables whose own assignments were edited, and which the edit sets outright.
     pub overridden: &'a Overridden,
 }
@@ -41,7 +43,7 @@ pub struct OldRun<'a> {
 impl OldRun<'_> {
     /// Whether play may have run it before. If not, what it pushes on to arrays is set-up.
     fn recurs(&self) -> bool {
-        self.is_loading || self.is_repeat
+        self.is_loading || self.is_repeat || self.is_way_back
     }
 
     /// Whether the new run's step of a global would be only the last of many. It is if the edit has
@@ -49,7 +51,7 @@ impl OldRun<'_> {
     fn steps_only_last(&self, global: &VariableName) -> bool {
         let is_new_step = || self.start.vm.numbers_in(global) == self.end.vm.numbers_in(global);
         global.routine.is_none()
-            && self.is_repeat
+            && (self.is_repeat || self.is_way_back)
             && (is_new_step() || self.overridden.contains(global))
     }
 
@@ -106,9 +108,10 @@ pub fn reserve(old: OldRun, deferred: &[VariableName], theirs: &mut Rerun) -> Re
     // A variable may have differed when the stretch began, or only since it ran.
     let differed =
         |it: &VariableName| old.changed_before.contains(&Part::Variable(it.name.clone()));
-    let (mut inherited, changed): (Vec<_>, Vec<_>) =
+    let (differing, changed): (Vec<_>, Vec<_>) =
         new_end.vm.differences_from(old.renamed_end).into_iter().partition(differed);
-    inherited.retain(|name| old.steps_only_last(name));
+    let mut inherited =
+        Vec::from_iter(differing.iter().filter(|it| old.steps_only_last(it)).cloned());
     if changed.is_empty() && inherited.is_empty() {
         return Ok(true);
     }
@@ -125,10 +128,18 @@ pub fn reserve(old: OldRun, deferred: &[VariableName], theirs: &mut Rerun) -> Re
     let (of_play, of_set_up): (Vec<_>, Vec<_>) = changed.into_iter().partition(is_play);
 
     let is_used = |name: &VariableName| new_uses.get(name).is_none_or(|it| it.is_used);
-    if of_play.iter().chain(&inherited).any(is_used)
-        && (old.makes_other_hardware(new_end)? || !of_set_up.is_empty())
-    {
+    let makes_more = || Ok(old.makes_other_hardware(new_end)? || !of_set_up.is_empty());
+    if of_play.iter().any(is_used) && makes_more()? {
         return Ok(false);
+    }
+    // `FOES=LEVEL*2` has differed before too, and would not fit a LEVEL whose step is taken back.
+    let is_made_again = |name: &VariableName| new_uses.contains_key(name) && !is_tally(name);
+    if inherited.iter().any(is_used) && (differing.iter().any(is_made_again) || makes_more()?) {
+        if old.is_repeat {
+            return Ok(false);
+        }
+        // The only step that play has made can stay.
+        inherited.clear();
     }
     theirs.reserved.extend(of_play);
     if !inherited.is_empty() {

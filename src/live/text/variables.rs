@@ -164,6 +164,18 @@ pub fn steps(routine: usize, action: &Action, variable: Variable) -> bool {
     })
 }
 
+/// Whether a statement takes from a variable, as `DEC LIVES` and `LIVES=LIVES-1` do.
+pub fn counts_down(action: &Action) -> bool {
+    match action {
+        Action::Step(operator, ..) => *operator == Operator::Subtract,
+        Action::Assign(target, Expr { kind: Term::Chain(first, rest), .. }) => {
+            target.variable().is_some_and(|it| first.variable() == Some(it))
+                && matches!(rest[..], [(Operator::Subtract, _)])
+        }
+        _ => false,
+    }
+}
+
 /// Whether the program counts a variable up or down anywhere.
 pub fn is_stepped(program: &Program, variable: Variable) -> bool {
     statements(program).any(|((routine, _), action)| steps(routine, action, variable))

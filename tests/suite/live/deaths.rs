@@ -32,7 +32,7 @@ fn lines_that_are_added_to_a_death_wait_for_the_next() {
     for shape in SHAPES {
         let mut game = after_presses(shape, 1);
         let score = game.value("SCORE");
-        for line in ["SCORE=0", "SPEED=0", "GCLS #RED"] {
+        for line in ["SCORE=BEST", "SPEED=0", "GCLS #RED"] {
             let applied = game.try_edit("BEEP 1", &format!("BEEP 1:{line}")).unwrap();
             assert!(applied.not_run.is_some(), "{line} in\n{shape}");
         }
@@ -89,4 +89,41 @@ fn the_rule_for_a_game_over_can_be_edited_after_one() {
             game.expect(&format!("LIVES==3 && SCORE=={score}"));
         }
     }
+}
+
+#[test]
+fn an_edited_death_neither_starts_a_new_game_nor_takes_one_back() {
+    let shape = "@NEW:LIVES=3:BEST=MAINCNT\n@SPAWN:X=50\n@PLAY:PASS:IF BUTTON(2) THEN @DIE\nGOTO @PLAY\n\
+        @DIE:DEC LIVES:IF LIVES>0 THEN @SPAWN\nGOTO @NEW";
+    for (deaths, old, new) in
+        [(3, "DEC LIVES:", ""), (2, "LIVES>0", "LIVES>1"), (2, "DEC LIVES", "DEC LIVES,2")]
+    {
+        let mut game = after_presses(shape, deaths);
+        let live = format!("LIVES=={} && BEST=={}", game.value("LIVES"), game.value("BEST"));
+        assert!(game.try_edit(old, new).unwrap().missed.is_some());
+        game.expect(&live).try_edit("X=50", "X=60").unwrap();
+        game.expect(&live);
+    }
+}
+
+#[test]
+fn a_level_that_leads_straight_back_into_the_loop_is_no_death() {
+    let shape = "@ONE:X=100:GOTO @PLAY\n@TWO:X=200\n@PLAY:PASS:IF BUTTON(2) THEN @TWO\nGOTO @PLAY";
+    let mut game = after_presses(shape, 1);
+    game.edit("X=200", "X=200:SPEED=3:SPSET 1,1000").expect("SPEED==3 && SPUSED(1)");
+}
+
+#[test]
+fn a_reset_that_is_added_behind_a_flag_waits_once_the_game_has_set_that_flag_again() {
+    let shape =
+        "ALIVE=1\nWHILE 1:IF ALIVE THEN ALIVE=0:X=100\nPASS:IF BUTTON(2) THEN ALIVE=1\nWEND";
+    let mut game = after_presses(shape, 1);
+    let score = game.value("SCORE");
+    game.edit("X=100", "X=120:SCORE=0").expect(&format!("X==120 && SCORE=={score}"));
+}
+
+#[test]
+fn a_new_first_level_and_what_is_derived_from_it_agree() {
+    let shape = "LEVEL=1\nWHILE 1:X=LEVEL*2:REPEAT:PASS:UNTIL BUTTON(2):INC LEVEL:WEND";
+    after_presses(shape, 1).edit("LEVEL=1", "LEVEL=5").expect("X==LEVEL*2 && LEVEL==6");
 }

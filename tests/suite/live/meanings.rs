@@ -123,6 +123,18 @@ fn the_present_scenes_number_cannot_be_given_to_a_new_scene() {
 }
 
 #[test]
+fn the_present_scenes_lines_can_be_moved_into_a_subroutine() {
+    let over = "INC X:IF BUTTON() THEN STATE=0\n";
+    let text = format!(
+        "WHILE 1\nIF STATE==0 THEN\nIF BUTTON() THEN BEEP\nSTATE=1\nELSE\n{over}ENDIF\nVSYNC:WEND\n"
+    );
+    let mut game = Game::new(&text);
+    game.replace_all(&format!("{}@OVER:{over}RETURN", text.replace(over, "GOSUB @OVER\n")))
+        .unwrap();
+    game.run(1).expect("X==3");
+}
+
+#[test]
 fn other_edits_to_bare_numbers_are_applied() {
     let always = "IF STATE==1 THEN INC T\nIF DEAD THEN STATE=2\nIF STATE==2 THEN BEEP";
     let played = || game("VAR STATE", "STATE=1", always);

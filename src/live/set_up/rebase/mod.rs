@@ -97,22 +97,40 @@ impl NewStart<'_> {
         Ok(self.stretch.route.from.as_ref().and_then(|from| revisions.find_loop(from)))
     }
 
+    /// Whether the stretch leaves a loop and comes straight back to it.
+    fn is_circular(&self) -> bool {
+        let route = &self.stretch.route;
+        route.from.as_ref() == Some(route.end.region())
+    }
+
+    /// The lines that leaving its loop has led to. `new_vm` has the new text.
+    fn lines_after_loop(
+        &self,
+        new_vm: &Vm,
+        patcher: &mut Patcher,
+    ) -> Result<Option<EventLines>, Refusal> {
+        Ok(self.loop_left(patcher)?.and_then(|left| EventLines::after_loop(new_vm, &left)))
+    }
+
     /// The stretch's own lines, if it is a *past event*: the start of a death or a pause that is now
-    /// over. The scenes since may have undone its work. `theirs` is its new run.
+    /// over. The scenes since may have undone its work. `new_vm` has the new text.
     fn past_event(
         &self,
         end: &End,
-        theirs: &Observation,
+        new_vm: &Vm,
         patcher: &mut Patcher,
     ) -> Result<Option<EventLines>, Refusal> {
-        let vm = &theirs.end.machine.vm;
-        Ok(if self.role.passage != Passage::RoundTrip {
-            None
-        } else if only_changes_scene(self.stretch, self.base) {
-            EventLines::of_branch(vm, end.region())
-        } else {
-            self.loop_left(patcher)?.and_then(|from| EventLines::after_loop(vm, &from))
-        })
+        if self.role.passage != Passage::RoundTrip {
+            return Ok(None);
+        }
+        if only_changes_scene(self.stretch, self.base) {
+            return Ok(EventLines::of_branch(new_vm, end.region()));
+        }
+        // If it comes straight back and costs no life, it may be the set-up of the present level.
+        let is_event = |lines: &EventLines| {
+            !self.is_circular() || lines.has_counted_down(&self.base.coverage, new_vm)
+        };
+        Ok(self.lines_after_loop(new_vm, patcher)?.filter(is_event))
     }
 }
 
@@ -306,7 +324,7 @@ impl Rebased {
             }
             let Rerun { observation: new_run, reserved, differences } = theirs;
             observation = new_run;
-            let event = start.past_event(&end, &observation, patcher)?;
+            let event = start.past_event(&end, &observation.end.machine.vm, patcher)?;
             self.hold_back_variables(&start, event.as_ref(), &observation, &revisions);
             let theirs = self.end_to_merge(&start, event.as_ref(), &observation, patcher)?;
             self.affected.push([base.end.clone(), theirs.clone()]);

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use foldhash::HashSet;
 
 use super::{NewStart, Rebased};
-use crate::basic::{Location, VariableName, Vm};
+use crate::basic::{Cue, Location, VariableName, Vm};
 use crate::live::Refusal;
 use crate::live::patcher::Patcher;
 use crate::live::revision::Revisions;
@@ -17,11 +17,11 @@ use crate::live::set_up::rerun::{Course, Rerun, rerun};
 use crate::live::set_up::run::Inputs;
 use crate::live::set_up::scenes::{Passage, Scenes};
 use crate::live::set_up::shortcut::{NewNumber, new_numbers};
-use crate::live::set_up::stretch::{End, Route, SharedMachine};
+use crate::live::set_up::stretch::{End, SharedMachine, Stretch};
 use crate::live::set_up::tallies::{self, OldRun};
 use crate::live::text::landmarks::loads;
 use crate::machine::Machine;
-use crate::merge::{Clash, Part};
+use crate::merge::Part;
 
 impl Rebased {
     /// How an affected stretch ends on the new text. `plan` has its new start.
@@ -65,7 +65,7 @@ impl Rebased {
         self.carry_across(base, &plan, &[], patcher)
     }
 
-    /// Keeps the edit from the play inside a later stretch. See [`tallies::reserve`] for the result.
+    /// Keeps the edit from the play inside a later stretch. Returns false if the new run is of no use.
     fn reserve_play(
         &mut self,
         start: &NewStart,
@@ -73,12 +73,20 @@ impl Rebased {
         base: &Observation,
         old_end: &Vm,
         theirs: &mut Rerun,
-        patcher: &Patcher,
-    ) -> Result<bool, Clash> {
-        let is_loading = end.is_branch() && !start.stretch.route.is_call() && base.has_run(loads);
+        patcher: &mut Patcher,
+    ) -> Result<bool, Refusal> {
+        let new_run = &theirs.observation;
+        if start.role.is_way_back
+            && let Some(lines) = start.lines_after_loop(&new_run.end.machine.vm, patcher)?
+            && lines.leads_elsewhere(old_end, &base.coverage, new_run)
+        {
+            return Ok(false);
+        }
+        let Stretch { route, is_repeat, .. } = start.stretch;
+        let is_loading = end.is_branch() && !route.is_call() && base.has_run(loads);
+        let is_rearmed = route.cue == Some(Cue::Latch) && *is_repeat;
         let mut deferred = Vec::new();
-        if is_loading && start.role.passage != Passage::Onward {
-            let new_run = &theirs.observation;
+        if (is_loading || is_rearmed) && start.role.passage != Passage::Onward {
             let lines = EventLines::of_branch(&new_run.end.machine.vm, end.region());
             let added = lines.and_then(|it| it.new_assignments(old_end, &base.coverage, new_run));
             deferred = self.defer(added.map(|it| it.of_play()));
@@ -90,10 +98,11 @@ impl Rebased {
             renamed_end: old_end,
             coverage: &base.coverage,
             is_loading,
-            is_repeat: start.stretch.is_repeat || start.role.is_way_back,
+            is_repeat: *is_repeat,
+            is_way_back: start.role.is_way_back,
             overridden: patcher.overridden(),
         };
-        tallies::reserve(old_run, &deferred, theirs)
+        Ok(tallies::reserve(old_run, &deferred, theirs)?)
     }
 
     /// The variables of assignments that count when they next run. The user is told of the first.
@@ -120,9 +129,8 @@ impl Rebased {
             let old_end = revisions.with_new_names(&start.base.end.machine.vm);
             let added = event.new_assignments(&old_end, &start.base.coverage, theirs);
             // On the way to another loop, the event is also that loop's set-up.
-            let Route { from, end, .. } = &start.stretch.route;
-            let is_set_up_too = from.as_ref().is_some_and(|from| from != end.region());
-            let later = added.map(|it| if is_set_up_too { it.flags() } else { it.constants() });
+            let is_set_up_too = start.stretch.route.from.is_some() && !start.is_circular();
+            let later = added.map(|it| if is_set_up_too { it.flags() } else { it.effects() });
             let names = self.defer(later);
             self.held_back.extend(names);
         }
