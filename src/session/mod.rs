@@ -17,6 +17,7 @@ mod patching;
 mod playing;
 mod present;
 mod preview;
+mod spare_time;
 mod trail;
 mod transport;
 mod tuning;
@@ -48,6 +49,7 @@ use exports::ExportJob;
 use game_saves::Frontier;
 use patching::PendingEdits;
 use present::Present;
+use spare_time::SpareTime;
 use tuning::Tuning;
 
 /// A cart that is being played.
@@ -66,6 +68,7 @@ pub struct Session {
     rerun: Option<Timeline>,
     frontier: Frontier,
     pending: PendingEdits,
+    spare_time: SpareTime,
     tuning: Tuning,
     trail: Option<Trail>,
     debugger: Debugger,
@@ -91,6 +94,7 @@ impl Session {
             transport: Transport::Playing(InputSource::Player),
             rerun: None,
             pending: PendingEdits::default(),
+            spare_time: SpareTime::default(),
             tuning: Tuning::default(),
             trail: None,
             debugger: Debugger::default(),
@@ -132,7 +136,7 @@ impl Session {
         self.follow_missing_files();
         self.trace_trail(deadline);
         self.work_on_exports(deadline);
-        self.warm_up(deadline);
+        self.use_spare_time(deadline);
     }
 
     /// A tick in which the game stands still and is silent, as it does behind a menu.

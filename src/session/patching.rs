@@ -4,26 +4,18 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::{
-    Deadline, EditOutcome, InputSource, Session, SessionEvent, Transport, TransportCommand,
-};
+use super::{Deadline, EditOutcome, InputSource, Session, SessionEvent, TransportCommand};
 use crate::basic::tree::Program;
 use crate::basic::{ErrorKind, Status};
 use crate::cart::{Cart, Store};
-use crate::live::{Applied, Refusal, WarmUp};
+use crate::live::{Applied, Refusal};
 use crate::machine::Machine;
 use crate::machine::check::compile;
 use crate::replay::Placement;
 
 /// A save's merge may make its first tick this much longer. One late frame is not noticed, and most
 /// merges then end in that tick.
-const EXTRA_TIME: Duration = Duration::from_millis(12);
-/// During play, warming up leaves this much of a tick's time unused, so that no frame is late for it.
-const WARM_UP_MARGIN: Duration = Duration::from_millis(8);
-/// It also leaves set-up alone for this many frames, since play soon replaces much of it.
-const WARM_UP_DELAY: u64 = 60;
-/// After a merge it waits for this many ticks, in which a drag's next step may replace that merge.
-const TICKS_AFTER_MERGE: u32 = 20;
+const EXTRA_TIME: Duration = Duration::from_millis(20);
 
 /// Saved changes that the machine has not taken.
 #[derive(Default)]
@@ -36,8 +28,6 @@ pub struct PendingEdits {
     pub missing_include: Option<String>,
     /// The edit that the timeline is merging.
     merge: Option<Merge>,
-    warm_up: WarmUp,
-    ticks_until_warm_up: u32,
 }
 
 struct Merge {
@@ -247,7 +237,7 @@ impl Session {
                 cause = Cause::Fix;
             }
         }
-        self.pending.warm_up.hand_over();
+        self.spare_time.begin_merge();
         if let Some(trail) = &self.trail {
             self.timeline.start_backdated_edit(&cart, placement, trail.start()..trail.centre);
         } else {
@@ -293,24 +283,9 @@ impl Session {
         }
     }
 
-    /// Spends a tick's spare time on work that the next edit would have to do.
-    pub(super) fn warm_up(&mut self, deadline: &Deadline) {
-        let ticks = &mut self.pending.ticks_until_warm_up;
-        *ticks = ticks.saturating_sub(1);
-        if *ticks > 0 || self.timeline.is_editing() || self.seek_progress().is_some() {
-            return;
-        }
-        let (deadline, delay) = match self.transport {
-            Transport::Winding { .. } => return,
-            Transport::Paused(_) => (deadline.clone(), 0),
-            Transport::Playing(_) => (deadline.earlier_by(WARM_UP_MARGIN), WARM_UP_DELAY),
-        };
-        while deadline.has_time() && self.timeline.warm_up(&mut self.pending.warm_up, delay) {}
-    }
-
     fn end_merge(&mut self, outcome: Result<Applied, Refusal>) {
         let Some(merge) = self.pending.merge.take() else { return };
-        self.pending.ticks_until_warm_up = TICKS_AFTER_MERGE;
+        self.spare_time.end_merge();
         let unseen_output = merge.unseen_output();
         if !unseen_output.is_empty() {
             self.project.platform().print(&unseen_output);

@@ -2,6 +2,7 @@
 
 mod outcome;
 mod postponed;
+mod start;
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -10,19 +11,17 @@ use std::rc::Rc;
 use foldhash::HashSet;
 
 pub(super) use self::postponed::Postponed;
-use super::events::EventLines;
+use self::start::{NewStart, Role, only_changes_scene};
 use super::observation::Observation;
-use super::places::{find_end, find_route, find_start, patch_paused};
+use super::places::{find_end, find_route, patch_paused};
 use super::progress;
 use super::regions::location;
 use super::rerun::Rerun;
 use super::run::Inputs;
 use super::scenes::{Passage, Scenes};
-use super::shortcut::is_unread;
 use super::stretch::{End, SharedMachine, Stretch};
-use super::tallies;
 use crate::basic::tree::{Action, Name};
-use crate::basic::{Cue, Location, Region, VariableName, Vm};
+use crate::basic::{Location, VariableName, Vm};
 use crate::live::patcher::{Patcher, SetUpChange};
 use crate::live::revision::Revisions;
 use crate::live::task::pause;
@@ -68,74 +67,6 @@ impl Ends {
         let Ends { base, theirs, revisions, reserved, .. } = self;
         SetUpChange { machines: Change::new(&base.machine, &theirs.machine), revisions, reserved }
     }
-}
-
-/// The start of a stretch, on the new text.
-struct NewStart<'a> {
-    machine: Machine,
-    /// What the edit has changed in its state.
-    changed: Vec<Part>,
-    /// Whether the edit may have changed the code that it is about to run.
-    has_other_code: bool,
-    role: Role,
-    stretch: &'a Stretch,
-    base: &'a Observation,
-}
-
-/// The part that a stretch has had in the game's way from scene to scene.
-#[derive(Clone, Copy)]
-struct Role {
-    passage: Passage,
-    /// See [`Scenes::is_way_back`].
-    is_way_back: bool,
-}
-
-impl NewStart<'_> {
-    /// The new version of the loop that the game was in before the stretch.
-    fn loop_left(&self, patcher: &mut Patcher) -> Result<Option<Region>, Refusal> {
-        let revisions = patcher.revisions(&self.base.start.machine)?;
-        Ok(self.stretch.route.from.as_ref().and_then(|from| revisions.find_loop(from)))
-    }
-
-    /// Whether the stretch leaves a loop and comes straight back to it.
-    fn is_circular(&self) -> bool {
-        let route = &self.stretch.route;
-        route.from.as_ref() == Some(route.end.region())
-    }
-
-    /// The lines that leaving its loop has led to. `new_vm` has the new text.
-    fn lines_after_loop(
-        &self,
-        new_vm: &Vm,
-        patcher: &mut Patcher,
-    ) -> Result<Option<EventLines>, Refusal> {
-        Ok(self.loop_left(patcher)?.and_then(|left| EventLines::after_loop(new_vm, &left)))
-    }
-
-    /// The stretch's own lines, if it is a *past event*: the start of a death or a pause that is now
-    /// over. The scenes since may have undone its work. `new_vm` has the new text.
-    fn past_event(
-        &self,
-        end: &End,
-        new_vm: &Vm,
-        patcher: &mut Patcher,
-    ) -> Result<Option<EventLines>, Refusal> {
-        if self.role.passage != Passage::RoundTrip {
-            return Ok(None);
-        }
-        if only_changes_scene(self.stretch, self.base) {
-            return Ok(EventLines::of_branch(new_vm, end.region()));
-        }
-        // If it comes straight back and costs no life, it may be the set-up of the present level.
-        let is_event = |lines: &EventLines| {
-            !self.is_circular() || lines.has_counted_down(&self.base.coverage, new_vm)
-        };
-        Ok(self.lines_after_loop(new_vm, patcher)?.filter(is_event))
-    }
-}
-
-fn only_changes_scene(stretch: &Stretch, base: &Observation) -> bool {
-    stretch.route.cue == Some(Cue::SceneChange) && !base.has_run(loads)
 }
 
 /// `counters` are those of [`progress::edited_counters`].
@@ -233,71 +164,6 @@ impl Rebased {
         patcher.merge(old, patched, ends.change())
     }
 
-    /// Whether a stretch runs no edited code, and has no use for what the edit has changed so far.
-    fn is_only_handed_on(
-        &self,
-        base: &Observation,
-        patcher: &mut Patcher,
-    ) -> Result<bool, Refusal> {
-        let is_unused =
-            |ends: &Ends| ends.differences.as_ref().is_some_and(|it| is_unread(base, it));
-        Ok(self.kept.is_empty()
-            && !has_other_code(base, patcher)?
-            && self.ends.as_ref().is_none_or(is_unused))
-    }
-
-    fn postpone(
-        &mut self,
-        stretch: &Stretch,
-        base: &Observation,
-        end: End,
-        patcher: &mut Patcher,
-    ) -> Result<(), Refusal> {
-        let route = find_route(&stretch.route, end, &patcher.revisions(&base.start.machine)?);
-        let postponed = Postponed {
-            route: stretch.route.clone(),
-            old: base.clone(),
-            ends: self.ends.clone(),
-            patcher: patcher.clone(),
-        };
-        self.stretches.push(Rc::new(stretch.postponed(route, postponed)));
-        Ok(())
-    }
-
-    /// Gives `None` if the stretch cannot be run again, as when the new text has no such place.
-    fn new_start<'a>(
-        &mut self,
-        stretch: &'a Stretch,
-        base: &'a Observation,
-        role: Role,
-        patcher: &mut Patcher,
-    ) -> Result<Option<NewStart<'a>>, Refusal> {
-        let old = &base.start.machine;
-        let revisions = patcher.revisions(old)?;
-        let Some(mut machine) = find_start(&stretch.route, old, &revisions, patcher) else {
-            return Ok(None);
-        };
-        let has_other_code = has_other_code(base, patcher)?;
-        let Report { mut changed, kept, .. } = match self.merge_into(old, &mut machine, patcher) {
-            // Such a call is made in the middle of a pass, where locals hold numbers for a moment.
-            Err(Refusal::Clash(_)) if stretch.route.is_call() => return Ok(None),
-            merged => merged?,
-        };
-        self.kept.extend(kept);
-        if !self.kept.is_empty() {
-            let remade = base.remade_parts();
-            self.kept.retain(|part| remade.as_ref().is_some_and(|it| !it.contains(part)));
-        }
-        let is_in_play = role.is_way_back
-            || role.passage == Passage::RoundTrip
-            || stretch.route.cue == Some(Cue::Loading);
-        if is_in_play {
-            let counts = tallies::keep(base, patcher.overridden(), &mut changed, &mut machine.vm);
-            self.kept.extend(counts);
-        }
-        Ok(Some(NewStart { machine, changed, has_other_code, role, stretch, base }))
-    }
-
     /// Runs a stretch on the new text, as far as the end that `base` has on the old.
     async fn finish(
         &mut self,
@@ -348,12 +214,6 @@ impl Rebased {
         }
         Ok(())
     }
-}
-
-/// Whether the edit may have changed the code that a stretch runs, or a file that it reads.
-fn has_other_code(stretch: &Observation, patcher: &mut Patcher) -> Result<bool, Refusal> {
-    let ends = [&stretch.start.machine, &stretch.end.machine];
-    Ok(patcher.changes_code(ends, &stretch.coverage)? || patcher.changes_data(ends))
 }
 
 /// The DATA that a stretch has read under the label at which it ended.
