@@ -33,15 +33,18 @@ impl EventLines {
         Some(EventLines { slot: left.slot, places: only_after(new_vm.program(left.slot)?, left) })
     }
 
-    /// Whether the old run has taken from a count here, as a death does from the lives.
-    pub fn has_counted_down(&self, old_coverage: &Coverage, new_vm: &Vm) -> bool {
-        new_vm.program(self.slot).is_some_and(|program| {
-            let mut run = self
-                .places
-                .iter()
-                .filter(|&&it| old_coverage.may_contain(fingerprint(program, it)));
-            run.any(|&place| counts_down(action_in(program, place)))
-        })
+    /// Whether the old run of these lines looks like a level's set-up: it has given a global a value,
+    /// and has taken from no count, as a death would from the lives.
+    pub fn set_up_level(&self, old_coverage: &Coverage, new_vm: &Vm) -> bool {
+        let Some(program) = new_vm.program(self.slot) else { return false };
+        let has_run = |place: &Place| old_coverage.may_contain(fingerprint(program, *place));
+        let run = Vec::from_iter(self.places.iter().copied().filter(has_run));
+        let gives_value = |&place @ (routine, _): &Place| {
+            let action = action_in(program, place);
+            let is_given = |it| matches!(it, Variable::Global(_)) && !steps(routine, action, it);
+            matches!(action, Action::Assign(..)) && assigned(routine, action).any(is_given)
+        };
+        run.iter().any(gives_value) && !run.iter().any(|&it| counts_down(action_in(program, it)))
     }
 
     /// Whether the event has taken another turn, and so has led into other set-up than it did. An example

@@ -36,6 +36,8 @@ pub struct OldRun<'a> {
     pub is_repeat: bool,
     /// Whether it leads back to a scene that the game has been in.
     pub is_way_back: bool,
+    /// The counts that have been [wound back](Count::wind_back) at its new start.
+    pub wound_back: &'a [VariableName],
     /// The variables whose own assignments were edited, and which the edit sets outright.
     pub overridden: &'a Overridden,
 }
@@ -51,7 +53,8 @@ impl OldRun<'_> {
     fn steps_only_last(&self, global: &VariableName) -> bool {
         let is_new_step = || self.start.vm.numbers_in(global) == self.end.vm.numbers_in(global);
         global.routine.is_none()
-            && (self.is_repeat || self.is_way_back)
+            && self.is_repeat
+            && !self.wound_back.contains(global)
             && (is_new_step() || self.overridden.contains(global))
     }
 
@@ -71,33 +74,43 @@ impl OldRun<'_> {
     }
 }
 
-/// Gives the numbers that a stretch counts up or down, as by `DEC LIVES`, their old values back at its
-/// new start. Such steps are play, so the game has changed them. They move from `changed` to the result.
-pub fn keep(
-    stretch: &Observation,
-    overridden: &Overridden,
-    changed: &mut Vec<Part>,
-    new_start: &mut Vm,
-) -> Vec<Part> {
-    let [start, end] = [&stretch.start, &stretch.end].map(|it| &it.machine.vm);
-    let mut kept = Vec::new();
-    for part in changed.iter() {
-        let Part::Variable(name) = part else { continue };
-        let global = VariableName { slot: start.running_slot(), routine: None, name: name.clone() };
+/// A global number that a stretch counts up or down by a written amount, as `DEC LIVES` does.
+pub struct Count {
+    pub variable: VariableName,
+    /// Its values at the old start, at the old end and at the new start.
+    first: f64,
+    last: f64,
+    new: f64,
+}
+
+impl Count {
+    /// Gives `None` if the part is no such number.
+    pub fn of(part: &Part, stretch: &Observation, new_start: &Vm) -> Option<Count> {
+        let Part::Variable(name) = part else { return None };
+        let [start, end] = [&stretch.start, &stretch.end].map(|it| &it.machine.vm);
+        let variable =
+            VariableName { slot: start.running_slot(), routine: None, name: name.clone() };
         let numbers =
-            [start, end, &*new_start].map(|vm| vm.numbers_in(&global).unwrap_or_default());
-        let [&[first], &[last], &[_]] = numbers.each_ref().map(Vec::as_slice) else { continue };
+            [start, end, new_start].map(|vm| vm.numbers_in(&variable).unwrap_or_default());
+        let [&[first], &[last], &[new]] = numbers.each_ref().map(Vec::as_slice) else {
+            return None;
+        };
         let is_counted = |it: &Use| it.only_accumulates && !it.has_derived_steps;
-        if first != last
-            && uses(end, &stretch.coverage, false).get(&global).is_some_and(is_counted)
-            && !overridden.contains(&global)
-        {
-            new_start.replace_number(&global, 0, first);
-            kept.push(part.clone());
-        }
+        let is_count = first != last
+            && uses(end, &stretch.coverage, false).get(&variable).is_some_and(is_counted);
+        is_count.then_some(Count { variable, first, last, new })
     }
-    changed.retain(|part| !kept.contains(part));
-    kept
+
+    /// Has the new run count as the old one did.
+    pub fn restore(&self, new_start: &mut Vm) {
+        new_start.replace_number(&self.variable, 0, self.first);
+    }
+
+    /// Has the new run end with the value that the edit has given the count, so that `FOES=LEVEL*2`
+    /// is worked out from that.
+    pub fn wind_back(&self, new_start: &mut Vm) {
+        new_start.replace_number(&self.variable, 0, self.new - (self.last - self.first));
+    }
 }
 
 /// Keeps the edit from changing what a stretch has added to the game's tallies, and from changing the
@@ -128,18 +141,15 @@ pub fn reserve(old: OldRun, deferred: &[VariableName], theirs: &mut Rerun) -> Re
     let (of_play, of_set_up): (Vec<_>, Vec<_>) = changed.into_iter().partition(is_play);
 
     let is_used = |name: &VariableName| new_uses.get(name).is_none_or(|it| it.is_used);
-    let makes_more = || Ok(old.makes_other_hardware(new_end)? || !of_set_up.is_empty());
-    if of_play.iter().any(is_used) && makes_more()? {
-        return Ok(false);
-    }
     // `FOES=LEVEL*2` has differed before too, and would not fit a LEVEL whose step is taken back.
     let is_made_again = |name: &VariableName| new_uses.contains_key(name) && !is_tally(name);
-    if inherited.iter().any(is_used) && (differing.iter().any(is_made_again) || makes_more()?) {
-        if old.is_repeat {
-            return Ok(false);
-        }
-        // The only step that play has made can stay.
-        inherited.clear();
+    if inherited.iter().any(is_used) && differing.iter().any(is_made_again) {
+        return Ok(false);
+    }
+    if of_play.iter().chain(&inherited).any(is_used)
+        && (old.makes_other_hardware(new_end)? || !of_set_up.is_empty())
+    {
+        return Ok(false);
     }
     theirs.reserved.extend(of_play);
     if !inherited.is_empty() {

@@ -74,7 +74,7 @@ fn a_lost_life_is_play_however_many_have_been_lost() {
 fn lives_that_only_the_start_gives_take_their_new_value_after_a_death() {
     for lives in [5, 1] {
         let mut game = after_presses(&SHAPES[0].replace("THEN @NEW", "THEN END"), 1);
-        game.try_edit("LIVES=3", &format!("LIVES={lives}")).unwrap();
+        game.edit("LIVES=3", &format!("LIVES={lives}"));
         game.run(1).expect(&format!("LIVES=={lives}"));
     }
 }
@@ -107,6 +107,17 @@ fn an_edited_death_neither_starts_a_new_game_nor_takes_one_back() {
 }
 
 #[test]
+fn a_death_that_costs_no_life_does_not_happen_again() {
+    for death in ["BEEP 1", "INC DEATHS:BEEP 1:WAIT 2", "X=0:BEEP 1"] {
+        let pass = "PASS:IF DYING THEN END\n";
+        let mut game =
+            after_presses(&format!("WHILE 1:X=50:REPEAT:{pass}UNTIL BUTTON(2):{death}:WEND"), 1);
+        assert!(game.try_edit("BEEP 1", "BEEP 1:DYING=1").unwrap().not_run.is_some());
+        game.run(3).expect("DYING==0");
+    }
+}
+
+#[test]
 fn a_level_that_leads_straight_back_into_the_loop_is_no_death() {
     let shape = "@ONE:X=100:GOTO @PLAY\n@TWO:X=200\n@PLAY:PASS:IF BUTTON(2) THEN @TWO\nGOTO @PLAY";
     let mut game = after_presses(shape, 1);
@@ -125,5 +136,9 @@ fn a_reset_that_is_added_behind_a_flag_waits_once_the_game_has_set_that_flag_aga
 #[test]
 fn a_new_first_level_and_what_is_derived_from_it_agree() {
     let shape = "LEVEL=1\nWHILE 1:X=LEVEL*2:REPEAT:PASS:UNTIL BUTTON(2):INC LEVEL:WEND";
-    after_presses(shape, 1).edit("LEVEL=1", "LEVEL=5").expect("X==LEVEL*2 && LEVEL==6");
+    for presses in 1..4 {
+        let mut game = after_presses(shape, presses);
+        game.edit("LEVEL=1", "LEVEL=7").expect("LEVEL==7 && X==14");
+        game.edit("LEVEL*2", "LEVEL*3").expect("LEVEL==7 && X==21");
+    }
 }

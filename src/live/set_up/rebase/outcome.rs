@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use foldhash::HashSet;
 
-use super::{NewStart, Rebased};
+use super::Rebased;
+use super::start::{EventKind, NewStart, PastEvent};
 use crate::basic::{Cue, Location, VariableName, Vm};
 use crate::live::Refusal;
 use crate::live::patcher::Patcher;
@@ -100,6 +101,7 @@ impl Rebased {
             is_loading,
             is_repeat: *is_repeat,
             is_way_back: start.role.is_way_back,
+            wound_back: &start.wound_back,
             overridden: patcher.overridden(),
         };
         Ok(tallies::reserve(old_run, &deferred, theirs)?)
@@ -117,7 +119,7 @@ impl Rebased {
     pub(super) fn hold_back_variables(
         &mut self,
         start: &NewStart,
-        event: Option<&EventLines>,
+        event: Option<&PastEvent>,
         theirs: &Observation,
         revisions: &Revisions,
     ) {
@@ -127,10 +129,9 @@ impl Rebased {
         }
         if let Some(event) = event {
             let old_end = revisions.with_new_names(&start.base.end.machine.vm);
-            let added = event.new_assignments(&old_end, &start.base.coverage, theirs);
-            // On the way to another loop, the event is also that loop's set-up.
-            let is_set_up_too = start.stretch.route.from.is_some() && !start.is_circular();
-            let later = added.map(|it| if is_set_up_too { it.flags() } else { it.effects() });
+            let added = event.lines.new_assignments(&old_end, &start.base.coverage, theirs);
+            let is_play = event.kind == EventKind::Play;
+            let later = added.map(|it| if is_play { it.effects() } else { it.flags() });
             let names = self.defer(later);
             self.held_back.extend(names);
         }
@@ -141,13 +142,14 @@ impl Rebased {
     pub(super) fn end_to_merge(
         &mut self,
         start: &NewStart,
-        event: Option<&EventLines>,
+        event: Option<&PastEvent>,
         theirs: &Observation,
         patcher: &mut Patcher,
     ) -> Result<Rc<SharedMachine>, Refusal> {
         if let Some(event) = event
+            && event.kind != EventKind::ToOtherLevel
             && !start.base.has_run(loads)
-            && let Some(first) = event.added_command(&start.base.coverage, theirs)
+            && let Some(first) = event.lines.added_command(&start.base.coverage, theirs)
             && let Some(carried) = self.carry_across(start.base, theirs, &[], patcher)?
         {
             self.not_run.get_or_insert(first);

@@ -1,15 +1,16 @@
 //! Finds how a stretch starts on the new text, and what part it has had in the game.
 
 use super::Rebased;
-use crate::basic::{Cue, Region, Vm};
+use crate::basic::{Cue, Region, VariableName, Vm};
 use crate::live::Refusal;
 use crate::live::patcher::Patcher;
+use crate::live::rules::Overridden;
 use crate::live::set_up::events::EventLines;
 use crate::live::set_up::observation::Observation;
 use crate::live::set_up::places::find_start;
 use crate::live::set_up::scenes::Passage;
 use crate::live::set_up::stretch::{End, Stretch};
-use crate::live::set_up::tallies;
+use crate::live::set_up::tallies::Count;
 use crate::live::text::landmarks::loads;
 use crate::machine::Machine;
 use crate::merge::{Part, Report};
@@ -21,6 +22,8 @@ pub struct NewStart<'a> {
     pub changed: Vec<Part>,
     /// Whether the edit may have changed the code that it is about to run.
     pub has_other_code: bool,
+    /// See [`Count::wind_back`].
+    pub wound_back: Vec<VariableName>,
     pub role: Role,
     pub stretch: &'a Stretch,
     pub base: &'a Observation,
@@ -34,17 +37,28 @@ pub struct Role {
     pub is_way_back: bool,
 }
 
+/// The start of a death, a pause or a level, after which the game has come back to the scene that it
+/// left. The scenes since may have undone its work.
+pub struct PastEvent {
+    pub lines: EventLines,
+    pub kind: EventKind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum EventKind {
+    /// It is nothing but play.
+    Play,
+    /// It is also the set-up of another loop, such as a game-over screen.
+    ToOtherLoop,
+    /// It is also the set-up of the loop that it has left, for another level.
+    ToOtherLevel,
+}
+
 impl NewStart<'_> {
     /// The new version of the loop that the game was in before the stretch.
     pub fn loop_left(&self, patcher: &mut Patcher) -> Result<Option<Region>, Refusal> {
         let revisions = patcher.revisions(&self.base.start.machine)?;
         Ok(self.stretch.route.from.as_ref().and_then(|from| revisions.find_loop(from)))
-    }
-
-    /// Whether the stretch leaves a loop and comes straight back to it.
-    pub fn is_circular(&self) -> bool {
-        let route = &self.stretch.route;
-        route.from.as_ref() == Some(route.end.region())
     }
 
     /// The lines that leaving its loop has led to. `new_vm` has the new text.
@@ -56,25 +70,30 @@ impl NewStart<'_> {
         Ok(self.loop_left(patcher)?.and_then(|left| EventLines::after_loop(new_vm, &left)))
     }
 
-    /// The stretch's own lines, if it is a *past event*: the start of a death or a pause that is now
-    /// over. The scenes since may have undone its work. `new_vm` has the new text.
+    /// `new_vm` has the new text.
     pub fn past_event(
         &self,
         end: &End,
         new_vm: &Vm,
         patcher: &mut Patcher,
-    ) -> Result<Option<EventLines>, Refusal> {
+    ) -> Result<Option<PastEvent>, Refusal> {
         if self.role.passage != Passage::RoundTrip {
             return Ok(None);
         }
         if only_changes_scene(self.stretch, self.base) {
-            return Ok(EventLines::of_branch(new_vm, end.region()));
+            let lines = EventLines::of_branch(new_vm, end.region());
+            return Ok(lines.map(|lines| PastEvent { lines, kind: EventKind::Play }));
         }
-        // If it comes straight back and costs no life, it may be the set-up of the present level.
-        let is_event = |lines: &EventLines| {
-            !self.is_circular() || lines.has_counted_down(&self.base.coverage, new_vm)
+        let Some(lines) = self.lines_after_loop(new_vm, patcher)? else { return Ok(None) };
+        let route = &self.stretch.route;
+        let kind = if route.from.as_ref() != Some(route.end.region()) {
+            EventKind::ToOtherLoop
+        } else if lines.set_up_level(&self.base.coverage, new_vm) {
+            EventKind::ToOtherLevel
+        } else {
+            EventKind::Play
         };
-        Ok(self.lines_after_loop(new_vm, patcher)?.filter(is_event))
+        Ok(Some(PastEvent { lines, kind }))
     }
 }
 
@@ -97,7 +116,7 @@ impl Rebased {
             return Ok(None);
         };
         let has_other_code = has_other_code(base, patcher)?;
-        let Report { mut changed, kept, .. } = match self.merge_into(old, &mut machine, patcher) {
+        let Report { changed, kept, .. } = match self.merge_into(old, &mut machine, patcher) {
             // Such a call is made in the middle of a pass, where locals hold numbers for a moment.
             Err(Refusal::Clash(_)) if stretch.route.is_call() => return Ok(None),
             merged => merged?,
@@ -107,14 +126,33 @@ impl Rebased {
             let remade = base.remade_parts();
             self.kept.retain(|part| remade.as_ref().is_some_and(|it| !it.contains(part)));
         }
+        let wound_back = Vec::new();
+        let mut start =
+            NewStart { machine, changed, has_other_code, wound_back, role, stretch, base };
         let is_in_play = role.is_way_back
             || role.passage == Passage::RoundTrip
             || stretch.route.cue == Some(Cue::Loading);
         if is_in_play {
-            let counts = tallies::keep(base, patcher.overridden(), &mut changed, &mut machine.vm);
-            self.kept.extend(counts);
+            self.settle_counts(&mut start, patcher.overridden());
         }
-        Ok(Some(NewStart { machine, changed, has_other_code, role, stretch, base }))
+        Ok(Some(start))
+    }
+
+    /// The steps of a stretch's counts are play. So the game has changed those, and keeps them unless
+    /// the edit sets them outright.
+    fn settle_counts(&mut self, start: &mut NewStart, overridden: &Overridden) {
+        let vm = &mut start.machine.vm;
+        for part in start.changed.clone() {
+            let Some(count) = Count::of(&part, start.base, vm) else { continue };
+            if !overridden.contains(&count.variable) {
+                count.restore(vm);
+                start.changed.retain(|it| *it != part);
+                self.kept.push(part);
+            } else if start.role.is_way_back {
+                count.wind_back(vm);
+                start.wound_back.push(count.variable);
+            }
+        }
     }
 }
 
