@@ -63,6 +63,13 @@ struct SourceSpan {
 }
 
 impl Source {
+    /// Whether two sources have the same text, from the same files.
+    pub fn is_same_as(&self, other: &Source) -> bool {
+        let [ours, theirs] =
+            [self, other].map(|it| it.files().iter().map(|it| (&it.name, &it.text)));
+        self.text() == other.text() && ours.eq(theirs)
+    }
+
     /// A text that includes nothing.
     pub fn plain(name: &str, text: &[u16]) -> Source {
         Source::assemble(vec![SourceFile::new(name, text.into())], [(0, 0..text.len())])

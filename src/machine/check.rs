@@ -3,11 +3,16 @@
 use std::rc::Rc;
 
 use crate::basic::tree::Program;
-use crate::basic::{self, Error};
+use crate::basic::{self, Error, Source};
 use crate::builtins;
 use crate::cart::Cart;
 
 /// The program that starts, or the error that keeps it from starting.
 pub fn compile(cart: &Cart) -> Result<Program, Error> {
-    basic::parse(&Rc::new(cart.source()?), 0, &builtins::table().catalog)
+    compile_source(cart.source()?)
+}
+
+/// The same, from the cart's source.
+pub fn compile_source(source: Source) -> Result<Program, Error> {
+    basic::parse(&Rc::new(source), 0, &builtins::table().catalog)
 }

@@ -121,8 +121,8 @@ impl Project {
 
     /// The time from which a poll will take up a program that has just been saved.
     pub(crate) fn next_save_ready(&self) -> Option<Duration> {
-        let programs = self.documents.iter().filter(|document| self.is_code(&document.name));
-        programs.filter_map(|program| self.watched.settles_at(&program.name)).min()
+        let times = self.programs.iter().filter_map(|name| self.watched.settles_at(name));
+        times.min().filter(|_| !self.is_folder_lost())
     }
 
     pub(crate) fn is_slow_round(&self) -> bool {

@@ -10,7 +10,6 @@ use crate::basic::{ErrorKind, Status};
 use crate::cart::{Cart, Store};
 use crate::live::{Applied, Refusal};
 use crate::machine::Machine;
-use crate::machine::check::compile;
 use crate::replay::Placement;
 
 /// A save's merge may make its first tick this much longer. One late frame is not noticed, and most
@@ -158,7 +157,7 @@ impl Session {
                 return None;
             }
         };
-        let program = match compile(&cart) {
+        let program = match cart.source().and_then(|source| self.spare_time.compile(source)) {
             Ok(program) => program,
             Err(error) => {
                 if error.kind == ErrorKind::LoadFailed {

@@ -36,6 +36,19 @@ fn a_save_is_taken_up_as_soon_as_it_has_settled() {
 }
 
 #[test]
+fn a_save_that_is_replaced_before_it_has_settled_leaves_no_trace() {
+    let mut rig = Rig::program(GAME);
+    rig.ticks(5);
+    for speed in [3, 40, 500] {
+        rig.write("game.prg", with_speed(speed));
+        rig.update();
+        assert_eq!(rig.number("SPEED"), 2);
+    }
+    rig.update();
+    assert_eq!(rig.number("SPEED"), 500);
+}
+
+#[test]
 fn an_included_file_is_followed_even_if_it_comes_later() {
     let main = "WHILE 1:X=1:VSYNC:WEND\n";
     let mut rig = Rig::program(main);
