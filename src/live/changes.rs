@@ -81,9 +81,8 @@ impl Changes {
             let old_hashes = HashSet::from_iter(old_assignments.iter().map(|it| it.hash));
             // A copy of the edited assignment may stand elsewhere, unedited.
             let mut losses: HashMap<u64, isize> = HashMap::default();
-            for (all, step) in [(&old_assignments, 1), (&new_assignments, -1)] {
-                all.iter().for_each(|it| *losses.entry(it.hash).or_default() += step);
-            }
+            old_assignments.iter().for_each(|it| *losses.entry(it.hash).or_default() += 1);
+            new_assignments.iter().for_each(|it| *losses.entry(it.hash).or_default() -= 1);
             let gone = old_assignments.iter().filter(|it| losses[&it.hash] > 0);
             let replaced = HashSet::from_iter(gone.map(|it| &it.name));
             for added in new_assignments.iter().filter(|it| !old_hashes.contains(&it.hash)) {

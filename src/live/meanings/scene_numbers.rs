@@ -17,8 +17,8 @@ use crate::live::text::variables::{Variable, number_of};
 pub fn check(game: &Vm, merged: &Vm, revisions: &Revisions) -> Result<(), Refusal> {
     for variable in scene_variables(game) {
         let Some(revision) = &revisions.0[variable.slot] else { continue };
-        let numbers = [game, merged].map(|vm| vm.numbers_in(&variable).unwrap_or_default());
-        let (&[number], true) = (&numbers[0][..], numbers[0] == numbers[1]) else { continue };
+        let [before, after] = [game, merged].map(|vm| vm.numbers_in(&variable));
+        let Some(&[number]) = before.as_deref().filter(|_| before == after) else { continue };
         let [mut old, mut new] = [(); 2].map(|_| Selection::new(&variable.name, number));
         for part in &revision.changes.parts {
             old.add_routine(&revision.matching.old, part.old_routine);

@@ -35,7 +35,7 @@ impl EventLines {
 
     /// Whether the old run of these lines looks like a level's set-up: it has given a global a value,
     /// and has taken from no count, as a death would from the lives.
-    pub fn set_up_level(&self, old_coverage: &Coverage, new_vm: &Vm) -> bool {
+    pub fn look_like_level(&self, old_coverage: &Coverage, new_vm: &Vm) -> bool {
         let Some(program) = new_vm.program(self.slot) else { return false };
         let has_run = |place: &Place| old_coverage.may_contain(fingerprint(program, *place));
         let run = Vec::from_iter(self.places.iter().copied().filter(has_run));

@@ -9,8 +9,12 @@ use super::landmarks::waits;
 use super::structure::{Loop, branch_around, branch_depths, called_part};
 use crate::basic::tree::{Action, Program, Routine};
 
+/// The search for inner entries stops after so many loops, changes of scene or calls. Each may take a
+/// walk through all the main code.
+const MOST_SEARCHES: usize = 200;
+
 /// The first statements of the routines that are called before a game loop. Each of the game's
-/// loops comes with the index of its routine.
+/// loops comes with the index of its routine, in the order of routines and heads.
 pub fn find(program: &Program, game_loops: &[(usize, Loop)]) -> Vec<Place> {
     let mut entries = Vec::new();
     for (index, routine) in program.routines[..program.own_routine_count()].iter().enumerate() {
@@ -58,23 +62,32 @@ pub fn inner(
 ) -> Vec<Place> {
     let holds_game_loop = |entry: &Place| {
         let part = called_part(program, *entry);
-        game_loops.iter().any(|(index, each)| *index == entry.0 && part.contains(&each.head))
+        let first =
+            game_loops.partition_point(|(index, each)| (*index, each.head) < (entry.0, part.start));
+        game_loops
+            .get(first)
+            .is_some_and(|(index, each)| *index == entry.0 && part.contains(&each.head))
     };
     let mut pending = entries.to_vec();
-    for &(index, each) in game_loops {
+    for &(index, each) in game_loops.iter().take(MOST_SEARCHES) {
+        if waits(&program.routines[index], each) {
+            continue;
+        }
         let called = always_called(program, index, each.body());
-        if !waits(&program.routines[index], each) && called.iter().any(holds_game_loop) {
+        if called.iter().take(MOST_SEARCHES).any(holds_game_loop) {
             pending.extend(called);
         }
     }
-    for &place @ (index, statement) in scene_changes {
+    for &place @ (index, statement) in scene_changes.iter().take(MOST_SEARCHES) {
         let branch = branch_around(&program.routines[index], statement, 0);
         let branch = branch.unwrap_or_else(|| called_part(program, place));
         pending.extend(always_called(program, index, branch));
     }
 
     let mut found = HashSet::default();
-    while let Some(entry @ (index, statement)) = pending.pop() {
+    while let Some(entry @ (index, statement)) = pending.pop()
+        && found.len() < MOST_SEARCHES
+    {
         // What a library calls in turn is its own machinery, which play uses just as much.
         let offset = program.routines[index].body[statement].at as usize;
         let is_included = program.source.origin(offset).0 != 0;

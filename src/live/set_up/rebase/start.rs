@@ -88,7 +88,7 @@ impl NewStart<'_> {
         let route = &self.stretch.route;
         let kind = if route.from.as_ref() != Some(route.end.region()) {
             EventKind::ToOtherLoop
-        } else if lines.set_up_level(&self.base.coverage, new_vm) {
+        } else if lines.look_like_level(&self.base.coverage, new_vm) {
             EventKind::ToOtherLevel
         } else {
             EventKind::Play
