@@ -125,6 +125,15 @@ impl Project {
         times.min().filter(|_| !self.is_folder_lost())
     }
 
+    /// Whether some program's file may be only half written.
+    pub(crate) fn is_program_being_saved(&self) -> bool {
+        let view = self.config.view.as_storage();
+        self.programs.iter().any(|name| {
+            let path = self.cart().store.disk_path(name);
+            path.is_some_and(|path| self.watched.is_being_saved(name, view.metadata(&path).ok()))
+        })
+    }
+
     pub(crate) fn is_slow_round(&self) -> bool {
         self.polls.is_multiple_of(SLOW_ROUND)
     }

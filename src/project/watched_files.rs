@@ -34,6 +34,8 @@ struct Sighting {
     metadata: Option<Metadata>,
     since: Duration,
     next_report: Option<Duration>,
+    /// Whether it has been seen to change, and has not been reported since.
+    is_settling: bool,
 }
 
 impl WatchedFiles {
@@ -69,8 +71,13 @@ impl WatchedFiles {
 
     /// When a file will be worth reading, if it has just been written and is not empty.
     pub fn settles_at(&self, name: &str) -> Option<Duration> {
-        let sighting = self.sightings.get(name)?;
+        let sighting = self.sightings.get(name).filter(|it| it.is_settling)?;
         sighting.next_report.filter(|&due| due == sighting.since + SETTLING)
+    }
+
+    /// Whether a file that now looks like this may be in the middle of being saved.
+    pub fn is_being_saved(&self, name: &str, metadata: Option<Metadata>) -> bool {
+        self.sightings.get(name).is_some_and(|it| it.is_settling || it.metadata != metadata)
     }
 
     /// Returns whether the file holds something other than it did.
@@ -94,11 +101,14 @@ impl WatchedFiles {
             let is_empty = metadata.is_none_or(|metadata| metadata.length == 0);
             let next_report = Some(now + if is_empty { SETTLING_EMPTY } else { SETTLING });
             self.last_seen.extend(metadata.map(|metadata| (name.to_owned(), metadata)));
-            self.sightings.insert(name.to_owned(), Sighting { metadata, since: now, next_report });
+            let is_settling = self.sightings.contains_key(name);
+            let sighting = Sighting { metadata, since: now, next_report, is_settling };
+            self.sightings.insert(name.to_owned(), sighting);
             return false;
         };
         let is_due = sighting.next_report.is_some_and(|due| due <= now);
         if is_due {
+            sighting.is_settling = false;
             sighting.next_report = (now < sighting.since + AGAIN_FOR).then_some(now + AGAIN_EVERY);
         }
         is_due

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::{Deadline, EditOutcome, InputSource, Session, SessionEvent, TransportCommand};
 use crate::basic::tree::Program;
-use crate::basic::{ErrorKind, Status};
+use crate::basic::{Error, ErrorKind, Source, Status};
 use crate::cart::{Cart, Store};
 use crate::live::{Applied, Refusal};
 use crate::machine::Machine;
@@ -21,6 +21,8 @@ const EXTRA_TIME: Duration = Duration::from_millis(20);
 pub struct PendingEdits {
     /// The files that have changed since the cart last compiled.
     files: BTreeSet<String>,
+    /// Whether some of them have changed on disk, and are to be applied once no program is being saved.
+    is_due: bool,
     /// The store of a cart that the machine would not take, so that it is not tried in every frame.
     refused: Option<Rc<Store>>,
     /// Why the cart does not compile, if that is for want of an included file, which may yet appear.
@@ -28,6 +30,9 @@ pub struct PendingEdits {
     /// The edit that the timeline is merging.
     merge: Option<Merge>,
 }
+
+/// The cart as its files were at one moment, with its source.
+type Reading = anyhow::Result<(Cart, Result<Source, Error>)>;
 
 struct Merge {
     cart: Cart,
@@ -102,7 +107,10 @@ impl Session {
     pub(crate) fn save(&mut self) {
         match self.project.save() {
             Ok(saved) if saved.is_empty() => self.report_edit(EditOutcome::NothingToSave),
-            Ok(saved) => self.apply(saved),
+            Ok(saved) => {
+                self.pending.files.extend(saved);
+                self.apply(self.read_cart());
+            }
             Err(error) => self.report_edit(EditOutcome::NotSaved(error)),
         }
     }
@@ -129,7 +137,7 @@ impl Session {
             self.report_edit(EditOutcome::NotSaved(error));
             return false;
         }
-        self.reload().is_some()
+        self.reload(self.read_cart()).is_some()
     }
 
     pub(super) fn follow_files(&mut self) {
@@ -142,22 +150,35 @@ impl Session {
         {
             changed.push(cart.entry);
         }
-        if !changed.is_empty() {
-            self.apply(changed);
+        self.pending.is_due |= !changed.is_empty();
+        self.pending.files.extend(changed);
+        if self.pending.is_due && !self.project.is_program_being_saved() {
+            let reading = self.read_cart();
+            // An editor that saves all its files may have begun the next one meanwhile.
+            if !self.project.is_program_being_saved() {
+                self.apply(reading);
+            }
         }
     }
 
-    /// Takes the files as they are now for the cart. Gives their program, if they compile.
-    fn reload(&mut self) -> Option<Program> {
+    pub(super) fn read_cart(&self) -> Reading {
+        let cart = self.project.cart().reload([])?;
+        let source = cart.source();
+        Ok((cart, source))
+    }
+
+    /// Takes the files as they were read for the cart. Gives their program, if they compile.
+    fn reload(&mut self, reading: Reading) -> Option<Program> {
         self.pending.missing_include = None;
-        let cart = match self.project.cart().reload([]) {
-            Ok(cart) => cart,
+        self.pending.is_due = false;
+        let (cart, source) = match reading {
+            Ok(read) => read,
             Err(error) => {
                 self.report_edit(EditOutcome::Unreadable(error));
                 return None;
             }
         };
-        let program = match cart.source().and_then(|source| self.spare_time.compile(source)) {
+        let program = match source.and_then(|source| self.spare_time.compile(source)) {
             Ok(program) => program,
             Err(error) => {
                 if error.kind == ErrorKind::LoadFailed {
@@ -173,8 +194,7 @@ impl Session {
         Some(program)
     }
 
-    fn apply(&mut self, changed: Vec<String>) {
-        self.pending.files.extend(changed);
+    fn apply(&mut self, reading: Reading) {
         let files = Vec::from_iter(self.pending.files.iter().cloned());
         let frame = self.frame();
         let is_replaying = self.transport.source() == InputSource::Log || self.rerun.is_some();
@@ -183,7 +203,7 @@ impl Session {
         let has_code = files.iter().any(|name| self.project.is_code(name));
         // With no old code to keep running, the error's card is what tells of a new mistake.
         let never_started = has_failed && frame == 0 && !is_replaying;
-        let program = self.reload();
+        let program = self.reload(reading);
         if program.is_none() && !never_started {
             return;
         }

@@ -54,7 +54,7 @@ impl Session {
 
     /// The program that the files now hold, if it compiles and is not the one that is running.
     fn compile_ahead(&mut self) -> Option<Program> {
-        let source = self.project.cart().reload([]).ok()?.source().ok()?;
+        let (_, Ok(source)) = self.read_cart().ok()? else { return None };
         let running = self.machine().vm.program(0)?;
         let is_new = running.source.text() != source.text();
         is_new.then(|| self.spare_time.compile(source).ok())?

@@ -49,6 +49,25 @@ fn a_save_that_is_replaced_before_it_has_settled_leaves_no_trace() {
 }
 
 #[test]
+fn a_save_waits_for_another_file_that_is_being_saved() {
+    let main = |value: u32| format!("'#INCLUDE \"more.prg\"\nA={value}\nWHILE 1:INC B:VSYNC:WEND");
+    let more = |value: u32| format!("B=1000:C={value}");
+    for meanwhile in [String::new(), main(77), "A=(".into()] {
+        let mut rig =
+            Rig::new(&[("main.prg", main(1).as_bytes()), ("more.prg", more(1).as_bytes())]);
+        rig.ticks(5);
+        rig.write("more.prg", more(20));
+        rig.update();
+        rig.write("main.prg", meanwhile);
+        rig.update();
+        assert_eq!((rig.number("A"), rig.number("C")), (1, 1));
+        rig.write("main.prg", main(1));
+        assert_eq!(rig.logged("Applied"), "Applied more.prg, and set C\n");
+        assert_eq!((rig.number("A"), rig.number("B")), (1, 1000 + rig.frame() as i64));
+    }
+}
+
+#[test]
 fn an_included_file_is_followed_even_if_it_comes_later() {
     let main = "WHILE 1:X=1:VSYNC:WEND\n";
     let mut rig = Rig::program(main);
