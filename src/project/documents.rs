@@ -127,6 +127,9 @@ impl Project {
 
     /// Whether some program's file may be only half written.
     pub(crate) fn is_program_being_saved(&self) -> bool {
+        if self.is_folder_lost() {
+            return false;
+        }
         let view = self.config.view.as_storage();
         self.programs.iter().any(|name| {
             let path = self.cart().store.disk_path(name);

@@ -105,11 +105,16 @@ impl PendingEdits {
 impl Session {
     /// Saves every modified document, and patches the running game.
     pub(crate) fn save(&mut self) {
+        // Asked first, since this save's own files will have to settle too.
+        let must_wait = self.project.is_program_being_saved();
         match self.project.save() {
             Ok(saved) if saved.is_empty() => self.report_edit(EditOutcome::NothingToSave),
             Ok(saved) => {
                 self.pending.files.extend(saved);
-                self.apply(self.read_cart());
+                self.pending.is_due |= must_wait;
+                if !must_wait {
+                    self.apply(self.read_cart());
+                }
             }
             Err(error) => self.report_edit(EditOutcome::NotSaved(error)),
         }

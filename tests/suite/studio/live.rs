@@ -68,6 +68,20 @@ fn a_save_waits_for_another_file_that_is_being_saved() {
 }
 
 #[test]
+fn a_save_in_the_window_waits_for_another_file_too() {
+    let main = "A=1\n'#INCLUDE \"more.prg\"\nWHILE 1:INC B:VSYNC:WEND";
+    let mut rig = Rig::new(&[("main.prg", main.as_bytes()), ("more.prg", b"C=7")]);
+    rig.press("F2 End");
+    rig.type_text("0");
+    rig.write("more.prg", "");
+    rig.press("Ctrl+S");
+    assert_eq!((rig.number("A"), rig.number("C")), (1, 7));
+    rig.write("more.prg", "C=7");
+    rig.until(|rig| rig.number("A") == 10);
+    assert_eq!(rig.number("C"), 7);
+}
+
+#[test]
 fn an_included_file_is_followed_even_if_it_comes_later() {
     let main = "WHILE 1:X=1:VSYNC:WEND\n";
     let mut rig = Rig::program(main);
