@@ -21,7 +21,7 @@ pub enum Cue {
     Loading,
     /// It begins a DEF or a subroutine that sets a scene up.
     Entry,
-    /// It begins a DEF or a subroutine that such a one always calls, or that a change of scene does.
+    /// It begins a DEF or a subroutine that is always called by an `Entry` routine or a change of scene.
     InnerEntry,
     /// It begins a branch that a flag lets run only once.
     Latch,

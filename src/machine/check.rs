@@ -12,7 +12,7 @@ pub fn compile(cart: &Cart) -> Result<Program, Error> {
     compile_source(cart.source()?)
 }
 
-/// The same, from the cart's source.
+/// As [`compile`], for a source whose includes have been read already.
 pub fn compile_source(source: Source) -> Result<Program, Error> {
     basic::parse(&Rc::new(source), 0, &builtins::table().catalog)
 }

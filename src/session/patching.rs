@@ -21,7 +21,7 @@ const EXTRA_TIME: Duration = Duration::from_millis(20);
 pub struct PendingEdits {
     /// The files that have changed since the cart last compiled.
     files: BTreeSet<String>,
-    /// Whether some of them have changed on disk, and are to be applied once no program is being saved.
+    /// Whether `files` are to be applied as soon as no program is being saved.
     is_due: bool,
     /// The store of a cart that the machine would not take, so that it is not tried in every frame.
     refused: Option<Rc<Store>>,
@@ -105,7 +105,7 @@ impl PendingEdits {
 impl Session {
     /// Saves every modified document, and patches the running game.
     pub(crate) fn save(&mut self) {
-        // Asked first, since this save's own files will have to settle too.
+        // After the save, its own files would count as being saved too.
         let must_wait = self.project.is_program_being_saved();
         match self.project.save() {
             Ok(saved) if saved.is_empty() => self.report_edit(EditOutcome::NothingToSave),

@@ -101,13 +101,13 @@ impl Count {
         is_count.then_some(Count { variable, first, last, new })
     }
 
-    /// Has the new run count as the old one did.
+    /// Gives the count its old value at the new start, so that the edit leaves it alone.
     pub fn restore(&self, new_start: &mut Vm) {
         new_start.replace_number(&self.variable, 0, self.first);
     }
 
-    /// Has the new run end with the value that the edit has given the count, so that `FOES=LEVEL*2`
-    /// is worked out from that.
+    /// Sets the count one step back at the new start, so that the run ends on the edit's value and
+    /// works `FOES=LEVEL*2` out from that.
     pub fn wind_back(&self, new_start: &mut Vm) {
         new_start.replace_number(&self.variable, 0, self.new - (self.last - self.first));
     }

@@ -14,7 +14,7 @@ use crate::live::task::Task;
 
 /// Once the observations take this much memory, the rest are left for an edit to make.
 const MOST_BYTES: usize = 32 << 20;
-/// So is a stretch with more work than this. One of its statements may outlast a frame.
+/// A stretch with more work than this is not warmed up, since one of its statements may outlast a frame.
 const MOST_WORK: u64 = 12_000_000;
 
 #[derive(Default)]

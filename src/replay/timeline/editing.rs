@@ -126,7 +126,7 @@ impl Timeline {
         }
     }
 
-    /// See [`WarmUp::advance`]. It leaves out the set-up of so many of the latest frames.
+    /// See [`WarmUp::advance`]. Set-up that ended within `latest_frames` of the present is left alone.
     pub fn warm_up(&self, warm_up: &mut WarmUp, latest_frames: u64) -> bool {
         let Some(journal) = self.present.playback.journal() else { return false };
         let frame = self.frame().saturating_sub(latest_frames);

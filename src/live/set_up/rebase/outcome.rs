@@ -50,7 +50,8 @@ impl Rebased {
         let wrong_loop = start.loop_left(patcher)?.filter(|it| !it.encloses(end.region()));
         let course = Course { end, wrong_loop: wrong_loop.as_ref() };
         let theirs = match rerun(&plan, course, base, &old_end, inputs).await {
-            // With fewer lives, say, a death would not have led back here. But it has.
+            // On the new text a past death may end the game, as with fewer lives. The game has
+            // survived that death, so the edit is not refused for it.
             Err(Refusal::SetUpWaits(_) | Refusal::SetUpEndsProgram) if start.role.is_way_back => {
                 None
             }

@@ -22,7 +22,7 @@ pub struct NewStart<'a> {
     pub changed: Vec<Part>,
     /// Whether the edit may have changed the code that it is about to run.
     pub has_other_code: bool,
-    /// See [`Count::wind_back`].
+    /// The counts that have been [wound back](Count::wind_back) in `machine`.
     pub wound_back: Vec<VariableName>,
     pub role: Role,
     pub stretch: &'a Stretch,
@@ -70,7 +70,7 @@ impl NewStart<'_> {
         Ok(self.loop_left(patcher)?.and_then(|left| EventLines::after_loop(new_vm, &left)))
     }
 
-    /// `new_vm` has the new text.
+    /// The past event that the stretch is, if it is one. `new_vm` has the new text.
     pub fn past_event(
         &self,
         end: &End,
