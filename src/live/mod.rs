@@ -124,6 +124,8 @@ pub enum Refusal {
     SetUpFails(Rc<Error>),
     /// Set-up now waits at this place, for input or for ever, and does not reach the game's loop.
     SetUpWaits(Location),
+    /// Set-up now meets a STOP at this place.
+    SetUpStops(Location),
     /// Set-up was still running at this place, long after it used to finish.
     SetUpNeverEnds(Location),
     SetUpEndsProgram,

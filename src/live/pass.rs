@@ -12,7 +12,7 @@ use super::patcher::Patcher;
 use super::revision::Revisions;
 use super::set_up::{Inputs, Journal, Rebased, Run, SharedMachine, location};
 use super::task::pause;
-use super::text::flow::{Place, with_callees};
+use super::text::flow::{Place, action_in, with_callees};
 use super::text::structure::called_part;
 use super::text::variables::{Variable, assigned, mentioned};
 use super::{Edit, Refusal};
@@ -155,7 +155,7 @@ fn is_split_in(slot: usize, stack: &[StatementId], outer: &Region, revisions: &R
         above.extend(with_callees(program, id.routine, scope.start..id.statement));
         below.extend(with_callees(program, id.routine, id.statement + 1..scope.end));
     }
-    let action = |&(routine, statement): &Place| &program.routines[routine].body[statement].kind;
+    let action = |&place: &Place| action_in(program, place);
     // A call that has returned has taken its locals with it.
     let lasts = |variable: &Variable| match *variable {
         Variable::Global(_) => true,

@@ -20,7 +20,7 @@ use crate::basic::tree::{Action, Program};
 use crate::basic::{CodeCache, Coverage, Moves, SLOTS, Source, StatementId, VariableName, Vm};
 use crate::cart::{Files, Slot};
 use crate::machine::Machine;
-use crate::merge::{Change, Part, Report};
+use crate::merge::{Change, Clash, Part, Report};
 
 #[derive(Clone)]
 pub struct Patcher {
@@ -50,6 +50,15 @@ pub struct SetUpChange<'a> {
     pub revisions: &'a Revisions,
     /// The variables that differ between the two, but that set-up has no say in.
     pub reserved: &'a HashSet<VariableName>,
+}
+
+impl SetUpChange<'_> {
+    /// The variables that it must leave alone in a machine, which is given before and after patching.
+    fn reserved_in(&self, old: &Vm, patched: &Vm) -> HashSet<VariableName> {
+        // A FOR that the edit has put around the game needs the counter that set-up gives it.
+        let counters = &loop_counters(patched) & &loop_counters(old);
+        &counters | self.reserved
+    }
 }
 
 impl Patcher {
@@ -233,9 +242,7 @@ impl Patcher {
         adopt_programs(&old.vm, &mut patched.vm, vms)?;
         let mut report = Report::default();
         let live = self.revisions(old)?.with_new_names(&old.vm);
-        // A FOR that the edit has put around the game needs the counter that set-up gives it.
-        let mut reserved = &loop_counters(&patched.vm) & &loop_counters(&live);
-        reserved.extend(change.reserved.iter().cloned());
+        let reserved = change.reserved_in(&live, &patched.vm);
 
         patched.hardware.merge(change.machines.of(|machine| &machine.hardware), &mut report)?;
         let mut renumbered_base = Cow::Borrowed(vms.base);
@@ -268,6 +275,20 @@ impl Patcher {
         let their_position = vms.theirs.read_position();
         patched.vm.merge_read_position(Change::new(&position, &their_position), &mut report);
         Ok(report)
+    }
+
+    /// As [`merge`](Self::merge), for a change to numbers alone and a machine of the game's past. What
+    /// the numbers meant then is not checked, since the edit has been applied already.
+    pub fn hand_on(
+        &self,
+        old: &Machine,
+        patched: &mut Machine,
+        change: SetUpChange,
+    ) -> Result<(), Clash> {
+        let vms = change.machines.of(|machine| &machine.vm);
+        let reserved = change.reserved_in(&old.vm, &patched.vm);
+        let rules = TextRules::new(vms.theirs, &self.overridden, &reserved);
+        patched.vm.merge(vms, &rules, &mut Report::default())
     }
 }
 

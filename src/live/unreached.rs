@@ -7,7 +7,7 @@ use super::Refusal;
 use super::matching::Matching;
 use super::matching::diff::changed_part;
 use super::revision::Revisions;
-use super::text::flow::{location_of, with_callees};
+use super::text::flow::{action_in, location_of, with_callees};
 use super::text::structure::{branch_around, starts_section};
 use super::text::variables::{Variable, assigned, statements};
 use crate::basic::tree::{Action, Program, Term};
@@ -86,8 +86,8 @@ fn label_after(program: &Program, position: usize) -> usize {
 
 fn read_into_array(program: &Program, region: &Region) -> Option<Location> {
     let places = with_callees(program, region.routine, region.statements.clone()).into_iter();
-    let reads = places.filter(|&(routine, statement)| {
-        matches!(&program.routines[routine].body[statement].kind,
+    let reads = places.filter(|&place| {
+        matches!(action_in(program, place),
             Action::Read(targets) if targets.iter().any(|it| matches!(it.kind, Term::Index(_))))
     });
     Some(location_of(program, region.slot, reads.min()?))

@@ -109,11 +109,11 @@ impl Project {
             if !self.watched.may_have_changed(&view, &name, &path, now) {
                 continue;
             }
-            let is_renamed = self.index_of(&name).is_some_and(|index| self.follow_rename(index));
-            // To the program that includes it, a renamed file has gone.
-            let is_news = if is_renamed { !self.is_entry_renamed } else { self.read_again(&name) };
-            if is_news {
-                changed.push(name);
+            match self.index_of(&name).filter(|&index| self.follow_rename(index)) {
+                Some(_) if self.is_entry_renamed => {}
+                // The program that includes a renamed file has to be read again.
+                Some(index) => changed.push(self.documents[index].name.clone()),
+                None => changed.extend(self.read_again(&name).then_some(name)),
             }
         }
         changed

@@ -16,6 +16,9 @@ use crate::replay::Placement;
 /// merges then end in that tick.
 const EXTRA_TIME: Duration = Duration::from_millis(20);
 
+/// The user is shown that a merge is under way once it has taken this many ticks.
+const TICKS_OF_SLOW_MERGE: u32 = 15;
+
 /// Saved changes that the machine has not taken.
 #[derive(Default)]
 pub struct PendingEdits {
@@ -37,8 +40,8 @@ type Reading = anyhow::Result<(Cart, Result<Source, Error>)>;
 struct Merge {
     cart: Cart,
     cause: Cause,
-    /// Whether no tick has worked on it yet.
-    is_new: bool,
+    /// How many ticks have worked on it.
+    ticks: u32,
     /// The changed files, for the notice.
     files: Vec<String>,
     /// What the old game has printed since the merge began.
@@ -80,10 +83,11 @@ impl PendingEdits {
         self.merge.as_ref().is_some_and(|merge| merge.cause == Cause::Fix)
     }
 
-    fn take_extra_time(&mut self) -> Duration {
-        let save = self.merge.as_mut().filter(|merge| merge.cause == Cause::Save);
-        let is_new = save.is_some_and(|merge| std::mem::take(&mut merge.is_new));
-        if is_new { EXTRA_TIME } else { Duration::ZERO }
+    /// Counts a tick of the merge, and gives the time by which that tick may run over.
+    fn begin_tick(&mut self) -> Duration {
+        let Some(merge) = &mut self.merge else { return Duration::ZERO };
+        merge.ticks += 1;
+        if merge.ticks == 1 && merge.cause == Cause::Save { EXTRA_TIME } else { Duration::ZERO }
     }
 
     pub fn note_output(&mut self, printed: &str) {
@@ -275,12 +279,17 @@ impl Session {
         let (old_output, new_output) = Default::default();
         let output_frame = self.frame();
         self.pending.merge =
-            Some(Merge { cart, cause, is_new: true, files, old_output, new_output, output_frame });
+            Some(Merge { cart, cause, ticks: 0, files, old_output, new_output, output_frame });
+    }
+
+    /// Whether an edit has been on its way into the game for long enough to be missed.
+    pub(crate) fn is_merging_slowly(&self) -> bool {
+        self.pending.merge.as_ref().is_some_and(|merge| merge.ticks >= TICKS_OF_SLOW_MERGE)
     }
 
     /// Works on the merge that is under way, until it ends or the deadline comes.
     pub(super) fn continue_merge(&mut self, deadline: &Deadline) {
-        let deadline = deadline.later_by(self.pending.take_extra_time());
+        let deadline = deadline.later_by(self.pending.begin_tick());
         let mut pieces = 0;
         while self.timeline.is_editing() {
             let replaced = self.machine().hardware.files.clone();

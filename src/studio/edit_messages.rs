@@ -102,6 +102,9 @@ impl Context {
             Refusal::SetUpWaits(place) => {
                 (format!("set-up now waits at {place}, before it reaches the game"), Some(place))
             }
+            Refusal::SetUpStops(place) => {
+                (format!("set-up now stops at {place}, before it reaches the game"), Some(place))
+            }
             Refusal::SetUpNeverEnds(place) => {
                 (format!("set-up now goes on and on, at {place}"), Some(place))
             }

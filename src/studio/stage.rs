@@ -133,7 +133,9 @@ impl Shell {
     /// In plain play the game has the whole window, until the pointer comes to the bar's place.
     fn wants_bar(&self, ui: &Ui, bar: Area, screens: Screens) -> bool {
         let session = &self.context.session;
-        let is_busy = session.seek_progress().is_some() || session.export_progress().is_some();
+        let is_busy = session.seek_progress().is_some()
+            || session.export_progress().is_some()
+            || session.is_merging_slowly();
         let reads_stylus =
             session.project.mentions.stylus || session.machine().hardware.dialog.is_some();
         let would_take_touches = reads_stylus && screens.touchable().contains(ui.pointer());

@@ -43,7 +43,7 @@ pub(super) enum NoteChange {
     KeyOff,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) struct Note {
     pub key: u8,
     pub instrument: u16,
@@ -55,7 +55,7 @@ pub(super) struct Note {
 pub type Adsr = [u8; 4];
 
 /// The settings that reach a note while it sounds.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) struct NoteControls {
     pub velocity: u8,
     pub volume: u8,
@@ -71,7 +71,7 @@ impl Default for NoteControls {
     }
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) struct Modulation {
     pub swing: Modulated,
     /// Depth, range, speed and delay.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use super::event::SoundAction;
+use super::event::{ChannelId, Note, NoteChange, SoundAction};
 use super::track::Track;
 use super::{Sound, TRACKS, Tune};
 use crate::merge::{Change, Effect, Part, Report, merge_fields};
@@ -58,15 +58,29 @@ impl Sound {
         }
     }
 
-    /// Makes a track play another tune, from the beat that it has reached.
+    /// Makes a track play another tune, from the beat that it has reached. A note that both tunes
+    /// have there sounds on.
     fn switch_tune(&mut self, track: usize, tune: &Rc<Tune>) {
-        let sequencer = &mut self.tracks[track].sequencer;
-        *sequencer = sequencer.as_ref().and_then(|playing| playing.at_same_beat(tune.clone()));
-        self.requests.push(SoundAction::ReleaseTrack(track as u8));
+        let playing = &mut self.tracks[track];
+        let old_notes = playing.held_notes();
+        playing.sequencer = playing.sequencer.as_ref().and_then(|it| it.at_same_beat(tune.clone()));
+        let new_notes = playing.held_notes();
+        let ended = old_notes.iter().filter(|it| !new_notes.contains(it));
+        let begun = new_notes.iter().filter(|it| !old_notes.contains(it));
+        let key_offs = ended.map(|&(channel, _)| (channel, NoteChange::KeyOff));
+        let key_ons = begun.map(|&(channel, note)| (channel, NoteChange::KeyOn(note)));
+        for (channel, change) in key_offs.chain(key_ons) {
+            let id = ChannelId { track: track as u8, channel };
+            self.requests.push(SoundAction::Channel(id, change));
+        }
     }
 }
 
 impl Track {
+    fn held_notes(&self) -> Vec<(u8, Note)> {
+        self.sequencer.iter().flat_map(|sequencer| sequencer.held_notes()).collect()
+    }
+
     fn tune(&self) -> Option<&Rc<Tune>> {
         Some(&self.sequencer.as_ref()?.tune)
     }

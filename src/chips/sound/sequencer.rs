@@ -94,8 +94,7 @@ impl Sequencer {
         true
     }
 
-    /// Another tune, at the beat that this one has reached and with no key down. `None` if it has
-    /// ended by then.
+    /// Another tune, at the beat that this one has reached. `None` if it has ended by then.
     pub fn at_same_beat(&self, tune: Rc<Tune>) -> Option<Self> {
         let mut other = Self::new(tune);
         other.shared.variables = self.shared.variables;
@@ -105,7 +104,6 @@ impl Sequencer {
                 return None;
             }
         }
-        other.lift_keys();
         Some(other)
     }
 

@@ -9,7 +9,8 @@ use super::observation::Observation;
 use crate::basic::tree::{Action, Expr, Name, Program, Term, Unary};
 use crate::basic::{Coverage, Location, Region, VariableName, Vm};
 use crate::live::text::flow::{
-    Place, location_of, only_after, pending_in, still_reachable, with_callees,
+    Place, action_in, fingerprint, location_of, only_after, pending_in, still_reachable,
+    with_callees,
 };
 use crate::live::text::variables::{
     Variable, assigned, counts_down, equality, is_stepped, statements, steps,
@@ -219,14 +220,6 @@ impl Play<'_> {
 
 fn assigns_literal(action: &Action) -> bool {
     matches!(action, Action::Assign(_, value) if matches!(value.kind, Term::Constant(_) | Term::Text(_)))
-}
-
-fn action_in(program: &Program, (routine, statement): Place) -> &Action {
-    &program.routines[routine].body[statement].kind
-}
-
-fn fingerprint(program: &Program, (routine, statement): Place) -> u64 {
-    program.routines[routine].body[statement].fingerprint
 }
 
 fn count_of(program: &Program, text: u64) -> usize {

@@ -65,11 +65,16 @@ fn patch_in_branch(old: &Machine, branch: &Region, patcher: &mut Patcher) -> Opt
 pub fn find_route(route: &Route, end: End, revisions: &Revisions) -> Route {
     Route {
         cue_stack: revisions.find_stack(&route.cue_stack).unwrap_or_default(),
-        from: route.from.as_ref().and_then(|from| revisions.find_loop(from)),
+        from: find_loop_left(route, revisions),
         exit: route.exit.and_then(|exit| revisions.find_statement(exit)),
         end,
         ..*route
     }
+}
+
+/// The new version of the loop that the game was in before a stretch.
+pub fn find_loop_left(route: &Route, revisions: &Revisions) -> Option<Region> {
+    revisions.find_loop(route.from.as_ref()?)
 }
 
 /// Where a stretch ends in the new text. `old` has the old text.

@@ -10,7 +10,7 @@ use crate::basic::{Coverage, SLOTS};
 use crate::live::Refusal;
 use crate::live::revision::Revisions;
 use crate::live::text::arguments::Arguments;
-use crate::live::text::flow::{Place, invocations, name_of};
+use crate::live::text::flow::{Place, fingerprint, invocations, name_of};
 use crate::live::text::landmarks::loads;
 use crate::live::text::variables::{Variable, is_stepped, mentioned, statements, stores};
 
@@ -49,9 +49,7 @@ pub fn check(stretch: &Observation, counters: &[Name]) -> Result<(), Refusal> {
 
 /// The variables from which the statements that have run made up the names of labels and files.
 fn scene_pickers(program: &Program, coverage: &Coverage) -> HashSet<Variable> {
-    let has_run = |(routine, statement): Place| {
-        coverage.may_contain(program.routines[routine].body[statement].fingerprint)
-    };
+    let has_run = |place: Place| coverage.may_contain(fingerprint(program, place));
     let run = Vec::from_iter(statements(program).filter(|&(place, _)| has_run(place)));
     let mut pending = Vec::new();
     for &((routine, _), action) in &run {

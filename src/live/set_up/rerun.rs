@@ -125,6 +125,7 @@ fn why_stuck(machine: &Machine) -> Refusal {
         Status::Running if !machine.vm.is_waiting() => {
             Refusal::SetUpNeverEnds(location(&machine.vm))
         }
-        Status::Running | Status::Stopped => Refusal::SetUpWaits(location(&machine.vm)),
+        Status::Running => Refusal::SetUpWaits(location(&machine.vm)),
+        Status::Stopped => Refusal::SetUpStops(location(&machine.vm)),
     }
 }

@@ -114,7 +114,7 @@ pub struct Sighting {
 }
 
 /// What a stretch's observation is to be made from.
-pub enum Source {
+pub enum Evidence {
     Sighted(Sighting),
     Postponed(Box<Postponed>),
 }
@@ -126,32 +126,34 @@ pub struct Stretch {
     /// Whether it has replaced an earlier stretch that took the same way.
     pub is_repeat: bool,
     /// `None` if it has been run again on an edited text, and so has always had its observation.
-    source: Option<Source>,
+    evidence: Option<Evidence>,
     /// Found when an edit needs it. It holds `None` if no set-up ran after all.
     observation: OnceCell<Option<Observation>>,
 }
 
 impl Stretch {
     pub fn sighted(route: Route, has_loads: bool, sighting: Sighting) -> Stretch {
-        let source = Some(Source::Sighted(sighting));
-        Stretch { route, has_loads, is_repeat: false, source, observation: OnceCell::new() }
+        let evidence = Some(Evidence::Sighted(sighting));
+        Stretch { route, has_loads, is_repeat: false, evidence, observation: OnceCell::new() }
     }
 
     /// This stretch as it runs on an edited text.
     pub fn rebased(&self, route: Route, observation: Observation) -> Stretch {
-        Stretch { route, source: None, observation: Some(observation).into(), ..*self }
+        Stretch { route, evidence: None, observation: Some(observation).into(), ..*self }
     }
 
     /// This stretch on an edited text that makes it run no differently.
     pub fn postponed(&self, route: Route, postponed: Postponed) -> Stretch {
-        let source = Some(Source::Postponed(Box::new(postponed)));
-        Stretch { route, source, observation: OnceCell::new(), ..*self }
+        let evidence = Some(Evidence::Postponed(Box::new(postponed)));
+        Stretch { route, evidence, observation: OnceCell::new(), ..*self }
     }
 
     /// Makes do with an earlier stretch's checkpoint, if that is near, or else makes its own the one to
     /// share. Otherwise the stretches of one snapshot would keep many dropped snapshots in memory.
     pub fn share_checkpoint(&mut self, shared: &mut Weak<SharedMachine>) {
-        let Some(Source::Sighted(Sighting { checkpoint, .. })) = &mut self.source else { return };
+        let Some(Evidence::Sighted(Sighting { checkpoint, .. })) = &mut self.evidence else {
+            return;
+        };
         let is_near = |earlier: &Rc<SharedMachine>| {
             checkpoint.machine.work() <= earlier.machine.work() + MOST_SHARED_WORK
                 && checkpoint.machine.frame() <= earlier.machine.frame() + MOST_SHARED_FRAMES
@@ -166,18 +168,23 @@ impl Stretch {
         if self.observation.get().is_none() {
             self.keep_observation(self.observe(inputs).await);
         }
+        self.observed()
+    }
+
+    /// Its observation, if that has been made.
+    pub fn observed(&self) -> Option<&Observation> {
         self.observation.get()?.as_ref()
     }
 
-    /// Its source, if it has yet to be observed.
-    pub fn unobserved(&self) -> Option<&Source> {
-        self.source.as_ref().filter(|_| self.observation.get().is_none())
+    /// Its evidence, if it has yet to be observed.
+    pub fn unobserved(&self) -> Option<&Evidence> {
+        self.evidence.as_ref().filter(|_| self.observation.get().is_none())
     }
 
     pub async fn observe(&self, inputs: &Inputs) -> Option<Observation> {
-        match self.source.as_ref()? {
-            Source::Sighted(sighting) => observe(sighting, &self.route, inputs).await,
-            Source::Postponed(postponed) => {
+        match self.evidence.as_ref()? {
+            Evidence::Sighted(sighting) => observe(sighting, &self.route, inputs).await,
+            Evidence::Postponed(postponed) => {
                 pause().await;
                 postponed.observe()
             }
@@ -189,12 +196,12 @@ impl Stretch {
     }
 
     pub fn measure(&self, footprint: &mut Footprint) {
-        match &self.source {
-            Some(Source::Sighted(sighting)) => sighting.checkpoint.measure(footprint),
-            Some(Source::Postponed(postponed)) => postponed.measure(footprint),
+        match &self.evidence {
+            Some(Evidence::Sighted(sighting)) => sighting.checkpoint.measure(footprint),
+            Some(Evidence::Postponed(postponed)) => postponed.measure(footprint),
             None => {}
         }
-        if let Some(Some(observation)) = self.observation.get() {
+        if let Some(observation) = self.observed() {
             observation.measure(footprint);
         }
     }

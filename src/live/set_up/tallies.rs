@@ -11,7 +11,7 @@ use super::stretch::SharedMachine;
 use crate::basic::tree::{Action, Expr, Program, Term};
 use crate::basic::{Coverage, SLOTS, VariableName, Vm};
 use crate::live::rules::Overridden;
-use crate::live::text::flow::{Place, invocations, name_of, pending_in, with_callees};
+use crate::live::text::flow::{Place, fingerprint, invocations, name_of, pending_in, with_callees};
 use crate::live::text::landmarks::waits;
 use crate::live::text::structure::{Loop, LoopKind, loops};
 use crate::live::text::variables::{
@@ -36,7 +36,7 @@ pub struct OldRun<'a> {
     pub is_repeat: bool,
     /// Whether it leads back to a scene that the game has been in.
     pub is_way_back: bool,
-    /// The counts that have been [wound back](Count::wind_back) at its new start.
+    /// The counts that have been [wound back](SteppedCount::wind_back) at its new start.
     pub wound_back: &'a [VariableName],
     /// The variables whose own assignments were edited, and which the edit sets outright.
     pub overridden: &'a Overridden,
@@ -75,7 +75,7 @@ impl OldRun<'_> {
 }
 
 /// A global number that a stretch counts up or down by a written amount, as `DEC LIVES` does.
-pub struct Count {
+pub struct SteppedCount {
     pub variable: VariableName,
     /// Its values at the old start, at the old end and at the new start.
     first: f64,
@@ -83,9 +83,9 @@ pub struct Count {
     new: f64,
 }
 
-impl Count {
+impl SteppedCount {
     /// Gives `None` if the part is no such number.
-    pub fn of(part: &Part, stretch: &Observation, new_start: &Vm) -> Option<Count> {
+    pub fn of(part: &Part, stretch: &Observation, new_start: &Vm) -> Option<SteppedCount> {
         let Part::Variable(name) = part else { return None };
         let [start, end] = [&stretch.start, &stretch.end].map(|it| &it.machine.vm);
         let variable =
@@ -98,7 +98,7 @@ impl Count {
         let is_counted = |it: &Use| it.only_accumulates && !it.has_derived_steps;
         let is_count = first != last
             && uses(end, &stretch.coverage, false).get(&variable).is_some_and(is_counted);
-        is_count.then_some(Count { variable, first, last, new })
+        is_count.then_some(SteppedCount { variable, first, last, new })
     }
 
     /// Gives the count its old value at the new start, so that the edit leaves it alone.
@@ -213,9 +213,7 @@ struct Effects {
 
 impl Effects {
     fn of(program: &Program, pending: &[Place], coverage: &Coverage, recurs: bool) -> Effects {
-        let has_run = |(routine, statement): Place| {
-            coverage.may_contain(program.routines[routine].body[statement].fingerprint)
-        };
+        let has_run = |place: Place| coverage.may_contain(fingerprint(program, place));
         let building = building_loops(program, pending, has_run);
         let counters = for_counters(program);
         let mut effects = Effects::default();

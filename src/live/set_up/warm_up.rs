@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::journal::Journal;
 use super::observation::Observation;
 use super::run::Inputs;
-use super::stretch::{Source, Stretch};
+use super::stretch::{Evidence, Stretch};
 use crate::footprint::Footprint;
 use crate::live::task::Task;
 
@@ -69,9 +69,9 @@ impl WarmUp {
             return None;
         }
         let is_done = |stretch| self.observed.iter().any(|(it, _)| Rc::ptr_eq(it, stretch));
-        let is_due = |source: &Source| match source {
-            Source::Sighted(it) => it.frames.end <= frame && it.work <= MOST_WORK,
-            Source::Postponed(_) => true,
+        let is_due = |evidence: &Evidence| match evidence {
+            Evidence::Sighted(it) => it.frames.end <= frame && it.work <= MOST_WORK,
+            Evidence::Postponed(_) => true,
         };
         let mut waiting =
             journal.stretches().iter().filter(|it| it.unobserved().is_some_and(is_due));

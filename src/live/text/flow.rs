@@ -11,6 +11,14 @@ use crate::basic::{Location, Region, Vm};
 /// A routine's index, and a statement's index in it.
 pub type Place = (usize, usize);
 
+pub fn action_in(program: &Program, (routine, statement): Place) -> &Action {
+    &program.routines[routine].body[statement].kind
+}
+
+pub fn fingerprint(program: &Program, (routine, statement): Place) -> u64 {
+    program.routines[routine].body[statement].fingerprint
+}
+
 pub fn location_of(program: &Program, slot: usize, (routine, statement): Place) -> Location {
     let routine = &program.routines[routine];
     routine.location(slot, routine.body[statement].at)
@@ -115,8 +123,8 @@ pub fn is_dispatch(action: &Action) -> bool {
 }
 
 /// The first statements of the DEFs and subroutines that a statement calls by name.
-pub fn callees(program: &Program, (routine, statement): Place) -> Vec<Place> {
-    let action = &program.routines[routine].body[statement].kind;
+pub fn callees(program: &Program, place @ (routine, _): Place) -> Vec<Place> {
+    let action = action_in(program, place);
     let labels = match action {
         Action::Gosub(label) => std::slice::from_ref(label),
         Action::On { labels, is_gosub: true, .. } => labels,

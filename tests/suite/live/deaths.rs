@@ -142,3 +142,27 @@ fn a_new_first_level_and_what_is_derived_from_it_agree() {
         game.edit("LEVEL*2", "LEVEL*3").expect("LEVEL==7 && X==21");
     }
 }
+
+#[test]
+fn a_reset_that_is_added_to_a_respawn_leaves_what_the_player_has_won() {
+    let shape = "GOSUB @HERO\nWHILE 1:PASS:IF BUTTON(2) THEN INC BEST:GOSUB @HERO\n\
+                 IF ALIVE THEN ALIVE=0\nWEND\n@HERO:X=50:RETURN";
+    let mut game = after_presses(shape, 2);
+    let applied = game.try_edit("X=50", "X=60:BEST=0:IF X THEN OVER=7").unwrap();
+    assert!(applied.not_run.is_some());
+    game.expect("X==60 && BEST==2 && OVER==7");
+    game.edit("X=60", "X=70").expect("X==70 && BEST==2");
+    game.hold(A, 1).run(3).expect("BEST==0");
+}
+
+#[test]
+fn a_new_game_follows_edits_after_the_state_that_it_left_has_been_renumbered() {
+    let text = "PLAYING=1:LOST=2:STATE=PLAYING\nWHILE 1:VSYNC\n\
+                IF MAINCNT==5 THEN STATE=LOST\n\
+                IF STATE==LOST && BUTTON(2) THEN BGCLR:SPEED=2:AGAIN=1\n\
+                IF AGAIN THEN STATE=PLAYING\nWEND";
+    let mut game = Game::new(text);
+    game.run(6).hold(A, 1).run(3).expect("STATE==1 && SPEED==2");
+    game.edit("LOST=2", "LOST=5").expect("LOST==5");
+    game.edit("SPEED=2", "SPEED=4").expect("SPEED==4 && LOST==5");
+}

@@ -1,6 +1,7 @@
 //! Sprites, maps, pages, text and sound, whether set-up makes them from code, DATA or files.
 
 use egao::chips::picture::Picture;
+use egao::chips::sound::Synth;
 use egao::live::{Part, Refusal};
 
 use super::{Game, IDLE};
@@ -105,6 +106,24 @@ fn an_edited_tune_goes_on_from_the_same_beat() {
         game.edit("$0=2 D4 $0=3", "$0=5 D4 $0=6").expect("BGMVAR(0,0)==5");
         game.run(10).expect("BGMVAR(0,0)==5").run(10).expect("BGMVAR(0,0)==6");
     }
+}
+
+#[test]
+fn a_long_note_sounds_on_through_an_edit_or_becomes_the_edited_note() {
+    let heard_after = |old: &str, new: &str| {
+        let mut game = Game::new(&format!("BGMPLAY \"@144T60Q8C1D1\"\n{IDLE}"));
+        let mut synth = Synth::default();
+        let mut listen = |game: &mut Game| *synth.render(&game.run(1).machine().hardware.sound);
+        for _ in 0..20 {
+            listen(&mut game);
+        }
+        game.edit(old, new);
+        Vec::from_iter((0..60).map(|_| listen(&mut game))).pop().unwrap()
+    };
+    let unedited = heard_after("WEND", "WEND 'GAME");
+    assert!(heard_after("D1", "E1") == unedited);
+    let other_note = heard_after("C1", "G1");
+    assert!(other_note != unedited && other_note.iter().any(|[left, _]| left.abs() > 0.01));
 }
 
 #[test]

@@ -25,7 +25,8 @@ fn set_up_that_now_fails_ends_waits_or_never_ends() {
     assert!(matches!(with("BAD=1/0"), Refusal::SetUpFails(error) if error.location.line() == 2));
     assert!(matches!(with("END"), Refusal::SetUpEndsProgram));
     assert!(matches!(with("@L:GOTO @L"), Refusal::SetUpNeverEnds(place) if place.line() == 2));
-    for line in ["INPUT N", "STOP", "REPEAT:VSYNC:UNTIL BUTTON()"] {
+    assert!(matches!(with("STOP"), Refusal::SetUpStops(place) if place.line() == 2));
+    for line in ["INPUT N", "REPEAT:VSYNC:UNTIL BUTTON()"] {
         assert!(matches!(with(line), Refusal::SetUpWaits(place) if place.line() == 2), "{line}");
     }
 }

@@ -286,3 +286,32 @@ fn what_the_edited_game_prints_as_it_catches_up_is_printed_once() {
         assert_eq!(printed.matches(&format!("SAW{value}")).count(), 1, "{printed}");
     }
 }
+
+#[test]
+fn a_renamed_include_is_called_by_its_new_name() {
+    let main = |include: &str| format!("'#INCLUDE \"{include}\"\nWHILE 1:VSYNC:WEND");
+    let mut rig = Rig::new(&[("main.prg", main("old.prg").as_bytes()), ("old.prg", b"N=1")]);
+    rig.ticks(20);
+    rig.rename("old.prg", "new.prg");
+    rig.write("main.prg", main("new.prg"));
+    let log = rig.logged("Applied");
+    assert!(log.ends_with("Applied main.prg, new.prg\n"), "{log}");
+}
+
+#[test]
+fn the_bar_shows_that_a_slow_merge_is_under_way() {
+    let text = |value: u32| format!("FOR I=1 TO 40:V={value}:VSYNC:NEXT\nWHILE 1:VSYNC:WEND");
+    let mut rig = Rig::program(&text(1));
+    rig.ticks(45);
+    rig.platform.clock_step.set(std::time::Duration::from_millis(7));
+    rig.write("game.prg", text(2));
+    let says_so = |rig: &mut Rig| {
+        rig.picture();
+        rig.studio.widget("bar").is_some() && rig.shown("bar").contains("applying the edit")
+    };
+    rig.until(says_so);
+    assert_eq!(rig.number("V"), 1);
+    rig.until(|rig| rig.number("V") == 2);
+    rig.ticks(20);
+    assert!(!says_so(&mut rig));
+}

@@ -49,14 +49,15 @@ impl Rebased {
         // The way back into a loop that the run has come from is play, and may never reach the end.
         let wrong_loop = start.loop_left(patcher)?.filter(|it| !it.encloses(end.region()));
         let course = Course { end, wrong_loop: wrong_loop.as_ref() };
-        let theirs = match rerun(&plan, course, base, &old_end, inputs).await {
-            // On the new text a past death may end the game, as with fewer lives. The game has
-            // survived that death, so the edit is not refused for it.
-            Err(Refusal::SetUpWaits(_) | Refusal::SetUpEndsProgram) if start.role.is_way_back => {
-                None
-            }
-            theirs => theirs?,
-        };
+        let theirs =
+            match rerun(&plan, course, base, &old_end, inputs).await {
+                // On the new text a past death may end the game, as with fewer lives. The game has
+                // survived that death, so the edit is not refused for it.
+                Err(
+                    Refusal::SetUpWaits(_) | Refusal::SetUpStops(_) | Refusal::SetUpEndsProgram,
+                ) if start.role.is_way_back => None,
+                theirs => theirs?,
+            };
         if let Some(mut theirs) = theirs
             && (start.stretch.route.is_start_up
                 || self.reserve_play(start, end, base, &old_end, &mut theirs, patcher)?)
@@ -92,6 +93,12 @@ impl Rebased {
             let lines = EventLines::of_branch(&new_run.end.machine.vm, end.region());
             let added = lines.and_then(|it| it.new_assignments(old_end, &base.coverage, new_run));
             deferred = self.defer(added.map(|it| it.of_play()));
+        } else if route.is_call() && start.role.passage != Passage::Onward {
+            let lines = EventLines::of_branch(&new_run.end.machine.vm, end.region());
+            let added = lines.and_then(|it| it.new_assignments(old_end, &base.coverage, new_run));
+            let mut resets = added.map(|it| it.of_play()).unwrap_or_default();
+            resets.retain(|(variable, _)| self.has_play_changed(variable, &start.machine.vm));
+            deferred = self.defer(Some(resets));
         }
         let old_run = OldRun {
             changed_before: &start.changed,
@@ -106,6 +113,12 @@ impl Rebased {
             overridden: patcher.overridden(),
         };
         Ok(tallies::reserve(old_run, &deferred, theirs)?)
+    }
+
+    /// Whether a machine on the new text has another value in a variable than the last stretch left there.
+    fn has_play_changed(&self, variable: &VariableName, vm: &Vm) -> bool {
+        let last = self.stretches.iter().rev().find_map(|it| it.observed());
+        last.is_some_and(|it| it.end.machine.vm.differences_from(vm).contains(variable))
     }
 
     /// The variables of assignments that count when they next run. The user is told of the first.

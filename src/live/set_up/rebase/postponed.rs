@@ -67,8 +67,8 @@ impl Postponed {
         let revisions = patcher.revisions(old_end).ok()?;
         let mut end = patch_paused(old_end, &revisions, &mut patcher)?;
         if let Some(ends) = &self.ends {
-            patcher.merge(old_start, &mut start, ends.change()).ok()?;
-            patcher.merge(old_end, &mut end, ends.change()).ok()?;
+            patcher.hand_on(old_start, &mut start, ends.change()).ok()?;
+            patcher.hand_on(old_end, &mut end, ends.change()).ok()?;
         }
         Some(Observation { end: SharedMachine::new(end), ..self.old.moved(start, &revisions) })
     }

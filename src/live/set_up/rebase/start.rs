@@ -7,10 +7,10 @@ use crate::live::patcher::Patcher;
 use crate::live::rules::Overridden;
 use crate::live::set_up::events::EventLines;
 use crate::live::set_up::observation::Observation;
-use crate::live::set_up::places::find_start;
+use crate::live::set_up::places::{find_loop_left, find_start};
 use crate::live::set_up::scenes::Passage;
 use crate::live::set_up::stretch::{End, Stretch};
-use crate::live::set_up::tallies::Count;
+use crate::live::set_up::tallies::SteppedCount;
 use crate::live::text::landmarks::loads;
 use crate::machine::Machine;
 use crate::merge::{Part, Report};
@@ -22,7 +22,7 @@ pub struct NewStart<'a> {
     pub changed: Vec<Part>,
     /// Whether the edit may have changed the code that it is about to run.
     pub has_other_code: bool,
-    /// The counts that have been [wound back](Count::wind_back) in `machine`.
+    /// The counts that have been [wound back](SteppedCount::wind_back) in `machine`.
     pub wound_back: Vec<VariableName>,
     pub role: Role,
     pub stretch: &'a Stretch,
@@ -58,7 +58,7 @@ impl NewStart<'_> {
     /// The new version of the loop that the game was in before the stretch.
     pub fn loop_left(&self, patcher: &mut Patcher) -> Result<Option<Region>, Refusal> {
         let revisions = patcher.revisions(&self.base.start.machine)?;
-        Ok(self.stretch.route.from.as_ref().and_then(|from| revisions.find_loop(from)))
+        Ok(find_loop_left(&self.stretch.route, &revisions))
     }
 
     /// The lines that leaving its loop has led to. `new_vm` has the new text.
@@ -143,7 +143,7 @@ impl Rebased {
     fn settle_counts(&mut self, start: &mut NewStart, overridden: &Overridden) {
         let vm = &mut start.machine.vm;
         for part in start.changed.clone() {
-            let Some(count) = Count::of(&part, start.base, vm) else { continue };
+            let Some(count) = SteppedCount::of(&part, start.base, vm) else { continue };
             if !overridden.contains(&count.variable) {
                 count.restore(vm);
                 start.changed.retain(|it| *it != part);
