@@ -85,6 +85,10 @@ pub trait App {
     fn update(&mut self);
     /// The value of [`Platform::elapsed`] at which more work is due.
     fn next_update(&self) -> Duration;
+    /// Lets the time pass until the next update. `sleep_until` takes a value of [`Platform::elapsed`].
+    fn wait(&mut self, sleep_until: &dyn Fn(Duration)) {
+        sleep_until(self.next_update());
+    }
     /// Whether the app only waits for the user, so that its next few updates may come late and together.
     fn is_idle(&self) -> bool {
         false

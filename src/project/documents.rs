@@ -88,7 +88,7 @@ impl Project {
         self.autosave_if_due();
         self.watch_folder();
         self.retry_saves_if_due();
-        if self.is_slow_round() {
+        if self.is_slow_round() && self.next_save_ready().is_none() {
             self.update_record_if_stale();
         }
         if self.is_folder_lost() {
@@ -101,12 +101,11 @@ impl Project {
             return Vec::new();
         }
         self.next_look = now + SHORTEST_LOOK_INTERVAL;
-        let view = self.config.view.as_storage();
         let mut changed = Vec::new();
         let due = self.watched.names().filter(|name| self.is_slow_round() || self.is_code(name));
         for name in Vec::from_iter(due.cloned()) {
-            let Some(path) = self.cart().store.disk_path(&name) else { break };
-            if !self.watched.may_have_changed(&view, &name, &path, now) {
+            self.look_at(&name, now);
+            if !self.watched.take_report(&name, now) {
                 continue;
             }
             match self.index_of(&name).filter(|&index| self.follow_rename(index)) {
@@ -117,6 +116,24 @@ impl Project {
             }
         }
         changed
+    }
+
+    /// Notes any program that has begun to change. The next poll takes it up, if it has settled.
+    pub(crate) fn look_at_programs(&mut self) {
+        if self.is_folder_lost() {
+            return;
+        }
+        let programs = self.watched.names().filter(|name| self.is_code(name));
+        for name in Vec::from_iter(programs.cloned()) {
+            self.look_at(&name, self.platform.elapsed());
+        }
+    }
+
+    fn look_at(&mut self, name: &str, now: Duration) {
+        if let Some(path) = self.cart().store.disk_path(name) {
+            let metadata = self.config.view.as_storage().metadata(&path).ok();
+            self.watched.look_at(name, metadata, now);
+        }
     }
 
     /// The time from which a poll will take up a program that has just been saved.

@@ -85,6 +85,7 @@ use anyhow::Result;
 use crate::cart::Cart;
 use crate::platform::{Platform, SharedStorage};
 use documents::InputsMentioned;
+pub(crate) use watched_files::SETTLING;
 use watched_files::WatchedFiles;
 
 /// A cart that is open, with all that is being edited in it.

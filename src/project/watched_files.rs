@@ -2,16 +2,15 @@
 //! that works the same after a rename, on a network share and in a container's mounted folder.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 use std::rc::Rc;
 use std::time::Duration;
 
 use crate::cart::limits::FILE_BYTES;
 use crate::cart::{Folder, Store};
-use crate::platform::{Metadata, SharedStorage};
+use crate::platform::Metadata;
 
 /// A file must look the same for this long before it is read.
-const SETTLING: Duration = Duration::from_millis(10);
+pub const SETTLING: Duration = Duration::from_millis(10);
 /// An empty or missing one is probably in the middle of being saved, so it is given longer.
 const SETTLING_EMPTY: Duration = Duration::from_millis(1500);
 /// Some file systems count time in steps of two seconds, within which a second save can look
@@ -87,25 +86,22 @@ impl WatchedFiles {
         before != Some(bytes)
     }
 
-    /// Whether the file is worth reading now. It may hold what it did before.
-    pub fn may_have_changed(
-        &mut self,
-        storage: &SharedStorage,
-        name: &str,
-        path: &Path,
-        now: Duration,
-    ) -> bool {
-        let metadata = storage.metadata(path).ok();
-        let Some(sighting) = self.sightings.get_mut(name).filter(|it| it.metadata == metadata)
-        else {
-            let is_empty = metadata.is_none_or(|metadata| metadata.length == 0);
-            let next_report = Some(now + if is_empty { SETTLING_EMPTY } else { SETTLING });
-            self.last_seen.extend(metadata.map(|metadata| (name.to_owned(), metadata)));
-            let is_settling = self.sightings.contains_key(name);
-            let sighting = Sighting { metadata, since: now, next_report, is_settling };
-            self.sightings.insert(name.to_owned(), sighting);
-            return false;
-        };
+    /// Notes how a file looks now.
+    pub fn look_at(&mut self, name: &str, metadata: Option<Metadata>, now: Duration) {
+        if self.sightings.get(name).is_some_and(|it| it.metadata == metadata) {
+            return;
+        }
+        let is_empty = metadata.is_none_or(|metadata| metadata.length == 0);
+        let next_report = Some(now + if is_empty { SETTLING_EMPTY } else { SETTLING });
+        self.last_seen.extend(metadata.map(|metadata| (name.to_owned(), metadata)));
+        let is_settling = self.sightings.contains_key(name);
+        let sighting = Sighting { metadata, since: now, next_report, is_settling };
+        self.sightings.insert(name.to_owned(), sighting);
+    }
+
+    /// Whether a file that has just been looked at is worth reading. It may hold what it did before.
+    pub fn take_report(&mut self, name: &str, now: Duration) -> bool {
+        let Some(sighting) = self.sightings.get_mut(name) else { return false };
         let is_due = sighting.next_report.is_some_and(|due| due <= now);
         if is_due {
             sighting.is_settling = false;
@@ -117,7 +113,10 @@ impl WatchedFiles {
 
 #[cfg(test)]
 mod tests {
+    use std::path::Path;
+
     use super::*;
+    use crate::platform::SharedStorage;
     use crate::platform::memory::MemoryStorage;
 
     #[test]
@@ -125,8 +124,11 @@ mod tests {
         let storage: SharedStorage = Rc::new(MemoryStorage::default());
         let path = Path::new("/a.prg");
         let mut watched = WatchedFiles::default();
-        let mut at =
-            |ms| watched.may_have_changed(&storage, "a.prg", path, Duration::from_millis(ms));
+        let mut at = |ms| {
+            let now = Duration::from_millis(ms);
+            watched.look_at("a.prg", storage.metadata(path).ok(), now);
+            watched.take_report("a.prg", now)
+        };
         storage.write(path, b"").unwrap();
         assert_eq!([at(0), at(500)], [false, false]);
         storage.write(path, b"A=1").unwrap();

@@ -19,6 +19,8 @@ pub struct History<T> {
     bytes: usize,
     /// The memory that the timeline needs for other things, and that counts against the cap.
     reserved_bytes: usize,
+    /// What the latest insertion has thinned out. Freeing it can take milliseconds, so that waits.
+    thinned_out: Vec<T>,
 }
 
 struct Snapshot<T> {
@@ -35,6 +37,7 @@ impl<T> History<T> {
             holders: HashMap::default(),
             bytes: 0,
             reserved_bytes: 0,
+            thinned_out: Vec::new(),
         };
         history.insert(start, 0, footprint);
         history
@@ -81,6 +84,7 @@ impl<T> History<T> {
 
     /// Adds a snapshot, and makes room by thinning out those far from it.
     pub fn insert(&mut self, state: T, effort: u64, mut footprint: Footprint) {
+        self.free_thinned_out();
         footprint.blocks.shrink_to_fit();
         footprint.own(size_of::<Snapshot<T>>() + size_of_val(footprint.blocks.as_slice()));
         self.bytes += footprint.own_bytes;
@@ -95,8 +99,13 @@ impl<T> History<T> {
         while self.snapshots.len() > 1
             && (self.bytes() > BYTE_CAP || self.snapshots.len() > COUNT_CAP)
         {
-            self.remove(self.least_missed(effort));
+            let state = self.remove(self.least_missed(effort));
+            self.thinned_out.push(state);
         }
+    }
+
+    pub fn free_thinned_out(&mut self) {
+        self.thinned_out.clear();
     }
 
     fn count_until(&self, effort: u64) -> usize {
@@ -117,8 +126,8 @@ impl<T> History<T> {
         losses.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(last, |(_, index)| index)
     }
 
-    fn remove(&mut self, index: usize) {
-        let Snapshot { footprint, .. } = self.snapshots.remove(index);
+    fn remove(&mut self, index: usize) -> T {
+        let Snapshot { state, footprint, .. } = self.snapshots.remove(index);
         self.bytes -= footprint.own_bytes;
         for (address, bytes) in footprint.blocks {
             let holders = self.holders.entry(address).or_default();
@@ -128,6 +137,7 @@ impl<T> History<T> {
                 self.bytes -= bytes;
             }
         }
+        state
     }
 }
 

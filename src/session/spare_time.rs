@@ -40,6 +40,18 @@ impl SpareTime {
 }
 
 impl Session {
+    /// Looks for a save between two ticks. If there is one, it is compiled while it settles, and the
+    /// time at which it will have settled is returned.
+    pub(crate) fn look_for_save(&mut self) -> Option<Duration> {
+        if self.project.next_save_ready().is_some() {
+            return None;
+        }
+        self.project.look_at_programs();
+        let settled = self.project.next_save_ready()?;
+        self.spare_time.compiled_ahead = self.compile_ahead();
+        Some(settled)
+    }
+
     pub(super) fn use_spare_time(&mut self, deadline: &Deadline) {
         self.spare_time.ticks_to_wait = self.spare_time.ticks_to_wait.saturating_sub(1);
         if self.timeline.is_editing() || self.seek_progress().is_some() || !deadline.has_time() {
@@ -47,7 +59,10 @@ impl Session {
         }
         if self.project.next_save_ready().is_some() {
             self.spare_time.compiled_ahead = self.compile_ahead();
-        } else if self.spare_time.ticks_to_wait == 0 {
+            return;
+        }
+        self.timeline.free_old_snapshots();
+        if self.spare_time.ticks_to_wait == 0 {
             self.warm_up(deadline);
         }
     }

@@ -173,10 +173,11 @@ impl Session {
         self.trail.as_ref()
     }
 
-    /// Whether the trail that shows is about to be replaced by a newer one.
+    /// The positions along the trail, if one shows and is not about to be replaced by a newer one.
     #[doc(hidden)]
-    pub fn is_tracing(&self) -> bool {
-        self.trail.as_ref().is_some_and(|trail| trail.tracing.is_some())
+    pub fn traced_positions(&self) -> Option<Vec<Pair>> {
+        let trail = self.trail.as_ref().filter(|trail| trail.tracing.is_none())?;
+        Some(trail.points.iter().map(|point| point.position).collect())
     }
 
     /// With a trail, one step of a drag has to be merged and traced within the tick.

@@ -24,6 +24,7 @@ mod trail;
 use std::time::Duration;
 
 use crate::platform::{App, Area, Event, Frame, Scaling};
+use crate::project::SETTLING;
 use crate::session::{Pacer, Session};
 use crate::ui::UiState;
 use crate::ui::notices::{Notice, Tone, Topic};
@@ -239,6 +240,18 @@ impl App for Studio {
 
     fn next_update(&self) -> Duration {
         self.pacer.next_tick()
+    }
+
+    /// Looks at the programs on the way, just in time for a save to have settled by the next tick.
+    fn wait(&mut self, sleep_until: &dyn Fn(Duration)) {
+        let tick = self.next_update();
+        let look = tick.saturating_sub(SETTLING);
+        let mut settled = None;
+        if self.now() <= look {
+            sleep_until(look);
+            settled = self.session().look_for_save();
+        }
+        sleep_until(tick.max(settled.unwrap_or_default()));
     }
 
     fn is_idle(&self) -> bool {

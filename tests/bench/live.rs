@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use egao::chips::controls::A;
+use egao::chips::controls::{A, LEFT, RIGHT};
 use egao::chips::input::Input;
 use egao::machine::Machine;
 use egao::platform::desktop::Desktop;
-use egao::platform::{App, Event, Modifiers, MouseButton, Platform, Point, Scaling};
+use egao::platform::{App, Event, Modifiers, MouseButton, Point, Scaling};
 use egao::project::Project;
 use egao::replay::{Log, Timeline};
 use egao::session::{InputSource, Pacer, Session, TransportCommand};
@@ -75,8 +75,8 @@ impl Bench {
         std::fs::write(self.folder.path().join(name), bytes).unwrap();
     }
 
-    pub fn wait_for_tick(&self) {
-        std::thread::sleep(self.studio.next_update().saturating_sub(self.desktop.elapsed()));
+    pub fn wait_for_tick(&mut self) {
+        self.studio.wait(&|time| self.desktop.sleep_until(time));
     }
 
     /// Returns the window's first pixel.
@@ -98,12 +98,13 @@ fn defs(lines: usize) -> String {
     (0..lines / 5).map(def).collect()
 }
 
-/// Plays a machine for so many frames, with A held in most of them.
+/// Plays a machine for so many frames, with A held in most of them, and weaves from side to side.
 pub fn firing(frames: u64) -> impl FnOnce(Machine) -> Log {
     move |machine| {
         let mut timeline = Timeline::new(machine);
         for frame in 0..frames {
-            let buttons = if frame % 30 > 5 { A } else { 0 };
+            let fire = if frame % 30 > 5 { A } else { 0 };
+            let buttons = fire | if frame % 20 < 10 { LEFT } else { RIGHT };
             timeline.step(&Input { buttons, ..Input::default() });
         }
         timeline.log().clone()
@@ -148,19 +149,23 @@ fn save_to_frame(when: &str, frames: u64) {
     };
     std::fs::write(&main, version(0)).unwrap();
     let mut bench = Bench::open(folder, &main, frames, firing(frames)).played_on();
-    // Each save has just missed a tick.
+    // The saves come from another thread, at moments that are spread over a frame.
     let save = |number: usize| {
-        let text = version(number);
+        let (text, path) = (version(number), main.clone());
         bench.wait_a_second();
-        let start = Instant::now();
-        std::fs::write(&main, text).unwrap();
+        let editor = std::thread::spawn(move || {
+            std::thread::sleep(Duration::from_millis(number as u64));
+            let start = Instant::now();
+            std::fs::write(path, text).unwrap();
+            start
+        });
         while bench.studio.session().evaluate("-DERIVED").unwrap() != number.to_string() {
             bench.wait_for_tick();
             bench.frame();
         }
-        start.elapsed()
+        editor.join().unwrap().elapsed()
     };
-    let mut times = Vec::from_iter((1..=11).map(save));
+    let mut times = Vec::from_iter((1..=17).map(save));
     // The first save needs set-up to have been observed, which later ones never do.
     let first = times.remove(0).as_secs_f64() * 1e3;
     println!("save to changed frame, 5,000 lines, {when}: the first {first:.1} ms");

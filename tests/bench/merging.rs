@@ -10,7 +10,8 @@ use egao::replay::{Placement, Timeline};
 
 use crate::live::{Bench, cart, firing, report};
 
-const TRAIL_FRAMES: u64 = 120;
+/// The logged inputs go on for this long, so that there is time for the ship to fly and for its trail.
+const SPARE_FRAMES: u64 = 1800;
 const FRAME: Duration = Duration::from_micros(16_667);
 
 pub fn drags() {
@@ -28,7 +29,13 @@ pub fn many_edits() {
 
 /// Times a step of a drag of the ship's speed, from the pointer's move to the drawn window.
 fn drag_in_shooter(when: &str, frames: u64) {
-    let mut bench = Bench::paused_in("shooter", frames, firing(frames + TRAIL_FRAMES));
+    let mut bench = Bench::paused_in("shooter", frames, firing(frames + SPARE_FRAMES));
+    while bench.studio.session().evaluate("SHIP_X>0 && !ARRIVING").unwrap() == "0" {
+        let later = bench.studio.session().frame() + 60;
+        assert!(later < frames + SPARE_FRAMES, "the ship does not fly");
+        bench.studio.session().seek(later);
+        bench.wait_a_second();
+    }
     for chord in [
         "F2",
         "Down",
@@ -46,15 +53,14 @@ fn drag_in_shooter(when: &str, frames: u64) {
     drag(&mut bench, &format!("a step of a drag, {when} into the shooter"));
 
     let screen = bench.studio.widget("game/upper screen").unwrap();
-    // The ship is near the foot of the middle column, unless it has just been shot.
-    let columns = (screen.middle().0..screen.x + screen.width).step_by(8);
-    let rows = (screen.y..screen.y + screen.height).rev().step_by(8);
-    let mut points = columns.flat_map(|x| rows.clone().map(move |y| (x, y)));
-    while bench.studio.widget("notices/hide").is_none() {
-        bench.press_at(points.next().expect("a sprite is on the screen"));
-        bench.studio.handle(Event::PointerUp(MouseButton::Left));
-        bench.frame();
-    }
+    let [x, y] = ["FLOOR(SHIP_X)", "FLOOR(SHIP_Y)"].map(|coordinate| {
+        let pixels: i32 = bench.studio.session().evaluate(coordinate).unwrap().parse().unwrap();
+        pixels * screen.width / 400
+    });
+    bench.press_at((screen.x + x, screen.y + y));
+    bench.studio.handle(Event::PointerUp(MouseButton::Left));
+    bench.wait_a_second();
+    assert!(bench.studio.session().traced_positions().is_some(), "the ship has no trail");
     drag(&mut bench, "  with a trail");
 }
 
@@ -65,12 +71,18 @@ fn drag(bench: &mut Bench, what: &str) {
     bench.press_at((x, y));
     let mut times = Vec::new();
     for step in 0..120 {
-        let before = speed(bench);
+        let old_speed = speed(bench);
+        let old_trail = bench.studio.session().traced_positions();
+        let is_trail_due = |bench: &mut Bench| {
+            let trail = bench.studio.session().traced_positions();
+            old_trail.is_some() && (trail.is_none() || trail == old_trail)
+        };
         bench.wait_for_tick();
         let start = Instant::now();
         bench.studio.handle(Event::PointerMove((x + 6 * (1 + step % 4), y)));
         bench.frame();
-        while speed(bench) == before || bench.studio.session().is_tracing() {
+        while speed(bench) == old_speed || is_trail_due(bench) {
+            assert!(start.elapsed().as_secs() < 5, "the game or its trail has not followed");
             bench.wait_for_tick();
             bench.frame();
         }

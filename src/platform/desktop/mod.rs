@@ -51,6 +51,11 @@ impl Desktop {
     pub fn with_user_folder(self, folder: PathBuf) -> Self {
         Self { chosen_user_folder: Some(folder), ..self }
     }
+
+    /// Sleeps until [`Platform::elapsed`] has reached a time.
+    pub fn sleep_until(&self, time: Duration) {
+        std::thread::sleep(time.saturating_sub(self.elapsed()));
+    }
 }
 
 impl Default for Desktop {

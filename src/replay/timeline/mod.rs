@@ -206,6 +206,11 @@ impl Timeline {
         self.seek = None;
     }
 
+    /// Frees the snapshots that have been thinned out. Otherwise the next snapshot does.
+    pub(crate) fn free_old_snapshots(&mut self) {
+        self.history.free_thinned_out();
+    }
+
     /// From 0 to 1, while a seek is under way.
     pub fn seek_progress(&self) -> Option<f32> {
         let Seek { moment, from, to } = self.seek.as_ref()?;

@@ -1,6 +1,6 @@
 //! Saves from another editor, as the running game takes them.
 
-use egao::platform::Platform;
+use egao::platform::{App, Platform};
 
 use super::{GAME, Rig};
 
@@ -33,6 +33,17 @@ fn a_save_is_taken_up_as_soon_as_it_has_settled() {
     rig.update();
     assert_eq!(rig.number("SPEED"), 3);
     assert_eq!((rig.platform.elapsed() - first_seen).as_millis(), 10);
+}
+
+#[test]
+fn a_save_just_after_a_tick_is_in_the_next() {
+    let mut rig = Rig::program(GAME);
+    rig.ticks(5);
+    let (platform, saved) = (rig.platform.clone(), rig.platform.elapsed());
+    rig.write("game.prg", with_speed(3));
+    rig.studio.wait(&|time| platform.advance(time - platform.elapsed()));
+    rig.studio.update();
+    assert_eq!((rig.number("SPEED"), (platform.elapsed() - saved).as_millis()), (3, 16));
 }
 
 #[test]

@@ -29,7 +29,7 @@ use signal_hook::flag;
 use super::Desktop;
 use super::audio::Speaker;
 use crate::chips::sound::Sound;
-use crate::platform::{App, Event, Platform};
+use crate::platform::{App, Event};
 use gamepads::Gamepads;
 
 /// An idle app is still updated this often, so that it notices changed files. That is four ticks,
@@ -118,7 +118,7 @@ pub fn run(desktop: &Desktop, mut surface: Surface, app: &mut dyn App) -> Result
             // The ticks that have come due belong to the time before the event.
             app.update();
         } else {
-            std::thread::sleep(app.next_update().saturating_sub(desktop.elapsed()));
+            app.wait(&|time| desktop.sleep_until(time));
         }
 
         let mut events = gamepads.take_events();
