@@ -123,6 +123,8 @@ pub struct Renumbering {
     pub is_in_play: bool,
     /// The old numbers of those that the game has hidden, shown, cleared or made again.
     pub retired: Vec<usize>,
+    /// Those of the retired that the game has only hidden or cleared, as it does a coin that is taken.
+    pub taken: Vec<usize>,
 }
 
 impl Renumbering {

@@ -144,7 +144,7 @@ fn show_activity(ui: &mut Ui, mut timeline: Area, session: &Session) {
         (Transport::Winding { .. }, ..) => String::new(),
         (_, Some(share), _) => format!(" {}%, Esc cancels", percent(share)),
         (.., Some(share)) => format!(" saving {}%", percent(share)),
-        _ if session.is_merging_slowly() => " applying the edit".into(),
+        _ if session.is_merging_slowly() => " applying".into(),
         _ => String::new(),
     };
     let mut area = timeline.cut_right(ui.text_width(&activity));

@@ -65,6 +65,9 @@ impl Sprites {
                 if !self.has_only_adjusted(number, &base) {
                     renumbering.retired.push(number);
                 }
+                if base.shows(number) && !self.shows(number) && !self.has_remade(number, &base) {
+                    renumbering.taken.push(number);
+                }
                 renumbering.is_in_play |= self.get(number) != base.get(number);
                 report.add(Part::Sprite(number), Effect { has_changed: true, has_kept: false });
             }

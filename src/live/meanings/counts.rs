@@ -9,7 +9,7 @@ use super::census::{Census, Population, Scope, Versions, agreed};
 use super::goals;
 use crate::basic::tree::Program;
 use crate::basic::{SLOTS, VariableName, Vm};
-use crate::live::text::variables::{Variable, is_head_count, is_stepped, tallies};
+use crate::live::text::variables::{Variable, is_gauge, is_head_count, is_stepped, tallies};
 use crate::machine::Machine;
 use crate::merge::{Clash, Effect, Part, Report};
 
@@ -40,7 +40,8 @@ pub fn recounts(
 ) -> Result<Vec<Recount>, Clash> {
     let mut edited = vms.theirs.differences_from(vms.base);
     edited.retain(|it| !reserved.contains(it));
-    let collections = edited.iter().map(|it| vms.map(|vm| vm.items_in(it)));
+    let collections = edited.iter().filter(|it| !shows_count(vms.theirs, it));
+    let collections = collections.map(|it| vms.map(|vm| vm.items_in(it)));
     let census = Census::take(collections, machines);
     // An edit that only tunes a number, as each step of a drag does, can upset no other.
     let may_upset_others = !census.is_empty() || has_same_code;
@@ -67,6 +68,15 @@ pub fn recounts(
         }
     }
     Ok(recounts)
+}
+
+/// Whether a variable is made from a count, and so holds no things of its own to be counted.
+fn shows_count(vm: &Vm, variable: &VariableName) -> bool {
+    vm.program(variable.slot).is_some_and(|program| {
+        let global =
+            program.globals.by_name.get(&variable.name).filter(|_| variable.routine.is_none());
+        global.is_some_and(|&index| is_gauge(program, Variable::Global(index)))
+    })
 }
 
 /// A global that may be a count, or an array of counts.

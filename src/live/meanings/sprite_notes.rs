@@ -8,6 +8,7 @@ use crate::basic::tree::{Name, Program};
 use crate::basic::{SLOTS, VariableName, Vm};
 use crate::chips::sprites::SPRITE_COUNT;
 use crate::live::text::subscripts::{Access, accesses, tables};
+use crate::live::text::variables::{number_of, uses_bit_masks};
 use crate::machine::Machine;
 use crate::merge::{Change, Clash, MovedRows, Part, Renumbering, Report, Table};
 
@@ -19,7 +20,7 @@ pub fn follow(
     game: &mut Vm,
     report: &mut Report,
 ) -> Result<(), Clash> {
-    let Renumbering { numbers, retired, .. } = renumbering;
+    let Renumbering { numbers, retired, taken, .. } = renumbering;
     let refusal = Err(Clash::Renumbered(Part::Sprite(numbers[0])));
     // Each screen numbers its own sprites, and the text does not say which of them an array is about.
     let screens = theirs.hardware.video.screens.iter();
@@ -27,16 +28,19 @@ pub fn follow(
     let is_screen_known = screens.count() == 1;
 
     let mut columns = Vec::new();
+    let mut has_no_notes = true;
     for slot in 0..SLOTS {
         let Some(program) = theirs.vm.program(slot) else { continue };
         let search =
             Search { slot, program, renumbering, set_up: Change::new(base, &theirs.vm), game };
         let Some(found) = search.columns(is_screen_known) else { return refusal };
         columns.extend(found);
+        has_no_notes &= !search.may_have_any_notes();
     }
     // A game that has hidden, cleared or remade a sprite has most likely noted that somewhere.
     let noted: HashSet<usize> = columns.iter().flat_map(|it| game.changed_rows(base, it)).collect();
-    if !retired.iter().all(|number| noted.contains(number)) {
+    let is_settled = |number| noted.contains(number) || has_no_notes && taken.contains(number);
+    if !retired.iter().all(is_settled) {
         return refusal;
     }
     let rows = numbers.clone();
@@ -54,6 +58,26 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
+    fn globals(&self) -> impl Iterator<Item = VariableName> {
+        let names = self.program.globals.variables.iter().map(|it| it.name.clone());
+        names.map(|name| VariableName { slot: self.slot, routine: None, name })
+    }
+
+    /// Whether the game may have noted anything about the sprites: in an array or a string, in the
+    /// bits of a number, or in a flag for a sprite whose number is written out.
+    fn may_have_any_notes(&self) -> bool {
+        let has_changed =
+            |it: VariableName| self.game.items_in(&it) != self.set_up.base.items_in(&it);
+        let is_written_out = |access: &Access| {
+            let number = access.subscripts.first().and_then(number_of);
+            access.table == Table::Sprites
+                && number.is_some_and(|it| self.renumbering.numbers.contains(&(it as usize)))
+        };
+        self.globals().any(has_changed)
+            || accesses(self.program).iter().any(is_written_out)
+            || uses_bit_masks(self.program)
+    }
+
     /// The arrays whose rows are to move with the sprites. `None` if the game has changed another
     /// array that may be about those sprites.
     fn columns(&self, is_screen_known: bool) -> Option<Vec<VariableName>> {
@@ -63,9 +87,7 @@ impl Search<'_> {
         let by_sprite = arrays_with_sprites(&accesses, |it| Some((it.scope, it.row_variable()?)));
         let near_sprites = arrays_with_sprites(&accesses, |it| Some(it.scope));
 
-        let names = self.program.globals.variables.iter().map(|it| it.name.clone());
-        let globals = names.map(|name| VariableName { slot: self.slot, routine: None, name });
-        let (columns, others): (Vec<_>, Vec<_>) = globals.partition(|it| {
+        let (columns, others): (Vec<_>, Vec<_>) = self.globals().partition(|it| {
             is_screen_known
                 && by_sprite.contains(&it.name)
                 && [theirs, self.game].iter().all(|vm| vm.has_same_columns(base, it))

@@ -4,8 +4,8 @@ use foldhash::HashSet;
 use smallvec::{SmallVec, smallvec};
 
 use super::flow::{Place, name_of};
-use crate::basic::VariableName;
 use crate::basic::tree::{self, Action, Expr, Invocation, Operator, Program, Term, VariableId};
+use crate::basic::{Type, VariableName};
 
 /// A variable of one version of a program.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -216,6 +216,33 @@ pub fn is_head_count(program: &Program, variable: Variable) -> bool {
         }
     }
     directions.contains(&Operator::Add) && directions.contains(&Operator::Subtract)
+}
+
+/// Whether a program works a bit out from its number, as `1<<N` and `POW(2,N)` do.
+pub fn uses_bit_masks(program: &Program) -> bool {
+    let is_bit = |expr: &Expr| match &expr.kind {
+        Term::Chain(_, rest) => rest.iter().any(|(operator, amount)| {
+            matches!(operator, Operator::ShiftLeft | Operator::ShiftRight)
+                && number_of(amount).is_none()
+        }),
+        Term::Call(call) => {
+            name_of(&call.callee) == Some("POW")
+                && call.arguments.first().and_then(number_of) == Some(2.0)
+        }
+        _ => false,
+    };
+    statements(program).any(|(_, action)| nodes(action.expressions()).any(is_bit))
+}
+
+/// Whether a string only ever repeats a text, as a row of hearts does after `HEARTS$="*"*LIVES`.
+pub fn is_gauge(program: &Program, variable: Variable) -> bool {
+    let is_repetition = |value: &Expr| match &value.kind {
+        Term::Chain(_, rest) => matches!(rest[..], [(Operator::Multiply, _)]),
+        Term::Text(text) => text.is_empty(),
+        _ => false,
+    };
+    variable.declaration(program).ty == Type::Text
+        && stores_into(program, variable).all(|(_, value)| value.is_some_and(is_repetition))
 }
 
 /// The number that an expression is, if it is written out.

@@ -98,6 +98,27 @@ fn no_coin_moves_to_the_number_of_one_that_was_taken() {
 }
 
 #[test]
+fn a_taken_coin_stays_taken_when_coins_before_it_come_and_go() {
+    for (take, is_there) in [("SPCLR I", "SPUSED"), ("SPHIDE I", "SHOWS")] {
+        let played = |note: &str| {
+            Game::new(&format!(
+                "READ N:LEFT=N:FOR I=0 TO N-1:READ X:SPSET I,20:SPOFS I,X,0:NEXT\n\
+                 WHILE 1:FOR I=0 TO N-1\nIF MAINCNT==1 && I==1 THEN {take}:DEC LEFT:{note}\n\
+                 NEXT:VSYNC:WEND\nDATA 3, 10,20,30\n\
+                 DEF SHOWS(S):VAR U,V,W,H,A:IF SPUSED(S) THEN SPCHR S OUT U,V,W,H,A\nRETURN A AND 1:END"
+            ))
+        };
+        let row = format!("{is_there}(0)*1000+{is_there}(1)*100+{is_there}(2)*10+{is_there}(3)");
+        played("BEEP").edit("3, 10,", "4, 5,10,").expect(&format!("LEFT==3 && {row}==1101"));
+        played("BEEP").edit("3, 10,", "2, ").expect(&format!("LEFT==1 && {row}==100"));
+        played("BEEP").edit("3, 10,20", "2, 10").expect(&format!("LEFT==2 && {row}==1100"));
+        for note in ["GOT=GOT OR 1<<I", "INC GOT$,STR$(I)"] {
+            assert!(matches!(clash(played(note), "3, 10,", "2, "), Clash::Renumbered(_)));
+        }
+    }
+}
+
+#[test]
 fn another_row_of_bricks_is_counted() {
     game("R=2:DIM B[R,4]:FILL B,1:LEFT=R*4", "B[1,1]=0:DEC LEFT", "BEEP")
         .edit("R=2", "R=3")

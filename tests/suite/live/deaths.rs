@@ -166,3 +166,10 @@ fn a_new_game_follows_edits_after_the_state_that_it_left_has_been_renumbered() {
     game.edit("LOST=2", "LOST=5").expect("LOST==5");
     game.edit("SPEED=2", "SPEED=4").expect("SPEED==4 && LOST==5");
 }
+
+#[test]
+fn a_row_of_hearts_is_no_reason_to_refuse_other_lives() {
+    let shape = "VAR HEARTS$\n@NEW:LIVES=3\n@SPAWN:HEARTS$=\"*\"*LIVES\n\
+                 @PLAY:PASS:IF BUTTON(2) THEN DEC LIVES:GOTO @SPAWN\nIF LIVES==0 THEN @NEW\nGOTO @PLAY";
+    after_presses(shape, 1).edit("LIVES=3", "LIVES=5").expect("LIVES==2 && HEARTS$==\"**\"");
+}

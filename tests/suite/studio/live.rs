@@ -318,7 +318,7 @@ fn the_bar_shows_that_a_slow_merge_is_under_way() {
     rig.write("game.prg", text(2));
     let says_so = |rig: &mut Rig| {
         rig.picture();
-        rig.studio.widget("bar").is_some() && rig.shown("bar").contains("applying the edit")
+        rig.studio.widget("bar").is_some() && rig.shown("bar").contains("applying")
     };
     rig.until(says_so);
     assert_eq!(rig.number("V"), 1);
