@@ -133,6 +133,10 @@ impl Heap {
         text
     }
 
+    pub(super) fn text_holders(&self, text: Value) -> u32 {
+        self.texts[text.index()].holders
+    }
+
     /// Counts one holder fewer, and frees the string or array if that was the last.
     #[inline(always)]
     pub fn release(&mut self, value: Value) {

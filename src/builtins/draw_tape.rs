@@ -11,25 +11,49 @@ use crate::basic::StatementId;
 /// A place is a statement and its nearest callers. A deep recursion would make too many of whole stacks.
 const PLACE_DEPTH: usize = 4;
 
-/// The numbers that were drawn at each place, in order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Draw {
+    /// How many numbers the run had drawn before it.
+    turn: u32,
+    number: u32,
+    /// That of the RND that drew it.
+    limit: u32,
+}
+
+/// The numbers that a run has drawn.
 #[derive(Clone, Default)]
-pub struct Draws(HashMap<Vec<StatementId>, Vec<u32>>);
+pub struct Draws {
+    by_place: HashMap<Vec<StatementId>, Vec<Draw>>,
+    /// Those whose places have gone, by their limits. They go to new places with the same limits, since
+    /// the edit has most likely moved that RND, as into a DEF or a statement of its own.
+    spare: HashMap<u32, Vec<Draw>>,
+}
 
 impl Draws {
-    /// The same draws at their places in another text. Those whose place has gone are dropped.
+    /// The same draws at their places in another text.
     pub fn moved(&self, find: impl Fn(StatementId) -> Option<StatementId>) -> Draws {
-        let mut places = Vec::from_iter(&self.0);
-        // Two places may become one, and the order of a hash map must not decide which is kept.
-        places.sort();
-        let moved = places.into_iter().filter_map(|(place, numbers)| {
-            let place: Option<Vec<StatementId>> = place.iter().map(|&id| find(id)).collect();
-            Some((place?, numbers.clone()))
-        });
-        Draws(moved.collect())
+        let mut moved = Draws { by_place: HashMap::default(), spare: self.spare.clone() };
+        for (place, draws) in &self.by_place {
+            match place.iter().map(|&id| find(id)).collect() {
+                Some(place) => moved.by_place.entry(place).or_default().extend(draws),
+                None => {
+                    draws.iter().for_each(|&it| moved.spare.entry(it.limit).or_default().push(it))
+                }
+            }
+        }
+        // Two places may have become one.
+        for draws in moved.by_place.values_mut().chain(moved.spare.values_mut()) {
+            draws.sort_unstable();
+        }
+        moved
     }
 
-    pub fn count(&self) -> usize {
-        self.0.values().map(Vec::len).sum()
+    fn count(&self) -> usize {
+        self.by_place.values().chain(self.spare.values()).map(Vec::len).sum()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.count() * size_of::<Draw>()
     }
 }
 
@@ -38,7 +62,10 @@ impl Draws {
 pub struct DrawTape {
     earlier: Rc<Draws>,
     earlier_count: usize,
+    /// For each limit.
+    spares_used: HashMap<u32, usize>,
     drawn: Draws,
+    turn: u32,
     place: Vec<StatementId>,
 }
 
@@ -47,7 +74,9 @@ impl DrawTape {
         DrawTape {
             earlier_count: earlier.count(),
             earlier: Rc::new(earlier),
+            spares_used: HashMap::default(),
             drawn: Draws::default(),
+            turn: 0,
             place: Vec::new(),
         }
     }
@@ -58,16 +87,23 @@ impl DrawTape {
     }
 
     /// The number to use, where the generator has given `fresh`.
-    pub(super) fn draw(&mut self, fresh: u32) -> u32 {
-        let drawn = self.drawn.0.entry(self.place.clone()).or_default();
-        let earlier = self.earlier.0.get(&self.place).and_then(|it| it.get(drawn.len()));
+    pub(super) fn draw(&mut self, fresh: u32, limit: u32) -> u32 {
+        let drawn = self.drawn.by_place.entry(self.place.clone()).or_default();
+        let earlier = if let Some(draws) = self.earlier.by_place.get(&self.place) {
+            draws.get(drawn.len())
+        } else {
+            let used = self.spares_used.entry(limit).or_default();
+            *used += 1;
+            self.earlier.spare.get(&limit).and_then(|draws| draws.get(*used - 1))
+        };
         let number = match earlier {
-            Some(&number) => number,
+            Some(draw) => draw.number,
             None if self.earlier_count == 0 => fresh,
             // Another place is being given `fresh`, and the two must not land on the same spot.
             None => scramble(fresh ^ self.earlier_count as u32),
         };
-        drawn.push(number);
+        drawn.push(Draw { turn: self.turn, number, limit });
+        self.turn = self.turn.wrapping_add(1);
         number
     }
 

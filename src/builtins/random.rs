@@ -9,13 +9,13 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("RND([series,]n)", |hw, call| {
         let series = if call.count() == 2 { series(call, 0)? } else { 0 };
         let limit = call.size(call.count() - 1)? as u32;
-        call.give(draw(hw, series).checked_rem(limit).unwrap_or(0) as i32)
+        call.give(draw(hw, series, limit).checked_rem(limit).unwrap_or(0) as i32)
     })
     .returns(Type::Int),
     Builtin::new("RNDF([series])", |hw, call| {
         let series = call.optional(0, series)?.unwrap_or(0);
-        let high = draw(hw, series) >> 5;
-        let low = draw(hw, series) >> 6;
+        let high = draw(hw, series, 0) >> 5;
+        let low = draw(hw, series, 0) >> 6;
         call.give((u64::from(high) << 26 | u64::from(low)) as f64 / (1u64 << 53) as f64)
     })
     .returns(Type::Real),
@@ -35,10 +35,11 @@ fn series(call: &Call, index: usize) -> Outcome<usize> {
 }
 
 /// A series whose seed the program gave is not left to chance, so an edit does not replay its draws.
-fn draw(hw: &mut Hardware, series: usize) -> u32 {
+/// `limit` is that of RND, or 0 for RNDF.
+fn draw(hw: &mut Hardware, series: usize, limit: u32) -> u32 {
     let number = hw.random.series[series].draw();
     match &mut hw.draw_tape {
-        Some(tape) if !hw.random.has_given_seed[series] => tape.draw(number),
+        Some(tape) if !hw.random.has_given_seed[series] => tape.draw(number, limit),
         _ => number,
     }
 }

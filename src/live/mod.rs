@@ -121,6 +121,8 @@ pub enum Refusal {
     },
     /// The game is at this place of the old text, and the new text has no place that is surely it.
     PositionInDoubt(Location),
+    /// The game is at this place of the old text, which is now in a subroutine that it has not called.
+    NeverCalled(Location),
     SetUpFails(Rc<Error>),
     /// Set-up now waits at this place, for input or for ever, and does not reach the game's loop.
     SetUpWaits(Location),
@@ -139,6 +141,11 @@ pub enum Refusal {
     RenameLosesValue {
         old: Name,
         new: Name,
+    },
+    /// The statement at this place has read a variable that the edit changes, and has yet to write it.
+    ValueInUse {
+        name: Name,
+        place: Location,
     },
     Clash(Clash),
 }
@@ -179,6 +186,7 @@ pub async fn merge(
         return start(machine, applied);
     }
     let mut machine = patcher.patch(&game)?;
+    matching::callers::check(&game.vm, &machine.vm)?;
     let revisions = patcher.revisions(&game)?;
     let present_loop = journal.find_present_loop(&game.vm, &machine.vm, &revisions)?;
     patcher.find_overrides(&game, &machine)?;
@@ -187,10 +195,22 @@ pub async fn merge(
     let counters = set_up::edited_counters(&revisions);
     let mut rebased =
         set_up::rebase(&game.vm, journal.stretches(), &counters, &mut patcher, &inputs).await?;
+    rebased.keep_caught_up(journal.caught_up(), &game.vm, patcher.overridden());
     let mut report = rebased.merge_into(&game, &mut machine, &mut patcher)?;
     patcher.refuse_lossy_renames(&game, &machine)?;
     meanings::literals::check(&game.vm, &machine.vm, &revisions)?;
     meanings::scene_numbers::check(&game.vm, &machine.vm, &revisions)?;
+    meanings::values_in_use::check_pending_steps(&machine.vm, &report)?;
+    if let Some(latest) = rebased.changes().next() {
+        meanings::values_in_use::check_string_lengths(
+            latest.of(|it| &it.vm),
+            &machine.vm,
+            &report,
+        )?;
+    }
+    if rebased.not_run.is_none() {
+        rebased.not_run = meanings::new_counts::start(&mut machine.vm, &revisions, &mut report);
+    }
     for part in rebased.kept.drain(..) {
         report.add(part, Effect { has_changed: false, has_kept: true });
     }
@@ -205,6 +225,7 @@ pub async fn merge(
     let position = game.vm.read_position();
     applied.has_spent_data =
         unreached::data(position, &rebased.data_read, present_loop.as_deref(), &revisions)?;
+    applied.has_spent_data |= rebased.has_passed_data;
 
     let pass = Pass {
         game: &game,

@@ -7,6 +7,8 @@ use std::rc::Rc;
 use super::changes::Changes;
 use super::matching::Matching;
 use super::matching::renames::with_new_names;
+use super::text::flow::action_in;
+use super::text::landmarks::count_draws;
 use crate::basic::tree::Program;
 use crate::basic::{Region, SLOTS, StatementId, Vm};
 
@@ -60,6 +62,15 @@ impl Revisions {
         let Some(matching) = self.matching(id.slot) else { return Some(id) };
         let (routine, statement) = matching.find_statement(id.routine, id.statement)?;
         Some(StatementId { routine, statement, ..id })
+    }
+
+    /// The new version of a statement, if that draws as many random numbers as it did.
+    pub fn find_drawing_statement(&self, id: StatementId) -> Option<StatementId> {
+        let Some(matching) = self.matching(id.slot) else { return Some(id) };
+        let draws =
+            |program, it: StatementId| count_draws(action_in(program, (it.routine, it.statement)));
+        self.find_statement(id)
+            .filter(|&found| draws(&matching.old, id) == draws(&matching.new, found))
     }
 
     /// See [`Matching::find_arrival`].

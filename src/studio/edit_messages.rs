@@ -96,6 +96,15 @@ impl Context {
                 format!("the game is at {place}, and it is not clear where that is now"),
                 Some(place),
             ),
+            Refusal::NeverCalled(place) => (
+                format!(
+                    "the game is at {place}, which is now in a subroutine that it has not called"
+                ),
+                Some(place),
+            ),
+            Refusal::ValueInUse { name, place } => {
+                (format!("the line at {place} is still working with the old {name}"), Some(place))
+            }
             Refusal::SetUpFails(error) => {
                 (format!("set-up now fails at {error}"), Some(&error.location))
             }

@@ -1,6 +1,7 @@
 //! Finds the places of a program in its edited version, by structure: the same routine, the same
 //! loop or label, and then the same statement.
 
+pub mod callers;
 mod data;
 pub mod diff;
 mod loops;

@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use super::diff::hunk_of;
 use super::loops::Loops;
+use crate::basic::lexer::tokens;
 use crate::basic::tree::{Action, Routine};
 use crate::live::text::flow::{is_fallen_into, name_of};
 use crate::live::text::landmarks::is_wait;
@@ -187,9 +188,17 @@ impl RoutinePair {
         let is_alike = |routine: &Routine, member: &Member| {
             member.token.1 == depth && are_alike(&routine.body[member.statement].kind, action)
         };
-        let rank = old[hunk.old.start..index].iter().filter(|it| is_alike(&self.old, it)).count();
+        let first_word_of_old = first_word(&self.old, statement);
+        let begins_alike = |routine: &Routine, member: &Member| {
+            is_alike(routine, member) && first_word(routine, member.statement) == first_word_of_old
+        };
         let candidates = &new[hunk.new.clone()];
-        if let Some(twin) = candidates.iter().filter(|it| is_alike(&self.new, it)).nth(rank) {
+        let find_twin = |is_twin: &dyn Fn(&Routine, &Member) -> bool| {
+            let rank =
+                old[hunk.old.start..index].iter().filter(|it| is_twin(&self.old, it)).count();
+            candidates.iter().filter(|it| is_twin(&self.new, it)).nth(rank)
+        };
+        if let Some(twin) = find_twin(&begins_alike).or_else(|| find_twin(&is_alike)) {
             return Some(Counterpart::Edited(twin.statement));
         }
         // It may have been put under an IF, or taken out of one. The game has not passed a new IF's
@@ -240,6 +249,13 @@ fn members(routine: &Routine, loops: &[Loop], range: Range<usize>) -> Vec<Member
         token: (routine.body[statement].fingerprint, depth),
     };
     statements.filter(|&(_, is_nested)| !is_nested).map(member).collect()
+}
+
+/// In upper case. That of an assignment is its variable.
+fn first_word(routine: &Routine, statement: usize) -> Option<String> {
+    let text = routine.source.text().get(routine.body[statement].at as usize..)?;
+    let token = tokens(text).next()?;
+    Some(String::from_utf16_lossy(&text[token.start..token.end]).to_ascii_uppercase())
 }
 
 /// Whether two statements are of one kind and, if they are commands, call the same thing.

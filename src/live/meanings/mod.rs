@@ -9,10 +9,12 @@ mod codes;
 pub mod counts;
 mod goals;
 pub mod literals;
+pub mod new_counts;
 pub mod records;
 pub mod scene_numbers;
 mod shapes;
 pub mod sprite_notes;
 pub mod table_rows;
+pub mod values_in_use;
 
 pub use self::codes::Codes;

@@ -10,7 +10,7 @@ use super::regions::{
 use super::run::Inputs;
 use super::span::{Origin, Span};
 use super::stretch::{End, SharedMachine, Stretch};
-use crate::basic::{Load, Probes, Region, StatementId, Vm};
+use crate::basic::{Load, Probes, Region, StatementId, VariableName, Vm};
 use crate::footprint::Footprint;
 use crate::live::Refusal;
 use crate::live::revision::Revisions;
@@ -42,6 +42,9 @@ pub struct Journal {
     /// The stack of each loading statement that has run lately.
     recent_loads: Vec<RecentLoad>,
     last_wait: Option<Rc<KnownWait>>,
+    /// The variables that the game has changed, and that an edit has since made set-up agree with.
+    /// They are still the game's, until some set-up runs.
+    caught_up: Vec<VariableName>,
 }
 
 /// The loops around a wait, innermost first. They are slow to find, and mostly the same each frame.
@@ -83,6 +86,7 @@ impl Journal {
             work: machine.work(),
             recent_loads: Vec::new(),
             last_wait: None,
+            caught_up: Vec::new(),
         }
     }
 
@@ -201,6 +205,7 @@ impl Journal {
     }
 
     fn add(&mut self, mut stretch: Stretch) {
+        self.caught_up.clear();
         stretch.share_checkpoint(&mut self.shared_checkpoint);
         stretch.is_repeat = self.stretches.iter().any(|older| older.route == stretch.route);
         self.stretches.retain(|older| older.route != stretch.route);
@@ -246,6 +251,10 @@ impl Journal {
         &self.stretches
     }
 
+    pub(in crate::live) fn caught_up(&self) -> &[VariableName] {
+        &self.caught_up
+    }
+
     /// The new version of the loop that the game is in, if it is in one. `patched` must be in it.
     pub(in crate::live) fn find_present_loop(
         &self,
@@ -284,7 +293,10 @@ impl Journal {
         present_loop: Option<Rc<Region>>,
     ) -> Journal {
         let origin = Origin::of(machine, present_loop);
-        Journal::resume(machine, rebased.stretches, origin)
+        Journal {
+            caught_up: rebased.caught_up,
+            ..Journal::resume(machine, rebased.stretches, origin)
+        }
     }
 
     /// Call it just before a snapshot is taken, so that the two copies share their memory.

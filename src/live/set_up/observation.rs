@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::run::{Inputs, Run};
 use super::stretch::{End, Route, SharedMachine, Sighting, Start};
 use crate::basic::tree::Action;
-use crate::basic::{Coverage, Probes, Region, SLOTS, StatementId};
+use crate::basic::{Coverage, Probes, Region, SLOTS, StatementId, VariableName};
 use crate::builtins::{DrawTape, Draws};
 use crate::chips::sprites::SPRITE_COUNT;
 use crate::footprint::Footprint;
@@ -31,6 +31,8 @@ pub struct Observation {
     pub work: Range<u64>,
     /// The inputs from this frame on belong to play.
     pub end_of_inputs: u64,
+    /// The variables to which edited lines of play have given values that the game has never had.
+    pub withheld: Vec<VariableName>,
 }
 
 /// Gives `None` if the frames hold no such stretch, as when the game only came back from an inner loop.
@@ -81,6 +83,7 @@ pub async fn observe(sighting: &Sighting, route: &Route, inputs: &Inputs) -> Opt
         draws,
         work: work_of(&start)..work_of(&run.machine),
         end_of_inputs: end_frame,
+        withheld: Vec::new(),
         start: SharedMachine::new(start),
         end: SharedMachine::new(run.machine),
     })
@@ -140,7 +143,7 @@ pub fn stop_recording(machine: &mut Machine) -> (Coverage, Rc<Draws>) {
 impl Observation {
     /// This observation with a start on the new text, and with its random numbers moved there.
     pub fn moved(&self, start: Machine, revisions: &Revisions) -> Observation {
-        let draws = self.draws.moved(|id| revisions.find_statement(id));
+        let draws = self.draws.moved(|id| revisions.find_drawing_statement(id));
         Observation { start: SharedMachine::new(start), draws: Rc::new(draws), ..self.clone() }
     }
 
@@ -169,7 +172,7 @@ impl Observation {
     pub fn measure(&self, footprint: &mut Footprint) {
         self.start.measure(footprint);
         self.end.measure(footprint);
-        footprint.shared(&self.draws, self.draws.count() * size_of::<u32>());
+        footprint.shared(&self.draws, self.draws.bytes());
     }
 }
 

@@ -10,12 +10,15 @@ use super::rerun::Rerun;
 use super::stretch::SharedMachine;
 use crate::basic::tree::{Action, Expr, Program, Term};
 use crate::basic::{Coverage, SLOTS, VariableName, Vm};
+use crate::live::revision::Revisions;
 use crate::live::rules::Overridden;
-use crate::live::text::flow::{Place, fingerprint, invocations, name_of, pending_in, with_callees};
+use crate::live::text::flow::{
+    Place, action_in, fingerprint, invocations, name_of, pending_in, with_callees,
+};
 use crate::live::text::landmarks::waits;
 use crate::live::text::structure::{Loop, LoopKind, loops};
 use crate::live::text::variables::{
-    Variable, accumulates, for_counters, grown_array, mentioned, statements, stores,
+    Variable, accumulates, assigned, for_counters, grown_array, mentioned, statements, stores,
 };
 use crate::machine::Machine;
 use crate::merge::{Change, Clash, Part, Report};
@@ -136,8 +139,11 @@ pub fn reserve(old: OldRun, deferred: &[VariableName], theirs: &mut Rerun) -> Re
         new_uses.get(name).or(old_uses.get(name)).is_some_and(|it| it.only_accumulates)
     };
     inherited.retain(is_tally);
-    let is_play =
-        |name: &VariableName| is_tally(name) && !old.lacks(name) || deferred.contains(name);
+    let is_play = |name: &VariableName| {
+        is_tally(name) && !old.lacks(name)
+            || deferred.contains(name)
+            || theirs.observation.withheld.contains(name)
+    };
     let (of_play, of_set_up): (Vec<_>, Vec<_>) = changed.into_iter().partition(is_play);
 
     let is_used = |name: &VariableName| new_uses.get(name).is_none_or(|it| it.is_used);
@@ -151,11 +157,30 @@ pub fn reserve(old: OldRun, deferred: &[VariableName], theirs: &mut Rerun) -> Re
     {
         return Ok(false);
     }
-    theirs.reserved.extend(of_play);
+    for name in of_play {
+        if !theirs.observation.withheld.contains(&name) {
+            theirs.observation.withheld.push(name.clone());
+        }
+        theirs.reserved.insert(name);
+    }
     if !inherited.is_empty() {
         take_back_steps(&inherited, &mut theirs.observation);
     }
     Ok(true)
+}
+
+/// Whether an edited statement that a new run has run reads a variable that is withheld from the game.
+pub fn reads_withheld(run: &Observation, revisions: &Revisions) -> bool {
+    revisions.each().any(|(slot, revision)| {
+        let program = &revision.matching.new;
+        let has_run = |place: &&Place| run.coverage.may_contain(fingerprint(program, **place));
+        revision.changes.written.iter().filter(has_run).any(|&place @ (routine, _)| {
+            let action = action_in(program, place);
+            let is_own = |variable| assigned(routine, action).any(|it| it == variable);
+            let mut read = mentioned(routine, action.expressions()).filter(|&it| !is_own(it));
+            read.any(|it| run.withheld.contains(&it.name(program, slot)))
+        })
+    })
 }
 
 /// Gives these tallies, at the end of a run, the values that they had at its start. An edit that sets

@@ -183,6 +183,11 @@ pub fn only_after(program: &Program, region: &Region) -> HashSet<Place> {
     after
 }
 
+/// Where control can go from some places, passing over the calls on its way.
+pub fn reachable_without_calls(program: &Program, places: Vec<Place>) -> HashSet<Place> {
+    closure(places, |place| following(program, place).collect())
+}
+
 fn reachable_from(program: &Program, places: Vec<Place>) -> HashSet<Place> {
     closure(places, |place| next_places(program, place))
 }

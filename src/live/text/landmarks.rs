@@ -141,6 +141,11 @@ pub fn draws_random_numbers(action: &Action) -> bool {
     action.expressions().into_iter().any(|expr| expr.contains(&is_draw))
 }
 
+/// How many calls of RND and RNDF a statement has.
+pub fn count_draws(action: &Action) -> usize {
+    invocations(action).filter(|call| is_one_of(call, &RANDOM)).count()
+}
+
 fn is_one_of(invocation: &Invocation, names: &[&str]) -> bool {
     name_of(&invocation.callee).is_some_and(|name| names.contains(&name))
 }

@@ -135,7 +135,7 @@ pub fn accumulates(
 }
 
 /// Every store into a variable or its elements, with the expression that it stores.
-fn stores_into(
+pub fn stores_into(
     program: &Program,
     variable: Variable,
 ) -> impl Iterator<Item = (&Action, Option<&Expr>)> {
@@ -179,6 +179,36 @@ pub fn counts_down(action: &Action) -> bool {
 /// Whether the program counts a variable up or down anywhere.
 pub fn is_stepped(program: &Program, variable: Variable) -> bool {
     statements(program).any(|((routine, _), action)| steps(routine, action, variable))
+}
+
+/// Whether the program takes from a variable anywhere.
+pub fn is_counted_down(program: &Program, variable: Variable) -> bool {
+    stores_into(program, variable).any(|(action, _)| counts_down(action))
+}
+
+/// Whether a variable is given a product anywhere, as in `LEFT=ROWS*COLUMNS`.
+pub fn is_product(program: &Program, variable: Variable) -> bool {
+    stores_into(program, variable).any(|(_, value)| value.is_some_and(is_multiplication))
+}
+
+fn is_multiplication(value: &Expr) -> bool {
+    matches!(&value.kind, Term::Chain(_, rest) if matches!(rest[..], [(Operator::Multiply, _)]))
+}
+
+/// Whether the program replaces single characters of a string, or of the strings of an array.
+pub fn is_edited_in_place(program: &Program, variable: Variable) -> bool {
+    let is_character = |target: &Expr| {
+        let Term::Index(parts) = &target.kind else { return false };
+        variable.declaration(program).ty == Type::Text || matches!(parts[0].kind, Term::Index(_))
+    };
+    let is_substitution =
+        |term: &Term| matches!(term, Term::Call(call) if name_of(&call.callee) == Some("SUBST$"));
+    statements(program).any(|((routine, _), action)| {
+        stores(action).into_iter().any(|(target, value)| {
+            Variable::behind(routine, target) == Some(variable)
+                && (is_character(target) || value.is_some_and(|it| it.contains(&is_substitution)))
+        })
+    })
 }
 
 /// Whether a store only empties a variable.
@@ -236,10 +266,8 @@ pub fn uses_bit_masks(program: &Program) -> bool {
 
 /// Whether a string only ever repeats a text, as a row of hearts does after `HEARTS$="*"*LIVES`.
 pub fn is_gauge(program: &Program, variable: Variable) -> bool {
-    let is_repetition = |value: &Expr| match &value.kind {
-        Term::Chain(_, rest) => matches!(rest[..], [(Operator::Multiply, _)]),
-        Term::Text(text) => text.is_empty(),
-        _ => false,
+    let is_repetition = |value: &Expr| {
+        is_multiplication(value) || matches!(&value.kind, Term::Text(text) if text.is_empty())
     };
     variable.declaration(program).ty == Type::Text
         && stores_into(program, variable).all(|(_, value)| value.is_some_and(is_repetition))

@@ -285,3 +285,35 @@ fn a_number_that_matches_a_count_by_chance_is_never_changed() {
     played().edit("1,1,0,0", "1,1,0,1").expect("LEFT==2 && LIVES==1");
     assert_eq!(clash(played(), "1,1,0,0", "0,1,0,1"), Clash::Miscounted("LIVES".into()));
 }
+
+#[test]
+fn a_new_count_is_refused_once_some_of_what_it_counts_has_gone() {
+    let map = "DIM M[4]\nFOR I=0 TO 3:READ M[I]:NEXT\nDATA 1,1,0,1";
+    for (counting, taking) in [
+        ("INC LEFT,M[I]:NEXT", "DEC LEFT"),
+        ("NEXT:ROWS=1:LEFT=ROWS*3", "LEFT=LEFT-1"),
+        ("INC LEFT,M[I]:NEXT", "INC GOT:WON=GOT==LEFT"),
+    ] {
+        let played = |once: &str| {
+            let mut game = game(map, once, "IF BUTTON() THEN BEEP");
+            game.rewrite(super::MAIN, "THEN BEEP", &format!("THEN {taking}"));
+            game
+        };
+        assert_eq!(clash(played("M[0]=0"), "NEXT", counting), Clash::Miscounted("LEFT".into()));
+        played("X=1").edit("NEXT", counting).expect("LEFT==3");
+    }
+}
+
+#[test]
+fn a_new_count_starts_if_its_branch_has_run() {
+    let played = |frame: u32| {
+        Game::new(&format!("WHILE 1\nIF MAINCNT>={frame} && !BOSS THEN BOSS=1\nVSYNC:WEND"))
+    };
+    let fight = "BOSS=1:HP=10\nIF BOSS && BUTTON() THEN DEC HP\nIF BOSS && HP<=0 THEN END";
+    played(1).edit("BOSS=1", fight).run(3).expect("HP==10");
+    played(99).edit("BOSS=1", fight).run(3).expect("HP==0");
+
+    let mut game = played(1);
+    assert!(game.try_edit("BOSS=1", "BOSS=1:OVER=1").unwrap().not_run.is_some());
+    game.expect("OVER==0");
+}

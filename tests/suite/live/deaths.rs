@@ -173,3 +173,17 @@ fn a_row_of_hearts_is_no_reason_to_refuse_other_lives() {
                  @PLAY:PASS:IF BUTTON(2) THEN DEC LIVES:GOTO @SPAWN\nIF LIVES==0 THEN @NEW\nGOTO @PLAY";
     after_presses(shape, 1).edit("LIVES=3", "LIVES=5").expect("LIVES==2 && HEARTS$==\"**\"");
 }
+
+#[test]
+fn a_line_that_waits_for_the_next_level_is_no_base_for_a_later_edit() {
+    let shape = "LIVES=3\n@LEVEL:X=0\nREPEAT:VSYNC:IF MAINCNT==9 THEN INC BEST,10\n\
+                 UNTIL BUTTON(2):INC LEVEL:GOTO @LEVEL";
+    let mut game = after_presses(shape, 1);
+    game.edit("INC LEVEL", "INC LEVEL:INC LIVES").expect("LIVES==3");
+    assert!(game.try_edit("X=0", "X=LIVES*10").unwrap().missed.is_some());
+    game.expect("LIVES==3 && X==30");
+
+    let mut game = after_presses(shape, 1);
+    game.edit("INC LEVEL", "INC LEVEL:INC BEST,10").expect("BEST==10");
+    game.edit("X=0", "X=5:BEST=0").expect("BEST==10 && X==5");
+}

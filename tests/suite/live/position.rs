@@ -1,5 +1,6 @@
 //! Where the program goes on in the new text.
 
+use egao::chips::controls::A;
 use egao::live::Refusal;
 
 use super::Game;
@@ -139,5 +140,55 @@ fn a_place_that_is_gone_or_in_doubt_leaves_the_old_code_running() {
             "{outcome:?} for {new}"
         );
         game.run(1).expect("X>=3");
+    }
+}
+
+#[test]
+fn the_code_that_the_game_is_in_cannot_become_a_subroutine() {
+    let menu = "@PLAY:IF MAINCNT==1 THEN GOTO @MENU\nVSYNC:GOTO @PLAY\n\
+                @MENU:INC N:VSYNC:IF BUTTON() THEN GOTO @PLAY\nGOTO @MENU";
+    for text in [menu.to_owned(), format!("GOSUB @PLAY:END\n{menu}")] {
+        let mut game = Game::new(&text);
+        game.rewrite(super::MAIN, "THEN GOTO @MENU", "THEN GOSUB @MENU");
+        assert!(matches!(game.refusal("THEN GOTO @PLAY", "THEN RETURN"), Refusal::NeverCalled(_)));
+    }
+    let mut game = Game::new("WHILE !BUTTON():INC N:VSYNC:WEND");
+    game.edit("N:VSYNC:WEND", "N:GOSUB @NEW:VSYNC:WEND\n@NEW:M=7:RETURN").run(1).expect("M==7");
+}
+
+#[test]
+fn a_quiz_stays_on_its_question_when_others_come_and_go() {
+    let row = |number: usize| format!("DATA {number},{number}0,{number}1\n");
+    for read in ["READ Q,C[0],C[1]", "READ Q:FOR I=0 TO 1:READ C[I]:NEXT"] {
+        let rows = String::from_iter((1..5).map(row));
+        let quiz = format!("DIM C[2]\n@ASK:{read}\nREPEAT:VSYNC:UNTIL BUTTON(2):GOTO @ASK\n{rows}");
+        for question in [2, 3] {
+            let before = |number| (row(number), row(9) + &row(number));
+            for (old, new) in [before(1), before(question), (row(1), String::new())] {
+                let mut game = Game::new(&quiz);
+                for _ in 1..question {
+                    game.hold(A, 1).run(3);
+                }
+                let applied = game.try_edit(&old, &new).unwrap();
+                assert!(applied.has_spent_data || old != row(question), "{applied:?}");
+                game.expect(&format!("Q=={question}"));
+                game.hold(A, 1).run(3).expect(&format!("Q=={question}+1"));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_schedule_goes_on_when_rows_whose_time_has_passed_come_and_go() {
+    let text = "READ T,K$\nWHILE 1:IF MAINCNT==T THEN INC S$,K$:READ T,K$\nVSYNC:WEND\n\
+                DATA 1,\"A\"\nDATA 10,\"B\"\nDATA 12,\"C\"\nDATA -1,\"\"";
+    for (old, new) in [
+        ("DATA 1,", "DATA 0,\"X\"\nDATA 1,"),
+        ("DATA 1,\"A\"\n", ""),
+        ("DATA 10,", "DATA 2,\"X\"\nDATA 10,"),
+    ] {
+        let mut game = Game::new(text);
+        game.run(2).try_edit(old, new).unwrap();
+        game.run(20).expect("S$==\"ABC\"");
     }
 }

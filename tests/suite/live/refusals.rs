@@ -81,3 +81,20 @@ fn a_cart_that_did_not_compile_starts_once_it_does() {
     let mut game = Game::new(&GAME.replace("VSYNC\nWEND", "WAIT\nWEND WEND"));
     game.edit("WEND WEND", "WEND").run(2).expect("X==4").edit("=2", "=3").expect("SPEED==3");
 }
+
+#[test]
+fn another_length_for_a_string_whose_characters_the_game_has_replaced() {
+    for guess in ["SEEN$[0]=WORD$[0]", "SEEN$=SUBST$(SEEN$,0,1,WORD$[0])"] {
+        let text =
+            format!("READ WORD$:SEEN$=\"_\"*LEN(WORD$)\nWHILE 1:{guess}:VSYNC:WEND\nDATA \"CAT\"");
+        assert!(matches!(refusal(&text, "CAT", "HORSE"), Refusal::Clash(Clash::Reshaped(_))));
+        Game::new(&text).edit("CAT", "COW").expect("WORD$==\"COW\" && SEEN$==\"C__\"");
+    }
+}
+
+#[test]
+fn a_new_value_that_a_pending_statement_would_write_over() {
+    let text = "T=10:S=1\nT=T+PLAY()\nDEF PLAY():REPEAT:VSYNC:UNTIL BUTTON():RETURN S:END";
+    assert!(matches!(refusal(text, "T=10", "T=20"), Refusal::ValueInUse { .. }));
+    Game::new(text).edit("S=1", "S=2").expect("S==2");
+}

@@ -287,3 +287,50 @@ fn a_line_that_is_commented_out_and_put_back_leaves_the_games_value() {
     let mut game = Game::new("X=10\nWHILE 1:INC X:VSYNC:WEND");
     game.edit("X=10", "'X=10").expect("X==13").edit("'X=10", "X=10").expect("X==13");
 }
+
+#[test]
+fn random_numbers_survive_the_rewording_of_their_statement() {
+    let line = "M[I]=RND(900)*1000+RND(800)";
+    for (reworded, below) in [
+        ("N=900:M[I]=RND(N)*1000+RND(800)", ""),
+        ("C=RND(5):M[I]=RND(900)*1000+RND(800)+0", ""),
+        ("ROLL", "DEF ROLL:M[I]=RND(900)*1000+RND(800):END"),
+        ("GOSUB @ROLL", "@ROLL:M[I]=RND(900)*1000+RND(800):RETURN"),
+    ] {
+        let text = format!("DIM M[3]:FOR I=0 TO 2:{line}:NEXT:Z=RND(999)\n{IDLE}\n");
+        let mut game = Game::new(&text);
+        let values = |game: &Game| ["M[0]", "M[2]", "Z"].map(|name| game.value(name));
+        let before = values(&game);
+        game.replace_all(&(text.replace(line, reworded) + below)).unwrap();
+        assert_eq!(values(&game), before, "{reworded}");
+    }
+    let line = "SPOFS I,RND(400),RND(240)";
+    for split in ["X=RND(400):Y=RND(240):SPOFS I,X,Y", "X=RND(400):SPOFS I,X,RND(240)"] {
+        let mut game = Game::new(&format!("FOR I=0 TO 2:SPSET I,0:{line}:NEXT\n{IDLE}"));
+        let changed = game.try_edit(line, split).unwrap().changed;
+        assert!(
+            changed.iter().all(|it| matches!(it, egao::live::Part::Variable(_))),
+            "{changed:?}"
+        );
+    }
+}
+
+#[test]
+fn strings_that_set_up_no_longer_shares_are_parted() {
+    let text = "DIM R$[2]:E$=\"..\":R$[0]=E$:R$[1]=E$:T$=E$\n\
+                WHILE 1:IF MAINCNT==9 THEN R$[0][0]=\"X\":T$[1]=\"Y\"\nVSYNC:WEND";
+    let mut game = Game::new(text);
+    game.edit("R$[0]=E$", "R$[0]=\".\"*2").edit("T$=E$", "T$=E$+\"\"").run(9);
+    game.expect("R$[0]==\"X.\" && R$[1]==\"..\" && T$==\".Y\"");
+}
+
+#[test]
+fn a_value_stays_the_games_although_one_save_makes_set_up_agree_with_it() {
+    let text = "GOSUB @NEW\nWHILE 1:IF MAINCNT==1 THEN DEC HP,2\nIF BUTTON() THEN GOSUB @NEW\n\
+                VSYNC:WEND\n@NEW:HP=5:RETURN";
+    let mut game = Game::new(text);
+    game.edit("HP=5", "HP=3").run(1).edit("VSYNC", "VSYNC 1").run(1);
+    assert_eq!(game.try_edit("HP=3", "HP=5").unwrap().kept, variables(&["HP"]));
+    game.expect("HP==3").hold(egao::chips::controls::A, 1).run(2);
+    game.edit("HP=5", "HP=7").expect("HP==7");
+}

@@ -2,6 +2,7 @@
 
 mod arrays;
 mod rows;
+mod sharing;
 mod tables;
 mod values;
 
@@ -96,6 +97,10 @@ impl Vm {
                 arrays.rebind(&mut heaps, binding, rules, &mut effect)?
             } else {
                 heaps.merge(binding.values, || rules.is_overridden(&binding.name), &mut effect)?
+            };
+            let new_value = match new_value {
+                None => sharing::unshare(&mut heaps, binding, &mut effect)?,
+                taken => taken,
             };
             new_values.extend(new_value.map(|value| (binding, value)));
             report.add(Part::Variable(binding.name.name.clone()), effect);
@@ -318,6 +323,10 @@ impl Vm {
 
     pub fn read_position(&self) -> DataCursor {
         self.memory.read_position
+    }
+
+    pub fn set_read_position(&mut self, position: DataCursor) {
+        self.memory.read_position = position;
     }
 
     /// Merges the READ position. The base's has been moved to the new text.

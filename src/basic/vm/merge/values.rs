@@ -37,6 +37,11 @@ impl<'a> Held<'a> {
         value.is_empty() || value.to_real() == Some(0.0) || value.is_text() && heap.len(value) == 0
     }
 
+    /// Whether it is a string with characters, and has more than one holder.
+    pub fn is_shared_text(self) -> bool {
+        self.value.is_text() && !self.is_blank() && self.heap.text_holders(self.value) > 1
+    }
+
     pub fn sizes(self) -> &'a [u32] {
         self.heap.array(self.value).sizes()
     }

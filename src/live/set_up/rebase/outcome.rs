@@ -79,6 +79,9 @@ impl Rebased {
         patcher: &mut Patcher,
     ) -> Result<bool, Refusal> {
         let new_run = &theirs.observation;
+        if tallies::reads_withheld(new_run, &patcher.revisions(&base.end.machine)?) {
+            return Ok(false);
+        }
         if start.role.is_way_back
             && let Some(lines) = start.lines_after_loop(&new_run.end.machine.vm, patcher)?
             && lines.leads_elsewhere(old_end, &base.coverage, new_run)
