@@ -26,7 +26,8 @@ use self::set_up::SharedMachine;
 pub use self::set_up::{Inputs, Journal, WarmUp};
 pub use self::task::Task;
 pub(crate) use self::task::pause;
-use self::text::variables::{Variable, for_counters};
+use self::text::roles::for_counters;
+use self::text::variables::Variable;
 use crate::basic::tree::{Name, Program};
 use crate::basic::{Error, Location, SLOTS, Vm};
 use crate::cart::{ChangedFile, Store};
@@ -198,16 +199,7 @@ pub async fn merge(
     rebased.keep_caught_up(journal.caught_up(), &game.vm, patcher.overridden());
     let mut report = rebased.merge_into(&game, &mut machine, &mut patcher)?;
     patcher.refuse_lossy_renames(&game, &machine)?;
-    meanings::literals::check(&game.vm, &machine.vm, &revisions)?;
-    meanings::scene_numbers::check(&game.vm, &machine.vm, &revisions)?;
-    meanings::values_in_use::check_pending_steps(&machine.vm, &report)?;
-    if let Some(latest) = rebased.changes().next() {
-        meanings::values_in_use::check_string_lengths(
-            latest.of(|it| &it.vm),
-            &machine.vm,
-            &report,
-        )?;
-    }
+    meanings::check(&game.vm, &machine.vm, &revisions, rebased.changes().next(), &report)?;
     if rebased.not_run.is_none() {
         rebased.not_run = meanings::new_counts::start(&mut machine.vm, &revisions, &mut report);
     }

@@ -9,7 +9,8 @@ use super::census::{Census, Population, Scope, Versions, agreed};
 use super::goals;
 use crate::basic::tree::Program;
 use crate::basic::{SLOTS, VariableName, Vm};
-use crate::live::text::variables::{Variable, is_gauge, is_head_count, is_stepped, tallies};
+use crate::live::text::roles::{is_gauge, is_head_count, is_stepped, tallies};
+use crate::live::text::variables::Variable;
 use crate::machine::Machine;
 use crate::merge::{Clash, Effect, Part, Report};
 

@@ -11,10 +11,9 @@ use super::census::{Census, Population, Versions, agreed};
 use super::counts::{Count, Recount};
 use crate::basic::tree::{Action, Expr, Program, Term};
 use crate::live::text::flow::name_of;
+use crate::live::text::roles::tallies;
 use crate::live::text::subscripts::accesses;
-use crate::live::text::variables::{
-    Variable, compared, mentioned, nodes, number_of, statements, tallies,
-};
+use crate::live::text::variables::{Variable, compared, mentioned, nodes, number_of, statements};
 use crate::merge::Clash;
 
 /// The counts that this settles leave `counts`, and so do their goals.

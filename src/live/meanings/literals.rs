@@ -11,8 +11,9 @@ use crate::basic::tree::{Action, Expr, Program};
 use crate::live::Refusal;
 use crate::live::revision::{Revision, Revisions};
 use crate::live::text::flow::{Place, invocations, location_of, pending_in, still_reachable};
+use crate::live::text::roles::is_stepped;
 use crate::live::text::spelling::{outline_hash, spelling_hash};
-use crate::live::text::variables::{Variable, equality, is_stepped, nodes, number_of, stores};
+use crate::live::text::variables::{Variable, equality, nodes, number_of, stores};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Role {

@@ -8,13 +8,36 @@ pub mod census;
 mod codes;
 pub mod counts;
 mod goals;
-pub mod literals;
+mod literals;
 pub mod new_counts;
 pub mod records;
-pub mod scene_numbers;
+mod scene_numbers;
 mod shapes;
 pub mod sprite_notes;
 pub mod table_rows;
-pub mod values_in_use;
+mod values_in_use;
 
 pub use self::codes::Codes;
+use super::Refusal;
+use super::revision::Revisions;
+use crate::basic::Vm;
+use crate::machine::Machine;
+use crate::merge::{Change, Report};
+
+/// The checks that only the present game needs, once `merged` has been made of it. `set_up` is the
+/// change to the latest stretch that the edit affects.
+pub fn check(
+    game: &Vm,
+    merged: &Vm,
+    revisions: &Revisions,
+    set_up: Option<Change<Machine>>,
+    report: &Report,
+) -> Result<(), Refusal> {
+    literals::check(game, merged, revisions)?;
+    scene_numbers::check(game, merged, revisions)?;
+    values_in_use::check_pending_steps(merged, report)?;
+    if let Some(set_up) = set_up {
+        values_in_use::check_string_lengths(set_up.of(|machine| &machine.vm), merged, report)?;
+    }
+    Ok(())
+}

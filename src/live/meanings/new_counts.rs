@@ -7,10 +7,9 @@ use crate::basic::tree::{Action, Program, Term};
 use crate::basic::{Location, SLOTS, Vm};
 use crate::live::revision::Revisions;
 use crate::live::text::flow::{Place, action_in, location_of};
+use crate::live::text::roles::{is_counted_down, is_product, is_stepped, stores_into, tallies};
 use crate::live::text::structure::branch_around;
-use crate::live::text::variables::{
-    Variable, is_counted_down, is_product, is_stepped, number_of, stores_into, tallies,
-};
+use crate::live::text::variables::{Variable, number_of};
 use crate::machine::Machine;
 use crate::merge::{Clash, Effect, Part, Report};
 

@@ -6,9 +6,10 @@ use foldhash::HashSet;
 
 use crate::basic::tree::{Expr, Name, Program};
 use crate::basic::{SLOTS, Vm};
+use crate::live::text::roles::is_stepped;
 use crate::live::text::sources::{Role, Source, Tracer};
 use crate::live::text::subscripts::{Access, accesses};
-use crate::live::text::variables::{Variable, is_stepped};
+use crate::live::text::variables::Variable;
 use crate::merge::{Change, Clash, MovedRows, Part, Report, Table};
 
 /// `live` is the game before the merge that made `report`.

@@ -7,8 +7,9 @@ use super::table_rows::MovedTable;
 use crate::basic::tree::{Name, Program};
 use crate::basic::{SLOTS, VariableName, Vm};
 use crate::chips::sprites::SPRITE_COUNT;
+use crate::live::text::roles::uses_bit_masks;
 use crate::live::text::subscripts::{Access, accesses, tables};
-use crate::live::text::variables::{number_of, uses_bit_masks};
+use crate::live::text::variables::number_of;
 use crate::machine::Machine;
 use crate::merge::{Change, Clash, MovedRows, Part, Renumbering, Report, Table};
 

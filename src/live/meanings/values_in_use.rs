@@ -3,7 +3,8 @@
 use crate::basic::Vm;
 use crate::live::Refusal;
 use crate::live::text::flow::{action_in, location_of};
-use crate::live::text::variables::{Variable, assigned, is_edited_in_place, steps};
+use crate::live::text::roles::is_edited_in_place;
+use crate::live::text::variables::{Variable, assigned, steps};
 use crate::merge::{Change, Clash, Part, Report};
 
 /// A pending `TOTAL=TOTAL+PLAY()` has read TOTAL already, and will write over a new value.

@@ -12,9 +12,8 @@ use crate::live::text::flow::{
     Place, action_in, fingerprint, location_of, only_after, pending_in, still_reachable,
     with_callees,
 };
-use crate::live::text::variables::{
-    Variable, assigned, counts_down, equality, is_stepped, statements, steps,
-};
+use crate::live::text::roles::is_stepped;
+use crate::live::text::variables::{Variable, assigned, counts_down, equality, statements, steps};
 
 /// The statements of an event, in the new text.
 pub struct EventLines {

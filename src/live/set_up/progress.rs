@@ -12,7 +12,8 @@ use crate::live::revision::Revisions;
 use crate::live::text::arguments::Arguments;
 use crate::live::text::flow::{Place, fingerprint, invocations, name_of};
 use crate::live::text::landmarks::loads;
-use crate::live::text::variables::{Variable, is_stepped, mentioned, statements, stores};
+use crate::live::text::roles::is_stepped;
+use crate::live::text::variables::{Variable, mentioned, statements, stores};
 
 /// The globals whose assignments an edit changes, and which the game counts up or down.
 pub fn edited_counters(revisions: &Revisions) -> Vec<Name> {

@@ -16,9 +16,10 @@ use crate::live::text::flow::{
     Place, action_in, fingerprint, invocations, name_of, pending_in, with_callees,
 };
 use crate::live::text::landmarks::waits;
+use crate::live::text::roles::for_counters;
 use crate::live::text::structure::{Loop, LoopKind, loops};
 use crate::live::text::variables::{
-    Variable, accumulates, assigned, for_counters, grown_array, mentioned, statements, stores,
+    Variable, accumulates, assigned, grown_array, mentioned, statements, stores,
 };
 use crate::machine::Machine;
 use crate::merge::{Change, Clash, Part, Report};

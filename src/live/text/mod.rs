@@ -7,6 +7,7 @@ pub mod flow;
 pub mod landmarks;
 mod latches;
 pub mod rearranging;
+pub mod roles;
 mod scenes;
 pub mod sources;
 pub mod spelling;

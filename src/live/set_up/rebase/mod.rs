@@ -1,5 +1,6 @@
 //! Carries an edit forward through the stretches of set-up.
 
+mod caught_up;
 mod outcome;
 mod postponed;
 mod records;
@@ -25,7 +26,6 @@ use crate::basic::tree::{Action, Name};
 use crate::basic::{Location, VariableName, Vm};
 use crate::live::patcher::{Patcher, SetUpChange};
 use crate::live::revision::Revisions;
-use crate::live::rules::Overridden;
 use crate::live::task::pause;
 use crate::live::text::landmarks::loads;
 use crate::live::{Refusal, unreached};
@@ -157,30 +157,6 @@ impl Rebased {
     /// What the edit changes in each stretch, from the latest back.
     pub fn changes(&self) -> impl Iterator<Item = Change<'_, Machine>> {
         self.affected.iter().rev().map(|[base, theirs]| Change::new(&base.machine, &theirs.machine))
-    }
-
-    /// Keeps the edit from the variables that an `earlier` one has made set-up agree with, and notes
-    /// those for which this one does. If play has brought HP from 5 down to 3, and one save makes set-up
-    /// give 3 too, a second save must not take HP for untouched.
-    pub fn keep_caught_up(&mut self, earlier: &[VariableName], game: &Vm, overridden: &Overridden) {
-        self.caught_up = earlier.to_vec();
-        let Some(ends) = &mut self.ends else { return };
-        let [base, theirs] = [&ends.base, &ends.theirs].map(|it| &it.machine.vm);
-        for variable in theirs.differences_from(base) {
-            let [old, new, live] = [base, theirs, game].map(|vm| vm.numbers_in(&variable));
-            let is_caught_up = old.is_some() && live == new && !ends.reserved.contains(&variable);
-            let was_caught_up = earlier.contains(&variable);
-            self.caught_up.retain(|it| *it != variable);
-            if !(is_caught_up || was_caught_up) || overridden.contains(&variable) {
-                continue;
-            }
-            if is_caught_up {
-                self.caught_up.push(variable);
-            } else if live == old && new.is_some_and(|numbers| numbers.len() == 1) {
-                self.kept.push(Part::Variable(variable.name.clone()));
-                ends.reserved.insert(variable);
-            }
-        }
     }
 
     /// Merges the change to the last stretch into `patched`, which is `old` on the new text.
