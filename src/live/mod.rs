@@ -138,6 +138,14 @@ pub enum Refusal {
     WouldFail(Rc<Error>),
     /// The READ at this place fills a table during play, and has read only some of the changed DATA.
     TableHalfRead(Location),
+    /// The set-up at this place reads a table's next record, and the edit changes both the records above
+    /// that one and how many are to be read.
+    RecordsMiscounted(Location),
+    /// The line at this place has run already, and would have given a new count its first value.
+    CountNotStarted {
+        name: Name,
+        place: Location,
+    },
     /// A variable seems to have been renamed, and would not have the value that it has in the game.
     RenameLosesValue {
         old: Name,
@@ -196,12 +204,13 @@ pub async fn merge(
     let counters = set_up::edited_counters(&revisions);
     let mut rebased =
         set_up::rebase(&game.vm, journal.stretches(), &counters, &mut patcher, &inputs).await?;
-    rebased.keep_caught_up(journal.caught_up(), &game.vm, patcher.overridden());
     let mut report = rebased.merge_into(&game, &mut machine, &mut patcher)?;
+    let (caught_up, overridden) = (journal.caught_up(), patcher.overridden());
+    rebased.keep_caught_up(caught_up, &game.vm, &mut machine.vm, overridden, &mut report);
     patcher.refuse_lossy_renames(&game, &machine)?;
     meanings::check(&game.vm, &machine.vm, &revisions, rebased.changes().next(), &report)?;
     if rebased.not_run.is_none() {
-        rebased.not_run = meanings::new_counts::start(&mut machine.vm, &revisions, &mut report);
+        rebased.not_run = meanings::new_counts::start(&mut machine.vm, &revisions, &mut report)?;
     }
     for part in rebased.kept.drain(..) {
         report.add(part, Effect { has_changed: false, has_kept: true });

@@ -69,8 +69,9 @@ impl Revisions {
         let Some(matching) = self.matching(id.slot) else { return Some(id) };
         let draws =
             |program, it: StatementId| count_draws(action_in(program, (it.routine, it.statement)));
-        self.find_statement(id)
-            .filter(|&found| draws(&matching.old, id) == draws(&matching.new, found))
+        let (routine, statement) = matching.find_among_copies(id.routine, id.statement)?;
+        let found = StatementId { routine, statement, ..id };
+        (draws(&matching.old, id) == draws(&matching.new, found)).then_some(found)
     }
 
     /// See [`Matching::find_arrival`].

@@ -129,6 +129,16 @@ impl Context {
                 format!("the READ at {place} would leave its table half old and half new"),
                 Some(place),
             ),
+            Refusal::RecordsMiscounted(place) => (
+                format!(
+                    "the game has counted the DATA that it reads at {place}, and would lose count"
+                ),
+                Some(place),
+            ),
+            Refusal::CountNotStarted { name, place } => (
+                format!("{name} would stay 0, since the line at {place} has already run"),
+                Some(place),
+            ),
             Refusal::RenameLosesValue { old, new } => {
                 (format!("{new} takes the place of {old}, and would not have its value"), None)
             }

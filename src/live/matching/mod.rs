@@ -59,6 +59,25 @@ impl Matching {
         Some((pair.new_index, pair.find(statement)?.statement()?))
     }
 
+    /// As [`find_statement`](Self::find_statement), but the statement that follows it tells it from a
+    /// copy that has been put just above.
+    pub fn find_among_copies(&self, routine: usize, statement: usize) -> Option<(usize, usize)> {
+        let pair = self.pair_with(routine, statement)?;
+        let texts_at = |routine: &Routine, at: usize| {
+            [at, at + 1].map(|at| routine.body.get(at).map(|it| it.fingerprint))
+        };
+        let wanted = texts_at(&pair.old, statement);
+        let found = self.find_statement(routine, statement);
+        if found.is_some_and(|(_, at)| texts_at(&pair.new, at) == wanted) {
+            return found;
+        }
+        let only_place = |routine: &Routine| {
+            let places = (0..routine.body.len()).filter(|&at| texts_at(routine, at) == wanted);
+            if let [only] = Vec::from_iter(places)[..] { Some(only) } else { None }
+        };
+        only_place(&pair.old).and(only_place(&pair.new)).map(|at| (pair.new_index, at)).or(found)
+    }
+
     /// The new routine, and the new body of the loop that had this one.
     pub fn find_loop(&self, routine: usize, body: &Range<usize>) -> Option<(usize, Range<usize>)> {
         let pair = self.pair(routine)?;

@@ -126,6 +126,9 @@ impl Census {
         let places = screens.map(|it| shown_places(it));
         let shown = places.map(|places| places.iter().map(Option::is_some).collect());
         self.undone_play.extend(undone_play(&shown));
+        let is_in_sight = |place: &Option<Pair>| place.is_some_and(is_near_screen);
+        let in_sight = places.map(|places| places.iter().map(is_in_sight).collect());
+        self.undone_play.extend(undone_play(&in_sight));
         self.undone_play.extend(undone_play(&places));
     }
 
@@ -172,6 +175,11 @@ fn codes_in(console: &Console, row: usize) -> impl Iterator<Item = f64> {
 fn shown_places(screen: &Screen) -> Vec<Option<Pair>> {
     let sprites = (0..SPRITE_COUNT).map(|number| screen.sprites.get(number));
     sprites.map(|sprite| sprite.filter(|it| it.visible).map(|it| it.position)).collect()
+}
+
+/// Whether a sprite of the usual size could be seen at a place, on either screen.
+fn is_near_screen([x, y]: Pair) -> bool {
+    (-15.0..400.0).contains(&x) && (-15.0..240.0).contains(&y)
 }
 
 /// The template of each sprite that shows, plus 1, since 0 stands for nothing.

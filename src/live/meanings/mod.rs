@@ -9,6 +9,7 @@ mod codes;
 pub mod counts;
 mod goals;
 mod literals;
+pub mod moved_pictures;
 pub mod new_counts;
 pub mod records;
 mod scene_numbers;

@@ -2,31 +2,40 @@
 //!
 //! The game has had no such count, so nothing that it has done so far shows in it.
 
+use std::cell::LazyCell;
+
+use foldhash::HashSet;
+
 use super::census::{Census, Scope, Versions};
-use crate::basic::tree::{Action, Program, Term};
+use crate::basic::tree::{self, Action, Expr, Name, Program, Term};
 use crate::basic::{Location, SLOTS, Vm};
-use crate::live::revision::Revisions;
+use crate::live::Refusal;
+use crate::live::matching::Matching;
+use crate::live::revision::{Revision, Revisions};
 use crate::live::text::flow::{Place, action_in, location_of};
-use crate::live::text::roles::{is_counted_down, is_product, is_stepped, stores_into, tallies};
+use crate::live::text::roles::{
+    all_assigned, all_counted_down, all_stepped, products, runs_timer, stores_into, tallies,
+};
 use crate::live::text::structure::branch_around;
-use crate::live::text::variables::{Variable, number_of};
+use crate::live::text::variables::{Variable, assigned, counts_down, number_of, statements, steps};
 use crate::machine::Machine;
 use crate::merge::{Clash, Effect, Part, Report};
 
 /// Refuses a new count, such as LEFT, of things that set-up builds, if the game has taken some of them.
 pub fn check(machines: Versions<&Machine>, vms: Versions<&Vm>) -> Result<(), Clash> {
     for slot in 0..SLOTS {
-        let Some(program) = vms.merged.program(slot) else { continue };
+        let (Some(old), Some(program)) = (vms.live.program(slot), vms.merged.program(slot)) else {
+            continue;
+        };
         let is_new = |&variable: &Variable| {
             let numbers = vms.map(|vm| number_in(vm, program, slot, variable));
             numbers.base == 0.0 && numbers.live == 0.0 && numbers.merged > 0.0
         };
         let globals = (0..program.globals.variables.len()).map(Variable::Global);
-        for variable in globals.filter(is_new) {
+        let counts = LazyCell::new(|| new_counts_of_things(old, program));
+        for variable in globals.filter(is_new).filter(|it| counts.contains(it)) {
             let count = number_in(vms.merged, program, slot, variable);
-            if is_count_of_things(program, slot, variable, vms.live)
-                && has_game_taken_some(count, machines, vms)
-            {
+            if has_game_taken_some(count, machines, vms) {
                 return Err(Clash::Miscounted(variable.declaration(program).name.clone()));
             }
         }
@@ -41,21 +50,24 @@ fn number_in(vm: &Vm, program: &Program, slot: usize, variable: Variable) -> f64
     numbers.and_then(|it| it.first().copied()).unwrap_or_default()
 }
 
-/// Whether set-up counts a variable out, and play has only now begun to count it down or up to it.
-fn is_count_of_things(program: &Program, slot: usize, variable: Variable, live: &Vm) -> bool {
-    let is_new_count = |count: Variable| {
-        let name = &count.declaration(program).name;
-        let was_stepped = live.program(slot).is_some_and(|old| {
-            old.globals.by_name.get(name).is_some_and(|&it| is_stepped(old, Variable::Global(it)))
-        });
-        matches!(count, Variable::Global(_)) && !was_stepped
+/// The variables that set-up counts out, and that play only now counts down or up to.
+fn new_counts_of_things(old: &Program, new: &Program) -> HashSet<Variable> {
+    let stepped_before = global_names(old, all_stepped(old));
+    let is_new = |it: &Variable| {
+        matches!(it, Variable::Global(_)) && !stepped_before.contains(&it.declaration(new).name)
     };
-    let tallies = tallies(program);
-    let is_counted_out = tallies.contains(&variable) || is_product(program, variable);
-    let has_new_partner = || tallies.iter().any(|&it| it != variable && is_new_count(it));
-    is_counted_out
-        && is_new_count(variable)
-        && (is_counted_down(program, variable) || has_new_partner())
+    let new_tallies = HashSet::from_iter(tallies(new).into_iter().filter(is_new));
+    let counted_down = all_counted_down(new);
+    let mut counts = &new_tallies | &products(new);
+    counts.retain(|count| {
+        is_new(count) && (counted_down.contains(count) || new_tallies.iter().any(|it| it != count))
+    });
+    counts
+}
+
+fn global_names(program: &Program, variables: HashSet<Variable>) -> HashSet<&Name> {
+    let globals = variables.into_iter().filter(|it| matches!(it, Variable::Global(_)));
+    globals.map(|it| &it.declaration(program).name).collect()
 }
 
 /// Whether set-up makes this many of something, and the game has fewer.
@@ -71,42 +83,78 @@ fn has_game_taken_some(count: f64, machines: Versions<&Machine>, vms: Versions<&
 
 /// Starts the new counts of branches that have run, as `HP=10` in `IF SCORE>9 THEN BOSS=1:HP=10` while
 /// BOSS is 1. At 0 they would have run out already. Gives the first other new variable of such a branch.
-pub fn start(merged: &mut Vm, revisions: &Revisions, report: &mut Report) -> Option<Location> {
+pub fn start(
+    merged: &mut Vm,
+    revisions: &Revisions,
+    report: &mut Report,
+) -> Result<Option<Location>, Refusal> {
     let mut not_run = None;
     for (slot, revision) in revisions.each() {
-        let (old, program) = (&revision.matching.old, &revision.matching.new);
-        for added in &revision.changes.assignments {
-            let name = &added.variable;
-            let Action::Assign(target, value) = action_in(program, added.place) else { continue };
-            let Some(variable @ Variable::Global(_)) = Variable::behind(added.place.0, target)
-            else {
-                continue;
-            };
-            let was_assigned = old.globals.by_name.get(&name.name).is_some_and(|&it| {
-                stores_into(old, Variable::Global(it))
-                    .any(|(it, _)| !matches!(it, Action::Declare(_)))
-            });
-            let is_unset = merged.numbers_in(name).is_some_and(|it| it == [0.0]);
-            if was_assigned || !is_unset || number_of(value) == Some(0.0) {
+        let program = &revision.matching.new;
+        let mut waiting = newly_stored(revision, |it| number_in(merged, program, slot, it) == 0.0);
+        if waiting.is_empty() {
+            continue;
+        }
+        let counted_down = all_counted_down(program);
+        for (place, action) in statements(program) {
+            let Some((variable, value)) = first_value(place.0, action) else { continue };
+            if !waiting.contains(&variable) || !has_run(merged, revision, slot, place) {
                 continue;
             }
-            let is_old = |place: &Place| !revision.changes.written.contains(place);
-            let mut companions = companions(program, added.place).into_iter().filter(is_old);
-            if !companions.any(|place| has_left_its_mark(merged, program, slot, place)) {
-                continue;
-            }
-            if let Some(number) = number_of(value).filter(|_| is_counted_down(program, variable)) {
-                merged.replace_number(name, 0, number);
-                report.add(
-                    Part::Variable(name.name.clone()),
-                    Effect { has_changed: true, has_kept: false },
-                );
+            waiting.remove(&variable);
+            let is_timer = statements(program).any(|(it, _)| runs_timer(program, it, variable));
+            let (name, place) = (variable.name(program, slot), location_of(program, slot, place));
+            if is_timer || !counted_down.contains(&variable) {
+                not_run.get_or_insert(place);
+            } else if let Some(number) = number_of(value) {
+                merged.replace_number(&name, 0, number);
+                report
+                    .add(Part::Variable(name.name), Effect { has_changed: true, has_kept: false });
             } else {
-                not_run.get_or_insert_with(|| location_of(program, slot, added.place));
+                return Err(Refusal::CountNotStarted { name: name.name, place });
             }
         }
     }
-    not_run
+    Ok(not_run)
+}
+
+/// The unset global numbers that the edit is the first to assign, or the first to count down.
+fn newly_stored(revision: &Revision, is_unset: impl Fn(Variable) -> bool) -> HashSet<Variable> {
+    let Matching { old, new, .. } = &revision.matching;
+    let assigned_before = LazyCell::new(|| global_names(old, all_assigned(old)));
+    let stepped_before = LazyCell::new(|| global_names(old, all_stepped(old)));
+    let mut found = HashSet::default();
+    for &place in &revision.changes.written {
+        let action = action_in(new, place);
+        found.extend(assigned(place.0, action).filter(|&variable| {
+            let tree::Variable { name, ty, .. } = variable.declaration(new);
+            let is_first = || {
+                !assigned_before.contains(name)
+                    || counts_down(action) && !stepped_before.contains(name)
+            };
+            matches!(variable, Variable::Global(_))
+                && ty.is_number()
+                && is_unset(variable)
+                && is_first()
+        }));
+    }
+    found
+}
+
+/// The variable and the value of an assignment that neither clears nor steps.
+fn first_value(routine: usize, action: &Action) -> Option<(Variable, &Expr)> {
+    let Action::Assign(target, value) = action else { return None };
+    let variable = Variable::behind(routine, target)?;
+    (number_of(value) != Some(0.0) && !steps(routine, action, variable))
+        .then_some((variable, value))
+}
+
+/// Whether the game shows that it has run the branch that a statement is in.
+fn has_run(vm: &Vm, revision: &Revision, slot: usize, place: Place) -> bool {
+    let program = &revision.matching.new;
+    let mut unedited = companions(program, place);
+    unedited.retain(|it| !revision.changes.written.contains(it));
+    unedited.into_iter().any(|it| has_left_its_mark(vm, program, slot, it))
 }
 
 /// The statements of a branch that run whenever this one of them does.

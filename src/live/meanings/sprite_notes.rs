@@ -7,9 +7,9 @@ use super::table_rows::MovedTable;
 use crate::basic::tree::{Name, Program};
 use crate::basic::{SLOTS, VariableName, Vm};
 use crate::chips::sprites::SPRITE_COUNT;
-use crate::live::text::roles::uses_bit_masks;
+use crate::live::text::roles::bit_numbers;
 use crate::live::text::subscripts::{Access, accesses, tables};
-use crate::live::text::variables::number_of;
+use crate::live::text::variables::{Variable, number_of};
 use crate::machine::Machine;
 use crate::merge::{Change, Clash, MovedRows, Part, Renumbering, Report, Table};
 
@@ -64,8 +64,8 @@ impl Search<'_> {
         names.map(|name| VariableName { slot: self.slot, routine: None, name })
     }
 
-    /// Whether the game may have noted anything about the sprites: in an array or a string, in the
-    /// bits of a number, or in a flag for a sprite whose number is written out.
+    /// Whether the game may have noted anything about the sprites: in an array or a string, or in a
+    /// flag for a sprite whose number is written out.
     fn may_have_any_notes(&self) -> bool {
         let has_changed =
             |it: VariableName| self.game.items_in(&it) != self.set_up.base.items_in(&it);
@@ -74,9 +74,16 @@ impl Search<'_> {
             access.table == Table::Sprites
                 && number.is_some_and(|it| self.renumbering.numbers.contains(&(it as usize)))
         };
-        self.globals().any(has_changed)
-            || accesses(self.program).iter().any(is_written_out)
-            || uses_bit_masks(self.program)
+        self.globals().any(has_changed) || accesses(self.program).iter().any(is_written_out)
+    }
+
+    /// Whether the program keeps a bit for each sprite, as with `GOT=GOT OR 1<<S`.
+    fn has_bit_for_each_sprite(&self, accesses: &[Access]) -> bool {
+        let bit_numbers = bit_numbers(self.program);
+        let of_sprites = accesses.iter().filter(|it| it.table == Table::Sprites);
+        let mut numbers =
+            of_sprites.filter_map(|it| Some(Variable::new(it.place.0, it.row_variable()?)));
+        numbers.any(|it| bit_numbers.contains(&it))
     }
 
     /// The arrays whose rows are to move with the sprites. `None` if the game has changed another
@@ -85,6 +92,9 @@ impl Search<'_> {
         let Change { base, theirs } = self.set_up;
         let Renumbering { numbers, is_in_play, .. } = self.renumbering;
         let accesses = accesses(self.program);
+        if *is_in_play && self.has_bit_for_each_sprite(&accesses) {
+            return None;
+        }
         let by_sprite = arrays_with_sprites(&accesses, |it| Some((it.scope, it.row_variable()?)));
         let near_sprites = arrays_with_sprites(&accesses, |it| Some(it.scope));
 

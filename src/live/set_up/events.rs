@@ -9,10 +9,10 @@ use super::observation::Observation;
 use crate::basic::tree::{Action, Expr, Name, Program, Term, Unary};
 use crate::basic::{Coverage, Location, Region, VariableName, Vm};
 use crate::live::text::flow::{
-    Place, action_in, fingerprint, location_of, only_after, pending_in, still_reachable,
-    with_callees,
+    Place, action_in, condition, count_of, fingerprint, location_of, only_after, pending_in,
+    still_reachable, with_callees,
 };
-use crate::live::text::roles::is_stepped;
+use crate::live::text::roles::{is_stepped, runs_timer};
 use crate::live::text::variables::{Variable, assigned, counts_down, equality, statements, steps};
 
 /// The statements of an event, in the new text.
@@ -203,13 +203,10 @@ impl Play<'_> {
         self.places.iter().any(|&it| self.is_test(it, variable))
     }
 
-    /// Whether a variable is a timer, as in `IF FLASH THEN DEC FLASH`.
     fn runs_down(&self, variable: Variable) -> bool {
-        let mut tests = self.places.iter().filter(|&&it| self.is_test(it, variable));
-        tests.any(|&place @ (routine, test)| {
-            let &Action::If(_, end) = self.action(place) else { return false };
-            (test..end).any(|at| steps(routine, self.action((routine, at)), variable))
-        })
+        self.places
+            .iter()
+            .any(|&it| self.is_test(it, variable) && runs_timer(self.program, it, variable))
     }
 
     fn is_test(&self, place: Place, variable: Variable) -> bool {
@@ -221,21 +218,9 @@ fn assigns_literal(action: &Action) -> bool {
     matches!(action, Action::Assign(_, value) if matches!(value.kind, Term::Constant(_) | Term::Text(_)))
 }
 
-fn count_of(program: &Program, text: u64) -> usize {
-    statements(program).filter(|&(place, _)| fingerprint(program, place) == text).count()
-}
-
 fn stores_run(program: &Program, coverage: &Coverage) -> impl Iterator<Item = (Place, Variable)> {
     let run = statements(program).filter(|&(it, _)| coverage.may_contain(fingerprint(program, it)));
     run.flat_map(|(place, action)| assigned(place.0, action).map(move |it| (place, it)))
-}
-
-fn condition(action: &Action) -> Option<&Expr> {
-    match action {
-        Action::If(it, _) | Action::Until(it, _) | Action::On { selector: it, .. } => Some(it),
-        Action::Wend(it, _) => Some(it),
-        _ => None,
-    }
 }
 
 /// Whether a condition asks if a variable is set, or has a certain value.

@@ -3,14 +3,14 @@
 use std::rc::{Rc, Weak};
 
 use super::observation::top_of_pass;
-use super::rebase::Rebased;
+use super::rebase::{CaughtUp, Rebased};
 use super::regions::{
     EnclosingLoop, enclosing_loops, innermost_branch, location, reads_in_each_pass,
 };
 use super::run::Inputs;
 use super::span::{Origin, Span};
 use super::stretch::{End, SharedMachine, Stretch};
-use crate::basic::{Load, Probes, Region, StatementId, VariableName, Vm};
+use crate::basic::{Load, Probes, Region, StatementId, Vm};
 use crate::footprint::Footprint;
 use crate::live::Refusal;
 use crate::live::revision::Revisions;
@@ -42,9 +42,9 @@ pub struct Journal {
     /// The stack of each loading statement that has run lately.
     recent_loads: Vec<RecentLoad>,
     last_wait: Option<Rc<KnownWait>>,
-    /// The variables that the game has changed, and that an edit has since made set-up agree with.
+    /// The numbers that the game has changed, and that an edit has since made set-up agree with.
     /// They are still the game's, until some set-up runs.
-    caught_up: Vec<VariableName>,
+    caught_up: Vec<CaughtUp>,
 }
 
 /// The loops around a wait, innermost first. They are slow to find, and mostly the same each frame.
@@ -251,7 +251,7 @@ impl Journal {
         &self.stretches
     }
 
-    pub(in crate::live) fn caught_up(&self) -> &[VariableName] {
+    pub(in crate::live) fn caught_up(&self) -> &[CaughtUp] {
         &self.caught_up
     }
 

@@ -19,7 +19,7 @@ use crate::live::text::landmarks::waits;
 use crate::live::text::roles::for_counters;
 use crate::live::text::structure::{Loop, LoopKind, loops};
 use crate::live::text::variables::{
-    Variable, accumulates, assigned, grown_array, mentioned, statements, stores,
+    Variable, accumulates, grown_array, mentioned, read_by, statements, stores,
 };
 use crate::machine::Machine;
 use crate::merge::{Change, Clash, Part, Report};
@@ -176,9 +176,7 @@ pub fn reads_withheld(run: &Observation, revisions: &Revisions) -> bool {
         let program = &revision.matching.new;
         let has_run = |place: &&Place| run.coverage.may_contain(fingerprint(program, **place));
         revision.changes.written.iter().filter(has_run).any(|&place @ (routine, _)| {
-            let action = action_in(program, place);
-            let is_own = |variable| assigned(routine, action).any(|it| it == variable);
-            let mut read = mentioned(routine, action.expressions()).filter(|&it| !is_own(it));
+            let mut read = read_by(routine, action_in(program, place));
             read.any(|it| run.withheld.contains(&it.name(program, slot)))
         })
     })

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use foldhash::HashSet;
 
-use super::variables::nodes;
+use super::variables::{nodes, statements};
 use crate::basic::tree::{Action, Callee, Expr, Invocation, MAIN, Program, Routine, Term};
 use crate::basic::{Location, Region, Vm};
 
@@ -17,6 +17,20 @@ pub fn action_in(program: &Program, (routine, statement): Place) -> &Action {
 
 pub fn fingerprint(program: &Program, (routine, statement): Place) -> u64 {
     program.routines[routine].body[statement].fingerprint
+}
+
+/// How many of a program's statements have a fingerprint.
+pub fn count_of(program: &Program, text: u64) -> usize {
+    statements(program).filter(|&(place, _)| fingerprint(program, place) == text).count()
+}
+
+/// What a statement tests, to choose the next.
+pub fn condition(action: &Action) -> Option<&Expr> {
+    match action {
+        Action::If(it, _) | Action::Until(it, _) | Action::On { selector: it, .. } => Some(it),
+        Action::Wend(it, _) => Some(it),
+        _ => None,
+    }
 }
 
 pub fn location_of(program: &Program, slot: usize, (routine, statement): Place) -> Location {

@@ -2,9 +2,9 @@
 
 use foldhash::HashSet;
 
-use super::flow::name_of;
+use super::flow::{Place, action_in, name_of};
 use super::variables::{
-    Variable, accumulates, counts_down, nodes, number_of, statements, steps, stores,
+    Variable, accumulates, counts_down, mentioned, nodes, number_of, statements, steps, stores,
 };
 use crate::basic::Type;
 use crate::basic::tree::{Action, Expr, Operator, Program, Term};
@@ -36,14 +36,39 @@ pub fn is_stepped(program: &Program, variable: Variable) -> bool {
     statements(program).any(|((routine, _), action)| steps(routine, action, variable))
 }
 
-/// Whether the program takes from a variable anywhere.
-pub fn is_counted_down(program: &Program, variable: Variable) -> bool {
-    stores_into(program, variable).any(|(action, _)| counts_down(action))
+/// The variables that have a store which passes a test. It is given the store's value, if there is one.
+fn stored_by(
+    program: &Program,
+    test: impl Fn(usize, &Action, Variable, Option<&Expr>) -> bool,
+) -> HashSet<Variable> {
+    let mut found = HashSet::default();
+    for ((routine, _), action) in statements(program) {
+        for (target, value) in stores(action) {
+            found.extend(
+                Variable::behind(routine, target).filter(|&it| test(routine, action, it, value)),
+            );
+        }
+    }
+    found
 }
 
-/// Whether a variable is given a product anywhere, as in `LEFT=ROWS*COLUMNS`.
-pub fn is_product(program: &Program, variable: Variable) -> bool {
-    stores_into(program, variable).any(|(_, value)| value.is_some_and(is_multiplication))
+/// The variables that a program does more with than declare.
+pub fn all_assigned(program: &Program) -> HashSet<Variable> {
+    stored_by(program, |_, action, _, _| !matches!(action, Action::Declare(_)))
+}
+
+/// The variables that a program counts up or down.
+pub fn all_stepped(program: &Program) -> HashSet<Variable> {
+    stored_by(program, accumulates)
+}
+
+pub fn all_counted_down(program: &Program) -> HashSet<Variable> {
+    stored_by(program, |_, action, _, _| counts_down(action))
+}
+
+/// The variables that are given a product, as in `LEFT=ROWS*COLUMNS`.
+pub fn products(program: &Program) -> HashSet<Variable> {
+    stored_by(program, |_, _, _, value| value.is_some_and(is_multiplication))
 }
 
 fn is_multiplication(value: &Expr) -> bool {
@@ -73,19 +98,10 @@ fn starts_from_zero(value: Option<&Expr>) -> bool {
 
 /// The variables that start from 0, and then change only from the values that they have.
 pub fn tallies(program: &Program) -> HashSet<Variable> {
-    let mut stepped = HashSet::default();
-    let mut assigned = HashSet::default();
-    for ((routine, _), action) in statements(program) {
-        for (target, value) in stores(action) {
-            let Some(variable) = Variable::behind(routine, target) else { continue };
-            if accumulates(routine, action, variable, value) {
-                stepped.insert(variable);
-            } else if !starts_from_zero(value) {
-                assigned.insert(variable);
-            }
-        }
-    }
-    &stepped - &assigned
+    let given_values = stored_by(program, |routine, action, variable, value| {
+        !accumulates(routine, action, variable, value) && !starts_from_zero(value)
+    });
+    &all_stepped(program) - &given_values
 }
 
 /// Whether a variable counts things that come and go: it starts from 0, and goes up and down by one.
@@ -103,20 +119,30 @@ pub fn is_head_count(program: &Program, variable: Variable) -> bool {
     directions.contains(&Operator::Add) && directions.contains(&Operator::Subtract)
 }
 
-/// Whether a program works a bit out from its number, as `1<<N` and `POW(2,N)` do.
-pub fn uses_bit_masks(program: &Program) -> bool {
-    let is_bit = |expr: &Expr| match &expr.kind {
-        Term::Chain(_, rest) => rest.iter().any(|(operator, amount)| {
-            matches!(operator, Operator::ShiftLeft | Operator::ShiftRight)
-                && number_of(amount).is_none()
-        }),
-        Term::Call(call) => {
-            name_of(&call.callee) == Some("POW")
-                && call.arguments.first().and_then(number_of) == Some(2.0)
+/// The variables from which a program works a bit out, as N in `1<<N` and `POW(2,N)`.
+pub fn bit_numbers(program: &Program) -> HashSet<Variable> {
+    let mut numbers = HashSet::default();
+    for ((routine, _), action) in statements(program) {
+        for expr in nodes(action.expressions()) {
+            if let Term::Chain(_, rest) = &expr.kind {
+                let is_shift = |it| matches!(it, Operator::ShiftLeft | Operator::ShiftRight);
+                let shifts = rest.iter().filter(|&&(operator, _)| is_shift(operator));
+                numbers.extend(mentioned(routine, shifts.map(|(_, amount)| amount)));
+            } else if let Term::Call(call) = &expr.kind
+                && name_of(&call.callee) == Some("POW")
+            {
+                numbers.extend(mentioned(routine, call.arguments.iter().skip(1)));
+            }
         }
-        _ => false,
-    };
-    statements(program).any(|(_, action)| nodes(action.expressions()).any(is_bit))
+    }
+    numbers
+}
+
+/// Whether a statement is an IF that runs a timer, as `IF FLASH THEN DEC FLASH` does.
+pub fn runs_timer(program: &Program, place @ (routine, test): Place, variable: Variable) -> bool {
+    let &Action::If(ref condition, end) = action_in(program, place) else { return false };
+    mentioned(routine, [condition]).any(|it| it == variable)
+        && (test..end).any(|at| steps(routine, action_in(program, (routine, at)), variable))
 }
 
 /// Whether a string only ever repeats a text, as a row of hearts does after `HEARTS$="*"*LIVES`.

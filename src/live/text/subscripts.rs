@@ -7,8 +7,8 @@ use super::variables::{Variable, grown_array, nodes, statements};
 use crate::basic::tree::{Action, Expr, Invocation, MAIN, Name, Program, Term, VariableId};
 use crate::merge::Table;
 
-/// The builtins that begin with SP, but whose first argument is no sprite.
-const WITHOUT_SPRITE: [&str; 3] = ["SPDEF", "SPPAGE", "SPCLIP"];
+/// The builtins that begin with SP, but whose first argument picks no sprite.
+const WITHOUT_SPRITE: [&str; 4] = ["SPDEF", "SPPAGE", "SPCLIP", "SPHITRC"];
 
 /// An element of an array, or a command on a sprite.
 pub struct Access<'a> {

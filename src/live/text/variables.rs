@@ -76,6 +76,12 @@ pub fn assigned(routine: usize, action: &Action) -> impl Iterator<Item = Variabl
     stores(action).into_iter().filter_map(move |(target, _)| Variable::behind(routine, target))
 }
 
+/// The variables that a statement mentions, and does not store into.
+pub fn read_by(routine: usize, action: &Action) -> impl Iterator<Item = Variable> {
+    let is_own = move |variable| assigned(routine, action).any(|it| it == variable);
+    mentioned(routine, action.expressions()).filter(move |&it| !is_own(it))
+}
+
 /// These expressions, and all that lie inside them.
 pub fn nodes<'a>(
     expressions: impl IntoIterator<Item = &'a Expr>,

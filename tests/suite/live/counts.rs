@@ -1,6 +1,6 @@
 //! A count, such as the coins that are left, stays in step with what it counts.
 
-use egao::live::{Clash, Part};
+use egao::live::{Clash, Part, Refusal};
 
 use super::Game;
 use super::meanings::game;
@@ -313,7 +313,49 @@ fn a_new_count_starts_if_its_branch_has_run() {
     played(1).edit("BOSS=1", fight).run(3).expect("HP==10");
     played(99).edit("BOSS=1", fight).run(3).expect("HP==0");
 
+    played(1).edit("BOSS=1", "BOSS=1:HP=10").edit("BOSS=1:HP=10", fight).run(3).expect("HP==10");
+    let refusal = played(1).refusal("BOSS=1", &fight.replace("10", "5+MAINCNT"));
+    assert!(matches!(refusal, Refusal::CountNotStarted { .. }), "{refusal:?}");
+    played(1).edit("BOSS=1", "BOSS=1:FLASH=60\nIF FLASH>0 THEN DEC FLASH").expect("FLASH==0");
+
     let mut game = played(1);
     assert!(game.try_edit("BOSS=1", "BOSS=1:OVER=1").unwrap().not_run.is_some());
     game.expect("OVER==0");
+}
+
+#[test]
+fn coins_that_were_moved_out_of_sight_do_not_end_the_level_early() {
+    let set_up =
+        "SPSET 9,1:READ N:FOR I=0 TO N-1:READ X:SPSET I,20:SPOFS I,X,0:NEXT\nDATA 3, 10,20,30";
+    let take = "SPOFS 9,5,5:FOR I=0 TO 1:SPOFS I,-99,0:INC GOT:NEXT";
+    let played = game(set_up, take, "IF GOT==N THEN END");
+    assert_eq!(clash(played, "3, 10,", "2, "), Clash::Miscounted("GOT".into()));
+}
+
+#[test]
+fn a_map_or_picture_that_the_game_has_changed_cannot_move_to_another_number() {
+    for (set_up, take, part) in [
+        ("N=0:BGPUT N,0,0,7:BGPUT N,1,0,7", "BGPUT N,0,0,0", Part::Layer(0)),
+        ("N=0:GPAGE N,N:GFILL 0,0,9,9,#RED", "GFILL 0,0,4,4,0", Part::Page(0)),
+    ] {
+        assert_eq!(clash(game(set_up, take, "BEEP"), "N=0", "N=1"), Clash::Renumbered(part));
+        game(set_up, "BEEP", "BEEP").edit("N=0", "N=1").expect("N==1");
+    }
+}
+
+#[test]
+fn a_count_still_follows_its_coins_after_an_edit_has_caught_up_with_it() {
+    for (set_up, take, first_coin) in
+        [(ARRAY, "M[0]=0:DEC LEFT", "M[0]"), (LAYER, "BGPUT 0,0,0,0:DEC LEFT", "BGGET(0,0,0)/7")]
+    {
+        let mut game = game(set_up, take, "BEEP");
+        game.edit("1,1,0,0", "0,1,0,0").expect("LEFT==1");
+        game.edit("0,1,0,0", "1,1,0,0").expect(&format!("LEFT==1+{first_coin}"));
+    }
+}
+
+#[test]
+fn a_wound_in_an_array_outlasts_an_edit_that_catches_up_with_it() {
+    let mut game = game("MOST=5:DIM HP[2]:FILL HP,MOST", "DEC HP[0]", "BEEP");
+    game.edit("MOST=5", "MOST=4").edit("MOST=4", "MOST=9").expect("HP[0]==4 && HP[1]==9");
 }

@@ -187,3 +187,48 @@ fn a_line_that_waits_for_the_next_level_is_no_base_for_a_later_edit() {
     game.edit("INC LEVEL", "INC LEVEL:INC BEST,10").expect("BEST==10");
     game.edit("X=0", "X=5:BEST=0").expect("BEST==10 && X==5");
 }
+
+/// A button gives power and an item, and a second press kills the hero.
+const RESPAWNS: [&str; 3] = [
+    "GOSUB @HERO\nWHILE 1:PLAY:IF HP==0 THEN DEC LIVES:GOSUB @HERO\nWEND\n@HERO:X=50:HP=2:RETURN",
+    "@HERO:X=50:HP=2\nWHILE 1:PLAY:IF HP==0 THEN DEC LIVES:GOTO @HERO\nWEND",
+    "WHILE LIVES>0:X=50:HP=2\nREPEAT:PLAY:UNTIL HP==0\nDEC LIVES:WEND",
+];
+
+fn respawned(shape: &str) -> Game {
+    let play = "VSYNC:IF BUTTON(2) THEN DEC HP:POWER=1:ITEMS[0]=1:SPSET 1,0\n";
+    let shape = shape.replace("PLAY:", play);
+    after_presses(&format!("DIM ITEMS[2]:LIVES=3:POWER=0\n{shape}"), 2)
+}
+
+#[test]
+fn no_shape_of_new_reset_takes_away_what_was_won_before_a_respawn() {
+    for shape in RESPAWNS {
+        for reset in ["POWER=0", "FILL ITEMS,0", "ITEMS[0]=0", "FOR I=0 TO 1:ITEMS[I]=0:NEXT"] {
+            let mut game = respawned(shape);
+            let applied = game.try_edit("X=50", &format!("X=50:{reset}")).unwrap();
+            assert!(applied.not_run.or(applied.missed).is_some(), "{reset} in\n{shape}");
+            game.expect("POWER==1 && ITEMS[0]==1 && LIVES==2");
+        }
+        let mut game = respawned(shape);
+        game.rewrite(MAIN, ":POWER=0", "").try_edit("X=50", "X=50:POWER=0").unwrap();
+        game.expect("POWER==1 && LIVES==2");
+    }
+}
+
+#[test]
+fn a_reset_that_is_moved_or_deleted_does_not_bring_the_death_back() {
+    for shape in RESPAWNS {
+        let mut game = respawned(shape);
+        game.rewrite(MAIN, ":HP=2", "").rewrite(MAIN, "LIVES=3", "LIVES=3:HP=2");
+        game.try_edit("DEC LIVES", "HP=2:DEC LIVES").unwrap();
+        game.run(3).expect("HP==2 && LIVES==2");
+
+        let mut game = respawned(shape);
+        game.rewrite(MAIN, ":HP=2", "").try_edit("LIVES=3", "LIVES=3:HP=1+1").unwrap();
+        game.run(3).expect("HP==2 && LIVES==2");
+    }
+    let mut game = respawned(&RESPAWNS[0].replace("X=50", "X=50:SPCLR"));
+    game.rewrite(MAIN, ":SPCLR", "").try_edit("DEC LIVES", "SPCLR:DEC LIVES").unwrap();
+    game.expect("SPUSED(1)==0");
+}

@@ -164,7 +164,10 @@ fn a_quiz_stays_on_its_question_when_others_come_and_go() {
         let quiz = format!("DIM C[2]\n@ASK:{read}\nREPEAT:VSYNC:UNTIL BUTTON(2):GOTO @ASK\n{rows}");
         for question in [2, 3] {
             let before = |number| (row(number), row(9) + &row(number));
-            for (old, new) in [before(1), before(question), (row(1), String::new())] {
+            let above = String::from_iter((1..=question).map(row));
+            let with_mend =
+                (above.clone(), row(9) + &above.replace(&format!("{question}0,"), "77,"));
+            for (old, new) in [before(1), before(question), (row(1), String::new()), with_mend] {
                 let mut game = Game::new(&quiz);
                 for _ in 1..question {
                     game.hold(A, 1).run(3);
@@ -190,5 +193,27 @@ fn a_schedule_goes_on_when_rows_whose_time_has_passed_come_and_go() {
         let mut game = Game::new(text);
         game.run(2).try_edit(old, new).unwrap();
         game.run(20).expect("S$==\"ABC\"");
+    }
+}
+
+#[test]
+fn records_above_the_present_one_cannot_change_together_with_their_count() {
+    let wait = "READ Q:REPEAT:VSYNC:UNTIL BUTTON(2)";
+    for quiz in [
+        format!("FOR I=1 TO 4:{wait}:NEXT\nDATA 1,2,3,9"),
+        format!("N=4:FOR I=1 TO N:{wait}:NEXT\nDATA 1,2,3,9"),
+        format!("@ASK:{wait}:INC I:IF I<4 THEN @ASK\nDATA 1,2,3,9"),
+    ] {
+        for presses in [1, 2] {
+            let played = || {
+                let mut game = Game::new(&quiz);
+                (0..presses).for_each(|_| _ = game.hold(A, 1).run(3));
+                game.rewrite(super::MAIN, "4", "5");
+                game
+            };
+            let refusal = played().refusal("DATA ", "DATA 8,");
+            assert!(matches!(refusal, Refusal::RecordsMiscounted(_)), "{refusal:?}");
+            played().edit(",9", ",9,8").expect(&format!("Q=={presses}+1"));
+        }
     }
 }

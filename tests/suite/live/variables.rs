@@ -334,3 +334,13 @@ fn a_value_stays_the_games_although_one_save_makes_set_up_agree_with_it() {
     game.expect("HP==3").hold(egao::chips::controls::A, 1).run(2);
     game.edit("HP=5", "HP=7").expect("HP==7");
 }
+
+#[test]
+fn a_copy_of_a_random_line_above_it_does_not_take_its_numbers() {
+    for (line, rest) in [("IF RND(2) THEN", "M=M+(1<<I)"), ("GOSUB @ROLL:", "INC M,R")] {
+        let text = format!("FOR I=0 TO 19\n{line} {rest}\nNEXT\n{IDLE}\n@ROLL:R=RND(999):RETURN");
+        let mut game = Game::new(&text);
+        let before = game.value("M");
+        game.edit(line, &format!("{line} INC C\n{line}")).expect(&format!("M=={before} && C>0"));
+    }
+}

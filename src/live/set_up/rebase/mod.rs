@@ -4,6 +4,7 @@ mod caught_up;
 mod outcome;
 mod postponed;
 mod records;
+mod resets;
 mod start;
 
 use std::cmp::Reverse;
@@ -12,6 +13,7 @@ use std::rc::Rc;
 
 use foldhash::HashSet;
 
+pub(super) use self::caught_up::CaughtUp;
 pub(super) use self::postponed::Postponed;
 use self::start::{NewStart, Role, only_changes_scene};
 use super::observation::Observation;
@@ -55,7 +57,7 @@ pub struct Rebased {
     /// Whether a stretch has passed new DATA over, so as to stay on its record.
     pub has_passed_data: bool,
     /// See [`Rebased::keep_caught_up`].
-    pub(super) caught_up: Vec<VariableName>,
+    pub(super) caught_up: Vec<CaughtUp>,
 }
 
 #[derive(Clone)]

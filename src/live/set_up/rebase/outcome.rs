@@ -5,6 +5,7 @@ use std::rc::Rc;
 use foldhash::HashSet;
 
 use super::Rebased;
+use super::resets::has_moved_out;
 use super::start::{EventKind, NewStart, PastEvent};
 use crate::basic::{Cue, Location, VariableName, Vm};
 use crate::live::Refusal;
@@ -79,7 +80,9 @@ impl Rebased {
         patcher: &mut Patcher,
     ) -> Result<bool, Refusal> {
         let new_run = &theirs.observation;
-        if tallies::reads_withheld(new_run, &patcher.revisions(&base.end.machine)?) {
+        let revisions = patcher.revisions(&base.end.machine)?;
+        if tallies::reads_withheld(new_run, &revisions) || has_moved_out(base, new_run, &revisions)
+        {
             return Ok(false);
         }
         if start.role.is_way_back
@@ -96,12 +99,12 @@ impl Rebased {
             let lines = EventLines::of_branch(&new_run.end.machine.vm, end.region());
             let added = lines.and_then(|it| it.new_assignments(old_end, &base.coverage, new_run));
             deferred = self.defer(added.map(|it| it.of_play()));
-        } else if route.is_call() && start.role.passage != Passage::Onward {
-            let lines = EventLines::of_branch(&new_run.end.machine.vm, end.region());
-            let added = lines.and_then(|it| it.new_assignments(old_end, &base.coverage, new_run));
-            let mut resets = added.map(|it| it.of_play()).unwrap_or_default();
-            resets.retain(|(variable, _)| self.has_play_changed(variable, &start.machine.vm));
-            deferred = self.defer(Some(resets));
+        }
+        if (start.role.is_way_back || route.is_call()) && start.role.passage != Passage::Onward {
+            for reset in self.edited_resets(start, old_end, new_run, &revisions) {
+                self.not_run = self.not_run.take().or(reset.place);
+                deferred.push(reset.variable);
+            }
         }
         let old_run = OldRun {
             changed_before: &start.changed,
@@ -116,12 +119,6 @@ impl Rebased {
             overridden: patcher.overridden(),
         };
         Ok(tallies::reserve(old_run, &deferred, theirs)?)
-    }
-
-    /// Whether a machine on the new text has another value in a variable than the last stretch left there.
-    fn has_play_changed(&self, variable: &VariableName, vm: &Vm) -> bool {
-        let last = self.stretches.iter().rev().find_map(|it| it.observed());
-        last.is_some_and(|it| it.end.machine.vm.differences_from(vm).contains(variable))
     }
 
     /// The variables of assignments that count when they next run. The user is told of the first.

@@ -1,7 +1,6 @@
 //! Finds how a stretch starts on the new text, and what part it has had in the game.
 
 use super::Rebased;
-use super::records::moved_record;
 use crate::basic::{Cue, Region, VariableName, Vm};
 use crate::live::Refusal;
 use crate::live::patcher::Patcher;
@@ -134,11 +133,7 @@ impl Rebased {
             || role.passage == Passage::RoundTrip
             || stretch.route.cue == Some(Cue::Loading);
         if is_in_play {
-            let vm = &mut start.machine.vm;
-            if let Some(position) = moved_record(base, &revisions, vm.read_position()) {
-                self.has_passed_data |= position.index > vm.read_position().index;
-                vm.set_read_position(position);
-            }
+            self.stay_on_record(&mut start, &revisions)?;
             self.settle_counts(&mut start, patcher.overridden());
         }
         Ok(Some(start))
