@@ -10,8 +10,14 @@ use crate::merge::{Change, Effect, Part, Report, merge_fields};
 
 impl Sound {
     pub fn merge(&mut self, change: Change<Sound>, report: &mut Report) {
+        let ended = self.ended_tunes(change);
         for track in 0..TRACKS {
-            let effect = self.merge_track(track, change.of(|sound| &sound.tracks[track]));
+            let tracks = change.of(|sound| &sound.tracks[track]);
+            let effect = if tracks.theirs.tune().is_some_and(|tune| ended.contains(tune)) {
+                Effect { has_changed: false, has_kept: tracks.theirs.tune() != tracks.base.tune() }
+            } else {
+                self.merge_track(track, tracks)
+            };
             report.add(Part::Music, effect);
         }
         self.follow_redefined_tunes(change, report);
@@ -21,6 +27,17 @@ impl Sound {
         let mut effect = Effect::default();
         merge_fields!(effect, self, change, [reverb, system_beeps]);
         report.add(Part::Settings, effect);
+    }
+
+    /// The tunes of set-up that the game has stopped or replaced, and that the edit takes off their
+    /// tracks. They must not start again on others.
+    fn ended_tunes(&self, change: Change<Sound>) -> Vec<Rc<Tune>> {
+        let ended = (0..TRACKS).filter_map(|track| {
+            let [base, theirs, ours] =
+                [change.base, change.theirs, self].map(|it| it.tracks[track].tune());
+            base.filter(|_| theirs != base && ours != base)
+        });
+        ended.cloned().collect()
     }
 
     fn merge_track(&mut self, number: usize, change: Change<Track>) -> Effect {

@@ -11,7 +11,7 @@ use super::census::{Census, Population, Versions, agreed};
 use super::counts::{Count, Recount};
 use crate::basic::tree::{Action, Expr, Program, Term};
 use crate::live::text::flow::name_of;
-use crate::live::text::roles::tallies;
+use crate::live::text::roles::{for_counters, tallies};
 use crate::live::text::subscripts::accesses;
 use crate::live::text::variables::{Variable, compared, mentioned, nodes, number_of, statements};
 use crate::merge::Clash;
@@ -37,9 +37,13 @@ pub fn recounts(
         }
     }
 
+    // A FOR counter ends on a number that follows the edit, but it is no goal.
+    let counters = for_counters(program);
+
     let mut recounts = Vec::new();
     for (routine, operands) in tests(program) {
-        let globals = mentioned(routine, operands.clone()).filter_map(|it| counts.get(&it));
+        let globals = mentioned(routine, operands.clone()).filter(|it| !counters.contains(it));
+        let globals = globals.filter_map(|it| counts.get(&it));
         let test =
             Test { globals: globals.collect(), operands, tallies: &tallies, census, has_same_code };
         if let Some((recount, settled)) = test.recount()? {

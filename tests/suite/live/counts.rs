@@ -359,3 +359,10 @@ fn a_wound_in_an_array_outlasts_an_edit_that_catches_up_with_it() {
     let mut game = game("MOST=5:DIM HP[2]:FILL HP,MOST", "DEC HP[0]", "BEEP");
     game.edit("MOST=5", "MOST=4").edit("MOST=4", "MOST=9").expect("HP[0]==4 && HP[1]==9");
 }
+
+#[test]
+fn a_position_that_is_compared_with_each_coins_is_no_count() {
+    let set_up = "DIM C[9]:READ N:FOR I=0 TO N-1:READ C[I]:SPSET I,20:SPOFS I,C[I],0:NEXT\nDATA 3, 40,80,120";
+    let take = "FOR I=0 TO N-1:IF C[I]==X THEN SPHIDE I:C[I]=-1\nNEXT";
+    game(set_up, "INC X,40", take).edit("3, 40,", "2, ").expect("X==40 && C[0]==80");
+}

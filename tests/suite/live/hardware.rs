@@ -132,6 +132,7 @@ fn music_is_started_by_an_edit_unless_the_game_has_chosen_its_own() {
     let mut stopped = Game::new(&game_that_did("BGMPLAY 1", "BGMSTOP"));
     assert_eq!(stopped.try_edit("PLAY 1", "PLAY 2").unwrap().kept, [Part::Music]);
     stopped.expect("BGMCHK(0)==0");
+    stopped.edit("PLAY 2", "PLAY 1,2").expect("BGMCHK(0)==0 && BGMCHK(1)==0");
 }
 
 #[test]
