@@ -114,6 +114,18 @@ impl Changes {
         changed
     }
 
+    /// The statements of the edited parts in the old text.
+    pub fn old_places(&self) -> impl Iterator<Item = Place> {
+        self.parts.iter().flat_map(|part| part.old.clone().map(|at| (part.old_routine, at)))
+    }
+
+    /// The same in the new text, and the statements of new DEFs.
+    pub fn new_places(&self) -> impl Iterator<Item = Place> {
+        let edited =
+            self.parts.iter().flat_map(|part| part.new.clone().map(|at| (part.new_routine, at)));
+        edited.chain(self.written.iter().copied())
+    }
+
     /// Whether code that ran these statements of the old text might do something else in the new.
     pub fn may_affect(&self, coverage: &Coverage) -> bool {
         self.touches_everything || self.touched.iter().any(|&it| coverage.may_contain(it))

@@ -210,7 +210,8 @@ pub async fn merge(
     patcher.refuse_lossy_renames(&game, &machine)?;
     meanings::check(&game.vm, &machine.vm, &revisions, rebased.changes().next(), &report)?;
     if rebased.not_run.is_none() {
-        rebased.not_run = meanings::new_counts::start(&mut machine.vm, &revisions, &mut report)?;
+        rebased.not_run =
+            meanings::first_values::start_counts(&mut machine.vm, &revisions, &mut report)?;
     }
     for part in rebased.kept.drain(..) {
         report.add(part, Effect { has_changed: false, has_kept: true });

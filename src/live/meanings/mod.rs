@@ -7,6 +7,7 @@
 pub mod census;
 mod codes;
 pub mod counts;
+pub mod first_values;
 mod goals;
 mod literals;
 pub mod moved_pictures;

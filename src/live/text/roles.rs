@@ -7,7 +7,7 @@ use super::variables::{
     Variable, accumulates, counts_down, mentioned, nodes, number_of, statements, steps, stores,
 };
 use crate::basic::Type;
-use crate::basic::tree::{Action, Expr, Operator, Program, Term};
+use crate::basic::tree::{Action, Expr, Name, Operator, Program, Term};
 
 /// Every store into a variable or its elements, with the expression that it stores.
 pub fn stores_into(
@@ -69,6 +69,12 @@ pub fn all_counted_down(program: &Program) -> HashSet<Variable> {
 /// The variables that are given a product, as in `LEFT=ROWS*COLUMNS`.
 pub fn products(program: &Program) -> HashSet<Variable> {
     stored_by(program, |_, _, _, value| value.is_some_and(is_multiplication))
+}
+
+/// The names of the globals among some variables.
+pub fn global_names(program: &Program, variables: HashSet<Variable>) -> HashSet<&Name> {
+    let globals = variables.into_iter().filter(|it| matches!(it, Variable::Global(_)));
+    globals.map(|it| &it.declaration(program).name).collect()
 }
 
 fn is_multiplication(value: &Expr) -> bool {

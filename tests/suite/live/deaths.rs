@@ -232,3 +232,10 @@ fn a_reset_that_is_moved_or_deleted_does_not_bring_the_death_back() {
     game.rewrite(MAIN, ":SPCLR", "").try_edit("DEC LIVES", "SPCLR:DEC LIVES").unwrap();
     game.expect("SPUSED(1)==0");
 }
+
+#[test]
+fn a_first_foe_in_the_data_of_a_later_level_is_no_reset() {
+    let shape = "DIM FOES[3]\n@LEVEL:READ N:FOR I=0 TO N-1:READ FOES[I]:NEXT\n\
+                 REPEAT:PASS:IF N THEN INC FOES[0]\nUNTIL BUTTON(2):GOTO @LEVEL\nDATA 1,50\nDATA 0";
+    after_presses(shape, 1).edit("DATA 0", "DATA 1,900").expect("N==1 && FOES[0]==900");
+}

@@ -54,12 +54,15 @@ impl Rebased {
             if is_assigned_by_both || is_scratch(new, &revision.changes.written, variable) {
                 continue;
             }
-            let mentions = |&((routine, _), action): &(Place, &Action)| {
-                mentioned(routine, action.expressions()).any(|it| it == variable)
+            let is_added = by_new_run.contains(name);
+            let line = if is_added {
+                last_mention(new, revision.changes.new_places(), &new_run.coverage, name)
+            } else {
+                last_mention(old, revision.changes.old_places(), &start.base.coverage, name)
             };
-            let line = run_by(new, &new_run.coverage).filter(mentions).last();
-            let line = line.filter(|_| by_new_run.contains(name));
-            let place = line.map(|(place, _)| location_of(new, slot, place));
+            // Without an edited line it is no reset, but the work of other DATA.
+            let Some(line) = line else { continue };
+            let place = is_added.then(|| location_of(new, slot, line));
             resets.push(EditedReset { variable: name.clone(), place });
         }
         resets.sort_by_key(|it| it.place.as_ref().map(|place| place.offset));
@@ -72,9 +75,7 @@ impl Rebased {
 pub fn has_moved_out(old_run: &Observation, new_run: &Observation, revisions: &Revisions) -> bool {
     revisions.each().any(|(slot, revision)| {
         let (old, new) = (&revision.matching.old, &revision.matching.new);
-        let parts = revision.changes.parts.iter();
-        let mut edited = parts.flat_map(|it| it.old.clone().map(|at| (it.old_routine, at)));
-        edited.any(|place @ (routine, statement)| {
+        revision.changes.old_places().any(|place @ (routine, statement)| {
             let text = fingerprint(old, place);
             let is_in_place = || {
                 let found = revisions.find_statement(StatementId { slot, routine, statement });
@@ -96,17 +97,25 @@ fn global(program: &Program, slot: usize, name: &VariableName) -> Option<Variabl
     (name.slot == slot && name.routine.is_none()).then_some(Variable::Global(*index))
 }
 
-fn run_by<'a>(
-    program: &'a Program,
+/// The last of some statements that has run and that mentions a global.
+fn last_mention(
+    program: &Program,
+    places: impl Iterator<Item = Place>,
     coverage: &Coverage,
-) -> impl Iterator<Item = (Place, &'a Action)> {
-    statements(program).filter(|&(place, _)| coverage.may_contain(fingerprint(program, place)))
+    name: &VariableName,
+) -> Option<Place> {
+    let variable = global(program, name.slot, name)?;
+    let run = places.filter(|&place| coverage.may_contain(fingerprint(program, place)));
+    let mentions = |&place: &Place| {
+        mentioned(place.0, action_in(program, place).expressions()).any(|it| it == variable)
+    };
+    run.filter(mentions).max()
 }
 
 fn is_assigned(program: &Program, coverage: &Coverage, variable: Variable) -> bool {
-    let mut all =
-        run_by(program, coverage).flat_map(|((routine, _), action)| assigned(routine, action));
-    all.any(|it| it == variable)
+    let mut run =
+        statements(program).filter(|&(it, _)| coverage.may_contain(fingerprint(program, it)));
+    run.any(|((routine, _), action)| assigned(routine, action).any(|it| it == variable))
 }
 
 /// Whether the new lines only use a variable for their own work.
