@@ -168,6 +168,11 @@ impl Report {
 /// Why no merge could give a state that makes sense.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Clash {
+    /// This variable picks an element or a sprite that the edit removes from the end.
+    PastEnd(Rc<str>),
+    /// A value that the game has changed is now in another column of this array, or another variable of
+    /// this sprite.
+    FieldMoved(Part),
     /// XSCREEN now lays the screens out in another way.
     Screens,
     /// Set-up now makes this sprite, and the game has made one of its own with that number.

@@ -85,6 +85,17 @@ pub struct Scope {
     pub by_name: HashMap<Name, usize>,
 }
 
+impl Scope {
+    /// Whether an edited version has as many parameters, but not all under the same names.
+    pub fn has_renamed_parameters(&self, edited: &Scope) -> bool {
+        let [old, new] = [self, edited].map(|scope| {
+            let parameters = scope.variables.iter().filter(|it| it.ty == Type::Unknown);
+            Vec::from_iter(parameters.map(|it| &it.name))
+        });
+        old.len() == new.len() && !old.iter().all(|name| new.contains(name))
+    }
+}
+
 #[derive(Clone)]
 pub struct Variable {
     pub name: Name,

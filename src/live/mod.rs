@@ -6,6 +6,7 @@
 //! checks that the numbers which the game holds still stand for the same things.
 
 mod changes;
+mod dropped;
 mod matching;
 mod meanings;
 mod pass;
@@ -208,11 +209,13 @@ pub async fn merge(
     let (caught_up, overridden) = (journal.caught_up(), patcher.overridden());
     rebased.keep_caught_up(caught_up, &game.vm, &mut machine.vm, overridden, &mut report);
     patcher.refuse_lossy_renames(&game, &machine)?;
-    meanings::check(&game.vm, &machine.vm, &revisions, rebased.changes().next(), &report)?;
+    meanings::check(&game, &machine, &revisions, rebased.changes().next(), &report)?;
     if rebased.not_run.is_none() {
         rebased.not_run =
             meanings::first_values::start_counts(&mut machine.vm, &revisions, &mut report)?;
     }
+    let dropped =
+        dropped::follow(journal.dropped(), &game.vm, &mut machine.vm, &revisions, &mut report);
     for part in rebased.kept.drain(..) {
         report.add(part, Effect { has_changed: false, has_kept: true });
     }
@@ -243,7 +246,7 @@ pub async fn merge(
     }
     let following = pass.following_sprites(&machine, &applied.kept).await;
     applied.kept.retain(|part| !following.contains(part));
-    let journal = Journal::after_edit(&mut machine, rebased, present_loop);
+    let journal = Journal::after_edit(&mut machine, rebased, dropped, present_loop);
     Ok(Merged { machine, journal, applied })
 }
 

@@ -10,7 +10,7 @@ use super::changes::{is_another_program, renamed_globals};
 use super::matching::Matching;
 use super::meanings::census::Versions;
 use super::meanings::{
-    Codes, counts, moved_pictures, new_counts, records, sprite_notes, table_rows,
+    Codes, counts, moved_contents, new_counts, records, sprite_notes, table_rows,
 };
 use super::revision::{Revision, Revisions};
 use super::rules::{Overridden, TextRules};
@@ -262,7 +262,7 @@ impl Patcher {
         let machines = Versions { base: old_end, theirs: new_end, live: old, merged: &*patched };
         let renamed = Versions { base: vms.base, live: &*live, ..machines.map(|it| &it.vm) };
         let has_same_code = change.revisions.each().all(|(_, it)| it.changes.written.is_empty());
-        moved_pictures::check(machines)?;
+        moved_contents::check(machines)?;
         new_counts::check(machines, renamed)?;
         for recount in counts::recounts(machines, renamed, &reserved, has_same_code)? {
             recount.apply(&mut patched.vm, &mut report);

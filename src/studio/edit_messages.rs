@@ -180,6 +180,14 @@ fn describe_clash(clash: &Clash) -> String {
         Clash::Renumbered(Part::Page(number)) => {
             format!("set-up now moves or resizes shapes on GRP{number} that the game has erased")
         }
+        Clash::PastEnd(name) if is_of_library(name) => {
+            "your edit removes objects that the game is using".into()
+        }
+        Clash::PastEnd(name) => format!("what {name} points at would be gone"),
+        Clash::FieldMoved(part) => {
+            let holder = name(part).unwrap_or_else(|| "an object".into());
+            format!("set-up now moves a field of {holder} that the game has changed")
+        }
         Clash::CodeInUse(name) => format!("the game still uses the number that {name} stood for"),
         Clash::NumberHeld(name) => format!("set-up now renumbers what {name} refers to"),
         Clash::CountChanged(name) => {

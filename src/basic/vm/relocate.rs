@@ -130,14 +130,12 @@ impl Vm {
     }
 
     /// Moves each old variable's value to the new variable of the same name, if that can hold it.
-    /// Parameters are matched by position instead, if there are as many as before. The values that
+    /// Parameters are matched by position instead, if some have been renamed. The values that
     /// find no place are freed.
     fn carry(&mut self, old: &Scope, old_values: &[Value], new: &Scope, values: &mut [Value]) {
-        let parameters =
-            |scope: &Scope| scope.variables.iter().filter(|it| it.ty == Type::Unknown).count();
-        let has_same_parameters = parameters(old) == parameters(new);
+        let has_renamed_parameters = old.has_renamed_parameters(new);
         for (index, (variable, &value)) in old.variables.iter().zip(old_values).enumerate() {
-            let is_by_position = variable.ty == Type::Unknown && has_same_parameters;
+            let is_by_position = variable.ty == Type::Unknown && has_renamed_parameters;
             let place =
                 if is_by_position { Some(index) } else { new.by_name.get(&variable.name).copied() };
             let Some(place) = place else {

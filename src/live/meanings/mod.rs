@@ -7,10 +7,11 @@
 pub mod census;
 mod codes;
 pub mod counts;
+mod cursors;
 pub mod first_values;
 mod goals;
 mod literals;
-pub mod moved_pictures;
+pub mod moved_contents;
 pub mod new_counts;
 pub mod records;
 mod scene_numbers;
@@ -22,19 +23,20 @@ mod values_in_use;
 pub use self::codes::Codes;
 use super::Refusal;
 use super::revision::Revisions;
-use crate::basic::Vm;
 use crate::machine::Machine;
 use crate::merge::{Change, Report};
 
 /// The checks that only the present game needs, once `merged` has been made of it. `set_up` is the
 /// change to the latest stretch that the edit affects.
 pub fn check(
-    game: &Vm,
-    merged: &Vm,
+    game: &Machine,
+    merged: &Machine,
     revisions: &Revisions,
     set_up: Option<Change<Machine>>,
     report: &Report,
 ) -> Result<(), Refusal> {
+    cursors::check(game, merged, report)?;
+    let (game, merged) = (&game.vm, &merged.vm);
     literals::check(game, merged, revisions)?;
     scene_numbers::check(game, merged, revisions)?;
     values_in_use::check_pending_steps(merged, report)?;

@@ -13,6 +13,7 @@ use super::stretch::{End, SharedMachine, Stretch};
 use crate::basic::{Load, Probes, Region, StatementId, Vm};
 use crate::footprint::Footprint;
 use crate::live::Refusal;
+use crate::live::dropped::DroppedCount;
 use crate::live::revision::Revisions;
 use crate::live::text::landmarks::{self, Purpose};
 use crate::machine::Machine;
@@ -45,6 +46,8 @@ pub struct Journal {
     /// The numbers that the game has changed, and that an edit has since made set-up agree with.
     /// They are still the game's, until some set-up runs.
     caught_up: Vec<CaughtUp>,
+    /// They too are forgotten when some set-up runs, since it might have reset them.
+    dropped: Vec<DroppedCount>,
 }
 
 /// The loops around a wait, innermost first. They are slow to find, and mostly the same each frame.
@@ -87,6 +90,7 @@ impl Journal {
             recent_loads: Vec::new(),
             last_wait: None,
             caught_up: Vec::new(),
+            dropped: Vec::new(),
         }
     }
 
@@ -206,6 +210,7 @@ impl Journal {
 
     fn add(&mut self, mut stretch: Stretch) {
         self.caught_up.clear();
+        self.dropped.clear();
         stretch.share_checkpoint(&mut self.shared_checkpoint);
         stretch.is_repeat = self.stretches.iter().any(|older| older.route == stretch.route);
         self.stretches.retain(|older| older.route != stretch.route);
@@ -255,6 +260,10 @@ impl Journal {
         &self.caught_up
     }
 
+    pub(in crate::live) fn dropped(&self) -> &[DroppedCount] {
+        &self.dropped
+    }
+
     /// The new version of the loop that the game is in, if it is in one. `patched` must be in it.
     pub(in crate::live) fn find_present_loop(
         &self,
@@ -290,11 +299,13 @@ impl Journal {
     pub(in crate::live) fn after_edit(
         machine: &mut Machine,
         rebased: Rebased,
+        dropped: Vec<DroppedCount>,
         present_loop: Option<Rc<Region>>,
     ) -> Journal {
         let origin = Origin::of(machine, present_loop);
         Journal {
             caught_up: rebased.caught_up,
+            dropped,
             ..Journal::resume(machine, rebased.stretches, origin)
         }
     }

@@ -217,3 +217,10 @@ fn records_above_the_present_one_cannot_change_together_with_their_count() {
         }
     }
 }
+
+#[test]
+fn the_parameters_of_the_running_def_keep_their_values_in_another_order() {
+    let text = "GAME 9,1\nDEF GAME HP,SP:DEC HP:WHILE 1:DEC HP:H=HP:S=SP:VSYNC:WEND:END";
+    let mut game = Game::new(&format!("VAR H,S\n{text}"));
+    game.rewrite(super::MAIN, "9,1", "1,9").edit("HP,SP", "SP,HP").run(1).expect("H==4 && S==1");
+}

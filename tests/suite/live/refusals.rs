@@ -98,3 +98,37 @@ fn a_new_value_that_a_pending_statement_would_write_over() {
     assert!(matches!(refusal(text, "T=10", "T=20"), Refusal::ValueInUse { .. }));
     Game::new(text).edit("S=1", "S=2").expect("S==2");
 }
+
+#[test]
+fn a_list_that_becomes_too_short_for_the_games_place_in_it() {
+    for (set_up, use_of_cursor) in [
+        ("N=4:DIM A[N]", "A[K]=1"),
+        ("N=4:DIM A[2,N]", "R=A[1,K]"),
+        ("N=4:DIM A[N*2]", "R=A[K*2+1]"),
+        ("N=4:A$=\"-\"*N", "R$=A$[K]"),
+        ("N=4:FOR I=0 TO N-1:SPSET I,1:NEXT", "SPOFS K,9,9"),
+    ] {
+        let text = |steps: u32| {
+            format!(
+                "{set_up}\nWHILE 1:IF MAINCNT==1 THEN K=(K+{steps}) MOD N\n\
+                 IF BUTTON() THEN {use_of_cursor}\nVSYNC:WEND"
+            )
+        };
+        let refused = refusal(&text(3), "N=4", "N=2");
+        assert!(matches!(refused, Refusal::Clash(Clash::PastEnd(_))), "{set_up}: {refused:?}");
+        Game::new(&text(1)).edit("N=4", "N=2").expect("K==1 && N==2");
+    }
+}
+
+#[test]
+fn a_field_that_the_game_has_changed_cannot_move() {
+    let table = "DIM E[2,2]:COPY E,@D\nWHILE 1:E[1,1]=3:VSYNC:WEND\n@D:DATA 1,5, 2,4";
+    let widened = |rows: &str| {
+        Game::new(table).rewrite(super::MAIN, "2,2]", "2,3]").try_edit("1,5, 2,4", rows)
+    };
+    assert!(matches!(widened("1,7,5, 2,8,4"), Err(Refusal::Clash(_))));
+    assert!(widened("1,5,7, 2,4,8").is_ok());
+
+    let sprite = "SPSET 0,1:SPVAR 0,0,3\nWHILE 1:SPVAR 0,0,2:VSYNC:WEND";
+    assert!(matches!(refusal(sprite, "0,0,3", "0,1,3"), Refusal::Clash(Clash::FieldMoved(_))));
+}

@@ -344,3 +344,13 @@ fn a_copy_of_a_random_line_above_it_does_not_take_its_numbers() {
         game.edit(line, &format!("{line} INC C\n{line}")).expect(&format!("M=={before} && C>0"));
     }
 }
+
+#[test]
+fn a_count_outlasts_the_commenting_out_of_its_line() {
+    let text = "WHILE 1\nINC SCORE,2\nVSYNC:WEND";
+    let mut game = Game::new(text);
+    game.edit("INC", "'INC").run(2).edit("VSYNC", "VSYNC 1").edit("'INC", "INC").expect("SCORE==6");
+
+    let mut game = Game::new(text);
+    game.edit("INC", "'INC").edit("'INC SCORE,2", "DEC SCORE").expect("SCORE==0");
+}

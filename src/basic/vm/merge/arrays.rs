@@ -51,7 +51,11 @@ pub(super) fn merge_contents(
     let mut plans = Vec::new();
     for (name, arrays) in &all {
         if heaps.in_base(arrays.base) != heaps.in_theirs(arrays.theirs) {
-            plans.push((name, *arrays, columns.plan(name, *arrays, report)?));
+            let plan = columns.plan(name, *arrays, report)?;
+            if has_moved_column(heaps, *arrays) {
+                return Err(Clash::FieldMoved(Part::Variable(name.clone())));
+            }
+            plans.push((name, *arrays, plan));
         }
     }
     for (name, arrays, plan) in plans {
@@ -94,6 +98,25 @@ fn pair<'a>(
         }
     }
     partners
+}
+
+/// Whether columns have been inserted or removed before an element that the game has changed.
+fn has_moved_column(heaps: &Heaps, arrays: Arrays) -> bool {
+    let base = heaps.in_base(arrays.base);
+    let theirs = heaps.in_theirs(arrays.theirs);
+    let ours = heaps.in_ours(arrays.ours);
+    let (&[_, _], &[_, _]) = (base.sizes(), theirs.sizes()) else { return false };
+    if base.row_length() == theirs.row_length() || base.sizes() != ours.sizes() {
+        return false;
+    }
+    (0..base.row_count().min(theirs.row_count())).any(|row| {
+        let [old, new, played] = [base, theirs, ours].map(|it| Vec::from_iter(it.row(row)));
+        let kept_at_start = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
+        let kept_at_end =
+            old.iter().rev().zip(new.iter().rev()).take_while(|(a, b)| a == b).count();
+        let mut moved = kept_at_start.max(old.len() - kept_at_end)..old.len();
+        moved.any(|column| played[column] != old[column])
+    })
 }
 
 fn count_differences(a: Held, b: Held) -> usize {

@@ -182,6 +182,17 @@ impl Vm {
         }
     }
 
+    /// The sizes of an array, or the length of a string.
+    pub fn sizes_of(&self, variable: &VariableName) -> Vec<usize> {
+        match self.value_of(variable) {
+            Some(text) if text.is_text() => vec![self.heap().len(text)],
+            Some(array) if array.is_array() => {
+                self.heap().array(array).sizes().iter().map(|&size| size as usize).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
     /// Replaces one of the numbers that [`numbers_in`](Self::numbers_in) gives for a global.
     pub fn replace_number(&mut self, global: &VariableName, index: usize, number: f64) {
         let Some(value) = self.value_of(global) else { return };
@@ -279,8 +290,8 @@ impl Vm {
             let their_values = &change.theirs.memory.stack[theirs.locals];
             let locals = ours.routine.locals.variables.iter().zip(ours.locals).zip(their_values);
             for (number, ((variable, index), &their_value)) in locals.enumerate() {
-                // A parameter may have been renamed.
-                let is_by_position = ours.routine.header == base.routine.header;
+                let is_by_position =
+                    base.routine.locals.has_renamed_parameters(&ours.routine.locals);
                 let base_value = if variable.ty == Type::Unknown && is_by_position {
                     base_locals.values.get(number).copied()
                 } else {
