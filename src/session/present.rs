@@ -46,6 +46,11 @@ impl Present {
         self.revision
     }
 
+    /// Unlike other changes to the timeline, this keeps the picture and the revision.
+    pub fn free_old_snapshots(&mut self) {
+        self.timeline.free_old_snapshots();
+    }
+
     pub fn previewed_revision(&self) -> Option<u64> {
         self.preview.as_ref().map(|preview| preview.revision)
     }
